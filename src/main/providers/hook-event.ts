@@ -1,0 +1,47 @@
+/** An agent's lifecycle hooks, in words that are the same for every agent. */
+import type { Decision } from '../../shared/decisions.ts';
+import type { TurnResult } from '../../shared/state.ts';
+import type { ErrorClass } from './reading.ts';
+
+export type HookEvent = HookOrigin & HookFact;
+
+export interface HookOrigin {
+  /** The agent's own id for the conversation: the one that resumes it. */
+  readonly session: string | null;
+  /** The agent's own id for the turn, where it gives one. It exposes hooks that come late or twice. */
+  readonly turn: string | null;
+  /** Null for the main agent. */
+  readonly subagent: string | null;
+}
+
+export type HookFact =
+  | { readonly kind: 'session_started' | 'session_ended' }
+  /** Somebody's prompt reached the agent, to start a turn or to join the one that runs. */
+  | { readonly kind: 'prompt_submitted'; readonly text: string }
+  /** A turn that no prompt of ours or the user's started, such as a background task's report. */
+  | { readonly kind: 'turn_started' }
+  /** The agent waits for the reply before it can draw this call's dialog: the hook that the fence holds. */
+  | { readonly kind: 'call_starting'; readonly call: string; readonly asks: Ask | null }
+  | { readonly kind: 'call_asking'; readonly call: string; readonly ask: Ask; readonly reply: HookReply | null }
+  /** The call's dialog was answered, or the call ran, failed or was dropped. */
+  | { readonly kind: 'call_settled'; readonly call: string }
+  | {
+      readonly kind: 'turn_ended';
+      readonly result: TurnResult;
+      readonly errorClass: ErrorClass | null;
+      /** The agent's last message, where the hook carries it. */
+      readonly message: string | null;
+      /** Whether background work goes on, where the hook says. */
+      readonly background: boolean | null;
+    }
+  | { readonly kind: 'subagent_started' | 'subagent_ended' }
+  | { readonly kind: 'compaction_started' | 'compaction_ended' };
+
+/** What a call asks of the user, whole. */
+export interface Ask extends Pick<Decision, 'kind' | 'title' | 'detail' | 'format' | 'options'> {
+  /** What its dialog must show: the command, the file or the question. */
+  readonly subject: string;
+}
+
+/** The hook reply that picks an option. Only for an agent that shows its dialog while the hook waits. */
+export type HookReply = (optionId: string) => object;

@@ -1,0 +1,60 @@
+/** The seam between Interlock and one kind of agent. */
+import type { Frame } from '../terminal/frame.ts';
+import type { Ask, HookEvent } from './hook-event.ts';
+import type { Dialog, Reading } from './reading.ts';
+
+export type Environment = Record<string, string>;
+
+export interface Provider {
+  /** The profile's name on the wire. */
+  readonly id: string;
+  readonly label: string;
+  /** False for a plain shell, where a prompt is a command line. */
+  readonly isAgent: boolean;
+  /** The command that starts it when the caller names none. */
+  command(context: CommandContext): string[];
+  /** Adds our hooks to one launch. The user's own files are never changed. */
+  launch(context: LaunchContext): Launch;
+  read(frame: Frame): Reading;
+  /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
+  hookReader(): (payload: unknown) => HookEvent[];
+  /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
+  shows(dialog: Dialog, ask: Ask): boolean;
+  readonly keys: {
+    /** Submits a prompt. Where dialogs ignore some other key than Enter, it is that one. */
+    readonly submit: string;
+    readonly interrupt: string;
+  };
+  /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
+  preface?(prompt: string, sender: string): string | null;
+}
+
+export interface CommandContext {
+  readonly env: Environment;
+  /** The folder that holds `bin`, `out` and `resources`. */
+  readonly appRoot: string;
+}
+
+export interface LaunchContext {
+  /** The command as the caller gave it. */
+  readonly command: readonly string[];
+  readonly cwd: string;
+  /** The pane's whole environment, with `INTERLOCK_TOKEN`. */
+  readonly env: Environment;
+  /** An empty private folder that lasts as long as the run. */
+  readonly scratch: string;
+  /** Takes this profile's payloads, with `Authorization: Bearer $INTERLOCK_TOKEN`. */
+  readonly hookUrl: string;
+  /** A shell command that posts its standard input to `hookUrl`, waits for the reply and prints nothing. */
+  readonly hookCommand: string;
+}
+
+export interface Launch {
+  readonly command: readonly string[];
+  /** Added to the pane's environment. */
+  readonly env: Environment;
+  /** Set when it is known beforehand that no hook will be heard. */
+  readonly silenced?: { readonly state: 'disabled_by_policy' | 'error'; readonly detail: string };
+  /** Called once the program has ended, before `scratch` is removed. */
+  finish?(): void;
+}

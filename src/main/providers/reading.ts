@@ -1,0 +1,80 @@
+/** What a provider's screen rules make of one frame. Nothing past this point knows how any agent draws itself. */
+import type { DecisionKind, DecisionOption } from '../../shared/decisions.ts';
+import type { Tristate } from '../../shared/state.ts';
+
+export interface Reading {
+  /** The rule that made this reading, such as `claude.permission`. */
+  readonly rule: string;
+  /** `blocked` awaits a choice. `unknown` is a picker, an overlay, a misrouting composer or a screen that no rule knows. */
+  readonly activity: 'idle' | 'working' | 'blocked' | 'unknown';
+  readonly pendingInput: Tristate;
+  /** The prompts in the agent's own queue, as far as each is drawn, without a closing ellipsis. */
+  readonly queued: readonly string[];
+  readonly composer: Composer | null;
+  readonly dialog: Dialog | null;
+  /** Set when the newest thing in the conversation says that the turn was cut short. */
+  readonly ending: Ending | null;
+  /** What the title or a status escape says. These flicker, and `idle` may also mean blocked. */
+  readonly signal: 'working' | 'idle' | null;
+  /** The screen shows work that goes on beside the conversation, such as a background agent. */
+  readonly background: boolean;
+  /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */
+  readonly transcript: string;
+}
+
+/** Stands in a composer's text or a queue row for the agent's marker of a collapsed paste. */
+export const COLLAPSED_PASTE = '\uFFFC';
+
+export interface Composer {
+  /** What somebody put there. A placeholder is no text. */
+  readonly text: string;
+  /** There may be more text than is in view. */
+  readonly clipped: boolean;
+  /** Where Enter leads: to the agent, to an open completion list, or `elsewhere`, such as a shell or a side agent. */
+  readonly route: 'agent' | 'completion' | 'elsewhere';
+}
+
+export interface Dialog {
+  readonly kind: DecisionKind;
+  readonly title: string;
+  /** What is asked about, as far as it is in view. It holds still while the highlight moves. */
+  readonly detail: string;
+  /** What can be answered for the user. Empty where only the terminal will do. */
+  readonly choices: readonly Choice[];
+  /** The dialog takes keys as choices now: it is not parked behind a draft, nor editing text. */
+  readonly armed: boolean;
+}
+
+/** A permission's ids are `allow` and `deny`. A question's are its option numbers, from `1`. */
+export interface Choice extends DecisionOption {
+  /** Picks exactly this choice, wherever the highlight is. */
+  readonly keys: string;
+  /** For an agent that then asks to confirm: the keys to press once the screen matches that rule. */
+  readonly confirm?: { readonly rule: string; readonly keys: string };
+}
+
+export interface Ending {
+  readonly result: 'interrupted' | 'known_failure';
+  readonly errorClass: ErrorClass | null;
+}
+
+export type ErrorClass = 'rate_limit' | 'authentication_failed' | 'server_error' | 'unknown';
+
+/** A screen that no rule knows. Other readings are written as changes to it, so they claim only what they saw. */
+export const UNRECOGNISED: Reading = {
+  rule: 'unrecognised',
+  activity: 'unknown',
+  pendingInput: 'unknown',
+  queued: [],
+  composer: null,
+  dialog: null,
+  ending: null,
+  signal: null,
+  background: false,
+  transcript: '',
+};
+
+/** Text with wrapping, padding and invisible characters taken out, for comparing what was sent with what is drawn. */
+export function squash(text: string): string {
+  return text.normalize().replace(/[\s\p{Cf}\p{Variation_Selector}]/gu, '');
+}

@@ -1,0 +1,141 @@
+/** The terminal emulator behind every pane, shown or not. It alone answers the program's queries. */
+import { EventEmitter } from 'node:events';
+import serialize from '@xterm/addon-serialize';
+import unicode from '@xterm/addon-unicode11';
+import xterm from '@xterm/headless';
+import type { SavedScreen } from '../../shared/agents.ts';
+import type { Cell, Frame } from './frame.ts';
+
+const SCROLLBACK_LINES = 10_000;
+const SHOW_CURSOR = 25;
+const SGR_MOUSE = 1006;
+
+interface ScreenEvents {
+  /** The answer to a query, for the program's input. */
+  reply: [data: string];
+}
+
+export class Screen extends EventEmitter<ScreenEvents> {
+  readonly #xterm: xterm.Terminal;
+  readonly #serializer = new serialize.SerializeAddon();
+  /** The private modes that are on. xterm.js reports most modes, but not the two that we need from here. */
+  readonly #modes = new Set([SHOW_CURSOR]);
+  #title = '';
+  #status: Frame['status'] = { program: null, progress: null };
+
+  constructor(cols: number, rows: number) {
+    super();
+    this.#xterm = new xterm.Terminal({
+      cols,
+      rows,
+      scrollback: SCROLLBACK_LINES,
+      allowProposedApi: true,
+      logLevel: 'off',
+    });
+    this.#xterm.loadAddon(new unicode.Unicode11Addon());
+    this.#xterm.loadAddon(this.#serializer);
+    this.#xterm.unicode.activeVersion = '11';
+    this.#xterm.onData((data) => this.emit('reply', data));
+    this.#xterm.onTitleChange((title) => {
+      this.#title = title;
+    });
+    this.#followModes();
+    this.#followStatus();
+  }
+
+  /** A screen that shows what was saved. */
+  static async restore({ cols, rows, title, ansi }: SavedScreen): Promise<Screen> {
+    const screen = new Screen(cols, rows);
+    await new Promise<void>((parsed) => screen.write(ansi, parsed));
+    screen.#title = title;
+    return screen;
+  }
+
+  get size(): { cols: number; rows: number } {
+    return { cols: this.#xterm.cols, rows: this.#xterm.rows };
+  }
+
+  /** The program has said that it is part-way through a repaint (mode 2026). */
+  get repainting(): boolean {
+    return this.#xterm.modes.synchronizedOutputMode;
+  }
+
+  /** Parsing is asynchronous: the screen is stale until `parsed` is called. */
+  write(data: string | Uint8Array, parsed: () => void): void {
+    this.#xterm.write(data, parsed);
+  }
+
+  resize(cols: number, rows: number): void {
+    this.#xterm.resize(cols, rows);
+  }
+
+  frame(): Frame {
+    const { cols, rows, modes } = this.#xterm;
+    const buffer = this.#xterm.buffer.active;
+    const row = (y: number): xterm.IBufferLine | undefined => buffer.getLine(buffer.baseY + y);
+    return {
+      cols,
+      lines: Array.from({ length: rows }, (_, y) => row(y)?.translateToString(true, 0, cols).trimEnd() ?? ''),
+      cursor: { x: buffer.cursorX, y: buffer.cursorY, visible: this.#modes.has(SHOW_CURSOR) },
+      title: this.#title,
+      status: this.#status,
+      bracketedPaste: modes.bracketedPasteMode,
+      cells: (y) => cellsOf(row(y), cols),
+    };
+  }
+
+  /** Output that brings a fresh terminal of this size to the same state. */
+  serialize({ scrollback }: { scrollback: boolean }): string {
+    const { program, progress } = this.#status;
+    return [
+      this.#serializer.serialize(scrollback ? {} : { scrollback: 0 }),
+      this.#modes.has(SHOW_CURSOR) ? '' : `\x1b[?${SHOW_CURSOR}l`,
+      this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '',
+      program === null ? '' : `\x1b]7501;${program}\x07`,
+      progress === null ? '' : `\x1b]9;4;${progress}\x07`,
+    ].join('');
+  }
+
+  dispose(): void {
+    this.#xterm.dispose();
+  }
+
+  #followModes(): void {
+    for (const [final, change] of [
+      ['h', 'add'],
+      ['l', 'delete'],
+    ] as const) {
+      this.#xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+        for (const mode of modes) if (mode === SHOW_CURSOR || mode === SGR_MOUSE) this.#modes[change](mode);
+        return false;
+      });
+    }
+  }
+
+  #followStatus(): void {
+    this.#xterm.parser.registerOscHandler(7501, (program) => {
+      this.#status = { ...this.#status, program };
+      return true;
+    });
+    this.#xterm.parser.registerOscHandler(9, (payload) => {
+      const [, progress] = /^4;(\d)/.exec(payload) ?? [];
+      if (progress) this.#status = { ...this.#status, progress };
+      return true;
+    });
+  }
+}
+
+function cellsOf(line: xterm.IBufferLine | undefined, cols: number): Cell[] {
+  const cells: Cell[] = [];
+  for (let x = 0; x < cols; x++) {
+    const cell = line?.getCell(x);
+    if (!cell || cell.getWidth() === 0) continue;
+    cells.push({
+      text: cell.getChars() || ' ',
+      dim: cell.isDim() !== 0,
+      bold: cell.isBold() !== 0,
+      inverse: cell.isInverse() !== 0,
+    });
+  }
+  return cells;
+}

@@ -1,0 +1,60 @@
+/** Starting an agent, and how a running one is described. */
+import { z } from 'zod';
+import { Decision } from './decisions.ts';
+import { AgentState } from './state.ts';
+
+export const Columns = z.int().min(2).max(1000);
+export const Rows = z.int().min(1).max(1000);
+
+const Argument = z.string().regex(/^[^\0]*$/, 'cannot hold a NUL character');
+
+export const AgentName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(64)
+  .regex(/^[^/\p{C}]+$/u, 'cannot hold a slash or a control character');
+
+export const AgentSpec = z.object({
+  name: AgentName.optional(),
+  profile: z.string().optional(),
+  command: z.array(Argument).min(1).optional(),
+  cwd: Argument.optional(),
+  env: z.record(z.string().regex(/^[^=\0]+$/), Argument).optional(),
+  cols: Columns.optional(),
+  rows: Rows.optional(),
+});
+export type AgentSpec = z.infer<typeof AgentSpec>;
+
+export const AgentView = z.object({
+  id: z.string(),
+  name: z.string(),
+  profile: z.string(),
+  label: z.string().describe('The product name of the profile'),
+  is_agent: z.boolean().describe('False for a plain shell'),
+  cwd: z.string(),
+  pid: z.int(),
+  exit_code: z.int().nullable().describe('Null while the program runs'),
+  state: AgentState,
+  decisions: z.array(Decision),
+});
+export type AgentView = z.infer<typeof AgentView>;
+
+export const ProfileView = z.object({
+  id: z.string(),
+  label: z.string(),
+  is_agent: z.boolean(),
+  path: z.string().nullable().describe('Where its program was found'),
+});
+export type ProfileView = z.infer<typeof ProfileView>;
+
+/** A screen on disk. Writing `ansi` to a fresh `cols` x `rows` terminal reproduces it. */
+export const SavedScreen = z.object({
+  provider: z.string(),
+  version: z.string().nullish(),
+  cols: Columns,
+  rows: Rows,
+  title: z.string().default(''),
+  ansi: z.string(),
+});
+export type SavedScreen = z.infer<typeof SavedScreen>;

@@ -1,0 +1,61 @@
+/** The record: one line of events.jsonl each. No event holds a prompt's text. */
+import type { DecisionKind } from './decisions.ts';
+import type { AdmissionPolicy, ErrorCode, RefusalDetails, SubmissionState } from './prompts.ts';
+import type { HookChannelState, ParkReason, TrackedState, Tristate, TurnPhase } from './state.ts';
+
+/** Which automatic path a prompt came by. */
+export type PromptSource = 'direct';
+
+/** What was known when a prompt was admitted or refused. */
+export interface AttemptFacts {
+  tracked_turn_phase: TurnPhase;
+  tracked_ready_posture: Tristate;
+  tracked_pending_input: Tristate;
+  tracked_stable: boolean;
+  hook_channel_state: HookChannelState;
+  hook_turn_phase: TurnPhase;
+  hook_blocked: boolean;
+  hook_terminal_result: TrackedState['last_turn']['result'];
+  hook_terminal_source: TrackedState['last_turn']['source'];
+  hook_conflict_reasons: string[];
+}
+
+interface Attempt extends AttemptFacts {
+  source: PromptSource;
+  /** `window`, `gateway`, or the name of the agent that sent it. */
+  caller: string;
+  admission_policy: AdmissionPolicy;
+}
+
+interface Refused {
+  error_code: ErrorCode;
+  detail: string;
+  details: RefusalDetails;
+}
+
+export type AgentEvent =
+  | { kind: 'agent_started'; profile: string; cwd: string }
+  | { kind: 'agent_exited'; exit_code: number }
+  | { kind: 'agent_closed' }
+  | { kind: 'turn_started'; source: 'hook' | 'screen' }
+  | ({ kind: 'turn_ended'; work: TrackedState['work'] } & TrackedState['last_turn'])
+  | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }
+  | {
+      kind: 'decision_opened';
+      decision_id: string;
+      decision_kind: DecisionKind;
+      title: string;
+      source: 'hook' | 'screen';
+    }
+  | { kind: 'decision_closed'; decision_id: string; answered_by: string; option_id: string | null }
+  | ({ kind: 'control_prompt_submitted'; submission_id: string } & Attempt)
+  | ({ kind: 'control_prompt_refused' } & Attempt & Refused)
+  | ({ kind: 'control_keys_refused'; action: 'send_keys' | 'interrupt' | 'discard'; caller: string } & Refused)
+  | { kind: 'control_keys_sent'; action: 'send_keys' | 'interrupt'; caller: string }
+  | { kind: 'submission_changed'; submission_id: string; state: SubmissionState; reason: ParkReason | null }
+  /** A prompt that was admitted as ready, and then showed up in the agent's own queue. */
+  | { kind: 'admission_mismatch'; submission_id: string };
+
+export type InterlockEvent = AgentEvent & { agent: string; agent_id: string };
+
+export type RecordedEvent = InterlockEvent & { id: number; time: string };

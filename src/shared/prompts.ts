@@ -1,0 +1,55 @@
+/** Sending a prompt: the request, and every way it can end. */
+import { z } from 'zod';
+import { BusyReason } from './state.ts';
+
+export const MAX_PROMPT_BYTES = 1024 * 1024;
+
+export const AdmissionPolicy = z.enum(['ready_only', 'if_no_pending', 'always']);
+export type AdmissionPolicy = z.infer<typeof AdmissionPolicy>;
+
+export const PromptRequest = z.object({
+  prompt: z.string().min(1),
+  admission_policy: AdmissionPolicy.default('ready_only'),
+  submit_delay_ms: z.int().min(0).max(2000).default(0).describe('The least time from paste to Enter'),
+});
+export type PromptRequest = z.infer<typeof PromptRequest>;
+
+export const SubmissionState = z.enum(['confirmed', 'unconfirmed', 'parked', 'discarded', 'taken_over']);
+export type SubmissionState = z.infer<typeof SubmissionState>;
+
+export const SubmissionView = z.object({ id: z.string(), state: SubmissionState });
+export type SubmissionView = z.infer<typeof SubmissionView>;
+
+export const ErrorCode = z.enum([
+  'invalid_request',
+  'too_large',
+  'unauthorized',
+  'forbidden',
+  'not_found',
+  'no_such_agent',
+  'conflict',
+  'unavailable',
+  'not_ready',
+  'pending_input',
+  'pending_input_unknown',
+  'draft_present',
+  'AGENT_BUSY',
+]);
+export type ErrorCode = z.infer<typeof ErrorCode>;
+
+export const RefusalDetails = z.object({
+  stage: z.enum(['before_paste', 'delayed_enter']).optional(),
+  paste_delivered: z.boolean().optional(),
+  reason: BusyReason.optional(),
+  submission_id: z.string().optional(),
+  decision_id: z.string().optional(),
+});
+export type RefusalDetails = z.infer<typeof RefusalDetails>;
+
+/** What a policy would say to a prompt now. */
+export const Verdict = z.object({
+  outcome: z.enum(['send', 'queue_in_agent', 'refuse']),
+  error_code: ErrorCode.nullable(),
+  reasons: z.array(z.object({ fact: z.string(), explanation: z.string() })),
+});
+export type Verdict = z.infer<typeof Verdict>;
