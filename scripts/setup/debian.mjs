@@ -1,0 +1,38 @@
+/** The system packages, on Debian and its relatives. Other systems are left as they are. */
+import { spawnSync } from 'node:child_process';
+import { mustRun, say } from '../shell.mjs';
+
+/** Electron's libraries, a font, and curl, which carries the agents' hooks. */
+const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4', 'fonts-dejavu-core', 'curl'];
+/** A display, a notification daemon, and `ip` for a network with loopback only. */
+const TO_TEST = ['xvfb', 'xauth', 'dbus-x11', 'dunst', 'iproute2'];
+
+export async function installDebianPackages({ tests }) {
+  const installed = installedNames();
+  if (!installed) return;
+  const missing = [...TO_RUN, ...(tests ? TO_TEST : [])].filter((name) => !installed.has(name));
+  if (missing.length === 0) return;
+  if (process.getuid() !== 0) {
+    say(`Some system packages are missing. Install them with:\n\n  sudo apt-get install ${spell(missing).join(' ')}\n`);
+    return;
+  }
+  say(`Installing system packages: ${missing.join(' ')}`);
+  await mustRun('apt-get', ['update', '-qq']);
+  await mustRun('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...spell(missing)], {
+    DEBIAN_FRONTEND: 'noninteractive',
+  });
+}
+
+/** The installed packages and the names that they provide, or null where there is no dpkg. */
+function installedNames() {
+  const format = ['db:Status-Status', 'Package', 'Provides'].map((field) => `\${${field}}`).join(' ');
+  const { status, stdout } = spawnSync('dpkg-query', ['-W', '-f', `${format}\n`], { encoding: 'utf8' });
+  if (status !== 0) return null;
+  const rows = stdout.split('\n').filter((row) => row.startsWith('installed '));
+  return new Set(rows.flatMap((row) => row.split(/[ ,]+/)));
+}
+
+/** Debian 13 and Ubuntu 24.04 renamed some libraries with a `t64` suffix. */
+function spell(names) {
+  return names.map((name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name));
+}

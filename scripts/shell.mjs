@@ -1,0 +1,48 @@
+/** What the project's scripts share: where the checkout is, and how they run programs and report. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+
+const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
+
+export function inRoot(...parts) {
+  return join(ROOT, ...parts);
+}
+
+export function say(message) {
+  console.error(`\u203a ${message}`);
+}
+
+/** Runs a program in the checkout, on this terminal, and gives its exit status. Signals to us go to it. */
+export async function run(program, args, env = {}) {
+  const child = spawn(program, args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } });
+  const forward = (signal) => child.kill(signal);
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  try {
+    const [status, signal] = await once(child, 'exit');
+    return status ?? 128 + constants.signals[signal];
+  } catch (cause) {
+    throw new Error(`Cannot run ${program}: ${cause.message}`);
+  } finally {
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
+  }
+}
+
+export async function mustRun(program, args, env) {
+  const status = await run(program, args, env);
+  if (status !== 0) throw new Error(`\`${[program, ...args].join(' ')}\` ended with status ${status}.`);
+}
+
+/** Runs a script's body, which gives the exit status. A failure prints its message alone. */
+export async function main(body) {
+  try {
+    process.exitCode = await body(process.argv.slice(2));
+  } catch (error) {
+    console.error(error.message);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,35 @@
+/** `npm test`, `test:unit` and `test:e2e`. Arguments go to Playwright when one names `e2e/`, and otherwise to Vitest. */
+import { setUp } from './setup.mjs';
+import { inRoot, main, run } from './shell.mjs';
+
+/** Vitest runs the sources on Electron's Node, the runtime that ships, and needs no build. */
+function unit(electron, args) {
+  return run(electron, [inRoot('node_modules/vitest/vitest.mjs'), 'run', ...args], {
+    ELECTRON_RUN_AS_NODE: '1',
+    NODE_NO_WARNINGS: '1',
+  });
+}
+
+/** On Linux the window gets a display and a session bus of its own, so that no test notifies the real desktop. */
+function e2e(electron, args) {
+  const playwright = [process.execPath, inRoot('node_modules/@playwright/test/cli.js'), 'test', ...args];
+  const desktop = ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24', 'dbus-run-session', '--'];
+  const [program, ...rest] = process.platform === 'linux' ? [...desktop, ...playwright] : playwright;
+  return run(program, rest, { ELECTRON_PATH: electron, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: undefined });
+}
+
+function halvesFor(suite, args) {
+  if (suite !== 'all') return [{ unit, e2e }[suite]];
+  if (args.length === 0) return [unit, e2e];
+  return args.some((arg) => /(^|\/)e2e(\/|$)/.test(arg)) ? [e2e] : [unit];
+}
+
+await main(async ([suite, ...args]) => {
+  const halves = halvesFor(suite, args);
+  const electron = await setUp({ tests: true, build: halves.includes(e2e) });
+  for (const half of halves) {
+    const status = await half(electron, args);
+    if (status !== 0) return status;
+  }
+  return 0;
+});
