@@ -1,0 +1,84 @@
+/** Puts a tool call's input into words for the user. Input of a shape we do not know is shown whole, as JSON. */
+import { diffLines } from 'diff';
+import { z } from 'zod';
+import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import type { Ask } from './hook-event.ts';
+import type { ToolCall } from './hook-payload.ts';
+
+/** Diffing is quadratic and runs beside the terminals. Past this, the old text is shown removed and the new added. */
+const MAX_CHANGED_LINES = 500;
+
+type Input = ToolCall['tool_input'];
+
+/** Reads one tool's input, or gives null when it has another shape. */
+export type AskReader = (input: Input) => Ask | null;
+
+export function askOf(call: ToolCall, readers: ReadonlyMap<string, AskReader>): Ask {
+  const { tool_name: tool, tool_input: input } = call;
+  return readers.get(tool)?.(input) ?? permission(`Use ${tool}`, tool, JSON.stringify(input, null, 2), 'text');
+}
+
+export function permission(title: string, subject: string, detail: string, format: Ask['format']): Ask {
+  return { kind: 'permission', title, subject, detail, format, options: PERMISSION_OPTIONS };
+}
+
+export function commandAsk({ command }: Input): Ask | null {
+  return typeof command === 'string' ? permission('Run a command', command, command, 'command') : null;
+}
+
+export function editAsk({ file_path, path = file_path, old_string, new_string, replace_all }: Input): Ask | null {
+  if (typeof path !== 'string' || typeof old_string !== 'string' || typeof new_string !== 'string') return null;
+  const title = replace_all === true ? `Edit every match in ${path}` : `Edit ${path}`;
+  return permission(title, path, diffOf(path, old_string, new_string), 'diff');
+}
+
+export function writeAsk({ file_path, path = file_path, content, mode }: Input): Ask | null {
+  if (typeof path !== 'string' || typeof content !== 'string') return null;
+  return permission(`${mode === 'append' ? 'Append to' : 'Write'} ${path}`, path, diffOf(path, '', content), 'diff');
+}
+
+/** Approving a plan also picks a permission mode, so it is left to the terminal. */
+export function planAsk({ plan }: Input): Ask {
+  const detail = typeof plan === 'string' ? plan : '';
+  return { kind: 'plan', title: 'Review the plan', subject: '', detail, format: 'text', options: [] };
+}
+
+const Question = z.object({
+  question: z.string(),
+  options: z.array(z.object({ label: z.string(), description: z.string().catch('') })).catch([]),
+  multiSelect: z.boolean().catch(false),
+  multi_select: z.boolean().catch(false),
+});
+const Questions = z.array(Question).catch([]);
+
+export function questionAsk(input: Input): Ask {
+  const questions = Questions.parse(input.questions);
+  const [first] = questions;
+  const isOneChoice = first && questions.length === 1 && !first.multiSelect && !first.multi_select;
+  return {
+    kind: 'question',
+    title: first && questions.length === 1 ? first.question : 'Answer questions',
+    subject: first?.question ?? '',
+    detail: first ? questions.map(describeQuestion).join('\n\n') : JSON.stringify(input, null, 2),
+    format: 'text',
+    options: isOneChoice ? first.options.map(({ label }, index) => ({ id: String(index + 1), label })) : [],
+  };
+}
+
+function describeQuestion({ question, options }: z.infer<typeof Question>): string {
+  const rows = options.map(({ label, description }, i) => `${i + 1}. ${label}${description && `: ${description}`}`);
+  return [question, ...rows].join('\n');
+}
+
+function diffOf(path: string, before: string, after: string): string {
+  const changes = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
+  const rows = changes
+    ? changes.flatMap(({ added, removed, value }) => marked(added ? '+' : removed ? '-' : ' ', value))
+    : [...marked('-', before), ...marked('+', after)];
+  return [`--- ${path}`, `+++ ${path}`, ...rows].join('\n');
+}
+
+function marked(mark: string, text: string): string[] {
+  const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
+  return lines.map((line) => mark + line);
+}

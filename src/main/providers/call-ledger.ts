@@ -1,0 +1,72 @@
+/** Gives a tool call one id across its hooks, although a permission request may name none. */
+import { createHash, randomUUID } from 'node:crypto';
+import type { HookFact, HookOrigin } from './hook-event.ts';
+import type { ToolCall } from './hook-payload.ts';
+
+/** A call that was denied or interrupted is never reported as over, so the oldest are forgotten. */
+const MAX_CALLS = 256;
+
+/** Input fields that agents add or change between one call's hooks. */
+const UNSTABLE_FIELDS = ['description', 'answers', 'annotations'];
+
+interface Entry {
+  readonly signature: string;
+  /** The id is ours: no hook had named the call when we first heard of it. */
+  readonly unnamed: boolean;
+  stage: 'started' | 'asked' | 'settled';
+}
+
+export class CallLedger {
+  readonly #calls = new Map<string, Entry>();
+
+  start(call: ToolCall, origin: HookOrigin): string {
+    const known = call.tool_use_id;
+    if (known !== null && this.#calls.has(known) && !this.isSettled(known)) return known;
+    return this.#add(call, origin, 'started');
+  }
+
+  /** Identical calls ask in the order that they started. One request more than there are calls is a repeat. */
+  ask(call: ToolCall, origin: HookOrigin): string {
+    if (call.tool_use_id !== null) return call.tool_use_id;
+    const alike = this.#openAlike(call, origin);
+    const match = alike.find(([, entry]) => entry.stage === 'started') ?? alike.at(-1);
+    if (!match) return this.#add(call, origin, 'asked');
+    match[1].stage = 'asked';
+    return match[0];
+  }
+
+  /** Settles the call under its own id, and under ours if it was given one. */
+  settle(call: ToolCall, origin: HookOrigin): HookFact[] {
+    const [alike] = this.#openAlike(call, origin).find(([, entry]) => entry.unnamed || call.tool_use_id === null) ?? [];
+    const ids = [call.tool_use_id, alike].filter((id) => typeof id === 'string');
+    for (const id of ids) this.#add({ ...call, tool_use_id: id }, origin, 'settled');
+    return ids.map((id) => ({ kind: 'call_settled', call: id }));
+  }
+
+  isSettled(id: string): boolean {
+    return this.#calls.get(id)?.stage === 'settled';
+  }
+
+  #openAlike(call: ToolCall, origin: HookOrigin): [string, Entry][] {
+    const signature = signatureOf(call, origin);
+    return [...this.#calls].filter(([, entry]) => entry.stage !== 'settled' && entry.signature === signature);
+  }
+
+  #add(call: ToolCall, origin: HookOrigin, stage: Entry['stage']): string {
+    const id = call.tool_use_id ?? `unnamed-${randomUUID()}`;
+    this.#calls.delete(id);
+    this.#calls.set(id, { signature: signatureOf(call, origin), unnamed: call.tool_use_id === null, stage });
+    const [oldest] = this.#calls.keys();
+    if (oldest !== undefined && this.#calls.size > MAX_CALLS) this.#calls.delete(oldest);
+    return id;
+  }
+}
+
+/** The main agent's calls belong to one turn. A sub-agent's may outlast the turn that started it. */
+function signatureOf({ tool_name, tool_input }: ToolCall, { subagent, turn }: HookOrigin): string {
+  const fields = Object.keys(tool_input).filter((field) => !UNSTABLE_FIELDS.includes(field));
+  const input = fields.sort().map((field) => [field, tool_input[field]]);
+  return createHash('sha256')
+    .update(JSON.stringify([subagent ?? turn, tool_name, input]))
+    .digest('base64');
+}

@@ -1,0 +1,122 @@
+/** Claude Code's hook payloads, as hook events. */
+import { z } from 'zod';
+import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
+import { CallLedger } from '../call-ledger.ts';
+import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
+import { HookPayload, maybeText, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
+
+export const HOOKS = [
+  'SessionStart',
+  'SessionEnd',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'PostToolUseFailure',
+  'PostToolBatch',
+  'Stop',
+  'StopFailure',
+  'SubagentStart',
+  'SubagentStop',
+  'PreCompact',
+  'PostCompact',
+] as const;
+
+const Payload = HookPayload.extend({
+  prompt_id: maybeText,
+  prompt: z.string().catch(''),
+  source: maybeText,
+  agent_type: maybeText,
+  tool_calls: z.array(ToolCall).catch([]),
+  background_tasks: z.array(z.unknown()).nullable().catch(null),
+  error: z.enum(['rate_limit', 'authentication_failed', 'server_error', 'unknown']).catch('unknown'),
+});
+type Payload = z.infer<typeof Payload>;
+
+const ASKS = new Map<string, AskReader>([
+  ['Bash', commandAsk],
+  ['Edit', editAsk],
+  ['Write', writeAsk],
+  ['AskUserQuestion', questionAsk],
+  ['ExitPlanMode', planAsk],
+]);
+
+/** Claude reports background work to its model as if it were a prompt. */
+const SYNTHETIC_PROMPT = /^\s*<(task-notification|teammate-message)[\s>]/;
+const PASTE_TAG = /<pasted_content\b[^>]*>\n?|\n?<\/pasted_content\b[^>]*>/g;
+
+export function hookReader(): (payload: unknown) => HookEvent[] {
+  const calls = new CallLedger();
+  return (raw) => {
+    const payload = Payload.parse(raw);
+    const origin = { session: payload.session_id, turn: payload.prompt_id, subagent: payload.agent_id || null };
+    const facts = [...workFacts(payload, origin, calls), ...(origin.subagent ? [] : mainAgentFacts(payload))];
+    return facts.map((fact) => ({ ...origin, ...fact }));
+  };
+}
+
+/** What counts whether the main agent or a sub-agent reports it. */
+function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): HookFact[] {
+  switch (payload.hook_event_name) {
+    case 'PreToolUse':
+      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks: null }];
+    case 'PermissionRequest': {
+      const ask = askOf(payload, ASKS);
+      // A waiting hook holds a sub-agent's dialog back, so that one is answered by keys.
+      const reply = origin.subagent || ask.options.length === 0 ? null : replyTo(ask, payload);
+      return [{ kind: 'call_asking', call: calls.ask(payload, origin), ask, reply }];
+    }
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return calls.settle(payload, origin);
+    case 'PostToolBatch': {
+      // The only word of a call that a hook or a rule denied.
+      const open = payload.tool_calls.filter((call) => !calls.isSettled(call.tool_use_id ?? ''));
+      return open.flatMap((call) => calls.settle(call, origin));
+    }
+    case 'SubagentStart':
+      return [{ kind: 'subagent_started' }];
+    case 'SubagentStop':
+      // Compaction and prompt suggestions end this way, with no type and no start.
+      return payload.agent_type === '' ? [] : [{ kind: 'subagent_ended' }];
+    default:
+      return [];
+  }
+}
+
+function mainAgentFacts(payload: Payload): HookFact[] {
+  const { prompt, last_assistant_message: message, background_tasks: tasks } = payload;
+  switch (payload.hook_event_name) {
+    case 'SessionStart':
+      // Compaction restarts the session in name only, possibly in the middle of a turn.
+      return payload.source === 'compact' ? [] : [{ kind: 'session_started' }];
+    case 'SessionEnd':
+      return [{ kind: 'session_ended' }];
+    case 'UserPromptSubmit':
+      if (SYNTHETIC_PROMPT.test(prompt)) return [{ kind: 'turn_started' }];
+      return [{ kind: 'prompt_submitted', text: prompt.replace(PASTE_TAG, '') }];
+    case 'Stop':
+      return [turnSucceeded(message, tasks && tasks.length > 0)];
+    case 'StopFailure':
+      return [turnFailed(payload.error, message)];
+    case 'PreCompact':
+      return [{ kind: 'compaction_started' }];
+    case 'PostCompact':
+      return [{ kind: 'compaction_ended' }];
+    default:
+      return [];
+  }
+}
+
+function replyTo(ask: Ask, { tool_input }: ToolCall): HookReply {
+  return (optionId) => {
+    const option = ask.options.find(({ id }) => id === optionId);
+    let decision: object = { behavior: 'deny', message: 'The user denied this request.' };
+    if (option && ask.kind === 'question') {
+      decision = { behavior: 'allow', updatedInput: { ...tool_input, answers: { [ask.subject]: option.label } } };
+    } else if (option?.id === 'allow') {
+      decision = { behavior: 'allow' };
+    }
+    return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
+  };
+}

@@ -1,0 +1,83 @@
+/** Adds our hooks to Claude Code as a plugin for one session, since a second `--settings` would replace the user's. */
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { CommandLine } from '../command-line.ts';
+import { agentHome, HOOK_TIMEOUT_SECONDS, peekSettings, silencedBy, writeJson } from '../hook-setup.ts';
+import type { Environment, Launch, LaunchContext } from '../provider.ts';
+import { HOOKS } from './hooks.ts';
+
+/** The card answers through this hook's reply, so the hook waits as long as a user may stay away. */
+const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
+
+/** These start no conversation of their own. */
+const SUBCOMMANDS = `accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
+  plugins purge respawn rm setup-token stop ultrareview update upgrade`.split(/\s+/);
+
+const MANAGED_SETTINGS =
+  process.platform === 'darwin'
+    ? '/Library/Application Support/ClaudeCode/managed-settings.json'
+    : '/etc/claude-code/managed-settings.json';
+
+const Settings = z.object({ disableAllHooks: z.boolean().optional(), allowManagedHooksOnly: z.boolean().optional() });
+type Settings = z.infer<typeof Settings>;
+
+export function launch(context: LaunchContext): Launch {
+  const line = new CommandLine(context.command, 'claude');
+  if (SUBCOMMANDS.includes(line.firstOperand() ?? '')) return { command: context.command, env: {} };
+
+  const plugin = join(context.scratch, 'plugin');
+  const hooks = HOOKS.map((event) => [event, [{ hooks: [hookFor(event, context)] }]]);
+  writeJson(join(plugin, '.claude-plugin', 'plugin.json'), {
+    name: 'interlock',
+    description: 'Tells Interlock what this session is doing',
+  });
+  writeJson(join(plugin, 'hooks', 'hooks.json'), { hooks: Object.fromEntries(hooks) });
+  return {
+    command: line.with(['--plugin-dir', plugin]),
+    env: bypassProxy(context),
+    silenced: silencedBy(silencingFlag(line) ?? silencingSetting(line, context)),
+  };
+}
+
+function hookFor(event: (typeof HOOKS)[number], { hookUrl, hookCommand }: LaunchContext): object {
+  // Claude skips an HTTP hook for this one event.
+  if (event === 'SessionStart') return { type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_SECONDS };
+  return {
+    type: 'http',
+    url: hookUrl,
+    headers: { Authorization: 'Bearer $INTERLOCK_TOKEN' },
+    allowedEnvVars: ['INTERLOCK_TOKEN'],
+    timeout: event === 'PermissionRequest' ? PERMISSION_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
+  };
+}
+
+/** Set even with no proxy in sight, since Claude's own settings can name one. */
+function bypassProxy({ env, hookUrl }: LaunchContext): Environment {
+  const { hostname } = new URL(hookUrl);
+  const extend = (hosts?: string): string => (hosts === '*' ? hosts : [hosts, hostname].filter(Boolean).join(','));
+  return { NO_PROXY: extend(env.NO_PROXY || env.no_proxy), no_proxy: extend(env.no_proxy || env.NO_PROXY) };
+}
+
+function silencingFlag(line: CommandLine): string | undefined {
+  return ['--bare', '--safe-mode'].find((flag) => line.has(flag));
+}
+
+/** The first source that speaks decides, in Claude's order of precedence. */
+function silencingSetting(line: CommandLine, context: LaunchContext): string | undefined {
+  const parse = (text: string): Settings => Settings.parse(JSON.parse(text));
+  const fromFile = (file: string): [string, Settings | undefined] => [file, peekSettings(file, parse)];
+  const fromFlag = (value: string): [string, Settings | undefined] =>
+    value.trimStart().startsWith('{') ? ['--settings', parse(value)] : fromFile(resolve(context.cwd, value));
+
+  const managed = fromFile(MANAGED_SETTINGS);
+  if (managed[1]?.allowManagedHooksOnly) return `allowManagedHooksOnly in ${MANAGED_SETTINGS}`;
+  const enabled = line.values('--setting-sources').at(-1) ?? 'local,project,user';
+  const files = Object.entries({
+    local: join(context.cwd, '.claude', 'settings.local.json'),
+    project: join(context.cwd, '.claude', 'settings.json'),
+    user: join(agentHome(context, 'CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
+  }).flatMap(([source, file]) => (enabled.includes(source) ? file : []));
+  const sources = [managed, ...line.values('--settings').slice(-1).map(fromFlag), ...files.map(fromFile)];
+  const [place, settings] = sources.find(([, found]) => found?.disableAllHooks !== undefined) ?? [];
+  return settings?.disableAllHooks ? `disableAllHooks in ${place}` : undefined;
+}

@@ -1,0 +1,87 @@
+/**
+ * Codex's hook payloads, as hook events. A failed turn is left to the screen: Codex fires no Stop for it, and its
+ * hook for a failed model request does not say whether a retry follows.
+ */
+import { z } from 'zod';
+import { type AskReader, askOf, commandAsk, permission, questionAsk } from '../asks.ts';
+import { CallLedger } from '../call-ledger.ts';
+import type { Ask, HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
+import { HookPayload, maybeText, type ToolCall, TURN_INTERRUPTED, turnSucceeded } from '../hook-payload.ts';
+
+export const HOOKS = [
+  'SessionStart',
+  'SessionEnd',
+  'UserPromptSubmit',
+  'PreToolUse',
+  'PermissionRequest',
+  'PostToolUse',
+  'Stop',
+  'Interrupt',
+  'SubagentStart',
+  'SubagentStop',
+  'PreCompact',
+  'PostCompact',
+] as const;
+
+const Payload = HookPayload.extend({ turn_id: maybeText, prompt: z.string().catch(''), source: maybeText });
+type Payload = z.infer<typeof Payload>;
+
+/** Opens its dialog with no permission hook. */
+const QUESTION_TOOL = 'request_user_input';
+
+const ASKS = new Map<string, AskReader>([
+  ['Bash', commandAsk],
+  ['apply_patch', patchAsk],
+]);
+
+export function hookReader(): (payload: unknown) => HookEvent[] {
+  const calls = new CallLedger();
+  return (raw) => {
+    const payload = Payload.parse(raw);
+    const origin = { session: payload.session_id, turn: payload.turn_id, subagent: payload.agent_id || null };
+    return factsOf(payload, origin, calls).map((fact) => ({ ...origin, ...fact }));
+  };
+}
+
+function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookFact[] {
+  const ifMainAgent = (fact: HookFact): HookFact[] => (origin.subagent ? [] : [fact]);
+  switch (payload.hook_event_name) {
+    case 'PreToolUse': {
+      const asks = payload.tool_name === QUESTION_TOOL ? questionAsk(payload.tool_input) : null;
+      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks }];
+    }
+    case 'PermissionRequest':
+      // A waiting hook holds the dialog back, so it is answered by keys.
+      return [{ kind: 'call_asking', call: calls.ask(payload, origin), ask: askOf(payload, ASKS), reply: null }];
+    case 'PostToolUse':
+      return calls.settle(payload, origin);
+    case 'UserPromptSubmit':
+      return ifMainAgent({ kind: 'prompt_submitted', text: payload.prompt });
+    case 'Stop':
+      return ifMainAgent(turnSucceeded(payload.last_assistant_message, null));
+    case 'Interrupt':
+      return ifMainAgent(TURN_INTERRUPTED);
+    case 'SubagentStart':
+      return [{ kind: 'subagent_started' }];
+    case 'SubagentStop':
+      return [{ kind: 'subagent_ended' }];
+    case 'SessionStart':
+      return payload.source === 'compact' ? [] : ifMainAgent({ kind: 'session_started' });
+    case 'SessionEnd':
+      return ifMainAgent({ kind: 'session_ended' });
+    case 'PreCompact':
+      return ifMainAgent({ kind: 'compaction_started' });
+    case 'PostCompact':
+      return ifMainAgent({ kind: 'compaction_ended' });
+    default:
+      return [];
+  }
+}
+
+/** Codex's patches already read as diffs. */
+function patchAsk({ command: patch }: ToolCall['tool_input']): Ask | null {
+  if (typeof patch !== 'string') return null;
+  const files = patch.match(/(?<=^\*\*\* (?:Add|Update|Delete) File: ).+/gm);
+  if (!files) return null;
+  return permission(`Edit ${files.length === 1 ? files[0] : `${files.length} files`}`, files[0], patch, 'diff');
+}

@@ -1,0 +1,18 @@
+import { orWithoutHooks } from '../hook-setup.ts';
+import type { Provider } from '../provider.ts';
+import { hookReader } from './hooks.ts';
+import { launch } from './launch.ts';
+import { read, shows } from './screen.ts';
+
+export const codex: Provider = {
+  id: 'codex',
+  label: 'Codex',
+  isAgent: true,
+  command: () => ['codex'],
+  launch: orWithoutHooks(launch),
+  read,
+  hookReader,
+  shows,
+  // Tab submits when idle and queues when busy, and unlike Enter it answers no dialog.
+  keys: { submit: '\t', interrupt: '\x1b' },
+};

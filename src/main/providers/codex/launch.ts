@@ -1,0 +1,87 @@
+/** Adds our hooks to Codex as `-c` overrides, each with the hash that spares the user a review of it. */
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { parse } from 'smol-toml';
+import { z } from 'zod';
+import { CommandLine } from '../command-line.ts';
+import { agentHome, HOOK_TIMEOUT_SECONDS, peekSettings, silencedBy } from '../hook-setup.ts';
+import type { Launch, LaunchContext } from '../provider.ts';
+import { HOOKS } from './hooks.ts';
+
+/** Codex cuts these hooks' timeouts down to 3 s before it hashes them. */
+const BRIEF_HOOKS = { events: ['SessionEnd', 'Interrupt'], seconds: 3 };
+
+/** These hold a conversation, but never through the daemon, and refuse `--no-daemon`. */
+const HEADLESS_SUBCOMMANDS = ['exec', 'e', 'review'];
+
+/** These start no conversation of their own. */
+const SUBCOMMANDS = `agents app-server archive completion debug delete doctor exec-server features help login logout mcp
+  migrate-nfs-db migrate-rollouts plugin queue remote-control sandbox unarchive update`.split(/\s+/);
+
+const SWITCHES = `--approve-for-me --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
+  --no-alt-screen --no-daemon --oss --search --strict-config --worktree`.split(/\s+/);
+
+const Table = z.record(z.string(), z.unknown());
+const Config = z.object({
+  features: z.object({ hooks: z.boolean().optional() }).optional(),
+  hooks: Table.optional(),
+});
+type Config = z.infer<typeof Config>;
+
+export function launch(context: LaunchContext): Launch {
+  const line = new CommandLine(context.command, 'codex');
+  const operand = line.firstOperand(SWITCHES) ?? '';
+  if (SUBCOMMANDS.includes(operand)) return { command: context.command, env: {} };
+  const elsewhere = ['--remote', '--cloud'].find((flag) => line.has(flag));
+  if (elsewhere) return { command: context.command, env: {}, silenced: silencedBy(elsewhere) };
+
+  const overrides = line
+    .values('-c', '--config')
+    .filter((override) => /^(hooks|features\.hooks)\b/.test(override))
+    .map(parseConfig);
+  // The shared daemon would run every pane's hooks with the first pane's token.
+  const inProcess = HEADLESS_SUBCOMMANDS.includes(operand) || line.has('--no-daemon') ? [] : ['--no-daemon'];
+  return {
+    command: line.with([...inProcess, ...hookFlags(context.hookCommand, overrides)]),
+    env: {},
+    silenced: silencedBy(silencingSetting(line, overrides, context)),
+  };
+}
+
+function parseConfig(text: string): Config {
+  return Config.parse(parse(text));
+}
+
+/** A later override replaces an earlier one, so ours repeat the hooks that the user's gave for the same event. */
+function hookFlags(command: string, overrides: Config[]): string[] {
+  const hooks: Record<string, unknown> = Object.assign({}, ...overrides.map((override) => override.hooks));
+  const state = Table.parse(hooks.state ?? {});
+  const settings = HOOKS.map((event) => {
+    const theirs = z.array(Table).parse(hooks[event] ?? []);
+    const timeout = BRIEF_HOOKS.events.includes(event) ? BRIEF_HOOKS.seconds : HOOK_TIMEOUT_SECONDS;
+    const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+    // Codex hashes this JSON with its keys in alphabetical order.
+    const identity = JSON.stringify({ event_name: name, hooks: [{ async: false, command, timeout, type: 'command' }] });
+    state[`/<session-flags>/config.toml:${name}:${theirs.length}:0`] = {
+      trusted_hash: `sha256:${createHash('sha256').update(identity).digest('hex')}`,
+    };
+    return `hooks.${event}=${inlineToml([...theirs, { hooks: [{ type: 'command', command, timeout }] }])}`;
+  });
+  return [...settings, `hooks.state=${inlineToml(state)}`].flatMap((setting) => ['-c', setting]);
+}
+
+function inlineToml(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const pairs = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}=${inlineToml(item)}`);
+  return `{${pairs.join(',')}}`;
+}
+
+function silencingSetting(line: CommandLine, overrides: Config[], context: LaunchContext): string | undefined {
+  if (line.values('--disable').includes('hooks')) return '--disable hooks';
+  if (line.values('--enable').includes('hooks')) return undefined;
+  const override = overrides.findLast(({ features }) => features?.hooks !== undefined);
+  if (override) return override.features?.hooks ? undefined : '-c features.hooks=false';
+  const file = join(agentHome(context, 'CODEX_HOME', '.codex'), 'config.toml');
+  return peekSettings(file, parseConfig)?.features?.hooks === false ? `features.hooks in ${file}` : undefined;
+}

@@ -1,0 +1,39 @@
+/** The fields that the agents' hook payloads share. Only the event's name is required, since versions differ. */
+import { z } from 'zod';
+import type { HookFact } from './hook-event.ts';
+import type { ErrorClass } from './reading.ts';
+
+/** A text field that reads as null when it is missing or of another type. */
+export const maybeText = z.string().nullable().catch(null);
+
+export const ToolCall = z.object({
+  tool_name: z.string().catch('a tool'),
+  tool_input: z.record(z.string(), z.unknown()).catch({}),
+  tool_use_id: maybeText,
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+export const HookPayload = ToolCall.extend({
+  hook_event_name: z.string().min(1),
+  session_id: maybeText,
+  agent_id: maybeText,
+  last_assistant_message: maybeText,
+});
+
+type TurnEnded = Extract<HookFact, { kind: 'turn_ended' }>;
+
+export const TURN_INTERRUPTED: TurnEnded = {
+  kind: 'turn_ended',
+  result: 'interrupted',
+  errorClass: null,
+  message: null,
+  background: null,
+};
+
+export function turnSucceeded(message: string | null, background: boolean | null): TurnEnded {
+  return { kind: 'turn_ended', result: 'success', errorClass: null, message, background };
+}
+
+export function turnFailed(errorClass: ErrorClass, message: string | null): TurnEnded {
+  return { kind: 'turn_ended', result: 'known_failure', errorClass, message, background: null };
+}

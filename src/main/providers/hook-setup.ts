@@ -1,0 +1,43 @@
+/** What the providers' launches have in common. */
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Launch, LaunchContext } from './provider.ts';
+
+/** Well past the longest that the fence holds a pre-tool hook: a hook that times out lets its dialog through. */
+export const HOOK_TIMEOUT_SECONDS = 30;
+
+/** An agent's settings folder: where its own variable points, or its usual place in the home folder. */
+export function agentHome({ env, cwd }: LaunchContext, variable: string, usualName: string): string {
+  return resolve(cwd, env[variable] || join(env.HOME ?? homedir(), usualName));
+}
+
+/** The agent starts even when our hooks cannot be set up, and its pane says why they are silent. */
+export function orWithoutHooks(launch: (context: LaunchContext) => Launch): (context: LaunchContext) => Launch {
+  return (context) => {
+    try {
+      return launch(context);
+    } catch (error) {
+      const detail = `Hooks could not be set up: ${error instanceof Error ? error.message : error}`;
+      return { command: context.command, env: {}, silenced: { state: 'error', detail } };
+    }
+  };
+}
+
+export function silencedBy(cause: string | undefined): Launch['silenced'] {
+  return cause === undefined ? undefined : { state: 'disabled_by_policy', detail: `Hooks are turned off by ${cause}` };
+}
+
+/** A look at one of the user's settings files. One that is missing or broken is the agent's to complain about. */
+export function peekSettings<Settings>(file: string, parse: (text: string) => Settings): Settings | undefined {
+  try {
+    return parse(new TextDecoder().decode(readFileSync(file)));
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeJson(file: string, value: unknown): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, JSON.stringify(value, null, 2));
+}

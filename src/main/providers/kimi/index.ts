@@ -1,0 +1,17 @@
+import { orWithoutHooks } from '../hook-setup.ts';
+import type { Provider } from '../provider.ts';
+import { hookReader } from './hooks.ts';
+import { launch } from './launch.ts';
+import { read, shows } from './screen.ts';
+
+export const kimi: Provider = {
+  id: 'kimi',
+  label: 'Kimi Code',
+  isAgent: true,
+  command: () => ['kimi'],
+  launch: orWithoutHooks(launch),
+  read,
+  hookReader,
+  shows,
+  keys: { submit: '\r', interrupt: '\x1b' },
+};

@@ -1,0 +1,24 @@
+/** Adds our hooks to Kimi Code as a plugin in an overlay of the user's home, since no flag adds hooks. */
+import { join } from 'node:path';
+import { agentHome, HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
+import type { Launch, LaunchContext } from '../provider.ts';
+import { HOOKS } from './hooks.ts';
+import { OverlayHome } from './overlay-home.ts';
+
+export function launch(context: LaunchContext): Launch {
+  const plugin = { id: 'interlock', root: join(context.scratch, 'plugin') };
+  writeJson(join(plugin.root, 'kimi.plugin.json'), {
+    name: plugin.id,
+    version: '1.0.0',
+    description: 'Tells Interlock what this session is doing',
+    hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
+  });
+  const path = join(context.scratch, 'home');
+  const overlay = new OverlayHome(path, agentHome(context, 'KIMI_CODE_HOME', '.kimi-code'), plugin);
+  return {
+    command: context.command,
+    // Kimi reports that it is busy only to terminals that it knows to show progress.
+    env: { KIMI_CODE_HOME: path, ConEmuANSI: 'ON' },
+    finish: () => overlay.close(),
+  };
+}

@@ -1,0 +1,24 @@
+/** Every kind of agent that Interlock knows. A new one is a new folder and an entry here. */
+import { basename } from 'node:path';
+import { Refusal } from '../../shared/refusal.ts';
+import { claude } from './claude/index.ts';
+import { codex } from './codex/index.ts';
+import { kimi } from './kimi/index.ts';
+import { practice } from './practice/index.ts';
+import type { Provider } from './provider.ts';
+import { shell } from './shell/index.ts';
+
+export const PROVIDERS: readonly Provider[] = [claude, codex, kimi, practice, shell];
+
+export function providerById(id: string): Provider {
+  const provider = PROVIDERS.find((candidate) => candidate.id === id);
+  if (provider) return provider;
+  const known = PROVIDERS.map((candidate) => candidate.id).join(', ');
+  throw new Refusal('invalid_request', `There is no profile named ${JSON.stringify(id)}. The profiles are ${known}.`);
+}
+
+/** A profile is named after its program. Any other program is tracked as a plain shell. */
+export function providerForCommand(argv: readonly string[]): Provider {
+  const program = basename(argv[0] ?? '');
+  return PROVIDERS.find((candidate) => candidate.id === program) ?? shell;
+}
