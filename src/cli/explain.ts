@@ -1,0 +1,30 @@
+import { readFile } from 'node:fs/promises';
+import { Command } from 'commander';
+import type { SavedScreen } from '../shared/agents.ts';
+
+export function explainCommand(): Command {
+  return new Command('explain')
+    .description('read saved screens, and print what each shows and which rule says so')
+    .argument('<file...>', 'JSON files, as GET /v1/agents/{agent}/screen gives them')
+    .action(explainFiles);
+}
+
+async function explainFiles(files: string[]): Promise<void> {
+  const { explain } = await import('../main/providers/explain.ts');
+  for (const file of files) {
+    try {
+      console.log(JSON.stringify({ file, ...(await explain(await readScreen(file))) }));
+    } catch (error) {
+      console.error(`interlock: ${file}: ${(error as Error).message}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+async function readScreen(file: string): Promise<SavedScreen> {
+  const { SavedScreen } = await import('../shared/agents.ts');
+  const { data, error } = SavedScreen.safeParse(JSON.parse(new TextDecoder().decode(await readFile(file))));
+  if (data) return data;
+  const causes = error.issues.map(({ path, message }) => [...path, message].join(': '));
+  throw new Error(`not a saved screen (${causes.join('; ')})`);
+}

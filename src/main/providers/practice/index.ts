@@ -1,0 +1,17 @@
+/** The bundled practice agent (src/practice): scripted, so that all of Interlock can be tried with no model. */
+import { join } from 'node:path';
+import type { Provider } from '../provider.ts';
+import { hookEvents } from './hooks.ts';
+import { read, shows } from './screen.ts';
+
+export const practice: Provider = {
+  id: 'practice',
+  label: 'Practice agent',
+  isAgent: true,
+  command: ({ appRoot }) => [process.execPath, join(appRoot, 'out', 'main', 'practice.js')],
+  launch: ({ command, hookUrl }) => ({ command, env: { ELECTRON_RUN_AS_NODE: '1', PRACTICE_HOOK_URL: hookUrl } }),
+  read,
+  hookReader: () => hookEvents,
+  shows,
+  keys: { submit: '\r', interrupt: '\x1b' },
+};
