@@ -43,6 +43,16 @@ export interface Dialog {
   readonly choices: readonly Choice[];
   /** The dialog takes keys as choices now: it is not parked behind a draft, nor editing text. */
   readonly armed: boolean;
+  /** The command, file, question or tool that it names, for telling one request's dialog from another's. */
+  readonly subject?: Subject;
+}
+
+export interface Subject {
+  readonly kind: 'command' | 'path' | 'question' | 'tool';
+  /** As drawn, so a row may end in the middle of a word. */
+  readonly rows: readonly string[];
+  /** The side on which some of it may be out of view. */
+  readonly cut?: 'start' | 'end';
 }
 
 /** A permission's ids are `allow` and `deny`. A question's are its option numbers, from `1`. */

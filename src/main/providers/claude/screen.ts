@@ -1,0 +1,182 @@
+/** Claude Code's screen: the conversation, a row for notices, the composer between two rules, and the footer. */
+import type { Frame } from '../../terminal/frame.ts';
+import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { draftIn, holdsCursor } from '../draft.ts';
+import { COLLAPSED_PASTE, type Composer, type Ending, type Reading } from '../reading.ts';
+import { entries, indentOf, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { judge, type Rule, type Seen } from '../rules.ts';
+import { liveDialog, parkedDialog } from './dialog.ts';
+
+export { shows } from '../dialog.ts';
+
+/** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
+const RULE = /^─.*─$/;
+const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;
+/** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
+const ENTRY = /^[^\s\p{L}\p{N}](?:\s|$)/u;
+const STATUS = /^[·✢✳✶✻✽*] /;
+const SPINNING = /^. [^·]*…|\bretrying\b/i;
+const QUEUED_HINT = /^ {2}⎿\s+Queued\b/;
+/** The start of a command, a mention or an emoji: what opens a completion list. */
+const COMPLETABLE = /^\s*\/|(?:^|\s)[@:/]\S*/;
+const FAILURE =
+  /^(?:API Error|Please run \/login|Invalid API key|Credit balance|You.ve (?:hit|reached) your)|^[\w -]{0,30}limit reached/;
+
+interface View {
+  readonly seen: Seen;
+  /** A request waits, and its dialog is held back while the user types. */
+  readonly deferred: boolean;
+  readonly spinner: boolean;
+  readonly footer: string;
+  readonly overlay: boolean;
+}
+
+const RULES: readonly Rule<View>[] = [
+  { name: 'claude.parked_dialog', activity: 'blocked', when: ({ seen }) => seen.dialog && seen.composer },
+  { name: 'claude.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
+  { name: 'claude.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
+  { name: 'claude.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
+  { name: 'claude.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
+  { name: 'claude.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  { name: 'claude.overlay', activity: 'unknown', when: ({ overlay }) => overlay },
+  { name: 'claude.deferred_dialog', activity: 'blocked', when: ({ deferred }) => deferred },
+  { name: 'claude.spinner', activity: 'working', when: ({ seen, spinner }) => seen.composer && spinner },
+  { name: 'claude.interrupt_hint', activity: 'working', when: ({ footer }) => /esc to int/.test(footer) },
+  { name: 'claude.title', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
+  { name: 'claude.draft', activity: 'idle', when: ({ seen }) => seen.composer?.text },
+  { name: 'claude.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
+  { name: 'claude.idle', activity: 'idle', when: ({ seen }) => seen.composer },
+];
+
+export function read(frame: Frame): Reading {
+  const box = composerBox(frame);
+  const above = withoutNotices(frame, frame.lines.slice(0, box?.top));
+  const drawn = box ? parkedDialog(above) : liveDialog(frame.lines);
+  const waiting = box && !drawn ? deferral(above) : 0;
+  const menu = box && !drawn && !waiting && COMPLETABLE.test(box.composer.text) ? menuHeight(above) : 0;
+  const { settled, status, queued } = conversationIn(above.slice(0, drawn?.top ?? above.length - waiting - menu));
+  const footer = unwrapped(box?.footer ?? []);
+  const spinner = SPINNING.test(status);
+  const pending = queued.length > 0 || box?.queueHint;
+  return judge(RULES, {
+    seen: {
+      pendingInput: pending ? 'yes' : box ? 'no' : 'unknown',
+      queued,
+      composer: box && (menu > 0 ? { ...box.composer, route: 'completion' } : box.composer),
+      dialog: drawn?.dialog ?? null,
+      ending: spinner || drawn ? null : endingOf(settled.at(-1) ?? []),
+      signal: signalOf(frame),
+      background:
+        /^. Waiting for \d+ background/.test(status) || /\/tasks\b|↓ to manage|\b\d+ (?:shell|background)/.test(footer),
+      transcript: transcriptOf(frame, settled.flat().map(withoutBlink)),
+    },
+    deferred: waiting > 0,
+    spinner,
+    footer,
+    overlay: !box && /\besc to \w|Showing detailed transcript/i.test(unwrapped(lastParagraph(frame.lines))),
+  });
+}
+
+interface ComposerBox {
+  /** The row of the upper rule. */
+  readonly top: number;
+  readonly composer: Composer;
+  readonly queueHint: boolean;
+  readonly footer: Rows;
+}
+
+function composerBox(frame: Frame): ComposerBox | null {
+  const { lines, cols } = frame;
+  const isRule = (row: string): boolean => RULE.test(row) && row.length > cols / 2;
+  const bottom = lines.findLastIndex(isRule);
+  const top = lines.findLastIndex((row, y) => y < bottom && isRule(row));
+  const [first, ...rest] = lines.slice(top + 1, bottom);
+  const footer = withoutTrailingBlanks(lines.slice(bottom + 1));
+  if (top < 0 || first === undefined || [...rest, ...footer].some((row) => /^\S/.test(row))) return null;
+  // Once the composer has scrolled, its prompt glyph is out of view.
+  const clipped = /[↑↓] \d+ more/.test(`${lines[top]}${lines[bottom]}`);
+  if (!/^[❯!](?:\s|$)/.test(first) && !(clipped && !/^\S/.test(first))) return null;
+
+  const area = { top: top + 1, bottom, left: 2, right: 0 };
+  const text = draftIn(frame, area, MARKERS);
+  const focused = holdsCursor(frame, area);
+  if (footer.length === 0 && (!focused || text === '')) return null;
+  const shell = first.startsWith('!') || /^\s*! for shell mode/.test(footer.length === 1 ? unwrapped(footer) : '');
+  return {
+    top,
+    composer: { text, clipped, route: focused && !shell ? 'agent' : 'elsewhere' },
+    queueHint: text === '' && /^.\sPress up to edit queued/.test(first),
+    footer,
+  };
+}
+
+/** Blanks the passing notices, which are set flush against a right margin of two columns. */
+function withoutNotices({ cols }: Frame, rows: Rows): Rows {
+  const isNotice = (row: string, y: number): boolean =>
+    row.length === cols - 2 && indentOf(row) > (y === rows.length - 1 ? 4 : 7) && y >= rows.length - 4;
+  return rows.map((row, y) => (isNotice(row, y) ? '' : row));
+}
+
+/** The number of rows, right above the composer, that say that a dialog is held back. */
+function deferral(above: Rows): number {
+  if (/^ {2}Waiting for [\w ]+…$/.test(above.at(-1) ?? '')) return 1;
+  const notice = above.findLastIndex((row) => row.startsWith('Claude has a question for you'));
+  return notice < 0 || above.slice(notice).some((row) => ENTRY.test(row)) ? 0 : above.length - notice;
+}
+
+/** A completion list fills the row above the composer, which the conversation leaves blank. */
+function menuHeight(above: Rows): number {
+  return above.length - 1 - above.findLastIndex((row) => !/^ {2}[❯ ] /.test(row));
+}
+
+interface Conversation {
+  readonly settled: readonly Rows[];
+  /** The newest entry, if it is a spinner or the summary of a turn. */
+  readonly status: string;
+  readonly queued: readonly string[];
+}
+
+function conversationIn(rows: Rows): Conversation {
+  const settled = entries(rows, (row) => ENTRY.test(row));
+  const queued: string[] = [];
+  let status = '';
+  for (let entry = settled.at(-1); entry; entry = settled.at(-1)) {
+    const [head = ''] = entry;
+    const hint = head.startsWith('❯') ? entry.findIndex((row) => QUEUED_HINT.test(row)) : -1;
+    if (hint > 0) queued.unshift(queuedText(entry.slice(0, hint)));
+    else if (status === '' && STATUS.test(head))
+      status = unwrapped(entries(entry, (row) => /^ {2}⎿|^$/.test(row))[0] ?? []);
+    else break;
+    settled.pop();
+  }
+  return { settled, status, queued };
+}
+
+function queuedText(rows: Rows): string {
+  const text = rows.filter((row) => !/^ {2}… \+\d+ lines?$/.test(row)).map((row) => row.slice(2));
+  return text.join('\n').replace(MARKERS, COLLAPSED_PASTE).replace(/…$/, '');
+}
+
+/** The bullet of a running tool blinks. */
+function withoutBlink(row: string): string {
+  return row.replace(/^●/, ' ');
+}
+
+function endingOf(entry: Rows): Ending | null {
+  const outcome = entry.findLastIndex((row) => /^(?:∷| {2}⎿)\s/.test(row));
+  if (outcome < 0) return null;
+  const rows = withoutTrailingBlanks(entry.slice(outcome));
+  if (rows.includes('')) return null;
+  const message = unwrapped(rows).slice(2);
+  if (/^Interrupted\b/.test(message)) return INTERRUPTED;
+  // Under a tool call, these words would be the tool's output.
+  const isOwn = /^[∷❯]/.test(entry[0] ?? '') && !entry.slice(0, outcome).includes('');
+  return isOwn && (FAILURE.test(message) || /\bAPI Error\b/.test(message)) ? failure(message) : null;
+}
+
+function signalOf({ title, status }: Frame): Reading['signal'] {
+  if (/^[◐◑◒◓\u2801-\u28ff] /.test(title)) return 'working';
+  if (title.startsWith('✳')) return 'idle';
+  if (status.progress === null) return null;
+  return status.progress === '3' ? 'working' : 'idle';
+}

@@ -1,0 +1,97 @@
+/** Codex's dialogs. They have no frame: a heading, a numbered list and a hint stand where the composer was. */
+import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import type { Dialog, Subject } from '../reading.ts';
+import { dedented, entries, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
+
+const OPTION = /^(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
+const QUESTION_OPTION = /^ {2}(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
+const QUESTION_HEADING = /^ {2}Question \d+\/(\d+)/;
+/** The approval's own shortcuts, for an option that has scrolled out of a short list. */
+const SHORTCUTS = { allow: 'y', deny: 'n' };
+/** Stands for the rows of a tall command that do not fit. */
+const ELISION = /^\s*\[… \d+ lines?\]/;
+
+export interface DrawnDialog {
+  /** The first row that is no longer conversation. */
+  readonly top: number;
+  readonly dialog: Dialog;
+}
+
+export function dialogIn(screen: Rows): DrawnDialog | null {
+  const hint = unwrapped(lastParagraph(screen));
+  if (/\bto submit (?:answer|all)/.test(hint)) return question(screen, hint);
+  const menu = lastMenu(screen, OPTION);
+  if (!menu?.options.some((option) => option.highlighted) || !/\benter\b/i.test(hint)) return null;
+  const above = screen.slice(0, menu.top).map((row) => (/^[↑↓]$/.test(row) ? '' : row));
+  if (/enter to confirm/i.test(hint)) return approval(above, menu, screen);
+  return (
+    headedBy(/^ {2}Implement this plan\?/, 'plan', above) ??
+    headedBy(/^ {2}(?:Folder access|Trust this folder\?)/, 'trust', above) ??
+    headedBy(/^ {2}Hooks need review/, 'other', above)
+  );
+}
+
+/** The first row of the dialog's own text that matches. Anything in column 0 is conversation, and so is all above it. */
+function headingIn(above: Rows, pattern: RegExp): number {
+  const conversation = above.findLastIndex((row) => /^\S/.test(row));
+  const opens = (y: number): boolean => y > conversation && !above[y - 1] && pattern.test(above[y] ?? '');
+  // A dialog is set two blank rows below the conversation, whose last answer may quote the same words.
+  const apart = above.findLastIndex((_, y) => opens(y) && !above[y - 2]);
+  return apart >= 0 ? apart : above.findIndex((_, y) => opens(y));
+}
+
+function headedBy(pattern: RegExp, kind: Dialog['kind'], above: Rows): DrawnDialog | null {
+  const top = headingIn(above, pattern);
+  if (top < 0) return null;
+  const [title = '', ...detail] = above.slice(top);
+  return { top, dialog: terminalOnly(kind, title.trim(), dedented(detail)) };
+}
+
+function approval(above: Rows, { options }: Menu, screen: Rows): DrawnDialog | null {
+  const top = headingIn(above, /^ {2}(?:Would you like to|Do you want to|Allow) /);
+  if (top < 0) return null;
+  const [heading = []] = paragraphs(above.slice(top));
+  const body = above.slice(top + heading.length);
+  const title = unwrapped(heading);
+  const subject = subjectOf(title, body);
+  const scrolled = subject.kind !== 'tool' && screen.slice(top).some((row) => /^[↑↓]$/.test(row));
+  const unseen = scrolled ? SHORTCUTS : undefined;
+  const allow = keyOf(options, /^(?:Yes, proceed|Yes, just this once|Allow(?: {2}|$))/) ?? unseen?.allow;
+  const deny = keyOf(options, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? unseen?.deny;
+  const choices = permissionChoices(allow, deny);
+  return { top, dialog: { kind: 'permission', title, detail: dedented(body), choices, armed: true, subject } };
+}
+
+function subjectOf(title: string, body: Rows): Subject {
+  const command = body.findIndex((row, y) => row.startsWith('  $ ') || (row === '  $' && !body[y - 1]));
+  if (/\bcommand\b/.test(title) && command >= 0) {
+    const rows = body.slice(command).map((row, y) => (y === 0 ? row.slice('  $'.length) : row));
+    const elision = rows.findIndex((row) => ELISION.test(row));
+    return elision < 0 ? { kind: 'command', rows } : { kind: 'command', rows: rows.slice(0, elision), cut: 'end' };
+  }
+  const fields = entries(body, (row) => /^ {2}[A-Z]\w+:(?: |$)|^$/.test(row));
+  const [first, ...rest] = fields.find(([row]) => row?.startsWith('  Destination:')) ?? [];
+  if (first === undefined) return { kind: 'tool', rows: [title] };
+  return { kind: 'path', rows: [first.slice('  Destination:'.length), ...rest] };
+}
+
+function question(screen: Rows, hint: string): DrawnDialog | null {
+  const top = screen.findLastIndex((row) => QUESTION_HEADING.test(row));
+  const rows = screen.slice(top + 1);
+  if (top < 0 || rows.some((row) => /^[^ ↑↓]/.test(row))) return null;
+  const menu = lastMenu(rows, QUESTION_OPTION);
+  const text = menu ? rows.slice(0, menu.top) : (paragraphs(rows)[0] ?? []);
+  const own = (menu?.options ?? [])
+    .map((option) => ({ ...option, label: option.label.split('  ')[0] ?? '' }))
+    .filter(({ label }) => !label.startsWith('None of the'));
+  const isSingle = QUESTION_HEADING.exec(screen[top] ?? '')?.[1] === '1';
+  const dialog: Dialog = {
+    kind: 'question',
+    title: 'Question',
+    detail: unwrapped(text),
+    choices: isSingle ? questionChoices(own) : [],
+    armed: /\bto add notes/.test(hint),
+    subject: { kind: 'question', rows: text },
+  };
+  return { top, dialog };
+}

@@ -1,0 +1,127 @@
+/** Codex's screen: the conversation, a status row, pending prompts or a completion list, the composer and the footer. */
+import type { Frame } from '../../terminal/frame.ts';
+import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { COLLAPSED_PASTE, type Ending, type Reading } from '../reading.ts';
+import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { judge, type Rule, type Seen } from '../rules.ts';
+import { composerBand, MARKERS } from './composer.ts';
+import { dialogIn } from './dialog.ts';
+
+export { shows } from '../dialog.ts';
+
+/** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
+const ENTRY = /^[^\s\p{L}\p{N}] /u;
+/** Any words, then a running time. A narrow window cuts off what follows. */
+const STATUS = /^[•◦] .*\((?:\d+[hm] )*\d+s(?: • (?:\S+ to int|[\w ]*…$)| ?•?…$)/;
+const PENDING = /^• (?:Queued follow-up|Messages to be submitted)/;
+
+interface View {
+  readonly seen: Seen;
+  /** The title or the status escape says that the user is needed. */
+  readonly needsUser: boolean;
+  readonly statusRow: boolean;
+  readonly footer: string;
+  readonly picker: boolean;
+}
+
+const RULES: readonly Rule<View>[] = [
+  { name: 'codex.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
+  { name: 'codex.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
+  { name: 'codex.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
+  { name: 'codex.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
+  { name: 'codex.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  { name: 'codex.blocked_signal', activity: 'blocked', when: ({ needsUser }) => needsUser },
+  { name: 'codex.picker', activity: 'unknown', when: ({ picker }) => picker },
+  { name: 'codex.status_row', activity: 'working', when: ({ seen, statusRow }) => seen.composer && statusRow },
+  { name: 'codex.interrupt_hint', activity: 'working', when: ({ footer }) => /esc to int/.test(footer) },
+  { name: 'codex.signal', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
+  { name: 'codex.draft', activity: 'idle', when: ({ seen }) => seen.composer?.text },
+  { name: 'codex.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
+  { name: 'codex.idle', activity: 'idle', when: ({ seen }) => seen.composer },
+];
+
+export function read(frame: Frame): Reading {
+  const band = composerBand(frame);
+  const drawn = band ? null : dialogIn(frame.lines);
+  const above = frame.lines.slice(0, Math.max(0, band?.top ?? drawn?.top ?? frame.lines.length));
+  const list = band ? completionTop(frame, above, band.composer.text) : null;
+  const { settled, statusRow, queued } = conversationIn(above.slice(0, list ?? above.length));
+  const state = stateOf(frame);
+  // A dialog hides the pending prompts, but none can be pending before the folder is trusted.
+  const inView = band?.composer.route === 'agent' || drawn?.dialog.kind === 'trust';
+  return judge(RULES, {
+    seen: {
+      pendingInput: queued.length > 0 ? 'yes' : inView ? 'no' : 'unknown',
+      queued,
+      composer: band && (list === null ? band.composer : { ...band.composer, route: 'completion' }),
+      dialog: drawn?.dialog ?? null,
+      ending: statusRow || drawn ? null : endingOf(settled.at(-1) ?? []),
+      signal: state === 'blocked' ? null : state,
+      background: /\b\d+ background terminals?\b/.test(unwrapped([...lastParagraph(above), ...(band?.footer ?? [])])),
+      transcript: transcriptOf(frame, settled.flat()),
+    },
+    needsUser: state === 'blocked',
+    statusRow,
+    footer: band?.footer.at(-1) ?? '',
+    picker: !band && /\benter\b/i.test(unwrapped(lastParagraph(frame.lines))) && !frame.cursor.visible,
+  });
+}
+
+/** The first row of an open completion list: one that ends in its own hint, or has a pointer that is not dim. */
+function completionTop(frame: Frame, above: Rows, draft: string): number | null {
+  if (draft === '') return null;
+  const last = lastParagraph(above);
+  const top = withoutTrailingBlanks(above).length - last.length;
+  if (/^ {2}(?:enter\/tab insert|Press enter to insert)/.test(last.at(-1) ?? '')) {
+    const heading = above.lastIndexOf('  Mentions');
+    return heading < 0 ? top : heading;
+  }
+  const pointer = above.findLastIndex((row) => row.startsWith('› /'));
+  return draft.startsWith('/') && pointer >= top && !frame.cells(pointer)[0]?.dim ? top : null;
+}
+
+interface Conversation {
+  readonly settled: readonly Rows[];
+  readonly statusRow: boolean;
+  readonly queued: readonly string[];
+}
+
+function conversationIn(rows: Rows): Conversation {
+  const settled = entries(rows, (row) => ENTRY.test(row));
+  const queued: string[] = [];
+  while (isPending(settled.at(-1) ?? [])) queued.unshift(...pendingIn(settled.pop() ?? []));
+  const statusRow = STATUS.test(settled.at(-1)?.[0] ?? '');
+  if (statusRow) settled.pop();
+  return { settled, statusRow, queued };
+}
+
+/** A long list may have pushed its own heading off the screen. */
+function isPending(entry: Rows): boolean {
+  const [head = ''] = entry;
+  const rows = withoutTrailingBlanks(entry);
+  return (PENDING.test(head) || !ENTRY.test(head)) && !rows.includes('') && rows.some((row) => row.startsWith('  ↳ '));
+}
+
+function pendingIn(entry: Rows): string[] {
+  const hint = entry.findLastIndex((row) => /^ {4}\S+ edit last queued/.test(row));
+  return entries(hint < 0 ? entry : entry.slice(0, hint), (row) => row.startsWith('  ↳ '))
+    .filter(([head]) => head?.startsWith('  ↳ '))
+    .map((rows) => rows.map((row) => row.slice('  ↳ '.length)).join('\n'))
+    .map((text) => text.trimEnd().replace(/\n?…$/, '').replace(MARKERS, COLLAPSED_PASTE));
+}
+
+function endingOf(entry: Rows): Ending | null {
+  const message = unwrapped(entry);
+  if (!message.startsWith('■ ')) return null;
+  return /^■ (?:Conversation|Model) interrupted/.test(message) ? INTERRUPTED : failure(message);
+}
+
+/** The status escape is the better witness: the title can be switched off, and flashes idle between queued turns. */
+function stateOf({ status, title }: Frame): 'working' | 'idle' | 'blocked' | null {
+  const [, state] = /(?:^|:)state=(\w+)/.exec(status.program ?? '') ?? [];
+  if (state === 'working' || state === 'blocked') return state;
+  if (/^\[ [!.] \] Action Required/.test(title)) return 'blocked';
+  if (state === 'idle' || state === 'done' || state === 'error') return 'idle';
+  if (/^[\u2801-\u28ff] /.test(title)) return 'working';
+  return title === '' ? null : 'idle';
+}

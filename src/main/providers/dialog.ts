@@ -1,0 +1,72 @@
+/** What all agents' dialogs have in common: the choices that may be made for the user, and whose request one shows. */
+import { type DecisionKind, PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import type { Ask } from './hook-event.ts';
+import { type Choice, type Dialog, type Subject, squash } from './reading.ts';
+import { type Option, unwrapped } from './rows.ts';
+
+/** Both choices, or neither when the key of one is not known. */
+export function permissionChoices(allow: string | undefined, deny: string | undefined): Choice[] {
+  if (allow === undefined || deny === undefined) return [];
+  return PERMISSION_OPTIONS.map((option) => ({ ...option, keys: option.id === 'allow' ? allow : deny }));
+}
+
+export function keyOf(options: readonly Option[], label: RegExp): string | undefined {
+  return options.find((option) => label.test(option.label))?.key;
+}
+
+/** A question's own options. None unless the list is in view from its start and one key picks each. */
+export function questionChoices(options: readonly Option[]): Choice[] {
+  if (options[0]?.key !== '1' || options.some(({ key }) => key.length > 1)) return [];
+  return options.map(({ key, label }) => ({ id: key, label, keys: key }));
+}
+
+/** A dialog that only the user can answer, in the terminal. */
+export function terminalOnly(kind: DecisionKind, title: string, detail: string): Dialog {
+  return { kind, title, detail, choices: [], armed: true };
+}
+
+export function shows({ kind, subject }: Dialog, ask: Ask): boolean {
+  if (kind !== ask.kind) return false;
+  if (kind === 'plan') return true;
+  if (!subject || squash(subject.rows.join('')) === '') return false;
+  switch (subject.kind) {
+    case 'command':
+    case 'question':
+      return spells(subject, ask.subject);
+    case 'path':
+      return ask.format !== 'command' && isSameFile(squash(subject.rows.join('')), squash(ask.subject));
+    case 'tool':
+      return ask.format !== 'command' && namesTool(unwrapped(subject.rows), ask.subject);
+  }
+}
+
+/** Whether the rows are `text`, wrapped. A space counts within a row, but may have been lost between two. */
+function spells({ rows, cut }: Subject, text: string): boolean {
+  const plain = (part: string): string => {
+    const letters = [...part.split(/\s+/).map(squash).filter(Boolean).join(' ')];
+    return (cut === 'start' ? letters.reverse() : letters).join('');
+  };
+  const whole = plain(text);
+  let at = 0;
+  for (const row of (cut === 'start' ? rows.toReversed() : rows).map(plain)) {
+    if (whole[at] === ' ') at++;
+    if (!whole.startsWith(row, at)) return false;
+    at += row.length;
+  }
+  return cut !== undefined || at === whole.length;
+}
+
+/** Either path may be relative, to a folder that is not known here. */
+function isSameFile(drawn: string, asked: string): boolean {
+  const tail = (path: string): string => path.replace(/^(?:(?:\.{1,2}|~)\/)+/, '');
+  const leadsTo = (path: string, end: string): boolean => !end.startsWith('/') && path.endsWith(`/${end}`);
+  const [a, b] = [tail(drawn), tail(asked)];
+  return a === b || leadsTo(a, b) || leadsTo(b, a);
+}
+
+/** An MCP tool, `mcp__server__tool`, is drawn as its server and its own name. */
+function namesTool(heading: string, tool: string): boolean {
+  const wordsOf = (name: string): string[] => name.replace(/\bmcp__/g, '').split(/__|[^\w-]+/);
+  const drawn = new Set(wordsOf(heading));
+  return tool !== '' && wordsOf(tool).every((word) => drawn.has(word));
+}

@@ -1,0 +1,55 @@
+/** The text that somebody put in a composer, apart from what the agent draws there by itself. */
+import type { Cell, Frame } from '../terminal/frame.ts';
+import { COLLAPSED_PASTE } from './reading.ts';
+
+export interface TextArea {
+  readonly top: number;
+  /** The row after the last. */
+  readonly bottom: number;
+  /** The columns that the prompt glyph and any border take, on each side. */
+  readonly left: number;
+  readonly right: number;
+}
+
+/** A slash command's argument hint is drawn one space past the caret, in a colour rather than dim. */
+const ARGUMENT_HINT = /^(\/\S+ ) [<[]/;
+
+export function holdsCursor({ cursor }: Frame, { top, bottom }: TextArea): boolean {
+  return cursor.y >= top && cursor.y < bottom;
+}
+
+/** `markers` matches the agent's collapsed pastes and images. It is global, and allows for wrapping. */
+export function draftIn(frame: Frame, area: TextArea, markers: RegExp): string {
+  const rows: Cell[][] = [];
+  for (let y = area.top; y < area.bottom; y++) {
+    const cells = frame.cells(y);
+    rows.push(cells.slice(area.left, cells.length - area.right));
+  }
+  const text = withoutGhost(frame, area, rows)
+    .map((cells) => textOf(cells).trimEnd())
+    .join('\n');
+  const [, command] = ARGUMENT_HINT.exec(text) ?? [];
+  const hinted = command && frame.cursor.y === area.top && frame.cursor.x === area.left + command.length;
+  return (hinted ? command : text).replace(markers, COLLAPSED_PASTE).trimEnd();
+}
+
+/** A placeholder or a ghost completion is dim from the caret on. The caret's own cell may be inverse instead. */
+function withoutGhost({ cursor, cols }: Frame, area: TextArea, rows: Cell[][]): Cell[][] {
+  const y = cursor.y - area.top;
+  const row = rows[y];
+  if (!row) return rows;
+  const isInk = (cell: Cell): boolean => cell.text.trim() !== '';
+  const isTyped = (cell: Cell): boolean => isInk(cell) && !cell.dim;
+  if (rows.slice(y + 1).some((cells) => cells.some(isTyped))) return rows;
+
+  let end = row.findLastIndex(isTyped) + 1;
+  if (row[end - 1]?.inverse && row.slice(end).some(isInk)) end--;
+  const ghost = row.findIndex((cell, x) => x >= end && isInk(cell));
+  const wideCells = cols - area.left - area.right - row.length;
+  if (ghost < 0 || area.left + ghost + wideCells < cursor.x) return rows;
+  return [...rows.slice(0, y), row.slice(0, ghost)];
+}
+
+function textOf(cells: readonly Cell[]): string {
+  return cells.map((cell) => cell.text).join('');
+}
