@@ -18,7 +18,7 @@ const hook = hookPoster(resume ?? randomUUID(), process.env);
 const agent = new Agent({ hook, changed: paintSoon, exit });
 const decoder = new KeyDecoder();
 const painter = new Painter();
-let painting: NodeJS.Immediate | undefined;
+let paintIsDue = false;
 let spinning: NodeJS.Timeout | undefined;
 let leaving = false;
 
@@ -34,8 +34,10 @@ function options(): { resume?: string } {
 
 /** All that changes in one go is drawn in one frame, so a paste that opens a dialog is never echoed first. */
 function paintSoon(): void {
-  painting ??= setImmediate(() => {
-    painting = undefined;
+  if (paintIsDue) return;
+  paintIsDue = true;
+  setImmediate(() => {
+    paintIsDue = false;
     clearTimeout(spinning);
     if (leaving) return;
     const { entries, view } = agent;
