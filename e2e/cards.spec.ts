@@ -1,0 +1,52 @@
+import { expect, test } from './fixture.ts';
+
+test('neither a new pane nor its card takes the keyboard or resizes the terminal', async ({ desktop }) => {
+  await desktop.page.getByRole('button', { name: 'Try the practice agent' }).click();
+  const mine = desktop.pane('practice');
+  await expect(mine.status).toHaveText('Ready');
+  await expect(mine.keyboard).toBeFocused();
+
+  const other = await desktop.startPractice('other');
+  const rows = async () => (await desktop.call('GET', '/agents/other/screen')).body.rows;
+  await expect(other.screen).toContainText(/scripted/i);
+  const before = await rows();
+  await desktop.prompt('other', 'test');
+  await expect(other.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+
+  await expect(mine.keyboard).toBeFocused();
+  await desktop.page.keyboard.type('still mine');
+  await expect(mine.screen).toContainText('still mine');
+  await expect(other.card).toBeVisible();
+  expect(await rows()).toBe(before);
+});
+
+test('a card ignores a click that lands as it appears, and leaves the keyboard in its terminal', async ({
+  desktop,
+}) => {
+  const pane = await desktop.startPractice('scout');
+  await pane.screen.click();
+  await desktop.page.evaluate(() => {
+    new MutationObserver((_changes, observer) => {
+      const allow = document.querySelector<HTMLElement>('.decision button');
+      allow?.click();
+      if (allow) observer.disconnect();
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await desktop.prompt('scout', 'test');
+  await expect(pane.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(pane.keyboard).toBeFocused();
+  expect((await desktop.call('GET', '/decisions')).body.decisions).toHaveLength(1);
+});
+
+test('a card shows markup as text, and can be answered from the keyboard', async ({ desktop }) => {
+  const pane = await desktop.startPractice('scout');
+  await desktop.prompt('scout', 'run: echo "<img src=x>"');
+  await expect(pane.card).toContainText('echo "<img src=x>"');
+  const deny = pane.card.getByRole('button', { name: 'Deny' });
+  await expect(deny).toBeEnabled();
+  for (const key of ['ControlOrMeta+Shift+A', 'Tab', 'Tab']) await desktop.page.keyboard.press(key);
+  await expect(deny).toBeFocused();
+  await desktop.page.keyboard.press('Enter');
+  await expect(pane.card).toBeHidden();
+  await expect(pane.keyboard).toBeFocused();
+});

@@ -1,0 +1,103 @@
+/** The real app, driven as a user and a script would drive it. */
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
+
+export class Desktop {
+  readonly app: ElectronApplication;
+  readonly page: Page;
+  readonly dataDir: string;
+  /** A scratch folder for agents to work in. */
+  readonly folder: string;
+
+  private constructor(app: ElectronApplication, page: Page, home: string) {
+    this.app = app;
+    this.page = page;
+    this.dataDir = join(home, 'data');
+    this.folder = join(home, 'storefront');
+  }
+
+  static async launch(home: string) {
+    const executablePath = process.env.ELECTRON_PATH;
+    if (!executablePath) throw new Error('Run these tests with `npm run test:e2e`.');
+    mkdirSync(join(home, 'storefront'), { recursive: true });
+    const app = await _electron.launch({
+      executablePath,
+      args: [resolve(import.meta.dirname, '..'), '--data-dir', join(home, 'data')],
+      cwd: join(home, 'storefront'),
+      env: { ...process.env, HOME: home, SHELL: '/bin/bash' },
+      colorScheme: 'dark',
+    });
+    const page = await app.firstWindow();
+    await page.getByRole('button', { name: 'Commands' }).waitFor();
+    return new Desktop(app, page, home);
+  }
+
+  get palette() {
+    return this.page.getByRole('dialog', { name: 'Command palette' });
+  }
+
+  get toast() {
+    return this.page.getByRole('status', { name: 'Latest result' });
+  }
+
+  get gateway(): { url: string; token: string; pid: number } {
+    return JSON.parse(readFileSync(join(this.dataDir, 'gateway.json'), 'utf8'));
+  }
+
+  pane(name: string) {
+    const root = this.page.getByRole('region', { name: `${name} pane` });
+    const title = this.page.locator('.pane-title', { has: this.page.getByText(name, { exact: true }) });
+    return {
+      root,
+      title,
+      status: title.locator('.status'),
+      screen: root.locator('.xterm-rows'),
+      keyboard: root.getByRole('textbox', { name: 'Terminal input' }),
+      card: root.getByRole('region', { name: `Request from ${name}` }),
+      parked: root.getByRole('region', { name: 'Parked prompt' }),
+    };
+  }
+
+  /** Calls the gateway as the operator. */
+  async call(method: string, path: string, body?: object) {
+    const { url, token } = this.gateway;
+    const reply = await fetch(`${url}/v1${path}`, {
+      method,
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+      body: body && JSON.stringify(body),
+    });
+    const text = await reply.text();
+    return { status: reply.status, body: text && JSON.parse(text) };
+  }
+
+  /** Starts a practice agent as a script would, and waits until it is ready. */
+  async startPractice(name: string) {
+    expect((await this.call('POST', '/agents', { name, profile: 'practice', cwd: this.folder })).status).toBe(201);
+    await expect(this.pane(name).status).toHaveText('Ready');
+    return this.pane(name);
+  }
+
+  prompt(name: string, prompt: string) {
+    return this.call('POST', `/agents/${encodeURIComponent(name)}/control/prompt`, { prompt });
+  }
+
+  /** The agent's turn is over and its screen is still, whatever its composer holds. */
+  async isSettled(name: string) {
+    const { body } = await this.call('GET', `/agents/${name}/state`);
+    return body.turn.phase === 'ready' && body.stability.stable;
+  }
+
+  async runCommand(title: string) {
+    await this.page.keyboard.press('ControlOrMeta+Shift+P');
+    await this.palette.getByRole('combobox').fill(title);
+    await expect(this.palette.getByRole('option', { selected: true })).toContainText(title);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async promptFromPalette(text: string) {
+    await this.runCommand('Send a prompt');
+    await this.palette.getByRole('textbox', { name: 'Prompt' }).fill(text);
+    await this.page.keyboard.press('ControlOrMeta+Enter');
+  }
+}

@@ -1,0 +1,42 @@
+/** A real notification daemon, on the session bus that the test run has to itself. */
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect } from '@playwright/test';
+
+const CONFIG =
+  '[global]\nmarkup = full\nstack_duplicates = false\nfont = DejaVu Sans 9\n[urgency_normal]\ntimeout = 0\n';
+
+const dunstctl = (...args: string[]) => execFileSync('dunstctl', args, { encoding: 'utf8' });
+
+/** Asks the bus, since a call to dunst itself would make the bus start another. */
+function isListening() {
+  const bus = ['--session', '--print-reply', '--dest=org.freedesktop.DBus', '/org/freedesktop/DBus'];
+  const query = ['org.freedesktop.DBus.NameHasOwner', 'string:org.freedesktop.Notifications'];
+  return execFileSync('dbus-send', [...bus, ...query], { encoding: 'utf8' }).includes('true');
+}
+
+export async function startDunst() {
+  const daemon = spawn('dunst', ['-config', '-'], { stdio: ['pipe', 'ignore', 'ignore'] });
+  daemon.stdin.end(CONFIG);
+  await expect.poll(isListening).toBe(true);
+  const displayed = () => Number(dunstctl('count', 'displayed'));
+
+  return {
+    displayed,
+    clickNewest: () => dunstctl('action', '0'),
+    dismissAll: () => dunstctl('close-all'),
+    /** Waits for a notification and dismisses it, since dunst gives out the text only of those in its history. */
+    async take() {
+      await expect.poll(displayed).toBe(1);
+      dunstctl('close-all');
+      const [newest] = JSON.parse(dunstctl('history')).data[0];
+      return { title: newest.summary.data as string, body: newest.body.data as string };
+    },
+    async stop() {
+      daemon.kill();
+      await once(daemon, 'exit');
+    },
+  };
+}
+
+export type Dunst = Awaited<ReturnType<typeof startDunst>>;

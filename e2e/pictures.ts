@@ -1,0 +1,40 @@
+/** `npm run pictures`: redraws docs/images from the real app. Other views go to test-results, for a look. */
+import { resolve } from 'node:path';
+import { expect, test } from './fixture.ts';
+
+test('the window', async ({ desktop }, info) => {
+  const { page } = desktop;
+  const look = async (name: string) => {
+    for (const colorScheme of ['light', 'dark'] as const) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: info.outputPath(`${name}-${colorScheme}.png`) });
+    }
+  };
+  await expect(page.getByRole('button', { name: /Shell/ })).toBeVisible();
+  await look('welcome');
+  await desktop.runCommand('Start an agent');
+  await look('start');
+  await page.keyboard.press('Escape');
+
+  const api = await desktop.startPractice('api');
+  const tests = await desktop.startPractice('tests');
+  const docs = await desktop.startPractice('docs');
+  await desktop.prompt('tests', 'Please test the checkout flow');
+  await tests.card.getByRole('button', { name: 'Allow' }).click();
+  await expect(tests.status).toHaveText('Ready');
+  await desktop.prompt('tests', 'race');
+  await desktop.prompt('api', 'Now edit the greeting');
+  await desktop.prompt('docs', 'Take it slow and read every page');
+  await expect(api.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(tests.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(docs.status).toHaveText('Working');
+  await page.mouse.move(0, 0);
+  await page.screenshot({ path: resolve(import.meta.dirname, '../docs/images/window.png') });
+  await look('panes');
+
+  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await look('commands');
+  await desktop.promptFromPalette('Summarise what failed.\nKeep it short.');
+  await expect(desktop.palette.getByRole('alert')).toBeVisible();
+  await look('prompt');
+});

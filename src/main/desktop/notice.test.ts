@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { noticeOf } from './notice.ts';
+
+const refused = (error_code, details, rest = {}) =>
+  noticeOf({
+    kind: 'control_prompt_refused',
+    agent: 'api',
+    agent_id: 'a1',
+    source: 'direct',
+    error_code,
+    details,
+    ...rest,
+  });
+
+test('AGENT_BUSY says whether the text was pasted', () => {
+  expect(refused('AGENT_BUSY', { paste_delivered: true, reason: 'dialog' }).body).toMatch(/^The text was pasted/);
+  expect(refused('AGENT_BUSY', { paste_delivered: false, reason: 'dialog' }).body).toMatch(/^Nothing was pasted/);
+});
+
+test('refused keys notify too', () => {
+  const notice = refused('AGENT_BUSY', { reason: 'dialog' }, { kind: 'control_keys_refused', action: 'interrupt' });
+  expect(notice.title).toBe('Interrupt held back: api is busy');
+});
+
+test('any other refusal notifies only for a direct prompt that met a decision', () => {
+  expect(refused('not_ready', { decision_id: 'd1' })).not.toBeNull();
+  expect(refused('not_ready', { decision_id: 'd1' }, { source: 'queue' })).toBeNull();
+  expect(refused('not_ready', {})).toBeNull();
+});
+
+test('refusals share a cause only when the agent and the decision are the same', () => {
+  const { cause } = refused('AGENT_BUSY', { decision_id: 'd1', reason: 'decision_pending' });
+  expect(refused('not_ready', { decision_id: 'd1' }).cause).toBe(cause);
+  expect(refused('not_ready', { decision_id: 'd2' }).cause).not.toBe(cause);
+  expect(refused('not_ready', { decision_id: 'd1' }, { agent_id: 'a2' }).cause).not.toBe(cause);
+});

@@ -1,0 +1,17 @@
+import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
+import type { Bridge } from '../shared/ipc.ts';
+
+// Every terminal in view listens for output, and there can be more of them than Node's default of ten.
+ipcRenderer.setMaxListeners(0);
+
+const bridge: Bridge = {
+  platform: process.platform,
+  request: (name, request) => ipcRenderer.invoke(name, request),
+  listen: (name, listener) => {
+    const relay = (_event: IpcRendererEvent, payload: Parameters<typeof listener>[0]): void => listener(payload);
+    ipcRenderer.on(name, relay);
+    return () => void ipcRenderer.off(name, relay);
+  },
+};
+
+contextBridge.exposeInMainWorld('interlock', bridge);

@@ -1,0 +1,28 @@
+import { type ReactNode, useEffect } from 'react';
+import { reveal } from '../layout/dock.ts';
+import { Splits } from '../layout/splits.tsx';
+import { Palette } from '../palette/palette.tsx';
+import { useAgents } from './agents.ts';
+import { listen } from './bridge.ts';
+import { bindShortcuts } from './commands.ts';
+import { Toast } from './toast.tsx';
+import { Toolbar } from './toolbar.tsx';
+import { Welcome } from './welcome.tsx';
+
+export function App(): ReactNode {
+  const empty = useAgents(({ agents }) => agents.length === 0);
+  useEffect(bindShortcuts, []);
+  useEffect(() => listen('agents.reveal', ({ agent }) => reveal(agent)), []);
+
+  return (
+    <>
+      <Toolbar />
+      <main>
+        <Splits />
+        {empty && <Welcome />}
+      </main>
+      <Palette />
+      <Toast />
+    </>
+  );
+}

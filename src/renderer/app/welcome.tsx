@@ -1,0 +1,62 @@
+/** The window with no panes: which agents are on this machine, and one that needs nothing installed. */
+import { ArrowRight, CircleCheck, CircleDashed } from 'lucide-react';
+import type { ReactNode } from 'react';
+import icon from '../../../resources/icon.svg';
+import type { ProfileView } from '../../shared/agents.ts';
+import { openPalette } from '../palette/pages.ts';
+import { startAgent } from '../pane/actions.ts';
+import { useAgents } from './agents.ts';
+import { complain } from './toast.tsx';
+
+const PRACTICE = 'practice';
+
+export function Welcome(): ReactNode {
+  const { profiles, folder } = useAgents();
+  return (
+    <section className="welcome" aria-label="Welcome">
+      <div>
+        <img src={icon} alt="" />
+        <h1>Run your agents side by side</h1>
+        <p>Prompt them by hand or from a script. Automation never answers a permission request for you.</p>
+        <ul aria-label="Agents on this machine">
+          {profiles
+            .filter(({ id }) => id !== PRACTICE)
+            .map((profile) => (
+              <Found key={profile.id} profile={profile} />
+            ))}
+        </ul>
+        <div className="practice">
+          <p>
+            <strong>No agent or API key at hand?</strong>
+            The practice agent follows a script. Send it <code>test</code> for a permission request, or{' '}
+            <code>race</code> for one that lands between paste and Enter.
+          </p>
+          <button
+            type="button"
+            className="button primary"
+            onClick={() => startAgent({ profile: PRACTICE, cwd: folder }).catch(complain)}
+          >
+            Try the practice agent
+          </button>
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function Found({ profile: { id, label, path } }: { profile: ProfileView }): ReactNode {
+  return (
+    <li>
+      <button type="button" disabled={!path} onClick={() => openPalette({ name: 'start', profile: id })}>
+        {path ? <CircleCheck className="found" /> : <CircleDashed />}
+        <span className="label">{label}</span>
+        <span className="path">{path ?? 'Not found on your PATH'}</span>
+        {path && (
+          <span className="go">
+            Start <ArrowRight />
+          </span>
+        )}
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,14 @@
+import { create } from 'zustand';
+
+export type Page = { name: 'commands' } | { name: 'start'; profile?: string } | { name: 'prompt'; agent: string };
+
+/** The palette's page, or null while it is closed. */
+export const usePage = create<Page | null>(() => null);
+
+export function openPalette(page: Page): void {
+  usePage.setState(page, true);
+}
+
+export function closePalette(): void {
+  usePage.setState(null, true);
+}

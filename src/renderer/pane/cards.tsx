@@ -1,0 +1,64 @@
+/** The overlay on a pane. It never takes the keyboard, and never resizes the terminal under it. */
+import { type ReactNode, type Ref, useEffect, useState } from 'react';
+import type { AgentView } from '../../shared/agents.ts';
+import { reveal } from '../layout/dock.ts';
+import type { Edge } from '../terminal/terminal-view.ts';
+import { answer, discardParked, resumeParked } from './actions.ts';
+import { DecisionCard } from './decision-card.tsx';
+import { ParkedBar } from './parked-bar.tsx';
+
+/** Outlasts a double click, and a click that was already on its way to something else. */
+const ARMING_MS = 600;
+
+export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref: Ref<HTMLDivElement> }): ReactNode {
+  const [decision, ...later] = agent.decisions.filter(({ needs_user }) => needs_user);
+  const parked = agent.state.parked_submission;
+  const armed = useArmed(JSON.stringify([edge, decision, parked]));
+
+  const act = (action: () => void): void => {
+    if (!armed) return;
+    action();
+    reveal(agent.id);
+  };
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: Escape only hands the keyboard back
+    <div
+      className="cards"
+      data-edge={edge}
+      ref={ref}
+      tabIndex={-1}
+      onKeyDown={({ key }) => key === 'Escape' && reveal(agent.id)}
+    >
+      {decision && (
+        <DecisionCard
+          key={decision.id}
+          decision={decision}
+          later={later.length}
+          armed={armed}
+          onAnswer={(option) => act(() => answer(decision.id, option))}
+        />
+      )}
+      {parked && (
+        <ParkedBar
+          reason={parked.reason}
+          armed={armed}
+          blocked={decision !== undefined}
+          onResume={() => act(() => resumeParked(agent))}
+          onDiscard={() => act(() => discardParked(agent))}
+        />
+      )}
+    </div>
+  );
+}
+
+/** False from the very render in which `content` changes, until it has stood still for a moment. */
+function useArmed(content: string): boolean {
+  const [seen, setSeen] = useState<string>();
+  useEffect(() => {
+    setSeen(undefined);
+    const timer = setTimeout(() => setSeen(content), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, [content]);
+  return seen === content;
+}

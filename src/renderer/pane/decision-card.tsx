@@ -1,0 +1,65 @@
+import { Hand } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Decision } from '../../shared/decisions.ts';
+import { reveal } from '../layout/dock.ts';
+import { splitHidden } from './hidden-characters.ts';
+
+interface DecisionCardProps {
+  decision: Decision;
+  /** How many more wait behind this one. */
+  later: number;
+  armed: boolean;
+  onAnswer(option: string): void;
+}
+
+export function DecisionCard({ decision, later, armed, onAnswer }: DecisionCardProps): ReactNode {
+  const { agent, agent_id, title, detail, format, options } = decision;
+  const lines = detail.split('\n');
+  return (
+    <section className="card decision" aria-label={`Request from ${agent}`}>
+      <header>
+        <Hand />
+        <h2>
+          <Literal text={title} />
+        </h2>
+      </header>
+      {detail && (
+        <pre data-format={format}>
+          {lines.map((line, index) => (
+            <div key={index} data-sign={format === 'diff' ? line[0] : undefined}>
+              <Literal text={line} />
+            </div>
+          ))}
+        </pre>
+      )}
+      <footer>
+        <span className="note">
+          {[lines.length > 1 && `${lines.length} lines`, later > 0 && `${later} more waiting`]
+            .filter(Boolean)
+            .join(' · ')}
+        </span>
+        {options.map(({ id, label }) => (
+          <button
+            key={id}
+            type="button"
+            className={id === 'allow' ? 'button attention' : 'button'}
+            aria-disabled={!armed}
+            onClick={() => onAnswer(id)}
+          >
+            <Literal text={label} />
+          </button>
+        ))}
+        {options.length === 0 && (
+          <button type="button" className="button attention" onClick={() => reveal(agent_id)}>
+            Answer in the terminal
+          </button>
+        )}
+      </footer>
+    </section>
+  );
+}
+
+/** An agent's text, with nothing in it that cannot be seen. */
+function Literal({ text }: { text: string }): ReactNode {
+  return splitHidden(text).map(({ text, hidden }, index) => (hidden ? <mark key={index}>{text}</mark> : text));
+}

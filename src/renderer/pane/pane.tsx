@@ -1,0 +1,38 @@
+/** One agent's terminal, with whatever waits for the user laid over it. */
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { AgentView } from '../../shared/agents.ts';
+import { useWantedFocus } from '../layout/dock.ts';
+import { usePage } from '../palette/pages.ts';
+import { type Edge, TerminalView } from '../terminal/terminal-view.ts';
+import { Cards } from './cards.tsx';
+import { needsUser } from './status.ts';
+
+export function Pane({ agent }: { agent: AgentView }): ReactNode {
+  const host = useRef<HTMLDivElement>(null);
+  const cards = useRef<HTMLDivElement>(null);
+  const [terminal, setTerminal] = useState<TerminalView>();
+  const [freeEdge, setFreeEdge] = useState<Edge>('top');
+  const wanted = useWantedFocus((focus) => (focus?.agent === agent.id ? focus.part : null));
+  // Nothing behind the palette can take the keyboard.
+  const covered = usePage((page) => page !== null);
+
+  useEffect(() => {
+    const view = new TerminalView(agent.id, host.current as HTMLElement, setFreeEdge);
+    setTerminal(view);
+    return () => view.dispose();
+  }, [agent.id]);
+
+  useEffect(() => {
+    if (!wanted || !terminal || covered) return;
+    (wanted === 'cards' && cards.current ? cards.current : terminal).focus();
+    useWantedFocus.setState(null, true);
+  }, [wanted, terminal, covered]);
+
+  const waiting = needsUser(agent);
+  return (
+    <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={waiting}>
+      <div className="terminal-host" ref={host} />
+      <div aria-live="polite">{waiting && <Cards agent={agent} edge={freeEdge} ref={cards} />}</div>
+    </section>
+  );
+}

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { missingFence, statusOf } from './status.ts';
+
+const agent = ({ phase = 'ready', stable = true, hooks = 'active', ...rest }) => ({
+  is_agent: true,
+  exit_code: null,
+  decisions: [],
+  state: {
+    turn: { phase },
+    stability: { stable },
+    surface: { editing_input: 'no' },
+    last_turn: { result: 'none' },
+    observation_channels: [{ state: hooks, detail: null }],
+    parked_submission: null,
+  },
+  ...rest,
+});
+
+test('a moving screen is settling, and only a turn is working', () => {
+  expect(statusOf(agent({ stable: false }))).toBe('settling');
+  expect(statusOf(agent({ phase: 'active' }))).toBe('working');
+});
+
+test('a screen that no rule knows is never ready', () => {
+  expect(statusOf(agent({ phase: 'unknown' }))).toBe('unknown');
+});
+
+test('a request that the agent may yet settle itself does not need the user', () => {
+  expect(statusOf(agent({ phase: 'blocked', decisions: [{ needs_user: false }] }))).toBe('waiting');
+  expect(statusOf(agent({ phase: 'blocked', decisions: [{ needs_user: true }] }))).toBe('needs_you');
+});
+
+test('an agent whose hooks are silent has no fence, while a shell needs none', () => {
+  expect(missingFence(agent({ hooks: 'stale' }))).toContain('did not report');
+  expect(missingFence(agent({}))).toBeNull();
+  expect(missingFence(agent({ hooks: 'unavailable', is_agent: false }))).toBeNull();
+});

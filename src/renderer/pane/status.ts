@@ -1,0 +1,50 @@
+/** An agent's state, as one word. */
+import type { AgentView } from '../../shared/agents.ts';
+import type { HookChannelState } from '../../shared/state.ts';
+
+export type Status =
+  | 'exited'
+  | 'needs_you'
+  | 'parked'
+  | 'shell'
+  | 'working'
+  | 'waiting'
+  | 'unknown'
+  | 'draft'
+  | 'settling'
+  | 'failed'
+  | 'ready';
+
+export function statusOf({ exit_code, decisions, is_agent, state }: AgentView): Status {
+  if (exit_code !== null) return 'exited';
+  if (decisions.some(({ needs_user }) => needs_user)) return 'needs_you';
+  if (state.parked_submission) return 'parked';
+  if (!is_agent) return 'shell';
+  if (state.turn.phase === 'active') return 'working';
+  if (state.turn.phase === 'blocked') return 'waiting';
+  if (state.surface.editing_input === 'yes') return 'draft';
+  // A screen that moves is no proof of work.
+  if (!state.stability.stable) return 'settling';
+  if (state.turn.phase === 'unknown') return 'unknown';
+  return state.last_turn.result === 'known_failure' ? 'failed' : 'ready';
+}
+
+export function needsUser(agent: AgentView): boolean {
+  return ['needs_you', 'parked'].includes(statusOf(agent));
+}
+
+const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> = {
+  unavailable: 'The agent’s hooks have not reported yet.',
+  stale: 'The agent ran a turn that its hooks did not report.',
+  disabled_by_policy: 'Hooks are switched off in the agent’s settings.',
+  untrusted_workspace: 'The agent runs no hooks until you trust this folder.',
+  error: 'The agent’s hooks are failing.',
+  stopped: 'The agent’s hooks have stopped reporting.',
+};
+
+/** Why a running agent has no fence, or null while it has one. */
+export function missingFence({ is_agent, exit_code, state }: AgentView): string | null {
+  const [hooks] = state.observation_channels;
+  if (!is_agent || exit_code !== null || hooks.state === 'active') return null;
+  return `${hooks.detail ?? SILENT_HOOKS[hooks.state]}\nWithout hooks, only the screen guards an automatic Enter.`;
+}
