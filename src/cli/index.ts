@@ -15,7 +15,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await program.parseAsync();
+  // Left to itself, commander takes Electron's Node for a packaged app, whose arguments start one earlier.
+  await program.parseAsync(process.argv, { from: 'node' });
 } catch (error) {
   // The system's own refusals, such as a folder that cannot be written, name their cause too.
   if (!(error instanceof Refusal || (error instanceof Error && 'syscall' in error))) throw error;
