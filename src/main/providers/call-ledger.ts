@@ -1,5 +1,6 @@
 /** Gives a tool call one id across its hooks, although a permission request may name none. */
 import { createHash, randomUUID } from 'node:crypto';
+import { Recent } from '../../shared/recent.ts';
 import type { HookFact, HookOrigin } from './hook-event.ts';
 import type { ToolCall } from './hook-payload.ts';
 
@@ -17,7 +18,7 @@ interface Entry {
 }
 
 export class CallLedger {
-  readonly #calls = new Map<string, Entry>();
+  readonly #calls = new Recent<string, Entry>(MAX_CALLS);
 
   start(call: ToolCall, origin: HookOrigin): string {
     const known = call.tool_use_id;
@@ -56,8 +57,6 @@ export class CallLedger {
     const id = call.tool_use_id ?? `unnamed-${randomUUID()}`;
     this.#calls.delete(id);
     this.#calls.set(id, { signature: signatureOf(call, origin), unnamed: call.tool_use_id === null, stage });
-    const [oldest] = this.#calls.keys();
-    if (oldest !== undefined && this.#calls.size > MAX_CALLS) this.#calls.delete(oldest);
     return id;
   }
 }

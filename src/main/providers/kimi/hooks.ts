@@ -44,6 +44,9 @@ type Payload = z.infer<typeof Payload>;
 /** Opens its dialog with no permission hook. */
 const QUESTION_TOOL = 'AskUserQuestion';
 
+/** Stands for whichever sub-agent or side question a hook may have come from, where Kimi does not say. */
+const UNIDENTIFIED = 'unidentified';
+
 const ASKS = new Map<string, AskReader>([
   ['Bash', commandAsk],
   ['Edit', editAsk],
@@ -67,8 +70,9 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
     if (event === 'SessionStart' && session_id !== session) [session, turns] = [session_id, new TurnCount()];
     // `/new` ends the old session after it has started the next.
     if (event === 'SessionEnd' && session !== null && session_id !== session) return [];
-    // Stop has no turn number and each sub-agent counts its own, so the numbers identify nothing outside this folder.
-    const origin = { session: session_id, turn: null, subagent: agent_id === 'main' ? null : agent_id };
+    const agent = agent_id ?? (event === 'PreToolUse' && turns.isShared ? UNIDENTIFIED : 'main');
+    // Stop has no turn number and each agent counts its own, so the numbers identify no turn.
+    const origin = { session: session_id, turn: null, subagent: agent === 'main' ? null : agent };
     return [...callFacts(payload, origin, calls), ...turnFacts(payload, turns)].map((fact) => ({ ...origin, ...fact }));
   };
 }
@@ -100,7 +104,11 @@ function callFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
   }
 }
 
-function turnFacts(payload: Payload, turns: TurnCount): HookFact[] {
+function turnFacts(payload: Payload, turns: TurnCount): (HookFact & Partial<HookOrigin>)[] {
+  const ending = (fact: HookFact, turn: number | null = null): (HookFact & Partial<HookOrigin>)[] => {
+    const whose = turns.ended(turn);
+    return whose === 'superseded' ? [] : [{ ...fact, subagent: whose === 'main' ? null : UNIDENTIFIED }];
+  };
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return [{ kind: 'session_started' }];
@@ -110,22 +118,22 @@ function turnFacts(payload: Payload, turns: TurnCount): HookFact[] {
       if (!payload.is_steer) turns.prompted();
       return [{ kind: 'prompt_submitted', text: payload.prompt }];
     case 'TurnStarted':
-      // The awaited hooks before these two have already said that their turns start.
       if (payload.origin_kind === 'user') turns.promptedTurnStarted(payload.turn_id);
-      if (payload.origin_kind === 'user' || payload.origin_name === 'subagent') return [];
-      return turns.unpromptedTurnStarted(payload.turn_id) ? [{ kind: 'turn_started' }] : [];
+      else if (payload.origin_name === 'subagent') turns.subagentStarted('TurnStarted');
+      else if (turns.unpromptedTurnStarted(payload.turn_id)) return [{ kind: 'turn_started' }];
+      return [];
     case 'Stop':
-      return turns.ended(null) ? [turnSucceeded(null, null)] : [];
+      return ending(turnSucceeded(null, turns.isShared ? null : false));
     case 'StopFailure':
-      return turns.ended(null) ? [turnFailed(errorClassOf(payload), payload.error_message)] : [];
+      return ending(turnFailed(errorClassOf(payload), payload.error_message));
     case 'Interrupt':
-      return turns.ended(payload.turn_id) ? [TURN_INTERRUPTED] : [];
+      return ending(TURN_INTERRUPTED, payload.turn_id);
     case 'SubagentStart':
-      turns.subagentStarted();
-      return [{ kind: 'subagent_started' }];
+      turns.subagentStarted('SubagentStart');
+      return [{ kind: 'subagent_started', subagent: UNIDENTIFIED }];
     case 'SubagentStop':
       turns.subagentReported();
-      return [{ kind: 'subagent_ended' }];
+      return [{ kind: 'subagent_ended', subagent: UNIDENTIFIED }];
     case 'PreCompact':
       return [{ kind: 'compaction_started' }];
     case 'PostCompact':

@@ -5,13 +5,23 @@
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { writeJson } from '../hook-setup.ts';
+import { peekSettings, writeJson } from '../hook-setup.ts';
 
 const PLUGINS = 'plugins';
 const PLUGIN_LIST = join(PLUGINS, 'installed.json');
 
 /** Made in the user's home beforehand, so that Kimi writes straight into them. */
-const FOLDERS = ['credentials', 'sessions', 'workspace-trust', 'user-history', 'logs', 'cache', 'plugins/managed'];
+const FOLDERS = [
+  'bin',
+  'cache',
+  'credentials',
+  'file-history',
+  'logs',
+  'plugins/managed',
+  'sessions',
+  'user-history',
+  'workspace-trust',
+];
 
 /** Every pane appends to this file, so it is linked even before it exists. */
 const SESSION_INDEX = 'session_index.jsonl';
@@ -81,7 +91,8 @@ export class OverlayHome {
   #userPlugins(home: string): PluginList {
     const file = join(home, PLUGIN_LIST);
     if (!fs.existsSync(file)) return { version: 1, plugins: [] };
-    const list = PluginList.parse(JSON.parse(new TextDecoder().decode(fs.readFileSync(file))));
+    const list = peekSettings(file, (text) => PluginList.parse(JSON.parse(text)));
+    if (!list) throw new Error(`${file} is not a readable list of plugins`);
     const plugins = list.plugins
       .filter(({ id }) => id !== this.#plugin.id)
       .map((plugin) => ({ ...plugin, root: plugin.root.replace(this.#path, () => this.#home) }));

@@ -9,11 +9,18 @@ export class TurnCount {
   /** Set from a prompt until its turn's number is heard. */
   #prompt: { readonly overlaps: boolean } | null = null;
   #subagents = 0;
+  /** Two hooks announce each sub-agent, in either order. This is how far one kind is ahead of the other. */
+  #announcements = 0;
   #sideQuestions = 0;
   /** Endings put down to a sub-agent that may have been the main agent's. */
   #doubted = 0;
   /** A turn ended before we heard it start: Kimi does not wait for its TurnStarted hook. */
   #endedEarly = false;
+
+  /** Whether a hook that names no agent may be another's than the main agent's. */
+  get isShared(): boolean {
+    return this.#subagents + this.#doubted + this.#sideQuestions > 0;
+  }
 
   prompted(): void {
     this.#prompt = { overlaps: this.#mainIsOpen };
@@ -41,31 +48,32 @@ export class TurnCount {
     return this.#mainIsOpen;
   }
 
-  subagentStarted(): void {
-    this.#subagents++;
+  subagentStarted(announcedBy: 'SubagentStart' | 'TurnStarted'): void {
+    const step = announcedBy === 'SubagentStart' ? 1 : -1;
+    if (this.#announcements * step >= 0) this.#subagents++;
+    this.#announcements += step;
   }
 
   subagentReported(): void {
     this.#doubted = Math.max(0, this.#doubted - 1);
   }
 
-  /** Whether this ending leaves the main agent at rest. Only an interruption says which turn it ends. */
-  ended(turn: number | null): boolean {
+  /** Whose ending this is taken to be. Only an interruption says which turn it ends. */
+  ended(turn: number | null): 'main' | 'other' | 'superseded' {
     if (this.#sideQuestions > 0) {
       // A side question's prompt looks like the main agent's, so on its own it has to end like one too.
-      return --this.#sideQuestions === 0 && !this.#mainIsOpen;
+      return --this.#sideQuestions === 0 && !this.#mainIsOpen ? 'main' : 'other';
     }
     if (this.#subagents > 0) {
       this.#subagents--;
       if (this.#mainIsOpen) this.#doubted++;
-      return false;
+      return 'other';
     }
-    const isSuperseded = turn !== null && turn < this.#mainTurn + (this.#prompt?.overlaps ? 1 : 0);
-    if (isSuperseded) return false;
+    if (turn !== null && turn < this.#mainTurn + (this.#prompt?.overlaps ? 1 : 0)) return 'superseded';
     this.#endedEarly = !this.#mainIsOpen;
     this.#mainIsOpen = false;
     this.#doubted = 0;
-    return true;
+    return 'main';
   }
 
   #mainTurnStarted(turn: number | null, overlaps: boolean): void {

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { hookReader } from './hooks.ts';
+
+const hear = (hook_event_name, fields = {}) =>
+  hookReader()({ session_id: 's', turn_id: 't', hook_event_name, ...fields });
+
+test('a patch is shown whole, and its dialog is known by the first file', () => {
+  const command = '*** Begin Patch\n*** Update File: src/a b.ts\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch';
+  expect(hear('PermissionRequest', { tool_name: 'apply_patch', tool_input: { command } })).toMatchObject([
+    { turn: 't', reply: null, ask: { title: 'Edit 2 files', subject: 'src/a b.ts', detail: command, format: 'diff' } },
+  ]);
+});
+
+test('a question is announced by its pre-tool hook', () => {
+  const call = { tool_name: 'request_user_input', tool_input: { questions: [{ question: 'Why?' }] }, tool_use_id: 'c' };
+  expect(hear('PreToolUse', call)).toMatchObject([{ call: 'c', asks: { kind: 'question', subject: 'Why?' } }]);
+});
+
+test.each([
+  ['Stop', 'success'],
+  ['Interrupt', 'interrupted'],
+])('%s ends the turn', (name, result) => {
+  expect(hear(name)).toMatchObject([{ kind: 'turn_ended', result }]);
+});
+
+test('a failed model request does not end the turn, since it may be retried', () => {
+  expect(hear('PostModelRequest', { status: 'failed', error: '429', attempt_number: 1 })).toEqual([]);
+});
+
+test.each(['UserPromptSubmit', 'Stop', 'Interrupt'])("a sub-agent's %s is not the parent's", (name) => {
+  expect(hear(name, { agent_id: 'a', prompt: 'hi' })).toEqual([]);
+});
