@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import type { ErrorCode, RefusalDetails } from './prompts.ts';
 
 /** A request that Interlock declines, and why. Anything else that is thrown is a fault of ours. */
@@ -13,4 +14,12 @@ export class Refusal extends Error {
     this.details = details;
     this.facts = facts;
   }
+}
+
+/** The value as the schema reads it, or a refusal that names each wrong field. */
+export function validated<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const { success, data, error } = schema.safeParse(value);
+  if (success) return data;
+  const faults = error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+  throw new Refusal('invalid_request', faults.join('; '));
 }

@@ -11,6 +11,8 @@ export interface Provider {
   readonly label: string;
   /** False for a plain shell, where a prompt is a command line. */
   readonly isAgent: boolean;
+  /** Variables by which it tells its children that they run inside it. A pane must not inherit them. */
+  readonly markers?: readonly string[];
   /** The command that starts it when the caller names none. */
   command(context: CommandContext): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */

@@ -18,4 +18,6 @@ export interface Cell {
   readonly dim: boolean;
   readonly bold: boolean;
   readonly inverse: boolean;
+  /** The foreground, as a palette index or RGB, and -1 by default. Themes vary, so compare it only with another cell's. */
+  readonly color: number;
 }

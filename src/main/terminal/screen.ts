@@ -135,6 +135,7 @@ function cellsOf(line: xterm.IBufferLine | undefined, cols: number): Cell[] {
       dim: cell.isDim() !== 0,
       bold: cell.isBold() !== 0,
       inverse: cell.isInverse() !== 0,
+      color: cell.getFgColor(),
     });
   }
   return cells;

@@ -19,6 +19,13 @@ export const claude: Provider = {
   id: 'claude',
   label: 'Claude Code',
   isAgent: true,
+  markers: [
+    'CLAUDECODE',
+    'CLAUDE_CODE_CHILD_SESSION',
+    'CLAUDE_CODE_ENTRYPOINT',
+    'CLAUDE_CODE_SESSION_ID',
+    'CLAUDE_CODE_SSE_PORT',
+  ],
   command: () => ['claude'],
   launch: orWithoutHooks(launch),
   read,

@@ -1,0 +1,174 @@
+/**
+ * The interlock: check, fence, paste, see it arrive, Enter, confirm. A policy decides whether a submission starts;
+ * none skips a step.
+ */
+import { Refusal } from '../../shared/refusal.ts';
+import { FENCE_TAIL_MS, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
+import { PASTE_END, PASTE_START } from './hygiene.ts';
+import { DEADLINE, isBlind, type Objection, PASTE_NOT_SEEN } from './policy.ts';
+import type { Prompt } from './prompt.ts';
+import { Submission } from './submission.ts';
+import type { Target } from './target.ts';
+
+/** The caller hears within 5 s, with a little to spare for the reply itself. */
+const REPLY_DEADLINE_MS = 4900;
+/** Text that is still in the composer this long after its Enter gets one more. */
+const RETRY_AFTER_MS = 1500;
+/** The least time worth leaving for a paste to be read and drawn. */
+const PASTE_ALLOWANCE_MS = 100;
+
+export interface Attempt {
+  readonly requestedAt: number;
+  /** The least time from paste to Enter. */
+  readonly delayMs: number;
+  /** The policy and the first check, as of now. */
+  objections(): Objection[];
+}
+
+export class Interlock {
+  readonly #target: Target;
+  readonly #attempt: Attempt;
+  readonly #guard: Guard;
+  readonly #enterBy: number;
+  #pastedAt = -Infinity;
+  #framesAtPaste = -1;
+  #enteredAt = -Infinity;
+
+  /** Step 1. Throws, with nothing written, unless the attempt may start. */
+  constructor(target: Target, attempt: Attempt) {
+    this.#target = target;
+    this.#attempt = attempt;
+    this.#guard = new Guard(target);
+    this.#enterBy = attempt.requestedAt + KEY_DEADLINE_MS;
+    this.#guard.insist(attempt.objections());
+  }
+
+  /** `pasted` is called as soon as the first byte is written. */
+  async submit(prompt: Prompt, pasted: (submission: Submission) => void): Promise<Submission> {
+    const submission = await fenced(this.#target, async () => {
+      const begun = await this.#beginPaste(prompt, pasted);
+      await this.#parkOnRefusal(begun, async () => {
+        await this.#finishPasting(begun);
+        await this.#enter(begun);
+      });
+      return begun;
+    });
+    return this.#confirm(submission);
+  }
+
+  /** Sends only the Enter, for text that is already in the composer. */
+  async resume(submission: Submission): Promise<Submission> {
+    this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: submission.id };
+    await fenced(this.#target, () => this.#enter(submission, () => this.#guard.insist(this.#attempt.objections())));
+    return this.#confirm(submission);
+  }
+
+  /** Steps 2 and 3: wait behind the fence, check again, and write the paste's first byte in the same moment. */
+  async #beginPaste(prompt: Prompt, pasted: (submission: Submission) => void): Promise<Submission> {
+    const { provider, tracker, fence } = this.#target;
+    const pasteBy = this.#enterBy - Math.max(this.#attempt.delayMs, PASTE_ALLOWANCE_MS) - PASTE_ALLOWANCE_MS;
+    if (fence.settledAt >= pasteBy) throw this.#guard.refusal(DEADLINE);
+
+    const submission = await this.#guard.whenSafe(pasteBy, (now, wakeAt) => {
+      this.#guard.insist(this.#attempt.objections());
+      if (!this.#paste(prompt.pastes[0] ?? '', now)) return wakeAt(now + PASTE_ALLOWANCE_MS);
+      const begun = new Submission(
+        prompt,
+        this.#target,
+        isBlind({ isAgent: provider.isAgent, reading: tracker.reading }),
+      );
+      this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: begun.id };
+      pasted(begun);
+      return begun;
+    });
+    if (!submission) throw this.#guard.refusal(DEADLINE);
+    return submission;
+  }
+
+  /** An agent joins pastes that come together, so each waits until the one before it shows. */
+  async #finishPasting(submission: Submission): Promise<void> {
+    for (const [index, text] of submission.prompt.pastes.entries()) {
+      if (index === 0) continue;
+      const pasted = await this.#guard.whenSafe(this.#enterBy, (now) =>
+        this.#arrived(submission, index) && this.#paste(text, now) ? true : undefined,
+      );
+      if (!pasted) throw this.#guard.refusal(PASTE_NOT_SEEN);
+    }
+  }
+
+  #paste(text: string, now: number): boolean {
+    this.#pastedAt = now;
+    this.#framesAtPaste = this.#target.frames;
+    return this.#target.writer.sendNow(PASTE_START + text + PASTE_END);
+  }
+
+  /** Step 4. With no composer to look into, any repaint after the paste has to do. */
+  #arrived({ prompt, blind }: Submission, pastes = prompt.pastes.length): boolean {
+    const { composer, activity } = this.#target.tracker.reading;
+    if (!composer) return blind && this.#target.frames > this.#framesAtPaste && this.#stillBlind();
+    const routed =
+      composer.route === 'agent' ? activity !== 'unknown' : composer.route === 'completion' && prompt.isCommand;
+    return routed && prompt.fills(composer, pastes);
+  }
+
+  #stillBlind(): boolean {
+    return isBlind({ isAgent: this.#target.provider.isAgent, reading: this.#target.tracker.reading });
+  }
+
+  /** Step 5. */
+  async #enter(submission: Submission, admit?: () => void): Promise<void> {
+    const enterAt = this.#pastedAt + this.#attempt.delayMs;
+    const entered = await this.#guard.whenSafe(this.#enterBy, (now, wakeAt) => {
+      admit?.();
+      if (now < enterAt) return wakeAt(enterAt);
+      return this.#pressEnter(submission, now);
+    });
+    if (!entered) throw this.#guard.refusal(this.#arrived(submission) ? DEADLINE : PASTE_NOT_SEEN);
+    await this.#untilRead(submission);
+  }
+
+  #pressEnter(submission: Submission, now: number): true | undefined {
+    if (!this.#arrived(submission) || !this.#target.writer.sendNow(submission.prompt.submitKey)) return undefined;
+    this.#enteredAt = now;
+    submission.entered(now);
+    return true;
+  }
+
+  /** The fence stays up until the agent has read the key, as far as that can be told. */
+  async #untilRead(submission: Submission): Promise<void> {
+    this.#target.refresh();
+    await this.#target.lock.until(this.#enteredAt + FENCE_TAIL_MS, () => submission.left || undefined);
+  }
+
+  /** Step 6. The text is never pasted twice. */
+  async #confirm(submission: Submission): Promise<Submission> {
+    const { lock } = this.#target;
+    const replyBy = this.#attempt.requestedAt + REPLY_DEADLINE_MS;
+    const retryAt = Math.min(this.#enteredAt + RETRY_AFTER_MS, replyBy);
+    const gone = await lock.until(retryAt, () => submission.left || submission.over || undefined);
+    if (!gone && !submission.blind) await this.#parkOnRefusal(submission, () => this.#retry(submission, replyBy));
+
+    await lock.until(replyBy, () => submission.state !== 'unconfirmed' || submission.over || undefined);
+    return submission;
+  }
+
+  async #retry(submission: Submission, replyBy: number): Promise<void> {
+    await fenced(this.#target, async () => {
+      const pressed = await this.#guard.whenSafe(replyBy - FENCE_TAIL_MS, (now) =>
+        submission.left ? false : this.#pressEnter(submission, now),
+      );
+      if (pressed) await this.#untilRead(submission);
+    });
+  }
+
+  async #parkOnRefusal(submission: Submission, steps: () => Promise<void>): Promise<void> {
+    try {
+      await steps();
+    } catch (error) {
+      // What stops a retry is no reason to refuse a prompt that went in after all.
+      if (submission.left) return;
+      if (error instanceof Refusal && error.details.reason) submission.park(error.details.reason);
+      throw error;
+    }
+  }
+}

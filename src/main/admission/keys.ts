@@ -1,0 +1,59 @@
+/** Automatic keys other than a prompt's. Each takes the fence and the last check. */
+import { Refusal } from '../../shared/refusal.ts';
+import { FENCE_TAIL_MS, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
+import { DEADLINE, DRAFT } from './policy.ts';
+import type { Submission } from './submission.ts';
+import type { Target } from './target.ts';
+
+/** Clears one line in every agent. Ctrl+C and Esc would clear more, but they also quit or deny. */
+const CLEAR_LINE = '\x15';
+/** How long a key may take to change the screen before it is taken to have done nothing. */
+const EFFECT_MS = 1000;
+/** Between two keys, so that a program that shows nothing for Esc does not read it and the next key as Alt. */
+const KEY_GAP_MS = 100;
+
+/** Presses the keys in turn. One of them may open a dialog, so each is checked for itself. */
+export function pressKeys(target: Target, keys: readonly string[]): Promise<void> {
+  const { lock, clock, writer, tracker } = target;
+  const guard = new Guard(target);
+  const deadline = clock.now() + KEY_DEADLINE_MS;
+  return fenced(target, async () => {
+    for (const [index, key] of keys.entries()) {
+      const pressed = await guard.whenSafe(deadline, () => writer.sendNow(key) || undefined);
+      if (!pressed) throw guard.refusal(DEADLINE);
+      tracker.keyed(clock.now());
+      const { frames } = target;
+      const wait = index === keys.length - 1 ? FENCE_TAIL_MS : KEY_GAP_MS;
+      await lock.until(clock.now() + wait, () => target.frames > frames || undefined);
+    }
+  });
+}
+
+/** Clears a parked submission's text, reading the composer between keys. */
+export function clearComposer(target: Target, submission: Submission): Promise<void> {
+  const { lock, clock, writer, tracker } = target;
+  const guard = new Guard(target);
+  const deadline = clock.now() + KEY_DEADLINE_MS;
+  const shown = (): string | undefined => tracker.reading.composer?.text;
+  return fenced(target, async () => {
+    for (let presses = 0; ; presses++) {
+      const before = await guard.whenSafe(deadline, () => {
+        const { composer } = tracker.reading;
+        if (submission.blind) return presses > 0 || !writer.sendNow(CLEAR_LINE) ? '' : CLEAR_LINE;
+        if (!composer || composer.text === '') return composer?.text;
+        if (presses === 0 && !submission.prompt.beganIn(composer)) throw guard.refusal(DRAFT);
+        return writer.sendNow(CLEAR_LINE) ? composer.text : undefined;
+      });
+      if (before === '') return;
+      if (before === undefined) throw stuck(guard, presses);
+      const { frames } = target;
+      // Joining an emptied line to the one above may change no text, so a repaint is all that is waited for.
+      await lock.until(clock.now() + EFFECT_MS, () => target.frames > frames || shown() !== before || undefined);
+    }
+  });
+}
+
+function stuck(guard: Guard, presses: number): Refusal {
+  if (presses === 0) return guard.refusal(DEADLINE);
+  return new Refusal('conflict', 'Ctrl+U did not empty the composer. Clear what is left in the terminal.');
+}

@@ -1,0 +1,194 @@
+/** One pasted prompt, followed on screen and through the hooks until it is known what became of it. */
+import { newId } from '../../shared/ids.ts';
+import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
+import type { ParkReason } from '../../shared/state.ts';
+import type { Prompt } from './prompt.ts';
+import type { Target } from './target.ts';
+
+/** How long the screen gets to catch up before the absence of our text means anything. */
+const GRACE_MS = 1500;
+/** A prompt hook can come a little before its queue row is drawn. */
+const ROW_LAG_MS = 500;
+
+/** What was so when Enter was first written. Only news since then is evidence. */
+interface Baseline {
+  readonly rows: number;
+  readonly echoes: number;
+  readonly turns: number;
+  readonly frames: number;
+  readonly keystrokes: number;
+  readonly ready: boolean;
+}
+
+type Stage =
+  | { readonly name: 'pasted' | 'entered' | 'over' }
+  /** Confirmed, but it may yet show up in the agent's queue, and come back from there. */
+  | { readonly name: 'taken'; queued: boolean; goneSince: number | null }
+  | { readonly name: 'parked'; readonly reason: ParkReason; readonly keystrokes: number; goneSince: number | null };
+
+export class Submission {
+  readonly id = newId('sub');
+  readonly prompt: Prompt;
+  /** It went to a screen with no composer to watch. */
+  readonly blind: boolean;
+  readonly #target: Target;
+  #stage: Stage = { name: 'pasted' };
+  #baseline: Baseline | null = null;
+  #heard = false;
+  state: SubmissionState = 'unconfirmed';
+  /** The composer has been seen without our text since the Enter. */
+  left = false;
+  /** A later prompt has been pasted, so a new turn is no longer proof of this one. */
+  overtaken = false;
+
+  constructor(prompt: Prompt, target: Target, blind: boolean) {
+    this.prompt = prompt;
+    this.#target = target;
+    this.blind = blind;
+  }
+
+  get view(): SubmissionView {
+    return { id: this.id, state: this.state };
+  }
+
+  get parkedFor(): ParkReason | null {
+    return this.#stage.name === 'parked' ? this.#stage.reason : null;
+  }
+
+  /** Nothing more can happen to it. */
+  get over(): boolean {
+    return this.#stage.name === 'over';
+  }
+
+  /** What it comes to if the program ends now: text that waits in a composer or a queue is lost with it. */
+  get lastWord(): SubmissionState {
+    const waiting =
+      this.#stage.name === 'taken' ? this.#stage.queued && this.#stage.goneSince === null : !this.#baseline;
+    return waiting ? 'discarded' : this.state === 'parked' ? 'unconfirmed' : this.state;
+  }
+
+  get nextDeadline(): number {
+    return ('goneSince' in this.#stage ? (this.#stage.goneSince ?? Infinity) : Infinity) + GRACE_MS;
+  }
+
+  /** Its Enter has just been written. */
+  entered(now: number): void {
+    const { tracker, frames, keystrokes } = this.#target;
+    const { queued, transcript } = tracker.reading;
+    const ready = tracker.state(now).turn.phase === 'ready';
+    if (this.#stage.name !== 'entered') {
+      const [rows, echoes] = [this.prompt.rowsIn(queued), this.prompt.echoesIn(transcript)];
+      this.#baseline = { rows, echoes, turns: tracker.turns.count, frames, keystrokes, ready };
+      this.#heard = false;
+      this.left = false;
+      if (!this.blind) tracker.expect(ready || this.prompt.isCommand ? 'turn' : 'pending_input');
+      this.#become('unconfirmed', { name: 'entered' });
+    }
+    tracker.keyed(now);
+  }
+
+  /** Ends the wait for a confirmation. Text that the agent has drawn again in spite of the Enter is parked. */
+  report(): SubmissionView {
+    const { tracker, frames } = this.#target;
+    const { composer } = tracker.reading;
+    const state = this.state === 'confirmed' ? 'confirmed' : 'unconfirmed';
+    const ignored = composer !== null && this.prompt.isIn(composer) && frames > (this.#baseline?.frames ?? Infinity);
+    if (this.#stage.name === 'entered' && !this.left && ignored) this.park('deadline');
+    return { id: this.id, state };
+  }
+
+  park(reason: ParkReason): void {
+    if (this.#stage.name === 'entered') this.#target.tracker.endExpectation(-Infinity);
+    this.#become('parked', { name: 'parked', reason, keystrokes: this.#target.keystrokes, goneSince: null });
+  }
+
+  end(state: SubmissionState): void {
+    this.#become(state, { name: 'over' });
+  }
+
+  /** Takes a prompt hook as its own if it can be. */
+  claim(text: string): boolean {
+    if (this.#heard || !this.#baseline || !this.prompt.wasHeardAs(text)) return false;
+    this.#heard = true;
+    return true;
+  }
+
+  /** `composerIsLent` says that the text in the composer is another submission's. */
+  observe(now: number, composerIsLent: boolean): void {
+    const stage = this.#stage;
+    if (stage.name === 'parked') this.#observeParked(stage, now);
+    else if (stage.name === 'entered') this.#observeEntered(now);
+    if (this.#stage.name === 'taken' && !composerIsLent) this.#observeTaken(this.#stage, now);
+  }
+
+  #observeEntered(now: number): void {
+    const { composer } = this.#target.tracker.reading;
+    if (composer && !this.prompt.isIn(composer)) this.left = true;
+    if ((this.left || !composer) && this.#wasTaken()) this.#confirm(now);
+  }
+
+  #wasTaken(): boolean {
+    const { tracker, provider, frames, keystrokes } = this.#target;
+    const { reading, channel, turns } = tracker;
+    const before = this.#baseline;
+    if (!before) return false;
+    if (this.#heard || this.prompt.rowsIn(reading.queued) > before.rows) return true;
+    if (this.overtaken || keystrokes !== before.keystrokes) return false;
+    // A shell has nothing to say but its output, and a command may do no more than empty the composer or open a menu.
+    if (!provider.isAgent) return frames > before.frames;
+    if (this.prompt.isCommand) return this.left || reading.activity === 'unknown';
+    const newTurn = turns.count > before.turns || this.prompt.echoesIn(reading.transcript) > before.echoes;
+    return !channel.active && this.left && newTurn;
+  }
+
+  #confirm(now: number): void {
+    if (!this.prompt.isCommand && !this.overtaken) this.#target.tracker.endExpectation(now + ROW_LAG_MS);
+    this.left = true;
+    this.#become('confirmed', this.blind ? { name: 'over' } : { name: 'taken', queued: false, goneSince: now });
+  }
+
+  #observeTaken(stage: Extract<Stage, { name: 'taken' }>, now: number): void {
+    const { composer, queued, activity } = this.#target.tracker.reading;
+    if (this.prompt.rowsIn(queued) > (stage.queued ? 0 : (this.#baseline?.rows ?? 0))) {
+      if (!stage.queued && this.#baseline?.ready)
+        this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });
+      stage.queued = true;
+      stage.goneSince = null;
+    } else if (stage.queued && (!composer || activity === 'blocked')) {
+      stage.goneSince = null;
+    } else if (stage.queued && composer && this.prompt.isIn(composer)) {
+      this.#baseline = null;
+      this.park('handed_back');
+    } else {
+      stage.goneSince ??= now;
+      if (now >= this.nextDeadline) this.end('confirmed');
+    }
+  }
+
+  #observeParked(stage: Extract<Stage, { name: 'parked' }>, now: number): void {
+    const { tracker, decisions, writer, keystrokes } = this.#target;
+    const { composer, activity } = tracker.reading;
+    const touched = keystrokes !== stage.keystrokes;
+    const ours = composer !== null && (touched ? this.prompt.fills(composer) : this.prompt.beganIn(composer));
+    const hidden = !composer || activity === 'blocked' || decisions.pending.length > 0;
+
+    if (!ours && !touched && this.#wasTaken()) this.#confirm(now);
+    else if (touched && (this.blind || (!ours && composer !== null))) this.end('taken_over');
+    else if (ours || hidden || !writer.idle || composer.text !== '') stage.goneSince = null;
+    else {
+      stage.goneSince ??= now;
+      if (now < this.nextDeadline) return;
+      // A dialog swallowed the paste, or an Enter that seemed to do nothing was read after all.
+      if (this.#baseline) this.#become('unconfirmed', { name: 'entered' });
+      else this.end('discarded');
+    }
+  }
+
+  #become(state: SubmissionState, stage: Stage): void {
+    const changed = state !== this.state || this.#stage.name === 'pasted';
+    this.state = state;
+    this.#stage = stage;
+    if (changed)
+      this.#target.report({ kind: 'submission_changed', submission_id: this.id, state, reason: this.parkedFor });
+  }
+}

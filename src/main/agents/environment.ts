@@ -1,0 +1,80 @@
+/** The environment that panes start from. */
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { accessSync, constants, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, resolve } from 'node:path';
+import type { Environment } from '../providers/provider.ts';
+import { PROVIDERS } from '../providers/registry.ts';
+
+/** A start-up file that hangs or asks a question must not keep panes from opening. */
+const LOGIN_TIMEOUT_MS = 5000;
+
+/** What describes Interlock's own process, or the terminal that it was started from, and would be false in a pane. */
+const NOT_INHERITED =
+  /^(ELECTRON_|INTERLOCK_(URL|TOKEN|AGENT)$|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$)/;
+
+const TERMINAL: Environment = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Interlock' };
+
+/** Our own environment and the login shell's. An app that a launcher started has little more than a bare PATH. */
+export async function paneEnvironment(own: NodeJS.ProcessEnv): Promise<Environment> {
+  const inherited = inheritable(own);
+  const login = inheritable(await loginEnvironment(inherited));
+  const [ownPath = [], loginPath = []] = [inherited, login].map(({ PATH }) => PATH?.split(delimiter) ?? []);
+  // Folders that only our own PATH has were put there on purpose, and some systems' login files would drop them.
+  const path = new Set([...ownPath.filter((folder) => !loginPath.includes(folder)), ...loginPath]);
+  return { LANG: 'C.UTF-8', ...inherited, ...login, PATH: [...path].join(delimiter), ...TERMINAL };
+}
+
+/** Where a shell in `cwd` would find the program. */
+export function findProgram(program: string, { PATH = '' }: Environment, cwd: string): string | null {
+  const folders = program.includes('/') ? [''] : PATH.split(delimiter);
+  return folders.map((folder) => resolve(cwd, folder, program)).find(isExecutable) ?? null;
+}
+
+/** A folder as a person would write it, made absolute. */
+export function expandFolder(folder: string): string {
+  return resolve(homedir(), folder.replace(/^~(\/+|$)/, ''));
+}
+
+function inheritable(env: NodeJS.ProcessEnv): Environment {
+  const markers = PROVIDERS.flatMap((provider) => provider.markers ?? []);
+  const kept = Object.entries(env).filter(([name]) => !NOT_INHERITED.test(name) && !markers.includes(name));
+  return Object.fromEntries(kept) as Environment;
+}
+
+async function loginEnvironment(env: Environment): Promise<Environment> {
+  // Start-up files may print anything, so the variables come between two marks.
+  const mark = randomUUID();
+  const shell = spawn(env.SHELL ?? '/bin/sh', ['-i', '-l', '-c', `printf ${mark}; /usr/bin/env -0; printf ${mark}`], {
+    env,
+    cwd: homedir(),
+    stdio: ['ignore', 'pipe', 'ignore'],
+    // In a session of its own, or an interactive shell would take over the terminal that started us.
+    detached: true,
+    timeout: LOGIN_TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+  });
+  let printed = '';
+  await new Promise((done) => {
+    shell.on('error', done).on('close', done);
+    // A daemon that a start-up file launches can keep the pipe open long after the shell has gone.
+    shell.stdout.setEncoding('utf8').on('data', (text: string) => {
+      printed += text;
+      if (printed.split(mark).length > 2) done(null);
+    });
+    AbortSignal.timeout(LOGIN_TIMEOUT_MS).addEventListener('abort', done);
+  });
+  shell.stdout.destroy();
+  const variables = (printed.split(mark)[1] ?? '').split('\0').filter((entry) => entry.includes('='));
+  return Object.fromEntries(variables.map((entry) => entry.split(/=(.*)/s, 2)));
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,150 @@
+/** One terminal and the program in it, as the window and the gateway see them. */
+import type { AgentView, SavedScreen } from '../../shared/agents.ts';
+import type { Clock } from '../../shared/clock.ts';
+import type { Decision } from '../../shared/decisions.ts';
+import type { AgentEvent } from '../../shared/events.ts';
+import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { AgentState } from '../../shared/state.ts';
+import { answer, staleDecision } from '../admission/answer.ts';
+import type { Caller } from '../admission/caller.ts';
+import { describe } from '../decisions/describe.ts';
+import { Terminal } from '../terminal/terminal.ts';
+import { type LaunchRequest, prepareLaunch } from './launch.ts';
+import { Occupant } from './occupant.ts';
+
+export interface PaneOptions extends LaunchRequest {
+  readonly id: string;
+  readonly name: string;
+  readonly cols: number;
+  readonly rows: number;
+  readonly clock: Clock;
+  report(event: AgentEvent): void;
+  /** Its view is different now. */
+  changed(): void;
+}
+
+export class Pane {
+  readonly id: string;
+  readonly name: string;
+  readonly terminal: Terminal;
+  readonly #options: PaneOptions;
+  readonly #occupant: Occupant;
+  readonly #finishLaunch: () => void;
+  #exitCode: number | null = null;
+  #announced = '';
+
+  constructor(options: PaneOptions) {
+    const { id, name, provider, cwd, cols, rows, clock, report } = options;
+    this.id = id;
+    this.name = name;
+    this.#options = options;
+
+    const { command, env, silenced, finish } = prepareLaunch(options);
+    this.#finishLaunch = finish;
+    this.terminal = new Terminal({ command, cwd, env: { ...options.env, ...env }, cols, rows }, clock);
+    this.#occupant = new Occupant({
+      provider,
+      line: this.terminal,
+      group: provider.isAgent ? this.terminal.pid : null,
+      clock,
+      report,
+      changed: () => this.#announce(),
+    });
+    report({ kind: 'agent_started', profile: provider.id, cwd });
+    if (silenced) this.#occupant.tracker.channel.become(silenced.state, silenced.detail);
+
+    this.terminal.on('frame', (frame) => this.#occupant.see(frame));
+    this.terminal.on('typed', () => this.#occupant.typed());
+    this.terminal.on('drained', () => this.#occupant.refresh());
+    this.terminal.on('exit', (code) => {
+      this.#exitCode = code;
+      this.#occupant.end();
+      this.#announce();
+      report({ kind: 'agent_exited', exit_code: code });
+    });
+  }
+
+  view(): AgentView {
+    const { id: profile, label, isAgent } = this.#occupant.provider;
+    return {
+      id: this.id,
+      name: this.name,
+      profile,
+      label,
+      is_agent: isAgent,
+      cwd: this.#options.cwd,
+      pid: this.terminal.pid,
+      exit_code: this.#exitCode,
+      state: this.state(),
+      decisions: this.decisions(),
+    };
+  }
+
+  state(): AgentState {
+    const { tracker, admission, clock } = this.#occupant;
+    const { reasons } = admission.verdict('ready_only');
+    const { parked } = admission;
+    return {
+      submit_ready: reasons.length === 0,
+      refusal_reasons: reasons.map(({ fact }) => fact),
+      ...tracker.state(clock.now()),
+      queue_depth: 0,
+      parked_submission: parked?.parkedFor ? { id: parked.id, reason: parked.parkedFor } : null,
+    };
+  }
+
+  decisions(): Decision[] {
+    return this.#occupant.decisions.pending.map((decision) => describe(decision, this));
+  }
+
+  screen(): SavedScreen & { text: string } {
+    const { screen } = this.terminal;
+    const { lines, title } = screen.frame();
+    const ansi = screen.serialize({ scrollback: false });
+    return { text: lines.join('\n'), provider: this.#occupant.provider.id, version: null, ...screen.size, title, ansi };
+  }
+
+  verdict(policy: AdmissionPolicy): Verdict {
+    return this.#occupant.admission.verdict(policy);
+  }
+
+  prompt(request: PromptRequest, caller: Caller): Promise<SubmissionView> {
+    return this.#occupant.admission.submit(request, { caller, source: 'direct' });
+  }
+
+  resume(caller: Caller, policy?: AdmissionPolicy): Promise<SubmissionView> {
+    return this.#occupant.admission.resume({ caller, source: 'direct' }, policy);
+  }
+
+  discard(caller: Caller): Promise<SubmissionView> {
+    return this.#occupant.admission.discard(caller);
+  }
+
+  async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
+    const decision = this.#occupant.decisions.pending.find(({ id }) => id === decisionId);
+    if (!decision) throw staleDecision(decisionId);
+    await answer(this.#occupant, decision, optionId, caller);
+  }
+
+  async hook(profile: string, payload: unknown, cancelled: AbortSignal): Promise<object> {
+    const { id } = this.#occupant.provider;
+    if (profile !== id) throw new Refusal('conflict', `This pane runs the profile ${id}, not ${profile}.`);
+    return this.#occupant.hook(payload, cancelled);
+  }
+
+  /** Ends every process in the pane. */
+  async close(): Promise<void> {
+    this.terminal.removeAllListeners();
+    this.#occupant.end();
+    await this.terminal.close();
+    this.#finishLaunch();
+  }
+
+  #announce(): void {
+    const view = JSON.stringify(this.view(), (key, value) => (key === 'stable_for_seconds' ? undefined : value));
+    if (view === this.#announced) return;
+    this.#announced = view;
+    this.#options.changed();
+  }
+}

@@ -1,0 +1,169 @@
+/**
+ * What one agent waits for the user to settle. A request can be sighted twice, by its hook and by its dialog, in either
+ * order, and is one decision all the same.
+ */
+import type { AgentEvent } from '../../shared/events.ts';
+import { newId } from '../../shared/ids.ts';
+import { Recent } from '../../shared/recent.ts';
+import type { Ask, HookEvent } from '../providers/hook-event.ts';
+import type { Provider } from '../providers/provider.ts';
+import { type Dialog, type Reading, squash } from '../providers/reading.ts';
+
+/** A dialog stays on screen for a moment after its answer. One that stays longer is asking again. */
+const LINGER_MS = 1500;
+const MAX_PENDING = 100;
+
+export interface Pending {
+  readonly id: string;
+  /** The hook's account of the request. */
+  request: { readonly call: string; readonly subagent: string | null; readonly ask: Ask } | null;
+  /** The screen's account, as last seen. */
+  dialog: Dialog | null;
+  /** The hook that waits for the answer. */
+  waiter: Waiter | null;
+}
+
+/** Lets a waiting hook return, with the chosen option or with no answer. */
+export type Waiter = (optionId: string | null) => void;
+
+export class Decisions {
+  readonly #shows: Provider['shows'];
+  readonly #report: (event: AgentEvent) => void;
+  /** Hooks that are not awaited can overtake each other, so a request may come after its own result. */
+  readonly #settledCalls = new Recent<string, true>(256);
+  #pending: Pending[] = [];
+  #onScreen: Pending | null = null;
+  #lingering: { readonly decision: Pending; readonly until: number } | null = null;
+
+  constructor(shows: Provider['shows'], report: (event: AgentEvent) => void) {
+    this.#shows = shows;
+    this.#report = report;
+  }
+
+  /** Oldest first. */
+  get pending(): readonly Pending[] {
+    return this.#pending;
+  }
+
+  /** The decision whose dialog is up now. */
+  get onScreen(): Pending | null {
+    return this.#onScreen;
+  }
+
+  /** When the same reading should be observed again. */
+  get nextDeadline(): number {
+    return this.#lingering?.until ?? Infinity;
+  }
+
+  /** A hook announced a request. Its waiter is always called, at once if there is nothing to wait for. */
+  ask(request: NonNullable<Pending['request']>, waiter: Waiter | null): void {
+    const known =
+      this.#pending.find((decision) => decision.request?.call === request.call) ??
+      this.#pending.find(
+        (decision) => !decision.request && decision.dialog && this.#shows(decision.dialog, request.ask),
+      );
+    if (known) {
+      known.request = request;
+      if (known.waiter) waiter?.(null);
+      else known.waiter = waiter;
+    } else if (this.#settledCalls.has(request.call) || this.#pending.length >= MAX_PENDING) {
+      waiter?.(null);
+    } else {
+      this.#open({ id: newId('dec'), request, dialog: null, waiter });
+    }
+  }
+
+  /** The agent gave up on a waiting hook. A dialog that is still up stays a decision, to be answered by keys. */
+  abandon(waiter: Waiter, now: number): boolean {
+    const decision = this.#pending.find((candidate) => candidate.waiter === waiter);
+    if (!decision) return false;
+    decision.waiter = null;
+    if (!decision.dialog) this.close(decision, 'terminal', null, now);
+    return true;
+  }
+
+  hear(event: HookEvent, now: number): void {
+    switch (event.kind) {
+      case 'call_starting':
+        this.#settledCalls.delete(event.call);
+        break;
+      case 'call_settled':
+        this.#settledCalls.set(event.call, true);
+        this.#closeWhere(({ request }) => request?.call === event.call, now);
+        break;
+      case 'turn_ended':
+      case 'subagent_ended':
+        // An agent that has finished will never draw its own dialog. Anybody else's request outlives it.
+        this.#closeWhere(
+          ({ request, dialog, waiter }) => request?.subagent === event.subagent && !dialog && !waiter,
+          now,
+        );
+        break;
+    }
+  }
+
+  observe({ dialog, composer, activity }: Reading, now: number): void {
+    const composing = composer !== null && (activity === 'idle' || activity === 'working');
+    if (this.#lingering && now >= this.#lingering.until) this.#lingering = null;
+    this.#onScreen = null;
+    if (dialog && this.#lingering && this.#isFor(dialog, this.#lingering.decision)) return;
+    // Any other screen, such as a full-screen preview, may be hiding a dialog that still waits.
+    if (!dialog && !composing) return;
+
+    if (dialog || this.#lingering?.decision.dialog) this.#lingering = null;
+    const owner = dialog && this.#ownerOf(dialog);
+    for (const gone of this.#pending.filter((decision) => decision.dialog && decision !== owner)) {
+      this.#remove(gone, 'terminal', null);
+    }
+    if (owner) owner.dialog = dialog;
+    this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waiter: null }));
+  }
+
+  /** Closes a decision whose dialog may not have been erased yet. */
+  close(decision: Pending, answeredBy: string, optionId: string | null, now: number): void {
+    if (decision === this.#onScreen || decision.waiter) this.#lingering = { decision, until: now + LINGER_MS };
+    this.#remove(decision, answeredBy, optionId);
+  }
+
+  /** The agent is gone, and nothing it asked can be answered. */
+  closeAll(): void {
+    this.#lingering = null;
+    for (const decision of this.#pending) this.#remove(decision, 'nobody', null);
+  }
+
+  #closeWhere(isOver: (decision: Pending) => boolean, now: number): void {
+    for (const decision of this.#pending.filter(isOver)) {
+      this.close(decision, decision.dialog ? 'terminal' : 'agent', null, now);
+    }
+  }
+
+  #ownerOf(dialog: Dialog): Pending | undefined {
+    const candidates = this.#pending.filter((decision) => this.#isFor(dialog, decision));
+    return candidates.find((decision) => decision.dialog) ?? candidates[0];
+  }
+
+  #isFor(dialog: Dialog, decision: Pending): boolean {
+    if (decision.dialog && sameDialog(decision.dialog, dialog)) return true;
+    return decision.request !== null && this.#shows(dialog, decision.request.ask);
+  }
+
+  #open(decision: Pending): Pending {
+    this.#pending = [...this.#pending, decision];
+    const { kind = 'other', title = '' } = decision.request?.ask ?? decision.dialog ?? {};
+    const source = decision.request ? 'hook' : 'screen';
+    this.#report({ kind: 'decision_opened', decision_id: decision.id, decision_kind: kind, title, source });
+    return decision;
+  }
+
+  #remove(decision: Pending, answeredBy: string, optionId: string | null): void {
+    this.#pending = this.#pending.filter((other) => other !== decision);
+    if (this.#onScreen === decision) this.#onScreen = null;
+    if (decision.request) this.#settledCalls.set(decision.request.call, true);
+    decision.waiter?.(optionId);
+    this.#report({ kind: 'decision_closed', decision_id: decision.id, answered_by: answeredBy, option_id: optionId });
+  }
+}
+
+function sameDialog(a: Dialog, b: Dialog): boolean {
+  return a.kind === b.kind && squash(a.title + a.detail) === squash(b.title + b.detail);
+}

@@ -1,0 +1,85 @@
+/** Turns the table of routes into an HTTP application. */
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { Refusal, validated } from '../../shared/refusal.ts';
+import type { Caller } from '../admission/caller.ts';
+import type { Pane } from '../agents/pane.ts';
+import type { Registry } from '../agents/registry.ts';
+import { authorise, identify, refuseBrowsers } from './access.ts';
+import { errorResponse } from './errors.ts';
+import type { Route, Services } from './route.ts';
+import { ROUTES } from './routes/index.ts';
+
+/** Room for the largest prompt with every character escaped. */
+const MAX_BODY_BYTES = 8 * 1024 * 1024;
+
+type Authenticated = { Variables: { caller: Caller } };
+
+export function createApp(services: Services, operatorToken: string): Hono<Authenticated> {
+  const app = new Hono<Authenticated>();
+  app.onError((error) => errorResponse(error));
+  app.notFound(({ req }) => errorResponse(new Refusal('not_found', `There is no route ${req.method} ${req.path}.`)));
+
+  app.use((http, next) => {
+    refuseBrowsers(http.req.raw.headers);
+    return next();
+  });
+  app.get('/health', (http) => http.json({ status: 'ok' }));
+  app.use((http, next) => {
+    http.set('caller', identify(http.req.raw.headers, operatorToken, services.agents));
+    return next();
+  });
+
+  for (const route of ROUTES) {
+    const maxSize = route.maxBodyBytes ?? MAX_BODY_BYTES;
+    const tooLarge = new Refusal('too_large', `The body is over the limit of ${maxSize} bytes.`);
+    const limit = bodyLimit({ maxSize, onError: () => errorResponse(tooLarge, route.errorFields?.(null)) });
+    app.on(route.method, pathsOf(route), limit, (http) => respond(route, http, services));
+  }
+  return app;
+}
+
+export function pathsOf({ path }: Route): string[] {
+  return [...new Set([path, path.replace('/agents/:agent/', '/')])];
+}
+
+async function respond(route: Route, http: Context<Authenticated>, services: Services): Promise<Response> {
+  const caller = http.get('caller');
+  let sent: unknown;
+  try {
+    authorise(route, caller);
+    sent = route.body && (await jsonOf(http));
+    const reply = await route.handle({
+      ...services,
+      caller,
+      http,
+      body: route.body && validated(route.body, sent),
+      param: (name) => http.req.param(name) ?? '',
+      pane: () => addressedPane(http.req.param('agent') ?? http.req.header('interlock-agent'), caller, services.agents),
+    });
+    return reply instanceof Response ? reply : http.json(reply, route.status ?? 200);
+  } catch (error) {
+    return errorResponse(error, route.errorFields?.(sent));
+  }
+}
+
+async function jsonOf(http: Context): Promise<unknown> {
+  const text = await http.req.text();
+  try {
+    return JSON.parse(text || '{}');
+  } catch (error) {
+    throw new Refusal('invalid_request', `The body is not JSON: ${(error as Error).message}`);
+  }
+}
+
+function addressedPane(named: string | undefined, caller: Caller, agents: Registry): Pane {
+  if (named !== undefined) return agents.get(named);
+  if (caller.role === 'pane') return agents.get(caller.paneId);
+  const [only, ...others] = agents.list();
+  if (only && others.length === 0) return only;
+  if (!only) throw new Refusal('no_such_agent', 'No agent is open.');
+  throw new Refusal(
+    'invalid_request',
+    'Several agents are open. Name one in the path, or in the Interlock-Agent header.',
+  );
+}

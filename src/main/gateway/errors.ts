@@ -1,0 +1,36 @@
+/** How a refusal looks over HTTP. */
+import type { ErrorCode } from '../../shared/prompts.ts';
+import { Refusal } from '../../shared/refusal.ts';
+
+const STATUS: Record<ErrorCode, number> = {
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  no_such_agent: 404,
+  conflict: 409,
+  not_ready: 409,
+  pending_input: 409,
+  pending_input_unknown: 409,
+  draft_present: 409,
+  AGENT_BUSY: 409,
+  too_large: 413,
+  invalid_request: 422,
+  unavailable: 503,
+};
+
+export function errorResponse(error: unknown, fields: object = {}): Response {
+  if (!(error instanceof Refusal)) {
+    console.error(error);
+    const detail = { status: 'error', ...fields, error_code: 'internal', detail: String(error), details: {} };
+    return Response.json({ detail }, { status: 500 });
+  }
+  const { code, message, facts, details } = error;
+  const detail = {
+    status: 'error',
+    ...fields,
+    error_code: code === 'too_large' ? 'invalid_request' : code,
+    detail: facts.length > 0 ? `${message} (${facts.join(', ')})` : message,
+    details,
+  };
+  return Response.json({ detail }, { status: STATUS[code] });
+}

@@ -1,0 +1,41 @@
+/** A route is data: the server, the rights check and the validation all follow from it. */
+import type { Context } from 'hono';
+import type { z } from 'zod';
+import type { Caller } from '../admission/caller.ts';
+import type { Pane } from '../agents/pane.ts';
+import type { Registry } from '../agents/registry.ts';
+import type { EventLog } from '../store/event-log.ts';
+
+export interface Services {
+  readonly agents: Registry;
+  readonly events: EventLog;
+}
+
+export interface Call<Body> extends Services {
+  readonly caller: Caller;
+  readonly body: Body;
+  readonly http: Context;
+  param(name: string): string;
+  /** The agent that the route is about. */
+  pane(): Pane;
+}
+
+export interface Route<Body = unknown> {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** One that starts with `/v1/agents/:agent/` is also served without that agent part. */
+  readonly path: string;
+  readonly summary: string;
+  /** Which tokens may call it. */
+  readonly access: 'any' | 'operator' | 'pane';
+  readonly body?: z.ZodType<Body>;
+  readonly maxBodyBytes?: number;
+  readonly status?: 200 | 201;
+  /** Fields that its errors carry beside the usual ones, from the body as it was sent. */
+  errorFields?(sent: unknown): object;
+  handle(call: Call<Body>): object | Promise<object>;
+}
+
+/** Infers the body's type from its schema. */
+export function route<Body>(definition: Route<Body>): Route {
+  return definition;
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { AgentSpec } from '../../../shared/agents.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import type { Caller } from '../../admission/caller.ts';
+import { type Route, route } from '../route.ts';
+
+export const agentRoutes: Route[] = [
+  route({
+    method: 'POST',
+    path: '/v1/agents',
+    summary: 'Start an agent in a new pane',
+    access: 'any',
+    body: AgentSpec,
+    status: 201,
+    handle: async ({ agents, body, caller }) => {
+      const { id, name } = await agents.start(permitted(body, caller));
+      return { id, name };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/agents',
+    summary: 'List the panes',
+    access: 'any',
+    handle: ({ agents }) => ({ agents: agents.list().map((pane) => pane.view()) }),
+  }),
+  route({
+    method: 'DELETE',
+    path: '/v1/agents/:agent',
+    summary: 'Close a pane and end its processes',
+    access: 'operator',
+    handle: async ({ agents, param }) => {
+      await agents.close(param('agent'));
+      return { status: 'ok' };
+    },
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/agents/:agent/state',
+    summary: 'The tracked state, and what ready_only would say now',
+    access: 'any',
+    handle: ({ pane }) => pane().state(),
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/agents/:agent/screen',
+    summary: 'The live screen, as text and as a saved screen',
+    access: 'any',
+    handle: ({ pane }) => pane().screen(),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/agents/:agent/input',
+    summary: "Type on the user's own keyboard, past the interlock",
+    access: 'operator',
+    body: z.object({ data: z.string() }),
+    handle: ({ pane, body }) => {
+      pane().terminal.type(body.data);
+      return { status: 'ok' };
+    },
+  }),
+];
+
+/** A command, its flags or its environment could switch an agent's permission checks off. */
+export function permitted(spec: AgentSpec, caller: Caller): AgentSpec {
+  if (caller.role === 'pane' && (spec.command || spec.env)) {
+    throw new Refusal(
+      'forbidden',
+      "A pane's token may start an agent by profile, but not choose its command or environment.",
+    );
+  }
+  return spec;
+}

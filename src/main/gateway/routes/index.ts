@@ -1,0 +1,7 @@
+import type { Route } from '../route.ts';
+import { agentRoutes } from './agents.ts';
+import { decisionRoutes } from './decisions.ts';
+import { hookRoutes } from './hooks.ts';
+import { promptRoutes } from './prompts.ts';
+
+export const ROUTES: readonly Route[] = [...agentRoutes, ...promptRoutes, ...decisionRoutes, ...hookRoutes];

@@ -1,0 +1,77 @@
+/** The record of what happened: events.jsonl, and a live feed of the same events. */
+import { EventEmitter } from 'node:events';
+import { appendFileSync, existsSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import type { InterlockEvent, RecordedEvent } from '../../shared/events.ts';
+
+/** At this size the log becomes events.1.jsonl, replacing the one before. That is some 20,000 events. */
+const ROTATE_AT_BYTES = 8 * 1024 * 1024;
+/** How far back a subscriber can resume. */
+const REMEMBERED_EVENTS = 5000;
+
+export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
+  readonly #file: string;
+  readonly #olderFile: string;
+  readonly #rotateAt: number;
+  readonly #remembered: RecordedEvent[];
+  #bytes: number;
+  /** A write was cut short, by a crash or a full disk, so the next event must start its own line. */
+  #torn: boolean;
+
+  constructor(dataDir: string, rotateAt = ROTATE_AT_BYTES) {
+    super();
+    this.setMaxListeners(0);
+    this.#file = join(dataDir, 'events.jsonl');
+    this.#olderFile = join(dataDir, 'events.1.jsonl');
+    this.#rotateAt = rotateAt;
+    const current = textOf(this.#file);
+    this.#bytes = Buffer.byteLength(current);
+    this.#torn = current !== '' && !current.endsWith('\n');
+    this.#remembered = `${textOf(this.#olderFile)}\n${current}`.split('\n').slice(-REMEMBERED_EVENTS).flatMap(parse);
+  }
+
+  get lastId(): number {
+    return this.#remembered.at(-1)?.id ?? 0;
+  }
+
+  record(event: InterlockEvent): void {
+    const recorded: RecordedEvent = { id: this.lastId + 1, time: new Date().toISOString(), ...event };
+    if (this.#remembered.push(recorded) > REMEMBERED_EVENTS) this.#remembered.shift();
+    this.#append(`${JSON.stringify(recorded)}\n`);
+    this.emit('event', recorded);
+  }
+
+  /** The remembered events after this id, oldest first. */
+  since(id: number): RecordedEvent[] {
+    return this.#remembered.slice(this.#remembered.findLastIndex((event) => event.id <= id) + 1);
+  }
+
+  /** A log that cannot be written must not stop the agents, so the failure is only reported. */
+  #append(line: string): void {
+    try {
+      if (this.#bytes >= this.#rotateAt) {
+        this.#bytes = 0;
+        renameSync(this.#file, this.#olderFile);
+      }
+      appendFileSync(this.#file, this.#torn ? `\n${line}` : line, { mode: 0o600 });
+      this.#bytes += Buffer.byteLength(line);
+      this.#torn = false;
+    } catch (error) {
+      if (!this.#torn) console.error(`interlock: events are not being recorded: ${(error as Error).message}`);
+      this.#torn = true;
+    }
+  }
+}
+
+function textOf(file: string): string {
+  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
+
+function parse(line: string): RecordedEvent[] {
+  try {
+    const event: RecordedEvent = JSON.parse(line);
+    return Number.isInteger(event.id) ? [event] : [];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,163 @@
+/** A program, its screen and its keyboard: output flows in under flow control, and comes out as settled frames. */
+import { EventEmitter } from 'node:events';
+import { Alarm, type Clock } from '../../shared/clock.ts';
+import type { Frame } from './frame.ts';
+import { type Program, Pty } from './pty.ts';
+import { Screen } from './screen.ts';
+import { isTyping } from './typing.ts';
+import { Writer } from './writer.ts';
+
+/** The program is paused above the high mark of output not yet parsed or shown, until it is below the low one. */
+const HIGH_MARK = 256 * 1024;
+const LOW_MARK = 64 * 1024;
+/** One repaint can come in several reads. This much silence ends it. */
+const QUIET_MS = 3;
+/** Output that never pauses is still read this often. */
+const LONGEST_FRAME_MS = 100;
+
+interface TerminalEvents {
+  frame: [frame: Frame];
+  /** The user pressed a key or clicked. */
+  typed: [];
+  /** Input that had to wait has all been written. */
+  drained: [];
+  exit: [code: number];
+}
+
+export interface Viewer {
+  /** Reports bytes as drawn. A viewer that falls behind slows the program down. */
+  shown(bytes: number): void;
+  detach(): void;
+}
+
+interface Audience {
+  readonly show: (data: Uint8Array) => void;
+  behind: number;
+}
+
+export class Terminal extends EventEmitter<TerminalEvents> {
+  readonly screen: Screen;
+  readonly writer: Writer;
+  readonly #pty: Pty;
+  readonly #clock: Clock;
+  readonly #nextFrame: Alarm;
+  readonly #audience = new Set<Audience>();
+  #unparsed = 0;
+  #paused = false;
+  #closed = false;
+  /** When the oldest output came that no frame has shown yet. */
+  #unreadSince: number | null = null;
+
+  constructor(program: Program, clock: Clock) {
+    super();
+    this.#clock = clock;
+    this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
+    this.screen = new Screen(program.cols, program.rows);
+    this.#pty = new Pty(program, { output: (data) => this.#receive(data), exit: (code) => this.emit('exit', code) });
+    this.writer = new Writer(this.#pty, clock, () => this.emit('drained'));
+    // A program that floods queries and reads no answers must not grow our memory.
+    this.screen.on('reply', (data) => this.writer.crowded || this.writer.send(data));
+  }
+
+  get pid(): number {
+    return this.#pty.pid;
+  }
+
+  get size(): { cols: number; rows: number } {
+    return this.screen.size;
+  }
+
+  /** The last frame shows all the output there has been. */
+  get settled(): boolean {
+    return this.#unreadSince === null;
+  }
+
+  foregroundGroup(): number | null {
+    return this.#pty.foregroundGroup();
+  }
+
+  /** The user's own keyboard and mouse. */
+  type(data: string | Uint8Array): void {
+    if (isTyping(data)) this.emit('typed');
+    this.writer.send(data);
+  }
+
+  resize(cols: number, rows: number): void {
+    if (cols === this.size.cols && rows === this.size.rows) return;
+    this.screen.resize(cols, rows);
+    this.#pty.resize(cols, rows);
+    this.#receive('');
+  }
+
+  /** Shows the screen with its scrollback, and then all output from there on. */
+  attach(show: (data: Uint8Array) => void): Viewer {
+    const audience: Audience = { show, behind: 0 };
+    this.#audience.add(audience);
+    present(audience, Buffer.from(this.screen.serialize({ scrollback: true })));
+    return {
+      shown: (bytes) => {
+        audience.behind -= bytes;
+        this.#controlFlow();
+      },
+      detach: () => {
+        this.#audience.delete(audience);
+        this.#controlFlow();
+      },
+    };
+  }
+
+  /** Ends every process on this terminal. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#audience.clear();
+    this.#nextFrame.clear();
+    this.writer.dispose();
+    await this.#pty.end();
+    this.screen.dispose();
+  }
+
+  #receive(data: string): void {
+    if (this.#closed) return;
+    this.#unreadSince ??= this.#clock.now();
+    this.#unparsed += data.length;
+    this.screen.write(data, () => this.#parsed(data));
+    this.#controlFlow();
+  }
+
+  /** Viewers get output only once it is parsed, so that a snapshot and what follows it neither overlap nor miss. */
+  #parsed(data: string): void {
+    if (this.#closed) return;
+    this.#unparsed -= data.length;
+    if (this.#audience.size > 0) {
+      const bytes = Buffer.from(data);
+      for (const audience of this.#audience) present(audience, bytes);
+    }
+    this.#controlFlow();
+
+    const now = this.#clock.now();
+    this.#unreadSince ??= now;
+    const latest = this.#unreadSince + LONGEST_FRAME_MS;
+    const midway = this.#unparsed > 0 || this.screen.repainting;
+    this.#nextFrame.set(midway ? latest : Math.min(latest, now + QUIET_MS));
+  }
+
+  #takeFrame(): void {
+    const overdue = this.#clock.now() >= (this.#unreadSince ?? 0) + LONGEST_FRAME_MS;
+    if (this.#unparsed > 0 && !overdue) return;
+    this.#unreadSince = this.#unparsed > 0 ? this.#clock.now() : null;
+    this.emit('frame', this.screen.frame());
+  }
+
+  #controlFlow(): void {
+    let backlog = this.#unparsed;
+    for (const { behind } of this.#audience) backlog = Math.max(backlog, behind);
+    const paused = backlog > (this.#paused ? LOW_MARK : HIGH_MARK);
+    if (paused !== this.#paused && !this.#closed) this.#pty.setPaused(paused);
+    this.#paused = paused;
+  }
+}
+
+function present(audience: Audience, bytes: Uint8Array): void {
+  audience.behind += bytes.length;
+  audience.show(bytes);
+}

@@ -1,0 +1,52 @@
+/** Whether an agent's hooks can be believed, and why not. */
+import type { AgentEvent } from '../../shared/events.ts';
+import type { HookChannelState } from '../../shared/state.ts';
+import type { HookEvent } from '../providers/hook-event.ts';
+import type { Reading } from '../providers/reading.ts';
+
+export class HookChannel {
+  readonly #report: (event: AgentEvent) => void;
+  state: HookChannelState = 'unavailable';
+  detail: string | null = null;
+  /** The agent's own id for its conversation. */
+  session: string | null = null;
+
+  constructor(report: (event: AgentEvent) => void) {
+    this.#report = report;
+  }
+
+  get active(): boolean {
+    return this.state === 'active';
+  }
+
+  hear(event: HookEvent): void {
+    if (event.kind !== 'session_ended') {
+      if (event.subagent === null) this.session = event.session ?? this.session;
+      this.become('active');
+    } else if (this.session === null || event.session === this.session) {
+      // When a conversation is replaced, the end of the old one may come after the start of the new.
+      this.become('stopped', 'The agent ended its session.');
+    }
+  }
+
+  observe({ dialog, composer }: Reading): void {
+    if (this.state === 'unavailable' && dialog?.kind === 'trust') {
+      this.become('untrusted_workspace', 'The agent runs no hooks until you trust this folder.');
+    } else if (this.state === 'untrusted_workspace' && composer && !dialog) {
+      this.become('unavailable');
+    }
+  }
+
+  /** A whole turn went by on screen, and no hook spoke of it. A cause that is already known is kept. */
+  missedTurn(): void {
+    if (this.state === 'disabled_by_policy' || this.state === 'error') return;
+    this.become('stale', 'A whole turn passed with no hook heard.');
+  }
+
+  become(state: HookChannelState, detail: string | null = null): void {
+    const changed = state !== this.state;
+    this.state = state;
+    this.detail = detail;
+    if (changed) this.#report({ kind: 'hook_channel_changed', state, detail });
+  }
+}

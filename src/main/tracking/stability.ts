@@ -1,0 +1,41 @@
+/** How long the screen has held still. That says nothing about whether the agent is busy. */
+import type { Reading } from '../providers/reading.ts';
+
+const WINDOW_MS = 1000;
+/** A hook has said that the turn is over, so the screen only needs to catch up. */
+const WINDOW_AFTER_HOOK_MS = 300;
+
+export class Stability {
+  #meaning = '';
+  #paint = '';
+  #windowMs = WINDOW_MS;
+  /** When anything last changed that a reading means. */
+  since: number;
+  /** When anything at all last changed, be it only a spinner. */
+  frozenSince: number;
+
+  constructor(now: number) {
+    this.since = now;
+    this.frozenSince = now;
+  }
+
+  get stableAt(): number {
+    return this.since + this.#windowMs;
+  }
+
+  /** `paint` is all the text on screen. */
+  observe({ activity, pendingInput, queued, composer, dialog, transcript }: Reading, paint: string, now: number): void {
+    const meaning = JSON.stringify([activity, pendingInput, queued, composer?.text, dialog?.detail, transcript]);
+    if (meaning !== this.#meaning) this.since = now;
+    if (meaning !== this.#meaning || paint !== this.#paint) this.frozenSince = now;
+    this.#meaning = meaning;
+    this.#paint = paint;
+  }
+
+  /** Something happened that the screen has yet to show. */
+  restart(now: number, { turnEndedByHook = false } = {}): void {
+    this.since = now;
+    this.frozenSince = now;
+    this.#windowMs = turnEndedByHook ? WINDOW_AFTER_HOOK_MS : WINDOW_MS;
+  }
+}

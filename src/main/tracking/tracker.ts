@@ -1,0 +1,196 @@
+/** Readings, hook events and the time go in; the tracked state comes out. No I/O and no timers. */
+import type { AgentEvent } from '../../shared/events.ts';
+import { Recent } from '../../shared/recent.ts';
+import type { TrackedState, Tristate, TurnPhase } from '../../shared/state.ts';
+import type { HookEvent } from '../providers/hook-event.ts';
+import { type Reading, UNRECOGNISED } from '../providers/reading.ts';
+import { HookChannel } from './hook-channel.ts';
+import { Stability } from './stability.ts';
+import { Turns } from './turns.ts';
+
+/** A screen that reads as working, yet has not changed by one character for this long, is a leftover. */
+const RECOVERY_MS = 20_000;
+/** An admitted prompt that has led to nothing for this long never will: some commands start no turn. */
+const EXPECTATION_MS = 10_000;
+
+/** An admitted prompt counts as what it is about to become, until the agent shows what became of it. */
+interface Expectation {
+  readonly of: 'turn' | 'pending_input';
+  until: number;
+}
+
+export class Tracker {
+  readonly channel: HookChannel;
+  readonly turns: Turns;
+  readonly #stability: Stability;
+  readonly #subagents = new Recent<string, true>(256);
+  #backgroundTasks = false;
+  #expectation: Expectation | null = null;
+  #deciding = false;
+  reading: Reading = UNRECOGNISED;
+
+  constructor(report: (event: AgentEvent) => void, now: number) {
+    this.channel = new HookChannel(report);
+    this.#stability = new Stability(now);
+    this.turns = new Turns({
+      started: (source, at) => {
+        this.#expectation = null;
+        this.#stability.restart(at);
+        report({ kind: 'turn_started', source });
+      },
+      ended: (end, unheard, at) => {
+        if (end.source === 'hook') this.#stability.restart(at, { turnEndedByHook: true });
+        if (unheard) this.channel.missedTurn();
+        report({ kind: 'turn_ended', ...end, work: this.#work() });
+      },
+    });
+  }
+
+  observe(reading: Reading, paint: string, now: number): void {
+    this.reading = reading;
+    this.#stability.observe(reading, paint, now);
+    this.channel.observe(reading);
+    if (this.#expectation?.of === 'pending_input' && reading.pendingInput === 'yes') this.#expectation = null;
+  }
+
+  hear(event: HookEvent, now: number): void {
+    this.channel.hear(event);
+    switch (event.kind) {
+      case 'subagent_started':
+        this.#subagents.set(event.subagent ?? '', true);
+        break;
+      case 'subagent_ended':
+        this.#subagents.delete(event.subagent ?? '');
+        break;
+      case 'turn_ended':
+        if (event.subagent !== null) break;
+        this.#backgroundTasks = event.background ?? false;
+        if (event.background === false) this.#subagents.clear();
+        break;
+      case 'session_started':
+      case 'compaction_ended':
+        if (this.#expectation?.of === 'turn') this.#expectation = null;
+        break;
+    }
+    this.turns.hear(event, this.reading, now);
+  }
+
+  /** A key went in, and the screen has yet to show its effect. */
+  keyed(now: number): void {
+    this.#stability.restart(now);
+  }
+
+  expect(of: Expectation['of']): void {
+    this.#expectation = { of, until: Infinity };
+  }
+
+  endExpectation(at: number): void {
+    if (this.#expectation) this.#expectation.until = at;
+  }
+
+  /** Draws the conclusions from all that has come in, and from the time. */
+  advance(deciding: boolean, now: number): void {
+    this.#deciding = deciding;
+    if (now >= this.#expectationEndsAt) this.#expectation = null;
+    if (now >= this.#recoversAt) this.turns.drop(this.reading, now);
+    else this.turns.observe(this.reading, { trusted: this.channel.active, deciding }, now);
+  }
+
+  /** The program is gone, whatever its last screen says. */
+  end(hadHooks: boolean, now: number): void {
+    this.reading = { ...UNRECOGNISED, rule: 'exited' };
+    this.#expectation = null;
+    this.#deciding = false;
+    this.#backgroundTasks = false;
+    this.#subagents.clear();
+    this.turns.drop(this.reading, now);
+    if (hadHooks) this.channel.become('stopped', 'The agent has exited.');
+  }
+
+  /** The next moment at which time alone changes the state. */
+  nextDeadline(now: number): number {
+    const moments = [this.#stability.stableAt, this.turns.nextDeadline, this.#recoversAt, this.#expectationEndsAt];
+    return Math.min(...moments.filter((moment) => moment > now));
+  }
+
+  state(now: number): TrackedState {
+    const { reading, channel } = this;
+    const recovered = now >= this.#recoversAt;
+    const posture = this.#posture(recovered);
+    const hookPhase = this.#hookPhase();
+    return {
+      turn: { phase: posture !== 'blocked' && this.#heldOpen ? 'active' : posture },
+      surface: {
+        accepting_input: acceptingInput(reading),
+        editing_input: reading.composer ? yesIf(reading.composer.text !== '') : 'unknown',
+        ready_posture: posture === 'unknown' ? 'unknown' : yesIf(posture === 'ready'),
+        pending_input: this.#expectation?.of === 'pending_input' ? 'yes' : reading.pendingInput,
+      },
+      stability: {
+        stable: now >= this.#stability.stableAt,
+        stable_for_seconds: Math.round(now - this.#stability.since) / 1000,
+      },
+      work: this.#work(),
+      last_turn: this.turns.last,
+      observation_channels: [{ channel: 'hook', state: channel.state, detail: channel.detail }],
+      diagnostics: {
+        hook_conflict_reasons: conflicts(hookPhase, reading),
+        rule: reading.rule,
+        activity: reading.activity,
+        hook_turn_phase: hookPhase,
+        recovered,
+      },
+    };
+  }
+
+  get #heldOpen(): boolean {
+    return this.channel.active && this.turns.hooked;
+  }
+
+  get #recoversAt(): number {
+    const stuck = this.reading.activity === 'working' && !this.#heldOpen && !this.#deciding;
+    return stuck ? this.#stability.frozenSince + RECOVERY_MS : Infinity;
+  }
+
+  get #expectationEndsAt(): number {
+    if (!this.#expectation) return Infinity;
+    const { activity, composer } = this.reading;
+    const atRest = activity === 'idle' && composer?.text === '';
+    return Math.min(this.#expectation.until, atRest ? this.#stability.since + EXPECTATION_MS : Infinity);
+  }
+
+  /** The phase without the hooks' view of the turn. */
+  #posture(recovered: boolean): TurnPhase {
+    const { activity } = this.reading;
+    if (this.#deciding || activity === 'blocked') return 'blocked';
+    if (activity === 'unknown') return 'unknown';
+    return this.#expectation?.of === 'turn' || (activity === 'working' && !recovered) ? 'active' : 'ready';
+  }
+
+  #hookPhase(): TurnPhase {
+    if (!this.channel.active) return 'unknown';
+    if (this.#deciding) return 'blocked';
+    return this.turns.hooked ? 'active' : 'ready';
+  }
+
+  #work(): TrackedState['work'] {
+    if (this.reading.background || this.#backgroundTasks || this.#subagents.size > 0) return 'pending';
+    return this.channel.active ? 'clear' : 'unknown';
+  }
+}
+
+function yesIf(condition: boolean): Tristate {
+  return condition ? 'yes' : 'no';
+}
+
+function acceptingInput({ rule, activity, composer }: Reading): Tristate {
+  if (rule === UNRECOGNISED.rule || (!composer && activity === 'unknown')) return 'unknown';
+  return yesIf(composer?.route === 'agent' && activity !== 'blocked');
+}
+
+function conflicts(hookPhase: TurnPhase, { activity }: Reading): string[] {
+  if (hookPhase === 'active' && activity === 'idle') return ['hook_active_screen_idle'];
+  if (hookPhase === 'ready' && activity === 'working') return ['hook_ready_screen_working'];
+  if (hookPhase === 'blocked' && (activity === 'idle' || activity === 'working')) return ['hook_blocked_screen_clear'];
+  return [];
+}

@@ -1,0 +1,47 @@
+/** Time, passed in so that tests can run thousands of schedules without waiting. */
+export interface Clock {
+  /** Milliseconds from an arbitrary start. It never goes back. */
+  now(): number;
+  after(ms: number, run: () => void): Cancel;
+}
+
+export type Cancel = () => void;
+
+export const systemClock: Clock = {
+  now: () => performance.now(),
+  after(ms: number, run: () => void): Cancel {
+    const timer = setTimeout(run, Math.ceil(ms));
+    return () => clearTimeout(timer);
+  },
+};
+
+/** One timer that can be moved. */
+export class Alarm {
+  readonly #clock: Clock;
+  readonly #ring: () => void;
+  #at = Infinity;
+  #cancel: Cancel | null = null;
+
+  constructor(clock: Clock, ring: () => void) {
+    this.#clock = clock;
+    this.#ring = ring;
+  }
+
+  /** Rings at `time`, and not at the time set before. `Infinity` is never. */
+  set(time: number): void {
+    if (time === this.#at) return;
+    this.#cancel?.();
+    this.#at = time;
+    this.#cancel =
+      time === Infinity
+        ? null
+        : this.#clock.after(Math.max(0, time - this.#clock.now()), () => {
+            this.#at = Infinity;
+            this.#ring();
+          });
+  }
+
+  clear(): void {
+    this.set(Infinity);
+  }
+}

@@ -1,0 +1,18 @@
+/** A map that forgets its oldest entries, for memory that an agent could otherwise grow without end. */
+export class Recent<Key, Value> extends Map<Key, Value> {
+  readonly #capacity: number;
+
+  constructor(capacity: number) {
+    super();
+    this.#capacity = capacity;
+  }
+
+  override set(key: Key, value: Value): this {
+    super.set(key, value);
+    for (const oldest of this.keys()) {
+      if (this.size <= this.#capacity) break;
+      this.delete(oldest);
+    }
+    return this;
+  }
+}

@@ -1,0 +1,85 @@
+/** Runs the core in this process, on a scratch data folder, and calls it over HTTP as a script would. */
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { vi } from 'vitest';
+import { startCore } from '../../src/main/core.ts';
+import type { AgentSpec } from '../../src/shared/agents.ts';
+import type { Decision } from '../../src/shared/decisions.ts';
+import type { AgentState } from '../../src/shared/state.ts';
+
+export const APP_ROOT = join(import.meta.dirname, '../..');
+
+/** Waits until the probe gives something truthy. The limit only bounds a failure. */
+export function until<T>(probe: () => T | Promise<T>, timeout = 20_000) {
+  return vi.waitUntil(probe, { timeout, interval: 10 });
+}
+
+export type Gateway = Awaited<ReturnType<typeof startGateway>>;
+export type Agent = Awaited<ReturnType<Gateway['launch']>>;
+
+/** `home` becomes the panes' HOME. One that the caller gives is the caller's to remove. */
+export async function startGateway(options: { home?: string } = {}) {
+  const home = options.home ?? realpathSync(mkdtempSync(join(tmpdir(), 'interlock-test-')));
+  const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
+  mkdirSync(cwd, { recursive: true });
+  vi.stubEnv('HOME', home);
+  const core = await startCore({ dataDir, appRoot: APP_ROOT });
+  const { url, token } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));
+
+  async function call(method: string, path: string, body?: unknown, bearer: string = token) {
+    const headers = { authorization: `Bearer ${bearer}` };
+    const response = await fetch(url + path, {
+      method,
+      headers,
+      body: body === undefined ? null : JSON.stringify(body),
+    });
+    return { status: response.status, body: await response.json() };
+  }
+
+  async function launch(spec: AgentSpec) {
+    const created = await call('POST', '/v1/agents', { cwd, ...spec });
+    if (created.status !== 201) throw new Error(`could not launch: ${JSON.stringify(created.body)}`);
+    const { id, name } = created.body;
+    const base = `/v1/agents/${id}`;
+    const agent = {
+      id: id as string,
+      name: name as string,
+      base,
+      state: async (): Promise<AgentState> => (await call('GET', `${base}/state`)).body,
+      screen: async (): Promise<string> => (await call('GET', `${base}/screen`)).body.text,
+      type: (data: string) => call('POST', `${base}/input`, { data }),
+      prompt: (prompt: string, admission_policy = 'ready_only', rest = {}) =>
+        call('POST', `${base}/control/prompt`, { prompt, admission_policy, ...rest }),
+      resume: () => call('POST', `${base}/control/resume`, {}),
+      discard: () => call('POST', `${base}/control/discard`, {}),
+      decisions: async (): Promise<Decision[]> =>
+        (await call('GET', '/v1/decisions')).body.decisions.filter((decision) => decision.agent_id === id),
+      /** Waits for a decision that the user could answer now. */
+      decision: () => agent.until(async () => (await agent.decisions()).find((decision) => decision.needs_user)),
+      answer: (decision: { id: string }, option_id: string) =>
+        call('POST', `/v1/decisions/${decision.id}/answer`, { option_id }),
+      ready: (timeout?: number) => agent.until(async () => (await agent.state()).submit_ready, timeout),
+      shows: (text: string | RegExp, timeout?: number) =>
+        agent.until(async () => {
+          const screen = await agent.screen();
+          return typeof text === 'string' ? screen.includes(text) : text.test(screen);
+        }, timeout),
+      events: () => core.events.since(0).filter((event) => event.agent_id === id),
+      close: () => call('DELETE', base),
+      /** As `until`, with the screen and the state in the failure. */
+      until: <T>(probe: () => T | Promise<T>, timeout?: number) =>
+        until(probe, timeout).catch(async (cause) => {
+          throw new Error(`${probe}\n${await agent.screen()}\n${JSON.stringify(await agent.state())}`, { cause });
+        }),
+    };
+    return agent;
+  }
+
+  async function stop() {
+    await core.close();
+    vi.unstubAllEnvs();
+    if (!options.home) rmSync(home, { recursive: true, force: true });
+  }
+  return { core, home, dataDir, cwd, url: url as string, token: token as string, call, launch, stop };
+}
