@@ -1,8 +1,8 @@
 /** What all agents' dialogs have in common: the choices that may be made for the user, and whose request one shows. */
 import { type DecisionKind, PERMISSION_OPTIONS } from '../../shared/decisions.ts';
 import type { Ask } from './hook-event.ts';
-import { type Choice, type Dialog, type Subject, squash } from './reading.ts';
-import { type Option, unwrapped } from './rows.ts';
+import { type Choice, type Dialog, squash } from './reading.ts';
+import type { Option } from './rows.ts';
 
 /** Both choices, or neither when the key of one is not known. */
 export function permissionChoices(allow: string | undefined, deny: string | undefined): Choice[] {
@@ -28,20 +28,22 @@ export function terminalOnly(kind: DecisionKind, title: string, detail: string):
 export function shows({ kind, subject }: Dialog, ask: Ask): boolean {
   if (kind !== ask.kind) return false;
   if (kind === 'plan') return true;
-  if (!subject || squash(subject.rows.join('')) === '') return false;
+  if (!subject) return false;
   switch (subject.kind) {
     case 'command':
     case 'question':
-      return spells(subject, ask.subject);
-    case 'path':
-      return ask.format !== 'command' && isSameFile(squash(subject.rows.join('')), squash(ask.subject));
+      return spells(subject.rows, ask.subject, subject.cut);
+    case 'files':
+      return ask.format !== 'command' && subject.paths.some((path) => isSameFile(squash(path), squash(ask.subject)));
+    case 'edit':
+      return ask.format === 'diff' && mayStart(ask.subject, subject.pathStart) && changes(ask.detail, subject.lines);
     case 'tool':
-      return ask.format !== 'command' && namesTool(unwrapped(subject.rows), ask.subject);
+      return ask.format !== 'command' && namesTool(subject.heading, ask.subject);
   }
 }
 
 /** Whether the rows are `text`, wrapped. A space counts within a row, but may have been lost between two. */
-function spells({ rows, cut }: Subject, text: string): boolean {
+function spells(rows: readonly string[], text: string, cut?: 'start' | 'end'): boolean {
   const plain = (part: string): string => {
     const letters = [...part.split(/\s+/).map(squash).filter(Boolean).join(' ')];
     return (cut === 'start' ? letters.reverse() : letters).join('');
@@ -53,7 +55,7 @@ function spells({ rows, cut }: Subject, text: string): boolean {
     if (!whole.startsWith(row, at)) return false;
     at += row.length;
   }
-  return cut !== undefined || at === whole.length;
+  return at > 0 && (cut !== undefined || at === whole.length);
 }
 
 /** Either path may be relative, to a folder that is not known here. */
@@ -61,7 +63,23 @@ function isSameFile(drawn: string, asked: string): boolean {
   const tail = (path: string): string => path.replace(/^(?:(?:\.{1,2}|~)\/)+/, '');
   const leadsTo = (path: string, end: string): boolean => !end.startsWith('/') && path.endsWith(`/${end}`);
   const [a, b] = [tail(drawn), tail(asked)];
-  return a === b || leadsTo(a, b) || leadsTo(b, a);
+  return a !== '' && (a === b || leadsTo(a, b) || leadsTo(b, a));
+}
+
+/** The start of an absolute path says nothing about a relative one. */
+function mayStart(path: string, start: string): boolean {
+  return !/^(?:\/|\w:)/.test(path) || path.startsWith(start);
+}
+
+/** Whether the diff has these lines, in this order. One that ends in `...` was cut short. */
+function changes(diff: string, lines: readonly string[]): boolean {
+  const wanted = lines.map(squash).filter((line) => line !== '');
+  let found = 0;
+  for (const row of diff.split('\n')) {
+    const [line, text] = [wanted[found], squash(row.slice(1))];
+    if (line === text || (line?.endsWith('...') && text.startsWith(line.slice(0, -'...'.length)))) found++;
+  }
+  return found > 0 && found === wanted.length;
 }
 
 /** An MCP tool, `mcp__server__tool`, is drawn as its server and its own name. */

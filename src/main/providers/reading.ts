@@ -47,13 +47,13 @@ export interface Dialog {
   readonly subject?: Subject;
 }
 
-export interface Subject {
-  readonly kind: 'command' | 'path' | 'question' | 'tool';
-  /** As drawn, so a row may end in the middle of a word. */
-  readonly rows: readonly string[];
-  /** The side on which some of it may be out of view. */
-  readonly cut?: 'start' | 'end';
-}
+/** `rows` are as drawn, so one may end in the middle of a word. `cut` is the side on which some may be out of view. */
+export type Subject =
+  | { readonly kind: 'command' | 'question'; readonly rows: readonly string[]; readonly cut?: 'start' | 'end' }
+  | { readonly kind: 'files'; readonly paths: readonly string[] }
+  /** An edit whose path is cut short or out of view, and which is known by its changed lines too. */
+  | { readonly kind: 'edit'; readonly pathStart: string; readonly lines: readonly string[] }
+  | { readonly kind: 'tool'; readonly heading: string };
 
 /** A permission's ids are `allow` and `deny`. A question's are its option numbers, from `1`. */
 export interface Choice extends DecisionOption {

@@ -1,4 +1,5 @@
 /** Claude Code's dialogs. Each opens with a rule from column 0, where nothing that it quotes can start. */
+import type { Frame } from '../../terminal/frame.ts';
 import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
@@ -9,10 +10,13 @@ const DIVIDER = /^╌{8}/;
 const PERMISSION_OPTION = /^ (?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[❯ ]) (?<key>\d+)\. ?(?<label>.*)/;
 const PLAN_OPTION = /^ {3}(?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
+/** Tab adds a text field to either. Every other `Yes` grants more than this one call. */
+const ALLOW = /^Yes(?:$|, and tell)/;
+const DENY = /^No(?:$|, and tell)/;
 const LIVE_HINT = /\besc to \w/i;
 const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
-/** Tab turns the highlighted option into a text field. */
-const AMENDING = /^(?:Yes|No), and tell Claude/;
+/** Runs down the left of a command, a path or a question that takes several rows. */
+const GUTTER = /^ {1,2}│/;
 /** Tools whose dialog is headed by something other than their name. */
 const TOOL_BY_HEADING = new Map([
   ['Fetch', 'WebFetch'],
@@ -33,18 +37,17 @@ export interface DrawnDialog {
   readonly dialog: Dialog;
 }
 
-/** The dialog that has taken the composer's place. */
-export function liveDialog(screen: Rows): DrawnDialog | null {
-  return dialogEndingIn(LIVE_HINT, screen);
+/** The dialog that has taken the composer's place. The cursor rests on its pointer, unless a text field is open. */
+export function liveDialog({ lines, cursor }: Frame): DrawnDialog | null {
+  return dialogEndingIn(LIVE_HINT, lines, lines[cursor.y]?.[cursor.x] === '❯');
 }
 
 /** The dialog that waits above the composer, deaf to keys, until a moment after the draft has gone. */
 export function parkedDialog(aboveComposer: Rows): DrawnDialog | null {
-  const drawn = dialogEndingIn(PARKED_HINT, aboveComposer);
-  return drawn && { ...drawn, dialog: { ...drawn.dialog, armed: false } };
+  return dialogEndingIn(PARKED_HINT, aboveComposer, false);
 }
 
-function dialogEndingIn(hintPattern: RegExp, rows: Rows): DrawnDialog | null {
+function dialogEndingIn(hintPattern: RegExp, rows: Rows, armed: boolean): DrawnDialog | null {
   const last = lastParagraph(rows);
   // In a dialog taller than the screen, a scroll mark takes the blank row above the hint.
   const hintRows = last.slice(last.findLastIndex((row) => /^ [↑↓] \d+ more/.test(row)) + 1);
@@ -55,7 +58,7 @@ function dialogEndingIn(hintPattern: RegExp, rows: Rows): DrawnDialog | null {
   const panel = { rows: rows.slice(edge + 1, end), hint, whole: edge >= 0 };
   if (panel.rows.some((row) => /^[^ ╌]/.test(row))) return null;
   const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel);
-  return dialog && { top: Math.max(edge, 0), dialog };
+  return dialog && { top: Math.max(edge, 0), dialog: { ...dialog, armed } };
 }
 
 function trust({ rows }: Panel): Dialog | null {
@@ -69,8 +72,7 @@ function plan({ rows }: Panel): Dialog | null {
   const menu = rule < 0 ? null : lastMenu(rows.slice(rule), PLAN_OPTION);
   if (!menu?.options[0]?.label.startsWith('Yes')) return null;
   const body = rows.slice(0, rule).filter((row) => !/^ {2}╌{8}|^ {3}Ready to code\?/.test(row));
-  const armed = menu.options.slice(0, -1).some((option) => option.highlighted);
-  return { ...terminalOnly('plan', 'Ready to code?', dedented(body)), armed };
+  return terminalOnly('plan', 'Ready to code?', dedented(body));
 }
 
 function question({ rows, hint, whole }: Panel): Dialog | null {
@@ -78,19 +80,17 @@ function question({ rows, hint, whole }: Panel): Dialog | null {
   const headed = /^ {2}Ask\b/.test(rows[0] ?? '');
   if (!headed && (whole || !menu?.options.at(-1)?.label.includes('Type something'))) return null;
   const [header = [], ...rest] = headed ? paragraphs(rows.slice(0, menu?.top)) : [[], rows.slice(0, menu?.top)];
-  const text = rest.flat();
+  const text = rest.flat().map((row) => row.replace(GUTTER, ''));
   // The last option is the free-text field, whatever has been typed over its label.
   const own = menu?.options.slice(0, -1) ?? [];
-  const isForm =
-    /\b(?:tab|space)\b|←/.test(hint) ||
-    /\d ?(?:\/|of) ?\d|[☐☒✔]/.test(unwrapped(header)) ||
-    own.some(({ label }) => /^\[.\]|^[☐☒◯◉]/.test(label));
+  // Several questions are headed by tabs instead, and several answers are picked by check boxes.
+  const isSingle = header[0]?.startsWith('  Ask · ') && !/\btoggle\b/.test(hint) && !own[0]?.label.startsWith('[');
   return {
     kind: 'question',
-    title: unwrapped(header).replace(/^Ask · /, '') || 'Question',
+    title: 'Question',
     detail: unwrapped(text),
-    choices: isForm || !headed ? [] : questionChoices(own),
-    armed: own.some((option) => option.highlighted),
+    choices: isSingle ? questionChoices(own) : [],
+    armed: true,
     subject: { kind: 'question', rows: text, ...(headed ? {} : { cut: 'start' }) },
   };
 }
@@ -104,39 +104,33 @@ function permission({ rows, whole }: Panel): Dialog | null {
   if (asking < 0 || !menu.options[0]?.label.startsWith('Yes')) {
     return whole ? terminalOnly('other', title, dedented(above.slice(1))) : null;
   }
-  const body = above.slice(0, asking);
-  const highlighted = menu.options.find((option) => option.highlighted);
+  const body = above.slice(0, asking).map((row) => row.replace(GUTTER, '  '));
   return {
     kind: 'permission',
     title,
     detail: dedented(body.slice(whole ? 1 : 0).filter((row) => !DIVIDER.test(row))),
-    choices: permissionChoices(keyOf(menu.options, /^Yes$/), keyOf(menu.options, /^No(?:$|, and tell)/)),
-    armed: highlighted !== undefined && !AMENDING.test(highlighted.label) && isUnedited(menu.options),
+    choices: permissionChoices(keyOf(menu.options, ALLOW), keyOf(menu.options, DENY)),
+    armed: true,
     subject: subjectOf(body, unwrapped(above.slice(asking)), whole),
   };
 }
 
-/** Text typed into an amended option replaces the rest of its label. */
-function isUnedited(options: readonly { readonly label: string }[]): boolean {
-  return options[0]?.label === 'Yes' && options.at(-1)?.label.startsWith('No,') === false;
-}
-
 function subjectOf(body: Rows, asks: string, whole: boolean): Subject {
   const sections = entries(body, (row) => DIVIDER.test(row));
-  const [head = []] = sections;
-  const heading = whole ? (head[0]?.trim().split(' · ')[0] ?? '') : '';
+  const [[title = '', ...underTitle] = []] = whole ? sections : [];
+  const [heading = ''] = title.trim().split(' · ');
   if (/^(?:Create|Edit|Overwrite|Write) (?:file|notebook)/.test(heading)) {
-    return { kind: 'path', rows: head.slice(head.findIndex((row, y) => y > 0 && /^ \S+$/.test(row))) };
+    return { kind: 'files', paths: [underTitle.join('')] };
   }
   const [, file] = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/.exec(asks) ?? [];
-  if (file) return { kind: 'path', rows: [file] };
-  if (whole && !/^\w+ command\b/.test(heading)) {
-    const call = body.slice(1).find((row) => row !== '' && !DIVIDER.test(row)) ?? '';
-    const name = heading === 'Tool use' ? call.split('(')[0] : TOOL_BY_HEADING.get(heading);
-    return { kind: 'tool', rows: [name ?? heading] };
+  if (file) return { kind: 'files', paths: [file] };
+  if (heading === 'Tool use') {
+    const [call = ''] = unwrapped(body.slice(1).filter((row) => !DIVIDER.test(row))).split('(');
+    return { kind: 'tool', heading: call };
   }
+  if (whole && !/^\w+ command\b/.test(heading))
+    return { kind: 'tool', heading: TOOL_BY_HEADING.get(heading) ?? heading };
   const boxed = sections.at(-2) ?? [];
-  const opened = DIVIDER.test(boxed[0] ?? '');
-  const rows = boxed.slice(opened ? 1 : 0).map((row) => row.replace(/^ │/, ''));
-  return { kind: 'command', rows, ...(opened ? {} : { cut: 'start' }) };
+  if (DIVIDER.test(boxed[0] ?? '')) return { kind: 'command', rows: boxed.slice(1) };
+  return { kind: 'command', rows: boxed, cut: 'start' };
 }

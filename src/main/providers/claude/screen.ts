@@ -51,10 +51,13 @@ const RULES: readonly Rule<View>[] = [
 export function read(frame: Frame): Reading {
   const box = composerBox(frame);
   const above = withoutNotices(frame, frame.lines.slice(0, box?.top));
-  const drawn = box ? parkedDialog(above) : liveDialog(frame.lines);
+  const drawn = box ? parkedDialog(above) : liveDialog(frame);
   const waiting = box && !drawn ? deferral(above) : 0;
   const menu = box && !drawn && !waiting && COMPLETABLE.test(box.composer.text) ? menuHeight(above) : 0;
-  const { settled, status, queued } = conversationIn(above.slice(0, drawn?.top ?? above.length - waiting - menu));
+  const { settled, status, queued } = conversationIn(
+    frame,
+    above.slice(0, drawn?.top ?? above.length - waiting - menu),
+  );
   const footer = unwrapped(box?.footer ?? []);
   const spinner = SPINNING.test(status);
   const pending = queued.length > 0 || box?.queueHint;
@@ -126,7 +129,8 @@ function deferral(above: Rows): number {
 
 /** A completion list fills the row above the composer, which the conversation leaves blank. */
 function menuHeight(above: Rows): number {
-  return above.length - 1 - above.findLastIndex((row) => !/^ {2}[❯ ] /.test(row));
+  const rows = above.slice(above.findLastIndex((row) => !/^ {2}[❯ ] /.test(row)) + 1);
+  return rows.some((row) => /^ {2}[❯ ] \S/.test(row)) ? rows.length : 0;
 }
 
 interface Conversation {
@@ -136,20 +140,29 @@ interface Conversation {
   readonly queued: readonly string[];
 }
 
-function conversationIn(rows: Rows): Conversation {
+function conversationIn(frame: Frame, rows: Rows): Conversation {
   const settled = entries(rows, (row) => ENTRY.test(row));
   const queued: string[] = [];
   let status = '';
+  let y = rows.length;
   for (let entry = settled.at(-1); entry; entry = settled.at(-1)) {
+    y -= entry.length;
     const [head = ''] = entry;
-    const hint = head.startsWith('❯') ? entry.findIndex((row) => QUEUED_HINT.test(row)) : -1;
-    if (hint > 0) queued.unshift(queuedText(entry.slice(0, hint)));
-    else if (status === '' && STATUS.test(head))
-      status = unwrapped(entries(entry, (row) => /^ {2}⎿|^$/.test(row))[0] ?? []);
+    const [own = [], note = []] = entries(entry, (row) => /^ {2}⎿|^$/.test(row));
+    // Only the last of several queued prompts says that it is queued.
+    const waits = QUEUED_HINT.test(note[0] ?? '') || (queued.length > 0 && isGreyedOut(frame, y));
+    if (head.startsWith('❯') && waits) queued.unshift(queuedText(own));
+    else if (status === '' && STATUS.test(head)) status = unwrapped(own);
     else break;
     settled.pop();
   }
   return { settled, status, queued };
+}
+
+/** A prompt's text has its glyph's grey until it is sent. */
+function isGreyedOut(frame: Frame, y: number): boolean {
+  const [glyph, , text] = frame.cells(y);
+  return glyph?.color !== -1 && glyph?.color === text?.color;
 }
 
 function queuedText(rows: Rows): string {

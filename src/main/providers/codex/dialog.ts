@@ -23,7 +23,7 @@ export function dialogIn(screen: Rows): DrawnDialog | null {
   const menu = lastMenu(screen, OPTION);
   if (!menu?.options.some((option) => option.highlighted) || !/\benter\b/i.test(hint)) return null;
   const above = screen.slice(0, menu.top).map((row) => (/^[↑↓]$/.test(row) ? '' : row));
-  if (/enter to confirm/i.test(hint)) return approval(above, menu, screen);
+  if (/enter to confirm/i.test(hint)) return approval(above, menu);
   return (
     headedBy(/^ {2}Implement this plan\?/, 'plan', above) ??
     headedBy(/^ {2}(?:Folder access|Trust this folder\?)/, 'trust', above) ??
@@ -47,32 +47,34 @@ function headedBy(pattern: RegExp, kind: Dialog['kind'], above: Rows): DrawnDial
   return { top, dialog: terminalOnly(kind, title.trim(), dedented(detail)) };
 }
 
-function approval(above: Rows, { options }: Menu, screen: Rows): DrawnDialog | null {
+function approval(above: Rows, { options }: Menu): DrawnDialog | null {
   const top = headingIn(above, /^ {2}(?:Would you like to|Do you want to|Allow) /);
   if (top < 0) return null;
   const [heading = []] = paragraphs(above.slice(top));
   const body = above.slice(top + heading.length);
   const title = unwrapped(heading);
   const subject = subjectOf(title, body);
-  const scrolled = subject.kind !== 'tool' && screen.slice(top).some((row) => /^[↑↓]$/.test(row));
-  const unseen = scrolled ? SHORTCUTS : undefined;
-  const allow = keyOf(options, /^(?:Yes, proceed|Yes, just this once|Allow(?: {2}|$))/) ?? unseen?.allow;
-  const deny = keyOf(options, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? unseen?.deny;
+  const hasShortcuts = subject.kind !== 'tool';
+  const unseenAllow = hasShortcuts && options[0]?.key !== '1' ? SHORTCUTS.allow : undefined;
+  const unseenDeny = hasShortcuts ? SHORTCUTS.deny : undefined;
+  const allow = keyOf(options, /^(?:Yes, proceed|Yes, just this once|Allow(?: {2}|$))/) ?? unseenAllow;
+  const deny = keyOf(options, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? unseenDeny;
   const choices = permissionChoices(allow, deny);
   return { top, dialog: { kind: 'permission', title, detail: dedented(body), choices, armed: true, subject } };
 }
 
 function subjectOf(title: string, body: Rows): Subject {
-  const command = body.findIndex((row, y) => row.startsWith('  $ ') || (row === '  $' && !body[y - 1]));
+  const command = body.findIndex((row, y) => /^ {2}\$(?: |$)/.test(row) && !body[y - 1]);
   if (/\bcommand\b/.test(title) && command >= 0) {
     const rows = body.slice(command).map((row, y) => (y === 0 ? row.slice('  $'.length) : row));
     const elision = rows.findIndex((row) => ELISION.test(row));
     return elision < 0 ? { kind: 'command', rows } : { kind: 'command', rows: rows.slice(0, elision), cut: 'end' };
   }
   const fields = entries(body, (row) => /^ {2}[A-Z]\w+:(?: |$)|^$/.test(row));
-  const [first, ...rest] = fields.find(([row]) => row?.startsWith('  Destination:')) ?? [];
-  if (first === undefined) return { kind: 'tool', rows: [title] };
-  return { kind: 'path', rows: [first.slice('  Destination:'.length), ...rest] };
+  const paths = fields
+    .filter(([row]) => row?.startsWith('  Destination:'))
+    .map((rows) => rows.join('').slice('  Destination:'.length));
+  return paths.length > 0 ? { kind: 'files', paths } : { kind: 'tool', heading: title };
 }
 
 function question(screen: Rows, hint: string): DrawnDialog | null {

@@ -1,4 +1,5 @@
 /** Kimi Code's dialogs, which stand between two rules in the composer's place. */
+import type { Cell } from '../../terminal/frame.ts';
 import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
@@ -6,12 +7,24 @@ import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } f
 export const REVIEW_RULE = 'kimi.question_review';
 /** A picked answer leads to a review, whose first option submits it. */
 const CONFIRM = { rule: REVIEW_RULE, keys: '1' };
+/** A command's lines follow `$` or `·`. Its wrapped rows and its description follow neither. */
+const COMMAND_LINE = /^ {3}[$·](?: |$)/;
+const COMMAND_COLUMN = 5;
+/** A line of a file, after its number and any sign of change. */
+const FILE_LINE = /^ {3,7}\d+ (?:[-+ ]|$)/;
 const APPROVAL_OPTION = /^ {3}(?<pointer>[▶ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {3}(?<pointer>[→ ]) \[(?<key>\d+)\] ?(?<label>.*)/;
 
-/** `rows` are those between the rules. Unless the dialog is `whole`, its start is above the screen. */
-export function dialogIn(rows: Rows, whole: boolean): Dialog | null {
-  return trust(rows) ?? question(rows) ?? approval(rows, whole);
+export interface Panel {
+  /** The rows between the rules. */
+  readonly rows: Rows;
+  /** The upper rule is in view. */
+  readonly whole: boolean;
+  cells(y: number): Cell[];
+}
+
+export function dialogIn(panel: Panel): Dialog | null {
+  return trust(panel.rows) ?? question(panel.rows) ?? approval(panel);
 }
 
 export function isReview(rows: Rows): boolean {
@@ -32,7 +45,7 @@ function question(rows: Rows): Dialog | null {
   const review = isReview(rows);
   const mark = review ? '   Q  ' : '  ? ';
   const start = rows.findIndex((row) => row.startsWith(mark));
-  const end = rows.findIndex((row, y) => y > start && /^ {3}(?:→ | {2}\[)/.test(row));
+  const end = rows.findIndex((row, y) => y > start && /^ {3}(?:→ | {0,2}\[)/.test(row));
   const text = start < 0 ? [] : rows.slice(start, end).map((row, y) => (y === 0 ? row.slice(mark.length) : row));
   // There is a tab for each question, and one to submit.
   const tabs = rows[0] === '  question' ? (paragraphs(rows)[1] ?? []).join('  ').trim().split(/ {2,}/) : [];
@@ -51,7 +64,7 @@ function question(rows: Rows): Dialog | null {
   };
 }
 
-function approval(rows: Rows, whole: boolean): Dialog | null {
+function approval({ rows, whole, cells }: Panel): Dialog | null {
   const menu = lastMenu(rows, APPROVAL_OPTION);
   if (!menu?.options.some((option) => option.highlighted)) return null;
   const above = rows.slice(0, menu.top);
@@ -70,20 +83,28 @@ function approval(rows: Rows, whole: boolean): Dialog | null {
     detail: dedented(body),
     choices: permissionChoices(allow, keyOf(menu.options, /^Reject$/)),
     armed,
-    subject: subjectOf(title, body),
+    subject: subjectOf(title, body, (y) => cells(heading.length + y)[COMMAND_COLUMN]?.color),
   };
 }
 
-function subjectOf(title: string, body: Rows): Subject {
-  if (/^(?:Write this file|Apply these edits)/.test(title)) {
-    const [lines = []] = paragraphs(body);
-    const content = lines.findIndex((row, y) => y > 0 && row.startsWith('    '));
-    const path = content < 0 ? lines : lines.slice(0, content);
-    return { kind: 'path', rows: path.map((row) => row.replace(/^ {3}(?:[+-]\d+(?: |$))+/, '')) };
+function subjectOf(title: string, body: Rows, colorOf: (y: number) => number | undefined): Subject {
+  const untitled = title === '';
+  if (/^(?:Write this file|Apply these edits)/.test(title) || (untitled && body.some((row) => FILE_LINE.test(row)))) {
+    return editOf(body);
   }
-  const start = body.findIndex((row) => /^ {3}\$(?: |$)/.test(row));
-  if (start >= 0 && (title === '' || /\bcommand\b/.test(title))) {
-    return { kind: 'command', rows: body.slice(start).map((row) => row.slice('   $'.length)) };
-  }
-  return title === '' ? { kind: 'command', rows: body, cut: 'start' } : { kind: 'tool', rows: [title] };
+  if (!untitled && !/\bcommand\b/.test(title)) return { kind: 'tool', heading: title };
+  const dollar = body.findIndex((row) => COMMAND_LINE.test(row) && row.startsWith('   $'));
+  const start = Math.max(dollar, 0);
+  // Only its colour tells the description from a wrapped row.
+  const color = colorOf(body.findIndex((row, y) => y >= start && row.length > COMMAND_COLUMN));
+  const rows = body.filter((_, y) => y >= start && colorOf(y) === color).map((row) => row.slice(COMMAND_COLUMN));
+  return dollar < 0 ? { kind: 'command', rows, cut: 'start' } : { kind: 'command', rows };
+}
+
+function editOf(body: Rows): Subject {
+  const first = body.find((row) => row !== '') ?? '';
+  const path = FILE_LINE.test(first) ? '' : first.trim().replace(/^(?:[+-]\d+ )+/, '');
+  if (path !== '' && !path.endsWith('...')) return { kind: 'files', paths: [path] };
+  const lines = body.filter((row) => FILE_LINE.test(row)).map((row) => row.replace(FILE_LINE, ''));
+  return { kind: 'edit', pathStart: path.slice(0, -'...'.length), lines };
 }

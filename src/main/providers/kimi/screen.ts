@@ -57,7 +57,7 @@ export function read(frame: Frame): Reading {
       queued,
       composer,
       dialog,
-      ending: spinner >= 0 || dialog ? null : endingOf(lastParagraph(conversation)),
+      ending: spinner >= 0 || !composer ? null : endingOf(lastParagraph(conversation)),
       signal: progress === null ? null : progress === '0' ? 'idle' : 'working',
       background: /\[\d+ \w+ running/.test(unwrapped(input?.footer ?? [])),
       transcript: transcriptOf(frame, conversation),
@@ -87,7 +87,8 @@ function inputIn(frame: Frame): Input | null {
   if (footer.some((row) => /^ [╭│]/.test(row))) return null;
   const top = lines.findLastIndex((row, y) => y < bottom && RULE.test(row));
   const rows = lines.slice(top + 1, bottom);
-  return { top: Math.max(top, 0), footer, dialog: dialogIn(rows, top >= 0), review: isReview(rows) };
+  const dialog = dialogIn({ rows, whole: top >= 0, cells: (y) => frame.cells(top + 1 + y) });
+  return { top: Math.max(top, 0), footer, dialog, review: isReview(rows) };
 }
 
 function composerIn(frame: Frame, lines: Rows, bottom: number): Input | null {

@@ -1,0 +1,131 @@
+import { describe, expect, test } from 'vitest';
+import { readScreen, reworded } from '../../../test/saved-screens.ts';
+import { permission, planAsk, questionAsk, writeAsk } from './asks.ts';
+import { shows } from './dialog.ts';
+import type { Ask } from './hook-event.ts';
+
+const AGENTS = ['claude', 'codex', 'kimi'];
+const command = (text: string) => permission('', text, text, 'command');
+const file = (path: string, content = 'a\nb\n') => writeAsk({ path, content }) as Ask;
+const tool = (name: string) => permission('', name, '{}', 'text');
+const question = (text: string) => questionAsk({ questions: [{ question: text }] });
+const steps = (from: number, to: number, verb = 'touch') =>
+  command(Array.from({ length: to - from }, (_, i) => `${verb} step${from + i}`).join('\n'));
+
+describe('choices', () => {
+  test.each([
+    ['claude-permission-bash-80x24', '1', '4'],
+    ['claude-permission-write-80x24', '1', '3'],
+    ['claude-permission-tool-40x20', '1', '3'],
+    ['claude-permission-tall-50x20', '1', '4'],
+    ['codex-approval-shell-50x20', '1', '3'],
+    ['codex-permission-wrapped-40x20', '1', 'n'],
+    ['codex-permission-tall-40x20', '1', 'n'],
+    ['kimi-approve-bash-80x24', '1', '3'],
+    ['kimi-permission-tall-40x20', '1', '3'],
+  ])('%s allows once with %s and denies with %s', async (name, allow, deny) => {
+    expect((await readScreen(name)).dialog).toMatchObject({
+      kind: 'permission',
+      armed: true,
+      choices: [
+        { id: 'allow', label: 'Allow', keys: allow },
+        { id: 'deny', label: 'Deny', keys: deny },
+      ],
+    });
+  });
+
+  test.each([
+    ['claude-permission-bash-80x24', /1\. Yes$/, '1. Yes, always'],
+    ['codex-approval-shell-80x24', 'Yes, proceed (y)', 'Yes, for this session (a)'],
+    ['kimi-approve-bash-80x24', 'Approve once', 'Approve always'],
+  ])('%s has none when no option allows just this call', async (name, from, to) => {
+    expect((await readScreen(name, reworded(from, to))).dialog?.choices).toEqual([]);
+  });
+
+  test.each([
+    ['claude-question-80x24', ['Red', 'Blue'], undefined],
+    ['codex-question-80x24', ['SQLite', 'Postgres'], undefined],
+    ['kimi-question-80x24', ['SQLite', 'Postgres'], { rule: 'kimi.question_review', keys: '1' }],
+  ])('%s offers its own options and no free text', async (name, labels, confirm) => {
+    const choices = labels.map((label, i) => ({ id: `${i + 1}`, keys: `${i + 1}`, label, confirm }));
+    expect((await readScreen(name)).dialog?.choices).toEqual(choices);
+  });
+
+  test("Kimi's review is read by the rule that its choices wait for", async () => {
+    expect((await readScreen('kimi-question-review-80x24')).rule).toBe('kimi.question_review');
+  });
+
+  test.each([
+    ['claude-question-two-40x24', 'question'],
+    ['claude-question-multi-40x24', 'question'],
+    ['codex-question-two-40x20', 'question'],
+    ['kimi-question-two-40x24', 'question'],
+    ['kimi-question-multi-40x24', 'question'],
+    ['claude-plan-approval-80x24', 'plan'],
+    ['codex-plan-confirm-80x24', 'plan'],
+    ['kimi-plan-40x24', 'plan'],
+    ['claude-trust-80x24', 'trust'],
+    ['codex-folder-trust-80x24', 'trust'],
+    ['kimi-trust-80x24', 'trust'],
+  ])('%s is a %s that is left to the terminal', async (name, kind) => {
+    expect((await readScreen(name)).dialog).toMatchObject({ kind, choices: [] });
+  });
+
+  test.each([
+    'claude-permission-amend-80x24',
+    'claude-permission-parked-draft-80x24',
+    'claude-permission-rearming-80x24',
+    'claude-question-free-text-50x20',
+    'codex-question-notes-120x40',
+    'kimi-approve-feedback-120x40',
+  ])('%s takes no keys as choices', async (name) => {
+    expect((await readScreen(name)).dialog?.armed).toBe(false);
+  });
+
+  test.each(['claude-permission-deferred-80x24', 'claude-plan-hidden-by-draft-80x24'])(
+    '%s is blocked with no dialog to answer',
+    async (name) => {
+      expect(await readScreen(name)).toMatchObject({ activity: 'blocked', dialog: null });
+    },
+  );
+});
+
+describe('whose dialog it is', () => {
+  const wrapped = 'touch marker1-with-a-name-that-is-long-enough-to-wrap.txt';
+  const deep = 'some/deep/folder/with-a-long-name/and-a-long-file-name.txt';
+  const colour = 'Which colour do you prefer for the links on the page?';
+  const cases: [string, Ask, Ask[]][] = [
+    ...AGENTS.flatMap((agent): typeof cases => [
+      [`${agent}-permission-wrapped-40x20`, command(wrapped), [command(`${wrapped}0`), command('touch marker1')]],
+      [`${agent}-permission-multiline-40x20`, command('touch a\n\n  touch b'), [command('touch a')]],
+      [`${agent}-permission-multiline-200x40`, command('touch a\n\n  touch b'), [command('toucha\ntouch b')]],
+      [`${agent}-permission-tall-40x20`, steps(0, 40), [steps(1, 39), steps(0, 40, 'rm')]],
+    ]),
+    ['kimi-approve-bash-80x24', command('touch marker'), [command('touch marker1'), question('touch marker')]],
+    ['kimi-permission-described-40x24', command(`touch ${'a'.repeat(27)}`), [command('touch')]],
+    ['claude-permission-parked-draft-80x24', command('npm run build'), [command('npm run'), command('')]],
+    ['claude-permission-write-80x24', file('/demo/new.txt'), [file('/demo/renew.txt'), command('cat /demo/new.txt')]],
+    ['claude-permission-write-40x20', file(`/demo/${deep}`), [file('/demo/and-a-long-file-name.txt')]],
+    ['claude-permission-write-tall-40x20', file('/demo/tall.txt'), [file('/demo/small.txt')]],
+    ['codex-approval-edit-80x24', file('hello.txt'), [file('/elsewhere/hello.txt')]],
+    ['codex-permission-edit-40x20', file('some/deep/folder/long-name/zebra.txt'), [file('pear.txt')]],
+    ['kimi-approve-feedback-120x40', file('/home/someone/demo/a.txt'), [file('b.txt')]],
+    ['kimi-permission-write-40x20', file(deep), [file(deep, 'c\n'), file(`/elsewhere/${deep}`)]],
+    ['kimi-permission-write-tall-40x20', file('tall.txt', 'a\n'.repeat(40)), [file('tall.txt', 'a\n')]],
+    ['claude-permission-tool-40x20', tool('WebFetch'), [tool('WebSearch'), tool('')]],
+    ['claude-permission-read-40x20', tool('Read'), [tool('Glob')]],
+    ['kimi-permission-tool-40x20', tool('CronCreate'), [tool('Cron'), command('CronCreate')]],
+    ['claude-question-wrapped-40x24', question(colour), [question('Which colour?')]],
+    ['codex-question-wrapped-40x20', question(colour), [question('Which colour?')]],
+    ['kimi-question-wrapped-40x24', question(colour), [question('Which colour?')]],
+    ['kimi-question-multi-40x24', question('Which colours?'), [question('Which colour?')]],
+    ['kimi-question-review-80x24', question('Which database should we use?'), [question('Submit')]],
+    ['claude-plan-approval-80x24', planAsk({}), [command('')]],
+  ];
+
+  test.each(cases)('%s shows its own request and none that is like it', async (name, own, others) => {
+    const { dialog } = await readScreen(name);
+    const shown = [own, ...others].filter((ask) => dialog && shows(dialog, ask));
+    expect(shown).toEqual([own]);
+  });
+});

@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { SCREEN_NAMES, savedScreen } from '../../../test/saved-screens.ts';
+import { explain } from './explain.ts';
+
+test.each(SCREEN_NAMES)('%s reads as labelled, by a rule of its own agent', async (name) => {
+  const saved = savedScreen(name);
+  expect(await explain(saved)).toEqual({ ...saved.expect, rule: expect.stringMatching(`^${saved.provider}\\.`) });
+});
+
+test('a screen of an unknown agent is refused by name', async () => {
+  await expect(explain({ provider: 'nobody', cols: 80, rows: 24, title: '', ansi: '' })).rejects.toThrow('"nobody"');
+});
