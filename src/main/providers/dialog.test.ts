@@ -21,6 +21,9 @@ describe('choices', () => {
     ['codex-approval-shell-50x20', '1', '3'],
     ['codex-permission-wrapped-40x20', '1', 'n'],
     ['codex-permission-tall-40x20', '1', 'n'],
+    ['claude-permission-moved-60x24', '1', '4'],
+    ['codex-permission-moved-60x24', '1', '3'],
+    ['kimi-permission-moved-60x24', '1', '3'],
     ['kimi-approve-bash-80x24', '1', '3'],
     ['kimi-permission-tall-40x20', '1', '3'],
   ])('%s allows once with %s and denies with %s', async (name, allow, deny) => {

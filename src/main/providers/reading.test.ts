@@ -112,6 +112,10 @@ describe('the conversation', () => {
 
   test('shows background work apart from activity', async () => {
     expect(await readScreen('kimi-idle-background-agent-120x40')).toMatchObject({ activity: 'idle', background: true });
+    expect(await readScreen('claude-idle-background-shell-60x24')).toMatchObject({
+      activity: 'idle',
+      background: true,
+    });
     expect((await readScreen('claude-background-agent-120x40')).background).toBe(true);
     expect((await readScreen('claude-working-spinner-80x24')).background).toBe(false);
   });

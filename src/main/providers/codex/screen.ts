@@ -57,7 +57,9 @@ export function read(frame: Frame): Reading {
       dialog: drawn?.dialog ?? null,
       ending: statusRow || drawn ? null : endingOf(settled.at(-1) ?? []),
       signal: state === 'blocked' ? null : state,
-      background: /\b\d+ background terminals?\b/.test(unwrapped([...lastParagraph(above), ...(band?.footer ?? [])])),
+      background: /\b\d+ background terminals? running/.test(
+        unwrapped([...lastParagraph(above), ...(band?.footer ?? [])]),
+      ),
       transcript: transcriptOf(frame, settled.flat()),
     },
     needsUser: state === 'blocked',
