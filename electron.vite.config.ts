@@ -20,6 +20,7 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    build: { minify: true },
+    // The "use client" lines in React libraries are meant for server rendering.
+    build: { minify: true, rolldownOptions: { checks: { moduleLevelDirective: false } } },
   },
 });
