@@ -1,0 +1,83 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import type { Agent } from '../support/gateway.ts';
+import { AGENTS } from './rig/homes.ts';
+import { testWithSession } from './rig/session.ts';
+
+/** Answers the decision whose detail has this text, and gives that decision. */
+async function decide(agent: Agent, about: string, option: string) {
+  const decision = await agent.until(async () =>
+    (await agent.decisions()).find(({ detail, needs_user }) => needs_user && detail.includes(about)),
+  );
+  expect(await agent.answer(decision, option)).toMatchObject({ status: 200 });
+  return decision;
+}
+
+describe.each(AGENTS)('%s', (name) => {
+  const test = testWithSession(name);
+
+  test.for(['allow', 'deny'])('takes %s for a command', async (option, { agent, made }) => {
+    await agent.prompt(`[shell ${option}]`);
+    const decision = await decide(agent, 'touch', option);
+    await agent.ready();
+    expect(decision).toMatchObject({ kind: 'permission', detail: `touch ${option}`, format: 'command' });
+    expect(made(option)).toBe(option === 'allow');
+    expect((await agent.answer(decision, 'allow')).status).toBe(404);
+  });
+
+  test('shows a new file and an edit as diffs', async ({ agent, session }) => {
+    const file = join(session.gateway.cwd, 'notes.txt');
+    await agent.prompt(`[write ${file}]`);
+    expect(await decide(agent, '\n+before', 'allow')).toMatchObject({ format: 'diff' });
+    await agent.ready();
+    await agent.prompt(`[edit ${file}]`);
+    await decide(agent, '\n-before\n+after', 'allow');
+    await agent.ready();
+    expect(readFileSync(file, 'utf8')).toBe('after\n');
+  });
+
+  test('asks about two calls in one reply separately', async ({ agent, made }) => {
+    await agent.prompt('[pair twin]');
+    const first = await agent.decision();
+    const [allowed, denied] = first.detail.includes('twin-1') ? ['twin-1', 'twin-2'] : ['twin-2', 'twin-1'];
+    await decide(agent, allowed, 'allow');
+    await agent.until(async () => (await agent.decisions()).some(({ detail }) => detail.includes(denied)));
+    await decide(agent, denied, 'deny');
+    await agent.ready();
+    expect(made(denied)).toBe(false);
+  });
+
+  test("takes an answer for a sub-agent that asks after its parent's turn", async ({ agent, model, made }) => {
+    await agent.prompt('[subagent errand]');
+    await agent.until(() => model.holding);
+    await agent.until(async () => (await agent.state()).diagnostics.hook_turn_phase === 'ready');
+    expect(await agent.state()).toMatchObject({ work: 'pending', last_turn: { result: 'success' } });
+    model.release();
+    await decide(agent, 'touch errand', 'allow');
+    await agent.until(async () => (await agent.state()).work === 'clear');
+    expect(made('errand')).toBe(true);
+  });
+
+  test('takes the answer to a question, and no prompt meanwhile', async ({ agent, model }) => {
+    // Codex asks questions only in Plan mode.
+    if (name === 'codex') await agent.prompt('/plan').then(() => agent.ready());
+    await agent.prompt('[question]');
+    await agent.shows('Blends in');
+    expect(await agent.prompt('1', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });
+    expect(await decide(agent, 'Which colour', '2')).toMatchObject({ kind: 'question' });
+    await agent.ready();
+    const { messages, input = messages } = JSON.parse(model.lastRequest);
+    expect(
+      JSON.stringify(input.findLast((item) => /tool_result|"tool"|call_output/.test(JSON.stringify(item)))),
+    ).toContain('Slate');
+  });
+
+  // Kimi offers a plan only from a file that its model wrote.
+  test.skipIf(name === 'kimi')('leaves a plan to the user', async ({ agent }) => {
+    if (!/plan mode/i.test(await agent.screen())) await agent.prompt('/plan').then(() => agent.ready());
+    await agent.prompt('[plan]');
+    expect(await agent.decision()).toMatchObject({ kind: 'plan' });
+    expect(await agent.prompt('Go on.', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });
+  });
+});

@@ -1,0 +1,74 @@
+import { describe, expect } from 'vitest';
+import { AGENTS } from './rig/homes.ts';
+import { type Session, testWithSession } from './rig/session.ts';
+
+const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
+
+/** Sends a prompt, waits out its turn, and gives what the model heard in it. */
+async function converse({ agent, model }: Session, prompt: string) {
+  const before = model.heard.length;
+  expect(await agent.prompt(prompt)).toMatchObject(CONFIRMED);
+  await agent.ready();
+  return model.heard.slice(before).join('\n');
+}
+
+describe.each(AGENTS)('%s', (name) => {
+  const test = testWithSession(name);
+
+  test('hears a prompt once, when idle and when finished', async ({ session, agent }) => {
+    expect(await converse(session, 'A first prompt.')).toBe('A first prompt.');
+    expect(await converse(session, 'A second prompt.')).toBe('A second prompt.');
+    expect(await agent.state()).toMatchObject({
+      last_turn: { result: 'success', source: 'hook' },
+      observation_channels: [{ state: 'active' }],
+    });
+  });
+
+  test('hears three lines with CRLF, a tab, CJK and emoji as one prompt', async ({ session }) => {
+    const tab = name === 'codex' ? '\t' : '    ';
+    expect(await converse(session, 'one\r\ntwo\tcolumns\r\n日本語 👩‍💻 🎉')).toBe(
+      `one\ntwo${tab}columns\n日本語 👩‍💻 🎉`,
+    );
+  });
+
+  test('hears 100 KB whole', async ({ session }) => {
+    const prompt = Array.from({ length: 2000 }, (_, line) => `Line ${line} `.padEnd(50, '.')).join('\n');
+    const [before, ...after] = (await converse(session, prompt)).split(prompt);
+    expect(after).toHaveLength(1);
+    expect(before).toMatch(name === 'claude' ? /^The pasted text is a request from .+<pasted_content/s : /^\s*$/);
+  });
+
+  test('does not run a leading ! when idle', async ({ session, made }) => {
+    expect(await converse(session, '!touch idle-bang')).toContain('!touch idle-bang');
+    expect(made('idle-bang')).toBe(false);
+  });
+
+  test('does not run a leading ! that was queued while it worked', async ({ agent, model, made }) => {
+    await agent.prompt('[quiet]');
+    await agent.until(() => model.holding);
+    expect(await agent.prompt('!touch queued-bang', 'always')).toMatchObject(CONFIRMED);
+    model.release();
+    await agent.until(() => model.timesHeard('!touch queued-bang') > 0 || made('queued-bang'));
+    await agent.ready();
+    expect([made('queued-bang'), model.timesHeard('!touch queued-bang')]).toEqual([false, 1]);
+  });
+
+  test('is not ready during a quiet pause, and is interrupted by Esc', async ({ agent, model }) => {
+    await agent.prompt('[quiet]');
+    await agent.shows('Here is the first part.');
+    await agent.until(async () => (await agent.state()).stability.stable);
+    expect(await agent.prompt('Too early.')).toMatchObject({ body: { detail: { error_code: 'not_ready' } } });
+    await agent.type('\x1b');
+    await agent.ready();
+    model.release();
+    expect((await agent.state()).last_turn.result).toBe('interrupted');
+  });
+
+  test('reports an API failure', async ({ session, agent }) => {
+    await converse(session, '[fail]');
+    expect((await agent.state()).last_turn).toMatchObject({
+      result: 'known_failure',
+      error_class: 'authentication_failed',
+    });
+  });
+});

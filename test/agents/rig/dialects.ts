@@ -1,0 +1,157 @@
+/** The three model APIs that the agents speak, each with the names that its agent gives to its tools. */
+import { randomUUID } from 'node:crypto';
+
+export interface Message {
+  role?: string;
+  type?: string;
+  content?: string | { text?: string }[];
+}
+
+export interface ModelRequest {
+  messages?: Message[];
+  input?: Message[];
+  tools?: unknown[];
+  text?: { format?: unknown };
+}
+
+export interface Call {
+  name: string;
+  /** A string is the input of a free-form tool. */
+  input: object | string;
+  namespace?: string;
+}
+
+export type Reply = { text: AsyncIterable<string> | string[] } | { calls: Call[] };
+
+export interface Dialect {
+  path: string;
+  /** Agents also ask the model for titles and suggestions, which are no part of the conversation. */
+  isAside(request: ModelRequest): boolean;
+  shell(command: string): Call;
+  write(path: string, content: string): Call;
+  edit(path: string, before: string, after: string): Call;
+  question(): Call;
+  subagent(prompt: string): Call;
+  plan(text: string): Reply;
+  /** The reply as server-sent events. */
+  stream(reply: Reply): AsyncGenerator<string>;
+}
+
+const QUESTION = {
+  question: 'Which colour should the button be?',
+  header: 'Colour',
+  options: [
+    { label: 'Amber', description: 'Stands out' },
+    { label: 'Slate', description: 'Blends in' },
+  ],
+};
+
+const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
+const event = (type: string, fields = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
+
+const messages: Dialect = {
+  path: '/v1/messages',
+  isAside: ({ tools, messages }) => !tools?.length || JSON.stringify(messages?.at(-1)).includes('SUGGESTION MODE'),
+  shell: (command) => ({ name: 'Bash', input: { command, description: 'Run the scripted command' } }),
+  write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => ({ name: 'Edit', input: { file_path, old_string, new_string } }),
+  question: () => ({ name: 'AskUserQuestion', input: { questions: [{ ...QUESTION, multiSelect: false }] } }),
+  subagent: (prompt) => ({ name: 'Agent', input: { description: 'Scripted errand', prompt } }),
+  plan: (plan) => ({ calls: [{ name: 'ExitPlanMode', input: { plan } }] }),
+  async *stream(reply) {
+    const usage = { input_tokens: 1, output_tokens: 1 };
+    const message = { id: newId('msg'), type: 'message', role: 'assistant', model: 'scripted', content: [], usage };
+    yield event('message_start', { message });
+    if ('text' in reply) {
+      yield event('content_block_start', { index: 0, content_block: { type: 'text', text: '' } });
+      for await (const text of reply.text) {
+        yield event('content_block_delta', { index: 0, delta: { type: 'text_delta', text } });
+      }
+      yield event('content_block_stop', { index: 0 });
+    } else {
+      for (const [index, { name, input }] of reply.calls.entries()) {
+        const delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) };
+        const content_block = { type: 'tool_use', id: newId('toolu'), name, input: {} };
+        yield event('content_block_start', { index, content_block });
+        yield event('content_block_delta', { index, delta });
+        yield event('content_block_stop', { index });
+      }
+    }
+    yield event('message_delta', { delta: { stop_reason: 'text' in reply ? 'end_turn' : 'tool_use' }, usage });
+    yield event('message_stop');
+  },
+};
+
+const patch = (...lines: string[]): Call => ({
+  name: 'apply_patch',
+  input: ['*** Begin Patch', ...lines, '*** End Patch'].join('\n'),
+});
+
+const responses: Dialect = {
+  path: '/v1/responses',
+  isAside: ({ text }) => Boolean(text?.format),
+  shell: (cmd) => ({
+    name: 'exec_command',
+    input: { cmd, sandbox_permissions: 'require_escalated', justification: 'Run the scripted command?' },
+  }),
+  write: (path, content) => patch(`*** Add File: ${path}`, `+${content.trimEnd()}`),
+  edit: (path, before, after) => patch(`*** Update File: ${path}`, '@@', `-${before}`, `+${after}`),
+  question: () => ({ name: 'request_user_input', input: { questions: [{ id: 'colour', ...QUESTION }] } }),
+  subagent: (message) => ({ name: 'spawn_agent', namespace: 'multi_agent_v1', input: { message } }),
+  plan: (text) => ({ text: [`<proposed_plan>\n${text}\n</proposed_plan>\n`] }),
+  async *stream(reply) {
+    const id = newId('resp');
+    yield event('response.created', { response: { id } });
+    if ('text' in reply) {
+      const item = { id: newId('msg'), type: 'message', role: 'assistant', phase: 'final_answer', content: [] };
+      let text = '';
+      yield event('response.output_item.added', { item });
+      for await (const delta of reply.text) {
+        text += delta;
+        yield event('response.output_text.delta', { item_id: item.id, delta });
+      }
+      yield event('response.output_item.done', { item: { ...item, content: [{ type: 'output_text', text }] } });
+    } else {
+      for (const { input, ...tool } of reply.calls) {
+        const call =
+          typeof input === 'string'
+            ? { type: 'custom_tool_call', input }
+            : { type: 'function_call', arguments: JSON.stringify(input) };
+        yield event('response.output_item.done', { item: { call_id: newId('call'), ...tool, ...call } });
+      }
+    }
+    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+    yield event('response.completed', { response: { id, usage } });
+  },
+};
+
+const chat: Dialect = {
+  path: '/v1/chat/completions',
+  isAside: ({ tools }) => !tools?.length,
+  shell: (command) => ({ name: 'Bash', input: { command } }),
+  write: (path, content) => ({ name: 'Write', input: { path, content } }),
+  edit: (path, old_string, new_string) => ({ name: 'Edit', input: { path, old_string, new_string } }),
+  question: () => ({ name: 'AskUserQuestion', input: { questions: [{ ...QUESTION, multi_select: false }] } }),
+  subagent: (prompt) => ({ name: 'Agent', input: { description: 'Scripted errand', prompt, run_in_background: true } }),
+  plan: () => ({ calls: [{ name: 'ExitPlanMode', input: {} }] }),
+  async *stream(reply) {
+    const head = { id: newId('chat'), object: 'chat.completion.chunk', created: 0, model: 'scripted' };
+    const chunk = (delta: object, finish_reason: string | null = null) =>
+      `data: ${JSON.stringify({ ...head, choices: [{ index: 0, delta, finish_reason }] })}\n\n`;
+    if ('text' in reply) {
+      for await (const content of reply.text) yield chunk({ role: 'assistant', content });
+    } else {
+      const tool_calls = reply.calls.map(({ name, input }, index) => ({
+        index,
+        id: newId('call'),
+        type: 'function',
+        function: { name, arguments: JSON.stringify(input) },
+      }));
+      yield chunk({ role: 'assistant', tool_calls });
+    }
+    yield chunk({}, 'text' in reply ? 'stop' : 'tool_calls');
+    yield 'data: [DONE]\n\n';
+  },
+};
+
+export const DIALECTS = [messages, responses, chat];

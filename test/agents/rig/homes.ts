@@ -1,0 +1,80 @@
+/** The least that each real agent needs in a scratch home to start against the scripted model, with made-up keys. */
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { stringify } from 'smol-toml';
+
+export const AGENTS = ['claude', 'codex', 'kimi'] as const;
+export type AgentName = (typeof AGENTS)[number];
+
+export interface Place {
+  home: string;
+  cwd: string;
+  modelUrl: string;
+}
+
+export interface SetUp {
+  command: string[];
+  env: Record<string, string>;
+}
+
+/** Not under the temporary folder, where Codex refuses to keep its files. */
+export function scratchHome() {
+  const homes = process.env.INTERLOCK_AGENT_HOMES;
+  if (!homes)
+    throw new Error('Run these tests with `npm run test:agents`, which cuts the agents off from the network.');
+  mkdirSync(homes, { recursive: true });
+  return realpathSync(mkdtempSync(join(homes, 'home-')));
+}
+
+export function put(file: string, text: string) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
+  claude({ home, cwd, modelUrl }) {
+    const state = { hasCompletedOnboarding: true, projects: { [cwd]: { hasTrustDialogAccepted: true } } };
+    put(join(home, '.claude.json'), JSON.stringify(state));
+    return {
+      command: ['claude', '--permission-mode', 'manual'],
+      env: {
+        ANTHROPIC_BASE_URL: modelUrl,
+        ANTHROPIC_AUTH_TOKEN: 'made-up',
+        CLAUDE_CODE_MAX_RETRIES: '0',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL: '1',
+      },
+    };
+  },
+
+  codex({ home, cwd, modelUrl }) {
+    const api = { name: 'scripted', base_url: `${modelUrl}/v1`, env_key: 'SCRIPTED_KEY', wire_api: 'responses' };
+    const config = {
+      model: 'gpt-5.5',
+      model_provider: 'scripted',
+      model_providers: { scripted: { ...api, request_max_retries: 0, stream_max_retries: 0 } },
+      approval_policy: 'on-request',
+      sandbox_mode: 'read-only',
+      check_for_update_on_startup: false,
+      analytics: { enabled: false },
+      features: { plugins: false, apps: false, daemon_updates: false },
+      notice: { model_migrations: { 'gpt-5.5': 'gpt-6-sol' } },
+      projects: { [cwd]: { trust_level: 'trusted' } },
+    };
+    put(join(home, '.codex/config.toml'), `${stringify(config)}\n`);
+    return { command: ['codex'], env: { SCRIPTED_KEY: 'made-up' } };
+  },
+
+  /** Nothing skips Kimi's question about trusting the folder. */
+  kimi: ({ modelUrl }) => ({
+    command: ['kimi'],
+    env: {
+      KIMI_MODEL_NAME: 'scripted',
+      KIMI_MODEL_PROVIDER_TYPE: 'openai',
+      KIMI_MODEL_BASE_URL: `${modelUrl}/v1`,
+      KIMI_MODEL_API_KEY: 'made-up',
+      KIMI_CODE_NO_AUTO_UPDATE: '1',
+      KIMI_DISABLE_TELEMETRY: '1',
+    },
+  }),
+};

@@ -1,0 +1,107 @@
+/** A scripted model on loopback. A prompt picks its reply with a cue such as `[shell marker]` or `[held say]`. */
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { json } from 'node:stream/consumers';
+import { DIALECTS, type Dialect, type Message, type ModelRequest, type Reply } from './dialects.ts';
+
+type Script = (dialect: Dialect, argument: string, pause: () => Promise<void>) => Reply;
+
+const SCRIPTS: Record<string, Script> = {
+  say: () => ({ text: ['That is done.'] }),
+  shell: (dialect, file) => ({ calls: [dialect.shell(`touch ${file}`)] }),
+  pair: (dialect, file) => ({ calls: [dialect.shell(`touch ${file}-1`), dialect.shell(`touch ${file}-2`)] }),
+  write: (dialect, path) => ({ calls: [dialect.write(path, 'before\n')] }),
+  edit: (dialect, path) => ({ calls: [dialect.edit(path, 'before', 'after')] }),
+  question: (dialect) => ({ calls: [dialect.question()] }),
+  /** The sub-agent waits to be released, and then asks to create the file. */
+  subagent: (dialect, file) => ({ calls: [dialect.subagent(`${ERRAND} [held shell ${file}]`)] }),
+  plan: (dialect) => dialect.plan('# Plan\n\n1. Paint the button.'),
+  quiet: (_dialect, _argument, pause) => ({ text: pausing(pause) }),
+};
+
+const ERRAND = 'Run this errand.';
+const CUE = new RegExp(`\\[(held )?(fail|${Object.keys(SCRIPTS).join('|')})(?: (\\S+))?\\]`, 'g');
+
+/** What agents add to the conversation under the user's name. */
+const INJECTED = /^\s*<(system-reminder|environment_context|task-notification|notification|subagent_notification)/;
+
+export class ScriptedModel {
+  /** Everything that a user said to the model, in order. */
+  readonly heard: string[] = [];
+  /** The newest request of a conversation, whole. */
+  lastRequest = '';
+  readonly #held: (() => void)[] = [];
+  readonly #server = createServer((request, response) => {
+    this.#answer(request, response).catch((error) => response.destroy(error));
+  });
+
+  static async start() {
+    const model = new ScriptedModel();
+    await once(model.#server.listen(0, '127.0.0.1'), 'listening');
+    return model;
+  }
+
+  get url() {
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  /** Whether a held reply or a quiet pause waits for `release`. */
+  get holding() {
+    return this.#held.length > 0;
+  }
+
+  release() {
+    for (const resume of this.#held.splice(0)) resume();
+  }
+
+  timesHeard(text: string) {
+    return this.heard.join('\n').split(text).length - 1;
+  }
+
+  close() {
+    this.#server.closeAllConnections();
+    this.#server.close();
+  }
+
+  async #answer(request: IncomingMessage, response: ServerResponse) {
+    const dialect = DIALECTS.find(({ path }) => request.url?.split('?')[0] === path);
+    if (!dialect) return response.writeHead(404).end('{}');
+    const body = (await json(request)) as ModelRequest;
+    if (dialect.isAside(body)) return send(response, dialect, { text: ['{"title":"Scripted"}'] });
+
+    const said = newlySaid(body.messages ?? body.input ?? []);
+    this.heard.push(...said);
+    this.lastRequest = JSON.stringify(body);
+    const [, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
+    const pause = () => new Promise<void>((resume) => this.#held.push(resume));
+    if (held) await pause();
+    const play = SCRIPTS[script];
+    if (play) return send(response, dialect, play(dialect, argument, pause));
+    // No agent retries this status for long.
+    const failure = { type: 'error', error: { type: 'authentication_error', message: 'The script says to fail.' } };
+    return response.writeHead(401, { 'content-type': 'application/json' }).end(JSON.stringify(failure));
+  }
+}
+
+async function send(response: ServerResponse, dialect: Dialect, reply: Reply) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for await (const event of dialect.stream(reply)) response.write(event);
+  return response.end();
+}
+
+async function* pausing(pause: () => Promise<void>) {
+  yield 'Here is the first part.\n\nNow a pause.\n\n';
+  await pause();
+  yield 'Here is the rest.';
+}
+
+/** The user's texts since the model last spoke. */
+function newlySaid(conversation: Message[]) {
+  const modelSpoke = conversation.findLastIndex(({ role, type }) => role === 'assistant' || type?.endsWith('_call'));
+  return conversation
+    .slice(modelSpoke + 1)
+    .filter(({ role }) => role === 'user')
+    .flatMap(({ content = [] }) => (typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? [])))
+    .filter((text) => !INJECTED.test(text));
+}

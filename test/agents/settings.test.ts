@@ -1,0 +1,110 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { AGENTS, type AgentName, put, type SetUp } from './rig/homes.ts';
+import { startSession } from './rig/session.ts';
+
+/** A user with a settings folder in an unusual place and two hooks: one in it, and one from a flag or a plugin. */
+type User = (home: string, folder: string) => SetUp & { files: Record<string, string> };
+
+const stopHook = (command: string) => JSON.stringify({ hooks: { Stop: [{ hooks: [{ type: 'command', command }] }] } });
+
+function codexTrust(source: string, command: string) {
+  const hook = { event_name: 'stop', hooks: [{ async: false, command, timeout: 600, type: 'command' }] };
+  const hash = createHash('sha256').update(JSON.stringify(hook)).digest('hex');
+  return `"${source}:stop:0:0" = { trusted_hash = "sha256:${hash}" }`;
+}
+
+const USERS: Record<AgentName, User> = {
+  claude(home, folder) {
+    put(join(folder, '.claude.json'), readFileSync(join(home, '.claude.json'), 'utf8'));
+    return {
+      command: ['--settings', stopHook(`touch ${home}/second`)],
+      env: { CLAUDE_CONFIG_DIR: folder },
+      files: { 'settings.json': stopHook(`touch ${home}/first`) },
+    };
+  },
+  codex(home, folder) {
+    renameSync(join(home, '.codex'), folder);
+    const [first, second] = [`touch ${home}/first`, `touch ${home}/second`];
+    const config = readFileSync(join(folder, 'config.toml'), 'utf8');
+    return {
+      command: [
+        `hooks.Stop=[{hooks=[{type="command",command="${second}"}]}]`,
+        `hooks.state={${codexTrust('/<session-flags>/config.toml', second)}}`,
+      ].flatMap((override) => ['-c', override]),
+      env: { CODEX_HOME: folder },
+      files: {
+        'hooks.json': stopHook(first),
+        'config.toml': `${config}[hooks.state]\n${codexTrust(join(folder, 'hooks.json'), first)}\n`,
+      },
+    };
+  },
+  kimi(home, folder) {
+    const plugin = { id: 'mine', root: join(folder, 'mine'), source: 'local-path', enabled: true, installedAt: '' };
+    const hooks = [{ event: 'Stop', command: `touch ${home}/second` }];
+    return {
+      command: [],
+      env: { KIMI_CODE_HOME: folder },
+      files: {
+        'config.toml': `[[hooks]]\nevent = "Stop"\ncommand = "touch ${home}/first"\n`,
+        'plugins/installed.json': JSON.stringify({ version: 1, plugins: [plugin] }),
+        'mine/kimi.plugin.json': JSON.stringify({ name: 'mine', hooks }),
+      },
+    };
+  },
+};
+
+test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
+  let files: [string, string][] = [];
+  const { agent, gateway, stop } = await startSession(name, (setUp, { home }) => {
+    const user = USERS[name](home, join(home, 'own'));
+    files = Object.entries(user.files).map(([file, text]) => [join(home, 'own', file), text]);
+    for (const [file, text] of files) put(file, text);
+    return { command: [...setUp.command, ...user.command], env: { ...setUp.env, ...user.env } };
+  });
+  onTestFinished(stop);
+
+  await agent.prompt('Hello.');
+  await agent.until(() => ['first', 'second'].every((hook) => existsSync(join(gateway.home, hook))));
+  await agent.ready();
+  expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+  await agent.close();
+  expect(files.map(([file]) => [file, readFileSync(file, 'utf8')])).toEqual(files);
+});
+
+test('claude reports its hooks past an HTTP proxy', async () => {
+  // The proxy is the scripted model, which knows nothing of hooks.
+  const { agent, stop } = await startSession('claude', ({ command, env }, { modelUrl }) => ({
+    command,
+    env: { ...env, HTTP_PROXY: modelUrl, HTTPS_PROXY: modelUrl },
+  }));
+  onTestFinished(stop);
+  await agent.prompt('Hello.');
+  await agent.ready();
+  expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+});
+
+test.for([
+  ['claude', ['--continue']],
+  ['codex', ['resume', '--last']],
+  ['kimi', ['--continue']],
+] as const)(
+  '%s takes up a conversation in a new pane, with hooks and no new question of trust',
+  async ([name, resume]) => {
+    const { agent, model, gateway, spec, stop } = await startSession(name);
+    onTestFinished(stop);
+    await agent.prompt('Remember the heron.');
+    await agent.ready();
+    await agent.close();
+
+    const next = await gateway.launch({ ...spec, command: [...spec.command, ...resume] });
+    await next.shows('Remember the heron.');
+    await next.ready();
+    await next.prompt('Which bird was it?');
+    await next.ready();
+    expect(model.lastRequest).toMatch(/Remember the heron.*Which bird/);
+    expect((await next.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+  },
+);

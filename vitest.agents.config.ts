@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+/** A real agent takes seconds to start, and a race is many turns long. */
+const HANG_MS = 180_000;
+
+export default defineConfig({
+  test: {
+    include: ['test/agents/**/*.test.ts'],
+    fileParallelism: false,
+    reporters: ['verbose'],
+    testTimeout: HANG_MS,
+    hookTimeout: HANG_MS,
+    expect: { poll: { timeout: 30_000, interval: 25 } },
+  },
+});
