@@ -20,7 +20,12 @@ export default defineConfig({
   },
   renderer: {
     plugins: [react()],
-    // The "use client" lines in React libraries are meant for server rendering.
-    build: { minify: true, rolldownOptions: { checks: { moduleLevelDirective: false } } },
+    build: {
+      minify: true,
+      // The page loads from disk, so the size of a chunk costs no download.
+      chunkSizeWarningLimit: 5000,
+      // The "use client" lines in React libraries are meant for server rendering.
+      rolldownOptions: { checks: { moduleLevelDirective: false } },
+    },
   },
 });
