@@ -23,6 +23,8 @@ interface Turn {
   readonly transcript: string;
   signalledWork: boolean;
   hookCancelled: boolean;
+  /** The latest ending that was put down to a sub-agent. Where hooks name no agent, it may have been this turn's. */
+  strayEnd: TurnEnd | null;
   restingSince: number | null;
 }
 
@@ -61,7 +63,12 @@ export class Turns {
   hear(event: HookEvent, reading: Reading, now: number): void {
     this.#heardAt = now;
     if (this.#turn) this.#turn.accountedFor = true;
-    if (event.subagent !== null) return;
+    if (event.subagent !== null) {
+      if (this.#turn && event.kind === 'turn_ended') {
+        this.#turn.strayEnd = { result: event.result, source: 'status', error_class: event.errorClass };
+      }
+      return;
+    }
     switch (event.kind) {
       case 'prompt_submitted':
       case 'turn_started':
@@ -148,6 +155,7 @@ export class Turns {
       transcript: reading.transcript,
       signalledWork: false,
       hookCancelled: false,
+      strayEnd: null,
       restingSince: null,
     };
     this.count++;
@@ -171,6 +179,6 @@ function endAfterRest(turn: Turn, reading: Reading, trusted: boolean): TurnEnd |
   // Working hooks report every turn that finishes, so one that stops without a word was cut short.
   if (turn.hookCancelled) return { result: 'interrupted', source: 'cancelled_hook', error_class: null };
   if (turn.signalledWork && reading.signal === 'idle')
-    return { result: 'interrupted', source: 'status', error_class: null };
+    return turn.strayEnd ?? { result: 'interrupted', source: 'status', error_class: null };
   return null;
 }
