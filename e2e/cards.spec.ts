@@ -24,7 +24,7 @@ test('a card ignores a click that lands as it appears, and leaves the keyboard i
   desktop,
 }) => {
   const pane = await desktop.startPractice('scout');
-  await pane.screen.click();
+  await pane.root.click();
   await desktop.page.evaluate(() => {
     new MutationObserver((_changes, observer) => {
       const allow = document.querySelector<HTMLElement>('.decision button');

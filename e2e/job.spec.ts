@@ -66,7 +66,7 @@ test('a notification leads to its pane, and a repeat replaces it with its markup
   if (!dunst) return;
   const first = await desktop.startPractice('first');
   const second = await desktop.startPractice('<b>R&D');
-  await first.screen.click();
+  await first.root.click();
   await race(desktop, '<b>R&D');
   await expect.poll(dunst.displayed).toBe(1);
   dunst.clickNewest();

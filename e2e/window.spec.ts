@@ -30,7 +30,7 @@ test('a program in view gets one answer to each query, and plain Ctrl+letter key
   await desktop.call('POST', '/agents', { name: 'probe', command: ['sh', '-c', script], cwd: desktop.folder });
   const pane = desktop.pane('probe');
   await expect(pane.screen).toContainText('waiting');
-  await pane.screen.click();
+  await pane.root.click();
   await desktop.page.keyboard.press('g');
   await expect(pane.screen).toContainText('asked');
   for (const key of ['Control+p', 'Control+w', 'Control+r']) await desktop.page.keyboard.press(key);

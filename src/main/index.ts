@@ -26,11 +26,11 @@ async function run(): Promise<void> {
   const window = new MainWindow(core.agents, appRoot);
   const notifications = new Notifications(core.events, (agent) => window.reveal(agent));
 
-  let closing: Promise<void> | undefined;
-  app.on('will-quit', (event) => {
-    event.preventDefault();
+  // Quitting waits for the panes' processes to end, however often it is asked for.
+  app.on('will-quit', (event) => event.preventDefault());
+  app.once('will-quit', () => {
     notifications.dispose();
-    closing ??= core.close().then(() => app.exit(0), fail);
+    core.close().then(() => app.exit(0), fail);
   });
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => app.quit());
 }

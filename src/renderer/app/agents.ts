@@ -12,23 +12,35 @@ interface Agents {
 
 export const useAgents = create<Agents>(() => ({ agents: [], profiles: [], folder: '' }));
 
+/** The agents that a push has told of, closed ones included. */
+const pushed = new Set<string>();
+
 export function useAgent(id: string | undefined): AgentView | undefined {
   return useAgents(({ agents }) => agents.find((agent) => agent.id === id));
 }
 
 /** Keeps the copy current for as long as the page lives. */
 export async function followAgents(): Promise<void> {
-  listen('agents.changed', remember);
-  listen('agents.closed', ({ agent }) =>
-    useAgents.setState(({ agents }) => ({ agents: agents.filter(({ id }) => id !== agent) })),
-  );
-  useAgents.setState({ agents: await request('agents.list', {}) });
+  listen('agents.changed', (agent) => {
+    pushed.add(agent.id);
+    remember(agent);
+  });
+  listen('agents.closed', ({ agent }) => {
+    pushed.add(agent);
+    useAgents.setState(({ agents }) => ({ agents: agents.filter(({ id }) => id !== agent) }));
+  });
+  for (const agent of await request('agents.list', {})) adopt(agent);
   useAgents.setState({ folder: await request('folders.default', {}) });
   void findProfiles();
 }
 
 export async function findProfiles(): Promise<void> {
   useAgents.setState({ profiles: await request('profiles.list', {}) });
+}
+
+/** Takes an agent from a reply. Replies and pushes can overtake each other, and only pushes are sure to end up current. */
+export function adopt(agent: AgentView): void {
+  if (!pushed.has(agent.id)) remember(agent);
 }
 
 function remember(agent: AgentView): void {

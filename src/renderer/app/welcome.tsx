@@ -17,7 +17,7 @@ export function Welcome(): ReactNode {
       <div>
         <img src={icon} alt="" />
         <h1>Run your agents side by side</h1>
-        <p>Prompt them by hand or from a script. Automation never answers a permission request for you.</p>
+        <p>Prompt them by hand or from a script. Automation never answers for you.</p>
         <ul aria-label="Agents on this machine">
           {profiles
             .filter(({ id }) => id !== PRACTICE)

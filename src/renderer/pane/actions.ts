@@ -1,16 +1,17 @@
 /** What the user can do to a pane, whether from a button or a command. */
 import type { AgentView } from '../../shared/agents.ts';
 import type { Request } from '../../shared/ipc.ts';
-import { useAgents } from '../app/agents.ts';
+import { adopt, useAgents } from '../app/agents.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { activeAgent, reveal } from '../layout/dock.ts';
 import { describeSubmission } from '../palette/results.ts';
 
 export async function startAgent(spec: Request<'agents.start'>): Promise<void> {
-  const { id, cwd } = await request('agents.start', spec);
-  useAgents.setState({ folder: cwd });
-  reveal(id);
+  const agent = await request('agents.start', spec);
+  adopt(agent);
+  useAgents.setState({ folder: agent.cwd });
+  reveal(agent.id);
 }
 
 export function closeAgent({ id }: AgentView): void {
