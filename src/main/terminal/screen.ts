@@ -1,7 +1,7 @@
 /** The terminal emulator behind every pane, shown or not. It alone answers the program's queries. */
 import { EventEmitter } from 'node:events';
-import serialize from '@xterm/addon-serialize';
-import unicode from '@xterm/addon-unicode11';
+import { SerializeAddon } from '@xterm/addon-serialize';
+import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import type { SavedScreen } from '../../shared/agents.ts';
 import type { Cell, Frame } from './frame.ts';
@@ -17,7 +17,7 @@ interface ScreenEvents {
 
 export class Screen extends EventEmitter<ScreenEvents> {
   readonly #xterm: xterm.Terminal;
-  readonly #serializer = new serialize.SerializeAddon();
+  readonly #serializer = new SerializeAddon();
   /** The private modes that are on. xterm.js reports most modes, but not the two that we need from here. */
   readonly #modes = new Set([SHOW_CURSOR]);
   #title = '';
@@ -32,7 +32,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
       allowProposedApi: true,
       logLevel: 'off',
     });
-    this.#xterm.loadAddon(new unicode.Unicode11Addon());
+    this.#xterm.loadAddon(new Unicode11Addon());
     this.#xterm.loadAddon(this.#serializer);
     this.#xterm.unicode.activeVersion = '11';
     this.#xterm.onData((data) => this.emit('reply', data));
