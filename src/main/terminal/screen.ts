@@ -1,9 +1,9 @@
 /** The terminal emulator behind every pane, shown or not. It alone answers the program's queries. */
 import { EventEmitter } from 'node:events';
 import { SerializeAddon } from '@xterm/addon-serialize';
-import { Unicode11Addon } from '@xterm/addon-unicode11';
 import xterm from '@xterm/headless';
 import type { SavedScreen } from '../../shared/agents.ts';
+import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import type { Cell, Frame } from './frame.ts';
 
 const SCROLLBACK_LINES = 10_000;
@@ -32,9 +32,8 @@ export class Screen extends EventEmitter<ScreenEvents> {
       allowProposedApi: true,
       logLevel: 'off',
     });
-    this.#xterm.loadAddon(new Unicode11Addon());
     this.#xterm.loadAddon(this.#serializer);
-    this.#xterm.unicode.activeVersion = '11';
+    countWidthsAsAgentsDo(this.#xterm.unicode);
     this.#xterm.onData((data) => this.emit('reply', data));
     this.#xterm.onTitleChange((title) => {
       this.#title = title;

@@ -1,9 +1,10 @@
 /** Shows one agent's terminal in an element, and passes on the user's keys. */
 import { FitAddon } from '@xterm/addon-fit';
-import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/xterm';
+import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { listen, tell } from '../app/bridge.ts';
 import { appearance, darkScheme } from './appearance.ts';
+import { filterKeys } from './keys.ts';
 import { swallowQueries } from './queries.ts';
 
 const SCROLLBACK_LINES = 10_000;
@@ -23,10 +24,10 @@ export class TerminalView {
     this.#agent = agent;
     const xterm = this.#xterm;
     xterm.loadAddon(this.#fit);
-    xterm.loadAddon(new Unicode11Addon());
-    xterm.unicode.activeVersion = '11';
+    countWidthsAsAgentsDo(xterm.unicode);
     swallowQueries(xterm.parser);
     xterm.open(host);
+    filterKeys(xterm);
 
     xterm.onData((data) => tell('terminal.type', { agent, data }));
     xterm.onBinary((data) => tell('terminal.type', { agent, data: Uint8Array.from(data, (c) => c.charCodeAt(0)) }));

@@ -1,0 +1,45 @@
+/**
+ * Character widths as the agents count them: an emoji is two cells, however many code points it has. By xterm.js's
+ * Unicode 11 table alone, 👩‍💻 is four and ❤️ is one, and an agent's next repaint then lands on the wrong cells.
+ */
+import { Unicode11Addon } from '@xterm/addon-unicode11';
+import type { IUnicodeHandling, IUnicodeVersionProvider, Terminal } from '@xterm/xterm';
+
+const ZERO_WIDTH_JOINER = 0x200d;
+const EMOJI_SELECTOR = 0xfe0f;
+/** No character before this one is drawn as an emoji by default. */
+const FIRST_EMOJI = 0x231a;
+/** Each half of a flag keeps its one cell. */
+const WIDE_EMOJI = /^(?!\p{Regional_Indicator})\p{Emoji_Presentation}/u;
+const PICTOGRAPH = /\p{Extended_Pictographic}/u;
+const SKIN_TONE = /\p{Emoji_Modifier}/u;
+
+/** xterm.js packs a character's properties: whether it joins the cell before, its width, and a state of our own. */
+const JOINS = 1;
+const WIDE = 2 << 1;
+const AFTER_JOINER = 1 << 3;
+
+export function countWidthsAsAgentsDo(unicode: IUnicodeHandling): void {
+  // The add-on hands out its table only by registering it.
+  const register = (table: IUnicodeVersionProvider): void => unicode.register(withWholeEmoji(table));
+  new Unicode11Addon().activate({ unicode: { register } } as Terminal);
+  unicode.activeVersion = '11';
+}
+
+function withWholeEmoji(table: IUnicodeVersionProvider): IUnicodeVersionProvider {
+  return {
+    version: table.version,
+    wcwidth: (code) => table.wcwidth(code),
+    charProperties(code, preceding): number {
+      if (code === ZERO_WIDTH_JOINER && preceding & WIDE) return JOINS | WIDE | AFTER_JOINER;
+      if (code < FIRST_EMOJI && !(preceding & AFTER_JOINER)) return table.charProperties(code, preceding);
+      const character = String.fromCodePoint(code);
+      const continuesEmoji =
+        (code === EMOJI_SELECTOR && preceding !== 0) ||
+        (preceding & AFTER_JOINER && PICTOGRAPH.test(character)) ||
+        (preceding & WIDE && SKIN_TONE.test(character));
+      if (continuesEmoji) return JOINS | WIDE;
+      return WIDE_EMOJI.test(character) ? WIDE : table.charProperties(code, preceding);
+    },
+  };
+}
