@@ -70,7 +70,8 @@ export function read(frame: Frame): Reading {
       ending: spinner || drawn ? null : endingOf(settled.at(-1) ?? []),
       signal: signalOf(frame),
       background:
-        /^. Waiting for \d+ background/.test(status) || /\/tasks\b|↓ to manage|\b\d+ (?:shell|background)/.test(footer),
+        /^. Waiting for \d+ background/.test(status) ||
+        /\/tasks\b(?! to see)|↓ to manage|\b\d+ (?:shell|background)/.test(footer),
       transcript: transcriptOf(frame, settled.flat().map(withoutBlink)),
     },
     deferred: waiting > 0,
