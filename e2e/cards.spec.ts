@@ -44,9 +44,37 @@ test('a card shows markup as text, and can be answered from the keyboard', async
   await expect(pane.card).toContainText('echo "<img src=x>"');
   const deny = pane.card.getByRole('button', { name: 'Deny' });
   await expect(deny).toBeEnabled();
-  for (const key of ['ControlOrMeta+Shift+A', 'Tab', 'Tab']) await desktop.page.keyboard.press(key);
+  for (const key of ['ControlOrMeta+Shift+A', 'Tab', 'Tab', 'Tab']) await desktop.page.keyboard.press(key);
   await expect(deny).toBeFocused();
   await desktop.page.keyboard.press('Enter');
   await expect(pane.card).toBeHidden();
   await expect(pane.keyboard).toBeFocused();
+});
+
+test('an Enter held down in the palette does not answer the dialog behind it', async ({ desktop }) => {
+  const { keyboard } = desktop.page;
+  const pane = await desktop.startPractice('scout');
+  await desktop.prompt('scout', 'test');
+  await expect(pane.card).toBeVisible();
+  await keyboard.press('ControlOrMeta+Shift+P');
+  await keyboard.type('Go to scout');
+  await expect(desktop.palette.getByRole('option', { selected: true })).toContainText('Go to scout');
+  await keyboard.down('Enter');
+  await expect(pane.keyboard).toBeFocused();
+  await keyboard.down('Enter');
+  await keyboard.up('Enter');
+  await keyboard.press('2');
+  await expect(pane.screen).toContainText("I haven't run the tests");
+});
+
+test('a question can be folded out of the way, and answered with one of its own options', async ({ desktop }) => {
+  const pane = await desktop.startPractice('scout');
+  const option = pane.card.getByRole('button', { name: 'Return a cached copy' });
+  await desktop.prompt('scout', 'ask');
+  await pane.card.getByRole('button', { name: 'Fold the request' }).click();
+  await expect(option).toBeHidden();
+  await expect(pane.keyboard).toBeFocused();
+  await pane.card.getByRole('button', { name: 'Show the request' }).click();
+  await option.click();
+  await expect(pane.screen).toContainText('"Return a cached copy" it is');
 });

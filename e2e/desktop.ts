@@ -90,14 +90,14 @@ export class Desktop {
 
   async runCommand(title: string) {
     await this.page.keyboard.press('ControlOrMeta+Shift+P');
-    await this.palette.getByRole('combobox').fill(title);
+    await this.page.keyboard.type(title);
     await expect(this.palette.getByRole('option', { selected: true })).toContainText(title);
     await this.page.keyboard.press('Enter');
   }
 
   async promptFromPalette(text: string) {
     await this.runCommand('Send a prompt');
-    await this.palette.getByRole('textbox', { name: 'Prompt' }).fill(text);
+    await this.page.keyboard.type(text);
     await this.page.keyboard.press('ControlOrMeta+Enter');
   }
 }

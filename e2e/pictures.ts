@@ -10,6 +10,7 @@ test('the window', async ({ desktop }, info) => {
       await page.screenshot({ path: info.outputPath(`${name}-${colorScheme}.png`) });
     }
   };
+  await desktop.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setContentSize(1360, 850));
   await expect(page.getByRole('button', { name: /Shell/ })).toBeVisible();
   await look('welcome');
   await desktop.runCommand('Start an agent');
@@ -18,16 +19,16 @@ test('the window', async ({ desktop }, info) => {
 
   const api = await desktop.startPractice('api');
   const tests = await desktop.startPractice('tests');
-  const docs = await desktop.startPractice('docs');
-  await desktop.prompt('tests', 'Please test the checkout flow');
+  const audit = await desktop.startPractice('audit');
+  await desktop.prompt('tests', 'Run the tests before we release');
   await tests.card.getByRole('button', { name: 'Allow' }).click();
   await expect(tests.status).toHaveText('Ready');
   await desktop.prompt('tests', 'race');
-  await desktop.prompt('api', 'Now edit the greeting');
-  await desktop.prompt('docs', 'Take it slow and read every page');
+  await desktop.prompt('api', 'Edit the retry loop so that it backs off');
+  await desktop.prompt('audit', 'Find every caller, even if it is slow');
   await expect(api.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
   await expect(tests.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
-  await expect(docs.status).toHaveText('Working');
+  await expect(audit.status).toHaveText('Working');
   await page.mouse.move(0, 0);
   await page.screenshot({ path: resolve(import.meta.dirname, '../docs/images/window.png') });
   await look('panes');

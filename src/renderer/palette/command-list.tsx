@@ -18,7 +18,7 @@ export function CommandList(): ReactNode {
 
   return (
     <Menu label="Search commands and panes" loop>
-      <Menu.Input placeholder="Search commands and panes…" />
+      <Menu.Input data-autofocus placeholder="Search commands and panes…" />
       <Menu.List>
         <Menu.Empty>Nothing matches.</Menu.Empty>
         <Menu.Group heading="Commands">

@@ -14,7 +14,7 @@ function Modal({ page }: { page: Page }): ReactNode {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('[data-autofocus="true"]')?.focus();
+    dialog?.querySelector<HTMLElement>('[data-autofocus], input:checked')?.focus();
     // Closing hands the keyboard back to where it was.
     return () => dialog?.close();
   }, []);

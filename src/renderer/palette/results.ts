@@ -26,6 +26,6 @@ export function describeVerdict({ outcome, reasons }: Verdict): string {
   return {
     send: 'Would be sent now.',
     queue_in_agent: 'Would wait in the agent’s own queue.',
-    refuse: `Would be refused: ${reasons[0]?.explanation}`,
+    refuse: `Would be refused. ${reasons[0]?.explanation}`,
   }[outcome];
 }

@@ -13,7 +13,9 @@ const ARMING_MS = 600;
 export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref: Ref<HTMLDivElement> }): ReactNode {
   const [decision, ...later] = agent.decisions.filter(({ needs_user }) => needs_user);
   const parked = agent.state.parked_submission;
-  const armed = useArmed(JSON.stringify([edge, decision, parked]));
+  const [foldedId, setFoldedId] = useState<string>();
+  const folded = decision !== undefined && decision.id === foldedId;
+  const armed = useArmed(JSON.stringify([edge, decision, folded, parked]));
 
   const act = (action: () => void): void => {
     if (!armed) return;
@@ -36,6 +38,11 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
           decision={decision}
           later={later.length}
           armed={armed}
+          folded={folded}
+          onFold={(fold) => {
+            setFoldedId(fold ? decision.id : undefined);
+            if (fold) reveal(agent.id);
+          }}
           onAnswer={(option) => act(() => answer(decision.id, option))}
         />
       )}

@@ -1,7 +1,6 @@
-import { Hand } from 'lucide-react';
+import { ChevronsDownUp, ChevronsUpDown, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
-import { reveal } from '../layout/dock.ts';
 import { splitHidden } from './hidden-characters.ts';
 
 interface DecisionCardProps {
@@ -9,11 +8,14 @@ interface DecisionCardProps {
   /** How many more wait behind this one. */
   later: number;
   armed: boolean;
+  /** Only the title shows, so that the terminal under the card can be read. */
+  folded: boolean;
+  onFold(folded: boolean): void;
   onAnswer(option: string): void;
 }
 
-export function DecisionCard({ decision, later, armed, onAnswer }: DecisionCardProps): ReactNode {
-  const { agent, agent_id, title, detail, format, options } = decision;
+export function DecisionCard({ decision, later, armed, folded, onFold, onAnswer }: DecisionCardProps): ReactNode {
+  const { agent, title, detail, format, options } = decision;
   const lines = detail.split('\n');
   return (
     <section className="card decision" aria-label={`Request from ${agent}`}>
@@ -22,8 +24,17 @@ export function DecisionCard({ decision, later, armed, onAnswer }: DecisionCardP
         <h2>
           <Literal text={title} />
         </h2>
+        <button
+          type="button"
+          className="icon-button"
+          aria-label={folded ? 'Show the request' : 'Fold the request'}
+          aria-expanded={!folded}
+          onClick={() => onFold(!folded)}
+        >
+          {folded ? <ChevronsUpDown /> : <ChevronsDownUp />}
+        </button>
       </header>
-      {detail && (
+      {detail && !folded && (
         <pre data-format={format}>
           {lines.map((line, index) => (
             <div key={index} data-sign={format === 'diff' ? line[0] : undefined}>
@@ -32,29 +43,31 @@ export function DecisionCard({ decision, later, armed, onAnswer }: DecisionCardP
           ))}
         </pre>
       )}
-      <footer>
-        <span className="note">
-          {[lines.length > 1 && `${lines.length} lines`, later > 0 && `${later} more waiting`]
-            .filter(Boolean)
-            .join(' · ')}
-        </span>
-        {options.map(({ id, label }) => (
-          <button
-            key={id}
-            type="button"
-            className={id === 'allow' ? 'button attention' : 'button'}
-            aria-disabled={!armed}
-            onClick={() => onAnswer(id)}
-          >
-            <Literal text={label} />
-          </button>
-        ))}
-        {options.length === 0 && (
-          <button type="button" className="button attention" onClick={() => reveal(agent_id)}>
-            Answer in the terminal
-          </button>
-        )}
-      </footer>
+      {!folded && (
+        <footer>
+          <span className="note">
+            {[lines.length > 1 && `${lines.length} lines`, later > 0 && `${later} more waiting`]
+              .filter(Boolean)
+              .join(' · ')}
+          </span>
+          {options.map(({ id, label }) => (
+            <button
+              key={id}
+              type="button"
+              className={id === 'allow' ? 'button attention' : 'button'}
+              aria-disabled={!armed}
+              onClick={() => onAnswer(id)}
+            >
+              <Literal text={label} />
+            </button>
+          ))}
+          {options.length === 0 && (
+            <button type="button" className="button attention" onClick={() => onFold(true)}>
+              Answer in the terminal
+            </button>
+          )}
+        </footer>
+      )}
     </section>
   );
 }
