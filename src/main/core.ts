@@ -12,12 +12,20 @@ export interface Core extends Services {
   close(): Promise<void>;
 }
 
-export async function startCore(options: { dataDir: string; appRoot: string }): Promise<Core> {
+export interface CoreOptions {
+  readonly dataDir: string;
+  /** The folder that holds `bin`, `out` and `resources`. */
+  readonly appRoot: string;
+  /** What panes inherit. */
+  readonly env?: NodeJS.ProcessEnv;
+}
+
+export async function startCore({ appRoot, env = process.env, ...options }: CoreOptions): Promise<Core> {
   const dataDir = resolve(options.dataDir);
   const claim = claimDataDir(dataDir);
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
-  const agents = new Registry({ appRoot: options.appRoot, dataDir, gatewayUrl: gateway.url, events });
+  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events });
   gateway.serve({ agents, events });
 
   let closed: Promise<void> | undefined;

@@ -19,12 +19,11 @@ export type Gateway = Awaited<ReturnType<typeof startGateway>>;
 export type Agent = Awaited<ReturnType<Gateway['launch']>>;
 
 /** `home` becomes the panes' HOME. One that the caller gives is the caller's to remove. */
-export async function startGateway(options: { home?: string } = {}) {
+export async function startGateway(options: { home?: string; env?: NodeJS.ProcessEnv } = {}) {
   const home = options.home ?? realpathSync(mkdtempSync(join(tmpdir(), 'interlock-test-')));
   const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
   mkdirSync(cwd, { recursive: true });
-  vi.stubEnv('HOME', home);
-  const core = await startCore({ dataDir, appRoot: APP_ROOT });
+  const core = await startCore({ dataDir, appRoot: APP_ROOT, env: { ...process.env, ...options.env, HOME: home } });
   const { url, token } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));
 
   async function call(method: string, path: string, body?: unknown, bearer: string = token) {
@@ -78,7 +77,6 @@ export async function startGateway(options: { home?: string } = {}) {
 
   async function stop() {
     await core.close();
-    vi.unstubAllEnvs();
     if (!options.home) rmSync(home, { recursive: true, force: true });
   }
   return { core, home, dataDir, cwd, url: url as string, token: token as string, call, launch, stop };

@@ -7,6 +7,9 @@ import type { Caller } from './caller.ts';
 import { echoedAt, KEY_DEADLINE_MS } from './guard.ts';
 import type { Target } from './target.ts';
 
+/** Claude Code drops a choice that is typed in a dialog's first 100 to 200 ms. */
+const NEW_DIALOG_MS = 400;
+
 export function staleDecision(id: string): Refusal {
   return new Refusal('not_found', `The decision ${id} is no longer pending.`);
 }
@@ -22,7 +25,8 @@ export async function answer(target: Target, decision: Pending, optionId: string
   const answered = await lock.until<Pick<Choice, 'confirm'>>(clock.now() + KEY_DEADLINE_MS, (now, wakeAt) => {
     if (!decisions.pending.includes(decision)) throw staleDecision(decision.id);
     // The user may just have answered in the terminal, and the next dialog must not get this answer.
-    if (!decision.waiter && now < echoedAt(target)) return wakeAt(echoedAt(target));
+    const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS);
+    if (!decision.waiter && now < keysAt) return wakeAt(keysAt);
     const way = decision.waiter ? {} : pressChoice(target, decision, optionId);
     if (way) decisions.close(decision, caller.name, optionId, now);
     return way;

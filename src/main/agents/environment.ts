@@ -33,8 +33,8 @@ export function findProgram(program: string, { PATH = '' }: Environment, cwd: st
 }
 
 /** A folder as a person would write it, made absolute. */
-export function expandFolder(folder: string): string {
-  return resolve(homedir(), folder.replace(/^~(\/+|$)/, ''));
+export function expandFolder(folder: string, { HOME = homedir() }: Environment): string {
+  return resolve(HOME, folder.replace(/^~(\/+|$)/, ''));
 }
 
 function inheritable(env: NodeJS.ProcessEnv): Environment {
@@ -48,7 +48,6 @@ async function loginEnvironment(env: Environment): Promise<Environment> {
   const mark = randomUUID();
   const shell = spawn(env.SHELL ?? '/bin/sh', ['-i', '-l', '-c', `printf ${mark}; /usr/bin/env -0; printf ${mark}`], {
     env,
-    cwd: homedir(),
     stdio: ['ignore', 'pipe', 'ignore'],
     // In a session of its own, or an interactive shell would take over the terminal that started us.
     detached: true,

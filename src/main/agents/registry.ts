@@ -25,13 +25,14 @@ const REMEMBERED_SUBMISSIONS = 10_000;
 export interface RegistryOptions {
   readonly appRoot: string;
   readonly dataDir: string;
+  readonly env: NodeJS.ProcessEnv;
   readonly gatewayUrl: string;
   readonly events: EventLog;
 }
 
 export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; closed: [Pane] }> {
   readonly #options: RegistryOptions;
-  readonly #environment = paneEnvironment(process.env);
+  readonly #environment: Promise<Environment>;
   readonly #byToken = new Map<string, Pane>();
   readonly #submissions = new Recent<string, SubmissionState>(REMEMBERED_SUBMISSIONS);
   readonly #closing = new Set<Promise<void>>();
@@ -41,6 +42,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     super();
     this.setMaxListeners(0);
     this.#options = options;
+    this.#environment = paneEnvironment(options.env);
   }
 
   list(): Pane[] {
@@ -72,7 +74,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
 
     const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
     const command = spec.command ?? provider.command({ env: base, appRoot });
-    const cwd = expandFolder(spec.cwd ?? '~');
+    const cwd = expandFolder(spec.cwd ?? '~', base);
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
       throw new Refusal('invalid_request', `There is no folder ${cwd}.`);
     }

@@ -33,6 +33,8 @@ export class Decisions {
   readonly #settledCalls = new Recent<string, true>(256);
   #pending: Pending[] = [];
   #onScreen: Pending | null = null;
+  /** When the dialog that is up now appeared. */
+  shownAt = -Infinity;
   #lingering: { readonly decision: Pending; readonly until: number } | null = null;
 
   constructor(shows: Provider['shows'], report: (event: AgentEvent) => void) {
@@ -105,6 +107,7 @@ export class Decisions {
   observe({ dialog, composer, activity }: Reading, now: number): void {
     const composing = composer !== null && (activity === 'idle' || activity === 'working');
     if (this.#lingering && now >= this.#lingering.until) this.#lingering = null;
+    const before = this.#onScreen;
     this.#onScreen = null;
     if (dialog && this.#lingering && this.#isFor(dialog, this.#lingering.decision)) return;
     // Any other screen, such as a full-screen preview, may be hiding a dialog that still waits.
@@ -117,6 +120,7 @@ export class Decisions {
     }
     if (owner) owner.dialog = dialog;
     this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waiter: null }));
+    if (this.#onScreen && this.#onScreen !== before) this.shownAt = now;
   }
 
   /** Closes a decision whose dialog may not have been erased yet. */

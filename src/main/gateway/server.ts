@@ -26,7 +26,7 @@ export async function listen(dataDir: string): Promise<Gateway> {
     url,
     serve(services: Services): void {
       const token = randomBytes(32).toString('hex');
-      server.on('request', getRequestListener(createApp(services, token).fetch, { overrideGlobalObjects: false }));
+      server.on('request', getRequestListener(createApp(services, token).fetch));
       // Renamed into place, so that a script that waits for the file never reads half of it.
       writeFileSync(`${file}.new`, `${JSON.stringify({ url, token, pid: process.pid })}\n`, { mode: 0o600 });
       renameSync(`${file}.new`, file);

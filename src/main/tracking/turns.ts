@@ -19,8 +19,8 @@ interface Turn {
   hooked: boolean;
   /** Hooks account for it in some way, so it is no sign that they have failed. */
   accountedFor: boolean;
-  /** The transcript at its start, which may still close with the ending of the turn before. */
-  readonly transcript: string;
+  /** The transcript at its start, for as long as that closes with the ending of the turn before. */
+  inherited: string | null;
   signalledWork: boolean;
   hookCancelled: boolean;
   /** The latest ending that was put down to a sub-agent. Where hooks name no agent, it may have been this turn's. */
@@ -96,9 +96,10 @@ export class Turns {
     const turn = this.#turn ?? this.#notice(reading, now);
     if (!turn) return;
     if (reading.signal === 'working') turn.signalledWork = true;
+    if (reading.composer && reading.transcript !== turn.inherited) turn.inherited = null;
 
     const idle = reading.activity === 'idle' && !deciding;
-    if (idle && reading.ending && reading.transcript !== turn.transcript) {
+    if (idle && reading.ending && turn.inherited === null) {
       this.#end(
         { result: reading.ending.result, source: 'screen', error_class: reading.ending.errorClass },
         reading,
@@ -152,7 +153,7 @@ export class Turns {
       id: null,
       hooked: false,
       accountedFor: source === 'hook' || this.#next === 'queued' || now - this.#heardAt < 2 * LAG_MS,
-      transcript: reading.transcript,
+      inherited: reading.ending && reading.transcript,
       signalledWork: false,
       hookCancelled: false,
       strayEnd: null,

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { systemClock } from '../../shared/clock.ts';
+import { Terminal } from './terminal.ts';
+
+function run(script: string) {
+  const program = { command: ['bash', '-c', script], cwd: '/', env: { PATH: '/usr/bin:/bin' }, cols: 40, rows: 5 };
+  const terminal = new Terminal(program, systemClock);
+  onTestFinished(() => terminal.close());
+  return terminal;
+}
+
+async function shows(terminal: Terminal, text: string) {
+  while (!terminal.screen.frame().lines.join('\n').includes(text)) await once(terminal, 'frame');
+}
+
+test('a query is answered once, with no window to see it', async () => {
+  const terminal = run(String.raw`stty -echo; printf '\e[6n'; read -rd '!' reply; printf 'got %q.' "$reply"; read`);
+  await once(terminal.screen, 'reply');
+  terminal.type('!');
+  await shows(terminal, '.');
+  expect(terminal.screen.frame().lines[0]).toBe(String.raw`got $'\E[1;1R'.`);
+});
+
+test('a viewer gets the past as a snapshot, and the rest exactly once', async () => {
+  const terminal = run('stty -echo; echo before; read; echo after; read');
+  await shows(terminal, 'before');
+  let seen = '';
+  terminal.attach((data) => {
+    seen += Buffer.from(data);
+  });
+  terminal.type('\r');
+  await shows(terminal, 'after');
+  expect(seen.match(/before|after/g)).toEqual(['before', 'after']);
+});
+
+test('a viewer that falls behind holds the program back until it leaves', async () => {
+  const terminal = run('seq 1000000; echo finished; read');
+  let received = 0;
+  const viewer = terminal.attach((data) => {
+    received += data.length;
+  });
+  await vi.waitUntil(() => received > 256 * 1024 && terminal.settled, 20_000);
+  expect(received).toBeLessThan(1024 * 1024);
+  viewer.detach();
+  await shows(terminal, 'finished');
+});

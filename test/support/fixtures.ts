@@ -1,0 +1,13 @@
+import { test as base } from 'vitest';
+import { type Gateway, startGateway } from './gateway.ts';
+import { type StandIn, startStandIn } from './stand-in.ts';
+
+/** Gives a test its own gateway, and a stand-in agent that is ready for a prompt. Tests mostly wait, so they overlap. */
+export const test = base.extend<{ gateway: Gateway; agent: StandIn }>({
+  gateway: async ({ task: _task }, use) => {
+    const gateway = await startGateway();
+    await use(gateway);
+    await gateway.stop();
+  },
+  agent: async ({ gateway }, use) => use(await startStandIn(gateway)),
+}).concurrent;
