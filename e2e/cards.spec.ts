@@ -27,7 +27,7 @@ test('a card ignores a click that lands as it appears, and leaves the keyboard i
   await pane.root.click();
   await desktop.page.evaluate(() => {
     new MutationObserver((_changes, observer) => {
-      const allow = document.querySelector<HTMLElement>('.decision button');
+      const allow = document.querySelector<HTMLElement>('.decision footer button');
       allow?.click();
       if (allow) observer.disconnect();
     }).observe(document.body, { childList: true, subtree: true });
