@@ -22,6 +22,8 @@ interface View {
   readonly statusRow: boolean;
   readonly footer: string;
   readonly picker: boolean;
+  /** The composer is drawn before the session is up, with no model line under it and no word of its state. */
+  readonly starting: boolean;
 }
 
 const RULES: readonly Rule<View>[] = [
@@ -32,6 +34,7 @@ const RULES: readonly Rule<View>[] = [
   { name: 'codex.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
   { name: 'codex.blocked_signal', activity: 'blocked', when: ({ needsUser }) => needsUser },
   { name: 'codex.picker', activity: 'unknown', when: ({ picker }) => picker },
+  { name: 'codex.starting', activity: 'unknown', when: ({ starting }) => starting },
   { name: 'codex.status_row', activity: 'working', when: ({ seen, statusRow }) => seen.composer && statusRow },
   { name: 'codex.interrupt_hint', activity: 'working', when: ({ footer }) => /esc to int/.test(footer) },
   { name: 'codex.signal', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
@@ -64,6 +67,7 @@ export function read(frame: Frame): Reading {
     },
     needsUser: state === 'blocked',
     statusRow,
+    starting: frame.status.program === null && band?.footer.join('').trim() === '? for shortcuts',
     footer: band?.footer.at(-1) ?? '',
     picker: !band && /\benter\b/i.test(unwrapped(lastParagraph(frame.lines))) && !frame.cursor.visible,
   });
