@@ -29,10 +29,17 @@ export class Fence {
     for (const release of held) release(now);
   }
 
-  /** Lets a call's hook return: at once, or when the fence is lifted. */
+  /** Lets a starting call's hook return: at once, or when the fence is lifted. */
   admit(call: string, subagent: string | null, now: number, reply: () => void): void {
-    const release = (at: number): void => {
+    this.pass(now, () => {
       this.#released.set(call, subagent);
+      reply();
+    });
+  }
+
+  /** The same for any other hook that a dialog may be waiting behind, such as that of the call before its own. */
+  pass(now: number, reply: () => void): void {
+    const release = (at: number): void => {
       this.stir(at);
       reply();
     };

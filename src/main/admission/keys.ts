@@ -9,7 +9,7 @@ import type { Target } from './target.ts';
 const CLEAR_LINE = '\x15';
 /** How long a key may take to change the screen before it is taken to have done nothing. */
 const EFFECT_MS = 1000;
-/** Between two keys, so that a program that shows nothing for Esc does not read it and the next key as Alt. */
+/** Between two keys, so that the first can show its effect, and Esc is not read with the next key as Alt. */
 const KEY_GAP_MS = 100;
 
 /** Presses the keys in turn. One of them may open a dialog, so each is checked for itself. */
@@ -22,9 +22,8 @@ export function pressKeys(target: Target, keys: readonly string[]): Promise<void
       const pressed = await guard.whenSafe(deadline, () => writer.sendNow(key) || undefined);
       if (!pressed) throw guard.refusal(DEADLINE);
       tracker.keyed(clock.now());
-      const { frames } = target;
-      const wait = index === keys.length - 1 ? FENCE_TAIL_MS : KEY_GAP_MS;
-      await lock.until(clock.now() + wait, () => target.frames > frames || undefined);
+      // No repaint proves that it was this key that was read, so the fence stays up for its whole tail.
+      await lock.pause(index === keys.length - 1 ? FENCE_TAIL_MS : KEY_GAP_MS);
     }
   });
 }
@@ -34,6 +33,7 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
   const { lock, clock, writer, tracker } = target;
   const guard = new Guard(target);
   const deadline = clock.now() + KEY_DEADLINE_MS;
+  let everyKeySeen = true;
   const shown = (): string | undefined => tracker.reading.composer?.text;
   return fenced(target, async () => {
     for (let presses = 0; ; presses++) {
@@ -44,11 +44,12 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
         if (presses === 0 && !submission.prompt.beganIn(composer)) throw guard.refusal(DRAFT);
         return writer.sendNow(CLEAR_LINE) ? composer.text : undefined;
       });
-      if (before === '') return;
+      if (before === '') return everyKeySeen ? undefined : lock.pause(FENCE_TAIL_MS);
       if (before === undefined) throw stuck(guard, presses);
       const { frames } = target;
       // Joining an emptied line to the one above may change no text, so a repaint is all that is waited for.
       await lock.until(clock.now() + EFFECT_MS, () => target.frames > frames || shown() !== before || undefined);
+      everyKeySeen &&= shown() !== before;
     }
   });
 }

@@ -47,6 +47,10 @@ export class Lock {
     return promise;
   }
 
+  pause(ms: number): Promise<undefined> {
+    return this.until<never>(this.#clock.now() + ms, () => undefined);
+  }
+
   /** Something that a step may be waiting for has changed. Never call this from inside a step. */
   changed(): void {
     for (const attempt of [...this.#attempts]) attempt();

@@ -21,7 +21,7 @@ export interface Target {
   readonly bracketedPaste: boolean;
   /** How many frames have been read. */
   readonly frames: number;
-  /** How often the user has typed, and when last. */
+  /** How often the user has typed, and when the last key went to the program. */
   readonly keystrokes: number;
   readonly typedAt: number;
   /** The process group that the keyboard goes to; null if the program has ended, or something else has the keyboard. */

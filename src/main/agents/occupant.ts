@@ -87,8 +87,15 @@ export class Occupant implements Target {
 
   typed(): void {
     this.keystrokes++;
-    this.typedAt = this.clock.now();
-    this.tracker.keyed(this.typedAt);
+    // Behind a paste that is still being written, the key has not even reached the program.
+    this.typedAt = this.writer.idle ? this.clock.now() : Infinity;
+    this.tracker.keyed(this.clock.now());
+    this.refresh();
+  }
+
+  /** Input that had to wait has all been written. */
+  drained(): void {
+    this.typedAt = Math.min(this.typedAt, this.clock.now());
     this.refresh();
   }
 
@@ -148,6 +155,8 @@ export class Occupant implements Target {
         return null;
       case 'call_starting':
         return this.#admitCall(event, cancelled);
+      case 'call_settled':
+        return new Promise((reply) => this.fence.pass(now, () => reply(null)));
       case 'call_asking':
         return this.#awaitAnswer(event, cancelled);
       default:

@@ -56,7 +56,7 @@ export class Pane {
 
     this.terminal.on('frame', (frame) => this.#occupant.see(frame));
     this.terminal.on('typed', () => this.#occupant.typed());
-    this.terminal.on('drained', () => this.#occupant.refresh());
+    this.terminal.on('drained', () => this.#occupant.drained());
     this.terminal.on('exit', (code) => {
       this.#exitCode = code;
       this.#occupant.end();
