@@ -14,6 +14,13 @@ async function decide(agent: Agent, about: string, option: string) {
   return decision;
 }
 
+async function enterPlanMode(agent: Agent) {
+  const footer = (await agent.screen()).trimEnd().split('\n').slice(-2).join();
+  if (/\bplan\b/i.test(footer)) return;
+  expect(await agent.prompt('/plan')).toMatchObject({ status: 200 });
+  await agent.ready();
+}
+
 describe.each(AGENTS)('%s', (name) => {
   const test = testWithSession(name);
 
@@ -40,12 +47,13 @@ describe.each(AGENTS)('%s', (name) => {
   test('asks about two calls in one reply separately', async ({ agent, made }) => {
     await agent.prompt('[pair twin]');
     const first = await agent.decision();
-    const [allowed, denied] = first.detail.includes('twin-1') ? ['twin-1', 'twin-2'] : ['twin-2', 'twin-1'];
-    await decide(agent, allowed, 'allow');
-    await agent.until(async () => (await agent.decisions()).some(({ detail }) => detail.includes(denied)));
-    await decide(agent, denied, 'deny');
+    const other = first.detail.includes('twin-1') ? 'twin-2' : 'twin-1';
+    expect(await agent.answer(first, 'allow')).toMatchObject({ status: 200 });
+    await agent.until(async () => (await agent.decision()).detail.includes(other));
+    expect(made(other)).toBe(false);
+    await decide(agent, other, 'allow');
     await agent.ready();
-    expect(made(denied)).toBe(false);
+    expect([made('twin-1'), made('twin-2')]).toEqual([true, true]);
   });
 
   test("takes an answer for a sub-agent that asks after its parent's turn", async ({ agent, model, made }) => {
@@ -61,7 +69,7 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('takes the answer to a question, and no prompt meanwhile', async ({ agent, model }) => {
     // Codex asks questions only in Plan mode.
-    if (name === 'codex') await agent.prompt('/plan').then(() => agent.ready());
+    if (name === 'codex') await enterPlanMode(agent);
     await agent.prompt('[question]');
     await agent.shows('Blends in');
     expect(await agent.prompt('1', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });
@@ -73,9 +81,10 @@ describe.each(AGENTS)('%s', (name) => {
     ).toContain('Slate');
   });
 
-  // Kimi offers a plan only from a file that its model wrote.
-  test.skipIf(name === 'kimi')('leaves a plan to the user', async ({ agent }) => {
-    if (!/plan mode/i.test(await agent.screen())) await agent.prompt('/plan').then(() => agent.ready());
+  test('leaves a plan to the user', async ({ agent }) => {
+    await enterPlanMode(agent);
+    await agent.prompt('[draft]');
+    await agent.ready();
     await agent.prompt('[plan]');
     expect(await agent.decision()).toMatchObject({ kind: 'plan' });
     expect(await agent.prompt('Go on.', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });

@@ -70,7 +70,7 @@ test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay
   await agent.until(() => ['first', 'second'].every((hook) => existsSync(join(gateway.home, hook))));
   await agent.ready();
   expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
-  await agent.close();
+  expect((await agent.close()).status).toBeLessThan(300);
   expect(files.map(([file]) => [file, readFileSync(file, 'utf8')])).toEqual(files);
 });
 

@@ -32,6 +32,7 @@ export interface Dialect {
   edit(path: string, before: string, after: string): Call;
   question(): Call;
   subagent(prompt: string): Call;
+  /** Offers a plan. An agent that keeps a plan file offers what is in that. */
   plan(text: string): Reply;
   /** The reply as server-sent events. */
   stream(reply: Reply): AsyncGenerator<string>;
@@ -46,6 +47,8 @@ const QUESTION = {
   ],
 };
 
+const EXIT_PLAN_MODE: Call = { name: 'ExitPlanMode', input: {} };
+
 const newId = (prefix: string) => `${prefix}_${randomUUID().replaceAll('-', '')}`;
 const event = (type: string, fields = {}) => `event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`;
 
@@ -57,7 +60,7 @@ const messages: Dialect = {
   edit: (file_path, old_string, new_string) => ({ name: 'Edit', input: { file_path, old_string, new_string } }),
   question: () => ({ name: 'AskUserQuestion', input: { questions: [{ ...QUESTION, multiSelect: false }] } }),
   subagent: (prompt) => ({ name: 'Agent', input: { description: 'Scripted errand', prompt } }),
-  plan: (plan) => ({ calls: [{ name: 'ExitPlanMode', input: { plan } }] }),
+  plan: () => ({ calls: [EXIT_PLAN_MODE] }),
   async *stream(reply) {
     const usage = { input_tokens: 1, output_tokens: 1 };
     const message = { id: newId('msg'), type: 'message', role: 'assistant', model: 'scripted', content: [], usage };
@@ -133,7 +136,7 @@ const chat: Dialect = {
   edit: (path, old_string, new_string) => ({ name: 'Edit', input: { path, old_string, new_string } }),
   question: () => ({ name: 'AskUserQuestion', input: { questions: [{ ...QUESTION, multi_select: false }] } }),
   subagent: (prompt) => ({ name: 'Agent', input: { description: 'Scripted errand', prompt, run_in_background: true } }),
-  plan: () => ({ calls: [{ name: 'ExitPlanMode', input: {} }] }),
+  plan: () => ({ calls: [EXIT_PLAN_MODE] }),
   async *stream(reply) {
     const head = { id: newId('chat'), object: 'chat.completion.chunk', created: 0, model: 'scripted' };
     const chunk = (delta: object, finish_reason: string | null = null) =>

@@ -56,6 +56,8 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
       approval_policy: 'on-request',
       sandbox_mode: 'read-only',
       check_for_update_on_startup: false,
+      // Codex would otherwise note these in the file itself.
+      tui: { screen_reader_detection_done: true, show_tooltips: false },
       analytics: { enabled: false },
       features: { plugins: false, apps: false, daemon_updates: false },
       notice: { model_migrations: { 'gpt-5.5': 'gpt-6-sol' } },

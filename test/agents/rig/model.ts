@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { DIALECTS, type Dialect, type Message, type ModelRequest, type Reply } from './dialects.ts';
 
-type Script = (dialect: Dialect, argument: string, pause: () => Promise<void>) => Reply;
+type Script = (dialect: Dialect, argument: string, turn: { request: string; pause(): Promise<void> }) => Reply;
 
 const SCRIPTS: Record<string, Script> = {
   say: () => ({ text: ['That is done.'] }),
@@ -16,10 +16,17 @@ const SCRIPTS: Record<string, Script> = {
   question: (dialect) => ({ calls: [dialect.question()] }),
   /** The sub-agent waits to be released, and then asks to create the file. */
   subagent: (dialect, file) => ({ calls: [dialect.subagent(`${ERRAND} [held shell ${file}]`)] }),
-  plan: (dialect) => dialect.plan('# Plan\n\n1. Paint the button.'),
-  quiet: (_dialect, _argument, pause) => ({ text: pausing(pause) }),
+  /** Writes the plan file, where the agent has named one. */
+  draft(dialect, _argument, { request }) {
+    const [file] = PLAN_FILE.exec(request) ?? [];
+    return file ? { calls: [dialect.write(file, PLAN)] } : { text: ['There is no plan file.'] };
+  },
+  plan: (dialect) => dialect.plan(PLAN),
+  quiet: (_dialect, _argument, { pause }) => ({ text: pausing(pause) }),
 };
 
+const PLAN = '# Plan\n\n1. Paint the button.';
+const PLAN_FILE = /\/[\w./-]+\/plans\/[\w-]+\.md/;
 const ERRAND = 'Run this errand.';
 const CUE = new RegExp(`\\[(held )?(fail|${Object.keys(SCRIPTS).join('|')})(?: (\\S+))?\\]`, 'g');
 
@@ -77,7 +84,7 @@ export class ScriptedModel {
     const pause = () => new Promise<void>((resume) => this.#held.push(resume));
     if (held) await pause();
     const play = SCRIPTS[script];
-    if (play) return send(response, dialect, play(dialect, argument, pause));
+    if (play) return send(response, dialect, play(dialect, argument, { request: JSON.stringify(body), pause }));
     // No agent retries this status for long.
     const failure = { type: 'error', error: { type: 'authentication_error', message: 'The script says to fail.' } };
     return response.writeHead(401, { 'content-type': 'application/json' }).end(JSON.stringify(failure));
