@@ -26,9 +26,11 @@ describe.each(AGENTS)('%s', (name) => {
 
   test.for(['allow', 'deny'])('takes %s for a command', async (option, { agent, made }) => {
     await agent.prompt(`[shell ${option}]`);
+    // Kimi's dialog can be seen a moment before its hook gives the exact command.
+    await agent.until(async () => (await agent.decision()).detail === `touch ${option}`);
     const decision = await decide(agent, 'touch', option);
     await agent.ready();
-    expect(decision).toMatchObject({ kind: 'permission', detail: `touch ${option}`, format: 'command' });
+    expect(decision).toMatchObject({ kind: 'permission', format: 'command' });
     expect(made(option)).toBe(option === 'allow');
     expect((await agent.answer(decision, 'allow')).status).toBe(404);
   });

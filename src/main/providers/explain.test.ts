@@ -10,3 +10,12 @@ test.each(SCREEN_NAMES)('%s reads as labelled, by a rule of its own agent', asyn
 test('a screen of an unknown agent is refused by name', async () => {
   await expect(explain({ provider: 'nobody', cols: 80, rows: 24, title: '', ansi: '' })).rejects.toThrow('"nobody"');
 });
+
+test('Codex is not ready while its footer still lacks the model', async () => {
+  const rule = '─'.repeat(80);
+  const ansi = `${rule}\r\n› \x1b[2mAsk Codex to do anything\x1b[0m\r\n${rule}\r\n  ? for shortcuts\x1b[2;3H`;
+  expect(await explain({ provider: 'codex', cols: 80, rows: 24, title: '', ansi })).toMatchObject({
+    activity: 'unknown',
+    rule: 'codex.starting',
+  });
+});
