@@ -26,12 +26,20 @@ export const AgentSpec = z.object({
 });
 export type AgentSpec = z.infer<typeof AgentSpec>;
 
+export const AgentVersion = z.object({
+  found: z.string().nullable().describe('Null until the program has told it, and where it cannot be asked'),
+  tested: z.string().describe('The versions that Interlock was tested with'),
+  in_range: z.boolean().nullable().describe('Null while none is found'),
+});
+export type AgentVersion = z.infer<typeof AgentVersion>;
+
 export const AgentView = z.object({
   id: z.string(),
   name: z.string(),
   profile: z.string(),
   label: z.string().describe('The product name of the profile'),
   is_agent: z.boolean().describe('False for a plain shell'),
+  version: AgentVersion.nullable().describe('Null for a shell or the practice agent'),
   cwd: z.string(),
   pid: z.int(),
   exit_code: z.int().nullable().describe('Null while the program runs'),

@@ -12,6 +12,7 @@ import { describe } from '../decisions/describe.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant } from './occupant.ts';
+import { findVersion, type Invocation, judgeVersion } from './version.ts';
 
 export interface PaneOptions extends LaunchRequest {
   readonly id: string;
@@ -31,6 +32,7 @@ export class Pane {
   readonly #options: PaneOptions;
   readonly #occupant: Occupant;
   readonly #finishLaunch: () => void;
+  readonly #versions = new WeakMap<Occupant, string | null>();
   #exitCode: number | null = null;
   #announced = '';
 
@@ -51,6 +53,7 @@ export class Pane {
       report,
       changed: () => this.#announce(),
     });
+    void this.#learnVersion(this.#occupant, options);
     report({ kind: 'agent_started', profile: provider.id, cwd });
     if (silenced) this.#occupant.tracker.channel.become(silenced.state, silenced.detail);
 
@@ -73,6 +76,7 @@ export class Pane {
       profile,
       label,
       is_agent: isAgent,
+      version: judgeVersion(this.#occupant.provider, this.#version),
       cwd: this.#options.cwd,
       pid: this.terminal.pid,
       exit_code: this.#exitCode,
@@ -102,7 +106,14 @@ export class Pane {
     const { screen } = this.terminal;
     const { lines, title } = screen.frame();
     const ansi = screen.serialize({ scrollback: false });
-    return { text: lines.join('\n'), provider: this.#occupant.provider.id, version: null, ...screen.size, title, ansi };
+    return {
+      text: lines.join('\n'),
+      provider: this.#occupant.provider.id,
+      version: this.#version,
+      ...screen.size,
+      title,
+      ansi,
+    };
   }
 
   verdict(policy: AdmissionPolicy): Verdict {
@@ -119,6 +130,10 @@ export class Pane {
 
   discard(caller: Caller): Promise<SubmissionView> {
     return this.#occupant.admission.discard(caller);
+  }
+
+  sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
+    return this.#occupant.admission.press('send_keys', keys, caller);
   }
 
   async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
@@ -139,6 +154,16 @@ export class Pane {
     this.#occupant.end();
     await this.terminal.close();
     this.#finishLaunch();
+  }
+
+  get #version(): string | null {
+    return this.#versions.get(this.#occupant) ?? null;
+  }
+
+  /** Runs beside the launch, which never waits for it. */
+  async #learnVersion(occupant: Occupant, invocation: Invocation): Promise<void> {
+    this.#versions.set(occupant, await findVersion(occupant.provider, invocation));
+    if (this.#version) this.#announce();
   }
 
   #announce(): void {

@@ -11,6 +11,8 @@ export interface Provider {
   readonly label: string;
   /** False for a plain shell, where a prompt is a command line. */
   readonly isAgent: boolean;
+  /** The oldest and the newest version that its rules and hooks were run against. */
+  readonly tested?: { readonly from: string; readonly to: string };
   /** Variables by which it tells its children that they run inside it. A pane must not inherit them. */
   readonly markers?: readonly string[];
   /** The command that starts it when the caller names none. */

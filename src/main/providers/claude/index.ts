@@ -19,6 +19,7 @@ export const claude: Provider = {
   id: 'claude',
   label: 'Claude Code',
   isAgent: true,
+  tested: { from: '2.1.358', to: '2.1.358' },
   markers: [
     'CLAUDECODE',
     'CLAUDE_CODE_CHILD_SESSION',

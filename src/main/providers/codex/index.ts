@@ -8,6 +8,7 @@ export const codex: Provider = {
   id: 'codex',
   label: 'Codex',
   isAgent: true,
+  tested: { from: '0.177.3', to: '0.177.3' },
   markers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   command: () => ['codex'],
   launch: orWithoutHooks(launch),

@@ -8,6 +8,7 @@ export const kimi: Provider = {
   id: 'kimi',
   label: 'Kimi Code',
   isAgent: true,
+  tested: { from: '2.1.0', to: '2.1.0' },
   command: () => ['kimi'],
   launch: orWithoutHooks(launch),
   read,
