@@ -43,6 +43,7 @@ export const RefusalDetails = z.object({
   reason: BusyReason.optional(),
   submission_id: z.string().optional(),
   decision_id: z.string().optional(),
+  keys_sent: z.int().optional().describe('How many keys of a sequence went in before the refusal'),
 });
 export type RefusalDetails = z.infer<typeof RefusalDetails>;
 

@@ -52,7 +52,7 @@ export class Admission {
   submit({ prompt, admission_policy, submit_delay_ms }: PromptRequest, sender: Sender): Promise<SubmissionView> {
     return this.#attempt(admission_policy, submit_delay_ms, sender, () => {
       const prepared = new Prompt(prompt, this.#target.provider, sender.caller);
-      return this.parked?.prompt.text === prepared.text ? this.parked : prepared;
+      return this.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
     });
   }
 
@@ -129,7 +129,7 @@ export class Admission {
           ? interlock.submit(chosen, (pasted) => this.#follow(pasted, policy))
           : interlock.resume(chosen));
         this.#target.report({ kind: 'control_prompt_submitted', submission_id: submission.id, ...record, ...facts });
-        return submission.report();
+        return submission.reply(clock.now());
       });
     } catch (error) {
       if (error instanceof Refusal) {
@@ -194,7 +194,7 @@ export class Admission {
     const { provider, tracker, decisions, bracketedPaste, clock } = this.#target;
     const { reading } = tracker;
     const { composer } = reading;
-    const isOwn = own !== null && (composer === null || own.prompt.fills(composer));
+    const isOwn = own !== null && (composer === null || own.fills(composer));
     // Parked text counts even while it is out of view, or not drawn yet.
     const occupied = Boolean(composer?.text) || (this.parked !== null && this.parked !== own);
     return objections(policy, {

@@ -87,10 +87,9 @@ export class Interlock {
 
   /** An agent joins pastes that come together, so each waits until the one before it shows. */
   async #finishPasting(submission: Submission): Promise<void> {
-    for (const [index, text] of submission.prompt.pastes.entries()) {
-      if (index === 0) continue;
+    for (const text of submission.prompt.pastes.slice(submission.pasted)) {
       const pasted = await this.#guard.whenSafe(this.#enterBy, (now) =>
-        this.#arrived(submission, index) && this.#paste(text, now) ? true : undefined,
+        this.#arrived(submission) && this.#paste(text, now) ? ++submission.pasted : undefined,
       );
       if (!pasted) throw this.#guard.refusal(PASTE_NOT_SEEN);
     }
@@ -103,12 +102,13 @@ export class Interlock {
   }
 
   /** Step 4. With no composer to look into, any repaint after the paste has to do. */
-  #arrived({ prompt, blind }: Submission, pastes = prompt.pastes.length): boolean {
+  #arrived(submission: Submission): boolean {
+    const { prompt, blind } = submission;
     const { composer, activity } = this.#target.tracker.reading;
     if (!composer) return blind && this.#target.frames > this.#framesAtPaste && this.#stillBlind();
     const routed =
       composer.route === 'agent' ? activity !== 'unknown' : composer.route === 'completion' && prompt.isCommand;
-    return routed && prompt.fills(composer, pastes);
+    return routed && submission.fills(composer);
   }
 
   #stillBlind(): boolean {

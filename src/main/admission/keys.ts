@@ -1,7 +1,7 @@
 /** Automatic keys other than a prompt's. Each takes the fence and the last check. */
 import { Refusal } from '../../shared/refusal.ts';
 import { FENCE_TAIL_MS, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
-import { DEADLINE, DRAFT } from './policy.ts';
+import { DEADLINE, DRAFT, menus } from './policy.ts';
 import type { Submission } from './submission.ts';
 import type { Target } from './target.ts';
 
@@ -19,11 +19,16 @@ export function pressKeys(target: Target, keys: readonly string[]): Promise<void
   const deadline = clock.now() + KEY_DEADLINE_MS;
   return fenced(target, async () => {
     for (const [index, key] of keys.entries()) {
-      const pressed = await guard.whenSafe(deadline, () => writer.sendNow(key) || undefined);
+      guard.details = { keys_sent: index };
+      const pressed = await guard.whenSafe(deadline, () => {
+        guard.insist(menus({ isAgent: target.provider.isAgent, reading: tracker.reading }));
+        return writer.sendNow(key) || undefined;
+      });
       if (!pressed) throw guard.refusal(DEADLINE);
       tracker.keyed(clock.now());
       // No repaint proves that it was this key that was read, so the fence stays up for its whole tail.
-      await lock.pause(index === keys.length - 1 ? FENCE_TAIL_MS : KEY_GAP_MS);
+      // An Enter gets as long, since it may open a menu for the next key to pick from.
+      await lock.pause(index === keys.length - 1 || key === '\r' ? FENCE_TAIL_MS : KEY_GAP_MS);
     }
   });
 }
@@ -41,7 +46,7 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
         const { composer } = tracker.reading;
         if (submission.blind) return presses > 0 || !writer.sendNow(CLEAR_LINE) ? '' : CLEAR_LINE;
         if (!composer || composer.text === '') return composer?.text;
-        if (presses === 0 && !submission.prompt.beganIn(composer)) throw guard.refusal(DRAFT);
+        if (presses === 0 && !submission.prompt.remainsIn(composer)) throw guard.refusal(DRAFT);
         return writer.sendNow(CLEAR_LINE) ? composer.text : undefined;
       });
       if (before === '') return everyKeySeen ? undefined : lock.pause(FENCE_TAIL_MS);

@@ -50,6 +50,7 @@ export function objections(policy: AdmissionPolicy, situation: Situation): Objec
     ...(conditional ? pendingInput(situation) : []),
     ...(conditional ? hookGates(policy, situation) : []),
     ...dialogs(situation),
+    ...menus(situation),
     ...composerFaults(policy, situation),
   ];
 }
@@ -61,6 +62,13 @@ export function dialogs({ decisionId, reading }: Pick<Situation, 'decisionId' | 
   if (reading.dialog || reading.activity === 'blocked')
     return [busy('dialog', 'screen.dialog=true', 'A dialog is open.')];
   return [];
+}
+
+/** A picker or an overlay that a rule knows. An open completion list belongs to the composer, and is neither. */
+export function menus(screen: Pick<Situation, 'isAgent' | 'reading'>): Objection[] {
+  const { activity, composer, rule } = screen.reading;
+  const open = !isBlind(screen) && activity === 'unknown' && (composer?.route ?? 'agent') === 'agent';
+  return open ? [busy('dialog', `diagnostics.rule='${rule}'`, 'A menu or an overlay is open.')] : [];
 }
 
 /** There is no composer to watch, so only the operator's word can vouch for the screen. */
@@ -142,9 +150,7 @@ function composerFaults(policy: AdmissionPolicy, situation: Situation): Objectio
     if (policy !== 'always' || !byOperator) found.push(busy('no_composer', rule, explanation));
   } else if (route === 'elsewhere') {
     found.push(busy('no_composer', rule, 'The composer would not send a prompt to the agent.'));
-  } else if (reading.activity === 'unknown' && route !== 'completion') {
-    found.push(busy('dialog', rule, 'A menu or an overlay is open.'));
-  } else if (!route && reading.activity !== 'blocked') {
+  } else if (!route && reading.activity !== 'blocked' && reading.activity !== 'unknown') {
     found.push(busy('no_composer', rule, 'The composer is not in view.'));
   }
   if (!bracketedPaste)

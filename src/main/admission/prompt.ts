@@ -54,9 +54,13 @@ export class Prompt {
     return this.fills(composer) || this.#forms().some((form) => shown.includes(form));
   }
 
-  /** The composer holds this prompt, or its preface with the rest still to come. */
-  beganIn(composer: Composer): boolean {
-    return this.isIn(composer) || this.fills(composer, 1);
+  /** The composer holds nothing but this prompt, or what a clearing that was cut short has left of it. */
+  remainsIn(composer: Composer): boolean {
+    const shown = squash(composer.text);
+    return (
+      this.fills(composer) ||
+      this.#forms().some((form) => (composer.clipped ? form.includes(shown) : form.startsWith(shown)))
+    );
   }
 
   /** How many rows of the agent's queue could be this prompt. Rows are cut off, so each need only start like it. */

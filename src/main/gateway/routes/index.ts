@@ -1,7 +1,14 @@
 import type { Route } from '../route.ts';
 import { agentRoutes } from './agents.ts';
 import { decisionRoutes } from './decisions.ts';
+import { eventRoutes } from './events.ts';
 import { hookRoutes } from './hooks.ts';
 import { promptRoutes } from './prompts.ts';
 
-export const ROUTES: readonly Route[] = [...agentRoutes, ...promptRoutes, ...decisionRoutes, ...hookRoutes];
+export const ROUTES: readonly Route[] = [
+  ...agentRoutes,
+  ...promptRoutes,
+  ...decisionRoutes,
+  ...hookRoutes,
+  ...eventRoutes,
+];

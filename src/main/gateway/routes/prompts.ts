@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { AdmissionPolicy, PromptRequest } from '../../../shared/prompts.ts';
+import { parseSequence } from '../../admission/sequence.ts';
 import { type Route, route } from '../route.ts';
 
 const SentPolicy = z.object({ admission_policy: AdmissionPolicy.default('ready_only') });
@@ -40,6 +41,21 @@ export const promptRoutes: Route[] = [
     access: 'any',
     errorFields: () => ({ action: 'discard' }),
     handle: async ({ pane, caller }) => ({ status: 'ok', action: 'discard', submission: await pane().discard(caller) }),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/agents/:agent/control/send-keys',
+    summary: 'Press keys, each behind the fence and never on a dialog',
+    access: 'operator',
+    body: z.object({
+      sequence: z.string().min(1).max(65_536).describe('Text, with special keys such as <[Enter]> or <[C-c]>'),
+      escape_special_keys: z.boolean().default(false).describe('Take the tokens as text'),
+    }),
+    errorFields: () => ({ action: 'control_input' }),
+    handle: async ({ pane, body, caller }) => {
+      await pane().sendKeys(parseSequence(body.sequence, { literal: body.escape_special_keys }), caller);
+      return { status: 'ok', action: 'control_input' };
+    },
   }),
   route({
     method: 'GET',

@@ -1,0 +1,281 @@
+/** Tracking through whole scenes: readings and hooks go into a real occupant, on a fake clock. */
+import { describe, expect, test } from 'vitest';
+import { FakeClock } from '../../../test/support/fake-clock.ts';
+import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import { UNRECOGNISED } from '../providers/reading.ts';
+import { Occupant } from './occupant.ts';
+
+const IDLE = {
+  rule: 'idle',
+  activity: 'idle',
+  pendingInput: 'no',
+  composer: { text: '', clipped: false, route: 'agent' },
+};
+const WORKING = { ...IDLE, rule: 'working', activity: 'working' };
+const dialog = (detail: string, kind = 'permission') => ({
+  rule: 'dialog',
+  activity: 'blocked',
+  dialog: { kind, title: '', detail, choices: [], armed: true },
+});
+const PROMPT = { kind: 'prompt_submitted', text: 'go' };
+const STOP = { kind: 'turn_ended', result: 'success', errorClass: null, message: null, background: null };
+const asking = (call: string, rest = {}) => ({
+  kind: 'call_asking',
+  call,
+  ask: { kind: 'permission', title: '', detail: call, subject: call, format: 'command', options: PERMISSION_OPTIONS },
+  reply: null,
+  ...rest,
+});
+
+async function scene({ hooks = true } = {}) {
+  const clock = new FakeClock();
+  const events = [];
+  const occupant = new Occupant({
+    provider: {
+      isAgent: true,
+      read: (frame) => frame.reading,
+      hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
+      shows: (shown, ask) => shown.detail === ask.subject,
+    },
+    line: { writer: {}, settled: true, foregroundGroup: () => 1 },
+    group: 1,
+    clock,
+    report: (event) => events.push(event),
+    changed: () => {},
+  });
+  const state = () => occupant.tracker.state(clock.now());
+  const self = {
+    occupant,
+    state,
+    pass: (ms: number) => clock.pass(ms),
+    show: (reading: object, paint = '') =>
+      occupant.see({ reading: { ...UNRECOGNISED, ...reading }, lines: [paint], title: '', bracketedPaste: true }),
+    hook: (event: object | null, signal = new AbortController().signal) => occupant.hook(event, signal),
+    refusals: (policy = 'ready_only') => occupant.admission.verdict(policy).reasons.map(({ fact }) => fact),
+    channel: () => state().observation_channels[0].state,
+    decisions: () =>
+      occupant.decisions.pending.map(({ request, dialog }) => request?.call ?? `screen:${dialog.detail}`),
+    ends: () =>
+      events.filter(({ kind }) => kind === 'turn_ended').map(({ result, source }) => `${result} by ${source}`),
+  };
+  if (hooks) await self.hook({ kind: 'session_started' });
+  self.show(IDLE);
+  await clock.pass(1000);
+  return self;
+}
+
+describe('stability', () => {
+  test('a moving screen is settling, never busy', async () => {
+    const { show, state, refusals, pass } = await scene();
+    show({ ...IDLE, transcript: 'more' });
+    expect([state().turn.phase, refusals()]).toEqual(['ready', ['stability.stable=false']]);
+    await pass(999);
+    show({ ...IDLE, transcript: 'more' }, 'a clock ticks');
+    await pass(1);
+    expect(refusals()).toEqual([]);
+  });
+
+  test('300 ms is enough after a hook ended the turn', async () => {
+    const { hook, refusals, pass } = await scene();
+    await hook(PROMPT);
+    await hook(STOP);
+    await pass(299);
+    expect(refusals()).toEqual(['stability.stable=false']);
+    await pass(1);
+    expect(refusals()).toEqual([]);
+  });
+});
+
+describe('a turn that a hook opened', () => {
+  test('is never ended by a quiet screen, which shows as a conflict', async () => {
+    const { hook, state, refusals, pass } = await scene();
+    await hook(PROMPT);
+    await pass(600_000);
+    expect(refusals()).toEqual(["hook.turn_phase='active'"]);
+    expect(state().diagnostics.hook_conflict_reasons).toEqual(['hook_active_screen_idle']);
+    expect(refusals('if_no_pending')).toEqual([]);
+  });
+
+  test('ends at a new error row, but not at the one left by the turn before', async () => {
+    const { hook, show, state, ends } = await scene();
+    const failed = { ...IDLE, ending: { result: 'known_failure', errorClass: 'rate_limit' }, transcript: 'Error' };
+    show(failed);
+    await hook(PROMPT);
+    expect(ends()).toEqual([]);
+    show({ ...WORKING, transcript: 'go' });
+    show(failed);
+    expect(state().last_turn).toEqual({ result: 'known_failure', source: 'screen', error_class: 'rate_limit' });
+  });
+
+  test('ends when the status signal stays idle for 500 ms, and not when it flickers', async () => {
+    const { hook, show, ends, pass } = await scene();
+    await hook(PROMPT);
+    for (const rest of [499, 499, 500]) {
+      expect(ends()).toEqual([]);
+      show({ ...WORKING, signal: 'working' });
+      show({ ...IDLE, signal: 'idle' });
+      await pass(rest);
+    }
+    expect(ends()).toEqual(['interrupted by status']);
+  });
+
+  test('ends when its waiting permission hook is cancelled', async () => {
+    const { hook, ends, decisions, pass } = await scene();
+    const connection = new AbortController();
+    await hook(PROMPT);
+    const reply = hook(asking('a', { reply: () => ({ allowed: true }) }), connection.signal);
+    connection.abort();
+    await pass(500);
+    expect([await reply, decisions(), ends()]).toEqual([{}, [], ['interrupted by cancelled_hook']]);
+  });
+
+  test('outlasts three sub-agents, and ends once', async () => {
+    const { hook, state, ends } = await scene();
+    await hook(PROMPT);
+    for (const subagent of 'abc') await hook({ kind: 'subagent_started', subagent });
+    for (const subagent of 'abc') {
+      expect(state()).toMatchObject({ work: 'pending', turn: { phase: 'active' } });
+      await hook({ ...STOP, subagent });
+      await hook({ kind: 'subagent_ended', subagent });
+    }
+    await hook(STOP);
+    expect([state().work, ends()]).toEqual(['clear', ['success by hook']]);
+  });
+
+  test('is not reopened or ended again by hooks that come late or twice', async () => {
+    const { hook, state, ends } = await scene();
+    for (const event of [STOP, PROMPT, STOP]) await hook({ ...event, turn: '1' });
+    expect([state().turn.phase, ends()]).toEqual(['ready', ['success by hook']]);
+    await hook({ ...PROMPT, turn: '2' });
+    await hook({ ...STOP, turn: '1' });
+    expect(state().turn.phase).toBe('active');
+  });
+});
+
+test('background work and compaction leave admission open', async () => {
+  const { hook, state, refusals, pass } = await scene();
+  await hook(PROMPT);
+  await hook({ ...STOP, background: true });
+  await hook({ kind: 'compaction_started' });
+  await pass(300);
+  expect([state().work, refusals()]).toEqual(['pending', []]);
+});
+
+describe('a screen that is stuck on working', () => {
+  test('recovers after 20 s, with no success recorded', async () => {
+    const { show, state, refusals, pass } = await scene({ hooks: false });
+    show(WORKING);
+    await pass(19_999);
+    expect(state().turn.phase).toBe('active');
+    await pass(1);
+    expect([refusals(), state().last_turn.result, state().diagnostics.recovered]).toEqual([[], 'none', true]);
+  });
+
+  test('still refuses over pending input', async () => {
+    const { show, refusals, pass } = await scene({ hooks: false });
+    show({ ...WORKING, pendingInput: 'yes' });
+    await pass(20_000);
+    expect(refusals()).toEqual(['surface.pending_input=yes']);
+  });
+
+  test('does not recover while its spinner turns, or while hooks hold the turn open', async () => {
+    const [spinning, hooked] = [await scene({ hooks: false }), await scene()];
+    await hooked.hook(PROMPT);
+    hooked.show(WORKING);
+    await hooked.pass(60_000);
+    for (const glyph of '◐◓◑◒') {
+      spinning.show(WORKING, glyph);
+      await spinning.pass(15_000);
+    }
+    expect([spinning.state().turn.phase, hooked.state().turn.phase]).toEqual(['active', 'active']);
+  });
+});
+
+describe('the hook channel', () => {
+  test('goes through its states, each for its cause', async () => {
+    const { hook, show, channel, pass, occupant } = await scene({ hooks: false });
+    const causes = {
+      unavailable: () => {},
+      untrusted_workspace: () => show(dialog('~/demo', 'trust')),
+      stale: async () => {
+        for (const reading of [IDLE, WORKING, IDLE]) show(reading);
+        await pass(500);
+      },
+      error: () => hook(null).catch(() => {}),
+      active: () => hook({ kind: 'session_started' }),
+      stopped: () => occupant.end(),
+    };
+    for (const [state, cause] of Object.entries(causes)) {
+      await cause();
+      expect(channel()).toBe(state);
+    }
+  });
+
+  test('gates only while it is active', async () => {
+    const { hook, refusals, pass } = await scene();
+    await hook(PROMPT);
+    await hook(null).catch(() => {});
+    await pass(1000);
+    expect(refusals()).toEqual([]);
+  });
+
+  test("stays active when the old conversation's end comes after the new one's start", async () => {
+    const { hook, channel } = await scene();
+    await hook({ kind: 'session_started', session: 'new' });
+    await hook({ kind: 'session_ended', session: 's' });
+    expect(channel()).toBe('active');
+  });
+});
+
+describe('a decision', () => {
+  test.for(['hook', 'screen'])('is one, whichever sighting comes first: the %s', async (first) => {
+    const { hook, show, decisions } = await scene();
+    const sightings = [() => hook(asking('a')), () => show(dialog('a')), () => hook(asking('a'))];
+    for (const sight of first === 'hook' ? sightings : sightings.slice(1)) await sight();
+    expect(decisions()).toEqual(['a']);
+  });
+
+  test("outlives an unknown screen and the parent's Stop, and goes with its dialog", async () => {
+    const { hook, show, decisions } = await scene();
+    await hook(asking('a', { subagent: 'worker' }));
+    await hook(STOP);
+    show(dialog('a'));
+    show({});
+    expect(decisions()).toEqual(['a']);
+    show(dialog('b'));
+    expect(decisions()).toEqual(['screen:b']);
+    show(IDLE);
+    expect(decisions()).toEqual([]);
+  });
+
+  test('is not opened by a request that comes after its own result', async () => {
+    const { hook, decisions } = await scene();
+    await hook({ kind: 'call_settled', call: 'a' });
+    await hook(asking('a'));
+    expect(decisions()).toEqual([]);
+  });
+
+  test('does not come back while its answered dialog is being erased', async () => {
+    const { hook, show, decisions, refusals } = await scene();
+    await hook(asking('a'));
+    show(dialog('a'));
+    await hook({ kind: 'call_settled', call: 'a' });
+    expect([decisions(), refusals('always')]).toEqual([[], expect.arrayContaining(['screen.dialog=true'])]);
+  });
+
+  test('that the agent reviews by itself holds prompts back, and its hook returns at once', async () => {
+    const { hook, refusals, occupant } = await scene();
+    expect(await hook(asking('a'))).toEqual({});
+    expect(refusals('always')).toContain('decision.pending=true');
+    expect(occupant.decisions.pending).toMatchObject([{ dialog: null, waiter: null }]);
+    await hook({ kind: 'call_settled', call: 'a' });
+    expect(refusals('always')).toEqual([]);
+  });
+
+  test('lets its hook go with no answer when the agent exits', async () => {
+    const { hook, occupant } = await scene();
+    const reply = hook(asking('a', { reply: () => ({ allowed: true }) }));
+    occupant.end();
+    expect(await reply).toEqual({});
+  });
+});

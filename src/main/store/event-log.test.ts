@@ -1,0 +1,32 @@
+import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { EventLog } from './event-log.ts';
+
+const EVENT = { kind: 'agent_closed', agent: 'a', agent_id: 'agt_1' } as const;
+
+function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), 'interlock-log-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+test('the log is rotated, and its ids go on across files and restarts', () => {
+  const folder = scratch();
+  const log = new EventLog(folder, 300);
+  for (let count = 0; count < 50; count++) log.record(EVENT);
+
+  expect(readdirSync(folder)).toEqual(['events.1.jsonl', 'events.jsonl']);
+  expect(readFileSync(join(folder, 'events.1.jsonl')).length).toBeLessThan(450);
+  expect(new EventLog(folder).since(46).map(({ id }) => id)).toEqual([47, 48, 49, 50]);
+});
+
+test('a line that a crash cut short costs no other event', () => {
+  const folder = scratch();
+  new EventLog(folder).record(EVENT);
+  appendFileSync(join(folder, 'events.jsonl'), '{"id":2,"ti');
+  new EventLog(folder).record(EVENT);
+
+  expect(new EventLog(folder).since(0).map(({ id }) => id)).toEqual([1, 2]);
+});
