@@ -107,7 +107,8 @@ test("a key of the user's between paste and Enter parks the prompt", async ({ ag
   expect(await agent.received()).toBe(`${pasted('next step')}x`);
   expect((await agent.state()).parked_submission).toMatchObject({ reason: 'user_input' });
   await agent.shows('next stepx');
-  expect((await agent.resume()).status).toBe(409);
+  expect([(await agent.resume()).status, (await agent.discard()).status]).toEqual([409, 409]);
+  expect(agent.composer).toBe('next stepx');
 });
 
 describe('a parked prompt', () => {
@@ -149,6 +150,22 @@ describe('a parked prompt', () => {
     expect((await agent.discard()).body.submission.state).toBe('discarded');
     expect(await agent.received()).toBe(`${pasted('one\ntwo')}\x15\x15`);
     await agent.ready();
+  });
+
+  test('is not for another pane to resume, even by its text', async ({ agent, gateway }) => {
+    await park(agent);
+    const again = { prompt: 'next step', admission_policy: 'always' };
+    expect((await gateway.call('POST', `${agent.base}/control/prompt`, again, agent.token)).status).toBe(403);
+  });
+
+  test('that stopped after its preface gets its text when it resumes', async ({ agent }) => {
+    const text = 'a\nb\nc\nd\ne';
+    const { decision_id } = await park(agent, text);
+    agent.onPaste = async (paste) => agent.draw({ composer: agent.composer + paste });
+    await agent.answer({ id: decision_id }, 'deny');
+
+    expect((await agent.resume()).body.submission.state).toBe('confirmed');
+    expect(agent.taken).toEqual([expect.stringMatching(/^The pasted text .*a\nb\nc\nd\ne$/)]);
   });
 
   test('is taken over when the user edits it', async ({ agent, gateway }) => {

@@ -69,6 +69,17 @@ test('a queued prompt that the agent hands back is parked', async ({ agent }) =>
   expect(await agent.until(async () => (await agent.state()).parked_submission)).toEqual({ id, reason: 'handed_back' });
 });
 
+test("a user's long draft is not mistaken for a queued prompt that came back", async ({ agent, gateway }) => {
+  await agent.prompt('first');
+  const { id } = (await agent.prompt('second', 'always')).body.submission;
+  agent.draw({ composer: 'my own words '.repeat(100) });
+  await agent.shows('[Pasted text');
+  agent.draw({ queue: [] });
+  await agent.until(async () => (await agent.state()).surface.pending_input === 'no');
+
+  expect((await gateway.call('GET', `/v1/submissions/${id}`)).body.state).toBe('confirmed');
+});
+
 test('send-keys stops at a dialog that one of its own keys opened', async ({ agent, gateway }) => {
   agent.onEnter = async () => agent.draw({ overlay: permissionDialog('make') });
   const { status, body } = await gateway.call('POST', `${agent.base}/control/send-keys`, {

@@ -64,6 +64,15 @@ test('text that two Enters did not send is unconfirmed, and parked', async ({ ag
   expect((await agent.state()).parked_submission).not.toBeNull();
 });
 
+test('text whose Enters did nothing at all is parked once the agent draws it again', async ({ agent }) => {
+  agent.onEnter = async () => {};
+  expect((await agent.prompt('hello')).body.submission.state).toBe('unconfirmed');
+  agent.draw();
+
+  await agent.until(async () => (await agent.state()).parked_submission);
+  expect((await agent.discard()).status).toBe(200);
+});
+
 test('a confirmation that comes after the reply is recorded', async ({ agent, gateway }) => {
   agent.onEnter = async () => agent.draw({ composer: '' });
   const { submission } = (await agent.prompt('hello')).body;

@@ -56,10 +56,16 @@ export class Interlock {
     return this.#confirm(submission);
   }
 
-  /** Sends only the Enter, for text that is already in the composer. */
+  /** Sends only what is missing, which is the Enter unless the submission stopped right after its preface. */
   async resume(submission: Submission): Promise<Submission> {
     this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: submission.id };
-    await fenced(this.#target, () => this.#enter(submission, () => this.#guard.insist(this.#attempt.objections())));
+    await fenced(this.#target, async () => {
+      const admit = (): void => this.#guard.insist(this.#attempt.objections());
+      // A paste that is still owed would itself unsettle the screen, so the policy comes before it.
+      const whole = submission.pasted === submission.prompt.pastes.length;
+      await this.#finishPasting(submission, admit);
+      await this.#enter(submission, whole ? admit : undefined);
+    });
     return this.#confirm(submission);
   }
 
@@ -86,11 +92,12 @@ export class Interlock {
   }
 
   /** An agent joins pastes that come together, so each waits until the one before it shows. */
-  async #finishPasting(submission: Submission): Promise<void> {
+  async #finishPasting(submission: Submission, admit?: () => void): Promise<void> {
     for (const text of submission.prompt.pastes.slice(submission.pasted)) {
-      const pasted = await this.#guard.whenSafe(this.#enterBy, (now) =>
-        this.#arrived(submission) && this.#paste(text, now) ? ++submission.pasted : undefined,
-      );
+      const pasted = await this.#guard.whenSafe(this.#enterBy, (now) => {
+        admit?.();
+        return this.#arrived(submission) && this.#paste(text, now) ? ++submission.pasted : undefined;
+      });
       if (!pasted) throw this.#guard.refusal(PASTE_NOT_SEEN);
     }
   }
@@ -167,7 +174,7 @@ export class Interlock {
     } catch (error) {
       // What stops a retry is no reason to refuse a prompt that went in after all.
       if (submission.left) return;
-      if (error instanceof Refusal && error.details.reason) submission.park(error.details.reason);
+      if (error instanceof Refusal && !submission.over) submission.park(error.details.reason ?? 'no_composer');
       throw error;
     }
   }

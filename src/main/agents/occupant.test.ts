@@ -35,7 +35,7 @@ async function scene({ hooks = true } = {}) {
       isAgent: true,
       read: (frame) => frame.reading,
       hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
-      shows: (shown, ask) => shown.detail === ask.subject,
+      shows: (shown, ask) => shown.detail.startsWith(ask.subject),
     },
     line: { writer: {}, settled: true, foregroundGroup: () => 1 },
     group: 1,
@@ -127,6 +127,14 @@ describe('a turn that a hook opened', () => {
     connection.abort();
     await pass(500);
     expect([await reply, decisions(), ends()]).toEqual([{}, [], ['interrupted by cancelled_hook']]);
+  });
+
+  test('is not reopened by a call whose hook was on its way when it was interrupted', async () => {
+    const { hook, show, state } = await scene();
+    await hook(PROMPT);
+    show({ ...IDLE, ending: { result: 'interrupted', errorClass: null }, transcript: 'Interrupted' });
+    await hook({ kind: 'call_starting', call: 'a', asks: null });
+    expect(state().turn.phase).toBe('ready');
   });
 
   test('outlasts three sub-agents, and ends once', async () => {
@@ -245,6 +253,25 @@ describe('a decision', () => {
     show(dialog('b'));
     expect(decisions()).toEqual(['screen:b']);
     show(IDLE);
+    expect(decisions()).toEqual([]);
+  });
+
+  test('does not take over a dialog that could be another request', async () => {
+    const { hook, show, decisions, occupant } = await scene();
+    const fetching = (call: string) => ({ ...asking(call), ask: { ...asking(call).ask, subject: 'fetch' } });
+    await hook(fetching('a'));
+    show(dialog('fetch a'));
+    await hook(fetching('b'));
+    show(dialog('fetch b'));
+    expect([decisions(), occupant.decisions.onScreen.request]).toEqual([['b', 'screen:fetch b'], null]);
+  });
+
+  test('that never got its dialog goes with its interrupted turn', async () => {
+    const { hook, show, decisions, pass } = await scene();
+    await hook(asking('a', { subagent: 'worker' }));
+    show({ ...IDLE, ending: { result: 'interrupted', errorClass: null } });
+    expect(decisions()).toEqual(['a']);
+    await pass(2000);
     expect(decisions()).toEqual([]);
   });
 

@@ -11,6 +11,8 @@ import { type Dialog, type Reading, squash } from '../providers/reading.ts';
 
 /** A dialog stays on screen for a moment after its answer. One that stays longer is asking again. */
 const LINGER_MS = 1500;
+/** A request that no dialog has followed in this time, under a turn that was cut short, went down with that turn. */
+const ORPHAN_MS = 2000;
 const MAX_PENDING = 100;
 
 export interface Pending {
@@ -35,6 +37,7 @@ export class Decisions {
   #onScreen: Pending | null = null;
   /** When the dialog that is up now appeared. */
   shownAt = -Infinity;
+  #orphanedAt = Infinity;
   #lingering: { readonly decision: Pending; readonly until: number } | null = null;
 
   constructor(shows: Provider['shows'], report: (event: AgentEvent) => void) {
@@ -54,7 +57,7 @@ export class Decisions {
 
   /** When the same reading should be observed again. */
   get nextDeadline(): number {
-    return this.#lingering?.until ?? Infinity;
+    return Math.min(this.#lingering?.until ?? Infinity, this.#orphanedAt);
   }
 
   /** A hook announced a request. Its waiter is always called, at once if there is nothing to wait for. */
@@ -62,7 +65,8 @@ export class Decisions {
     const known =
       this.#pending.find((decision) => decision.request?.call === request.call) ??
       this.#pending.find(
-        (decision) => !decision.request && decision.dialog && this.#shows(decision.dialog, request.ask),
+        ({ request: claimed, dialog }) =>
+          !claimed && dialog && this.#shows(dialog, request.ask) && this.#asking(dialog).length === 0,
       );
     if (known) {
       known.request = request;
@@ -96,15 +100,18 @@ export class Decisions {
       case 'turn_ended':
       case 'subagent_ended':
         // An agent that has finished will never draw its own dialog. Anybody else's request outlives it.
-        this.#closeWhere(
-          ({ request, dialog, waiter }) => request?.subagent === event.subagent && !dialog && !waiter,
-          now,
-        );
+        this.#closeWhere((decision) => isUnseen(decision) && decision.request?.subagent === event.subagent, now);
+        break;
+      case 'session_started':
+      case 'session_ended':
+        this.#closeWhere(isUnseen, now);
         break;
     }
   }
 
-  observe({ dialog, composer, activity }: Reading, now: number): void {
+  observe(reading: Reading, now: number): void {
+    this.#closeOrphans(reading, now);
+    const { dialog, composer, activity } = reading;
     const composing = composer !== null && (activity === 'idle' || activity === 'working');
     if (this.#lingering && now >= this.#lingering.until) this.#lingering = null;
     const before = this.#onScreen;
@@ -141,9 +148,22 @@ export class Decisions {
     }
   }
 
+  #closeOrphans({ activity, ending, background }: Reading, now: number): void {
+    const orphaned = activity === 'idle' && ending !== null && !background && this.#pending.some(isUnseen);
+    this.#orphanedAt = orphaned ? Math.min(this.#orphanedAt, now + ORPHAN_MS) : Infinity;
+    if (now >= this.#orphanedAt) this.#closeWhere(isUnseen, now);
+  }
+
+  /** A dialog that could be either of two different requests is neither's, and gets a card with just what it shows. */
   #ownerOf(dialog: Dialog): Pending | undefined {
-    const candidates = this.#pending.filter((decision) => this.#isFor(dialog, decision));
-    return candidates.find((decision) => decision.dialog) ?? candidates[0];
+    const same = this.#pending.find((decision) => decision.dialog && sameDialog(decision.dialog, dialog));
+    const asking = this.#asking(dialog);
+    if (same || new Set(asking.map(({ request }) => request?.ask.detail)).size > 1) return same;
+    return asking.find((decision) => decision.dialog) ?? asking[0];
+  }
+
+  #asking(dialog: Dialog): Pending[] {
+    return this.#pending.filter(({ request }) => request && this.#shows(dialog, request.ask));
   }
 
   #isFor(dialog: Dialog, decision: Pending): boolean {
@@ -166,6 +186,10 @@ export class Decisions {
     decision.waiter?.(optionId);
     this.#report({ kind: 'decision_closed', decision_id: decision.id, answered_by: answeredBy, option_id: optionId });
   }
+}
+
+function isUnseen({ dialog, waiter }: Pending): boolean {
+  return !dialog && !waiter;
 }
 
 function sameDialog(a: Dialog, b: Dialog): boolean {

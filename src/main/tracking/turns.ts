@@ -72,8 +72,11 @@ export class Turns {
     switch (event.kind) {
       case 'prompt_submitted':
       case 'turn_started':
-      case 'call_starting':
         this.#hearWork(event.turn, reading, now);
+        break;
+      case 'call_starting':
+        // A call's hook may still have been on its way when its turn was cut short.
+        if (this.#turn || reading.activity !== 'idle' || !reading.ending) this.#hearWork(event.turn, reading, now);
         break;
       case 'turn_ended':
         this.#hearEnd(
