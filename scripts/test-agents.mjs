@@ -1,70 +1,7 @@
 /** `npm run test:agents`: the real agent CLIs against a scripted model, with no network but loopback. */
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
-import { setUp } from './setup.mjs';
-import { inRoot, main, mustRun, run, say } from './shell.mjs';
+import { runWithAgents } from './real-agents.mjs';
+import { inRoot, main } from './shell.mjs';
 
-const AGENTS = {
-  '@anthropic-ai/claude-code': '2.1.358',
-  '@openai/codex': '0.177.3',
-  '@moonshot-ai/kimi-code': '2.1.0',
-};
-/** Kimi Code needs Node 22.19. */
-const NODE_MAJOR = 24;
-const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock');
+const VITEST = [inRoot('node_modules/vitest/vitest.mjs'), 'run', '--config', 'vitest.agents.config.ts'];
 
-/** The command that runs its arguments in a network of their own. */
-function offlineCommand() {
-  const script = `PATH=${SYSTEM_PATH.join(delimiter)} ip link set lo up && exec "$@"`;
-  const args = [process.getuid() === 0 ? '-n' : '-rn', 'sh', '-c', script, 'offline'];
-  const { status, error, stderr } = spawnSync('unshare', [...args, 'true'], { encoding: 'utf8' });
-  if (status === 0) return ['unshare', ...args];
-  throw new Error(
-    `The real agents are only run in a network namespace, and none can be made here: ${error?.message ?? stderr.trim()}\n` +
-      'This needs Linux with `unshare` and `ip`, and either root or unprivileged user namespaces.',
-  );
-}
-
-/** Gives a folder that holds a new enough `node`. */
-async function installNode() {
-  if (Number.parseInt(process.versions.node, 10) >= NODE_MAJOR) return dirname(process.execPath);
-  const prefix = join(CACHE, `node-${NODE_MAJOR}`);
-  if (!existsSync(join(prefix, 'bin/node'))) {
-    if (spawnSync('micromamba', ['--version']).error) {
-      throw new Error(`The agents need Node ${NODE_MAJOR}. Run this with it, or install micromamba to fetch it.`);
-    }
-    say(`Installing Node ${NODE_MAJOR} for the agents`);
-    await mustRun('micromamba', ['create', '-q', '-y', '-p', prefix, '-c', 'conda-forge', `nodejs=${NODE_MAJOR}`]);
-  }
-  return join(prefix, 'bin');
-}
-
-/** Gives the folder that holds their commands. */
-async function installAgents() {
-  const prefix = join(CACHE, `agents-${Object.values(AGENTS).join('-')}`);
-  const finished = join(prefix, 'installed');
-  if (!existsSync(finished)) {
-    say('Installing Claude Code, Codex and Kimi Code');
-    mkdirSync(prefix, { recursive: true });
-    writeFileSync(join(prefix, 'package.json'), JSON.stringify({ private: true, dependencies: AGENTS }));
-    await mustRun('npm', ['install', '--prefix', prefix, '--loglevel=error', '--no-audit', '--no-fund']);
-    // The project runs no install scripts. This one only puts Claude's binary in place.
-    await mustRun(process.execPath, [join(prefix, 'node_modules/@anthropic-ai/claude-code/install.cjs')]);
-    writeFileSync(finished, '');
-  }
-  return join(prefix, 'node_modules/.bin');
-}
-
-await main(async (args) => {
-  const electron = await setUp({ tests: true, build: false });
-  const [unshare, ...offline] = offlineCommand();
-  const path = [await installAgents(), await installNode(), ...SYSTEM_PATH].join(delimiter);
-  // Nothing else is inherited, so no key or setting of the user's can reach an agent.
-  const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${join(CACHE, 'homes')}`, 'LANG=C.UTF-8'];
-  const vitest = [electron, inRoot('node_modules/vitest/vitest.mjs'), 'run', '--config', 'vitest.agents.config.ts'];
-  const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];
-  return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, ...vitest, ...args]);
-});
+await main((args) => runWithAgents([...VITEST, ...args]));

@@ -7,10 +7,12 @@ import type { Frame } from '../src/main/terminal/frame.ts';
 import { Screen } from '../src/main/terminal/screen.ts';
 import type { SavedScreen } from '../src/shared/agents.ts';
 
-const FOLDER = join(import.meta.dirname, 'fixtures/screens');
+export const FOLDER = join(import.meta.dirname, 'fixtures/screens');
 
 export interface LabelledScreen extends SavedScreen {
   expect: { activity: Reading['activity']; pending_input: Reading['pendingInput']; draft: boolean };
+  /** What else the scene brought about, in a capture made by `npm run screens`. */
+  scripted?: { dialog: string | null; ending: string | null };
 }
 
 export const SCREEN_NAMES = readdirSync(FOLDER).flatMap((file) => /^(.+)\.json$/.exec(file)?.[1] ?? []);

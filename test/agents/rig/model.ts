@@ -5,7 +5,14 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { DIALECTS, type Dialect, type Message, type ModelRequest, type Reply } from './dialects.ts';
 
-type Script = (dialect: Dialect, argument: string, turn: { request: string; pause(): Promise<void> }) => Reply;
+interface Turn {
+  request: string;
+  recital: string;
+  pause(): Promise<void>;
+}
+type Script = (dialect: Dialect, argument: string, turn: Turn) => Reply;
+
+export const TEAM = ['ash', 'birch', 'cedar'];
 
 const SCRIPTS: Record<string, Script> = {
   say: () => ({ text: ['That is done.'] }),
@@ -16,6 +23,9 @@ const SCRIPTS: Record<string, Script> = {
   question: (dialect) => ({ calls: [dialect.question()] }),
   /** The sub-agent waits to be released, and then asks to create the file. */
   subagent: (dialect, file) => ({ calls: [dialect.subagent(`${ERRAND} [held shell ${file}]`)] }),
+  /** Each of the team waits to be released by its name. */
+  team: (dialect) => ({ calls: TEAM.map((member) => dialect.subagent(`${ERRAND} [held say ${member}]`)) }),
+  recite: (_dialect, _argument, { recital }) => ({ text: [recital] }),
   /** Writes the plan file, where the agent has named one. */
   draft(dialect, _argument, { request }) {
     const [file] = PLAN_FILE.exec(request) ?? [];
@@ -33,12 +43,24 @@ const CUE = new RegExp(`\\[(held )?(fail|${Object.keys(SCRIPTS).join('|')})(?: (
 /** What agents add to the conversation under the user's name. */
 const INJECTED = /^\s*<(system-reminder|environment_context|task-notification|notification|subagent_notification)/;
 
+export interface Failure {
+  status: number;
+  error: { type: string; message: string };
+}
+
 export class ScriptedModel {
   /** Everything that a user said to the model, in order. */
   readonly heard: string[] = [];
   /** The newest request of a conversation, whole. */
   lastRequest = '';
-  readonly #held: (() => void)[] = [];
+  /** What `[recite]` replies. */
+  recital = '';
+  /** Holds the next request that has no cue, such as one that brings a tool's result, under this name. */
+  holdUncued: string | null = null;
+  /** While set, it answers in place of the cues: a reply, or an HTTP error. */
+  answer: ((dialect: Dialect) => Reply | Failure) | undefined;
+  /** Each waiting reply, with its cue's argument as its name. */
+  readonly #held = new Map<() => void, string>();
   readonly #server = createServer((request, response) => {
     this.#answer(request, response).catch((error) => response.destroy(error));
   });
@@ -55,11 +77,20 @@ export class ScriptedModel {
 
   /** Whether a held reply or a quiet pause waits for `release`. */
   get holding() {
-    return this.#held.length > 0;
+    return this.#held.size > 0;
   }
 
-  release() {
-    for (const resume of this.#held.splice(0)) resume();
+  holds(name: string) {
+    return [...this.#held.values()].includes(name);
+  }
+
+  /** Lets the replies with this name go on, or all of them. */
+  release(name?: string) {
+    for (const [resume, heldAs] of this.#held) {
+      if (name !== undefined && name !== heldAs) continue;
+      this.#held.delete(resume);
+      resume();
+    }
   }
 
   timesHeard(text: string) {
@@ -80,15 +111,31 @@ export class ScriptedModel {
     const said = newlySaid(body.messages ?? body.input ?? []);
     this.heard.push(...said);
     this.lastRequest = JSON.stringify(body);
-    const [, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
-    const pause = () => new Promise<void>((resume) => this.#held.push(resume));
+    const set = this.answer?.(dialect);
+    if (set) return 'status' in set ? fail(response, set) : send(response, dialect, set);
+    const [cue, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
+    const pause = (name = argument) => new Promise<void>((resume) => this.#held.set(resume, name));
     if (held) await pause();
+    if (!cue && this.holdUncued) {
+      const released = pause(this.holdUncued);
+      this.holdUncued = null;
+      await released;
+    }
+    const turn = { request: JSON.stringify(body), recital: this.recital, pause };
     const play = SCRIPTS[script];
-    if (play) return send(response, dialect, play(dialect, argument, { request: JSON.stringify(body), pause }));
+    if (play) return send(response, dialect, play(dialect, argument, turn));
     // No agent retries this status for long.
-    const failure = { type: 'error', error: { type: 'authentication_error', message: 'The script says to fail.' } };
-    return response.writeHead(401, { 'content-type': 'application/json' }).end(JSON.stringify(failure));
+    return fail(response, {
+      status: 401,
+      error: { type: 'authentication_error', message: 'The script says to fail.' },
+    });
   }
+}
+
+function fail(response: ServerResponse, { status, error }: Failure) {
+  return response
+    .writeHead(status, { 'content-type': 'application/json' })
+    .end(JSON.stringify({ type: 'error', error }));
 }
 
 async function send(response: ServerResponse, dialect: Dialect, reply: Reply) {

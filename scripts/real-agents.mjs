@@ -1,0 +1,76 @@
+/** Installs the real agent CLIs, and runs a program beside them with no network but loopback. */
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { setUp } from './setup.mjs';
+import { mustRun, run, say } from './shell.mjs';
+
+const PINNED = {
+  '@anthropic-ai/claude-code': '2.1.358',
+  '@openai/codex': '0.177.3',
+  '@moonshot-ai/kimi-code': '2.1.0',
+};
+/** Kimi Code needs Node 22.19. */
+const NODE_MAJOR = 24;
+const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock');
+
+/** The command that runs its arguments in a network of their own. */
+function offlineCommand() {
+  const script = `PATH=${SYSTEM_PATH.join(delimiter)} ip link set lo up && exec "$@"`;
+  const args = [process.getuid() === 0 ? '-n' : '-rn', 'sh', '-c', script, 'offline'];
+  const { status, error, stderr } = spawnSync('unshare', [...args, 'true'], { encoding: 'utf8' });
+  if (status === 0) return ['unshare', ...args];
+  throw new Error(
+    `The real agents are only run in a network namespace, and none can be made here: ${error?.message ?? stderr.trim()}\n` +
+      'This needs Linux with `unshare` and `ip`, and either root or unprivileged user namespaces.',
+  );
+}
+
+/** Gives a folder that holds a new enough `node`. */
+async function installNode() {
+  if (Number.parseInt(process.versions.node, 10) >= NODE_MAJOR) return dirname(process.execPath);
+  const prefix = join(CACHE, `node-${NODE_MAJOR}`);
+  if (!existsSync(join(prefix, 'bin/node'))) {
+    if (spawnSync('micromamba', ['--version']).error) {
+      throw new Error(`The agents need Node ${NODE_MAJOR}. Run this with it, or install micromamba to fetch it.`);
+    }
+    say(`Installing Node ${NODE_MAJOR} for the agents`);
+    await mustRun('micromamba', ['create', '-q', '-y', '-p', prefix, '-c', 'conda-forge', `nodejs=${NODE_MAJOR}`]);
+  }
+  return join(prefix, 'bin');
+}
+
+/** Gives the folder that holds their commands. */
+async function installAgents(versions) {
+  const prefix = join(CACHE, `agents-${Object.values(versions).join('-')}`);
+  const finished = join(prefix, 'installed');
+  if (!existsSync(finished)) {
+    say('Installing Claude Code, Codex and Kimi Code');
+    mkdirSync(prefix, { recursive: true });
+    writeFileSync(join(prefix, 'package.json'), JSON.stringify({ private: true, dependencies: versions }));
+    await mustRun('npm', ['install', '--prefix', prefix, '--loglevel=error', '--no-audit', '--no-fund']);
+    // The project runs no install scripts. This one only puts Claude's binary in place.
+    await mustRun(process.execPath, [join(prefix, 'node_modules/@anthropic-ai/claude-code/install.cjs')]);
+    writeFileSync(finished, '');
+  }
+  return join(prefix, 'node_modules/.bin');
+}
+
+function newestVersions() {
+  const newest = (name) => execFileSync('npm', ['view', name, 'version'], { encoding: 'utf8' }).trim();
+  return Object.fromEntries(Object.keys(PINNED).map((name) => [name, newest(name)]));
+}
+
+/** Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`. */
+export async function runWithAgents(args, { latest = false, homes = join(CACHE, 'homes') } = {}) {
+  const electron = await setUp({ tests: true, build: false });
+  const [unshare, ...offline] = offlineCommand();
+  const agents = await installAgents(latest ? newestVersions() : PINNED);
+  const path = [agents, await installNode(), ...SYSTEM_PATH].join(delimiter);
+  // Nothing else is inherited, so no key or setting of the user's can reach an agent.
+  const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8'];
+  const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];
+  return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, electron, ...args]);
+}

@@ -1,0 +1,10 @@
+/** `npm run screens`: captures labelled screens from the real agent CLIs, and reports the rules that no longer hold. */
+import { runWithAgents } from './real-agents.mjs';
+import { inRoot, main } from './shell.mjs';
+
+/** Agents draw their folder, wrapped and cut short, so it is one that tells nothing about this machine. */
+const HOMES = '/var/tmp';
+
+await main((args) =>
+  runWithAgents([inRoot('test/screens/main.ts'), ...args], { latest: args.includes('--latest'), homes: HOMES }),
+);

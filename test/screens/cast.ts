@@ -1,0 +1,59 @@
+/** What the scenes need to know of each agent. None of it comes from the screen rules. */
+import { appendFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse, stringify } from 'smol-toml';
+import type { DecisionKind } from '../../src/shared/decisions.ts';
+import type { Call } from '../agents/rig/dialects.ts';
+import { type AgentName, type Place, put } from '../agents/rig/homes.ts';
+
+export interface Actor {
+  /** Drawn once it takes prompts. */
+  started: string;
+  /** It asks about the folder in every new home. */
+  alwaysAsksTrust?: true;
+  /** The dialogs behind which the screen does not tell whether a prompt is queued. */
+  queueHiddenBy: DecisionKind[];
+  /** Takes back the trust in the folder that its set-up gave. */
+  distrust?(place: Place): void;
+  /** Connects the MCP server, and gives the flags that this takes. */
+  connect(place: Place): string[];
+  addNote: Call;
+}
+
+const NOTES = { command: 'node', args: [join(import.meta.dirname, 'notes-server.mjs')] };
+const input = { text: 'Paint the button amber' };
+
+export const CAST: Record<AgentName, Actor> = {
+  claude: {
+    started: 'manual',
+    queueHiddenBy: ['permission', 'question', 'plan', 'trust'],
+    distrust: ({ home }) => put(join(home, '.claude.json'), JSON.stringify({ hasCompletedOnboarding: true })),
+    connect: () => ['--mcp-config', JSON.stringify({ mcpServers: { notes: NOTES } })],
+    addNote: { name: 'mcp__notes__add_note', input },
+  },
+  codex: {
+    started: 'gpt-5.5 default',
+    queueHiddenBy: ['permission', 'question', 'plan'],
+    distrust({ home, cwd }) {
+      const file = join(home, '.codex/config.toml');
+      const { projects, ...config } = parse(readFileSync(file, 'utf8'));
+      put(file, stringify(config));
+      put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+    },
+    connect({ home }) {
+      appendFileSync(join(home, '.codex/config.toml'), stringify({ mcp_servers: { notes: NOTES } }));
+      return [];
+    },
+    addNote: { name: 'add_note', namespace: 'mcp__notes', input },
+  },
+  kimi: {
+    started: 'context:',
+    alwaysAsksTrust: true,
+    queueHiddenBy: [],
+    connect({ home }) {
+      put(join(home, '.kimi-code/mcp.json'), JSON.stringify({ mcpServers: { notes: NOTES } }));
+      return [];
+    },
+    addNote: { name: 'mcp__notes__add_note', input },
+  },
+};

@@ -1,0 +1,25 @@
+/** Holds a labelled screen against what the rules read in it. */
+import { explain } from '../../src/main/providers/explain.ts';
+import { providerById } from '../../src/main/providers/registry.ts';
+import { type LabelledScreen, withFrame } from '../saved-screens.ts';
+
+export interface Finding {
+  rule: string;
+  falseReady: boolean;
+  differences: string[];
+}
+
+const isReady = ({ activity, pending_input, draft }: LabelledScreen['expect']) =>
+  activity === 'idle' && pending_input === 'no' && !draft;
+
+/** Null when the screen reads exactly as labelled. */
+export async function findingIn(screen: LabelledScreen): Promise<Finding | null> {
+  const explained = await explain(screen);
+  const { dialog, ending } = await withFrame(screen, providerById(screen.provider).read);
+  const read = { ...explained, dialog: dialog?.kind ?? null, ending: ending && (ending.errorClass ?? ending.result) };
+  const differences = Object.entries({ ...screen.expect, ...screen.scripted })
+    .filter(([fact, label]) => read[fact] !== label)
+    .map(([fact, label]) => `${fact} is ${label}, read as ${read[fact]}`);
+  const falseReady = isReady(explained) && !isReady(screen.expect);
+  return differences.length === 0 ? null : { rule: explained.rule, falseReady, differences };
+}

@@ -1,0 +1,73 @@
+/** Plays one scene on one agent, and gives its labelled captures. */
+import type { AgentName } from '../agents/rig/homes.ts';
+import type { LabelledScreen } from '../saved-screens.ts';
+import { type Actor, CAST } from './cast.ts';
+import type { Capture, Scene, Step } from './scenes.ts';
+import { openStage, type Size, type Stage } from './stage.ts';
+
+export interface Take {
+  name: string;
+  text: string;
+  screen: LabelledScreen;
+}
+
+/** Steps are played in a window with room for all that they wait for. Each capture resizes it. */
+const PLAYING_SIZE = { cols: 120, rows: 40 };
+
+export async function* play(agent: AgentName, scene: Scene, sizes: Size[]): AsyncGenerator<Take> {
+  const stage = await openStage(agent, scene, PLAYING_SIZE);
+  try {
+    if (scene.setting !== 'untrusted') await start(stage, CAST[agent]);
+    for (const step of scene.steps) {
+      if (!('capture' in step)) {
+        await perform(stage, step);
+        continue;
+      }
+      await stage.holdsStill();
+      for (const size of sizes) {
+        const { text, ...saved } = await stage.capture(size);
+        const name = `${agent}-scene-${step.capture}-${size.cols}x${size.rows}`;
+        yield { name, text, screen: { ...saved, ...labelsOf(step, CAST[agent]) } };
+      }
+      if (step !== scene.steps.at(-1)) await stage.capture(PLAYING_SIZE);
+    }
+  } finally {
+    await stage.close();
+  }
+}
+
+async function start(stage: Stage, { alwaysAsksTrust, started }: Actor) {
+  if (alwaysAsksTrust) {
+    await stage.shows('Trust this folder');
+    await stage.holdsStill();
+    stage.type('\r');
+  }
+  await stage.shows(started);
+  await stage.holdsStill();
+}
+
+async function perform(stage: Stage, step: Exclude<Step, Capture>) {
+  const paste = (text: string) => stage.type(`\x1b[200~${text}\x1b[201~`);
+  if ('shows' in step) await stage.shows(step.shows);
+  else if ('fires' in step) await stage.until(`the ${step.fires} hook`, () => stage.fired.has(step.fires));
+  else if ('model' in step) await stage.until('a request to the model', () => stage.model.holding);
+  else if ('press' in step) stage.type(step.press);
+  else if ('paste' in step) paste(step.paste);
+  else {
+    const { send, answer } = step;
+    await stage.holdsStill();
+    stage.fired.clear();
+    stage.model.answer = answer && ((dialect) => answer(dialect, stage.world));
+    paste(`${send} `);
+    await stage.shows(send);
+    stage.type(stage.submitKey);
+  }
+}
+
+function labelsOf({ is, draft, queued, dialog, ending }: Capture, actor: Actor) {
+  const hidden = is === 'unknown' || (dialog && actor.queueHiddenBy.includes(dialog));
+  return {
+    expect: { activity: is, pending_input: queued ? 'yes' : hidden ? 'unknown' : 'no', draft: draft ?? false },
+    scripted: { dialog: dialog ?? null, ending: ending ?? null },
+  } as const;
+}
