@@ -23,7 +23,7 @@ async function run(): Promise<void> {
   await app.whenReady();
 
   const core = await startCore({ dataDir, appRoot });
-  const window = new MainWindow(core.agents, appRoot);
+  const window = new MainWindow(core.agents, core.events, appRoot);
   const notifications = new Notifications(core.events, (agent) => window.reveal(agent));
 
   // Quitting waits for the panes' processes to end, however often it is asked for.

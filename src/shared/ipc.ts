@@ -1,6 +1,7 @@
 /** Everything that the window and the main process say to each other. */
 import { z } from 'zod';
 import { AgentSpec, type AgentView, Columns, type ProfileView, Rows } from './agents.ts';
+import type { RecordedEvent } from './events.ts';
 import {
   AdmissionPolicy,
   type ErrorCode,
@@ -10,9 +11,12 @@ import {
   type Verdict,
 } from './prompts.ts';
 
+/** How many of a pane's latest events its timeline holds. */
+export const TIMELINE_LENGTH = 200;
+
 const Nothing = z.object({});
 const Agent = z.object({ agent: z.string() });
-/** One showing of a terminal. The window names it, so that it can listen before the first output comes. */
+/** One showing of a terminal or a timeline. The window names it, so that it can listen before the first output comes. */
 const Viewer = z.object({ viewer: z.uuid() });
 const Size = { cols: Columns, rows: Rows };
 
@@ -29,6 +33,9 @@ export const REQUESTS = {
   'prompts.resume': Agent,
   'prompts.discard': Agent,
   'decisions.answer': z.object({ decision: z.string(), option: z.string() }),
+  'screen.save': Agent,
+  'timeline.follow': Viewer.extend(Agent.shape),
+  'timeline.leave': Viewer,
   'terminal.attach': Viewer.extend({ ...Agent.shape, ...Size }),
   'terminal.shown': Viewer.extend({ bytes: z.int().min(0) }),
   'terminal.detach': Viewer,
@@ -47,6 +54,8 @@ interface Replies {
   'prompts.send': SubmissionView;
   'prompts.resume': SubmissionView;
   'prompts.discard': SubmissionView;
+  /** The file, or null when the user cancels. */
+  'screen.save': string | null;
 }
 
 /** What the main process tells the window unasked. */
@@ -54,6 +63,8 @@ export interface Pushes {
   'agents.changed': AgentView;
   'agents.closed': { agent: string };
   'agents.reveal': { agent: string };
+  /** The events so far, and then each new one. Oldest first. */
+  'timeline.events': { viewer: string; events: RecordedEvent[] };
   'terminal.output': { viewer: string; data: Uint8Array };
 }
 

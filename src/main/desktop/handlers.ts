@@ -4,9 +4,16 @@ import { type BrowserWindow, dialog } from 'electron';
 import { WINDOW } from '../admission/caller.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { Handlers } from './requests.ts';
+import { saveScreen } from './save-screen.ts';
+import type { Timelines } from './timelines.ts';
 import type { Viewers } from './viewers.ts';
 
-export function createHandlers(agents: Registry, viewers: Viewers, window: BrowserWindow): Handlers {
+export function createHandlers(
+  agents: Registry,
+  viewers: Viewers,
+  timelines: Timelines,
+  window: BrowserWindow,
+): Handlers {
   return {
     'agents.list': () => agents.list().map((pane) => pane.view()),
     'agents.start': async (spec) => (await agents.start(spec)).view(),
@@ -28,6 +35,10 @@ export function createHandlers(agents: Registry, viewers: Viewers, window: Brows
     'prompts.resume': ({ agent }) => agents.get(agent).resume(WINDOW),
     'prompts.discard': ({ agent }) => agents.get(agent).discard(WINDOW),
     'decisions.answer': ({ decision, option }) => agents.answer(decision, option, WINDOW),
+
+    'screen.save': ({ agent }) => saveScreen(agents.get(agent), window),
+    'timeline.follow': ({ viewer, agent }) => timelines.follow(viewer, agents.get(agent).id),
+    'timeline.leave': ({ viewer }) => timelines.leave(viewer),
 
     'terminal.attach': ({ viewer, agent, cols, rows }) => {
       const { terminal } = agents.get(agent);

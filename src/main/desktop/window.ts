@@ -4,8 +4,10 @@ import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
 import type { Push } from '../../shared/ipc.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
+import type { EventLog } from '../store/event-log.ts';
 import { createHandlers } from './handlers.ts';
 import { serveRequests } from './requests.ts';
+import { Timelines } from './timelines.ts';
 import { Viewers } from './viewers.ts';
 
 /** The page's own background, so that nothing flashes before it paints. */
@@ -14,7 +16,7 @@ const BACKGROUND = { dark: '#0f1013', light: '#ffffff' };
 export class MainWindow {
   readonly #window: BrowserWindow;
 
-  constructor(agents: Registry, appRoot: string) {
+  constructor(agents: Registry, events: EventLog, appRoot: string) {
     this.#window = new BrowserWindow({
       title: 'Interlock',
       icon: join(appRoot, 'resources/icon.png'),
@@ -34,7 +36,7 @@ export class MainWindow {
       },
     });
     confine(this.#window.webContents);
-    this.#connect(agents);
+    this.#connect(agents, events);
     void this.#window.loadFile(join(appRoot, 'out/renderer/index.html'));
   }
 
@@ -50,21 +52,26 @@ export class MainWindow {
     if (!this.#window.isDestroyed()) this.#window.webContents.send(name, payload);
   };
 
-  #connect(agents: Registry): void {
+  #connect(agents: Registry, events: EventLog): void {
     const page = this.#window.webContents;
     const viewers = new Viewers(this.#push);
-    serveRequests(page, createHandlers(agents, viewers, this.#window));
+    const timelines = new Timelines(events, this.#push);
+    serveRequests(page, createHandlers(agents, viewers, timelines, this.#window));
 
     // A page that has gone acknowledges nothing, which would pause its terminals for good.
-    page.on('did-navigate', () => viewers.detachAll());
-    page.on('render-process-gone', () => viewers.detachAll());
+    const forgetPage = (): void => {
+      viewers.detachAll();
+      timelines.leaveAll();
+    };
+    page.on('did-navigate', forgetPage);
+    page.on('render-process-gone', forgetPage);
 
     const changed = (pane: Pane): void => this.#push('agents.changed', pane.view());
     const closed = (pane: Pane): void => this.#push('agents.closed', { agent: pane.id });
     agents.on('opened', changed).on('changed', changed).on('closed', closed);
     this.#window.once('closed', () => {
       agents.off('opened', changed).off('changed', changed).off('closed', closed);
-      viewers.detachAll();
+      forgetPage();
     });
   }
 }

@@ -1,6 +1,17 @@
 /** Everything the user can do by name. The palette, the shortcuts and the toolbar all read this table. */
-import { Command as CommandIcon, Hand, type LucideIcon, Play, Plus, SendHorizontal, Trash2, X } from 'lucide-react';
+import {
+  Activity,
+  Command as CommandIcon,
+  Hand,
+  type LucideIcon,
+  Play,
+  Plus,
+  SendHorizontal,
+  Trash2,
+  X,
+} from 'lucide-react';
 import type { AgentView } from '../../shared/agents.ts';
+import { toggleInspector } from '../inspector/open.ts';
 import { activeAgent, reveal } from '../layout/dock.ts';
 import { openPalette } from '../palette/pages.ts';
 import { closeAgent, discardParked, resumeParked } from '../pane/actions.ts';
@@ -34,6 +45,12 @@ export const COMMANDS = {
       const waiting = active && needsUser(active) ? active : agents.find(needsUser);
       return waiting && (() => reveal(waiting.id, 'cards'));
     },
+  },
+  inspect: {
+    title: 'Inspect this pane',
+    icon: Activity,
+    key: 'I',
+    action: ({ active }) => active && (() => toggleInspector(active.id)),
   },
   resume: {
     title: 'Resume the parked prompt',

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { useAgents } from '../app/agents.ts';
 import { placeAmong } from './placement.ts';
 
-export type PanePart = 'terminal' | 'cards';
+export type PanePart = 'terminal' | 'cards' | 'inspector';
 
 /** Where the user asked to go. That pane may not be drawn yet, so it takes the keyboard itself and clears this. */
 export const useWantedFocus = create<{ agent: string; part: PanePart } | null>(() => null);

@@ -1,21 +1,13 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
-import type { AgentView } from '../../shared/agents.ts';
-import type { AdmissionPolicy, Verdict } from '../../shared/prompts.ts';
 import { useAgent, useAgents } from '../app/agents.ts';
-import { request } from '../app/bridge.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { reveal } from '../layout/dock.ts';
 import { StatusMark } from '../pane/header.tsx';
 import { Choices } from './choices.tsx';
 import { sendDraft, useDraft } from './draft.ts';
 import { closePalette } from './pages.ts';
+import { POLICIES, useVerdict } from './policies.ts';
 import { describeVerdict } from './results.ts';
-
-const POLICIES: { value: AdmissionPolicy; label: string }[] = [
-  { value: 'ready_only', label: 'Only if ready' },
-  { value: 'if_no_pending', label: 'If nothing is queued' },
-  { value: 'always', label: 'Always' },
-];
 
 export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   const agents = useAgents((state) => state.agents);
@@ -83,13 +75,4 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
       </footer>
     </form>
   );
-}
-
-/** What the policy would say now, asked again whenever the agent changes. */
-function useVerdict(agent: AgentView | undefined, policy: AdmissionPolicy): Verdict | undefined {
-  const [verdict, setVerdict] = useState<Verdict>();
-  useEffect(() => {
-    if (agent) request('prompts.preview', { agent: agent.id, policy }).then(setVerdict, () => setVerdict(undefined));
-  }, [agent, policy]);
-  return agent && verdict;
 }

@@ -1,5 +1,6 @@
 /** The quiet line above a terminal. */
 import {
+  Activity,
   Circle,
   CircleDashed,
   CircleHelp,
@@ -13,13 +14,16 @@ import {
   ShieldOff,
   Square,
   SquareTerminal,
+  TriangleAlert,
   X,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { shortcutLabel } from '../app/shortcuts.ts';
+import { toggleInspector, useInspecting } from '../inspector/open.ts';
 import { reveal } from '../layout/dock.ts';
 import { closeAgent } from './actions.ts';
-import { missingFence, type Status, statusOf } from './status.ts';
+import { missingFence, type Status, statusOf, untestedVersion } from './status.ts';
 
 const LOOKS: Record<Status, { word: string; Shape: LucideIcon }> = {
   exited: { word: 'Exited', Shape: Square },
@@ -57,6 +61,8 @@ export function PaneTitle({ agent }: { agent: AgentView }): ReactNode {
 
 export function PaneDetails({ agent }: { agent: AgentView }): ReactNode {
   const unfenced = missingFence(agent);
+  const untested = untestedVersion(agent);
+  const inspecting = useInspecting(agent.id);
   return (
     <div className="pane-details">
       {unfenced && (
@@ -65,9 +71,24 @@ export function PaneDetails({ agent }: { agent: AgentView }): ReactNode {
           No hooks, no fence
         </span>
       )}
+      {untested && (
+        <span className="untested" role="img" aria-label="Untested version" title={untested}>
+          <TriangleAlert />
+        </span>
+      )}
       <span className="place" title={agent.cwd}>
         {agent.label} · {agent.cwd.split('/').findLast(Boolean) ?? agent.cwd}
       </span>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label={`Inspect ${agent.name}`}
+        aria-pressed={inspecting}
+        title={`Inspect (${shortcutLabel('I')})`}
+        onClick={() => toggleInspector(agent.id)}
+      >
+        <Activity />
+      </button>
       <button
         type="button"
         className="icon-button"

@@ -1,6 +1,8 @@
 /** One agent's terminal, with whatever waits for the user laid over it. */
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { Inspector } from '../inspector/inspector.tsx';
+import { useInspecting } from '../inspector/open.ts';
 import { useWantedFocus } from '../layout/dock.ts';
 import { usePage } from '../palette/pages.ts';
 import { type Edge, TerminalView } from '../terminal/terminal-view.ts';
@@ -10,6 +12,8 @@ import { needsUser } from './status.ts';
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const cards = useRef<HTMLDivElement>(null);
+  const inspector = useRef<HTMLElement>(null);
+  const inspecting = useInspecting(agent.id);
   const [terminal, setTerminal] = useState<TerminalView>();
   const [freeEdge, setFreeEdge] = useState<Edge>('top');
   const wanted = useWantedFocus((focus) => (focus?.agent === agent.id ? focus.part : null));
@@ -24,7 +28,8 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
 
   useEffect(() => {
     if (!wanted || !terminal || covered) return;
-    (wanted === 'cards' && cards.current ? cards.current : terminal).focus();
+    const part = { terminal, cards: cards.current, inspector: inspector.current }[wanted];
+    (part ?? terminal).focus();
     useWantedFocus.setState(null, true);
   }, [wanted, terminal, covered]);
 
@@ -32,7 +37,12 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
   return (
     <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={waiting}>
       <div className="terminal-host" ref={host} />
-      <div aria-live="polite">{waiting && <Cards agent={agent} edge={freeEdge} ref={cards} />}</div>
+      <div className="overlays" data-inspecting={inspecting}>
+        <div aria-live="polite">
+          {waiting && <Cards agent={agent} edge={inspecting ? 'top' : freeEdge} ref={cards} />}
+        </div>
+        {inspecting && <Inspector agent={agent} ref={inspector} />}
+      </div>
     </section>
   );
 }

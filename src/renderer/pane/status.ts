@@ -33,7 +33,7 @@ export function needsUser(agent: AgentView): boolean {
   return ['needs_you', 'parked'].includes(statusOf(agent));
 }
 
-const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> = {
+export const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> = {
   unavailable: 'The agent’s hooks have not reported yet.',
   stale: 'The agent ran a turn that its hooks did not report.',
   disabled_by_policy: 'Hooks are switched off in the agent’s settings.',
@@ -47,4 +47,10 @@ export function missingFence({ is_agent, exit_code, state }: AgentView): string 
   const [hooks] = state.observation_channels;
   if (!is_agent || exit_code !== null || hooks.state === 'active') return null;
   return `${hooks.detail ?? SILENT_HOOKS[hooks.state]}\nWithout hooks, only the screen guards an automatic Enter.`;
+}
+
+/** A warning while the agent's version is outside the tested range, and otherwise null. */
+export function untestedVersion({ label, version }: AgentView): string | null {
+  if (version?.in_range !== false) return null;
+  return `${label} ${version.found} is outside the tested range (${version.tested}), so its screens may be misread.`;
 }

@@ -1,0 +1,20 @@
+import { writeFile } from 'node:fs/promises';
+import { type BrowserWindow, dialog } from 'electron';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Pane } from '../agents/pane.ts';
+
+/** Writes a file that `interlock explain` reads. Gives its path, or null when the user cancels. */
+export async function saveScreen(pane: Pane, window: BrowserWindow): Promise<string | null> {
+  // Taken first, since the screen moves on while the user picks a place.
+  const screen = pane.screen();
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    title: 'Save this screen',
+    defaultPath: `${screen.provider}-screen.json`,
+    filters: [{ name: 'Saved screen', extensions: ['json'] }],
+  });
+  if (canceled) return null;
+  await writeFile(filePath, `${JSON.stringify(screen, null, 2)}\n`, { mode: 0o600 }).catch((error: Error) => {
+    throw new Refusal('unavailable', `The screen was not saved: ${error.message}`);
+  });
+  return filePath;
+}

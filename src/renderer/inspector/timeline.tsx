@@ -1,0 +1,58 @@
+/** A pane's latest events, newest first. */
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { RecordedEvent } from '../../shared/events.ts';
+import { TIMELINE_LENGTH } from '../../shared/ipc.ts';
+import { listen, tell } from '../app/bridge.ts';
+import { describeEvent } from './wording.ts';
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
+
+/** Oldest first. The main process sends them only while this is in use. */
+export function useEvents(agent: string): RecordedEvent[] {
+  const [events, setEvents] = useState<RecordedEvent[]>([]);
+  useEffect(() => {
+    const viewer = crypto.randomUUID();
+    const stopListening = listen('timeline.events', (news) => {
+      if (news.viewer === viewer) setEvents((known) => [...known, ...news.events].slice(-TIMELINE_LENGTH));
+    });
+    tell('timeline.follow', { viewer, agent });
+    return () => {
+      stopListening();
+      tell('timeline.leave', { viewer });
+      setEvents([]);
+    };
+  }, [agent]);
+  return events;
+}
+
+export function Timeline({ events }: { events: RecordedEvent[] }): ReactNode {
+  const entries = useMemo(() => events.toReversed().map((event) => <Entry key={event.id} event={event} />), [events]);
+  return (
+    <section className="timeline">
+      <h3>Timeline</h3>
+      <ul aria-label="Timeline">{entries}</ul>
+      {events.length === TIMELINE_LENGTH && <p className="note">Earlier events are in events.jsonl.</p>}
+    </section>
+  );
+}
+
+export function Time({ of: { time } }: { of: RecordedEvent }): ReactNode {
+  return (
+    <time dateTime={time} title={time}>
+      {CLOCK.format(new Date(time))}
+    </time>
+  );
+}
+
+function Entry({ event }: { event: RecordedEvent }): ReactNode {
+  const { text, note, tone } = describeEvent(event);
+  return (
+    <li data-tone={tone}>
+      <Time of={event} />
+      <div>
+        {text}
+        {note && <p className="note">{note}</p>}
+      </div>
+    </li>
+  );
+}
