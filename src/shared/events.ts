@@ -37,6 +37,9 @@ export type AgentEvent =
   | { kind: 'agent_started'; profile: string; cwd: string }
   | { kind: 'agent_exited'; exit_code: number }
   | { kind: 'agent_closed' }
+  /** An agent that was typed into a shell pane has started, or has exited and left the pane to its shell. */
+  | { kind: 'agent_adopted'; profile: string; cwd: string }
+  | { kind: 'agent_left'; profile: string }
   | { kind: 'turn_started'; source: 'hook' | 'screen' }
   | ({ kind: 'turn_ended'; work: TrackedState['work'] } & TrackedState['last_turn'])
   | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }

@@ -2,7 +2,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment, Launch, Provider } from '../providers/provider.ts';
+import { curlConfig } from './curl.ts';
 import { findProgram } from './environment.ts';
+import { type Integration, integrateShell } from './shell-integration.ts';
 
 export interface LaunchRequest {
   readonly provider: Provider;
@@ -12,30 +14,27 @@ export interface LaunchRequest {
   readonly env: Environment;
   /** The folder that private folders go in. */
   readonly runDir: string;
+  /** The folder that holds `bin`, `out` and `resources`. */
+  readonly appRoot: string;
 }
 
-export function prepareLaunch({ provider, command, cwd, env, runDir }: LaunchRequest): Launch & { finish(): void } {
+export type PreparedLaunch = Launch & Partial<Integration> & { finish(): void };
+
+/** `run` tells this run's hooks from those of other agents in the same pane. */
+export function prepareLaunch(request: LaunchRequest, run?: string): PreparedLaunch {
+  const { provider, command, cwd, env, runDir } = request;
   mkdirSync(runDir, { recursive: true, mode: 0o700 });
   const scratch = mkdtempSync(join(runDir, `${provider.id}-`));
-  const hookUrl = `${env.INTERLOCK_URL}/v1/hooks/${provider.id}`;
+  const hookUrl = `${env.INTERLOCK_URL}/v1/hooks/${provider.id}${run ? `?run=${run}` : ''}`;
   const curl = findProgram('curl', env, cwd);
 
-  // curl starts ten times sooner than Node, on every tool call. The token is in a file, where `ps` does not show it.
   const config = `${scratch}.curl`;
-  const options = [
-    `url = "${hookUrl}"`,
-    `header = "Authorization: Bearer ${env.INTERLOCK_TOKEN}"`,
-    'header = "Content-Type: application/json"',
-    'header = "Expect:"',
-    'data-binary = "@-"',
-    'noproxy = "*"',
-    'output = "/dev/null"',
-    'silent',
-  ];
-  writeFileSync(config, options.join('\n'), { mode: 0o600 });
+  const options = ['header = "Content-Type: application/json"', 'output = "/dev/null"'];
+  writeFileSync(config, curlConfig(hookUrl, env, options), { mode: 0o600 });
   const hookCommand = `${quoted(curl ?? 'curl')} -q -K ${quoted(config)} || true`;
 
-  const launch = provider.launch({ command, cwd, env, scratch, hookUrl, hookCommand });
+  const integration = provider.isAgent ? null : integrateShell(request, scratch);
+  const launch = integration ?? provider.launch({ command, cwd, env, scratch, hookUrl, hookCommand });
   const noCurl = { state: 'error', detail: 'Hooks need curl, which is not on the PATH.' } as const;
   return {
     ...launch,
@@ -51,6 +50,7 @@ export function prepareLaunch({ provider, command, cwd, env, runDir }: LaunchReq
   };
 }
 
-function quoted(word: string): string {
+/** One word for sh. */
+export function quoted(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -9,9 +9,11 @@ import type { AgentState } from '../../shared/state.ts';
 import { answer, staleDecision } from '../admission/answer.ts';
 import type { Caller } from '../admission/caller.ts';
 import { describe } from '../decisions/describe.ts';
+import type { Launch } from '../providers/provider.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
-import { Occupant } from './occupant.ts';
+import { Occupancy, type TypedCommand } from './occupancy.ts';
+import type { Occupant } from './occupant.ts';
 import { findVersion, type Invocation, judgeVersion } from './version.ts';
 
 export interface PaneOptions extends LaunchRequest {
@@ -30,7 +32,7 @@ export class Pane {
   readonly name: string;
   readonly terminal: Terminal;
   readonly #options: PaneOptions;
-  readonly #occupant: Occupant;
+  readonly #occupancy: Occupancy;
   readonly #finishLaunch: () => void;
   readonly #versions = new WeakMap<Occupant, string | null>();
   #exitCode: number | null = null;
@@ -42,27 +44,20 @@ export class Pane {
     this.name = name;
     this.#options = options;
 
-    const { command, env, silenced, finish } = prepareLaunch(options);
+    const { command, env, silenced, unreadMark, finish } = prepareLaunch(options);
     this.#finishLaunch = finish;
     this.terminal = new Terminal({ command, cwd, env: { ...options.env, ...env }, cols, rows }, clock);
-    this.#occupant = new Occupant({
-      provider,
-      line: this.terminal,
-      group: provider.isAgent ? this.terminal.pid : null,
-      clock,
-      report,
-      changed: () => this.#announce(),
-    });
+    this.#occupancy = new Occupancy({ ...options, changed: () => this.#announce() }, this.terminal, unreadMark);
     void this.#learnVersion(this.#occupant, options);
     report({ kind: 'agent_started', profile: provider.id, cwd });
     if (silenced) this.#occupant.tracker.channel.become(silenced.state, silenced.detail);
 
-    this.terminal.on('frame', (frame) => this.#occupant.see(frame));
-    this.terminal.on('typed', () => this.#occupant.typed());
+    this.terminal.on('frame', (frame) => this.#occupancy.see(frame));
+    this.terminal.on('typed', (data) => this.#occupancy.typed(data));
     this.terminal.on('drained', () => this.#occupant.drained());
     this.terminal.on('exit', (code) => {
       this.#exitCode = code;
-      this.#occupant.end();
+      this.#occupancy.end();
       this.#announce();
       report({ kind: 'agent_exited', exit_code: code });
     });
@@ -77,7 +72,7 @@ export class Pane {
       label,
       is_agent: isAgent,
       version: judgeVersion(this.#occupant.provider, this.#version),
-      cwd: this.#options.cwd,
+      cwd: this.#occupancy.cwd,
       pid: this.terminal.pid,
       exit_code: this.#exitCode,
       state: this.state(),
@@ -142,7 +137,14 @@ export class Pane {
     await answer(this.#occupant, decision, optionId, caller);
   }
 
-  async hook(profile: string, payload: unknown, cancelled: AbortSignal): Promise<object> {
+  /** Tracks an agent that was typed into this pane's shell, and says how to start it. */
+  adopt(typed: TypedCommand): Launch {
+    return this.#occupancy.adopt(typed);
+  }
+
+  /** A typed agent's hooks name their `run`, so that a late one is not taken for the next agent's. */
+  async hook(profile: string, payload: unknown, cancelled: AbortSignal, run?: string): Promise<object> {
+    if (run !== undefined) return this.#occupancy.ofRun(run)?.hook(payload, cancelled) ?? {};
     const { id } = this.#occupant.provider;
     if (profile !== id) throw new Refusal('conflict', `This pane runs the profile ${id}, not ${profile}.`);
     return this.#occupant.hook(payload, cancelled);
@@ -151,8 +153,9 @@ export class Pane {
   /** Ends every process in the pane. */
   async close(): Promise<void> {
     this.terminal.removeAllListeners();
-    this.#occupant.end();
+    this.#occupancy.end();
     await this.terminal.close();
+    this.#occupancy.finish();
     this.#finishLaunch();
   }
 
@@ -164,6 +167,10 @@ export class Pane {
   async #learnVersion(occupant: Occupant, invocation: Invocation): Promise<void> {
     this.#versions.set(occupant, await findVersion(occupant.provider, invocation));
     if (this.#version) this.#announce();
+  }
+
+  get #occupant(): Occupant {
+    return this.#occupancy.current;
   }
 
   #announce(): void {

@@ -96,6 +96,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
       command,
       cwd,
       env: { ...base, ...this.#identity(base, id, token) },
+      appRoot,
       runDir: join(dataDir, 'run'),
       cols: spec.cols ?? DEFAULT_SIZE.cols,
       rows: spec.rows ?? DEFAULT_SIZE.rows,

@@ -19,6 +19,8 @@ export interface Provider {
   command(context: CommandContext): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
+  /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
+  converses?(command: readonly string[]): boolean;
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(): (payload: unknown) => HookEvent[];

@@ -1,6 +1,6 @@
 /** What the operating system says about a terminal's processes: from /proc on Linux, from ps elsewhere. */
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Time for an agent to save its conversation after the hang-up. */
@@ -24,6 +24,15 @@ export function foregroundGroup(pid: number): number | null {
 /** The process group of `pid`, or null once it has ended. */
 export function groupOf(pid: number): number | null {
   return living([pid])[0]?.group ?? null;
+}
+
+/** The folder that `pid` works in; null once it has ended, and where there is no /proc. */
+export function folderOf(pid: number): string | null {
+  try {
+    return readlinkSync(`/proc/${pid}/cwd`);
+  } catch {
+    return null;
+  }
 }
 
 /** Hangs up on a session leader, its session and all their descendants, and kills what outstays the grace. */

@@ -18,7 +18,7 @@ const LONGEST_FRAME_MS = 100;
 interface TerminalEvents {
   frame: [frame: Frame];
   /** The user pressed a key or clicked. */
-  typed: [];
+  typed: [data: string | Uint8Array];
   /** Input that had to wait has all been written. */
   drained: [];
   exit: [code: number];
@@ -78,7 +78,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** The user's own keyboard and mouse. */
   type(data: string | Uint8Array): void {
-    if (isTyping(data)) this.emit('typed');
+    if (isTyping(data)) this.emit('typed', data);
     this.writer.send(data);
   }
 

@@ -19,6 +19,10 @@ export class Writer {
   readonly #retry: Alarm;
   #waiting: Uint8Array[] = [];
   #retryMs = FIRST_RETRY_MS;
+  /** Asked before each write on behalf of `sendNow`, where another program could come to read it. */
+  gate: (() => boolean) | null = null;
+  /** The gate of the first waiting entry, if that is the rest of a `sendNow`. */
+  #restGate: (() => boolean) | null = null;
 
   /** `drained` is called when bytes that had to wait have all been written. */
   constructor(sink: Sink, clock: Clock, drained: () => void) {
@@ -47,13 +51,15 @@ export class Writer {
     if (this.#waiting.length === 1) this.#flush();
   }
 
-  /** Writes the first byte now or nothing at all. What has been begun is always finished. */
+  /** Writes the first byte now or nothing at all. What has been begun is finished, unless its gate closes. */
   sendNow(data: string): boolean {
-    if (!this.idle) return false;
+    if (!this.idle || this.gate?.() === false) return false;
     const bytes = Buffer.from(data);
     const taken = this.#sink.write(bytes);
     if (!taken) return false;
-    if (taken < bytes.length) this.send(bytes.subarray(taken));
+    if (taken === bytes.length) return true;
+    this.#restGate = this.gate;
+    this.send(bytes.subarray(taken));
     return true;
   }
 
@@ -64,7 +70,7 @@ export class Writer {
 
   #flush(): void {
     for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
-      const taken = this.#sink.write(next);
+      const taken = this.#restGate?.() === false ? next.length : this.#sink.write(next);
       if (taken === null) {
         this.dispose();
         return;
@@ -76,6 +82,7 @@ export class Writer {
         return;
       }
       this.#waiting.shift();
+      this.#restGate = null;
     }
   }
 }

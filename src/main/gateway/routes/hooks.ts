@@ -14,7 +14,7 @@ export const hookRoutes: Route[] = [
       // The pane must hear of a payload that is not even JSON, since its hooks can then no longer be believed.
       const payload: unknown = await http.req.json().catch(() => null);
       const pane = agents.get(caller.role === 'pane' ? caller.paneId : '');
-      return pane.hook(param('profile'), payload, http.req.raw.signal);
+      return pane.hook(param('profile'), payload, http.req.raw.signal, http.req.query('run'));
     },
   }),
 ];

@@ -1,7 +1,7 @@
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookReader } from './hooks.ts';
-import { launch } from './launch.ts';
+import { converses, launch } from './launch.ts';
 import { read, shows } from './screen.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
@@ -29,6 +29,7 @@ export const claude: Provider = {
   ],
   command: () => ['claude'],
   launch: orWithoutHooks(launch),
+  converses,
   read,
   hookReader,
   shows,

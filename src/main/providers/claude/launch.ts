@@ -21,6 +21,12 @@ const MANAGED_SETTINGS =
 const Settings = z.object({ disableAllHooks: z.boolean().optional(), allowManagedHooksOnly: z.boolean().optional() });
 type Settings = z.infer<typeof Settings>;
 
+export function converses(command: readonly string[]): boolean {
+  const line = new CommandLine(command, 'claude');
+  const printsAndExits = ['-p', '--print', '--bg', '-v', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  return !printsAndExits && !SUBCOMMANDS.includes(line.firstOperand() ?? '');
+}
+
 export function launch(context: LaunchContext): Launch {
   const line = new CommandLine(context.command, 'claude');
   if (SUBCOMMANDS.includes(line.firstOperand() ?? '')) return { command: context.command, env: {} };

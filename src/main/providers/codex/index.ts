@@ -1,7 +1,7 @@
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookReader } from './hooks.ts';
-import { launch } from './launch.ts';
+import { converses, launch } from './launch.ts';
 import { read, shows } from './screen.ts';
 
 export const codex: Provider = {
@@ -12,6 +12,7 @@ export const codex: Provider = {
   markers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   command: () => ['codex'],
   launch: orWithoutHooks(launch),
+  converses,
   read,
   hookReader,
   shows,

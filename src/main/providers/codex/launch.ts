@@ -28,6 +28,12 @@ const Config = z.object({
 });
 type Config = z.infer<typeof Config>;
 
+export function converses(command: readonly string[]): boolean {
+  const line = new CommandLine(command, 'codex');
+  const printsAndExits = ['-V', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  return !printsAndExits && ![...SUBCOMMANDS, ...HEADLESS_SUBCOMMANDS].includes(line.firstOperand(SWITCHES) ?? '');
+}
+
 export function launch(context: LaunchContext): Launch {
   const line = new CommandLine(context.command, 'codex');
   const operand = line.firstOperand(SWITCHES) ?? '';

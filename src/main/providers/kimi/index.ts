@@ -1,7 +1,7 @@
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookReader } from './hooks.ts';
-import { launch } from './launch.ts';
+import { converses, launch } from './launch.ts';
 import { read, shows } from './screen.ts';
 
 export const kimi: Provider = {
@@ -11,6 +11,7 @@ export const kimi: Provider = {
   tested: { from: '2.1.0', to: '2.1.0' },
   command: () => ['kimi'],
   launch: orWithoutHooks(launch),
+  converses,
   read,
   hookReader,
   shows,

@@ -1,9 +1,17 @@
 /** Adds our hooks to Kimi Code as a plugin in an overlay of the user's home, since no flag adds hooks. */
 import { join } from 'node:path';
+import { CommandLine } from '../command-line.ts';
 import { agentHome, HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 import { OverlayHome } from './overlay-home.ts';
+
+export function converses(command: readonly string[]): boolean {
+  const line = new CommandLine(command, 'kimi');
+  const printsAndExits = ['-p', '--prompt', '-V', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  // Kimi takes no prompt as an operand, so any operand is a subcommand.
+  return !printsAndExits && line.firstOperand() === undefined;
+}
 
 export function launch(context: LaunchContext): Launch {
   const plugin = { id: 'interlock', root: join(context.scratch, 'plugin') };

@@ -1,0 +1,42 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { AGENTS } from './rig/homes.ts';
+import { startSession } from './rig/session.ts';
+
+const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
+const UNAVAILABLE = { status: 503, body: { detail: { error_code: 'unavailable' } } };
+
+test.each(AGENTS)('%s typed into a shell is hooked, survives Ctrl+Z, and leaves a guarded shell', async (name) => {
+  const { agent: launched, gateway, model, spec, made, stop } = await startSession(name);
+  onTestFinished(stop);
+  await launched.close();
+  const pane = await gateway.launch({ ...spec, command: ['bash', '--norc'], env: { ...spec.env, PS1: 'ready> ' } });
+  const profile = () => gateway.core.agents.get(pane.id).view().profile;
+  await pane.shows('ready>');
+  await pane.type(`${spec.command.join(' ')}\r`);
+  await pane.ready(60_000);
+  expect(profile()).toBe(name);
+
+  expect(await pane.prompt('A first prompt.')).toMatchObject(CONFIRMED);
+  await pane.ready();
+  expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+
+  // Kimi Code keeps Ctrl+Z for itself, so the signal is sent as the terminal would send it.
+  if (name === 'kimi') process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTSTP');
+  else await pane.type('\x1a');
+  await pane.shows('Stopped');
+  expect(await pane.prompt('touch suspended', 'always')).toMatchObject(UNAVAILABLE);
+  await pane.type('fg\r');
+  if (name !== 'kimi') {
+    await pane.ready();
+    expect(await pane.prompt('A second prompt.')).toMatchObject(CONFIRMED);
+    await pane.ready();
+    await pane.prompt('/exit');
+  } else {
+    await pane.until(async () => !(await pane.state()).refusal_reasons.includes('foreground=false'));
+    process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTERM');
+  }
+
+  await pane.until(() => profile() === 'shell');
+  expect(await pane.prompt('touch exited', 'always')).toMatchObject(UNAVAILABLE);
+  expect([made('suspended'), made('exited'), model.timesHeard('A first prompt.')]).toEqual([false, false, 1]);
+});

@@ -1,0 +1,164 @@
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { type Gateway, startGateway } from './support/gateway.ts';
+
+const UNAVAILABLE = { status: 503, body: { detail: { error_code: 'unavailable' } } };
+const RC = `PATH=$HOME/tools:/usr/bin:/bin; PS1='ready> '; alias mine='claude --stay "it'\\''s mine"'`;
+const FILES = {
+  '.profile': RC,
+  '.bashrc': RC,
+  '.zshrc': RC,
+  '.config/fish/config.fish': `set PATH $HOME/tools /usr/bin /bin; function fish_prompt; echo 'ready> '; end
+    function mine; claude --stay "it's mine"; end`,
+  // Spares fish from building its completions in the background.
+  '.local/share/fish/generated_completions/none': '',
+};
+
+let gateway: Gateway;
+const inHome = (file: string) => join(gateway.home, file);
+const read = (file: string) => (existsSync(inHome(file)) ? readFileSync(inHome(file), 'utf8') : '');
+
+beforeEach(async () => {
+  gateway = await startGateway({ env: { SHELL: '/bin/sh' } });
+  for (const [file, text] of Object.entries(FILES)) {
+    mkdirSync(dirname(inHome(file)), { recursive: true });
+    writeFileSync(inHome(file), text);
+  }
+  mkdirSync(inHome('tools'));
+  symlinkSync(join(import.meta.dirname, 'support/typed-agent.sh'), inHome('tools/claude'));
+});
+afterEach(() => gateway.stop());
+
+async function openShell(command: string[], env = {}) {
+  const pane = await gateway.launch({ command, env, rows: 50 });
+  const view = () => gateway.core.agents.get(pane.id).view();
+  const atPrompt = () => pane.shows(/ready>\s*$/);
+  await atPrompt();
+  return {
+    ...pane,
+    view,
+    atPrompt,
+    becomes: (profile: string) => pane.until(() => view().profile === profile),
+    async run(line: string, shown: string | RegExp) {
+      await pane.type(`${line}\r`);
+      await pane.shows(shown);
+    },
+    async startAgent(line = 'mine') {
+      const earlier = read('agent.pid');
+      await pane.type(`${line}\r`);
+      const pid = await pane.until(() => read('agent.pid') !== earlier && Number(read('agent.pid')));
+      await pane.shows(`agent ${pid} is up`);
+      return pid as number;
+    },
+  };
+}
+
+describe.each(['bash', 'bash -l', 'zsh -l', 'fish -l', 'sh -l'])('in %s', (line) => {
+  const command = line.split(' ');
+
+  test("an agent typed through the user's alias is tracked until it exits", async () => {
+    const shell = await openShell(command);
+    await shell.run('cd ../tools; command -v interlock', '/bin/interlock');
+    await shell.until(() => shell.view().cwd === inHome('tools'));
+    await shell.run(`claude --version; echo status ${line.startsWith('fish') ? '$status' : '$?'}`, 'status 7');
+    await shell.startAgent();
+    expect(shell.view()).toMatchObject({ profile: 'claude', label: 'Claude Code', is_agent: true });
+    expect(read('agent.args')).toMatch(/^--stay\nit's mine\n--plugin-dir\n/);
+    await shell.type('\x03');
+    await shell.becomes('shell');
+    expect(shell.view()).toMatchObject({ is_agent: false, exit_code: null, cwd: inHome('tools') });
+  });
+
+  test.each(['SIGKILL', 'SIGTSTP'])('a paste that is unread at %s never reaches the shell', async (signal) => {
+    const shell = await openShell(command);
+    const pid = await shell.startAgent();
+    const inFlight = shell.prompt('\ntouch ran\n'.repeat(20_000), 'always');
+    await shell.until(() => read('agent.read'));
+    const waiting = shell.prompt('touch ran', 'always');
+    process.kill(pid, signal);
+    expect([await inFlight, await waiting]).toMatchObject([UNAVAILABLE, UNAVAILABLE]);
+    await shell.atPrompt();
+    await shell.run('echo all" "read', 'all read');
+    expect(existsSync(join(gateway.cwd, 'ran'))).toBe(false);
+  });
+});
+
+test('bash without start-up files reads none, and still tracks an agent', async () => {
+  const env = { PS1: 'ready> ', PATH: `${inHome('tools')}:/usr/bin:/bin` };
+  const shell = await openShell(['bash', '--noprofile', '--norc'], env);
+  await shell.run('mine; shopt -o posix; echo $HISTFILE', /not found\nposix\s+off\n.*\.bash_history/);
+  await shell.startAgent('claude --stay');
+  expect(shell.view().profile).toBe('claude');
+});
+
+test('after an agent, the shell takes no prompt until the user has entered a line', async () => {
+  const shell = await openShell(['bash']);
+  process.kill(-(await shell.startAgent()));
+  await shell.becomes('shell');
+  await shell.atPrompt();
+  await shell.type('\x03');
+  expect(await shell.prompt('touch ran', 'always')).toMatchObject(UNAVAILABLE);
+  await shell.run('echo back" "again', /back again\nready>/);
+  expect((await shell.prompt('echo on" "purpose', 'always')).status).toBe(200);
+  await shell.shows('on purpose');
+});
+
+test('a suspended agent is unavailable, and fg brings it back from behind another', async () => {
+  const shell = await openShell(['bash']);
+  await shell.startAgent();
+  await shell.type('\x1a');
+  await shell.atPrompt();
+  expect(await shell.prompt('touch ran', 'always')).toMatchObject(UNAVAILABLE);
+  await shell.startAgent('cd ..; mine');
+  expect(shell.view().cwd).toBe(gateway.home);
+  await shell.type('\x1a');
+  await shell.atPrompt();
+  await shell.type('fg %1\r');
+  await shell.until(() => shell.view().cwd === gateway.cwd);
+  expect((await shell.state()).refusal_reasons).not.toContain('foreground=false');
+});
+
+test("a late hook of an earlier run is not taken for the next agent's", async () => {
+  const shell = await openShell(['bash']);
+  const hookUrl = () => {
+    const plugin = read('agent.args').trim().split('\n').at(-1);
+    return JSON.parse(readFileSync(`${plugin}/hooks/hooks.json`, 'utf8')).hooks.Stop[0].hooks[0].url;
+  };
+  const first = await shell.startAgent('echo $INTERLOCK_TOKEN >~/token; mine');
+  const earlier = hookUrl();
+  process.kill(-first);
+  await shell.atPrompt();
+  await shell.startAgent();
+
+  async function channelAfter(url: string) {
+    const payload = { session_id: 's', prompt_id: 't', hook_event_name: 'UserPromptSubmit', prompt: 'Hello' };
+    await gateway.call('POST', url.replace(gateway.url, ''), payload, read('token').trim());
+    return (await shell.state()).observation_channels[0].state;
+  }
+  expect([await channelAfter(earlier), await channelAfter(hookUrl())]).toEqual(['unavailable', 'active']);
+});
+
+test.each([
+  ['print mode', 'claude -p hello', 2],
+  ['a subcommand', 'claude mcp list', 2],
+  ['piped input', 'echo hello | claude', 0],
+  ['a background job', 'claude & sleep 600', 0],
+  ["another program's child", `sh -c 'claude; true'`, 0],
+  ['an unreachable gateway', `sed -i 's,/v1/shell/,/gone/,' $INTERLOCK_SHELL_DIR/adopt.curl; claude`, 0],
+])('with %s the program runs as typed, untracked', async (_, line, words) => {
+  const shell = await openShell(['bash']);
+  await shell.run(line, `ran with ${words} words`);
+  expect(shell.events().map(({ kind }) => kind)).not.toContain('agent_adopted');
+});
+
+test('a process from outside the pane is not adopted', async () => {
+  const shell = await openShell(['bash']);
+  await shell.run('echo $INTERLOCK_TOKEN >~/token; codex', 'codex: command not found');
+  const response = await fetch(`${gateway.url}/v1/shell/adopt`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${read('token').trim()}` },
+    body: [process.pid, '/', 1, 'claude', ''].join('\0'),
+  });
+  expect([response.status, shell.view().profile]).toEqual([409, 'shell']);
+});
