@@ -1,4 +1,5 @@
 import { expect, test } from './fixture.ts';
+import { openStandIn } from './stand-in.ts';
 
 test('neither a new pane nor its card takes the keyboard or resizes the terminal', async ({ desktop }) => {
   await desktop.page.getByRole('button', { name: 'Try the practice agent' }).click();
@@ -77,4 +78,42 @@ test('a question can be folded out of the way, and answered with one of its own 
   await pane.card.getByRole('button', { name: 'Show the request' }).click();
   await option.click();
   await expect(pane.screen).toContainText('"Return a cached copy" it is');
+});
+
+test('Enter, Space and 1, typed as a card appears, go to the terminal and leave the card unanswered', async ({
+  desktop,
+}) => {
+  const { pane, agent } = await openStandIn(desktop);
+  const typed: string[] = [];
+  agent.onKey = (key) => void typed.push(key);
+  agent.onEnter = async () => typed.push('\r');
+  await pane.root.click();
+  agent.hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'make clean' } }).catch(() => {});
+  await desktop.page.waitForFunction(() => document.querySelector('.decision'));
+  for (const key of ['Enter', 'Space', '1']) await desktop.page.keyboard.press(key);
+  await expect.poll(() => typed).toEqual(['\r', ' ', '1']);
+  await expect(pane.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(pane.keyboard).toBeFocused();
+  expect((await desktop.call('GET', '/decisions')).body.decisions).toHaveLength(1);
+});
+
+test('a request whose dialog no rule knows still gets a card, which leads to the terminal', async ({ desktop }) => {
+  const { pane, agent } = await openStandIn(desktop);
+  await agent.hook('PermissionRequest', { agent_id: 'sub', tool_name: 'Bash', tool_input: { command: 'make clean' } });
+  agent.draw({ overlay: ['A dialog from next week', '(y) go on   (n) stop'] });
+  await expect(pane.card).toContainText('make clean');
+  await expect(pane.status).toHaveText('Needs you');
+  await expect(pane.card.locator('footer').getByRole('button')).toHaveText(['Answer in the terminal']);
+  await pane.card.getByRole('button', { name: 'Answer in the terminal' }).click();
+  await expect(pane.keyboard).toBeFocused();
+});
+
+test('a plan is shown on its card, and answered in the terminal', async ({ desktop }) => {
+  const { pane, agent } = await openStandIn(desktop);
+  await agent.hook('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } });
+  agent.draw({ overlay: ['Ready to code?'] });
+  await expect(pane.card).toContainText('First, measure.');
+  await pane.card.getByRole('button', { name: 'Answer in the terminal' }).click();
+  await expect(pane.card).not.toContainText('First, measure.');
+  await expect(pane.keyboard).toBeFocused();
 });

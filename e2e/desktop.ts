@@ -55,6 +55,7 @@ export class Desktop {
       screen: root.locator('.xterm-rows'),
       keyboard: root.getByRole('textbox', { name: 'Terminal input' }),
       card: root.getByRole('region', { name: `Request from ${name}` }),
+      inspector: root.getByRole('complementary', { name: `Inspector for ${name}` }),
       parked: root.getByRole('region', { name: 'Parked prompt' }),
     };
   }

@@ -32,6 +32,9 @@ test('the window', async ({ desktop }, info) => {
   await page.mouse.move(0, 0);
   await page.screenshot({ path: resolve(import.meta.dirname, '../docs/images/window.png') });
   await look('panes');
+  await page.getByRole('button', { name: 'Inspect api' }).click();
+  await look('inspector');
+  await page.keyboard.press('Escape');
 
   await page.keyboard.press('ControlOrMeta+Shift+P');
   await look('commands');

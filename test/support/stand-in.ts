@@ -29,7 +29,10 @@ export const permissionDialog = (command: string) => [
 
 export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
 
-export async function startStandIn(gateway: Gateway, { hooks = true, name = undefined as string | undefined } = {}) {
+export async function startStandIn(
+  gateway: Gateway,
+  { hooks = true, rule = RULE, name = undefined as string | undefined } = {},
+) {
   const path = join(gateway.home, `${randomUUID().slice(0, 8)}.sock`);
   const server = createServer().listen(path);
   const connection = once(server, 'connection');
@@ -102,11 +105,11 @@ export async function startStandIn(gateway: Gateway, { hooks = true, name = unde
       Object.assign(self, changes);
       const draft = self.composer.length > 800 ? ['[Pasted text #1]'] : self.composer.split('\n');
       const queue = self.queue.flatMap((text) => [`❯ ${firstLine(text)}`, '  ⎿  Queued · ctrl+x ctrl+s to send now']);
-      const composer = [RULE, ...draft.map((line, row) => `${row ? ' ' : '❯'}\u00a0${line}`.replace(/^ \u00a0/, '  '))];
+      const composer = [rule, ...draft.map((line, row) => `${row ? ' ' : '❯'}\u00a0${line}`.replace(/^ \u00a0/, '  '))];
       const rows = self.overlay ?? [
         ...composer.slice(0, -1),
         `${composer.at(-1)}\x1b7`,
-        RULE,
+        rule,
         '  ? for shortcuts\x1b8',
       ];
       const title = `\x1b]0;${self.working && !self.overlay ? '◐' : '✳'} Stand-in\x07`;

@@ -46,7 +46,7 @@ export function Inspector({ agent, ref }: { agent: AgentView; ref: Ref<HTMLEleme
         <Timeline events={events} />
       </div>
       <footer>
-        <span className="note">The file holds all that is on screen. Read it before you share it.</span>
+        <span className="note">It holds all that is on screen. Read it before sharing.</span>
         <button type="button" className="button" onClick={save}>
           <Download />
           Save this screen

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import type { RecordedEvent } from '../../shared/events.ts';
 import { TIMELINE_LENGTH } from '../../shared/ipc.ts';
 import { listen, tell } from '../app/bridge.ts';
+import { storyOf } from './story.ts';
 import { describeEvent } from './wording.ts';
 
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
@@ -26,7 +27,13 @@ export function useEvents(agent: string): RecordedEvent[] {
 }
 
 export function Timeline({ events }: { events: RecordedEvent[] }): ReactNode {
-  const entries = useMemo(() => events.toReversed().map((event) => <Entry key={event.id} event={event} />), [events]);
+  const entries = useMemo(
+    () =>
+      storyOf(events)
+        .toReversed()
+        .map((event) => <Entry key={event.id} event={event} />),
+    [events],
+  );
   return (
     <section className="timeline">
       <h3>Timeline</h3>

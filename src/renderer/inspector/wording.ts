@@ -53,6 +53,14 @@ export function describeEvent(event: AgentEvent): Description {
   switch (event.kind) {
     case 'agent_started':
       return { text: `Started ${event.profile}`, note: event.cwd };
+    case 'agent_adopted':
+      return { text: `Started ${event.profile} from the shell`, note: event.cwd };
+    case 'agent_left':
+      return { text: `${event.profile} exited to the shell` };
+    case 'agent_adopted':
+      return { text: `Started ${event.profile} from the shell`, note: event.cwd };
+    case 'agent_left':
+      return { text: `Back in the shell, after ${event.profile}` };
     case 'agent_exited':
       return event.exit_code ? { text: `Exited with ${event.exit_code}`, tone: 'trouble' } : { text: 'Exited' };
     case 'turn_started':
