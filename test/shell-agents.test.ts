@@ -98,7 +98,9 @@ test('after an agent, the shell takes no prompt until the user has entered a lin
   await shell.becomes('shell');
   await shell.atPrompt();
   await shell.type('\x03');
-  expect(await shell.prompt('touch ran', 'always')).toMatchObject(UNAVAILABLE);
+  const refused = await shell.prompt('touch ran', 'always');
+  expect(refused).toMatchObject(UNAVAILABLE);
+  expect(refused.body.detail.detail).toContain('until somebody enters a line');
   await shell.run('echo back" "again', /back again\nready>/);
   expect((await shell.prompt('echo on" "purpose', 'always')).status).toBe(200);
   await shell.shows('on purpose');

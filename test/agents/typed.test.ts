@@ -5,7 +5,7 @@ import { startSession } from './rig/session.ts';
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const UNAVAILABLE = { status: 503, body: { detail: { error_code: 'unavailable' } } };
 
-test.each(AGENTS)('%s typed into a shell is hooked, survives Ctrl+Z, and leaves a guarded shell', async (name) => {
+test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and leaves a guarded shell', async (name) => {
   const { agent: launched, gateway, model, spec, made, stop } = await startSession(name);
   onTestFinished(stop);
   await launched.close();
@@ -20,7 +20,7 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives Ctrl+Z, and leaves 
   await pane.ready();
   expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
 
-  // Kimi Code keeps Ctrl+Z for itself, so the signal is sent as the terminal would send it.
+  // Kimi Code is stopped and ended by signals, which covers an agent that has no say in either.
   if (name === 'kimi') process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTSTP');
   else await pane.type('\x1a');
   await pane.shows('Stopped');

@@ -1,6 +1,6 @@
 /** Who is in a pane: the program that it was opened with, or an agent that the user typed into that shell. */
-import { writeFileSync } from 'node:fs';
 import { Alarm } from '../../shared/clock.ts';
+import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Environment, Launch, Provider } from '../providers/provider.ts';
@@ -10,6 +10,7 @@ import { folderOf, groupOf } from '../terminal/processes.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { type Line, Occupant, type OccupantOptions } from './occupant.ts';
+import { UnreadMark } from './unread-mark.ts';
 
 /** Only the shell is told when its child ends. Its next prompt gives that away; failing one, we look this often. */
 const LOOK_EVERY_MS = 500;
@@ -38,7 +39,7 @@ interface Guest {
 export class Occupancy {
   readonly #options: OccupancyOptions;
   readonly #terminal: Terminal;
-  readonly #unreadMark: string | undefined;
+  readonly #unreadMark: UnreadMark | null;
   readonly #host: Occupant;
   readonly #look: Alarm;
   /** All but the last are suspended, and it may be too. */
@@ -51,7 +52,7 @@ export class Occupancy {
     const { provider, clock, cwd } = options;
     this.#options = options;
     this.#terminal = terminal;
-    this.#unreadMark = unreadMark;
+    this.#unreadMark = unreadMark ? new UnreadMark(unreadMark) : null;
     this.#hostCwd = cwd;
     this.#host = this.#occupy(provider, provider.isAgent ? terminal.pid : null, () => !this.#reserved);
     this.#look = new Alarm(clock, () => this.#review());
@@ -63,6 +64,16 @@ export class Occupancy {
 
   get cwd(): string {
     return this.#guests.at(-1)?.cwd ?? this.#hostCwd;
+  }
+
+  /** Adds what the user can do about it to a refusal that a typed agent's absence caused. */
+  explain(error: unknown): unknown {
+    if (!(error instanceof Refusal) || error.code !== 'unavailable' || !this.#reserved) return error;
+    const advice =
+      this.#guests.length > 0
+        ? 'If it is suspended, `fg` brings it back.'
+        : 'Its shell takes no prompts until somebody enters a line there.';
+    return new Refusal(error.code, `${error.message} ${advice}`, error.details, error.facts);
   }
 
   /** The occupant that a hook naming this run is for. A run that is over has none. */
@@ -101,7 +112,7 @@ export class Occupancy {
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ ...this.#options, provider, command, cwd, env: { ...env, ...identity } }, run);
     const occupant = this.#occupy(provider, group, () => groupOf(pid) !== null);
-    const gate = (): boolean => leaveMark(unreadMark) && occupant.foreground() !== null;
+    const gate = (): boolean => unreadMark.leave() && occupant.foreground() !== null;
     this.#guests.push({ run, pid, cwd, occupant, gate, finish: launch.finish });
     this.#reserved = true;
     report({ kind: 'agent_adopted', profile: provider.id, cwd });
@@ -123,7 +134,11 @@ export class Occupancy {
   }
 
   #occupy(provider: Provider, group: number | null, reachable: () => boolean): Occupant {
-    const { clock, report, changed } = this.#options;
+    const { clock, changed } = this.#options;
+    const report = (event: AgentEvent): void => {
+      this.#unreadMark?.hear(event);
+      this.#options.report(event);
+    };
     const terminal = this.#terminal;
     const line: Line = {
       writer: terminal.writer,
@@ -164,14 +179,4 @@ export class Occupancy {
 
 function hasKeyboard({ occupant }: Guest): boolean {
   return occupant.foreground() !== null;
-}
-
-/** Without the mark, the shell would run whatever the agent leaves unread. */
-function leaveMark(file: string): boolean {
-  try {
-    writeFileSync(file, '');
-    return true;
-  } catch {
-    return false;
-  }
 }

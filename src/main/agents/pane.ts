@@ -116,7 +116,9 @@ export class Pane {
   }
 
   prompt(request: PromptRequest, caller: Caller): Promise<SubmissionView> {
-    return this.#occupant.admission.submit(request, { caller, source: 'direct' });
+    return this.#occupant.admission.submit(request, { caller, source: 'direct' }).catch((error) => {
+      throw this.#occupancy.explain(error);
+    });
   }
 
   resume(caller: Caller, policy?: AdmissionPolicy): Promise<SubmissionView> {
@@ -139,7 +141,9 @@ export class Pane {
 
   /** Tracks an agent that was typed into this pane's shell, and says how to start it. */
   adopt(typed: TypedCommand): Launch {
-    return this.#occupancy.adopt(typed);
+    const launch = this.#occupancy.adopt(typed);
+    void this.#learnVersion(this.#occupant, typed);
+    return launch;
   }
 
   /** A typed agent's hooks name their `run`, so that a late one is not taken for the next agent's. */
