@@ -56,10 +56,6 @@ export function describeEvent(event: AgentEvent): Description {
     case 'agent_adopted':
       return { text: `Started ${event.profile} from the shell`, note: event.cwd };
     case 'agent_left':
-      return { text: `${event.profile} exited to the shell` };
-    case 'agent_adopted':
-      return { text: `Started ${event.profile} from the shell`, note: event.cwd };
-    case 'agent_left':
       return { text: `Back in the shell, after ${event.profile}` };
     case 'agent_exited':
       return event.exit_code ? { text: `Exited with ${event.exit_code}`, tone: 'trouble' } : { text: 'Exited' };
