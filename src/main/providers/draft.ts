@@ -11,8 +11,8 @@ export interface TextArea {
   readonly right: number;
 }
 
-/** A slash command's argument hint is drawn one space past the caret, in a colour rather than dim. */
-const ARGUMENT_HINT = /^(\/\S+ ) [<[]/;
+/** A slash command's argument hint is drawn two spaces past it, with the caret between, in a colour rather than dim. */
+const ARGUMENT_HINT = /^(\/\S+) {2}[<[]/;
 
 export function holdsCursor({ cursor }: Frame, { top, bottom }: TextArea): boolean {
   return cursor.y >= top && cursor.y < bottom;
@@ -29,7 +29,7 @@ export function draftIn(frame: Frame, area: TextArea, markers: RegExp): string {
     .map((cells) => textOf(cells).trimEnd())
     .join('\n');
   const [, command] = ARGUMENT_HINT.exec(text) ?? [];
-  const hinted = command && frame.cursor.y === area.top && frame.cursor.x === area.left + command.length;
+  const hinted = command && frame.cursor.y === area.top && [0, 1].includes(frame.cursor.x - area.left - command.length);
   return (hinted ? command : text).replace(markers, COLLAPSED_PASTE).trimEnd();
 }
 
