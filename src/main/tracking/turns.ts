@@ -40,6 +40,8 @@ export class Turns {
   /** What work on screen would be, with no turn open: the last turn's tail, a new turn, or a queued prompt's turn. */
   #next: 'tail' | 'new' | 'queued' = 'tail';
   #heardAt = -Infinity;
+  /** A prompt went to a side agent, whose hooks look like the main agent's. */
+  #sideQuestion = false;
   last: TurnEnd = NO_RESULT;
   /** How many have begun. */
   count = 0;
@@ -71,6 +73,9 @@ export class Turns {
     }
     switch (event.kind) {
       case 'prompt_submitted':
+        this.#sideQuestion = !this.#turn && this.#next !== 'queued' && reading.composer?.route === 'elsewhere';
+        if (!this.#sideQuestion) this.#hearWork(event.turn, reading, now);
+        break;
       case 'turn_started':
         this.#hearWork(event.turn, reading, now);
         break;
@@ -131,6 +136,10 @@ export class Turns {
   }
 
   #hearEnd(id: string | null, end: TurnEnd, reading: Reading, now: number): void {
+    if (this.#sideQuestion) {
+      this.#sideQuestion = false;
+      return;
+    }
     const endedBy = id === null ? undefined : this.#endedIds.get(id);
     const late = endedBy !== undefined && this.#turn?.id !== id && (this.#turn === null || this.#turn.id !== null);
     const repeated = id === null && this.#turn === null && this.last.source !== 'none' && this.#next !== 'queued';
@@ -162,6 +171,7 @@ export class Turns {
       strayEnd: null,
       restingSince: null,
     };
+    this.#sideQuestion = false;
     this.count++;
     this.#listener.started(source, now);
     return this.#turn;
