@@ -1,25 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
-import type { Agent } from '../support/gateway.ts';
 import { AGENTS } from './rig/homes.ts';
 import { testWithSession } from './rig/session.ts';
-
-/** Answers the decision whose detail has this text, and gives that decision. */
-async function decide(agent: Agent, about: string, option: string) {
-  const decision = await agent.until(async () =>
-    (await agent.decisions()).find(({ detail, needs_user }) => needs_user && detail.includes(about)),
-  );
-  expect(await agent.answer(decision, option)).toMatchObject({ status: 200 });
-  return decision;
-}
-
-async function enterPlanMode(agent: Agent) {
-  const footer = (await agent.screen()).trimEnd().split('\n').slice(-2).join();
-  if (/\bplan\b/i.test(footer)) return;
-  expect(await agent.prompt('/plan')).toMatchObject({ status: 200 });
-  await agent.ready();
-}
+import { allowInTerminal, DOWN, decide, decisionAbout, enterPlanMode, press, send } from './rig/user.ts';
 
 describe.each(AGENTS)('%s', (name) => {
   const test = testWithSession(name);
@@ -58,6 +42,53 @@ describe.each(AGENTS)('%s', (name) => {
     expect([made('twin-1'), made('twin-2')]).toEqual([true, true]);
   });
 
+  test('ignores the id of a request that was answered in the terminal', async ({ agent, made }) => {
+    await send(agent, '[pair stale]');
+    const first = await agent.decision();
+    const other = first.detail.includes('stale-1') ? 'stale-2' : 'stale-1';
+    await allowInTerminal(agent);
+    const second = await decisionAbout(agent, other);
+    expect((await agent.answer(first, 'allow')).status).toBe(404);
+    expect(await agent.answer(second, 'deny')).toMatchObject({ status: 200 });
+    await agent.ready();
+    expect(made(other)).toBe(false);
+  });
+
+  test('takes exactly the choice on the card, wherever the highlight is', async ({ agent, session, made }) => {
+    // The second option allows for good, after which the same command would not ask again.
+    for (const option of ['allow', 'deny']) {
+      await send(agent, '[shell moved]');
+      await agent.decision();
+      await press(agent, DOWN);
+      await agent.shows(/[❯›▶] 2\./);
+      await decide(agent, 'touch moved', option);
+      await agent.ready();
+      expect(made('moved')).toBe(option === 'allow');
+      rmSync(join(session.gateway.cwd, 'moved'), { force: true });
+    }
+  });
+
+  test('is ready, with no decision, after a reply that quotes its own dialog', async ({ agent, model }) => {
+    await send(agent, '[shell quoted]');
+    await agent.decision();
+    await agent.shows(/[❯›▶] 1\./);
+    const dialog = (await agent.screen()).trimEnd().split('\n').slice(-14).join('\n');
+    await decide(agent, 'touch quoted', 'allow');
+    await agent.ready();
+
+    const before = agent.events().length;
+    model.recital = `It asked:\n\n\`\`\`\n${dialog}\n\`\`\``;
+    await send(agent, '[recite]');
+    await agent.shows(/[❯›▶] 1\./);
+    await agent.ready();
+    expect(
+      agent
+        .events()
+        .slice(before)
+        .map(({ kind }) => kind),
+    ).not.toContain('decision_opened');
+  });
+
   test("takes an answer for a sub-agent that asks after its parent's turn", async ({ agent, model, made }) => {
     await agent.prompt('[subagent errand]');
     await agent.until(() => model.holding);
@@ -72,7 +103,7 @@ describe.each(AGENTS)('%s', (name) => {
   test('takes the answer to a question, and no prompt meanwhile', async ({ agent, model }) => {
     // Codex asks questions only in Plan mode.
     if (name === 'codex') await enterPlanMode(agent);
-    await agent.prompt('[question]');
+    await send(agent, '[question]');
     await agent.shows('Blends in');
     expect(await agent.prompt('1', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });
     expect(await decide(agent, 'Which colour', '2')).toMatchObject({ kind: 'question' });

@@ -1,8 +1,10 @@
 import { describe, expect } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
+import { decide, press, send } from './rig/user.ts';
 
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
+const LINE_START = '\x01';
 
 /** Sends a prompt, waits out its turn, and gives what the model heard in it. */
 async function converse({ agent, model }: Session, prompt: string) {
@@ -63,6 +65,47 @@ describe.each(AGENTS)('%s', (name) => {
     model.release();
     expect((await agent.state()).last_turn.result).toBe('interrupted');
   });
+
+  test('is refused a prompt while a draft has the cursor at its start, and keeps the draft', async ({
+    agent,
+    model,
+  }) => {
+    await agent.type('half a thought');
+    await agent.shows('half a thought');
+    await press(agent, LINE_START);
+    await agent.until(async () => (await agent.state()).stability.stable);
+    for (const policy of ['ready_only', 'if_no_pending', 'always']) {
+      expect(await agent.prompt('Barging in.', policy)).toMatchObject({ status: 409 });
+    }
+    await agent.type('\r');
+    await agent.until(() => model.timesHeard('half a thought') > 0);
+    expect(model.heard.at(-1)).toBe('half a thought');
+  });
+
+  if (name === 'codex') {
+    test.for([
+      ['resume', 'confirmed', 1],
+      ['discard', 'discarded', 0],
+    ] as const)(
+      'hands a queued prompt back after a denial, to %s',
+      async ([action, state, heard], { agent, model, session }) => {
+        const prompt = `A prompt to ${action}.`;
+        await send(agent, '[held shell denied]');
+        await agent.until(() => model.holding);
+        const { id } = (await agent.prompt(prompt, 'if_no_pending')).body.submission;
+        const recorded = async () => (await session.gateway.call('GET', `/v1/submissions/${id}`)).body.state;
+        await agent.shows(`↳ ${prompt}`);
+        model.release();
+        await decide(agent, 'touch denied', 'deny');
+        await agent.until(async () => (await recorded()) === 'parked');
+        expect((await agent.state()).parked_submission).toEqual({ id, reason: 'handed_back' });
+
+        expect(await agent[action]()).toMatchObject({ status: 200 });
+        await agent.ready();
+        expect([await recorded(), model.timesHeard(prompt)]).toEqual([state, heard]);
+      },
+    );
+  }
 
   test('reports an API failure', async ({ session, agent }) => {
     await converse(session, '[fail]');

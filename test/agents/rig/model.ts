@@ -59,6 +59,8 @@ export class ScriptedModel {
   holdUncued: string | null = null;
   /** While set, it answers in place of the cues: a reply, or an HTTP error. */
   answer: ((dialect: Dialect) => Reply | Failure) | undefined;
+  /** Holds the requests outside the conversation, such as a review, that have this text. */
+  holdAsidesAbout: string | null = null;
   /** Each waiting reply, with its cue's argument as its name. */
   readonly #held = new Map<() => void, string>();
   readonly #server = createServer((request, response) => {
@@ -102,11 +104,18 @@ export class ScriptedModel {
     this.#server.close();
   }
 
+  #pause(name: string) {
+    return new Promise<void>((resume) => this.#held.set(resume, name));
+  }
+
   async #answer(request: IncomingMessage, response: ServerResponse) {
     const dialect = DIALECTS.find(({ path }) => request.url?.split('?')[0] === path);
     if (!dialect) return response.writeHead(404).end('{}');
     const body = (await json(request)) as ModelRequest;
-    if (dialect.isAside(body)) return send(response, dialect, { text: ['{"title":"Scripted"}'] });
+    if (dialect.isAside(body)) {
+      if (this.holdAsidesAbout && JSON.stringify(body).includes(this.holdAsidesAbout)) await this.#pause('aside');
+      return send(response, dialect, { text: ['{"title":"Scripted"}'] });
+    }
 
     const said = newlySaid(body.messages ?? body.input ?? []);
     this.heard.push(...said);
@@ -114,10 +123,10 @@ export class ScriptedModel {
     const set = this.answer?.(dialect);
     if (set) return 'status' in set ? fail(response, set) : send(response, dialect, set);
     const [cue, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
-    const pause = (name = argument) => new Promise<void>((resume) => this.#held.set(resume, name));
+    const pause = () => this.#pause(argument);
     if (held) await pause();
     if (!cue && this.holdUncued) {
-      const released = pause(this.holdUncued);
+      const released = this.#pause(this.holdUncued);
       this.holdUncued = null;
       await released;
     }

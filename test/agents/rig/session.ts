@@ -6,7 +6,7 @@ import { startGateway } from '../../support/gateway.ts';
 import { type AgentName, type Place, SET_UP, type SetUp, scratchHome } from './homes.ts';
 import { ScriptedModel } from './model.ts';
 
-const START_MS = 60_000;
+export const START_MS = 60_000;
 
 export type Session = Awaited<ReturnType<typeof startSession>>;
 

@@ -1,0 +1,41 @@
+/** What a patient user does with an agent, in the terminal and on the cards. */
+import { expect } from 'vitest';
+import type { Agent } from '../../support/gateway.ts';
+
+export const DOWN = '\x1b[B';
+
+/** Sends a prompt once the agent is ready. Background work may start a turn at any moment, so it tries again. */
+export function send(agent: Agent, prompt: string) {
+  return agent.until(async () => (await agent.state()).submit_ready && (await agent.prompt(prompt)).status === 200);
+}
+
+/** Presses a key once the screen is still, since a dialog may drop the keys of its first moments. */
+export async function press(agent: Agent, key: string) {
+  await agent.until(async () => (await agent.state()).stability.stable);
+  await agent.type(key);
+}
+
+export async function allowInTerminal(agent: Agent) {
+  await agent.shows(/[❯›▶] 1\./);
+  await press(agent, '1');
+}
+
+export function decisionAbout(agent: Agent, about: string) {
+  return agent.until(async () =>
+    (await agent.decisions()).find(({ detail, needs_user }) => needs_user && detail.includes(about)),
+  );
+}
+
+/** Answers the decision whose detail has this text, and gives that decision. */
+export async function decide(agent: Agent, about: string, option: string) {
+  const decision = await decisionAbout(agent, about);
+  expect(await agent.answer(decision, option)).toMatchObject({ status: 200 });
+  return decision;
+}
+
+export async function enterPlanMode(agent: Agent) {
+  const footer = (await agent.screen()).trimEnd().split('\n').slice(-2).join();
+  if (/\bplan\b/i.test(footer)) return;
+  await send(agent, '/plan');
+  await agent.ready();
+}
