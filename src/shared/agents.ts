@@ -1,6 +1,7 @@
 /** Starting an agent, and how a running one is described. */
 import { z } from 'zod';
 import { Decision } from './decisions.ts';
+import { QueueView } from './requests.ts';
 import { AgentState } from './state.ts';
 
 export const Columns = z.int().min(2).max(1000);
@@ -45,6 +46,7 @@ export const AgentView = z.object({
   exit_code: z.int().nullable().describe('Null while the program runs'),
   state: AgentState,
   decisions: z.array(Decision),
+  queue: QueueView,
 });
 export type AgentView = z.infer<typeof AgentView>;
 

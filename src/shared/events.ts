@@ -1,10 +1,8 @@
 /** The record: one line of events.jsonl each. No event holds a prompt's text. */
 import type { DecisionKind } from './decisions.ts';
-import type { AdmissionPolicy, ErrorCode, RefusalDetails, SubmissionState } from './prompts.ts';
+import type { AdmissionPolicy, ErrorCode, PromptSource, RefusalDetails, SubmissionState } from './prompts.ts';
+import type { RequestState } from './requests.ts';
 import type { HookChannelState, ParkReason, TrackedState, Tristate, TurnPhase } from './state.ts';
-
-/** Which automatic path a prompt came by. */
-export type PromptSource = 'direct';
 
 /** What was known when a prompt was admitted or refused. */
 export interface AttemptFacts {
@@ -41,7 +39,7 @@ export type AgentEvent =
   | { kind: 'agent_adopted'; profile: string; cwd: string }
   | { kind: 'agent_left'; profile: string }
   | { kind: 'turn_started'; source: 'hook' | 'screen' }
-  | ({ kind: 'turn_ended'; work: TrackedState['work'] } & TrackedState['last_turn'])
+  | ({ kind: 'turn_ended'; work: TrackedState['work']; subagents: number } & TrackedState['last_turn'])
   | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }
   | {
       kind: 'decision_opened';
@@ -55,7 +53,15 @@ export type AgentEvent =
   | ({ kind: 'control_prompt_refused' } & Attempt & Refused)
   | ({ kind: 'control_keys_refused'; action: 'send_keys' | 'interrupt' | 'discard'; caller: string } & Refused)
   | { kind: 'control_keys_sent'; action: 'send_keys' | 'interrupt'; caller: string }
-  | { kind: 'submission_changed'; submission_id: string; state: SubmissionState; reason: ParkReason | null }
+  /** `lost` text was discarded by nobody's choice: a dialog swallowed it, or the agent exited. */
+  | {
+      kind: 'submission_changed';
+      submission_id: string;
+      state: SubmissionState;
+      reason: ParkReason | null;
+      lost: boolean;
+    }
+  | { kind: 'request_changed'; request_id: string; state: RequestState; source: PromptSource; detail: string | null }
   /** A prompt that was admitted as ready, and then showed up in the agent's own queue. */
   | { kind: 'admission_mismatch'; submission_id: string };
 

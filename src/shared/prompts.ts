@@ -7,6 +7,10 @@ export const MAX_PROMPT_BYTES = 1024 * 1024;
 export const AdmissionPolicy = z.enum(['ready_only', 'if_no_pending', 'always']);
 export type AdmissionPolicy = z.infer<typeof AdmissionPolicy>;
 
+/** Which automatic path a prompt came by. */
+export const PromptSource = z.enum(['direct', 'queue']);
+export type PromptSource = z.infer<typeof PromptSource>;
+
 export const PromptRequest = z.object({
   prompt: z.string().min(1),
   admission_policy: AdmissionPolicy.default('ready_only'),

@@ -47,6 +47,7 @@ export const TrackedState = z.object({
   }),
   stability: z.object({ stable: z.boolean(), stable_for_seconds: z.number() }),
   work: z.enum(['pending', 'clear', 'unknown']),
+  subagents: z.int().describe('How many sub-agents are running, as far as hooks tell'),
   last_turn: z.object({
     result: z.enum([...TurnResult.options, 'none']),
     source: z.enum(['hook', 'screen', 'status', 'cancelled_hook', 'none']),

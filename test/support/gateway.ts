@@ -50,6 +50,14 @@ export async function startGateway(options: { home?: string; env?: NodeJS.Proces
       type: (data: string) => call('POST', `${base}/input`, { data }),
       prompt: (prompt: string, admission_policy = 'ready_only', rest = {}) =>
         call('POST', `${base}/control/prompt`, { prompt, admission_policy, ...rest }),
+      enqueue: async (prompt: string): Promise<string> =>
+        (await call('POST', `${base}/requests`, { kind: 'submit_prompt', payload: { prompt } })).body.request_id,
+      requests: async () => (await call('GET', `${base}/requests`)).body,
+      /** Waits until the queued request is in that state, and gives it. */
+      request: (requestId: string, state: string) =>
+        agent.until(async () =>
+          (await agent.requests()).requests.find((found) => found.request_id === requestId && found.state === state),
+        ),
       resume: () => call('POST', `${base}/control/resume`, {}),
       discard: () => call('POST', `${base}/control/discard`, {}),
       decisions: async (): Promise<Decision[]> =>

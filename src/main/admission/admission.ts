@@ -1,6 +1,6 @@
 /** The one door for automatic input to a program. It lets one action through at a time, and records every attempt. */
-import type { AttemptFacts, PromptSource } from '../../shared/events.ts';
-import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
+import type { AttemptFacts } from '../../shared/events.ts';
+import type { AdmissionPolicy, PromptRequest, PromptSource, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { TrackedState } from '../../shared/state.ts';
 import type { Caller } from './caller.ts';
@@ -20,6 +20,8 @@ const REPAINT_MS = 150;
 export interface Sender {
   readonly caller: Caller;
   readonly source: PromptSource;
+  /** Told the submission's id as its paste begins, before any event that names it. */
+  pasted?(id: string): void;
 }
 
 export class Admission {
@@ -48,6 +50,12 @@ export class Admission {
     return verdictOf(found, this.#target.tracker.state(this.#target.clock.now()));
   }
 
+  /** Whether `ready_only` would let the parked submission go on now. */
+  get resumable(): boolean {
+    const { parked: own } = this;
+    return own !== null && this.#objections('ready_only', { byOperator: true, inFlight: this.#busy, own }).length === 0;
+  }
+
   /** Sending a parked submission's text again is a resume. */
   submit({ prompt, admission_policy, submit_delay_ms }: PromptRequest, sender: Sender): Promise<SubmissionView> {
     return this.#attempt(admission_policy, submit_delay_ms, sender, () => {
@@ -67,7 +75,7 @@ export class Admission {
     return this.#keys('discard', caller, async () => {
       const parked = this.#parkedBy(caller);
       await clearComposer(this.#target, parked);
-      parked.end('discarded');
+      parked.end('discarded', { chosen: true });
       return parked.view;
     });
   }
@@ -102,7 +110,7 @@ export class Admission {
   async #attempt(
     policy: AdmissionPolicy,
     delayMs: number,
-    { caller, source }: Sender,
+    { caller, source, pasted }: Sender,
     choose: () => Prompt | Submission,
   ): Promise<SubmissionView> {
     const { clock, lock, tracker } = this.#target;
@@ -126,7 +134,10 @@ export class Admission {
         };
         const interlock = new Interlock(this.#target, attempt);
         const submission = await (chosen instanceof Prompt
-          ? interlock.submit(chosen, (pasted) => this.#follow(pasted, policy))
+          ? interlock.submit(chosen, (begun) => {
+              this.#follow(begun, policy);
+              pasted?.(begun.id);
+            })
           : interlock.resume(chosen));
         this.#target.report({ kind: 'control_prompt_submitted', submission_id: submission.id, ...record, ...facts });
         return submission.reply(clock.now());

@@ -1,7 +1,11 @@
+import { z } from 'zod';
+
 /** Who asks for something. The operator is the person at the window, or a script with the operator's token. */
-export type Caller =
-  | { readonly role: 'operator'; readonly name: 'window' | 'gateway' }
-  | { readonly role: 'pane'; readonly name: string; readonly paneId: string };
+export const Caller = z.discriminatedUnion('role', [
+  z.object({ role: z.literal('operator'), name: z.enum(['window', 'gateway']) }),
+  z.object({ role: z.literal('pane'), name: z.string(), paneId: z.string() }),
+]);
+export type Caller = z.infer<typeof Caller>;
 
 export const WINDOW: Caller = { role: 'operator', name: 'window' };
 export const GATEWAY: Caller = { role: 'operator', name: 'gateway' };

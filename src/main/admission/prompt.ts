@@ -10,6 +10,22 @@ const COMMANDS_FOR_PANES = ['/compact', '/clear', '/new'];
 /** Enough of a prompt's start to know it by in a transcript. */
 const HEAD_LENGTH = 40;
 
+/** The text and its slash command, or a refusal if this caller may not send it to this program. */
+export function permitted(
+  written: string,
+  { isAgent }: Provider,
+  caller: Caller,
+): { text: string; command: string | null } {
+  const text = checked(written);
+  const command = isAgent ? slashCommandOf(text) : null;
+  if (caller.role === 'pane' && !isAgent)
+    throw new Refusal('forbidden', 'Only the operator may write to a plain shell.');
+  if (caller.role === 'pane' && command !== null && !COMMANDS_FOR_PANES.includes(command)) {
+    throw new Refusal('forbidden', `An agent may send ${COMMANDS_FOR_PANES.join(', ')}, but not ${command}.`);
+  }
+  return { text, command };
+}
+
 export class Prompt {
   readonly text: string;
   /** What is pasted, each on its own: the agent's preface, if it needs one, and the text. */
@@ -21,15 +37,10 @@ export class Prompt {
   readonly #squashed: readonly string[];
 
   constructor(written: string, provider: Provider, caller: Caller) {
-    const text = checked(written);
-    const command = provider.isAgent ? slashCommandOf(text) : null;
-    if (caller.role === 'pane' && !provider.isAgent) {
-      throw new Refusal('forbidden', 'Only the operator may write to a plain shell.');
-    }
-    if (caller.role === 'pane' && command !== null && !COMMANDS_FOR_PANES.includes(command)) {
-      throw new Refusal('forbidden', `An agent may send ${COMMANDS_FOR_PANES.join(', ')}, but not ${command}.`);
-    }
-    this.text = provider.isAgent ? neutralised(text) : text;
+    const { text, command } = permitted(written, provider, caller);
+    // Another agent's words must never pass for the user's.
+    const signed = caller.role === 'pane' && command === null ? `[From the agent ${caller.name}] ${text}` : text;
+    this.text = provider.isAgent ? neutralised(signed) : text;
     this.paneId = caller.role === 'pane' ? caller.paneId : null;
     this.isCommand = command !== null;
     // On a command, any other submit key may only complete its name.

@@ -117,8 +117,8 @@ export class Submission {
     this.#become('parked', { name: 'parked', reason, keystrokes: this.#target.keystrokes, goneSince: null });
   }
 
-  end(state: SubmissionState): void {
-    this.#become(state, { name: 'over' });
+  end(state: SubmissionState, { chosen = false } = {}): void {
+    this.#become(state, { name: 'over' }, state === 'discarded' && !chosen);
   }
 
   /** Takes a prompt hook as its own if it can be. */
@@ -213,11 +213,11 @@ export class Submission {
     }
   }
 
-  #become(state: SubmissionState, stage: Stage): void {
+  #become(state: SubmissionState, stage: Stage, lost = false): void {
     const changed = state !== this.state || this.#stage.name === 'pasted';
     this.state = state;
     this.#stage = stage;
     if (changed)
-      this.#target.report({ kind: 'submission_changed', submission_id: this.id, state, reason: this.parkedFor });
+      this.#target.report({ kind: 'submission_changed', submission_id: this.id, state, reason: this.parkedFor, lost });
   }
 }

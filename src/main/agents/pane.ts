@@ -5,9 +5,12 @@ import type { Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
 import type { AgentState } from '../../shared/state.ts';
+import type { Sender } from '../admission/admission.ts';
 import { answer, staleDecision } from '../admission/answer.ts';
 import type { Caller } from '../admission/caller.ts';
+import { permitted } from '../admission/prompt.ts';
 import { describe } from '../decisions/describe.ts';
 import type { Launch } from '../providers/provider.ts';
 import { Terminal } from '../terminal/terminal.ts';
@@ -15,6 +18,10 @@ import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupancy, type TypedCommand } from './occupancy.ts';
 import type { Occupant } from './occupant.ts';
 import { findVersion, type Invocation, judgeVersion } from './version.ts';
+
+/** The automatic path that a prompt comes by. */
+export type Via = Omit<Sender, 'caller'>;
+const DIRECT: Via = { source: 'direct' };
 
 export interface PaneOptions extends LaunchRequest {
   readonly id: string;
@@ -36,6 +43,7 @@ export class Pane {
   readonly #finishLaunch: () => void;
   readonly #versions = new WeakMap<Occupant, string | null>();
   #exitCode: number | null = null;
+  #queue = EMPTY_QUEUE;
   #announced = '';
 
   constructor(options: PaneOptions) {
@@ -77,6 +85,7 @@ export class Pane {
       exit_code: this.#exitCode,
       state: this.state(),
       decisions: this.decisions(),
+      queue: this.#queue,
     };
   }
 
@@ -88,7 +97,7 @@ export class Pane {
       submit_ready: reasons.length === 0,
       refusal_reasons: reasons.map(({ fact }) => fact),
       ...tracker.state(clock.now()),
-      queue_depth: 0,
+      queue_depth: this.#queue.depth,
       parked_submission: parked?.parkedFor ? { id: parked.id, reason: parked.parkedFor } : null,
     };
   }
@@ -115,14 +124,40 @@ export class Pane {
     return this.#occupant.admission.verdict(policy);
   }
 
-  prompt(request: PromptRequest, caller: Caller): Promise<SubmissionView> {
-    return this.#occupant.admission.submit(request, { caller, source: 'direct' }).catch((error) => {
-      throw this.#occupancy.explain(error);
-    });
+  /** Refuses now what could never be sent here, so that it is not accepted for later. */
+  check(prompt: string, caller: Caller): void {
+    const { provider } = this.#occupant;
+    permitted(prompt, provider, caller);
+    if (!provider.isAgent) {
+      throw new Refusal('conflict', 'A plain shell has no turns, so nothing can be queued for it.');
+    }
   }
 
-  resume(caller: Caller, policy?: AdmissionPolicy): Promise<SubmissionView> {
-    return this.#occupant.admission.resume({ caller, source: 'direct' }, policy);
+  prompt(request: PromptRequest, caller: Caller, via: Via = DIRECT): Promise<SubmissionView> {
+    return this.#occupant.admission.submit(request, { caller, ...via });
+  }
+
+  resumable(): boolean {
+    return this.#occupant.admission.resumable;
+  }
+
+  resume(caller: Caller, policy?: AdmissionPolicy, via: Via = DIRECT): Promise<SubmissionView> {
+    return this.#occupant.admission.resume({ caller, ...via }, policy);
+  }
+
+  interrupt(caller: Caller): Promise<void> {
+    return this.#occupant.admission.press('interrupt', [this.#occupant.provider.keys.interrupt], caller);
+  }
+
+  /** What the agent said last in its last turn. */
+  lastMessage(): string | null {
+    return this.#occupant.tracker.message;
+  }
+
+  /** The queue is kept elsewhere, and shown as part of the pane. */
+  showQueue(queue: QueueView): void {
+    this.#queue = queue;
+    this.#announce();
   }
 
   discard(caller: Caller): Promise<SubmissionView> {

@@ -4,11 +4,13 @@ import type { z } from 'zod';
 import type { Caller } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
+import type { Queues } from '../orchestration/queue/queues.ts';
 import type { EventLog } from '../store/event-log.ts';
 
 export interface Services {
   readonly agents: Registry;
   readonly events: EventLog;
+  readonly queues: Queues;
 }
 
 export interface Call<Body> extends Services {

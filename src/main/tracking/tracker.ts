@@ -28,6 +28,8 @@ export class Tracker {
   #expectation: Expectation | null = null;
   #deciding = false;
   reading: Reading = UNRECOGNISED;
+  /** The agent's last words of its last turn, where a hook gave them. */
+  message: string | null = null;
 
   constructor(report: (event: AgentEvent) => void, now: number) {
     this.channel = new HookChannel(report);
@@ -39,9 +41,10 @@ export class Tracker {
         report({ kind: 'turn_started', source });
       },
       ended: (end, unheard, at) => {
+        if (end.source !== 'hook') this.message = null;
         if (end.source === 'hook') this.#stability.restart(at, { turnEndedByHook: true });
         if (unheard) this.channel.missedTurn();
-        report({ kind: 'turn_ended', ...end, work: this.#work() });
+        report({ kind: 'turn_ended', ...end, work: this.#work(), subagents: this.#subagents.size });
       },
     });
   }
@@ -60,10 +63,12 @@ export class Tracker {
         this.#subagents.set(event.subagent ?? '', true);
         break;
       case 'subagent_ended':
-        this.#subagents.delete(event.subagent ?? '');
+        // Its result is about to start a turn of the parent's.
+        if (this.#subagents.delete(event.subagent ?? '')) this.#stability.restart(now);
         break;
       case 'turn_ended':
         if (event.subagent !== null) break;
+        this.message = event.message;
         this.#backgroundTasks = event.background ?? false;
         if (event.background === false) this.#subagents.clear();
         break;
@@ -131,6 +136,7 @@ export class Tracker {
         stable_for_seconds: Math.round(now - this.#stability.since) / 1000,
       },
       work: this.#work(),
+      subagents: this.#subagents.size,
       last_turn: this.turns.last,
       observation_channels: [{ channel: 'hook', state: channel.state, detail: channel.detail }],
       diagnostics: {

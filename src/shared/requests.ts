@@ -1,0 +1,55 @@
+/** The durable queue: what waits for an agent, and what became of it. */
+import { z } from 'zod';
+import { PromptSource } from './prompts.ts';
+
+export const NewRequest = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('submit_prompt'), payload: z.object({ prompt: z.string().min(1) }) }),
+  z.object({ kind: z.literal('interrupt') }),
+]);
+export type NewRequest = z.infer<typeof NewRequest>;
+
+export const RequestChange = z.object({
+  prompt: z.string().min(1).optional(),
+  paused: z.boolean().optional(),
+  position: z.int().min(0).optional().describe('Its place among the waiting requests, from 0'),
+});
+export type RequestChange = z.infer<typeof RequestChange>;
+
+/** Nothing more happens to a request in one of these. */
+export const FinalRequestState = z.enum(['completed', 'failed', 'canceled', 'taken_over']);
+
+export const RequestState = z.enum([
+  'accepted',
+  'submitting',
+  'parked',
+  'running',
+  // It may or may not have reached the agent, and is never sent again unasked.
+  'uncertain',
+  ...FinalRequestState.options,
+]);
+export type RequestState = z.infer<typeof RequestState>;
+
+export const RequestView = z.object({
+  request_id: z.string(),
+  kind: z.enum(['submit_prompt', 'interrupt']),
+  state: RequestState,
+  prompt: z.string(),
+  source: PromptSource,
+  sender: z.string(),
+  paused: z.boolean(),
+  detail: z.string().nullable().describe('Why it is in this state, where that needs saying'),
+  submission_id: z.string().nullable(),
+  reply: z.string().nullable().describe("The agent's last message of this request's turn"),
+  created_at: z.string(),
+});
+export type RequestView = z.infer<typeof RequestView>;
+
+export const QueueView = z.object({
+  depth: z.int().describe('How many requests the agent has not been given yet'),
+  paused: z.string().nullable().describe('Why the whole queue is paused'),
+  waiting_for: z.string().nullable().describe('Why the next request is not being sent'),
+  entries: z.array(RequestView).describe('The unfinished requests, in order, each with the start of its prompt'),
+});
+export type QueueView = z.infer<typeof QueueView>;
+
+export const EMPTY_QUEUE: QueueView = { depth: 0, paused: null, waiting_for: null, entries: [] };
