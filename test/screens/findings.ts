@@ -1,5 +1,6 @@
 /** Holds a labelled screen against what the rules read in it. */
 import { explain } from '../../src/main/providers/explain.ts';
+import { UNRECOGNISED } from '../../src/main/providers/reading.ts';
 import { providerById } from '../../src/main/providers/registry.ts';
 import { type LabelledScreen, withFrame } from '../saved-screens.ts';
 
@@ -20,6 +21,7 @@ export async function findingIn(screen: LabelledScreen): Promise<Finding | null>
   const differences = Object.entries({ ...screen.expect, ...screen.scripted })
     .filter(([fact, label]) => read[fact] !== label)
     .map(([fact, label]) => `${fact} is ${label}, read as ${read[fact]}`);
+  if (explained.rule === UNRECOGNISED.rule) differences.push('no rule knows it');
   const falseReady = isReady(explained) && !isReady(screen.expect);
   return differences.length === 0 ? null : { rule: explained.rule, falseReady, differences };
 }

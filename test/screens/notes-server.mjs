@@ -8,6 +8,7 @@ const RESULTS = {
     capabilities: { tools: {} },
     serverInfo: { name: 'notes', version: '1.0.0' },
   }),
+  'tools/call': () => ({ content: [{ type: 'text', text: 'Noted.' }] }),
   'tools/list': () => ({ tools: [{ name: 'add_note', description: 'Adds a note', inputSchema }] }),
 };
 

@@ -57,7 +57,14 @@ async function perform(stage: Stage, step: Exclude<Step, Capture>) {
     const { send, answer } = step;
     await stage.holdsStill();
     stage.fired.clear();
-    stage.model.answer = answer && ((dialect) => answer(dialect, stage.world));
+    stage.model.answer =
+      answer &&
+      ((dialect) => {
+        const reply = answer(dialect, stage.world);
+        // An error stands through the agent's retries. A call is made once.
+        if (!('status' in reply)) stage.model.answer = undefined;
+        return reply;
+      });
     paste(`${send} `);
     await stage.shows(send);
     stage.type(stage.submitKey);

@@ -155,6 +155,9 @@ export const SCENES: Scene[] = [
       { send: 'Make a note.', answer: (_, { addNote }) => ({ calls: [addNote] }) },
       OPTIONS_SHOW,
       permission('mcp'),
+      { press: '1' },
+      TURN_ENDS,
+      { capture: 'after-tool', is: 'idle' },
     ],
   },
   {

@@ -24,6 +24,7 @@ describe('choices', () => {
     ['claude-permission-moved-60x24', '1', '4'],
     ['codex-permission-moved-60x24', '1', '3'],
     ['kimi-permission-moved-60x24', '1', '3'],
+    ['codex-scene-mcp-64x24', '1', '4'],
     ['kimi-approve-bash-80x24', '1', '3'],
     ['kimi-permission-tall-40x20', '1', '3'],
   ])('%s allows once with %s and denies with %s', async (name, allow, deny) => {
@@ -130,5 +131,21 @@ describe('whose dialog it is', () => {
     const { dialog } = await readScreen(name);
     const shown = [own, ...others].filter((ask) => dialog && shows(dialog, ask));
     expect(shown).toEqual([own]);
+  });
+});
+
+test.each(AGENTS.flatMap((agent) => ['40x20', '200x50'].map((size) => `${agent}-scene-mcp-${size}`)))(
+  '%s is the dialog of its own MCP tool and of no other',
+  async (name) => {
+    const { dialog } = await readScreen(name);
+    const tools = ['mcp__notes__add_note', 'mcp__notes__delete_note', 'mcp__diary__add_note'];
+    expect(tools.map((name) => dialog && shows(dialog, tool(name)))).toEqual([true, false, false]);
+  },
+);
+
+test("Claude's question in plan mode offers its options, without the plan's file in its text", async () => {
+  expect((await readScreen('claude-scene-question-40x20')).dialog).toMatchObject({
+    detail: 'Which colour should the button be?',
+    choices: [{ label: 'Amber' }, { label: 'Slate' }],
   });
 });

@@ -18,6 +18,7 @@ describe('the composer', () => {
     ['kimi-draft-paste-marker-50x20', COLLAPSED_PASTE, 'agent'],
     ['claude-draft-argument-hint-40x20', '/compact', 'agent'],
     ['kimi-draft-argument-hint-40x20', '/compact', 'agent'],
+    ['kimi-draft-argument-hint-100x30', '/compact', 'agent'],
     ['claude-slash-menu-120x40', '/mo', 'completion'],
     ['codex-slash-menu-80x24', '/', 'completion'],
     ['kimi-slash-menu-80x24', '/', 'completion'],
@@ -55,7 +56,7 @@ describe('the conversation', () => {
 
   test('has an ending only where that is the newest thing in it', async () => {
     const endings: Record<string, string> = {};
-    for (const name of SCREEN_NAMES) {
+    for (const name of SCREEN_NAMES.filter((name) => !savedScreen(name).scripted)) {
       const { ending } = await readScreen(name);
       if (ending) endings[name] = ending.errorClass ?? ending.result;
     }

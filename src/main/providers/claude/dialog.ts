@@ -75,7 +75,9 @@ function plan({ rows }: Panel): Dialog | null {
   return terminalOnly('plan', 'Ready to code?', dedented(body));
 }
 
-function question({ rows, hint, whole }: Panel): Dialog | null {
+function question({ rows: all, hint, whole }: Panel): Dialog | null {
+  // In plan mode, a paragraph that names the plan's file comes first.
+  const rows = all[0]?.startsWith('  Planning:') ? all.slice(all.indexOf('') + 1) : all;
   const menu = lastMenu(rows, QUESTION_OPTION);
   const headed = /^ {2}Ask\b/.test(rows[0] ?? '');
   if (!headed && (whole || !menu?.options.at(-1)?.label.includes('Type something'))) return null;
@@ -126,7 +128,9 @@ function subjectOf(body: Rows, asks: string, whole: boolean): Subject {
   if (file) return { kind: 'files', paths: [file] };
   if (heading === 'Tool use') {
     const [call = ''] = unwrapped(body.slice(1).filter((row) => !DIVIDER.test(row))).split('(');
-    return { kind: 'tool', heading: call };
+    // An MCP tool may be drawn under a title made from its name: `notes — Add Note Tool:`.
+    const [, server, name] = /^(.+?) — (.+) Tool:/.exec(call) ?? [];
+    return { kind: 'tool', heading: name ? `${server} ${name.toLowerCase().replaceAll(' ', '_')}` : call };
   }
   if (whole && !/^\w+ command\b/.test(heading))
     return { kind: 'tool', heading: TOOL_BY_HEADING.get(heading) ?? heading };

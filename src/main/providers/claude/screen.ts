@@ -77,8 +77,14 @@ export function read(frame: Frame): Reading {
     deferred: waiting > 0,
     spinner,
     footer,
-    overlay: !box && /\besc to \w|Showing detailed transcript/i.test(unwrapped(lastParagraph(frame.lines))),
+    overlay: !box && isOverlay(frame.lines),
   });
+}
+
+/** A short window cuts a picker's hint off, but not the edge that it opens with. */
+function isOverlay(lines: Rows): boolean {
+  const hint = unwrapped(lastParagraph(lines));
+  return /\besc to \w|Showing detailed transcript/i.test(hint) || lines.some((row) => /^▔{8}/.test(row));
 }
 
 interface ComposerBox {

@@ -6,6 +6,7 @@ import { dedented, entries, lastMenu, lastParagraph, type Menu, paragraphs, type
 const OPTION = /^(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
 const QUESTION_HEADING = /^ {2}Question \d+\/(\d+)/;
+const FORM_HEADING = /^ {2}Field \d+\/\d+/;
 /** The approval's own shortcuts, for an option that has scrolled out of a short list. */
 const SHORTCUTS = { allow: 'y', deny: 'n' };
 /** Stands for the rows of a tall command that do not fit. */
@@ -19,6 +20,8 @@ export interface DrawnDialog {
 
 export function dialogIn(screen: Rows): DrawnDialog | null {
   const hint = unwrapped(lastParagraph(screen));
+  const asked = /\bto submit\b/.test(hint) && form(screen);
+  if (asked) return asked;
   if (/\bto submit (?:answer|all)/.test(hint)) return question(screen, hint);
   const menu = lastMenu(screen, OPTION);
   if (!menu?.options.some((option) => option.highlighted) || !/\benter\b/i.test(hint)) return null;
@@ -75,6 +78,23 @@ function subjectOf(title: string, body: Rows): Subject {
     .filter(([row]) => row?.startsWith('  Destination:'))
     .map((rows) => rows.join('').slice('  Destination:'.length));
   return paths.length > 0 ? { kind: 'files', paths } : { kind: 'tool', heading: title };
+}
+
+/** An MCP server's request for input, which is also how Codex asks whether a server's tool may run. */
+function form(screen: Rows): DrawnDialog | null {
+  const top = screen.findLastIndex((row) => FORM_HEADING.test(row));
+  const rows = screen.slice(top + 1);
+  if (top < 0 || rows.some((row) => /^[^ ↑↓]/.test(row) || QUESTION_HEADING.test(row))) return null;
+  const menu = lastMenu(rows, QUESTION_OPTION);
+  const [heading = [], ...body] = paragraphs(rows.slice(0, menu?.top));
+  const title = unwrapped(heading);
+  if (!menu) return { top, dialog: terminalOnly('other', title, '') };
+  const detail = dedented(body.flat());
+  const [, server, tool] = /^Allow the (.+) MCP server to run tool "(.+)"\?$/.exec(title) ?? [];
+  if (!tool) return { top, dialog: terminalOnly('other', title, detail) };
+  const choices = permissionChoices(keyOf(menu.options, /^Allow(?: {2}|$)/), keyOf(menu.options, /^Cancel\b/));
+  const subject: Subject = { kind: 'tool', heading: `${server} ${tool}` };
+  return { top, dialog: { kind: 'permission', title, detail, choices, armed: true, subject } };
 }
 
 function question(screen: Rows, hint: string): DrawnDialog | null {
