@@ -103,7 +103,8 @@ export class Pane {
   }
 
   decisions(): Decision[] {
-    return this.#occupant.decisions.pending.map((decision) => describe(decision, this));
+    const { pending, unread } = this.#occupant.decisions;
+    return pending.map((decision) => describe(decision, this, decision === unread));
   }
 
   screen(): SavedScreen & { text: string } {

@@ -13,6 +13,8 @@ import { type Dialog, type Reading, squash } from '../providers/reading.ts';
 const LINGER_MS = 1500;
 /** A request that no dialog has followed in this time, under a turn that was cut short, went down with that turn. */
 const ORPHAN_MS = 2000;
+/** Outlasts the repaint between a request's hook and its dialog. */
+const UNREAD_MS = 1500;
 const MAX_PENDING = 100;
 
 export interface Pending {
@@ -37,6 +39,9 @@ export class Decisions {
   #onScreen: Pending | null = null;
   /** When the dialog that is up now appeared. */
   shownAt = -Infinity;
+  /** A request that has waited too long behind a screen that no rule reads as a dialog. Only the terminal will do. */
+  unread: Pending | null = null;
+  #unreadAt = Infinity;
   #orphanedAt = Infinity;
   #lingering: { readonly decision: Pending; readonly until: number } | null = null;
 
@@ -57,7 +62,7 @@ export class Decisions {
 
   /** When the same reading should be observed again. */
   get nextDeadline(): number {
-    return Math.min(this.#lingering?.until ?? Infinity, this.#orphanedAt);
+    return Math.min(this.#lingering?.until ?? Infinity, this.#orphanedAt, this.unread ? Infinity : this.#unreadAt);
   }
 
   /** A hook announced a request. Its waiter is always called, at once if there is nothing to wait for. */
@@ -111,6 +116,7 @@ export class Decisions {
 
   observe(reading: Reading, now: number): void {
     this.#closeOrphans(reading, now);
+    this.#noticeUnread(reading, now);
     const { dialog, composer, activity } = reading;
     const composing = composer !== null && (activity === 'idle' || activity === 'working');
     if (this.#lingering && now >= this.#lingering.until) this.#lingering = null;
@@ -152,6 +158,13 @@ export class Decisions {
     const orphaned = activity === 'idle' && ending !== null && !background && this.#pending.some(isUnseen);
     this.#orphanedAt = orphaned ? Math.min(this.#orphanedAt, now + ORPHAN_MS) : Infinity;
     if (now >= this.#orphanedAt) this.#closeWhere(isUnseen, now);
+  }
+
+  #noticeUnread({ activity, dialog }: Reading, now: number): void {
+    const hidden = !dialog && (activity === 'unknown' || activity === 'blocked') && this.#pending.every(isUnseen);
+    const request = hidden ? this.#pending[0] : undefined;
+    this.#unreadAt = request ? Math.min(this.#unreadAt, now + UNREAD_MS) : Infinity;
+    this.unread = request && now >= this.#unreadAt ? request : null;
   }
 
   /** A dialog that could be either of two different requests is neither's, and gets a card with just what it shows. */

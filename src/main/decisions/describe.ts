@@ -6,7 +6,7 @@ export function optionsOf({ request, dialog }: Pending): DecisionOption[] {
   return (request?.ask.options ?? dialog?.choices ?? []).map(({ id, label }) => ({ id, label }));
 }
 
-export function describe(decision: Pending, agent: { id: string; name: string }): Decision {
+export function describe(decision: Pending, agent: { id: string; name: string }, unread: boolean): Decision {
   const { kind = 'other', title = '', detail = '' } = decision.request?.ask ?? decision.dialog ?? {};
   return {
     id: decision.id,
@@ -16,7 +16,7 @@ export function describe(decision: Pending, agent: { id: string; name: string })
     title,
     detail,
     format: decision.request?.ask.format ?? 'text',
-    options: optionsOf(decision),
-    needs_user: decision.dialog !== null || decision.waiter !== null,
+    options: unread ? [] : optionsOf(decision),
+    needs_user: unread || decision.dialog !== null || decision.waiter !== null,
   };
 }

@@ -2,7 +2,6 @@
 import { create } from 'zustand';
 import type { AgentView, ProfileView } from '../../shared/agents.ts';
 import { listen, request } from './bridge.ts';
-import { UnreadDialogs } from './unread-dialogs.ts';
 
 interface Agents {
   agents: AgentView[];
@@ -15,7 +14,6 @@ export const useAgents = create<Agents>(() => ({ agents: [], profiles: [], folde
 
 /** The agents that a push has told of, closed ones included. */
 const pushed = new Set<string>();
-const unreadDialogs = new UnreadDialogs(remember);
 
 export function useAgent(id: string | undefined): AgentView | undefined {
   return useAgents(({ agents }) => agents.find((agent) => agent.id === id));
@@ -25,11 +23,10 @@ export function useAgent(id: string | undefined): AgentView | undefined {
 export async function followAgents(): Promise<void> {
   listen('agents.changed', (agent) => {
     pushed.add(agent.id);
-    unreadDialogs.take(agent);
+    remember(agent);
   });
   listen('agents.closed', ({ agent }) => {
     pushed.add(agent);
-    unreadDialogs.forget(agent);
     useAgents.setState(({ agents }) => ({ agents: agents.filter(({ id }) => id !== agent) }));
   });
   for (const agent of await request('agents.list', {})) adopt(agent);
@@ -43,7 +40,7 @@ export async function findProfiles(): Promise<void> {
 
 /** Takes an agent from a reply. Replies and pushes can overtake each other, and only pushes are sure to end up current. */
 export function adopt(agent: AgentView): void {
-  if (!pushed.has(agent.id)) unreadDialogs.take(agent);
+  if (!pushed.has(agent.id)) remember(agent);
 }
 
 function remember(agent: AgentView): void {
