@@ -38,6 +38,8 @@ export type AgentEvent =
   /** An agent that was typed into a shell pane has started, or has exited and left the pane to its shell. */
   | { kind: 'agent_adopted'; profile: string; cwd: string }
   | { kind: 'agent_left'; profile: string }
+  /** The program asked for a notification, with OSC 9 (which has no title) or OSC 777. */
+  | { kind: 'program_notified'; title: string; body: string }
   | { kind: 'turn_started'; source: 'hook' | 'screen' }
   | ({ kind: 'turn_ended'; work: TrackedState['work']; subagents: number } & TrackedState['last_turn'])
   | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }

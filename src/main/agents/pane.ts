@@ -14,7 +14,7 @@ import { permitted } from '../admission/prompt.ts';
 import { describe } from '../decisions/describe.ts';
 import type { Launch } from '../providers/provider.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { type LaunchRequest, prepareLaunch } from './launch.ts';
+import { type LaunchRequest, type PreparedLaunch, prepareLaunch } from './launch.ts';
 import { Occupancy, type TypedCommand } from './occupancy.ts';
 import type { Occupant } from './occupant.ts';
 import { findVersion, type Invocation, judgeVersion } from './version.ts';
@@ -23,11 +23,17 @@ import { findVersion, type Invocation, judgeVersion } from './version.ts';
 export type Via = Omit<Sender, 'caller'>;
 const DIRECT: Via = { source: 'direct' };
 
+const NO_LAUNCH: PreparedLaunch = { command: ['/bin/sh', '-c', 'exit 1'], env: {}, finish: () => {} };
+
 export interface PaneOptions extends LaunchRequest {
   readonly id: string;
   readonly name: string;
   readonly cols: number;
   readonly rows: number;
+  /** The conversation that the command resumes. */
+  readonly conversation: string | null;
+  /** Why the command cannot be run. The pane then opens only to say so. */
+  readonly failure: string | null;
   readonly clock: Clock;
   report(event: AgentEvent): void;
   /** Its view is different now. */
@@ -36,7 +42,7 @@ export interface PaneOptions extends LaunchRequest {
 
 export class Pane {
   readonly id: string;
-  readonly name: string;
+  name: string;
   readonly terminal: Terminal;
   readonly #options: PaneOptions;
   readonly #occupancy: Occupancy;
@@ -44,6 +50,7 @@ export class Pane {
   readonly #versions = new WeakMap<Occupant, string | null>();
   #exitCode: number | null = null;
   #queue = EMPTY_QUEUE;
+  #failure: string | null;
   #announced = '';
 
   constructor(options: PaneOptions) {
@@ -52,10 +59,12 @@ export class Pane {
     this.name = name;
     this.#options = options;
 
-    const { command, env, silenced, unreadMark, finish } = prepareLaunch(options);
+    const { command, env, silenced, unreadMark, finish } = options.failure ? NO_LAUNCH : prepareLaunch(options);
+    this.#failure = options.failure;
     this.#finishLaunch = finish;
-    this.terminal = new Terminal({ command, cwd, env: { ...options.env, ...env }, cols, rows }, clock);
+    this.terminal = new Terminal({ command, cwd: options.failure ? '/' : cwd, env: { ...options.env, ...env }, cols, rows }, clock);
     this.#occupancy = new Occupancy({ ...options, changed: () => this.#announce() }, this.terminal, unreadMark);
+    this.#occupant.tracker.channel.conversation = options.conversation;
     void this.#learnVersion(this.#occupant, options);
     report({ kind: 'agent_started', profile: provider.id, cwd });
     if (silenced) this.#occupant.tracker.channel.become(silenced.state, silenced.detail);
@@ -63,8 +72,12 @@ export class Pane {
     this.terminal.on('frame', (frame) => this.#occupancy.see(frame));
     this.terminal.on('typed', (data) => this.#occupancy.typed(data));
     this.terminal.on('drained', () => this.#occupant.drained());
+    this.terminal.on('notification', (notice) => report({ kind: 'program_notified', ...notice }));
     this.terminal.on('exit', (code) => {
       this.#exitCode = code;
+      if (code !== 0 && options.conversation && this.#occupant.tracker.turns.count === 0) {
+        this.#failure ??= `Its conversation could not be resumed: it exited with code ${code}.`;
+      }
       this.#occupancy.end();
       this.#announce();
       report({ kind: 'agent_exited', exit_code: code });
@@ -83,10 +96,21 @@ export class Pane {
       cwd: this.#occupancy.cwd,
       pid: this.terminal.pid,
       exit_code: this.#exitCode,
+      failure: this.#failure,
+      conversation: this.#occupant.tracker.channel.conversation,
       state: this.state(),
       decisions: this.decisions(),
       queue: this.#queue,
     };
+  }
+
+  get typedCommand(): readonly string[] | null {
+    return this.#occupancy.typedCommand;
+  }
+
+  rename(name: string): void {
+    this.name = name;
+    this.#announce();
   }
 
   state(): AgentState {
@@ -148,6 +172,11 @@ export class Pane {
 
   interrupt(caller: Caller): Promise<void> {
     return this.#occupant.admission.press('interrupt', [this.#occupant.provider.keys.interrupt], caller);
+  }
+
+  /** The user pressed Shift+Enter. */
+  typeNewline(): void {
+    this.terminal.type(this.#occupant.provider.keys.newline);
   }
 
   /** What the agent said last in its last turn. */

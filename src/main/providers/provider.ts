@@ -21,6 +21,8 @@ export interface Provider {
   launch(context: LaunchContext): Launch;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   converses?(command: readonly string[]): boolean;
+  /** The command that starts it again with the same flags: in that conversation, or in a new one. */
+  resume?(command: readonly string[], conversation: string | null): string[];
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(): (payload: unknown) => HookEvent[];
@@ -30,6 +32,8 @@ export interface Provider {
     /** Submits a prompt. Where dialogs ignore some other key than Enter, it is that one. */
     readonly submit: string;
     readonly interrupt: string;
+    /** What Shift+Enter sends: a new line in the draft, or a plain Enter where there is no such key. */
+    readonly newline: string;
   };
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;

@@ -4,15 +4,19 @@ import { SerializeAddon } from '@xterm/addon-serialize';
 import xterm from '@xterm/headless';
 import type { SavedScreen } from '../../shared/agents.ts';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
+import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
+import { noticeOfOsc9, noticeOfOsc777, type ProgramNotice } from './program-notice.ts';
 
 const SCROLLBACK_LINES = 10_000;
 const SHOW_CURSOR = 25;
 const SGR_MOUSE = 1006;
+const ALTERNATE_SCREEN = '\x1b[?1049h';
 
 interface ScreenEvents {
   /** The answer to a query, for the program's input. */
   reply: [data: string];
+  notification: [notice: ProgramNotice];
 }
 
 export class Screen extends EventEmitter<ScreenEvents> {
@@ -20,6 +24,8 @@ export class Screen extends EventEmitter<ScreenEvents> {
   readonly #serializer = new SerializeAddon();
   /** The private modes that are on. xterm.js reports most modes, but not the two that we need from here. */
   readonly #modes = new Set([SHOW_CURSOR]);
+  /** The first and last rows that scroll, where the program has set them. */
+  #margins = '';
   #title = '';
   #status: Frame['status'] = { program: null, progress: null };
 
@@ -39,7 +45,10 @@ export class Screen extends EventEmitter<ScreenEvents> {
       this.#title = title;
     });
     this.#followModes();
+    this.#followMargins();
     this.#followStatus();
+    this.#followNotices();
+    answerColourQueries(this.#xterm.parser, (data) => this.emit('reply', data));
   }
 
   /** A screen that shows what was saved. */
@@ -66,6 +75,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   resize(cols: number, rows: number): void {
     this.#xterm.resize(cols, rows);
+    this.#margins = '';
   }
 
   frame(): Frame {
@@ -86,8 +96,13 @@ export class Screen extends EventEmitter<ScreenEvents> {
   /** Output that brings a fresh terminal of this size to the same state. */
   serialize({ scrollback }: { scrollback: boolean }): string {
     const { program, progress } = this.#status;
+    const { cursorX, cursorY } = this.#xterm.buffer.active;
+    const contents = this.#serializer.serialize(scrollback ? {} : { scrollback: 0 });
     return [
-      this.#serializer.serialize(scrollback ? {} : { scrollback: 0 }),
+      // The serializer leaves the program's current colours on, and they would flood the alternate screen.
+      contents.replace(ALTERNATE_SCREEN, `\x1b[0m${ALTERNATE_SCREEN}`),
+      // Setting the margins sends the cursor home.
+      this.#margins && `\x1b[${this.#margins}r\x1b[${cursorY + 1};${cursorX + 1}H`,
       this.#modes.has(SHOW_CURSOR) ? '' : `\x1b[?${SHOW_CURSOR}l`,
       this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '',
       program === null ? '' : `\x1b]7501;${program}\x07`,
@@ -107,6 +122,36 @@ export class Screen extends EventEmitter<ScreenEvents> {
       this.#xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
         for (const mode of modes) if (mode === SHOW_CURSOR || mode === SGR_MOUSE) this.#modes[change](mode);
         return false;
+      });
+    }
+  }
+
+  #followMargins(): void {
+    const { parser, buffer } = this.#xterm;
+    parser.registerCsiHandler({ final: 'r' }, ([top, bottom]) => {
+      const { rows } = this.#xterm;
+      const margins = `${top || 1};${bottom || rows}`;
+      this.#margins = margins === `1;${rows}` ? '' : margins;
+      return false;
+    });
+    buffer.onBufferChange(() => {
+      this.#margins = '';
+    });
+    parser.registerEscHandler({ final: 'c' }, () => {
+      this.#margins = '';
+      return false;
+    });
+  }
+
+  #followNotices(): void {
+    for (const [code, read] of [
+      [9, noticeOfOsc9],
+      [777, noticeOfOsc777],
+    ] as const) {
+      this.#xterm.parser.registerOscHandler(code, (payload) => {
+        const notice = read(payload);
+        if (notice) this.emit('notification', notice);
+        return notice !== null;
       });
     }
   }

@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { Frame } from './frame.ts';
+import type { ProgramNotice } from './program-notice.ts';
 import { type Program, Pty } from './pty.ts';
 import { Screen } from './screen.ts';
 import { isTyping } from './typing.ts';
@@ -14,6 +15,8 @@ const LOW_MARK = 64 * 1024;
 const QUIET_MS = 3;
 /** Output that never pauses is still read this often. */
 const LONGEST_FRAME_MS = 100;
+/** A program that notifies in a loop must not bury the desktop or the event log. */
+const NOTICE_LIMIT = { count: 3, withinMs: 10_000 };
 
 interface TerminalEvents {
   frame: [frame: Frame];
@@ -21,6 +24,7 @@ interface TerminalEvents {
   typed: [data: string | Uint8Array];
   /** Input that had to wait has all been written. */
   drained: [];
+  notification: [notice: ProgramNotice];
   exit: [code: number];
 }
 
@@ -42,6 +46,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
   readonly #audience = new Set<Audience>();
+  #noticeTimes: number[] = [];
   #unparsed = 0;
   #paused = false;
   #closed = false;
@@ -57,6 +62,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.writer = new Writer(this.#pty, clock, () => this.emit('drained'));
     // A program that floods queries and reads no answers must not grow our memory.
     this.screen.on('reply', (data) => this.writer.crowded || this.writer.send(data));
+    this.screen.on('notification', (notice) => this.#notify(notice));
   }
 
   get pid(): number {
@@ -114,6 +120,14 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.writer.dispose();
     await this.#pty.end();
     this.screen.dispose();
+  }
+
+  #notify(notice: ProgramNotice): void {
+    const now = this.#clock.now();
+    this.#noticeTimes = this.#noticeTimes.filter((time) => now - time < NOTICE_LIMIT.withinMs);
+    if (this.#noticeTimes.length >= NOTICE_LIMIT.count) return;
+    this.#noticeTimes.push(now);
+    this.emit('notification', notice);
   }
 
   #receive(data: string): void {

@@ -2,6 +2,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
+import { resume } from './resume.ts';
 import { read, shows } from './screen.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
@@ -30,9 +31,10 @@ export const claude: Provider = {
   command: () => ['claude'],
   launch: orWithoutHooks(launch),
   converses,
+  resume,
   read,
   hookReader,
   shows,
-  keys: { submit: '\r', interrupt: '\x1b' },
+  keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
   preface,
 };

@@ -2,6 +2,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
+import { resume } from './resume.ts';
 import { read, shows } from './screen.ts';
 
 export const codex: Provider = {
@@ -13,9 +14,10 @@ export const codex: Provider = {
   command: () => ['codex'],
   launch: orWithoutHooks(launch),
   converses,
+  resume,
   read,
   hookReader,
   shows,
   // Tab submits when idle and queues when busy, and unlike Enter it answers no dialog.
-  keys: { submit: '\t', interrupt: '\x1b' },
+  keys: { submit: '\t', interrupt: '\x1b', newline: '\n' },
 };

@@ -2,6 +2,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
+import { resume } from './resume.ts';
 import { read, shows } from './screen.ts';
 
 export const kimi: Provider = {
@@ -12,8 +13,9 @@ export const kimi: Provider = {
   command: () => ['kimi'],
   launch: orWithoutHooks(launch),
   converses,
+  resume,
   read,
   hookReader,
   shows,
-  keys: { submit: '\r', interrupt: '\x1b' },
+  keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
 };

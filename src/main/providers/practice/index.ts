@@ -1,5 +1,6 @@
 /** The bundled practice agent (src/practice): scripted, so that all of Interlock can be tried with no model. */
 import { join } from 'node:path';
+import { CommandLine } from '../command-line.ts';
 import type { Provider } from '../provider.ts';
 import { hookEvents } from './hooks.ts';
 import { read, shows } from './screen.ts';
@@ -10,8 +11,10 @@ export const practice: Provider = {
   isAgent: true,
   command: ({ appRoot }) => [process.execPath, join(appRoot, 'out', 'main', 'practice.js')],
   launch: ({ command, hookUrl }) => ({ command, env: { ELECTRON_RUN_AS_NODE: '1', PRACTICE_HOOK_URL: hookUrl } }),
+  resume: (command, conversation) =>
+    new CommandLine(command, 'practice.js').again({ switches: [], once: ['--resume'] }, conversation ? ['--resume', conversation] : []),
   read,
   hookReader: () => hookEvents,
   shows,
-  keys: { submit: '\r', interrupt: '\x1b' },
+  keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
 };

@@ -11,5 +11,5 @@ export const shell: Provider = {
   read: () => ({ ...UNRECOGNISED, rule: 'shell' }),
   hookReader: () => () => [],
   shows: () => false,
-  keys: { submit: '\r', interrupt: '\x03' },
+  keys: { submit: '\r', interrupt: '\x03', newline: '\r' },
 };
