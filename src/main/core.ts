@@ -30,8 +30,9 @@ export async function startCore({ appRoot, env = process.env, ...options }: Core
   if (store.notice) console.error(`interlock: ${store.notice}`);
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
-  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events });
+  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, store });
   const services: Services = { agents, events, queues: new Queues(store, agents, events) };
+  await agents.restore();
   gateway.serve(services);
 
   let closed: Promise<void> | undefined;

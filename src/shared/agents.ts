@@ -44,6 +44,8 @@ export const AgentView = z.object({
   cwd: z.string(),
   pid: z.int(),
   exit_code: z.int().nullable().describe('Null while the program runs'),
+  failure: z.string().nullable().describe('Why it could not be started again'),
+  conversation: z.string().nullable().describe("The agent's own id for the conversation that a restart resumes"),
   state: AgentState,
   decisions: z.array(Decision),
   queue: QueueView,

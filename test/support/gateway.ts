@@ -39,7 +39,11 @@ export async function startGateway(options: { home?: string; env?: NodeJS.Proces
   async function launch(spec: AgentSpec) {
     const created = await call('POST', '/v1/agents', { cwd, ...spec });
     if (created.status !== 201) throw new Error(`could not launch: ${JSON.stringify(created.body)}`);
-    const { id, name } = created.body;
+    return attach(created.body);
+  }
+
+  /** A handle on a pane that is already open. */
+  function attach({ id, name }: { id: string; name: string }) {
     const base = `/v1/agents/${id}`;
     const agent = {
       id: id as string,
@@ -87,5 +91,5 @@ export async function startGateway(options: { home?: string; env?: NodeJS.Proces
     await core.close();
     if (!options.home) rmSync(home, { recursive: true, force: true });
   }
-  return { core, home, dataDir, cwd, url: url as string, token: token as string, call, launch, stop };
+  return { core, home, dataDir, cwd, url: url as string, token: token as string, call, launch, attach, stop };
 }

@@ -29,6 +29,7 @@ export type OccupancyOptions = LaunchRequest & Pick<OccupantOptions, 'clock' | '
 interface Guest {
   readonly run: string;
   readonly pid: number;
+  readonly command: readonly string[];
   readonly cwd: string;
   readonly occupant: Occupant;
   /** The writer's gate for this run's automatic input. */
@@ -76,6 +77,11 @@ export class Occupancy {
     return new Refusal(error.code, `${error.message} ${advice}`, error.details, error.facts);
   }
 
+  /** What the user typed to start the agent that is here now, if it was started that way. */
+  get typedCommand(): readonly string[] | null {
+    return this.#guests.at(-1)?.command ?? null;
+  }
+
   /** The occupant that a hook naming this run is for. A run that is over has none. */
   ofRun(run: string): Occupant | undefined {
     return this.#guests.find((guest) => guest.run === run)?.occupant;
@@ -113,7 +119,7 @@ export class Occupancy {
     const launch = prepareLaunch({ ...this.#options, provider, command, cwd, env: { ...env, ...identity } }, run);
     const occupant = this.#occupy(provider, group, () => groupOf(pid) !== null);
     const gate = (): boolean => unreadMark.leave() && occupant.foreground() !== null;
-    this.#guests.push({ run, pid, cwd, occupant, gate, finish: launch.finish });
+    this.#guests.push({ run, pid, command, cwd, occupant, gate, finish: launch.finish });
     this.#reserved = true;
     report({ kind: 'agent_adopted', profile: provider.id, cwd });
     if (launch.silenced) occupant.tracker.channel.become(launch.silenced.state, launch.silenced.detail);

@@ -62,7 +62,10 @@ export class Pane {
     const { command, env, silenced, unreadMark, finish } = options.failure ? NO_LAUNCH : prepareLaunch(options);
     this.#failure = options.failure;
     this.#finishLaunch = finish;
-    this.terminal = new Terminal({ command, cwd: options.failure ? '/' : cwd, env: { ...options.env, ...env }, cols, rows }, clock);
+    this.terminal = new Terminal(
+      { command, cwd: options.failure ? '/' : cwd, env: { ...options.env, ...env }, cols, rows },
+      clock,
+    );
     this.#occupancy = new Occupancy({ ...options, changed: () => this.#announce() }, this.terminal, unreadMark);
     this.#occupant.tracker.channel.conversation = options.conversation;
     void this.#learnVersion(this.#occupant, options);

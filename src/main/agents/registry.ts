@@ -1,10 +1,9 @@
-/** Every open pane, by id, by name and by token. */
+/** Every open pane, by id, by name and by token. Panes are stored, and come back at the next start. */
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import { statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import type { AgentSpec, ProfileView } from '../../shared/agents.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { AgentSpec } from '../../shared/agents.ts';
 import { systemClock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
@@ -13,13 +12,15 @@ import { Recent } from '../../shared/recent.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { staleDecision } from '../admission/answer.ts';
 import type { Caller } from '../admission/caller.ts';
-import type { Environment } from '../providers/provider.ts';
-import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
+import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
-import { expandFolder, findProgram, paneEnvironment } from './environment.ts';
+import type { Store } from '../store/store.ts';
 import { Pane } from './pane.ts';
+import { SavedPane, snapshot } from './roster.ts';
+import { type Plan, Starter } from './starter.ts';
 
 const DEFAULT_SIZE = { cols: 100, rows: 30 };
+const MAX_PANES = 256;
 const REMEMBERED_SUBMISSIONS = 10_000;
 
 export interface RegistryOptions {
@@ -28,85 +29,94 @@ export interface RegistryOptions {
   readonly env: NodeJS.ProcessEnv;
   readonly gatewayUrl: string;
   readonly events: EventLog;
+  readonly store: Store;
 }
 
+interface Entry {
+  readonly pane: Pane;
+  readonly token: string;
+  /** What it was started from. */
+  readonly origin: SavedPane;
+}
+
+/** `opened` comes again, with the same id, for a pane that is restarted. `closed` is for good: a shut-down emits none. */
 export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; closed: [Pane] }> {
+  readonly starter: Starter;
   readonly #options: RegistryOptions;
-  readonly #environment: Promise<Environment>;
-  readonly #byToken = new Map<string, Pane>();
+  readonly #saved: Collection<SavedPane>;
+  readonly #entries = new Map<string, Entry>();
   readonly #submissions = new Recent<string, SubmissionState>(REMEMBERED_SUBMISSIONS);
-  readonly #closing = new Set<Promise<void>>();
+  readonly #ending = new Set<Promise<void>>();
   #shutDown = false;
 
   constructor(options: RegistryOptions) {
     super();
     this.setMaxListeners(0);
     this.#options = options;
-    this.#environment = paneEnvironment(options.env);
+    this.starter = new Starter(options.appRoot, options.env);
+    this.#saved = options.store.collection('panes', SavedPane);
   }
 
   list(): Pane[] {
-    return [...this.#byToken.values()];
+    return Array.from(this.#entries.values(), ({ pane }) => pane);
   }
 
   get(idOrName: string): Pane {
-    const pane = this.#find(idOrName);
+    const pane = this.find(idOrName);
     if (!pane) throw new Refusal('no_such_agent', `There is no agent "${idOrName}".`);
     return pane;
   }
 
-  withToken(token: string): Pane | undefined {
-    return this.#byToken.get(token);
+  find(idOrName: string): Pane | undefined {
+    return this.#entries.get(idOrName)?.pane ?? this.list().find(({ name }) => name === idOrName);
   }
 
-  async profiles(): Promise<ProfileView[]> {
-    const env = await this.#environment;
-    return PROVIDERS.map(({ id, label, isAgent, command }) => {
-      const [program = ''] = command({ env, appRoot: this.#options.appRoot });
-      return { id, label, is_agent: isAgent, path: findProgram(program, env, homedir()) };
-    });
+  withToken(token: string): Pane | undefined {
+    return this.#entries.values().find((entry) => entry.token === token)?.pane;
   }
 
   async start(spec: AgentSpec): Promise<Pane> {
-    const { appRoot, dataDir } = this.#options;
-    const base = { ...(await this.#environment), ...spec.env };
+    const plan = await this.starter.plan(spec);
+    if (plan.failure) throw new Refusal('invalid_request', plan.failure);
     if (this.#shutDown) throw new Refusal('unavailable', 'Interlock is shutting down.');
+    if (this.#entries.size >= MAX_PANES) throw new Refusal('conflict', `The limit of ${MAX_PANES} panes is reached.`);
 
-    const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
-    const command = spec.command ?? provider.command({ env: base, appRoot });
-    const cwd = expandFolder(spec.cwd ?? '~', base);
-    if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
-      throw new Refusal('invalid_request', `There is no folder ${cwd}.`);
-    }
-    if (!findProgram(command[0] ?? '', base, cwd)) {
-      throw new Refusal(
-        'invalid_request',
-        `The program "${command[0]}" was not found. Install it, or put it on the PATH.`,
-      );
-    }
-    if (spec.name && this.#find(spec.name))
-      throw new Refusal('conflict', `An agent named "${spec.name}" is already open.`);
+    const name = spec.name ? this.#unused(spec.name) : this.freeName(plan.provider.id);
+    const saved = {
+      id: newId('agt'),
+      spec: { ...spec, name, profile: plan.provider.id, cwd: plan.cwd },
+      conversation: null,
+    };
+    return this.#open(this.#saved.put(saved), plan);
+  }
 
-    const [id, token] = [newId('agt'), randomBytes(24).toString('hex')];
-    const name = spec.name ?? this.#freeName(provider.id);
-    const pane: Pane = new Pane({
-      id,
-      name,
-      provider,
-      command,
-      cwd,
-      env: { ...base, ...this.#identity(base, id, token) },
-      appRoot,
-      runDir: join(dataDir, 'run'),
-      cols: spec.cols ?? DEFAULT_SIZE.cols,
-      rows: spec.rows ?? DEFAULT_SIZE.rows,
-      clock: systemClock,
-      report: (event) => this.#record(event, { agent: name, agent_id: id }),
-      changed: () => this.#byToken.has(token) && this.emit('changed', pane),
-    });
-    this.#byToken.set(token, pane);
-    this.emit('opened', pane);
+  /** Opens the panes that were open when Interlock last stopped. */
+  async restore(): Promise<void> {
+    for (const saved of this.#saved.all()) this.#open(saved, await this.starter.planAgain(saved));
+  }
+
+  async restart(idOrName: string, { fresh = false } = {}): Promise<Pane> {
+    const pane = this.get(idOrName);
+    const last = this.#saved.get(pane.id);
+    if (!last || pane.view().exit_code === null) throw new Refusal('conflict', `${pane.name} is still running.`);
+    const saved = fresh ? { ...last, conversation: null } : last;
+    const plan = await this.starter.planAgain(saved);
+    if (plan.failure) throw new Refusal('invalid_request', plan.failure);
+    if (this.get(pane.id) !== pane) throw new Refusal('conflict', `${pane.name} has already been restarted.`);
+    void this.#end(pane);
+    return this.#open(saved, plan);
+  }
+
+  rename(idOrName: string, name: string): Pane {
+    const pane = this.get(idOrName);
+    if (name !== pane.name) pane.rename(this.#unused(name));
     return pane;
+  }
+
+  freeName(stem: string): string {
+    let name = stem;
+    for (let number = 2; this.find(name); number++) name = `${stem}-${number}`;
+    return name;
   }
 
   async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
@@ -123,41 +133,73 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
 
   async close(idOrName: string): Promise<void> {
     const pane = this.get(idOrName);
-    for (const [token, other] of this.#byToken) if (other === pane) this.#byToken.delete(token);
-    const closing = pane.close().finally(() => this.#closing.delete(closing));
-    this.#closing.add(closing);
-    this.#record({ kind: 'agent_closed' }, { agent: pane.name, agent_id: pane.id });
+    this.#entries.delete(pane.id);
+    unattended(() => this.#saved.delete(pane.id));
+    const ended = this.#end(pane);
+    this.#record({ kind: 'agent_closed' }, pane);
     this.emit('closed', pane);
-    await closing;
+    await ended;
   }
 
+  /** Ends every pane's processes, and keeps the panes for the next start. */
   async shutDown(): Promise<void> {
     this.#shutDown = true;
-    await Promise.all([...this.#closing, ...this.list().map(({ id }) => this.close(id))]);
+    const panes = this.list();
+    for (const pane of panes) this.#save(pane, { size: true });
+    this.#entries.clear();
+    await Promise.all([...this.#ending, ...panes.map((pane) => this.#end(pane))]);
   }
 
-  #find(idOrName: string): Pane | undefined {
-    return this.list().find(({ id, name }) => id === idOrName || name === idOrName);
+  #open(origin: SavedPane, plan: Plan): Pane {
+    const { appRoot, dataDir, gatewayUrl } = this.#options;
+    const { id, spec } = origin;
+    const token = randomBytes(24).toString('hex');
+    const identity = { INTERLOCK_URL: gatewayUrl, INTERLOCK_TOKEN: token, INTERLOCK_AGENT: id };
+    let pane: Pane | undefined;
+    pane = new Pane({
+      ...plan,
+      id,
+      name: spec.name,
+      env: { ...plan.env, ...identity, PATH: [join(appRoot, 'bin'), plan.env.PATH].join(delimiter) },
+      appRoot,
+      runDir: join(dataDir, 'run'),
+      cols: spec.cols ?? DEFAULT_SIZE.cols,
+      rows: spec.rows ?? DEFAULT_SIZE.rows,
+      clock: systemClock,
+      report: (event) => this.#record(event, pane ?? { id, name: spec.name }),
+      changed: () => {
+        if (!pane || this.#entries.get(id)?.pane !== pane) return;
+        this.#save(pane, { size: false });
+        this.emit('changed', pane);
+      },
+    });
+    this.#entries.set(id, { pane, token, origin });
+    this.emit('opened', pane);
+    return pane;
   }
 
-  #freeName(stem: string): string {
-    let name = stem;
-    for (let number = 2; this.#find(name); number++) name = `${stem}-${number}`;
+  /** A size changes many times in one drag, so it is not by itself worth a write to disk. */
+  #save(pane: Pane, { size }: { size: boolean }): void {
+    const [entry, last] = [this.#entries.get(pane.id), this.#saved.get(pane.id)];
+    if (!entry || !last) return;
+    const now = snapshot(pane, entry.origin);
+    const compared = size ? last : { ...last, spec: { ...last.spec, ...pane.terminal.size } };
+    if (!isDeepStrictEqual(now, compared)) unattended(() => this.#saved.put(now));
+  }
+
+  #end(pane: Pane): Promise<void> {
+    const ending = pane.close().finally(() => this.#ending.delete(ending));
+    this.#ending.add(ending);
+    return ending;
+  }
+
+  #unused(name: string): string {
+    if (this.find(name)) throw new Refusal('conflict', `An agent named "${name}" is already open.`);
     return name;
   }
 
-  /** How a pane's programs reach Interlock, as that pane. */
-  #identity({ PATH = '' }: Environment, id: string, token: string): Environment {
-    return {
-      INTERLOCK_URL: this.#options.gatewayUrl,
-      INTERLOCK_TOKEN: token,
-      INTERLOCK_AGENT: id,
-      PATH: [join(this.#options.appRoot, 'bin'), PATH].join(delimiter),
-    };
-  }
-
-  #record(event: AgentEvent, agent: { agent: string; agent_id: string }): void {
+  #record(event: AgentEvent, { id, name }: { id: string; name: string }): void {
     if (event.kind === 'submission_changed') this.#submissions.set(event.submission_id, event.state);
-    this.#options.events.record({ ...event, ...agent });
+    this.#options.events.record({ ...event, agent: name, agent_id: id });
   }
 }

@@ -18,7 +18,7 @@ export function createHandlers(
     'agents.list': () => agents.list().map((pane) => pane.view()),
     'agents.start': async (spec) => (await agents.start(spec)).view(),
     'agents.close': ({ agent }) => agents.close(agent),
-    'profiles.list': () => agents.profiles(),
+    'profiles.list': () => agents.starter.profiles(),
 
     // A desktop launcher starts apps in the root folder, where nobody wants an agent.
     'folders.default': () => (process.cwd() === '/' ? homedir() : process.cwd()),

@@ -1,7 +1,18 @@
 /** Reads and extends an agent's command line, which may start with a wrapper such as `npx` or `mise exec --`. */
 import { basename } from 'node:path';
 
+/** How to read an agent's flags. Any that is not listed takes one value, if a word follows it. */
+export interface Syntax {
+  readonly switches: readonly string[];
+  /** These take every word up to the next flag. */
+  readonly lists?: readonly string[];
+  /** These choose or set up a conversation, and so belong to one start only. */
+  readonly once: readonly string[];
+}
+
 export class CommandLine {
+  /** The agent's program is in the command by name, so all that follows is known to be the agent's. */
+  readonly #named: boolean;
   readonly #command: readonly string[];
   /** Where the agent's own flags end: at its `--`, or with the command. */
   readonly #end: number;
@@ -11,6 +22,7 @@ export class CommandLine {
     const named = command.findIndex((word) => basename(word) === program);
     const start = Math.max(named, 0) + 1;
     const terminator = command.indexOf('--', start);
+    this.#named = named >= 0;
     this.#command = command;
     this.#end = terminator === -1 ? command.length : terminator;
     this.#args = command.slice(start, this.#end);
@@ -33,6 +45,20 @@ export class CommandLine {
   firstOperand(switches: readonly string[] = []): string | undefined {
     const takesValue = (arg = ''): boolean => arg.startsWith('-') && !arg.includes('=') && !switches.includes(arg);
     return this.#args.find((arg, index) => !arg.startsWith('-') && !takesValue(this.#args[index - 1]));
+  }
+
+  /** The command for starting again: its lasting flags, with no first prompt to replay, and then `more`. */
+  again({ switches, lists = [], once }: Syntax, more: readonly string[]): string[] {
+    let flag: string | null = null;
+    const kept = this.#args.filter((arg) => {
+      const isFlag = arg.startsWith('-') && !/^[^=]*\s/.test(arg);
+      const owner = isFlag ? (arg.split('=')[0] ?? arg) : flag;
+      if (isFlag) flag = arg.includes('=') || switches.includes(arg) ? null : arg;
+      else if (!lists.includes(flag ?? '')) flag = null;
+      // Behind a wrapper, a lone word may be the wrapper's own, such as a package or a script.
+      return owner === null ? !this.#named && !/\s/.test(arg) : !once.includes(owner);
+    });
+    return [...this.#command.slice(0, this.#end - this.#args.length), ...kept, ...more];
   }
 
   /** The whole command, with these flags after its own. */

@@ -15,7 +15,9 @@ export interface HookOrigin {
 }
 
 export type HookFact =
-  | { readonly kind: 'session_started' | 'session_ended' }
+  /** `resumed` is set for a conversation that already has turns in it. */
+  | { readonly kind: 'session_started'; readonly resumed?: true }
+  | { readonly kind: 'session_ended' }
   /** Somebody's prompt reached the agent, to start a turn or to join the one that runs. */
   | { readonly kind: 'prompt_submitted'; readonly text: string }
   /** A turn that no prompt of ours or the user's started, such as a background task's report. */

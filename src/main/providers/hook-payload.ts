@@ -37,3 +37,7 @@ export function turnSucceeded(message: string | null, background: boolean | null
 export function turnFailed(errorClass: ErrorClass, message: string | null): TurnEnded {
   return { kind: 'turn_ended', result: 'known_failure', errorClass, message, background: null };
 }
+
+export function sessionStarted(source: string | null): HookFact {
+  return source === 'resume' ? { kind: 'session_started', resumed: true } : { kind: 'session_started' };
+}

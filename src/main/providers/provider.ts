@@ -21,8 +21,8 @@ export interface Provider {
   launch(context: LaunchContext): Launch;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   converses?(command: readonly string[]): boolean;
-  /** The command that starts it again with the same flags: in that conversation, or in a new one. */
-  resume?(command: readonly string[], conversation: string | null): string[];
+  /** The command that starts it again with the same flags: in that conversation, or in a new one. Null if none should. */
+  resume?(command: readonly string[], conversation: string | null): readonly string[] | null;
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(): (payload: unknown) => HookEvent[];

@@ -10,6 +10,8 @@ export class HookChannel {
   detail: string | null = null;
   /** The agent's own id for its conversation. */
   session: string | null = null;
+  /** The same, once there is something in it to resume. */
+  conversation: string | null = null;
 
   constructor(report: (event: AgentEvent) => void) {
     this.#report = report;
@@ -21,7 +23,7 @@ export class HookChannel {
 
   hear(event: HookEvent): void {
     if (event.kind !== 'session_ended') {
-      if (event.subagent === null) this.session = event.session ?? this.session;
+      if (event.subagent === null && event.session !== null) this.#follow(event);
       this.become('active');
     } else if (this.session === null || event.session === this.session) {
       // When a conversation is replaced, the end of the old one may come after the start of the new.
@@ -48,5 +50,13 @@ export class HookChannel {
     this.state = state;
     this.detail = detail;
     if (changed) this.#report({ kind: 'hook_channel_changed', state, detail });
+  }
+
+  #follow(event: HookEvent): void {
+    const begun = event.kind === 'prompt_submitted' || (event.kind === 'session_started' && event.resumed);
+    // Any other hook may be a straggler from the conversation before.
+    if (begun) this.conversation = event.session;
+    else if (event.kind === 'session_started' && event.session !== this.conversation) this.conversation = null;
+    this.session = event.session;
   }
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AgentSpec } from '../../../shared/agents.ts';
+import { AgentName, AgentSpec } from '../../../shared/agents.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { Caller } from '../../admission/caller.ts';
 import { type Route, route } from '../route.ts';
@@ -23,6 +23,22 @@ export const agentRoutes: Route[] = [
     summary: 'List the panes',
     access: 'any',
     handle: ({ agents }) => ({ agents: agents.list().map((pane) => pane.view()) }),
+  }),
+  route({
+    method: 'PATCH',
+    path: '/v1/agents/:agent',
+    summary: 'Rename a pane',
+    access: 'operator',
+    body: z.object({ name: AgentName }),
+    handle: ({ agents, param, body }) => agents.rename(param('agent'), body.name).view(),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/agents/:agent/restart',
+    summary: 'Start an exited pane again, in its conversation or a fresh one',
+    access: 'operator',
+    body: z.object({ fresh: z.boolean().default(false) }),
+    handle: async ({ agents, pane, body }) => (await agents.restart(pane().id, body)).view(),
   }),
   route({
     method: 'DELETE',

@@ -33,6 +33,8 @@ export class Queues extends EventEmitter<{ moved: [Request] }> {
     };
 
     agents.on('opened', (agent) => {
+      // A pane that is started again opens anew under its old id, and keeps what was stored for it.
+      this.#byAgent.get(agent.id)?.stop();
       this.#byAgent.set(agent.id, new Queue({ agent, requests, pauses, moved: (request) => moved(agent, request) }));
     });
     agents.on('changed', ({ id }) => this.#byAgent.get(id)?.wake());

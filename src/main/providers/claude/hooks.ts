@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
-import { HookPayload, maybeText, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import { HookPayload, maybeText, sessionStarted, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -89,7 +89,7 @@ function mainAgentFacts(payload: Payload): HookFact[] {
   switch (payload.hook_event_name) {
     case 'SessionStart':
       // Compaction restarts the session in name only, possibly in the middle of a turn.
-      return payload.source === 'compact' ? [] : [{ kind: 'session_started' }];
+      return payload.source === 'compact' ? [] : [sessionStarted(payload.source)];
     case 'SessionEnd':
       return [{ kind: 'session_ended' }];
     case 'UserPromptSubmit':

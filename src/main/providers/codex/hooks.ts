@@ -6,7 +6,14 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, permission, questionAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
-import { HookPayload, maybeText, type ToolCall, TURN_INTERRUPTED, turnSucceeded } from '../hook-payload.ts';
+import {
+  HookPayload,
+  maybeText,
+  sessionStarted,
+  type ToolCall,
+  TURN_INTERRUPTED,
+  turnSucceeded,
+} from '../hook-payload.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -66,7 +73,7 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
     case 'SubagentStop':
       return [{ kind: 'subagent_ended' }];
     case 'SessionStart':
-      return payload.source === 'compact' ? [] : ifMainAgent({ kind: 'session_started' });
+      return payload.source === 'compact' ? [] : ifMainAgent(sessionStarted(payload.source));
     case 'SessionEnd':
       return ifMainAgent({ kind: 'session_ended' });
     case 'PreCompact':

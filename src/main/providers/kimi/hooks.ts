@@ -3,7 +3,14 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
-import { HookPayload, maybeText, TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import {
+  HookPayload,
+  maybeText,
+  sessionStarted,
+  TURN_INTERRUPTED,
+  turnFailed,
+  turnSucceeded,
+} from '../hook-payload.ts';
 import type { ErrorClass } from '../reading.ts';
 import { TurnCount } from './turn-count.ts';
 
@@ -29,6 +36,7 @@ export const HOOKS = [
 const PromptParts = z.array(z.object({ text: maybeText })).transform((parts) => parts.map(({ text }) => text).join(''));
 
 const Payload = HookPayload.extend({
+  source: maybeText,
   prompt: z.union([z.string(), PromptParts]).catch(''),
   is_steer: z.boolean().catch(false),
   turn_id: z.number().nullable().catch(null),
@@ -111,7 +119,7 @@ function turnFacts(payload: Payload, turns: TurnCount): (HookFact & Partial<Hook
   };
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      return [{ kind: 'session_started' }];
+      return [sessionStarted(payload.source)];
     case 'SessionEnd':
       return [{ kind: 'session_ended' }];
     case 'UserPromptSubmit':

@@ -1,0 +1,73 @@
+/** Turns what a caller asked for into a program to run: its provider, command, folder and environment. */
+import { statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import type { AgentSpec, ProfileView } from '../../shared/agents.ts';
+import type { Environment, Provider } from '../providers/provider.ts';
+import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
+import { shell } from '../providers/shell/index.ts';
+import { expandFolder, findProgram, paneEnvironment } from './environment.ts';
+import type { SavedPane } from './roster.ts';
+
+export interface Plan {
+  readonly provider: Provider;
+  readonly command: readonly string[];
+  readonly cwd: string;
+  readonly env: Environment;
+  /** The conversation that the command resumes. */
+  readonly conversation: string | null;
+  /** Why it cannot be run. */
+  readonly failure: string | null;
+}
+
+export class Starter {
+  readonly #appRoot: string;
+  readonly #environment: Promise<Environment>;
+
+  constructor(appRoot: string, env: NodeJS.ProcessEnv) {
+    this.#appRoot = appRoot;
+    this.#environment = paneEnvironment(env);
+  }
+
+  async profiles(): Promise<ProfileView[]> {
+    const plans = await Promise.all(PROVIDERS.map(({ id }) => this.plan({ profile: id })));
+    return plans.map(({ provider: { id, label, isAgent }, command: [program = ''], env }) => ({
+      id,
+      label,
+      is_agent: isAgent,
+      path: findProgram(program, env, homedir()),
+    }));
+  }
+
+  async plan(spec: AgentSpec): Promise<Plan> {
+    const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
+    const env = { ...(await this.#environment), ...spec.env };
+    const command = spec.command ?? provider.command({ env, appRoot: this.#appRoot });
+    const cwd = expandFolder(spec.cwd ?? '~', env);
+    return { provider, command, cwd, env, conversation: null, failure: failureOf(command, cwd, env) };
+  }
+
+  /** Nothing is replayed: no first prompt is sent again, and a program that ran to do one thing gives way to a shell. */
+  async planAgain({ spec, conversation }: SavedPane): Promise<Plan> {
+    const first = await this.plan(spec);
+    const lasting = first.provider.converses?.(first.command) ?? true;
+    const command = lasting && first.provider.resume?.(first.command, conversation);
+    return command
+      ? { ...first, command, conversation }
+      : this.plan({ ...spec, profile: shell.id, command: undefined });
+  }
+}
+
+function failureOf([program = '']: readonly string[], cwd: string, env: Environment): string | null {
+  if (!isFolder(cwd)) return `There is no folder ${cwd}.`;
+  return findProgram(program, env, cwd)
+    ? null
+    : `The program "${program}" was not found. Install it, or put it on the PATH.`;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,50 @@
+import { rmSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { type Agent, startGateway } from '../support/gateway.ts';
+import { AGENTS } from './rig/homes.ts';
+import { START_MS, startSession } from './rig/session.ts';
+
+async function takeTurn(agent: Agent, prompt: string) {
+  await agent.ready(START_MS);
+  await agent.request(await agent.enqueue(prompt), 'completed');
+}
+
+test.for(AGENTS)('two of %s in one folder each resume their own conversation, twice over', async (name) => {
+  const session = await startSession(name);
+  const { home } = session.gateway;
+  let gateway = session.gateway;
+  onTestFinished(async () => {
+    await gateway.stop();
+    await session.stop();
+  });
+  const panes = [session.agent, await gateway.launch(session.spec)];
+  const topics = ['All about apples.', 'All about oranges.'];
+  for (const [index, agent] of panes.entries()) await takeTurn(agent, topics[index]);
+
+  for (let restarts = 0; restarts < 2; restarts++) {
+    await gateway.stop();
+    gateway = await startGateway({ home });
+    for (const [index, pane] of panes.entries()) {
+      const agent = gateway.attach(pane);
+      await agent.shows(topics[index], START_MS);
+      await agent.ready(START_MS);
+      expect(await agent.screen()).not.toContain(topics[1 - index]);
+    }
+  }
+  expect(topics.map((topic) => session.model.timesHeard(topic))).toEqual([1, 1]);
+
+  // Its flags and hooks came back with it, or it would not ask.
+  const resumed = gateway.attach(panes[0]);
+  await resumed.prompt('[shell resumed]');
+  expect((await resumed.decision()).kind).toBe('permission');
+
+  await gateway.stop();
+  for (const folder of ['.claude/projects', '.codex/sessions', '.kimi-code/sessions']) {
+    rmSync(`${home}/${folder}`, { recursive: true, force: true });
+  }
+  gateway = await startGateway({ home });
+  const failure = await gateway
+    .attach(panes[0])
+    .until(() => gateway.core.agents.get(panes[0].id).view().failure, START_MS);
+  expect(failure).toMatch(/could not be resumed/);
+});
