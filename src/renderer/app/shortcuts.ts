@@ -1,26 +1,29 @@
-/** Every shortcut is Ctrl+Shift and a key (Cmd+Shift on macOS), since a plain Ctrl+letter belongs to the terminal. */
+/** The keys in force, which follow the settings. */
+import { create } from 'zustand';
+import { chordLabel } from '../../shared/chords.ts';
+import type { CommandId } from '../../shared/commands.ts';
+import { Keymap } from '../../shared/keymap.ts';
 import { platform } from './bridge.ts';
+import { useSettings } from './settings.ts';
 
-const MAC = platform === 'darwin';
+const useKeymap = create(() => ({ keymap: new Keymap(useSettings.getState().keys, platform) }));
+useSettings.subscribe(({ keys }) => useKeymap.setState({ keymap: new Keymap(keys, platform) }));
 
-/** On macOS, Cmd+I shows information about a thing in every app. */
-function takesShift(key: string): boolean {
-  return !(MAC && key === 'I');
+export function commandFor(event: KeyboardEvent): CommandId | undefined {
+  // With AltGr, or in an input method, the key is part of some text.
+  if (event.isComposing || (platform !== 'darwin' && event.getModifierState('AltGraph'))) return undefined;
+  return useKeymap.getState().keymap.commandFor(event);
 }
 
-export function matchesShortcut(event: KeyboardEvent, key: string): boolean {
-  const primary = MAC ? event.metaKey && !event.ctrlKey : event.ctrlKey && !event.metaKey;
-  return (
-    primary &&
-    event.shiftKey === takesShift(key) &&
-    !event.altKey &&
-    !event.isComposing &&
-    event.key.toUpperCase() === key
-  );
+/** Empty for a command that has no key. */
+export function shortcutLabel(id: CommandId): string {
+  const [chord] = useKeymap.getState().keymap.chordsOf(id);
+  return chord ? chordLabel(chord, platform) : '';
 }
 
-export function shortcutLabel(key: string): string {
-  return MAC ? `${takesShift(key) ? '⇧' : ''}⌘${key}` : `Ctrl+Shift+${key}`;
+/** The same, for a component that stays on screen while the settings change. */
+export function useShortcut(id: CommandId): string {
+  return useKeymap(() => shortcutLabel(id));
 }
 
-export const SEND_LABEL = MAC ? '⌘↩' : 'Ctrl+Enter';
+export const SEND_LABEL = platform === 'darwin' ? '⌘↩' : 'Ctrl+Enter';

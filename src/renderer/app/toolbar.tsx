@@ -23,14 +23,14 @@ export function Toolbar(): ReactNode {
       <Tool command={COMMANDS.start} />
       {running > 0 && <Tool command={COMMANDS.prompt} />}
       <Tool command={COMMANDS.palette}>
-        {COMMANDS.palette.title} <kbd>{shortcutLabel(COMMANDS.palette.key)}</kbd>
+        {COMMANDS.palette.title} <kbd>{shortcutLabel('palette')}</kbd>
       </Tool>
     </header>
   );
 }
 
 interface ToolProps {
-  command: Command & { key: string };
+  command: Command;
   className?: string;
   children?: ReactNode;
 }
@@ -40,7 +40,7 @@ function Tool({ command, className = 'tool', children = command.title }: ToolPro
     <button
       type="button"
       className={className}
-      title={`${command.title} (${shortcutLabel(command.key)})`}
+      title={`${command.title} (${shortcutLabel(command.id)})`}
       // The keyboard stays in its terminal, and so returns there when the palette closes.
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => actionOf(command)?.()}

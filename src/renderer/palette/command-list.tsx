@@ -26,7 +26,7 @@ export function CommandList(): ReactNode {
             <Menu.Item key={command.title} value={command.title} onSelect={() => choose(actionOf(command))}>
               <command.icon />
               <span className="spacer">{command.title}</span>
-              {command.key && <kbd>{shortcutLabel(command.key)}</kbd>}
+              {shortcutLabel(command.id) && <kbd>{shortcutLabel(command.id)}</kbd>}
             </Menu.Item>
           ))}
         </Menu.Group>

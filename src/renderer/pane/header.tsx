@@ -84,7 +84,7 @@ export function PaneDetails({ agent }: { agent: AgentView }): ReactNode {
         className="icon-button"
         aria-label={`Inspect ${agent.name}`}
         aria-pressed={inspecting}
-        title={`Inspect (${shortcutLabel('I')})`}
+        title={`Inspect (${shortcutLabel('inspect')})`}
         onClick={() => toggleInspector(agent.id)}
       >
         <Activity />

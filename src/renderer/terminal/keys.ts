@@ -1,6 +1,6 @@
 /** The few keys that a terminal does not pass on to its program. */
 import type { Terminal } from '@xterm/xterm';
-import { matchesShortcut } from '../app/shortcuts.ts';
+import { commandFor } from '../app/shortcuts.ts';
 
 /** Call once the terminal is open. The listeners go with its elements. */
 export function filterKeys(xterm: Terminal): void {
@@ -13,7 +13,7 @@ export function filterKeys(xterm: Terminal): void {
   xterm.attachCustomKeyEventHandler((event) => {
     if (event.type !== 'keydown') return true;
     pressedHere ||= !event.repeat;
-    const copies = matchesShortcut(event, 'C');
+    const copies = commandFor(event) === 'copy';
     if (pressedHere && !copies) return true;
     event.preventDefault();
     // Unlike navigator.clipboard, this needs no permission.
