@@ -3,13 +3,20 @@ import { resolve } from 'node:path';
 import { Registry } from './agents/registry.ts';
 import type { Services } from './gateway/route.ts';
 import { listen } from './gateway/server.ts';
+import { type Git, gitIn } from './orchestration/git.ts';
 import { Queues } from './orchestration/queue/queues.ts';
+import { Worktrees } from './orchestration/worktrees.ts';
+import { PROVIDERS } from './providers/registry.ts';
+import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
 import { EventLog } from './store/event-log.ts';
 import { Store } from './store/store.ts';
 
 export interface Core extends Services {
   readonly store: Store;
+  readonly settings: SettingsFile;
+  readonly git: Git;
+  readonly worktrees: Worktrees;
   readonly url: string;
   /** Ends every pane, and frees the data folder. */
   close(): Promise<void>;
@@ -28,10 +35,13 @@ export async function startCore({ appRoot, env = process.env, ...options }: Core
   const claim = claimDataDir(dataDir);
   const store = openStore(dataDir, claim);
   if (store.notice) console.error(`interlock: ${store.notice}`);
+  const settings = new SettingsFile(dataDir, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
-  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, store });
+  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, settings, store });
   const services: Services = { agents, events, queues: new Queues(store, agents, events) };
+  const git = gitIn(agents.starter.environment);
+  const worktrees = new Worktrees(store, dataDir, git);
   await agents.restore();
   gateway.serve(services);
 
@@ -40,10 +50,11 @@ export async function startCore({ appRoot, env = process.env, ...options }: Core
     services.queues.stop();
     await agents.shutDown();
     await gateway.close();
+    settings.close();
     store.close();
     claim.release();
   };
-  return { ...services, store, url: gateway.url, close: () => (closed ??= close()) };
+  return { ...services, store, settings, git, worktrees, url: gateway.url, close: () => (closed ??= close()) };
 }
 
 function openStore(dataDir: string, claim: { release(): void }): Store {

@@ -94,7 +94,9 @@ function keyOf({ key, code, shiftKey }: Press): string | undefined {
   if (digit && !(shiftKey && typed === '=')) return digit;
   // Where + has a key of its own, it stands for the = that it shares a key with elsewhere.
   if (key === '+') return '=';
-  return typed ?? MARKS[code] ?? keyNamed(code.replace(/^Key/, ''));
+  // A shifted mark on a letter's key, as on Dvorak, is not that letter.
+  const letter = /^[!-~]$/.test(key) ? undefined : /^Key(.)$/.exec(code)?.[1];
+  return typed ?? MARKS[code] ?? letter ?? (code === 'Space' ? code : undefined);
 }
 
 function keyNamed(name: string): string | undefined {

@@ -14,7 +14,12 @@ export type PromptSource = z.infer<typeof PromptSource>;
 export const PromptRequest = z.object({
   prompt: z.string().min(1),
   admission_policy: AdmissionPolicy.default('ready_only'),
-  submit_delay_ms: z.int().min(0).max(2000).default(0).describe('The least time from paste to Enter'),
+  submit_delay_ms: z
+    .int()
+    .min(0)
+    .max(2000)
+    .optional()
+    .describe('The least time from paste to Enter; 0 unless the settings say otherwise'),
 });
 export type PromptRequest = z.infer<typeof PromptRequest>;
 

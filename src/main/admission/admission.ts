@@ -58,7 +58,8 @@ export class Admission {
 
   /** Sending a parked submission's text again is a resume. */
   submit({ prompt, admission_policy, submit_delay_ms }: PromptRequest, sender: Sender): Promise<SubmissionView> {
-    return this.#attempt(admission_policy, submit_delay_ms, sender, () => {
+    const delay = submit_delay_ms ?? this.#target.timings.submit_delay_ms;
+    return this.#attempt(admission_policy, delay, sender, () => {
       const prepared = new Prompt(prompt, this.#target.provider, sender.caller);
       return this.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
     });

@@ -5,18 +5,21 @@
 import { Recent } from '../../shared/recent.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 
-/** A call that has drawn no dialog this long after its release is taken to need none. */
-const SETTLE_MS = 1500;
-
 export class Fence {
   /** The released calls whose outcome is not known, each with the sub-agent that made it. */
   readonly #released = new Recent<string, string | null>(256);
   #held: ((now: number) => void)[] | null = null;
   #stirredAt = -Infinity;
+  readonly #settleMs: () => number;
+
+  /** A call that has drawn no dialog `settleMs` after its release is taken to need none. */
+  constructor(settleMs: () => number) {
+    this.#settleMs = settleMs;
+  }
 
   /** From this moment on, a call that was released earlier can no longer have a dialog on the way. */
   get settledAt(): number {
-    return this.#released.size === 0 ? -Infinity : this.#stirredAt + SETTLE_MS;
+    return this.#released.size === 0 ? -Infinity : this.#stirredAt + this.#settleMs();
   }
 
   raise(): void {

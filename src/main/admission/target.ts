@@ -1,5 +1,6 @@
 import type { Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import type { Timings } from '../../shared/settings.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Writer } from '../terminal/writer.ts';
@@ -15,6 +16,7 @@ export interface Target {
   readonly fence: Fence;
   readonly lock: Lock;
   readonly clock: Clock;
+  readonly timings: Timings;
   readonly writer: Writer;
   /** The tracker's reading shows all the output there has been. */
   readonly settled: boolean;

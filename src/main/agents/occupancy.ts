@@ -23,7 +23,7 @@ export interface TypedCommand {
   readonly env: Environment;
 }
 
-export type OccupancyOptions = LaunchRequest & Pick<OccupantOptions, 'clock' | 'report' | 'changed'>;
+export type OccupancyOptions = LaunchRequest & Pick<OccupantOptions, 'clock' | 'timings' | 'report' | 'changed'>;
 
 /** One run of a typed agent. */
 interface Guest {
@@ -140,7 +140,7 @@ export class Occupancy {
   }
 
   #occupy(provider: Provider, group: number | null, reachable: () => boolean): Occupant {
-    const { clock, changed } = this.#options;
+    const { clock, timings, changed } = this.#options;
     const report = (event: AgentEvent): void => {
       this.#unreadMark?.hear(event);
       this.#options.report(event);
@@ -153,7 +153,7 @@ export class Occupancy {
       },
       foregroundGroup: () => (reachable() ? terminal.foregroundGroup() : null),
     };
-    return new Occupant({ provider, line, group, clock, report, changed });
+    return new Occupant({ provider, line, group, clock, timings, report, changed });
   }
 
   /** Lets go of the agents that have exited, and follows `fg` from one to another. */

@@ -2,6 +2,7 @@
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { DEFAULT_SETTINGS, type Timings } from '../../shared/settings.ts';
 import { Admission } from '../admission/admission.ts';
 import { Fence } from '../admission/fence.ts';
 import { Lock } from '../admission/lock.ts';
@@ -26,6 +27,8 @@ export interface OccupantOptions {
   /** The program's process group. A shell has none of its own, as it lends the keyboard to whatever it runs. */
   readonly group: number | null;
   readonly clock: Clock;
+  /** The user's, which may change at any time. */
+  timings?(): Timings;
   report(event: AgentEvent): void;
   /** The state may be different now. */
   changed(): void;
@@ -37,7 +40,7 @@ export class Occupant implements Target {
   readonly writer: Writer;
   readonly tracker: Tracker;
   readonly decisions: Decisions;
-  readonly fence = new Fence();
+  readonly fence = new Fence(() => this.timings.fence_settle_ms);
   readonly lock: Lock;
   readonly admission = new Admission(this);
   readonly #options: OccupantOptions;
@@ -56,10 +59,18 @@ export class Occupant implements Target {
     this.clock = clock;
     this.writer = line.writer;
     this.lock = new Lock(clock);
-    this.tracker = new Tracker((event) => this.report(event), clock.now());
+    this.tracker = new Tracker(
+      (event) => this.report(event),
+      clock.now(),
+      () => this.timings.stability_ms,
+    );
     this.decisions = new Decisions(provider.shows, (event) => this.report(event));
     this.#readHook = provider.hookReader();
     this.#alarm = new Alarm(clock, () => this.refresh());
+  }
+
+  get timings(): Timings {
+    return this.#options.timings?.() ?? DEFAULT_SETTINGS.timings;
   }
 
   get settled(): boolean {

@@ -6,6 +6,7 @@ import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
+import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import type { Sender } from '../admission/admission.ts';
 import { answer, staleDecision } from '../admission/answer.ts';
@@ -34,7 +35,9 @@ export interface PaneOptions extends LaunchRequest {
   readonly conversation: string | null;
   /** Why the command cannot be run. The pane then opens only to say so. */
   readonly failure: string | null;
+  readonly isOwnShell: boolean;
   readonly clock: Clock;
+  timings(): Timings;
   report(event: AgentEvent): void;
   /** Its view is different now. */
   changed(): void;
@@ -105,6 +108,10 @@ export class Pane {
       decisions: this.decisions(),
       queue: this.#queue,
     };
+  }
+
+  get isOwnShell(): boolean {
+    return this.#options.isOwnShell;
   }
 
   get typedCommand(): readonly string[] | null {
@@ -226,7 +233,7 @@ export class Pane {
   async close(): Promise<void> {
     this.terminal.removeAllListeners();
     this.#occupancy.end();
-    await this.terminal.close();
+    await this.terminal.close({ isShell: !this.#options.provider.isAgent });
     this.#occupancy.finish();
     this.#finishLaunch();
   }

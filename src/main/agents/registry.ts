@@ -12,6 +12,7 @@ import { Recent } from '../../shared/recent.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { staleDecision } from '../admission/answer.ts';
 import type { Caller } from '../admission/caller.ts';
+import type { SettingsFile } from '../settings/file.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
@@ -29,6 +30,7 @@ export interface RegistryOptions {
   readonly env: NodeJS.ProcessEnv;
   readonly gatewayUrl: string;
   readonly events: EventLog;
+  readonly settings: SettingsFile;
   readonly store: Store;
 }
 
@@ -53,7 +55,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     super();
     this.setMaxListeners(0);
     this.#options = options;
-    this.starter = new Starter(options.appRoot, options.env);
+    this.starter = new Starter(options.appRoot, options.env, options.settings);
     this.#saved = options.store.collection('panes', SavedPane);
   }
 
@@ -166,6 +168,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
       cols: spec.cols ?? DEFAULT_SIZE.cols,
       rows: spec.rows ?? DEFAULT_SIZE.rows,
       clock: systemClock,
+      timings: () => this.#options.settings.current.timings,
       report: (event) => this.#record(event, pane ?? { id, name: spec.name }),
       changed: () => {
         if (!pane || this.#entries.get(id)?.pane !== pane) return;

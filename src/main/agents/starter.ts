@@ -5,6 +5,7 @@ import type { AgentSpec, ProfileView } from '../../shared/agents.ts';
 import type { Environment, Provider } from '../providers/provider.ts';
 import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
 import { shell } from '../providers/shell/index.ts';
+import type { SettingsFile } from '../settings/file.ts';
 import { expandFolder, findProgram, paneEnvironment } from './environment.ts';
 import type { SavedPane } from './roster.ts';
 
@@ -15,17 +16,21 @@ export interface Plan {
   readonly env: Environment;
   /** The conversation that the command resumes. */
   readonly conversation: string | null;
+  /** It is the user's shell, and not a command that a caller chose. */
+  readonly isOwnShell: boolean;
   /** Why it cannot be run. */
   readonly failure: string | null;
 }
 
 export class Starter {
   readonly #appRoot: string;
-  readonly #environment: Promise<Environment>;
+  readonly environment: Promise<Environment>;
+  readonly #settings: SettingsFile;
 
-  constructor(appRoot: string, env: NodeJS.ProcessEnv) {
+  constructor(appRoot: string, env: NodeJS.ProcessEnv, settings: SettingsFile) {
+    this.#settings = settings;
     this.#appRoot = appRoot;
-    this.#environment = paneEnvironment(env);
+    this.environment = paneEnvironment(env);
   }
 
   async profiles(): Promise<ProfileView[]> {
@@ -40,10 +45,11 @@ export class Starter {
 
   async plan(spec: AgentSpec): Promise<Plan> {
     const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
-    const env = { ...(await this.#environment), ...spec.env };
-    const command = spec.command ?? provider.command({ env, appRoot: this.#appRoot });
+    const env = { ...(await this.environment), ...spec.env };
+    const command = spec.command ?? configured?.command ?? provider.command({ env, appRoot: this.#appRoot });
     const cwd = expandFolder(spec.cwd ?? '~', env);
-    return { provider, command, cwd, env, conversation: null, failure: failureOf(command, cwd, env) };
+    const isOwnShell = !provider.isAgent && !spec.command;
+    return { provider, command, cwd, env, isOwnShell, conversation: null, failure: failureOf(command, cwd, env) };
   }
 
   /** Nothing is replayed: no first prompt is sent again, and a program that ran to do one thing gives way to a shell. */

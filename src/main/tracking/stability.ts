@@ -1,26 +1,27 @@
 /** How long the screen has held still. That says nothing about whether the agent is busy. */
 import type { Reading } from '../providers/reading.ts';
 
-const WINDOW_MS = 1000;
 /** A hook has said that the turn is over, so the screen only needs to catch up. */
 const WINDOW_AFTER_HOOK_MS = 300;
 
 export class Stability {
   #meaning = '';
   #paint = '';
-  #windowMs = WINDOW_MS;
+  #turnEndedByHook = false;
+  readonly #windowMs: () => number;
   /** When anything last changed that a reading means. */
   since: number;
   /** When anything at all last changed, be it only a spinner. */
   frozenSince: number;
 
-  constructor(now: number) {
+  constructor(now: number, windowMs: () => number) {
+    this.#windowMs = windowMs;
     this.since = now;
     this.frozenSince = now;
   }
 
   get stableAt(): number {
-    return this.since + this.#windowMs;
+    return this.since + (this.#turnEndedByHook ? WINDOW_AFTER_HOOK_MS : this.#windowMs());
   }
 
   /** `paint` is all the text on screen. */
@@ -36,6 +37,6 @@ export class Stability {
   restart(now: number, { turnEndedByHook = false } = {}): void {
     this.since = now;
     this.frozenSince = now;
-    this.#windowMs = turnEndedByHook ? WINDOW_AFTER_HOOK_MS : WINDOW_MS;
+    this.#turnEndedByHook = turnEndedByHook;
   }
 }

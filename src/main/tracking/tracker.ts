@@ -31,9 +31,9 @@ export class Tracker {
   /** The agent's last words of its last turn, where a hook gave them. */
   message: string | null = null;
 
-  constructor(report: (event: AgentEvent) => void, now: number) {
+  constructor(report: (event: AgentEvent) => void, now: number, stabilityMs: () => number) {
     this.channel = new HookChannel(report);
-    this.#stability = new Stability(now);
+    this.#stability = new Stability(now, stabilityMs);
     this.turns = new Turns({
       started: (source, at) => {
         this.#expectation = null;

@@ -39,9 +39,7 @@ export class Delivery {
     const pasted = (id: string): void => {
       this.#submissionId = id;
     };
-    this.#call(
-      agent.prompt({ prompt, admission_policy: 'ready_only', submit_delay_ms: 0 }, caller, { source, pasted }),
-    );
+    this.#call(agent.prompt({ prompt, admission_policy: 'ready_only' }, caller, { source, pasted }));
   }
 
   hear(event: AgentEvent): void {
