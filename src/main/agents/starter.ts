@@ -45,7 +45,8 @@ export class Starter {
 
   async plan(spec: AgentSpec): Promise<Plan> {
     const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
-    const env = { ...(await this.environment), ...spec.env };
+    const configured = this.#settings.current.agents[provider.id];
+    const env = { ...(await this.environment), ...configured?.env, ...spec.env };
     const command = spec.command ?? configured?.command ?? provider.command({ env, appRoot: this.#appRoot });
     const cwd = expandFolder(spec.cwd ?? '~', env);
     const isOwnShell = !provider.isAgent && !spec.command;
