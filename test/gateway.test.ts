@@ -118,8 +118,10 @@ test('an attempt is recorded without its text', async ({ gateway, agent }) => {
   expect(log).not.toContain('secret');
 });
 
-test('closing a pane ends even a process that ignores the hang-up', async ({ gateway }) => {
-  const shell = await gateway.launch({ command: ['bash', '-c', "trap '' HUP; sleep 1000 & echo child $!.; wait"] });
+test('closing a pane ends even a process that ignores signals', async ({ gateway }) => {
+  const shell = await gateway.launch({
+    command: ['bash', '-c', "trap '' HUP TERM; sleep 1000 & echo child $!.; wait"],
+  });
   await shell.shows(/child \d+\./);
   const pid = /child (\d+)/.exec(await shell.screen())?.[1];
 

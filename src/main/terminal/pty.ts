@@ -63,9 +63,9 @@ export class Pty {
     else this.#pty.resume();
   }
 
-  end(): Promise<void> {
+  end({ isShell }: { isShell: boolean }): Promise<void> {
     this.setPaused(false);
-    return endProcessTree(this.pid, { leaderExited: this.#exited });
+    return endProcessTree(this.pid, { exited: this.#exited, isShell });
   }
 
   /** The descriptor closes before the exit is reported, and its number may be another pane's by then. */

@@ -17,6 +17,7 @@ const QUIET_MS = 3;
 const LONGEST_FRAME_MS = 100;
 /** A program that notifies in a loop must not bury the desktop or the event log. */
 const NOTICE_LIMIT = { count: 3, withinMs: 10_000 };
+const ERASE_SCROLLBACK = '\x1b[3J';
 
 interface TerminalEvents {
   frame: [frame: Frame];
@@ -95,6 +96,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#receive('');
   }
 
+  /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
+  clear(): void {
+    this.#receive(ERASE_SCROLLBACK);
+  }
+
   /** Shows the screen with its scrollback, and then all output from there on. */
   attach(show: (data: Uint8Array) => void): Viewer {
     const audience: Audience = { show, behind: 0 };
@@ -113,12 +119,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   /** Ends every process on this terminal. */
-  async close(): Promise<void> {
+  async close({ isShell = false } = {}): Promise<void> {
     this.#closed = true;
     this.#audience.clear();
     this.#nextFrame.clear();
     this.writer.dispose();
-    await this.#pty.end();
+    await this.#pty.end({ isShell });
     this.screen.dispose();
   }
 
