@@ -1,10 +1,83 @@
-import { Menu } from 'electron';
+/** The native menus, built from the table of commands with the keys in force. */
+import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { spell } from '../../shared/chords.ts';
+import { COMMAND_IDS, COMMAND_SPECS, type CommandId } from '../../shared/commands.ts';
+import type { Keymap } from '../../shared/keymap.ts';
 
-/** Electron's default menu takes Ctrl+W, Ctrl+R and more from the terminals. macOS needs one for copy, paste and quit. */
+type Entry = CommandId | MenuItemConstructorOptions;
+
+const MAC = process.platform === 'darwin';
+const LINE: Entry = { type: 'separator' };
+
+/** macOS edits text fields through these, and xterm.js answers the events that they raise. */
+const MAC_ROLES: Partial<Record<CommandId, MenuItemConstructorOptions['role']>> = {
+  copy: 'copy',
+  paste: 'paste',
+  quit: 'quit',
+};
+
+const APP: Entry[] = [
+  { role: 'about' },
+  LINE,
+  'settings',
+  LINE,
+  { role: 'services' },
+  LINE,
+  { role: 'hide' },
+  { role: 'hideOthers' },
+  { role: 'unhide' },
+  LINE,
+  'quit',
+];
+const FILE: Entry[] = ['new_workspace', 'new_tab', 'start', LINE, 'rename', 'rename_workspace', LINE, 'close'];
+const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'clear'];
+
+const MENUS: Record<string, Entry[]> = {
+  ...(MAC ? { Interlock: APP } : {}),
+  File: [...FILE, 'close_workspace', ...(MAC ? [] : ([LINE, 'settings', LINE, 'quit'] as const))],
+  Edit: MAC ? [{ role: 'undo' }, { role: 'redo' }, LINE, { role: 'cut' }, ...EDIT] : EDIT,
+  View: [
+    'palette',
+    'sidebar',
+    LINE,
+    'split_right',
+    'split_down',
+    'zoom',
+    LINE,
+    ...family(/^font_/),
+    LINE,
+    ...family(/^theme_/),
+  ],
+  Agent: ['prompt', 'review', 'inbox', 'inspect', LINE, 'resume', 'discard'],
+  Go: [...family(/^(next|previous)_/), LINE, ...family(/^focus_/), LINE, ...family(/^workspace_/)],
+};
+
+/** Electron's default menu takes Ctrl+W, Ctrl+R and more from the terminals. Call before the app is ready. */
 export function installMenu(): void {
-  Menu.setApplicationMenu(
-    process.platform === 'darwin'
-      ? Menu.buildFromTemplate([{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }])
-      : null,
-  );
+  Menu.setApplicationMenu(null);
+}
+
+/**
+ * The page takes every shortcut first, and a key that it took never reaches a menu. So on macOS a menu's key works
+ * only with the window closed, and on Linux it is only shown.
+ */
+export function buildMenu(keymap: Keymap, run: (command: CommandId) => void): Menu {
+  const item = (entry: Entry): MenuItemConstructorOptions => {
+    if (typeof entry !== 'string') return entry;
+    const [chord] = keymap.chordsOf(entry);
+    const role = MAC ? MAC_ROLES[entry] : undefined;
+    return {
+      id: entry,
+      label: COMMAND_SPECS[entry].title,
+      accelerator: chord && spell(chord, process.platform),
+      registerAccelerator: false,
+      ...(role ? { role } : { click: () => run(entry) }),
+    };
+  };
+  const menus = Object.entries(MENUS).map(([label, entries]) => ({ label, submenu: entries.map(item) }));
+  return Menu.buildFromTemplate(MAC ? [...menus, { role: 'windowMenu' }] : menus);
+}
+
+function family(pattern: RegExp): CommandId[] {
+  return COMMAND_IDS.filter((id) => pattern.test(id));
 }
