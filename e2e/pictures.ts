@@ -1,44 +1,111 @@
 /** `npm run pictures`: redraws docs/images from the real app. Other views go to test-results, for a look. */
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { makeRepository } from '../test/support/repository.ts';
 import { expect, test } from './fixture.ts';
 
-test('the window', async ({ desktop }, info) => {
+/** The views that the docs show, and their names there. */
+const KEPT: Record<string, string> = { 'day-dark': 'window', 'day-1280-light': 'workspaces', 'start-dark': 'start' };
+
+const PROJECTS = [
+  { folder: 'storefront', branch: 'fix/retry-backoff', agents: ['api', 'tests', 'audit'] },
+  { folder: 'code/billing', branch: 'main', agents: ['invoices', 'migrate'] },
+  { folder: 'code/handbook', branch: 'release-notes', agents: ['writer', 'links'] },
+  { folder: 'code/infra', branch: 'main', agents: ['deploy'] },
+];
+
+const LONG_COMMAND =
+  'kubectl --context staging --namespace storefront rollout restart deployment/checkout-api && ' +
+  'kubectl --context staging --namespace storefront rollout status deployment/checkout-api --timeout=180s';
+
+test('a busy day', async ({ desktop }, info) => {
   const { page } = desktop;
-  const look = async (name: string) => {
+  const look = async (view: string) => {
+    await page.mouse.move(0, 0);
     for (const colorScheme of ['light', 'dark'] as const) {
       await page.emulateMedia({ colorScheme });
-      await page.screenshot({ path: info.outputPath(`${name}-${colorScheme}.png`) });
+      const name = `${view}-${colorScheme}`;
+      const path = KEPT[name]
+        ? resolve(import.meta.dirname, `../docs/images/${KEPT[name]}.png`)
+        : info.outputPath(`${name}.png`);
+      // A terminal redraws at the frame after a change of theme.
+      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+      await page.screenshot({ path, animations: 'disabled' });
     }
   };
-  await desktop.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setContentSize(1360, 850));
+  const resize = async (width: number, height: number) => {
+    await page.setViewportSize({ width, height });
+    await expect.poll(() => page.evaluate(() => innerWidth)).toBe(width);
+  };
+  const row = (name: string) => page.locator('.agent-row', { has: page.getByText(name, { exact: true }) });
+  const settled = async (name: string) => {
+    await expect
+      .poll(async () => (await desktop.call('GET', `/agents/${name}/state`)).body.stability.stable)
+      .toBe(true);
+  };
+  const queue = (name: string, prompt: string) =>
+    desktop.call('POST', `/agents/${name}/requests`, { kind: 'submit_prompt', payload: { prompt } });
+
+  await resize(1280, 720);
   await expect(page.getByRole('button', { name: /Shell/ })).toBeVisible();
   await look('welcome');
-  await desktop.runCommand('Start an agent');
-  await look('start');
-  await page.keyboard.press('Escape');
 
-  const api = await desktop.startPractice('api');
-  const tests = await desktop.startPractice('tests');
-  const audit = await desktop.startPractice('audit');
-  await desktop.prompt('tests', 'Run the tests before we release');
+  await resize(1440, 900);
+  for (const { folder, branch, agents } of PROJECTS) {
+    const cwd = makeRepository(join(desktop.folder, '..', folder), branch);
+    for (const name of agents) await desktop.call('POST', '/agents', { name, profile: 'practice', cwd });
+  }
+  const [api, tests, deploy] = [desktop.pane('api'), desktop.pane('tests'), desktop.pane('deploy')];
+  await queue('invoices', 'Why do the retries arrive together?');
+  await queue('migrate', 'Plan the migration, and fail if you must');
+  await queue('deploy', `run: ${LONG_COMMAND}`);
+  await queue('tests', 'Run the tests before we release');
+  await queue('api', 'Edit the retry loop so that it backs off');
   await tests.card.getByRole('button', { name: 'Allow' }).click();
   await expect(tests.status).toHaveText('Ready');
   await desktop.prompt('tests', 'race');
-  await desktop.prompt('api', 'Edit the retry loop so that it backs off');
-  await desktop.prompt('audit', 'Find every caller, even if it is slow');
-  await expect(api.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
-  await expect(tests.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
-  await expect(audit.status).toHaveText('Working');
-  await page.mouse.move(0, 0);
-  await page.screenshot({ path: resolve(import.meta.dirname, '../docs/images/window.png') });
-  await look('panes');
-  await page.getByRole('button', { name: 'Inspect api' }).click();
-  await look('inspector');
+  await queue('api', 'Then update the changelog');
+  for (const name of ['audit', 'writer']) {
+    for (let turn = 0; turn < 3; turn++) await queue(name, 'Find every caller, even if it is slow');
+    await expect(row(name)).toContainText('Working');
+  }
+  await row('api').click();
+  for (const { card } of [api, tests]) await expect(card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await look('day');
+  for (const [width, height] of [
+    [1920, 1080],
+    [1280, 720],
+  ] as const) {
+    await resize(width, height);
+    await settled('api');
+    await look(`day-${width}`);
+  }
+
+  await desktop.runCommand('Start an agent');
+  await desktop.palette.getByLabel('Worktree').fill('feature/gift-cards');
+  await desktop.palette.getByLabel('First prompt').fill('Add gift cards to the checkout.\nStart with the tests.');
+  await look('start');
+  await page.keyboard.press('Escape');
+  for (const [view, command] of Object.entries({
+    inspector: 'Inspect this pane',
+    inbox: 'Open the inbox',
+    prompt: 'Send a prompt',
+    close: 'Close this pane',
+  })) {
+    await desktop.runCommand(command);
+    await look(view);
+    await page.keyboard.press('Escape');
+  }
+  await page.getByRole('button', { name: 'Commands' }).click();
+  await look('commands');
   await page.keyboard.press('Escape');
 
-  await page.keyboard.press('ControlOrMeta+Shift+P');
-  await look('commands');
-  await desktop.promptFromPalette('Summarise what failed.\nKeep it short.');
-  await expect(desktop.palette.getByRole('alert')).toBeVisible();
-  await look('prompt');
+  await row('deploy').click();
+  await desktop.runCommand('Split right');
+  await expect(desktop.pane('shell').keyboard).toBeFocused();
+  await page.keyboard.type('git log --oneline; exit 2\n');
+  await expect(desktop.pane('shell').status).toHaveText('Exited with 2');
+  await resize(860, 600);
+  await settled('deploy');
+  await expect(deploy.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await look('narrow');
 });

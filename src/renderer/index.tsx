@@ -1,8 +1,18 @@
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { followAgents } from './app/agents.ts';
 import { App } from './app/app.tsx';
+import { listen } from './app/bridge.ts';
+import { followSettings } from './app/settings.ts';
+import { complain } from './app/toast.tsx';
+import { followUnread } from './attention/unread.ts';
+import { recall } from './palette/memory.ts';
 import { loadTerminalFont } from './terminal/appearance.ts';
+import { followWorkspaces } from './workspaces/follow.ts';
 import './styles/index.css';
 
-await Promise.all([followAgents(), loadTerminalFont()]);
-createRoot(document.getElementById('root') as HTMLElement).render(<App />);
+await followSettings();
+await Promise.all([followUnread(), recall(), followAgents().then(followWorkspaces), loadTerminalFont()]);
+listen('app.problem', ({ message }) => complain(message));
+flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
+window.interlock.ready();

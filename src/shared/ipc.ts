@@ -1,7 +1,10 @@
 /** Everything that the window and the main process say to each other. */
 import { z } from 'zod';
-import { AgentSpec, type AgentView, Columns, type ProfileView, Rows } from './agents.ts';
+import { AgentName, AgentSpec, type AgentView, Columns, type ProfileView, Rows } from './agents.ts';
+import type { CommandId } from './commands.ts';
 import type { RecordedEvent } from './events.ts';
+import { Layout } from './layout.ts';
+import { Manner, type PaletteMemory, PromptDraft, type Receipt } from './palette.ts';
 import {
   AdmissionPolicy,
   type ErrorCode,
@@ -10,6 +13,7 @@ import {
   type SubmissionView,
   type Verdict,
 } from './prompts.ts';
+import { type SettingsView, Theme } from './settings.ts';
 
 /** How many of a pane's latest events its timeline holds. */
 export const TIMELINE_LENGTH = 200;
@@ -23,17 +27,38 @@ const Size = { cols: Columns, rows: Rows };
 /** What the window may ask for. The main process checks each request against its schema. */
 export const REQUESTS = {
   'agents.list': Nothing,
-  'agents.start': AgentSpec.pick({ name: true, profile: true, cwd: true }),
+  'agents.start': AgentSpec.pick({ name: true, profile: true, cwd: true }).extend({
+    /** A new branch, to be checked out in a worktree for the agent. */
+    branch: z.string().optional(),
+    prompt: PromptRequest.shape.prompt.optional(),
+  }),
+  'agents.rename': Agent.extend({ name: AgentName }),
+  'agents.restart': Agent.extend({ fresh: z.boolean() }),
+  'agents.running': Agent,
+  'layout.load': Nothing,
+  'layout.save': Layout,
+  'branches.follow': z.object({ folders: z.array(z.string()) }),
   'agents.close': Agent,
   'profiles.list': Nothing,
   'folders.default': Nothing,
   'folders.choose': z.object({ from: z.string() }),
   'prompts.preview': Agent.extend({ policy: AdmissionPolicy }),
-  'prompts.send': Agent.extend(PromptRequest.shape),
   'prompts.resume': Agent,
   'prompts.discard': Agent,
   'decisions.answer': z.object({ decision: z.string(), option: z.string() }),
+  'attention.show': z.object({ agents: z.array(z.string()) }),
+  'attention.unread': Nothing,
+  'palette.recall': Nothing,
+  'palette.used': z.object({ item: z.string() }),
+  'palette.keep': PromptDraft,
+  'palette.shelve': z.object({ text: z.string() }),
+  'palette.send': z.object({ draft: PromptDraft, manner: Manner }),
   'screen.save': Agent,
+  'settings.get': Nothing,
+  'settings.open': Nothing,
+  'settings.theme': z.object({ theme: Theme }),
+  'menu.show': z.object({ x: z.int(), y: z.int() }),
+  'app.quit': Nothing,
   'timeline.follow': Viewer.extend(Agent.shape),
   'timeline.leave': Viewer,
   'terminal.attach': Viewer.extend({ ...Agent.shape, ...Size }),
@@ -41,28 +66,53 @@ export const REQUESTS = {
   'terminal.detach': Viewer,
   'terminal.resize': Agent.extend(Size),
   'terminal.type': Agent.extend({ data: z.union([z.string(), z.instanceof(Uint8Array)]) }),
+  'terminal.newline': Agent,
+  'terminal.clear': Agent,
+  'terminal.menu': z.object({ link: z.boolean(), selection: z.boolean() }),
+  'clipboard.read': Nothing,
+  'clipboard.write': z.object({ text: z.string() }),
+  'links.open': z.object({ url: z.string() }),
 };
 
+export type TerminalMenuChoice = 'open_link' | 'copy_link' | 'copy' | 'paste' | 'select_all' | 'find' | 'clear';
+
 interface Replies {
+  'terminal.menu': TerminalMenuChoice | null;
+  'clipboard.read': string;
   'agents.list': AgentView[];
   'agents.start': AgentView;
+  /** Whether a shell's pane holds more than the shell at its prompt. */
+  'agents.running': boolean;
+  'layout.load': { layout: Layout | null; home: string };
   'profiles.list': ProfileView[];
   'folders.default': string;
   /** Null when the user cancels. */
   'folders.choose': string | null;
   'prompts.preview': Verdict;
-  'prompts.send': SubmissionView;
   'prompts.resume': SubmissionView;
   'prompts.discard': SubmissionView;
+  'attention.unread': string[];
+  'palette.recall': PaletteMemory;
+  'palette.send': Receipt[];
   /** The file, or null when the user cancels. */
   'screen.save': string | null;
+  'settings.get': SettingsView;
 }
 
 /** What the main process tells the window unasked. */
 export interface Pushes {
+  /** Something that went wrong outside the page. */
+  'app.problem': { message: string };
   'agents.changed': AgentView;
   'agents.closed': { agent: string };
   'agents.reveal': { agent: string };
+  'attention.unread': { agents: string[] };
+  /** The user left this pane's shell, so the pane is about to close. */
+  'agents.leaving': { agent: string };
+  'branches.changed': { folder: string; branch: string | null };
+  'settings.changed': SettingsView;
+  /** The user chose it in a native menu. */
+  'commands.run': { command: CommandId };
   /** The events so far, and then each new one. Oldest first. */
   'timeline.events': { viewer: string; events: RecordedEvent[] };
   'terminal.output': { viewer: string; data: Uint8Array };
@@ -83,6 +133,10 @@ export type Push = <Name extends keyof Pushes>(name: Name, payload: Pushes[Name]
 /** `window.interlock`: all that the page can reach outside its sandbox. */
 export interface Bridge {
   platform: string;
+  /** Where a dropped file is on disk. Empty for one that is only in memory. */
+  pathOf(file: File): string;
+  /** Says that the page is drawn, and listening for pushes. */
+  ready(): void;
   request<Name extends RequestName>(name: Name, request: Request<Name>): Promise<Outcome<Reply<Name>>>;
   /** Returns the way to stop listening. */
   listen<Name extends keyof Pushes>(name: Name, listener: (payload: Pushes[Name]) => void): () => void;

@@ -1,4 +1,5 @@
 /** One terminal and the program in it, as the window and the gateway see them. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentView, SavedScreen } from '../../shared/agents.ts';
 import type { Clock } from '../../shared/clock.ts';
 import type { Decision } from '../../shared/decisions.ts';
@@ -25,6 +26,9 @@ export type Via = Omit<Sender, 'caller'>;
 const DIRECT: Via = { source: 'direct' };
 
 const NO_LAUNCH: PreparedLaunch = { command: ['/bin/sh', '-c', 'exit 1'], env: {}, finish: () => {} };
+
+/** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
+const SAVING_MS = 750;
 
 export interface PaneOptions extends LaunchRequest {
   readonly id: string;
@@ -169,7 +173,9 @@ export class Pane {
   }
 
   prompt(request: PromptRequest, caller: Caller, via: Via = DIRECT): Promise<SubmissionView> {
-    return this.#occupant.admission.submit(request, { caller, ...via });
+    return this.#occupant.admission.submit(request, { caller, ...via }).catch((error) => {
+      throw this.#occupancy.explain(error);
+    });
   }
 
   resumable(): boolean {
@@ -232,7 +238,9 @@ export class Pane {
   /** Ends every process in the pane. */
   async close(): Promise<void> {
     this.terminal.removeAllListeners();
+    const savedAt = this.#occupant.tracker.turns.endedAt + SAVING_MS;
     this.#occupancy.end();
+    await sleep(Math.max(0, savedAt - this.#options.clock.now()));
     await this.terminal.close({ isShell: !this.#options.provider.isAgent });
     this.#occupancy.finish();
     this.#finishLaunch();

@@ -1,31 +1,29 @@
 /** Joins each command to its feature's action, and runs it from a key or a menu. */
-import { Activity, Command as CommandIcon, Hand, Play, Plus, SendHorizontal, Trash2, X } from 'lucide-react';
+import { Activity, Play, Plus, Trash2, X } from 'lucide-react';
 import { COMMAND_IDS, COMMAND_SPECS, type CommandId, type CommandSpec } from '../../shared/commands.ts';
+import { ATTENTION_ACTIONS } from '../attention/commands.ts';
 import { toggleInspector } from '../inspector/open.ts';
-import { activeAgent, reveal } from '../layout/dock.ts';
+import { activeAgent } from '../layout/dock.ts';
+import { PALETTE_ACTIONS } from '../palette/commands.ts';
 import { openPalette } from '../palette/pages.ts';
-import { closeAgent, discardParked, resumeParked } from '../pane/actions.ts';
-import { needsUser } from '../pane/status.ts';
-import type { Action, Actions } from './actions.ts';
+import { discardParked, resumeParked } from '../pane/actions.ts';
+import { closeAgent } from '../pane/closing.ts';
+import { SETTINGS_ACTIONS } from '../settings/commands.ts';
+import { TERMINAL_ACTIONS } from '../terminal/commands.ts';
+import { WORKSPACE_ACTIONS } from '../workspaces/commands.ts';
+import type { Action } from './actions.ts';
 import { useAgents } from './agents.ts';
+import { listen } from './bridge.ts';
 import { commandFor } from './shortcuts.ts';
 
 export type Command = CommandSpec & Action & { id: CommandId };
 
-const ACTIONS: Actions = {
-  palette: { icon: CommandIcon, action: () => () => openPalette({ name: 'commands' }) },
+const ACTIONS: Record<CommandId, Action> = {
+  ...WORKSPACE_ACTIONS,
+  ...PALETTE_ACTIONS,
+  ...TERMINAL_ACTIONS,
+  ...ATTENTION_ACTIONS,
   start: { icon: Plus, action: () => () => openPalette({ name: 'start' }) },
-  prompt: {
-    icon: SendHorizontal,
-    action: ({ active }) => active && (() => openPalette({ name: 'prompt', agent: active.id })),
-  },
-  review: {
-    icon: Hand,
-    action: ({ agents, active }) => {
-      const waiting = active && needsUser(active) ? active : agents.find(needsUser);
-      return waiting && (() => reveal(waiting.id, 'cards'));
-    },
-  },
   inspect: {
     icon: Activity,
     action: ({ active }) => active && (() => toggleInspector(active.id)),
@@ -39,12 +37,11 @@ const ACTIONS: Actions = {
     action: ({ active }) => (active?.state.parked_submission ? () => discardParked(active) : undefined),
   },
   close: { icon: X, action: ({ active }) => active && (() => closeAgent(active)) },
+  ...SETTINGS_ACTIONS,
 };
 
-const UNAVAILABLE: Action = { icon: CommandIcon, action: () => undefined };
-
 export const COMMANDS = Object.fromEntries(
-  COMMAND_IDS.map((id) => [id, { id, ...COMMAND_SPECS[id], ...(ACTIONS[id] ?? UNAVAILABLE) }]),
+  COMMAND_IDS.map((id) => [id, { id, ...COMMAND_SPECS[id], ...ACTIONS[id] }]),
 ) as Record<CommandId, Command>;
 
 export function actionOf(command: Command): (() => void) | undefined {
@@ -56,7 +53,7 @@ export function runCommand(id: CommandId): void {
   actionOf(COMMANDS[id])?.();
 }
 
-/** Takes the commands' shortcuts before any terminal sees them. Returns the way to stop. */
+/** Takes the commands' shortcuts before any terminal sees them, and follows the menus. Returns the way to stop. */
 export function bindShortcuts(): () => void {
   const take = (event: KeyboardEvent): void => {
     const id = commandFor(event);
@@ -67,7 +64,14 @@ export function bindShortcuts(): () => void {
     if (!event.repeat || COMMANDS[id].repeats) runCommand(id);
   };
   window.addEventListener('keydown', take, true);
-  return () => window.removeEventListener('keydown', take, true);
+  const stopMenus = listen('commands.run', ({ command }) => {
+    if (command === 'select_all' && inTextField()) document.execCommand('selectAll');
+    else runCommand(command);
+  });
+  return () => {
+    window.removeEventListener('keydown', take, true);
+    stopMenus();
+  };
 }
 
 /** A terminal takes its keys through a text area too. */

@@ -1,30 +1,40 @@
 import type { ReactNode } from 'react';
-import icon from '../../../resources/icon.svg';
 import { needsUser } from '../pane/status.ts';
+import { MenuButton } from '../settings/menu-button.tsx';
+import { Place } from '../workspaces/place.tsx';
+import { currentWorkspace, useWorkspaces } from '../workspaces/store.ts';
 import { useAgents } from './agents.ts';
 import { actionOf, COMMANDS, type Command } from './commands.ts';
-import { shortcutLabel } from './shortcuts.ts';
+import { useShortcut } from './shortcuts.ts';
 
 export function Toolbar(): ReactNode {
-  const running = useAgents(({ agents }) => agents.length);
+  const workspace = useWorkspaces(currentWorkspace);
   const waiting = useAgents(({ agents }) => agents.filter(needsUser).length);
+  const paletteKey = useShortcut('palette');
   return (
     <header className="toolbar">
-      <span className="brand">
-        <img src={icon} alt="" />
-        Interlock
-      </span>
+      {workspace && (
+        <>
+          <Tool command={COMMANDS.sidebar} className="icon-button">
+            <span className="unseen">{COMMANDS.sidebar.title}</span>
+          </Tool>
+          <h1>{workspace.name}</h1>
+          <Place folder={workspace.folder} />
+        </>
+      )}
+      <span className="spacer" />
       {waiting > 0 && (
         <Tool command={COMMANDS.review} className="tool attention">
           {waiting} {waiting === 1 ? 'needs' : 'need'} you
         </Tool>
       )}
-      <span className="spacer" />
+      {workspace && <Tool command={COMMANDS.inbox}>Inbox</Tool>}
       <Tool command={COMMANDS.start} />
-      {running > 0 && <Tool command={COMMANDS.prompt} />}
+      {workspace && <Tool command={COMMANDS.prompt} />}
       <Tool command={COMMANDS.palette}>
-        {COMMANDS.palette.title} <kbd>{shortcutLabel('palette')}</kbd>
+        {COMMANDS.palette.title} <kbd>{paletteKey}</kbd>
       </Tool>
+      <MenuButton />
     </header>
   );
 }
@@ -36,11 +46,12 @@ interface ToolProps {
 }
 
 function Tool({ command, className = 'tool', children = command.title }: ToolProps): ReactNode {
+  const key = useShortcut(command.id);
   return (
     <button
       type="button"
       className={className}
-      title={`${command.title} (${shortcutLabel(command.id)})`}
+      title={key ? `${command.title} (${key})` : command.title}
       // The keyboard stays in its terminal, and so returns there when the palette closes.
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => actionOf(command)?.()}

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import icon from '../../../resources/icon.svg';
 import type { ProfileView } from '../../shared/agents.ts';
 import { openPalette } from '../palette/pages.ts';
-import { startAgent } from '../pane/actions.ts';
+import { startAgent } from '../workspaces/actions.ts';
 import { useAgents } from './agents.ts';
 import { complain } from './toast.tsx';
 

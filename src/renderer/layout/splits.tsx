@@ -1,4 +1,4 @@
-/** The panes, in splits and tabs that the user can drag. */
+/** Every workspace's panes, in splits and tabs that the user can drag. */
 import {
   type DockviewApi,
   DockviewReact,
@@ -7,42 +7,77 @@ import {
   type IDockviewPanelHeaderProps,
   type IDockviewPanelProps,
 } from 'dockview-react';
-import { type ReactNode, useCallback, useEffect, useState, useSyncExternalStore } from 'react';
+import {
+  createContext,
+  type KeyboardEvent,
+  type ReactNode,
+  use,
+  useCallback,
+  useEffect,
+  useState,
+  useSyncExternalStore,
+} from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { useAgent } from '../app/agents.ts';
 import { PaneDetails, PaneTitle } from '../pane/header.tsx';
 import { Pane } from '../pane/pane.tsx';
-import { driveDock } from './dock.ts';
+import { useWorkspaces } from '../workspaces/store.ts';
+import { driveDock } from './drive.ts';
 
 const THEME: DockviewTheme = { name: 'interlock', className: 'splits' };
 const COMPONENTS = { pane: Panel };
 
+const WorkspaceShown = createContext(false);
+
+/** A hidden workspace keeps its dock at full size, so that a new pane can be placed in it. */
 export function Splits(): ReactNode {
+  const ids = useWorkspaces(useShallow(({ workspaces }) => workspaces.map(({ id }) => id).sort()));
+  return ids.map((id) => <Dock key={id} workspace={id} />);
+}
+
+function Dock({ workspace }: { workspace: string }): ReactNode {
+  const shown = useWorkspaces(({ current }) => current === workspace);
   const [api, setApi] = useState<DockviewApi>();
-  useEffect(() => api && driveDock(api), [api]);
+  useEffect(() => api && driveDock(workspace, api), [workspace, api]);
   return (
-    <DockviewReact
-      theme={THEME}
-      components={COMPONENTS}
-      defaultTabComponent={Tab}
-      rightHeaderActionsComponent={Details}
-      disableFloatingGroups
-      onReady={(event) => setApi(event.api)}
-    />
+    <div className="dock" inert={!shown} onKeyDownCapture={keepTab}>
+      <WorkspaceShown value={shown}>
+        <DockviewReact
+          theme={THEME}
+          components={COMPONENTS}
+          defaultTabComponent={Tab}
+          rightHeaderActionsComponent={Details}
+          disableFloatingGroups
+          onReady={(event) => setApi(event.api)}
+        />
+      </WorkspaceShown>
+    </div>
   );
 }
 
-/** A hidden pane is not drawn at all: its screen lives in the main process. */
-function Panel({ api }: IDockviewPanelProps): ReactNode {
-  const agent = useAgent(api.id);
+/** On these keys the library would drop a focused tab, and leave its program running unseen. */
+function keepTab(event: KeyboardEvent): void {
+  const onTab = (event.target as Element).matches('.dv-tab');
+  if (onTab && ['Delete', 'Backspace'].includes(event.key)) event.stopPropagation();
+}
+
+function useDockValue<Value>(event: (listener: () => void) => { dispose(): void }, read: () => Value): Value {
   const watch = useCallback(
     (changed: () => void) => {
-      const listener = api.onDidVisibilityChange(changed);
+      const listener = event(changed);
       return () => listener.dispose();
     },
-    [api],
+    [event],
   );
-  const visible = useSyncExternalStore(watch, () => api.isVisible);
-  return agent && visible && <Pane agent={agent} />;
+  return useSyncExternalStore(watch, read);
+}
+
+/** A hidden pane is not drawn at all: its screen lives in the main process. A restart brings a new one. */
+function Panel({ api }: IDockviewPanelProps): ReactNode {
+  const agent = useAgent(api.id);
+  const shown = use(WorkspaceShown);
+  const visible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
+  return agent && shown && visible && <Pane key={agent.pid} agent={agent} />;
 }
 
 function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
@@ -50,7 +85,9 @@ function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
   return agent && <PaneTitle agent={agent} />;
 }
 
-function Details({ activePanel }: IDockviewHeaderActionsProps): ReactNode {
+function Details({ activePanel, api, containerApi }: IDockviewHeaderActionsProps): ReactNode {
   const agent = useAgent(activePanel?.id);
-  return agent && <PaneDetails agent={agent} />;
+  const zoomed = useDockValue(containerApi.onDidMaximizedGroupChange, () => api.isMaximized());
+  const alone = useDockValue(containerApi.onDidLayoutChange, () => containerApi.groups.length === 1);
+  return agent && <PaneDetails agent={agent} zoomed={alone ? undefined : zoomed} />;
 }

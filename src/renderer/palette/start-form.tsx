@@ -1,26 +1,36 @@
-import { type ReactNode, useEffect, useState } from 'react';
+/** Starting an agent in one step: which, where, and if wanted in a new worktree and with a first prompt. */
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { findProfiles, useAgents } from '../app/agents.ts';
 import { messageOf, request } from '../app/bridge.ts';
-import { startAgent } from '../pane/actions.ts';
+import { currentFolder, startAgent } from '../workspaces/actions.ts';
 import { Choices } from './choices.tsx';
 import { closePalette } from './pages.ts';
 
 export function StartForm({ profile: suggested }: { profile?: string }): ReactNode {
   const profiles = useAgents((state) => state.profiles);
   const [chosen, setChosen] = useState(suggested);
-  const [folder, setFolder] = useState(useAgents.getState().folder);
+  const [folder, setFolder] = useState(currentFolder);
   const [name, setName] = useState('');
+  const [branch, setBranch] = useState('');
+  const [prompt, setPrompt] = useState('');
   const [starting, setStarting] = useState(false);
   const [problem, setProblem] = useState<string>();
   const found = profiles.filter(({ path }) => path);
-  const profile = chosen ?? (found.find(({ is_agent }) => is_agent) ?? found[0])?.id;
+  const profile = found.find(({ id }) => id === chosen) ?? found.find(({ is_agent }) => is_agent) ?? found[0];
 
   // An agent may have been installed since the last look.
   useEffect(() => void findProfiles(), []);
 
   const start = (): void => {
+    if (starting) return;
     setStarting(true);
-    startAgent({ profile, cwd: folder, name: name.trim() || undefined }).then(closePalette, (error) => {
+    startAgent({
+      profile: profile?.id,
+      cwd: folder,
+      name: name.trim() || undefined,
+      branch: branch.trim() || undefined,
+      prompt: profile?.is_agent && prompt.trim() ? prompt : undefined,
+    }).then(closePalette, (error) => {
       setProblem(messageOf(error));
       setStarting(false);
     });
@@ -29,6 +39,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
 
   return (
     <form
+      className="start-form"
       onSubmit={(event) => {
         event.preventDefault();
         start();
@@ -42,7 +53,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
           label: path ? label : `${label} (not found)`,
           disabled: !path,
         }))}
-        chosen={profile}
+        chosen={profile?.id}
         onChoose={setChosen}
       />
       <div className="field">
@@ -54,15 +65,46 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       </div>
       <label className="field">
         <span>Name</span>
-        <input type="text" placeholder="Optional" value={name} onChange={({ target }) => setName(target.value)} />
+        <input
+          type="text"
+          placeholder="Optional: what scripts and other agents call it"
+          value={name}
+          onChange={({ target }) => setName(target.value)}
+        />
       </label>
+      <label className="field">
+        <span>Worktree</span>
+        <input
+          type="text"
+          placeholder="Optional: a new branch, checked out in a folder of its own"
+          value={branch}
+          onChange={({ target }) => setBranch(target.value)}
+        />
+      </label>
+      {profile?.is_agent && (
+        <label className="field">
+          <span>First prompt</span>
+          <textarea
+            placeholder="Optional: sent once the agent is ready"
+            value={prompt}
+            onChange={({ target }) => setPrompt(target.value)}
+            onKeyDown={submitOnEnter}
+          />
+        </label>
+      )}
       {problem && <p role="alert">{problem}</p>}
       <footer>
-        <span className="note">Scripts and other agents reach it by its name.</span>
+        <span className="note">{profile?.is_agent && 'Shift+Enter starts a new line in the prompt.'}</span>
         <button type="submit" className="button primary" disabled={starting || !profile}>
           Start <kbd>Enter</kbd>
         </button>
       </footer>
     </form>
   );
+}
+
+function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
+  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  event.currentTarget.form?.requestSubmit();
 }

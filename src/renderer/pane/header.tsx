@@ -6,11 +6,16 @@ import {
   CircleHelp,
   CirclePause,
   CircleX,
+  Columns2,
   Ellipsis,
   Hand,
   LoaderCircle,
   type LucideIcon,
+  Maximize2,
+  Minimize2,
   Pencil,
+  Plus,
+  Rows2,
   ShieldOff,
   Square,
   SquareTerminal,
@@ -19,10 +24,16 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { shortcutLabel } from '../app/shortcuts.ts';
+import type { CommandId } from '../../shared/commands.ts';
+import { useShortcut } from '../app/shortcuts.ts';
 import { toggleInspector, useInspecting } from '../inspector/open.ts';
 import { reveal } from '../layout/dock.ts';
-import { closeAgent } from './actions.ts';
+import { toggleZoom } from '../layout/moves.ts';
+import { openShell } from '../workspaces/actions.ts';
+import { shortFolder } from '../workspaces/places.ts';
+import { beginRenaming, Renamable } from '../workspaces/renaming.tsx';
+import { renameAgent } from './actions.ts';
+import { closeAgent } from './closing.ts';
 import { missingFence, type Status, statusOf, untestedVersion } from './status.ts';
 
 const LOOKS: Record<Status, { word: string; Shape: LucideIcon }> = {
@@ -45,30 +56,41 @@ export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
   return (
     <span className="status" data-status={status}>
       <Shape />
-      {agent.exit_code ? `${word} with ${agent.exit_code}` : word}
+      <span>{agent.exit_code ? `${word} with ${agent.exit_code}` : word}</span>
     </span>
   );
 }
 
 export function PaneTitle({ agent }: { agent: AgentView }): ReactNode {
+  const { id, name } = agent;
   return (
-    <div className="pane-title" onPointerUp={() => reveal(agent.id)}>
-      <strong>{agent.name}</strong>
+    <div
+      className="pane-title"
+      onPointerUp={({ target }) => !(target as Element).closest('input, button') && reveal(id)}
+    >
+      <Renamable id={id} name={name} label="Pane name" onRename={(to) => renameAgent(agent, to)}>
+        <strong title={`${agent.label} in ${shortFolder(agent.cwd)}`} onDoubleClick={() => beginRenaming(id)}>
+          {name}
+        </strong>
+      </Renamable>
       <StatusMark agent={agent} />
+      <PaneButton command="close" label={`Close ${name}`} Icon={X} run={() => closeAgent(agent)} />
     </div>
   );
 }
 
-export function PaneDetails({ agent }: { agent: AgentView }): ReactNode {
+/** `zoomed` is left out for a pane that has its workspace to itself. */
+export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: boolean }): ReactNode {
+  const { id, name } = agent;
   const unfenced = missingFence(agent);
   const untested = untestedVersion(agent);
-  const inspecting = useInspecting(agent.id);
+  const inspecting = useInspecting(id);
   return (
     <div className="pane-details">
       {unfenced && (
         <span className="unfenced" title={unfenced}>
           <ShieldOff />
-          No hooks, no fence
+          <span>No hooks, no fence</span>
         </span>
       )}
       {untested && (
@@ -76,27 +98,58 @@ export function PaneDetails({ agent }: { agent: AgentView }): ReactNode {
           <TriangleAlert />
         </span>
       )}
-      <span className="place" title={agent.cwd}>
-        {agent.label} · {agent.cwd.split('/').findLast(Boolean) ?? agent.cwd}
+      {agent.is_agent && <span className="place">{agent.label}</span>}
+      <span className="openers">
+        <PaneButton command="new_tab" label="New tab" Icon={Plus} run={() => openShell(agent, 'within')} />
+        <PaneButton command="split_right" label="Split right" Icon={Columns2} run={() => openShell(agent, 'right')} />
+        <PaneButton command="split_down" label="Split down" Icon={Rows2} run={() => openShell(agent, 'below')} />
       </span>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label={`Inspect ${agent.name}`}
-        aria-pressed={inspecting}
-        title={`Inspect (${shortcutLabel('inspect')})`}
-        onClick={() => toggleInspector(agent.id)}
-      >
-        <Activity />
-      </button>
-      <button
-        type="button"
-        className="icon-button"
-        aria-label={`Close ${agent.name}`}
-        onClick={() => closeAgent(agent)}
-      >
-        <X />
-      </button>
+      {zoomed !== undefined && (
+        <PaneButton
+          command="zoom"
+          label={`Zoom ${name}`}
+          Icon={zoomed ? Minimize2 : Maximize2}
+          pressed={zoomed}
+          run={() => toggleZoom(id)}
+        />
+      )}
+      <PaneButton
+        command="inspect"
+        label={`Inspect ${name}`}
+        Icon={Activity}
+        pressed={inspecting}
+        run={() => toggleInspector(id)}
+      />
     </div>
+  );
+}
+
+interface PaneButtonProps {
+  command: CommandId;
+  label: string;
+  Icon: LucideIcon;
+  pressed?: boolean;
+  run(): void;
+}
+
+function PaneButton({ command, label, Icon, pressed, run }: PaneButtonProps): ReactNode {
+  const shortcut = useShortcut(command);
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      aria-pressed={pressed}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      // Neither the keyboard nor the tab in front should change for a press on a button.
+      onPointerDownCapture={(event) => event.stopPropagation()}
+      onMouseDown={(event) => event.preventDefault()}
+      onClickCapture={(event) => {
+        event.stopPropagation();
+        run();
+      }}
+    >
+      <Icon />
+    </button>
   );
 }

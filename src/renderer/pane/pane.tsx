@@ -5,12 +5,13 @@ import { Inspector } from '../inspector/inspector.tsx';
 import { useInspecting } from '../inspector/open.ts';
 import { useWantedFocus } from '../layout/dock.ts';
 import { usePage } from '../palette/pages.ts';
-import { type Edge, TerminalView } from '../terminal/terminal-view.ts';
+import { TerminalSurface } from '../terminal/surface.tsx';
+import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
 import { Cards } from './cards.tsx';
+import { ExitBar } from './exit-bar.tsx';
 import { needsUser } from './status.ts';
 
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
-  const host = useRef<HTMLDivElement>(null);
   const cards = useRef<HTMLDivElement>(null);
   const inspector = useRef<HTMLElement>(null);
   const inspecting = useInspecting(agent.id);
@@ -19,12 +20,6 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const wanted = useWantedFocus((focus) => (focus?.agent === agent.id ? focus.part : null));
   // Nothing behind the palette can take the keyboard.
   const covered = usePage((page) => page !== null);
-
-  useEffect(() => {
-    const view = new TerminalView(agent.id, host.current as HTMLElement, setFreeEdge);
-    setTerminal(view);
-    return () => view.dispose();
-  }, [agent.id]);
 
   useEffect(() => {
     if (!wanted || !terminal || covered) return;
@@ -36,13 +31,14 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const waiting = needsUser(agent);
   return (
     <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={waiting}>
-      <div className="terminal-host" ref={host} />
+      <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       <div className="overlays" data-inspecting={inspecting}>
         <div aria-live="polite">
           {waiting && <Cards agent={agent} edge={inspecting ? 'top' : freeEdge} ref={cards} />}
         </div>
         {inspecting && <Inspector agent={agent} ref={inspector} />}
       </div>
+      {agent.exit_code !== null && <ExitBar agent={agent} />}
     </section>
   );
 }

@@ -1,0 +1,30 @@
+/** Says why a pane's program is not running, and offers the ways on. */
+import { RotateCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentView } from '../../shared/agents.ts';
+import { request } from '../app/bridge.ts';
+import { complain } from '../app/toast.tsx';
+import { reveal } from '../layout/dock.ts';
+import { closeAgent } from './closing.ts';
+
+export function ExitBar({ agent }: { agent: AgentView }): ReactNode {
+  const { id, name, exit_code, failure, conversation } = agent;
+  const restart = (fresh: boolean): void =>
+    void request('agents.restart', { agent: id, fresh }).then(() => reveal(id), complain);
+  return (
+    <section className="exit-bar" aria-label={`${name} has stopped`} data-failed={exit_code !== 0}>
+      <p>{failure ?? (exit_code === 0 ? `${name} has exited.` : `${name} exited with code ${exit_code}.`)}</p>
+      <button type="button" className="button" onClick={() => closeAgent(agent)}>
+        Close
+      </button>
+      {conversation && (
+        <button type="button" className="button" onClick={() => restart(true)}>
+          New conversation
+        </button>
+      )}
+      <button type="button" className="button primary" onClick={() => restart(false)}>
+        <RotateCw /> Restart
+      </button>
+    </section>
+  );
+}

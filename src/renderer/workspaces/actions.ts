@@ -1,0 +1,52 @@
+/** Opening panes and workspaces for the user, who gets the keyboard in them, and closing workspaces. */
+import type { AgentView } from '../../shared/agents.ts';
+import type { Request } from '../../shared/ipc.ts';
+import type { Workspace } from '../../shared/layout.ts';
+import { useAgents } from '../app/agents.ts';
+import { request } from '../app/bridge.ts';
+import { complain } from '../app/toast.tsx';
+import { activeAgent, reveal } from '../layout/dock.ts';
+import { placeBeside } from '../layout/drive.ts';
+import type { Side } from '../layout/placement.ts';
+import { closePanes } from '../pane/closing.ts';
+import { workspaceFor } from './arrangement.ts';
+import { currentWorkspace, openWorkspace, receive, useWorkspaces, workspaceOf } from './store.ts';
+
+/** Where something new starts unless the user says otherwise: beside the active pane. */
+export function currentFolder(): string {
+  const { agents, folder } = useAgents.getState();
+  return agents.find(({ id }) => id === activeAgent())?.cwd ?? folder;
+}
+
+/** It stays in this workspace if it works in the active pane's folder, and otherwise goes to its folder's. */
+export async function startAgent(spec: Request<'agents.start'>): Promise<void> {
+  const [here, folder] = [currentWorkspace()?.id, currentFolder()];
+  await open(spec, ({ cwd }) => (cwd === folder && here) || workspaceFor(useWorkspaces.getState(), cwd));
+}
+
+export function newWorkspace(): void {
+  open({ profile: 'shell', cwd: currentFolder() }, () => undefined).catch(complain);
+}
+
+/** With no pane to go beside, the shell starts a workspace. */
+export function openShell(beside: AgentView | undefined, side: Side): void {
+  open({ profile: 'shell', cwd: beside?.cwd ?? currentFolder() }, ({ id }) => {
+    if (beside) placeBeside(id, beside.id, side);
+    return beside && workspaceOf(beside.id)?.id;
+  }).catch(complain);
+}
+
+export function closeWorkspace({ name, agents }: Workspace): void {
+  const panes = useAgents.getState().agents.filter(({ id }) => agents.includes(id));
+  closePanes(panes, `Close the workspace ${name}?`, 'Close workspace').catch(complain);
+}
+
+export function stepWorkspace(step: 1 | -1): void {
+  const { workspaces, current } = useWorkspaces.getState();
+  const next = workspaces.at((workspaces.findIndex(({ id }) => id === current) + step) % workspaces.length);
+  if (next) openWorkspace(next.id);
+}
+
+async function open(spec: Request<'agents.start'>, choose: (agent: AgentView) => string | undefined): Promise<void> {
+  reveal((await receive(request('agents.start', spec), choose)).id);
+}

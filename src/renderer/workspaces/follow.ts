@@ -1,0 +1,36 @@
+/** Restores the workspaces, and then saves each change to them for as long as the page lives. */
+import { useAgents } from '../app/agents.ts';
+import { listen, request, tell } from '../app/bridge.ts';
+import { complain } from '../app/toast.tsx';
+import { activeAgent, refocus } from '../layout/dock.ts';
+import { usePlaces } from './places.ts';
+import { reconcile, useWorkspaces } from './store.ts';
+
+/** The agents must be known by now, or the layout would be taken for one of closed panes. */
+export async function followWorkspaces(): Promise<void> {
+  const { layout, home } = await request('layout.load', {});
+  usePlaces.setState({ home });
+  listen('branches.changed', ({ folder, branch }) =>
+    usePlaces.setState(({ branches }) => ({ branches: { ...branches, [folder]: branch } })),
+  );
+
+  let followed = '';
+  useWorkspaces.subscribe((changed) => {
+    request('layout.save', changed).catch(complain);
+    const folders = changed.workspaces.map(({ folder }) => folder);
+    if (folders.join('\0') !== followed) tell('branches.follow', { folders });
+    followed = folders.join('\0');
+  });
+  reconcile(layout ?? undefined);
+  useAgents.subscribe(() => reconcile());
+  handOnKeyboard();
+}
+
+/** Of the panes that close unasked, only a shell that the user has just left passes the keyboard to the next. */
+function handOnKeyboard(): void {
+  let left: string | undefined;
+  listen('agents.leaving', ({ agent }) => {
+    if (agent === activeAgent() && document.activeElement?.closest('.pane')) left = agent;
+  });
+  listen('agents.closed', ({ agent }) => agent === left && refocus());
+}

@@ -1,0 +1,49 @@
+/** The column at the window's left: a list of sections, each with a heading and perhaps one action. */
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import icon from '../../../resources/icon.svg';
+import { newWorkspace } from './actions.ts';
+import { useWorkspaces } from './store.ts';
+import { WorkspaceRow } from './workspace-row.tsx';
+
+export function Sidebar(): ReactNode {
+  const { workspaces, sidebar } = useWorkspaces();
+  if (!sidebar || workspaces.length === 0) return null;
+  return (
+    <nav className="sidebar" aria-label="Sidebar">
+      <span className="brand">
+        <img src={icon} alt="" />
+        Interlock
+      </span>
+      <div className="sections">
+        <Section title="Workspaces" add={{ label: 'New workspace', run: newWorkspace }}>
+          {workspaces.map((workspace, index) => (
+            <WorkspaceRow key={workspace.id} workspace={workspace} index={index} />
+          ))}
+        </Section>
+      </div>
+    </nav>
+  );
+}
+
+interface SectionProps {
+  title: string;
+  add?: { label: string; run(): void };
+  children: ReactNode;
+}
+
+function Section({ title, add, children }: SectionProps): ReactNode {
+  return (
+    <section>
+      <header>
+        <h2>{title}</h2>
+        {add && (
+          <button type="button" className="icon-button" aria-label={add.label} title={add.label} onClick={add.run}>
+            <Plus />
+          </button>
+        )}
+      </header>
+      <ul aria-label={title}>{children}</ul>
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { BranchWatch } from '../src/main/orchestration/branch-watch.ts';
+import { gitIn } from '../src/main/orchestration/git.ts';
+import { Worktrees } from '../src/main/orchestration/worktrees.ts';
+import { Store } from '../src/main/store/store.ts';
+import { git, makeRepository } from './support/repository.ts';
+
+function setUp(env = process.env) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'interlock-')));
+  const store = new Store(root);
+  onTestFinished(() => {
+    store.close();
+    rmSync(root, { recursive: true, force: true });
+  });
+  return { root, folder: makeRepository(join(root, 'my shop')), worktrees: new Worktrees(store, root, gitIn(env)) };
+}
+
+test('worktrees made at once get their own folders and branches, at the same place in the repository', async () => {
+  const { root, folder, worktrees } = setUp({ ...process.env, GIT_DIR: '/nowhere' });
+  const made = await Promise.all(
+    ['fix/a', 'fix-a'].map((branch) => worktrees.create({ folder: join(folder, 'src'), branch })),
+  );
+  expect(made.map((each) => [each.folder, git(each.path, 'branch', '--show-current')])).toEqual([
+    [join(root, 'worktrees/my shop/fix-a/src'), 'fix/a'],
+    [join(root, 'worktrees/my shop/fix-a-2/src'), 'fix-a'],
+  ]);
+  expect(worktrees.list()).toEqual(made);
+});
+
+test('each refusal names its cause and leaves no branch behind', async () => {
+  const { root, folder, worktrees } = setUp();
+  git(root, 'init', 'unborn');
+  const refusals = [
+    [{ folder: root, branch: 'a' }, 'needs a git repository'],
+    [{ folder: join(root, 'gone'), branch: 'a' }, 'There is no folder'],
+    [{ folder: join(root, 'unborn'), branch: 'a' }, 'no commit yet'],
+    [{ folder, branch: 'main' }, 'already exists'],
+    [{ folder, branch: 'two words' }, 'not a valid name'],
+    [{ folder, branch: '--force' }, 'not a valid name'],
+    [{ folder, branch: '../up' }, 'not a valid name'],
+    [{ folder, branch: 'a', base: 'v9' }, 'no commit "v9"'],
+  ] as const;
+  for (const [request, cause] of refusals) await expect(worktrees.create(request)).rejects.toThrow(cause);
+  expect(git(folder, 'branch')).toBe('* main');
+  await expect(setUp({ PATH: root }).worktrees.create({ folder, branch: 'a' })).rejects.toThrow('git was not found');
+});
+
+test('the diff holds committed and untracked work, and stages nothing', async () => {
+  const { folder, worktrees } = setUp();
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  expect(await worktrees.diff(id)).toBe('');
+  writeFileSync(join(path, 'src/retry.ts'), 'export const DELAY = 250;\n');
+  git(path, 'commit', '-am', 'Retry sooner');
+  writeFileSync(join(path, 'café.md'), 'notes\n');
+  expect(await worktrees.diff(id)).toMatch(/b\/café\.md.*\+notes.*\+export const DELAY = 250;\n$/s);
+  expect(git(path, 'status', '--porcelain')).toMatch(/^\?\? /);
+});
+
+test('removal refuses to lose work, and keeps the branch', async () => {
+  const { folder, worktrees } = setUp();
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  writeFileSync(join(path, 'notes.md'), 'notes\n');
+  await expect(worktrees.remove(id)).rejects.toThrow(/uncommitted work.*notes\.md/s);
+  git(path, 'switch', '--detach');
+  git(path, 'add', '.');
+  git(path, 'commit', '-m', 'Add notes');
+  await expect(worktrees.remove(id)).rejects.toThrow('on no branch');
+  git(path, 'switch', '-C', 'a');
+  await worktrees.remove(id);
+  expect([existsSync(path), worktrees.list(), git(folder, 'show', 'a:notes.md')]).toEqual([false, [], 'notes']);
+});
+
+test('a folder’s branch is followed from before it is a repository', async () => {
+  const folder = join(setUp().root, 'fresh');
+  mkdirSync(folder);
+  let branch: string | null | undefined;
+  const watch = new BranchWatch(folder, gitIn(process.env), (now) => {
+    branch = now;
+  });
+  onTestFinished(() => watch.dispose());
+  const becomes = (name: string | null) => expect.poll(() => branch, { timeout: 20_000 }).toBe(name);
+  await becomes(null);
+  makeRepository(folder);
+  await becomes('main');
+  git(folder, 'switch', '-c', 'next');
+  await becomes('next');
+  git(folder, 'switch', '--detach');
+  await becomes(git(folder, 'rev-parse', '--short', 'HEAD'));
+});
