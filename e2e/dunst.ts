@@ -20,18 +20,20 @@ export async function startDunst() {
   daemon.stdin.end(CONFIG);
   await expect.poll(isListening).toBe(true);
   const displayed = () => Number(dunstctl('count', 'displayed'));
+  /** Waits for so many notifications and dismisses them, since dunst gives out the text only of those in its history. */
+  const takeAll = async (count: number): Promise<{ title: string; body: string }[]> => {
+    await expect.poll(displayed).toBe(count);
+    dunstctl('close-all');
+    const history: Record<string, { data: string }>[] = JSON.parse(dunstctl('history')).data[0];
+    return history.slice(0, count).map(({ summary, body }) => ({ title: summary.data, body: body.data }));
+  };
 
   return {
     displayed,
     clickNewest: () => dunstctl('action', '0'),
     dismissAll: () => dunstctl('close-all'),
-    /** Waits for a notification and dismisses it, since dunst gives out the text only of those in its history. */
-    async take() {
-      await expect.poll(displayed).toBe(1);
-      dunstctl('close-all');
-      const [newest] = JSON.parse(dunstctl('history')).data[0];
-      return { title: newest.summary.data as string, body: newest.body.data as string };
-    },
+    takeAll,
+    take: async () => (await takeAll(1))[0],
     async stop() {
       daemon.kill();
       await once(daemon, 'exit');

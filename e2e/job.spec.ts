@@ -33,13 +33,13 @@ test('start an agent, prompt it, allow inline, meet a decision, get notified and
   await expect(palette.getByRole('alert')).toContainText('Pasted into scout, but Enter was not pressed');
   await expect(palette.getByRole('textbox', { name: 'Prompt' })).toHaveValue('race');
   if (dunst) {
-    expect(await dunst.take()).toEqual({
+    expect(await dunst.takeAll(2)).toContainEqual({
       title: 'Prompt held back: scout is busy',
       body: expect.stringContaining('The text was pasted, but Enter was not pressed'),
     });
   }
   await palette.getByRole('button', { name: 'Go to the pane' }).click();
-  await expect(pane.keyboard).toBeFocused();
+  await expect(pane.root.locator('.cards')).toBeFocused();
   await expect(pane.parked.getByRole('button', { name: 'Resume' })).toBeDisabled();
   await pane.card.getByRole('button', { name: 'Allow' }).click();
   await expect.poll(() => desktop.isSettled('scout')).toBe(true);
@@ -68,9 +68,10 @@ test('a notification leads to its pane, and a repeat replaces it with its markup
   const second = await desktop.startPractice('<b>R&D');
   await first.root.click();
   await race(desktop, '<b>R&D');
-  await expect.poll(dunst.displayed).toBe(1);
+  await expect.poll(dunst.displayed).toBe(2);
   dunst.clickNewest();
   await expect(second.keyboard).toBeFocused();
+  expect((await desktop.call('GET', '/decisions')).body.decisions).toHaveLength(1);
   dunst.dismissAll();
 
   for (const prompt of ['one', 'two', 'three']) expect((await desktop.prompt('<b>R&D', prompt)).status).toBe(409);

@@ -1,4 +1,6 @@
 /** Words that the window and its notifications share. */
+import type { SubmissionState } from './prompts.ts';
+import { Refusal } from './refusal.ts';
 import type { ParkReason } from './state.ts';
 
 /** Why a submission stopped, as the end of a sentence that runs "... because". */
@@ -12,3 +14,21 @@ export const STOPPED_BECAUSE: Record<ParkReason, string> = {
   deadline: 'no safe moment came in time',
   handed_back: 'the agent handed it back',
 };
+
+export function describeSubmission(state: SubmissionState, agent: string): string {
+  return {
+    confirmed: `Sent to ${agent}.`,
+    unconfirmed: `Enter was pressed, but ${agent} has not shown that it took the prompt. Look before you send it again.`,
+    parked: `The prompt is still parked in ${agent}.`,
+    discarded: `Cleared the prompt from ${agent}.`,
+    taken_over: `You took over the prompt in ${agent}.`,
+  }[state];
+}
+
+export function describeFailure(error: unknown, agent: string): string {
+  if (error instanceof Refusal && error.details.paste_delivered && error.details.reason) {
+    const because = STOPPED_BECAUSE[error.details.reason];
+    return `Pasted into ${agent}, but Enter was not pressed because ${because}. Resume or discard it in the pane.`;
+  }
+  return `Not sent. ${error instanceof Error ? error.message : String(error)}`;
+}

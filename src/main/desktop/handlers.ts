@@ -3,20 +3,29 @@ import { homedir } from 'node:os';
 import { type BrowserWindow, dialog } from 'electron';
 import { WINDOW } from '../admission/caller.ts';
 import type { Registry } from '../agents/registry.ts';
+import type { AttentionHandlers } from './attention.ts';
+import type { PaletteHandlers } from './palette-handlers.ts';
 import type { Handlers } from './requests.ts';
 import { saveScreen } from './save-screen.ts';
+import type { SettingsHandlers } from './settings.ts';
+import { terminalHandlers } from './terminal-handlers.ts';
 import type { Timelines } from './timelines.ts';
 import type { Viewers } from './viewers.ts';
+import type { Workspaces } from './workspaces.ts';
+
+/** Those that are made once, and serve one window after another. */
+export type LastingHandlers = AttentionHandlers & PaletteHandlers;
 
 export function createHandlers(
   agents: Registry,
   viewers: Viewers,
   timelines: Timelines,
+  workspaces: Workspaces,
+  settings: SettingsHandlers,
   window: BrowserWindow,
-): Handlers {
+): Omit<Handlers, keyof LastingHandlers> {
   return {
     'agents.list': () => agents.list().map((pane) => pane.view()),
-    'agents.start': async (spec) => (await agents.start(spec)).view(),
     'agents.close': ({ agent }) => agents.close(agent),
     'profiles.list': () => agents.starter.profiles(),
 
@@ -31,7 +40,6 @@ export function createHandlers(
     },
 
     'prompts.preview': ({ agent, policy }) => agents.get(agent).verdict(policy),
-    'prompts.send': ({ agent, ...request }) => agents.get(agent).prompt(request, WINDOW),
     'prompts.resume': ({ agent }) => agents.get(agent).resume(WINDOW),
     'prompts.discard': ({ agent }) => agents.get(agent).discard(WINDOW),
     'decisions.answer': ({ decision, option }) => agents.answer(decision, option, WINDOW),
@@ -40,14 +48,8 @@ export function createHandlers(
     'timeline.follow': ({ viewer, agent }) => timelines.follow(viewer, agents.get(agent).id),
     'timeline.leave': ({ viewer }) => timelines.leave(viewer),
 
-    'terminal.attach': ({ viewer, agent, cols, rows }) => {
-      const { terminal } = agents.get(agent);
-      terminal.resize(cols, rows);
-      viewers.attach(viewer, terminal);
-    },
-    'terminal.shown': ({ viewer, bytes }) => viewers.shown(viewer, bytes),
-    'terminal.detach': ({ viewer }) => viewers.detach(viewer),
-    'terminal.resize': ({ agent, cols, rows }) => agents.get(agent).terminal.resize(cols, rows),
-    'terminal.type': ({ agent, data }) => agents.get(agent).terminal.type(data),
+    ...workspaces.handlers,
+    ...settings,
+    ...terminalHandlers(agents, viewers),
   };
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { noticeOf } from './notice.ts';
+import { refusalNotice } from './notice.ts';
 
 const refused = (error_code, details, rest = {}) =>
-  noticeOf({
+  refusalNotice({
     kind: 'control_prompt_refused',
     agent: 'api',
     agent_id: 'a1',

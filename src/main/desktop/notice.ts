@@ -1,31 +1,72 @@
-/** Which events deserve a native notification, and what it says. */
-import type { InterlockEvent } from '../../shared/events.ts';
+/** What each native notification says. */
+import type { AgentView } from '../../shared/agents.ts';
+import type { Decision } from '../../shared/decisions.ts';
+import type { AgentEvent, InterlockEvent } from '../../shared/events.ts';
+import type { Settings } from '../../shared/settings.ts';
 import { STOPPED_BECAUSE } from '../../shared/wording.ts';
 
+export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
+
 export interface Notice {
+  topic: Topic;
+  /** The id of the pane that a click leads to. */
+  agent: string;
   /** A later notice with the same cause replaces this one. */
   cause: string;
   title: string;
   body: string;
+  /** The pending decision that it is about, and is withdrawn with. */
+  decision?: string;
 }
 
-const KEYS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
+type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;
+export type TurnEnd = EventOf<'turn_ended'>;
 
-export function noticeOf(event: InterlockEvent): Notice | null {
+const KEYS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
+/** About what a banner has room for. The whole text is in the pane. */
+const EXCERPT_LENGTH = 240;
+
+export function decisionNotice({ id, name }: AgentView, decision: Decision): Notice {
+  const body = excerpt(decision.format === 'diff' ? decision.title : `${decision.title}\n${decision.detail}`);
+  return { topic: 'decision', agent: id, cause: decision.id, title: `${name} needs you`, body, decision: decision.id };
+}
+
+export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessage: string | null): Notice {
+  const about = { agent: id, cause: `${id} turn` };
+  if (end.result === 'success') {
+    return { ...about, topic: 'finished', title: `${name} finished`, body: excerpt(lastMessage || cwd) };
+  }
+  const body = excerpt(`The turn ended in an error${end.error_class ? `: ${end.error_class}` : ''}.`);
+  return { ...about, topic: 'failed', title: `${name} failed`, body };
+}
+
+/** The pane's name always comes first, so that a program cannot pass for another pane. */
+export function programNotice({ id, name }: AgentView, said: EventOf<'program_notified'>): Notice {
+  const [title, body] = [excerpt(said.title ? `${name}: ${said.title}` : name), excerpt(said.body)];
+  return { topic: 'program', agent: id, cause: JSON.stringify([id, title, body]), title, body };
+}
+
+export function refusalNotice(event: InterlockEvent): Notice | null {
   if (event.kind !== 'control_prompt_refused' && event.kind !== 'control_keys_refused') return null;
   const { decision_id, paste_delivered, reason = 'decision_pending' } = event.details;
   const isPrompt = event.kind === 'control_prompt_refused';
   const overDecision = isPrompt && event.source === 'direct' && decision_id !== undefined;
   if (event.error_code !== 'AGENT_BUSY' && !overDecision) return null;
 
-  const cause = `${event.agent_id} ${decision_id ?? reason}`;
+  const about = {
+    topic: 'busy',
+    agent: event.agent_id,
+    cause: `${event.agent_id} ${decision_id ?? reason}`,
+    // Pasted text still waits for the user once the decision is settled.
+    decision: paste_delivered ? undefined : decision_id,
+  } as const;
   const because = `because ${STOPPED_BECAUSE[reason]}`;
   if (!isPrompt) {
     const title = `${KEYS[event.action]} held back: ${event.agent} is busy`;
-    return { cause, title, body: `Interlock stopped ${because}. Nothing was pasted.` };
+    return { ...about, title, body: `Interlock stopped ${because}. Nothing was pasted.` };
   }
   return {
-    cause,
+    ...about,
     title: `Prompt held back: ${event.agent} is busy`,
     body: paste_delivered
       ? `The text was pasted, but Enter was not pressed ${because}. Resume or discard it in ${event.agent}.`
@@ -33,7 +74,19 @@ export function noticeOf(event: InterlockEvent): Notice | null {
   };
 }
 
+/** That the interlock stopped something is always told. */
+export function isWanted({ topic }: Notice, { decisions, turns, programs }: Settings['notifications']): boolean {
+  return { decision: decisions, finished: turns, failed: turns, program: programs, busy: true }[topic];
+}
+
 /** Linux notification daemons read a body as markup. */
 export function escapeMarkup(text: string): string {
   return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+/** Characters that would cut the text short or reorder it are shown as replacement marks. */
+function excerpt(text: string): string {
+  const characters = Array.from(text.trim().slice(0, 2 * EXCERPT_LENGTH + 1));
+  const shown = characters.slice(0, EXCERPT_LENGTH).join('') + (characters.length > EXCERPT_LENGTH ? '…' : '');
+  return shown.replace(/(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '\ufffd');
 }

@@ -1,44 +1,40 @@
-/** Shows the core's events as native notifications. */
+/** Keeps the desktop's native notifications in step with the notices that stand. */
 import { Notification } from 'electron';
-import type { RecordedEvent } from '../../shared/events.ts';
-import type { EventLog } from '../store/event-log.ts';
-import { escapeMarkup, type Notice, noticeOf } from './notice.ts';
+import type { Settings } from '../../shared/settings.ts';
+import { escapeMarkup, isWanted, type Notice } from './notice.ts';
 
 export class Notifications {
-  /** By cause. Holding them also keeps their click handlers from being collected. */
-  readonly #shown = new Map<string, { agent: string; notification: Notification }>();
-  readonly #events: EventLog;
+  /** Null for a notice that the settings kept quiet. Holding the others keeps their click handlers from being collected. */
+  readonly #shown = new Map<Notice, Notification | null>();
+  readonly #settings: { readonly current: Settings };
   readonly #reveal: (agent: string) => void;
 
-  constructor(events: EventLog, reveal: (agent: string) => void) {
-    this.#events = events;
+  constructor(settings: { readonly current: Settings }, reveal: (agent: string) => void) {
+    this.#settings = settings;
     this.#reveal = reveal;
-    events.on('event', this.#take);
+  }
+
+  match(standing: ReadonlyMap<string, Notice>): void {
+    for (const [notice, notification] of this.#shown) {
+      if (standing.get(notice.cause) === notice) continue;
+      notification?.close();
+      this.#shown.delete(notice);
+    }
+    for (const notice of standing.values()) if (!this.#shown.has(notice)) this.#shown.set(notice, this.#show(notice));
   }
 
   dispose(): void {
-    this.#events.off('event', this.#take);
-    for (const cause of this.#shown.keys()) this.#withdraw(cause);
+    this.match(new Map());
   }
 
-  readonly #take = (event: RecordedEvent): void => {
-    const notice = noticeOf(event);
-    // Events are recorded under a pane's lock, and showing a notification can block on the desktop's daemon.
-    if (notice) setImmediate(() => this.#show(event.agent_id, notice));
-    if (event.kind !== 'agent_closed') return;
-    for (const [cause, { agent }] of this.#shown) if (agent === event.agent_id) this.#withdraw(cause);
-  };
-
-  #show(agent: string, { cause, title, body }: Notice): void {
-    this.#withdraw(cause);
-    const notification = new Notification({ title, body: process.platform === 'linux' ? escapeMarkup(body) : body });
-    notification.on('click', () => this.#reveal(agent));
-    this.#shown.set(cause, { agent, notification });
+  /** It has no buttons, so all that a click can do is lead to the pane. */
+  #show(notice: Notice): Notification | null {
+    const { notifications: wishes } = this.#settings.current;
+    if (!isWanted(notice, wishes)) return null;
+    const body = process.platform === 'linux' ? escapeMarkup(notice.body) : notice.body;
+    const notification = new Notification({ title: notice.title, body, silent: !wishes.sound });
+    notification.on('click', () => this.#reveal(notice.agent));
     notification.show();
-  }
-
-  #withdraw(cause: string): void {
-    this.#shown.get(cause)?.notification.close();
-    this.#shown.delete(cause);
+    return notification;
   }
 }

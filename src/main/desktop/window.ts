@@ -1,32 +1,82 @@
-/** The window: a sandboxed page that can go nowhere else. It holds no state that the core needs. */
+/** The window: a sandboxed page that can go nowhere else. It holds no state that the core needs, so it may come and go. */
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
 import type { Push } from '../../shared/ipc.ts';
+import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
 import type { Pane } from '../agents/pane.ts';
-import type { Registry } from '../agents/registry.ts';
-import type { EventLog } from '../store/event-log.ts';
-import { createHandlers } from './handlers.ts';
+import type { Core } from '../core.ts';
+import { createHandlers, type LastingHandlers } from './handlers.ts';
+import { Placement } from './placement.ts';
 import { serveRequests } from './requests.ts';
+import { settingsHandlers } from './settings.ts';
 import { Timelines } from './timelines.ts';
 import { Viewers } from './viewers.ts';
+import { Workspaces } from './workspaces.ts';
 
-/** The page's own background, so that nothing flashes before it paints. */
-const BACKGROUND = { dark: '#0f1013', light: '#ffffff' };
+/** A page that crashes this often before it is drawn will not be mended by another try. */
+const MOST_RELOADS = 3;
+
+export function currentScheme(): Scheme {
+  return nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
+}
 
 export class MainWindow {
-  readonly #window: BrowserWindow;
+  readonly #core: Core;
+  readonly #appRoot: string;
+  readonly #lasting: LastingHandlers;
+  readonly #placement: Placement;
+  #window: BrowserWindow | undefined;
+  /** What waits for the page to be ready; null once it is. */
+  #held: (() => void)[] | null = [];
 
-  constructor(agents: Registry, events: EventLog, appRoot: string) {
-    this.#window = new BrowserWindow({
+  constructor(core: Core, appRoot: string, lasting: LastingHandlers) {
+    this.#core = core;
+    this.#appRoot = appRoot;
+    this.#lasting = lasting;
+    this.#placement = new Placement(core.store);
+  }
+
+  get focused(): boolean {
+    return this.#window?.isFocused() ?? false;
+  }
+
+  /** Comes to the front, and opens first if it is closed. */
+  show(): BrowserWindow {
+    this.#window ??= this.#open();
+    if (this.#window.isMinimized()) this.#window.restore();
+    this.#window.show();
+    return this.#window;
+  }
+
+  /** Comes to the front, with the keyboard in this agent's pane. */
+  reveal(agent: string): void {
+    this.present('agents.reveal', { agent });
+  }
+
+  /** Comes to the front, and tells the page as soon as it can listen. */
+  readonly present: Push = (name, payload) => {
+    this.show();
+    if (this.#held) this.#held.push(() => this.push(name, payload));
+    else this.push(name, payload);
+  };
+
+  /** Tells the page, if there is one. A new page asks for what it has missed. */
+  readonly push: Push = (name, payload) => {
+    const page = this.#window?.isDestroyed() ? undefined : this.#window?.webContents;
+    if (page && !page.isDestroyed() && !page.isCrashed()) page.send(name, payload);
+  };
+
+  #open(): BrowserWindow {
+    const window = new BrowserWindow({
       title: 'Interlock',
-      icon: join(appRoot, 'resources/icon.png'),
-      width: 1280,
-      height: 800,
+      icon: join(this.#appRoot, 'resources/icon.png'),
+      ...this.#placement.bounds,
       minWidth: 640,
       minHeight: 480,
-      backgroundColor: BACKGROUND[nativeTheme.shouldUseDarkColors ? 'dark' : 'light'],
+      // The page's own background, so that nothing flashes before it paints.
+      backgroundColor: TERMINAL_COLOURS[currentScheme()].background,
       webPreferences: {
-        preload: join(appRoot, 'out/preload/index.cjs'),
+        preload: join(this.#appRoot, 'out/preload/index.cjs'),
         sandbox: true,
         contextIsolation: true,
         // The spell checker downloads its dictionaries.
@@ -35,28 +85,48 @@ export class MainWindow {
         backgroundThrottling: false,
       },
     });
-    confine(this.#window.webContents);
-    this.#connect(agents, events);
-    void this.#window.loadFile(join(appRoot, 'out/renderer/index.html'));
+    this.#placement.follow(window);
+    confine(window.webContents);
+    this.#connect(window);
+    this.#keepLoaded(window);
+    void window.loadFile(join(this.#appRoot, 'out/renderer/index.html'));
+    return window;
   }
 
-  /** Comes to the front, with the keyboard in this agent's pane. */
-  reveal(agent: string): void {
-    if (this.#window.isDestroyed()) return;
-    if (this.#window.isMinimized()) this.#window.restore();
-    this.#window.show();
-    this.#push('agents.reveal', { agent });
+  #keepLoaded(window: BrowserWindow): void {
+    const page = window.webContents;
+    let reloads = 0;
+    page.ipc.on('ready', () => {
+      reloads = 0;
+      for (const tell of this.#held ?? []) tell();
+      this.#held = null;
+    });
+    page.on('render-process-gone', () => {
+      this.#held ??= [];
+      // Chromium is still clearing up after the crash while this is heard.
+      setImmediate(() => {
+        if (window.isDestroyed()) return;
+        if (reloads++ < MOST_RELOADS) page.reload();
+        else window.close();
+      });
+    });
+    window.once('closed', () => {
+      this.#window = undefined;
+      this.#held = [];
+    });
   }
 
-  readonly #push: Push = (name, payload) => {
-    if (!this.#window.isDestroyed()) this.#window.webContents.send(name, payload);
-  };
-
-  #connect(agents: Registry, events: EventLog): void {
-    const page = this.#window.webContents;
-    const viewers = new Viewers(this.#push);
-    const timelines = new Timelines(events, this.#push);
-    serveRequests(page, createHandlers(agents, viewers, timelines, this.#window));
+  #connect(window: BrowserWindow): void {
+    const { agents, events } = this.#core;
+    const page = window.webContents;
+    const viewers = new Viewers(this.push);
+    const timelines = new Timelines(events, this.push);
+    const workspaces = new Workspaces(this.#core, this.push);
+    const settings = settingsHandlers(this.#core.settings, window, this.push);
+    serveRequests(page, {
+      ...this.#lasting,
+      ...createHandlers(agents, viewers, timelines, workspaces, settings, window),
+    });
 
     // A page that has gone acknowledges nothing, which would pause its terminals for good.
     const forgetPage = (): void => {
@@ -66,11 +136,12 @@ export class MainWindow {
     page.on('did-navigate', forgetPage);
     page.on('render-process-gone', forgetPage);
 
-    const changed = (pane: Pane): void => this.#push('agents.changed', pane.view());
-    const closed = (pane: Pane): void => this.#push('agents.closed', { agent: pane.id });
+    const changed = (pane: Pane): void => this.push('agents.changed', pane.view());
+    const closed = (pane: Pane): void => this.push('agents.closed', { agent: pane.id });
     agents.on('opened', changed).on('changed', changed).on('closed', closed);
-    this.#window.once('closed', () => {
+    window.once('closed', () => {
       agents.off('opened', changed).off('changed', changed).off('closed', closed);
+      workspaces.dispose();
       forgetPage();
     });
   }

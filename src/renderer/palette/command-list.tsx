@@ -1,47 +1,50 @@
 import { Command as Menu } from 'cmdk';
-import { AppWindow } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useAgents } from '../app/agents.ts';
-import { actionOf, COMMANDS, type Command } from '../app/commands.ts';
-import { shortcutLabel } from '../app/shortcuts.ts';
-import { reveal } from '../layout/dock.ts';
-import { StatusMark } from '../pane/header.tsx';
+import { type ReactNode, useState } from 'react';
+import { flushSync } from 'react-dom';
+import { type Item, useItems } from './items.tsx';
+import { noteUse, useMemory } from './memory.ts';
 import { closePalette } from './pages.ts';
+import { search } from './search.ts';
+
+const LABEL = 'Search commands, workspaces and panes';
 
 export function CommandList(): ReactNode {
-  const agents = useAgents((state) => state.agents);
-  const commands = Object.values<Command>(COMMANDS).filter((each) => each !== COMMANDS.palette && actionOf(each));
-  const choose = (action: (() => void) | undefined): void => {
-    closePalette();
-    action?.();
-  };
+  const [query, setQuery] = useState('');
+  const recent = useMemory((memory) => memory.recent);
+  const sections = search(useItems(), query, recent);
 
   return (
-    <Menu label="Search commands and panes" loop>
-      <Menu.Input data-autofocus placeholder="Search commands and panes…" />
+    <Menu label={LABEL} shouldFilter={false} loop>
+      <Menu.Input data-autofocus placeholder={`${LABEL}…`} value={query} onValueChange={setQuery} />
       <Menu.List>
         <Menu.Empty>Nothing matches.</Menu.Empty>
-        <Menu.Group heading="Commands">
-          {commands.map((command) => (
-            <Menu.Item key={command.title} value={command.title} onSelect={() => choose(actionOf(command))}>
-              <command.icon />
-              <span className="spacer">{command.title}</span>
-              {shortcutLabel(command.id) && <kbd>{shortcutLabel(command.id)}</kbd>}
-            </Menu.Item>
-          ))}
-        </Menu.Group>
-        {agents.length > 0 && (
-          <Menu.Group heading="Panes">
-            {agents.map((agent) => (
-              <Menu.Item key={agent.id} value={`Go to ${agent.name}`} onSelect={() => choose(() => reveal(agent.id))}>
-                <AppWindow />
-                <span className="spacer">Go to {agent.name}</span>
-                <StatusMark agent={agent} />
+        {sections.map(({ heading, rows }) => (
+          <Menu.Group key={heading} heading={heading}>
+            {rows.map(({ item, matched }) => (
+              <Menu.Item key={item.id} value={item.id} onSelect={() => choose(item)}>
+                <item.icon />
+                <span className="title">{emphasise(item.title, matched)}</span>
+                <span className="note">{item.detail}</span>
+                {item.mark}
+                {item.shortcut && <kbd>{item.shortcut}</kbd>}
               </Menu.Item>
             ))}
           </Menu.Group>
-        )}
+        ))}
       </Menu.List>
     </Menu>
+  );
+}
+
+function choose(item: Item): void {
+  // The keyboard is back in its pane before the command runs.
+  flushSync(closePalette);
+  noteUse(item.id);
+  item.run();
+}
+
+function emphasise(title: string, matched: readonly number[]): ReactNode {
+  return [...new Intl.Segmenter().segment(title)].map(({ segment, index }) =>
+    matched.includes(index) ? <b key={index}>{segment}</b> : segment,
   );
 }

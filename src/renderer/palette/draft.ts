@@ -1,46 +1,61 @@
-/** The prompt being written. It outlives the palette, and only a confirmed delivery clears it. */
+/** The prompt being written. Only its delivery to every recipient clears it. */
 import { create } from 'zustand';
-import type { AgentView } from '../../shared/agents.ts';
-import type { AdmissionPolicy } from '../../shared/prompts.ts';
-import { request } from '../app/bridge.ts';
+import { isDelivered, type Manner, type PromptDraft, type Receipt } from '../../shared/palette.ts';
+import { request, tell } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
+import { recall, useMemory } from './memory.ts';
 import { closePalette, usePage } from './pages.ts';
-import { describeFailure, describeSubmission } from './results.ts';
 
-interface Draft {
-  text: string;
-  policy: AdmissionPolicy;
-  sending: boolean;
-  /** Why the last attempt did not get through. */
-  problem: string | null;
+/** Each save waits for the disk, so it is not done for every key. */
+const SAVE_AFTER_MS = 300;
+
+export const useSending = create(() => false);
+
+let saving: number | undefined;
+
+export function changeDraft(change: Partial<PromptDraft>): void {
+  if (useSending.getState()) return;
+  const draft = { ...useMemory.getState().draft, ...change };
+  useMemory.setState({ draft: change.text === '' ? { ...draft, receipts: [] } : draft });
+  saving ??= window.setTimeout(saveDraft, SAVE_AFTER_MS);
 }
 
-export const useDraft = create<Draft>(() => ({ text: '', policy: 'ready_only', sending: false, problem: null }));
+export function saveDraft(): void {
+  if (saving === undefined) return;
+  clearTimeout(saving);
+  saving = undefined;
+  tell('palette.keep', useMemory.getState().draft);
+}
 
-export async function sendDraft({ id, name }: AgentView): Promise<void> {
-  const { text, policy, sending } = useDraft.getState();
-  if (sending || text === '') return;
-  useDraft.setState({ sending: true, problem: null });
+/** A fresh draft is for this agent. One that was addressed by hand, or sent in part, keeps its recipients. */
+export function addressDraft(agent: string): void {
+  const { text, recipients, receipts } = useMemory.getState().draft;
+  if (text === '' || (recipients.length <= 1 && receipts.length === 0)) changeDraft({ recipients: [agent] });
+}
+
+export async function sendDraft(recipients: string[], manner: Manner): Promise<void> {
+  const draft = { ...useMemory.getState().draft, recipients };
+  if (useSending.getState() || draft.text.trim() === '' || recipients.length === 0) return;
+  saveDraft();
+  useSending.setState(true, true);
   try {
-    const { state } = await request('prompts.send', { agent: id, prompt: text, admission_policy: policy });
-    if (state === 'confirmed') delivered(describeSubmission(state, name));
-    else stopped(describeSubmission(state, name));
+    const receipts = await request('palette.send', { draft, manner });
+    await recall();
+    report(receipts);
   } catch (error) {
-    stopped(describeFailure(error, name));
+    complain(error);
+  } finally {
+    useSending.setState(false, true);
   }
 }
 
-function delivered(result: string): void {
-  useDraft.setState({ sending: false, text: '' });
-  if (isEditing()) closePalette();
-  announce(result);
-}
-
-function stopped(problem: string): void {
-  useDraft.setState({ sending: false, problem: isEditing() ? problem : null });
-  if (!isEditing()) complain(problem);
-}
-
-function isEditing(): boolean {
-  return usePage.getState()?.name === 'prompt';
+function report(receipts: Receipt[]): void {
+  const editing = usePage.getState()?.name === 'prompt';
+  const summary = receipts.map(({ message }) => message).join(' ');
+  if (receipts.every(isDelivered)) {
+    if (editing) closePalette();
+    announce(summary);
+  } else if (!editing) {
+    complain(`${summary} Your text is kept in the palette.`);
+  }
 }

@@ -1,6 +1,8 @@
 import { create } from 'zustand';
 
-export type Page = { name: 'commands' } | { name: 'start'; profile?: string } | { name: 'prompt'; agent: string };
+/** A new page is one more member here, and its case in `PageView`. */
+export type Page =
+  { name: 'inbox' } | { name: 'commands' } | { name: 'start'; profile?: string } | { name: 'prompt'; agent: string };
 
 /** The palette's page, or null while it is closed. */
 export const usePage = create<Page | null>(() => null);

@@ -1,5 +1,7 @@
-import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
+import { Inbox } from '../attention/inbox.tsx';
 import { CommandList } from './command-list.tsx';
+import { screenKey } from './keys.ts';
 import { closePalette, type Page, usePage } from './pages.ts';
 import { PromptForm } from './prompt-form.tsx';
 import { StartForm } from './start-form.tsx';
@@ -20,10 +22,29 @@ function Modal({ page }: { page: Page }): ReactNode {
   }, []);
 
   return (
-    <dialog ref={ref} className="palette" aria-label="Command palette" closedby="any" onCancel={closePalette}>
-      {page.name === 'commands' && <CommandList />}
-      {page.name === 'start' && <StartForm profile={page.profile} />}
-      {page.name === 'prompt' && <PromptForm agent={page.agent} />}
+    <dialog
+      ref={ref}
+      className="palette"
+      aria-label={page.name === 'inbox' ? 'Inbox' : 'Command palette'}
+      data-page={page.name}
+      closedby="any"
+      onCancel={closePalette}
+      onKeyDownCapture={screenKey}
+    >
+      <PageView page={page} />
     </dialog>
   );
+}
+
+function PageView({ page }: { page: Page }): ReactElement {
+  switch (page.name) {
+    case 'commands':
+      return <CommandList />;
+    case 'start':
+      return <StartForm profile={page.profile} />;
+    case 'prompt':
+      return <PromptForm agent={page.agent} />;
+    case 'inbox':
+      return <Inbox />;
+  }
 }

@@ -1,31 +1,73 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
-import { useAgent, useAgents } from '../app/agents.ts';
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
+import type { Manner } from '../../shared/palette.ts';
+import { useAgents } from '../app/agents.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
-import { reveal } from '../layout/dock.ts';
-import { StatusMark } from '../pane/header.tsx';
 import { Choices } from './choices.tsx';
-import { sendDraft, useDraft } from './draft.ts';
-import { closePalette } from './pages.ts';
-import { POLICIES, useVerdict } from './policies.ts';
-import { describeVerdict } from './results.ts';
+import { addressDraft, changeDraft, saveDraft, sendDraft, useSending } from './draft.ts';
+import { naturalManner } from './forecast.ts';
+import { isSendKey } from './keys.ts';
+import { shelve, useMemory } from './memory.ts';
+import { POLICIES } from './policies.ts';
+import { Recipients } from './recipients.tsx';
+
+const MANNERS: { value: Manner; label: string }[] = [{ value: 'queue', label: 'Queue' }, ...POLICIES];
 
 export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   const agents = useAgents((state) => state.agents);
-  const [chosen, setChosen] = useState(suggested);
-  const agent = useAgent(chosen);
-  const { text, policy, sending, problem } = useDraft();
-  const verdict = useVerdict(agent, policy);
-  useEffect(() => () => useDraft.setState({ problem: null }), []);
+  const { draft, history } = useMemory();
+  const sending = useSending();
+  useLayoutEffect(() => addressDraft(suggested), [suggested]);
+  useEffect(() => {
+    window.addEventListener('beforeunload', saveDraft);
+    return () => {
+      window.removeEventListener('beforeunload', saveDraft);
+      saveDraft();
+    };
+  }, []);
 
-  const send = (): void => void (agent && sendDraft(agent));
+  // Looking through the history leaves the draft alone, until an earlier prompt is edited or sent.
+  const [stepsBack, setStepsBack] = useState(0);
+  const texts = [draft.text, ...history.filter((earlier) => earlier !== draft.text)];
+  const text = texts[stepsBack] ?? draft.text;
+  const write = (text: string): void => {
+    if (stepsBack > 0 && draft.text) shelve(draft.text);
+    changeDraft(stepsBack > 0 ? { text, receipts: [] } : { text });
+    setStepsBack(0);
+  };
+  const browse = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    const { selectionStart, selectionEnd } = event.currentTarget;
+    if (sending || event.shiftKey || selectionStart !== selectionEnd) return;
+    const atEnd = selectionEnd === text.length;
+    // An earlier prompt appears with the caret at its end, and Up goes on from there.
+    const back = event.key === 'ArrowUp' && (selectionStart === 0 || (stepsBack > 0 && atEnd));
+    const to = stepsBack + (back ? 1 : -1);
+    if (!(back || (event.key === 'ArrowDown' && atEnd)) || texts[to] === undefined) return;
+    event.preventDefault();
+    setStepsBack(to);
+  };
+
+  const recipients = agents.filter(({ id }) => draft.recipients.includes(id));
+  const manner = draft.manner ?? naturalManner(recipients);
+  const sendable = !sending && recipients.length > 0 && text.trim() !== '';
+  const send = (): void => {
+    if (!sendable) return;
+    write(text);
+    void sendDraft(
+      recipients.map(({ id }) => id),
+      manner,
+    );
+  };
   const sendOnShortcut = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.nativeEvent.isComposing) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     send();
   };
-  const goToPane = (): void => {
-    closePalette();
-    reveal(chosen);
+
+  const note = (): string => {
+    if (sending) return 'Sending…';
+    if (stepsBack > 0) return `Earlier prompt ${stepsBack} of ${texts.length - 1}`;
+    if (draft.receipts.length > 0) return 'Your text is kept here.';
+    return texts.length > 1 ? '↑ for earlier prompts' : '';
   };
 
   return (
@@ -34,43 +76,21 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
       <textarea
         aria-label="Prompt"
         data-autofocus
-        placeholder={`What should ${agent?.name ?? 'the agent'} do?`}
+        placeholder={`What should ${recipients.length === 1 ? recipients[0]?.name : 'they'} do?`}
         readOnly={sending}
         value={text}
         onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
-        onChange={({ target }) => useDraft.setState({ text: target.value })}
+        onChange={({ target }) => write(target.value)}
+        onKeyDown={browse}
       />
-      <Choices
-        legend="To"
-        choices={agents.map((each) => ({
-          value: each.id,
-          label: (
-            <>
-              {each.name} <StatusMark agent={each} />
-            </>
-          ),
-        }))}
-        chosen={chosen}
-        onChoose={setChosen}
-      />
-      <Choices
-        legend="Policy"
-        choices={POLICIES}
-        chosen={policy}
-        onChoose={(policy) => useDraft.setState({ policy })}
-      />
-      {problem && (
-        <p role="alert">
-          <span>{problem} Your text is kept here.</span>
-          <button type="button" className="button" onClick={goToPane}>
-            Go to the pane
-          </button>
-        </p>
-      )}
+      <Recipients agents={agents} manner={manner} />
+      <Choices legend="Policy" choices={MANNERS} chosen={manner} onChoose={(manner) => changeDraft({ manner })} />
       <footer>
-        <span className="note">{sending ? 'Sending…' : verdict && describeVerdict(verdict)}</span>
-        <button type="button" className="button primary" aria-disabled={sending || !agent || !text} onClick={send}>
-          Send <kbd>{SEND_LABEL}</kbd>
+        <span className="note">{note()}</span>
+        <button type="button" className="button primary" aria-disabled={!sendable} onClick={send}>
+          {manner === 'queue' ? 'Queue' : 'Send'}
+          {recipients.length > 1 && ` ${manner === 'queue' ? 'for' : 'to'} ${recipients.length} agents`}{' '}
+          <kbd>{SEND_LABEL}</kbd>
         </button>
       </footer>
     </form>

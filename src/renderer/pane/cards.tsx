@@ -1,14 +1,12 @@
 /** The overlay on a pane. It never takes the keyboard, and never resizes the terminal under it. */
-import { type ReactNode, type Ref, useEffect, useState } from 'react';
+import { type ReactNode, type Ref, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { reveal } from '../layout/dock.ts';
 import type { Edge } from '../terminal/terminal-view.ts';
 import { answer, discardParked, resumeParked } from './actions.ts';
+import { useArmed } from './armed.ts';
 import { DecisionCard } from './decision-card.tsx';
 import { ParkedBar } from './parked-bar.tsx';
-
-/** Outlasts a double click, and a click that was already on its way to something else. */
-const ARMING_MS = 600;
 
 export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref: Ref<HTMLDivElement> }): ReactNode {
   const [decision, ...later] = agent.decisions.filter(({ needs_user }) => needs_user);
@@ -24,13 +22,17 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
   };
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: Escape only hands the keyboard back
+    // biome-ignore lint/a11y/noStaticElementInteractions: no key here acts on the card
     <div
       className="cards"
       data-edge={edge}
       ref={ref}
       tabIndex={-1}
-      onKeyDown={({ key }) => key === 'Escape' && reveal(agent.id)}
+      onKeyDown={(event) => {
+        if (event.key === 'Escape') reveal(agent.id);
+        // A key that was down before the card was armed must not press its button afterwards.
+        if (event.repeat && (event.key === 'Enter' || event.key === ' ')) event.preventDefault();
+      }}
     >
       {decision && (
         <DecisionCard
@@ -57,15 +59,4 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
       )}
     </div>
   );
-}
-
-/** False from the very render in which `content` changes, until it has stood still for a moment. */
-function useArmed(content: string): boolean {
-  const [seen, setSeen] = useState<string>();
-  useEffect(() => {
-    setSeen(undefined);
-    const timer = setTimeout(() => setSeen(content), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, [content]);
-  return seen === content;
 }

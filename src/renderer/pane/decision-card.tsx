@@ -15,7 +15,7 @@ interface DecisionCardProps {
 }
 
 export function DecisionCard({ decision, later, armed, folded, onFold, onAnswer }: DecisionCardProps): ReactNode {
-  const { agent, title, detail, format, options } = decision;
+  const { agent, title, detail, options } = decision;
   const lines = detail.split('\n');
   return (
     <section className="card decision" aria-label={`Request from ${agent}`}>
@@ -34,15 +34,7 @@ export function DecisionCard({ decision, later, armed, folded, onFold, onAnswer 
           {folded ? <ChevronsUpDown /> : <ChevronsDownUp />}
         </button>
       </header>
-      {detail && !folded && (
-        <pre data-format={format}>
-          {lines.map((line, index) => (
-            <div key={index} data-sign={format === 'diff' ? line[0] : undefined}>
-              <Literal text={line} />
-            </div>
-          ))}
-        </pre>
-      )}
+      {detail && !folded && <DecisionDetail decision={decision} />}
       {!folded && (
         <footer>
           <span className="note">
@@ -72,7 +64,21 @@ export function DecisionCard({ decision, later, armed, folded, onFold, onAnswer 
   );
 }
 
+/** The whole command, diff or question. */
+export function DecisionDetail({ decision, tabIndex }: { decision: Decision; tabIndex?: number }): ReactNode {
+  const { detail, format } = decision;
+  return (
+    <pre data-format={format} tabIndex={tabIndex}>
+      {detail.split('\n').map((line, index) => (
+        <div key={index} data-sign={format === 'diff' ? line[0] : undefined}>
+          <Literal text={line} />
+        </div>
+      ))}
+    </pre>
+  );
+}
+
 /** An agent's text, with nothing in it that cannot be seen. */
-function Literal({ text }: { text: string }): ReactNode {
+export function Literal({ text }: { text: string }): ReactNode {
   return splitHidden(text).map(({ text, hidden }, index) => (hidden ? <mark key={index}>{text}</mark> : text));
 }

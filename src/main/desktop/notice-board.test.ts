@@ -1,0 +1,131 @@
+import { expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
+import { isWanted } from './notice.ts';
+import { NoticeBoard } from './notice-board.ts';
+
+const request = (id, needs_user = true) => ({ id, needs_user, title: 'Run', detail: 'make', format: 'command' });
+
+function setUp(hooks = 'active') {
+  const board = new NoticeBoard();
+  const subject = ({ decisions = [], ...state } = {}) => ({
+    lastMessage: 'Done.',
+    view: {
+      id: 'a1',
+      name: 'api',
+      decisions,
+      state: {
+        turn: { phase: 'ready' },
+        last_turn: { result: 'success' },
+        observation_channels: [{ state: hooks }],
+        subagents: 0,
+        submit_ready: true,
+        ...state,
+      },
+    },
+  });
+  const hear = (kind, rest = {}, now = {}) => board.hear({ kind, agent: 'api', agent_id: 'a1', ...rest }, subject(now));
+  return {
+    board,
+    hear,
+    see: (now) => board.see(subject(now)),
+    end: (result, subagents = 0) => hear('turn_ended', { result, subagents }),
+    titles: () => [...board.notices.values()].map(({ title }) => title),
+  };
+}
+
+test('a decision is told once it needs the user, stands while it is pending, and is withdrawn after', () => {
+  const { board, see, titles } = setUp();
+  see({ decisions: [request('d1', false)] });
+  expect([titles(), board.count]).toEqual([[], 0]);
+  see({ decisions: [request('d1')] });
+  const notice = board.notices.get('d1');
+  board.watch(new Set(['a1']));
+  see({ decisions: [request('d1')] });
+  expect(board.notices.get('d1')).toBe(notice);
+  expect([notice.body, board.count]).toEqual(['Run\nmake', 1]);
+  see({ decisions: [request('d2')] });
+  expect([...board.notices.keys()]).toEqual(['d2']);
+  see({});
+  expect([titles(), board.count]).toEqual([[], 0]);
+});
+
+test.each([
+  ['success', ['api finished']],
+  ['known_failure', ['api failed']],
+  ['interrupted', []],
+])('a turn that ends in %s out of sight raises %j, until its pane is seen', (result, expected) => {
+  const { board, end, titles } = setUp();
+  end(result);
+  expect([titles(), board.unread.size]).toEqual([expected, expected.length]);
+  board.watch(new Set(['a1']));
+  end(result);
+  expect([titles(), board.count]).toEqual([[], 0]);
+});
+
+test('the next turn withdraws the last one’s notice, and closing the pane leaves nothing', () => {
+  const { board, end, hear, titles } = setUp();
+  end('success');
+  hear('turn_started');
+  expect([titles(), board.count]).toEqual([[], 1]);
+  end('success');
+  board.forget('a1');
+  expect([titles(), board.count]).toEqual([[], 0]);
+});
+
+test('a parent and its three sub-agents finish once', () => {
+  const { end, hear, see, titles } = setUp();
+  for (const subagents of [3, 2, 1]) {
+    end('success', subagents);
+    see({ subagents });
+    see({ subagents: subagents - 1, submit_ready: false });
+    expect(titles()).toEqual([]);
+    hear('turn_started');
+  }
+  end('success');
+  expect(titles()).toEqual(['api finished']);
+});
+
+test('the work is finished when the last sub-agent’s result starts no turn', () => {
+  const { end, see, titles } = setUp();
+  end('success', 1);
+  see({});
+  expect(titles()).toEqual(['api finished']);
+});
+
+test('a refusal goes with its decision, unless its text is still parked', () => {
+  const { hear, see, titles } = setUp();
+  const refuse = (paste_delivered) =>
+    hear('control_prompt_refused', { error_code: 'AGENT_BUSY', details: { decision_id: 'd1', paste_delivered } });
+  refuse(false);
+  see({});
+  expect(titles()).toEqual([]);
+  refuse(true);
+  see({});
+  expect(titles()).toEqual(['Prompt held back: api is busy']);
+  hear('submission_changed', { state: 'discarded' });
+  expect(titles()).toEqual([]);
+});
+
+test('a program keeps only its latest few notices, cut short and with nothing that reorders text', () => {
+  const { board, hear, titles } = setUp('unavailable');
+  for (const title of '123445') hear('program_notified', { title, body: `\u202e${'😀'.repeat(500)}` });
+  expect(titles()).toEqual(['api: 3', 'api: 4', 'api: 5']);
+  expect([...board.notices.values()][0].body).toBe(`\ufffd${'😀'.repeat(239)}…`);
+});
+
+test('an agent’s escape sequence does not repeat what its hooks have told', () => {
+  const { hear, titles } = setUp();
+  const turn = { phase: 'active' };
+  hear('program_notified', { title: 'idle', body: '' });
+  hear('program_notified', { title: 'asks', body: '' }, { turn, decisions: [request('d1')] });
+  hear('program_notified', { title: 'built', body: '' }, { turn });
+  expect(titles()).toEqual(['api: built']);
+});
+
+test('the settings silence everything but the interlock', () => {
+  const topics = ['decision', 'finished', 'failed', 'program', 'busy'];
+  const wanted = (change) =>
+    topics.filter((topic) => isWanted({ topic }, { ...DEFAULT_SETTINGS.notifications, ...change }));
+  expect(wanted({ turns: false })).toEqual(['decision', 'program', 'busy']);
+  expect(wanted({ turns: false, decisions: false, programs: false })).toEqual(['busy']);
+});

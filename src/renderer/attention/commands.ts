@@ -1,0 +1,17 @@
+import { Hand, Inbox } from 'lucide-react';
+import type { Actions } from '../app/actions.ts';
+import { leaveFor } from '../palette/leave.ts';
+import { openPalette } from '../palette/pages.ts';
+import { nextInLine } from './next.ts';
+import { useUnread } from './unread.ts';
+
+export const ATTENTION_ACTIONS: Actions = {
+  review: {
+    icon: Hand,
+    action: ({ agents, active }) => {
+      const next = nextInLine(agents, useUnread.getState(), active?.id);
+      return next && (() => leaveFor(next));
+    },
+  },
+  inbox: { icon: Inbox, action: () => () => openPalette({ name: 'inbox' }) },
+};

@@ -1,0 +1,62 @@
+/** All that the palette's search can find. A new kind of thing is one more hook in `useItems`. */
+import { AppWindow, Folder, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useAgents } from '../app/agents.ts';
+import { actionOf, COMMANDS, runCommand } from '../app/commands.ts';
+import { shortcutLabel } from '../app/shortcuts.ts';
+import { reveal } from '../layout/dock.ts';
+import { StatusMark } from '../pane/header.tsx';
+import { openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
+import type { Searchable } from './search.ts';
+
+export interface Item extends Searchable {
+  icon: LucideIcon;
+  shortcut?: string;
+  mark?: ReactNode;
+  run(): void;
+}
+
+export function useItems(): Item[] {
+  return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems()];
+}
+
+/** Workspaces are listed by name, with the keys of their numbered commands. */
+function commandItems(): Item[] {
+  return Object.values(COMMANDS)
+    .filter((command) => command.id !== 'palette' && !command.id.startsWith('workspace_') && actionOf(command))
+    .map(({ id, title, icon }) => ({
+      id,
+      group: 'Commands',
+      title,
+      icon,
+      shortcut: shortcutLabel(id),
+      run: () => runCommand(id),
+    }));
+}
+
+function useWorkspaceItems(): Item[] {
+  return useWorkspaces(({ workspaces }) => workspaces).map(({ id, name, folder }, index) => {
+    const numbered = Object.values(COMMANDS).find((command) => command.id === `workspace_${index + 1}`);
+    return {
+      id,
+      group: 'Workspaces',
+      title: `Go to workspace ${name}`,
+      detail: folder,
+      icon: Folder,
+      shortcut: numbered && shortcutLabel(numbered.id),
+      run: () => openWorkspace(id),
+    };
+  });
+}
+
+function usePaneItems(): Item[] {
+  return useAgents(({ agents }) => agents).map((agent) => ({
+    id: agent.id,
+    group: 'Panes',
+    title: `Go to ${agent.name}`,
+    detail: [agent.label, workspaceOf(agent.id)?.name].filter(Boolean).join(' · '),
+    icon: AppWindow,
+    mark: <StatusMark agent={agent} />,
+    run: () => reveal(agent.id),
+  }));
+}
