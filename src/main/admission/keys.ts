@@ -36,6 +36,7 @@ export function pressKeys(target: Target, keys: readonly string[]): Promise<void
 /** Clears a parked submission's text, reading the composer between keys. */
 export function clearComposer(target: Target, submission: Submission): Promise<void> {
   const { lock, clock, writer, tracker } = target;
+  if (submission.blind && !tracker.reading.composer) return pressKeys(target, [CLEAR_LINE]);
   const guard = new Guard(target);
   const deadline = clock.now() + KEY_DEADLINE_MS;
   let everyKeySeen = true;
@@ -44,7 +45,6 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
     for (let presses = 0; ; presses++) {
       const before = await guard.whenSafe(deadline, () => {
         const { composer } = tracker.reading;
-        if (submission.blind) return presses > 0 || !writer.sendNow(CLEAR_LINE) ? '' : CLEAR_LINE;
         if (!composer || composer.text === '') return composer?.text;
         if (presses === 0 && !submission.prompt.remainsIn(composer)) throw guard.refusal(DRAFT);
         return writer.sendNow(CLEAR_LINE) ? composer.text : undefined;
@@ -54,7 +54,7 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
       const { frames } = target;
       // Joining an emptied line to the one above may change no text, so a repaint is all that is waited for.
       await lock.until(clock.now() + EFFECT_MS, () => target.frames > frames || shown() !== before || undefined);
-      everyKeySeen &&= shown() !== before;
+      everyKeySeen &&= shown() !== undefined && shown() !== before;
     }
   });
 }

@@ -43,6 +43,7 @@ export class Turns {
   /** A prompt went to a side agent, whose hooks look like the main agent's. */
   #sideQuestion = false;
   last: TurnEnd = NO_RESULT;
+  endedAt = -Infinity;
   /** How many have begun. */
   count = 0;
 
@@ -182,6 +183,7 @@ export class Turns {
     this.#turn = null;
     this.#next = reading.pendingInput === 'yes' ? 'queued' : reading.activity === 'idle' ? 'new' : 'tail';
     this.last = end;
+    this.endedAt = now;
     if (turn?.id) this.#endedIds.set(turn.id, end.source);
     this.#listener.ended(end, turn?.accountedFor === false, now);
   }
