@@ -21,6 +21,6 @@ export const TERMINAL_COLOURS: Record<Scheme, TerminalColours> = {
     background: '#ffffff',
     foreground: '#1c1d22',
     normal: ['#1c1d22', '#c22d38', '#1a7a45', '#7d6a00', '#2d5bd7', '#8a3fc7', '#0f7584', '#d5d7dd'],
-    bright: ['#6b707c', '#d63a45', '#1e8a4e', '#8a7500', '#3d6ae6', '#9a4fd8', '#128394', '#f6f6f8'],
+    bright: ['#6b707c', '#d63a45', '#1c8349', '#8a7500', '#3d6ae6', '#9a4fd8', '#117e8e', '#f6f6f8'],
   },
 };

@@ -8,7 +8,7 @@ import type { SettingsFile } from '../settings/file.ts';
 import { buildMenu } from './menu.ts';
 import type { Handlers } from './requests.ts';
 
-type SettingsRequest = 'settings.get' | 'settings.open' | 'settings.theme' | 'menu.show' | 'app.quit';
+export type SettingsHandlers = Pick<Handlers, Extract<keyof Handlers, `settings.${string}`> | 'menu.show' | 'app.quit'>;
 
 /** Applies the settings now, and for as long as the file is followed. Call before the window opens, so that it never flashes. */
 export function applySettings(settings: SettingsFile, run: (command: CommandId) => void): void {
@@ -22,11 +22,7 @@ export function applySettings(settings: SettingsFile, run: (command: CommandId) 
 }
 
 /** Also tells this window of every change, until it closes. */
-export function settingsHandlers(
-  settings: SettingsFile,
-  window: BrowserWindow,
-  push: Push,
-): Pick<Handlers, SettingsRequest> {
+export function settingsHandlers(settings: SettingsFile, window: BrowserWindow, push: Push): SettingsHandlers {
   const changed = (): void => push('settings.changed', settings.view);
   settings.on('changed', changed);
   window.once('closed', () => settings.off('changed', changed));
