@@ -2,10 +2,11 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { answerMessageBoxes } from './message-boxes.ts';
 
 export class Desktop {
   readonly app: ElectronApplication;
-  readonly page: Page;
+  page: Page;
   readonly dataDir: string;
   /** A scratch folder for agents to work in. */
   readonly folder: string;
@@ -23,14 +24,22 @@ export class Desktop {
     mkdirSync(join(home, 'storefront'), { recursive: true });
     const app = await _electron.launch({
       executablePath,
-      args: [resolve(import.meta.dirname, '..'), '--data-dir', join(home, 'data')],
+      // Tests read a terminal's text from the DOM renderer.
+      args: [resolve(import.meta.dirname, '..'), '--data-dir', join(home, 'data'), '--disable-webgl'],
       cwd: join(home, 'storefront'),
       env: { ...process.env, HOME: home, SHELL: '/bin/bash' },
       colorScheme: 'dark',
     });
+    await answerMessageBoxes(app, 'Quit');
     const page = await app.firstWindow();
     await page.getByRole('button', { name: 'Commands' }).waitFor();
     return new Desktop(app, page, home);
+  }
+
+  /** Brings a closed window back, and goes on with its new page. */
+  async reopen(open: () => Promise<unknown>) {
+    [this.page] = await Promise.all([this.app.waitForEvent('window'), open()]);
+    await this.page.getByRole('button', { name: 'Commands' }).waitFor();
   }
 
   get palette() {

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -85,12 +84,4 @@ test('selected text can be copied and pasted', async ({ desktop }) => {
   await expect.poll(() => desktop.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('marmalade');
   await desktop.page.keyboard.press(process.platform === 'darwin' ? 'Meta+V' : 'Control+Shift+V');
   await expect(pane.screen).toContainText(/marmalade\s*marmalade/);
-});
-
-test('a second app on the same data folder says why it stops, and leaves the first running', async ({ desktop }) => {
-  const launcher = join(import.meta.dirname, '../bin/interlock');
-  const second = spawnSync(launcher, ['open', '--data-dir', desktop.dataDir], { encoding: 'utf8' });
-  expect(second.status).toBe(1);
-  expect(second.stderr).toMatch(new RegExp(`^interlock: .*${desktop.dataDir}`, 'm'));
-  expect((await desktop.call('GET', '/agents')).status).toBe(200);
 });

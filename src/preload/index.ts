@@ -1,4 +1,4 @@
-import { contextBridge, type IpcRendererEvent, ipcRenderer } from 'electron';
+import { contextBridge, type IpcRendererEvent, ipcRenderer, webUtils } from 'electron';
 import type { Bridge } from '../shared/ipc.ts';
 
 // Every terminal in view listens for output, and there can be more of them than Node's default of ten.
@@ -6,6 +6,8 @@ ipcRenderer.setMaxListeners(0);
 
 const bridge: Bridge = {
   platform: process.platform,
+  pathOf: (file) => webUtils.getPathForFile(file),
+  ready: () => ipcRenderer.send('ready'),
   request: (name, request) => ipcRenderer.invoke(name, request),
   listen: (name, listener) => {
     const relay = (_event: IpcRendererEvent, payload: Parameters<typeof listener>[0]): void => listener(payload);

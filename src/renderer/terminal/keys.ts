@@ -1,9 +1,8 @@
-/** The few keys that a terminal does not pass on to its program. */
+/** The few keys that a terminal does not pass on to its program as they are. */
 import type { Terminal } from '@xterm/xterm';
-import { commandFor } from '../app/shortcuts.ts';
 
 /** Call once the terminal is open. The listeners go with its elements. */
-export function filterKeys(xterm: Terminal): void {
+export function filterKeys(xterm: Terminal, newline: () => void): void {
   // An Enter still held down from the palette or a card would repeat into the agent, and could answer its dialog.
   let pressedHere = false;
   xterm.textarea?.addEventListener('blur', () => {
@@ -13,11 +12,16 @@ export function filterKeys(xterm: Terminal): void {
   xterm.attachCustomKeyEventHandler((event) => {
     if (event.type !== 'keydown') return true;
     pressedHere ||= !event.repeat;
-    const copies = commandFor(event) === 'copy';
-    if (pressedHere && !copies) return true;
+    if (pressedHere && !isShiftEnter(event)) return true;
     event.preventDefault();
-    // Unlike navigator.clipboard, this needs no permission.
-    if (copies) document.execCommand('copy');
+    if (pressedHere) {
+      xterm.scrollToBottom();
+      newline();
+    }
     return false;
   });
+}
+
+function isShiftEnter({ key, shiftKey, ctrlKey, altKey, metaKey, isComposing }: KeyboardEvent): boolean {
+  return key === 'Enter' && shiftKey && !ctrlKey && !altKey && !metaKey && !isComposing;
 }

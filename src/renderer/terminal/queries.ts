@@ -14,12 +14,12 @@ const CSI_QUERIES: IFunctionIdentifier[] = [
   { final: 't' }, // window reports
 ];
 const DECRQSS: IFunctionIdentifier = { intermediates: '$', final: 'q' };
-/** Palette, foreground, background and cursor. Each sets its colour, or asks for it with `?`. */
+/** Palette, foreground, background and cursor. They are the theme's, so a program may not set them either. */
 const OSC_COLOURS = [4, 10, 11, 12];
 
 /** The handlers last as long as the parser's terminal. */
 export function swallowQueries(parser: IParser): void {
   for (const query of CSI_QUERIES) parser.registerCsiHandler(query, () => true);
   parser.registerDcsHandler(DECRQSS, () => true);
-  for (const colour of OSC_COLOURS) parser.registerOscHandler(colour, (data) => data.split(';').includes('?'));
+  for (const colour of OSC_COLOURS) parser.registerOscHandler(colour, () => true);
 }

@@ -1,87 +1,141 @@
-/** Shows one agent's terminal in an element, and passes on the user's keys. */
+/** One agent's terminal in the page. It can be hidden and shown again, and follows the output meanwhile. */
 import { FitAddon } from '@xterm/addon-fit';
+import { SearchAddon } from '@xterm/addon-search';
 import { Terminal } from '@xterm/xterm';
+import { createStore } from 'zustand';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { listen, tell } from '../app/bridge.ts';
-import { appearance, darkScheme } from './appearance.ts';
+import { useSettings } from '../app/settings.ts';
+import { appearance, watchAppearance } from './appearance.ts';
+import { connectClipboard } from './clipboard.ts';
 import { filterKeys } from './keys.ts';
+import { detectLinks } from './links.ts';
 import { swallowQueries } from './queries.ts';
+import { Webgl } from './webgl.ts';
 
 const SCROLLBACK_LINES = 10_000;
+const ERASE_SCROLLBACK = 3;
 
 export type Edge = 'top' | 'bottom';
 
-export class TerminalView {
-  readonly #xterm = new Terminal({ ...appearance(), scrollback: SCROLLBACK_LINES, allowProposedApi: true });
-  readonly #fit = new FitAddon();
-  readonly #viewer = crypto.randomUUID();
-  readonly #agent: string;
-  readonly #resizes: ResizeObserver;
-  #stopListening: (() => void) | undefined;
+interface Overlays {
+  /** The target of the link under the pointer. */
+  link: string | null;
+  /** What the find bar holds; null while it is closed. A new object gives it the keyboard. */
+  find: { text: string } | null;
+}
 
-  /** `onFreeEdge` hears where an overlay would hide least of what the program wrote last. */
-  constructor(agent: string, host: HTMLElement, onFreeEdge: (edge: Edge) => void) {
-    this.#agent = agent;
-    const xterm = this.#xterm;
+export class TerminalView {
+  readonly agent: string;
+  readonly xterm = new Terminal({
+    ...appearance(),
+    scrollback: SCROLLBACK_LINES,
+    allowProposedApi: true,
+    macOptionClickForcesSelection: true,
+    rescaleOverlappingGlyphs: true,
+  });
+  readonly search = new SearchAddon();
+  readonly overlays = createStore<Overlays>(() => ({ link: null, find: null }));
+  readonly #element = Object.assign(document.createElement('div'), { className: 'terminal-view' });
+  readonly #fit = new FitAddon();
+  readonly #webgl = new Webgl(this.xterm, () => this.#takeSize());
+  readonly #viewer = crypto.randomUUID();
+  #stopListening: (() => void) | undefined;
+  #hide: (() => void) | undefined;
+
+  constructor(agent: string) {
+    this.agent = agent;
+    const { xterm } = this;
     xterm.loadAddon(this.#fit);
+    xterm.loadAddon(this.search);
     countWidthsAsAgentsDo(xterm.unicode);
     swallowQueries(xterm.parser);
-    xterm.open(host);
-    filterKeys(xterm);
-
+    connectClipboard(xterm, this.#element);
+    detectLinks(xterm, (link) => this.overlays.setState({ link }));
+    // Some agents erase the scrollback to redraw it. What the user has scrolled up to read stays.
+    xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
+      const { viewportY, baseY } = xterm.buffer.active;
+      return part === ERASE_SCROLLBACK && viewportY < baseY;
+    });
     xterm.onData((data) => tell('terminal.type', { agent, data }));
     xterm.onBinary((data) => tell('terminal.type', { agent, data: Uint8Array.from(data, (c) => c.charCodeAt(0)) }));
-    xterm.onRender(() => onFreeEdge(this.#freeEdge()));
-    darkScheme.addEventListener('change', this.#restyle);
+  }
 
-    this.#resizes = new ResizeObserver(() => {
-      if (host.clientWidth > 0 && host.clientHeight > 0) this.#takeSize();
-    });
-    this.#resizes.observe(host);
+  get shown(): boolean {
+    return this.#hide !== undefined;
+  }
+
+  /** `onFreeEdge` hears where an overlay would hide least of what the program wrote last. */
+  show(host: HTMLElement, onFreeEdge: (edge: Edge) => void): void {
+    this.hide();
+    const { xterm, agent } = this;
+    host.append(this.#element);
+    if (!xterm.element) {
+      xterm.open(this.#element);
+      filterKeys(xterm, () => tell('terminal.newline', { agent }));
+    }
+    onFreeEdge(this.#freeEdge());
+    const renders = xterm.onRender(() => onFreeEdge(this.#freeEdge()));
+    const stopWatching = watchAppearance(() => this.#restyle());
+    const resizes = new ResizeObserver(() => this.#takeSize());
+    resizes.observe(host);
+    this.#restyle();
+
+    this.#hide = () => {
+      resizes.disconnect();
+      stopWatching();
+      renders.dispose();
+      this.#webgl.stop();
+      this.overlays.setState({ link: null });
+      this.#element.remove();
+    };
+  }
+
+  hide(): void {
+    this.#hide?.();
+    this.#hide = undefined;
   }
 
   focus(): void {
-    this.#xterm.focus();
+    this.xterm.focus();
   }
 
   dispose(): void {
-    this.#resizes.disconnect();
-    darkScheme.removeEventListener('change', this.#restyle);
+    this.hide();
     this.#stopListening?.();
     tell('terminal.detach', { viewer: this.#viewer });
-    this.#xterm.dispose();
+    this.xterm.dispose();
   }
 
-  readonly #restyle = (): void => {
-    this.#xterm.options = appearance();
-  };
+  #restyle(): void {
+    this.xterm.options = appearance();
+    if (useSettings.getState().terminal.webgl) this.#webgl.start();
+    else this.#webgl.stop();
+    // Before the first attachment, the layout may still be settling.
+    if (this.#stopListening) requestAnimationFrame(() => this.#takeSize());
+  }
 
   /** The first size attaches, since a snapshot is only right at the size it was taken for. */
   #takeSize(): void {
+    if (this.#element.clientWidth === 0 || this.#element.clientHeight === 0) return;
     this.#fit.fit();
-    const size = { agent: this.#agent, cols: this.#xterm.cols, rows: this.#xterm.rows };
+    const size = { agent: this.agent, cols: this.xterm.cols, rows: this.xterm.rows };
     if (this.#stopListening) {
       tell('terminal.resize', size);
       return;
     }
     this.#stopListening = listen('terminal.output', ({ viewer, data }) => {
-      if (viewer === this.#viewer)
-        this.#xterm.write(data, () => tell('terminal.shown', { viewer, bytes: data.length }));
+      if (viewer === this.#viewer) this.xterm.write(data, () => tell('terminal.shown', { viewer, bytes: data.length }));
     });
     tell('terminal.attach', { viewer: this.#viewer, ...size });
   }
 
   /** An agent's dialog and composer are the last things it wrote: at the bottom, once the screen has filled. */
   #freeEdge(): Edge {
-    const { rows, buffer } = this.#xterm;
+    const { rows, buffer } = this.xterm;
     for (let y = rows - 1; y >= rows * 0.6; y--) {
-      if (
-        buffer.active
-          .getLine(buffer.active.baseY + y)
-          ?.translateToString()
-          .trim()
-      )
-        return 'top';
+      const line = buffer.active.getLine(buffer.active.baseY + y);
+      if (line?.translateToString().trim()) return 'top';
     }
     return 'bottom';
   }

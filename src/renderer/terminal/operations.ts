@@ -1,0 +1,24 @@
+/** What a key, the palette and the context menu can each do to a terminal. */
+import { request, tell } from '../app/bridge.ts';
+import { copy, pasteClipboard } from './clipboard.ts';
+import { openLink } from './links.ts';
+import type { TerminalView } from './terminal-view.ts';
+
+export const OPERATIONS = {
+  copy: ({ xterm }) => copy(xterm.getSelection()),
+  paste: ({ xterm }) => void pasteClipboard(xterm),
+  select_all: ({ xterm }) => xterm.selectAll(),
+  find: ({ xterm, overlays }) => overlays.setState({ find: { text: xterm.getSelection().split('\n')[0] ?? '' } }),
+  clear: ({ xterm, agent }) => {
+    xterm.scrollToBottom();
+    tell('terminal.clear', { agent });
+  },
+} satisfies Record<string, (view: TerminalView) => void>;
+
+export async function offerMenu(view: TerminalView): Promise<void> {
+  const { link } = view.overlays.getState();
+  const choice = await request('terminal.menu', { link: link !== null, selection: view.xterm.hasSelection() });
+  if (choice === 'open_link') openLink(link ?? '');
+  else if (choice === 'copy_link') copy(link ?? '');
+  else if (choice) OPERATIONS[choice](view);
+}
