@@ -1,6 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import type { Locator } from '@playwright/test';
 import { COMMAND_SPECS, type CommandId } from '../src/shared/commands.ts';
 import { git, makeRepository } from '../test/support/repository.ts';
@@ -28,6 +28,13 @@ async function open(desktop: Desktop, name: string, folder: string) {
   mkdirSync(cwd, { recursive: true });
   const command = ['sh', '-c', `echo "this is ${name}."; cat`];
   expect((await desktop.call('POST', '/agents', { name, command, cwd })).status).toBe(201);
+}
+
+/** On Electron's Node, since the one that runs Playwright may be too old for SQLite. */
+function runSql({ dataDir }: Desktop, sql: string) {
+  const script = `new (require('node:sqlite').DatabaseSync)('interlock.db').exec(process.argv[1])`;
+  const env = { ELECTRON_RUN_AS_NODE: '1', NODE_NO_WARNINGS: '1' };
+  execFileSync(process.env.ELECTRON_PATH ?? '', ['-e', script, sql], { cwd: dataDir, env });
 }
 
 const row = ({ page }: Desktop, name: string) => page.getByRole('listitem', { name, exact: true });
@@ -161,9 +168,7 @@ test('the next start restores the layout, and a damaged one loses no pane', asyn
   await desktop.app.close();
 
   const startAgain = async (damage: string, check: (again: Desktop) => Promise<void>) => {
-    const database = new DatabaseSync(join(desktop.dataDir, 'interlock.db'));
-    database.exec(`UPDATE records SET body = ${damage} WHERE collection = 'layouts'`);
-    database.close();
+    runSql(desktop, `UPDATE records SET body = ${damage} WHERE collection = 'layouts'`);
     const again = await Desktop.launch(join(desktop.dataDir, '..'));
     try {
       await expect(again.page.locator('.pane-title')).toHaveCount(4);
