@@ -153,9 +153,15 @@ describe('a parked prompt', () => {
   });
 
   test('is not for another pane to resume, even by its text', async ({ agent, gateway }) => {
-    await park(agent);
-    const again = { prompt: 'next step', admission_policy: 'always' };
-    expect((await gateway.call('POST', `${agent.base}/control/prompt`, again, agent.token)).status).toBe(403);
+    await agent.answer({ id: (await park(agent)).decision_id }, 'deny');
+    const asPane = async (route: string, body: object) =>
+      (await gateway.call('POST', `${agent.base}/control/${route}`, body, agent.token)).status;
+
+    expect([
+      await asPane('resume', {}),
+      await asPane('prompt', { prompt: 'next step', admission_policy: 'always' }),
+    ]).toEqual([403, 409]);
+    expect(await agent.received()).toBe(pasted('next step'));
   });
 
   test('that stopped after its preface gets its text when it resumes', async ({ agent }) => {
