@@ -61,7 +61,7 @@ test('a program that exits stays in view until its pane is closed', async ({ des
   await desktop.call('POST', '/agents', { name: 'brief', command: ['sh', '-c', 'echo last words; exit 3'] });
   await expect(desktop.pane('brief').status).toHaveText('Exited with 3');
   await expect(desktop.pane('brief').screen).toContainText('last words');
-  await desktop.page.getByRole('button', { name: 'Close brief' }).click();
+  await desktop.page.getByTitle('Close brief').click();
   await expect(desktop.page.getByRole('region', { name: 'Welcome' })).toBeVisible();
 });
 

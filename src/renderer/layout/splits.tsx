@@ -14,6 +14,7 @@ import {
   use,
   useCallback,
   useEffect,
+  useRef,
   useState,
   useSyncExternalStore,
 } from 'react';
@@ -82,7 +83,13 @@ function Panel({ api }: IDockviewPanelProps): ReactNode {
 
 function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
   const agent = useAgent(api.id);
-  return agent && <PaneTitle agent={agent} />;
+  const content = useRef<HTMLDivElement>(null);
+  // The library labels a tab and its panel with their title. A tab's own text also gives the state.
+  useEffect(() => {
+    if (agent && api.title !== agent.name) api.setTitle(agent.name);
+    content.current?.closest('.dv-tab')?.removeAttribute('aria-label');
+  }, [agent, api]);
+  return agent && <PaneTitle agent={agent} ref={content} />;
 }
 
 function Details({ activePanel, api, containerApi }: IDockviewHeaderActionsProps): ReactNode {

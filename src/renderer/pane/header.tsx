@@ -22,7 +22,7 @@ import {
   TriangleAlert,
   X,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { ReactNode, Ref } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { CommandId } from '../../shared/commands.ts';
 import { useShortcut } from '../app/shortcuts.ts';
@@ -61,12 +61,13 @@ export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
   );
 }
 
-export function PaneTitle({ agent }: { agent: AgentView }): ReactNode {
+export function PaneTitle({ agent, ref }: { agent: AgentView; ref: Ref<HTMLDivElement> }): ReactNode {
   const { id, name } = agent;
   return (
     <div
+      ref={ref}
       className="pane-title"
-      onPointerUp={({ target }) => !(target as Element).closest('input, button') && reveal(id)}
+      onPointerUp={({ target }) => !(target as Element).closest('input, .icon-button') && reveal(id)}
     >
       <Renamable id={id} name={name} label="Pane name" onRename={(to) => renameAgent(agent, to)}>
         <strong title={`${agent.label} in ${shortFolder(agent.cwd)}`} onDoubleClick={() => beginRenaming(id)}>
@@ -74,7 +75,7 @@ export function PaneTitle({ agent }: { agent: AgentView }): ReactNode {
         </strong>
       </Renamable>
       <StatusMark agent={agent} />
-      <PaneButton command="close" label={`Close ${name}`} Icon={X} run={() => closeAgent(agent)} />
+      <PaneButton command="close" label={`Close ${name}`} Icon={X} inTab run={() => closeAgent(agent)} />
     </div>
   );
 }
@@ -129,17 +130,18 @@ interface PaneButtonProps {
   label: string;
   Icon: LucideIcon;
   pressed?: boolean;
+  /** A tab may hold no control of its own, so this one is for the pointer. The keyboard has the command. */
+  inTab?: boolean;
   run(): void;
 }
 
-function PaneButton({ command, label, Icon, pressed, run }: PaneButtonProps): ReactNode {
+function PaneButton({ command, label, Icon, pressed, inTab, run }: PaneButtonProps): ReactNode {
   const shortcut = useShortcut(command);
+  const Element = inTab ? 'span' : 'button';
   return (
-    <button
-      type="button"
+    <Element
+      {...(inTab ? { 'aria-hidden': true } : { type: 'button', 'aria-label': label, 'aria-pressed': pressed })}
       className="icon-button"
-      aria-label={label}
-      aria-pressed={pressed}
       title={shortcut ? `${label} (${shortcut})` : label}
       // Neither the keyboard nor the tab in front should change for a press on a button.
       onPointerDownCapture={(event) => event.stopPropagation()}
@@ -150,6 +152,6 @@ function PaneButton({ command, label, Icon, pressed, run }: PaneButtonProps): Re
       }}
     >
       <Icon />
-    </button>
+    </Element>
   );
 }
