@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
@@ -7,9 +9,15 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
   desktop,
   dunst,
 }) => {
+  test.slow();
   const { page } = desktop;
   const inbox = page.getByRole('dialog', { name: 'Inbox' });
   const allow = inbox.getByRole('button', { name: 'Allow' });
+  // Linux keeps no count without a launcher that shows it, so the request for one is watched.
+  await desktop.app.evaluate(({ app }) => {
+    app.setBadgeCount = (count) => Reflect.set(globalThis, 'badge', count);
+  });
+  const badge = () => desktop.app.evaluate(() => Reflect.get(globalThis, 'badge'));
   const panes = [];
   for (const [name, prompt] of Object.entries({ one: 'run: echo "<b>one"', two: 'edit', three: 'test' })) {
     const pane = await desktop.startPractice(name);
@@ -18,6 +26,7 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
     panes.push(pane);
   }
   if (dunst) await expect.poll(dunst.displayed).toBe(3);
+  await expect.poll(badge).toBe(3);
   for (const index of [1, 2, 0]) {
     await desktop.runCommand('Go to the next that needs you');
     await expect(panes[index].root.locator('.cards')).toBeFocused();
@@ -57,6 +66,7 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
 
   await inbox.getByRole('button', { name: 'Deny' }).click();
   await expect(inbox).toContainText('Nothing waits');
+  await expect.poll(badge).toBe(0);
   if (dunst) await expect.poll(dunst.displayed).toBe(0);
   await expect(panes[1].screen).toContainText('Retries now start');
   await expect(panes[2].screen).toContainText("I haven't run the tests");
@@ -68,6 +78,7 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
 }) => {
   test.skip(!dunst, 'dunst runs on Linux');
   if (!dunst) return;
+  test.slow();
   const unread = () => desktop.page.evaluate(() => window.interlock.request('attention.unread', {}));
   const pane = await desktop.startPractice('scout');
   const send = async (prompt: string) => {
@@ -94,6 +105,16 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   await expect(pane.keyboard).toBeFocused();
   await expect.poll(dunst.displayed).toBe(0);
   expect((await unread()).value).toEqual([]);
+
+  writeFileSync(join(desktop.dataDir, 'settings.jsonc'), '{"notifications": {"decisions": false}}');
+  await expect
+    .poll(() => desktop.page.evaluate(() => window.interlock.request('settings.get', {})))
+    .toMatchObject({ value: { settings: { notifications: { decisions: false } } } });
+  await send('test');
+  await expect(pane.card.getByRole('button', { name: 'Deny' })).toBeEnabled();
+  expect(dunst.displayed()).toBe(0);
+  await pane.card.getByRole('button', { name: 'Deny' }).click();
+  await expect(pane.status).toHaveText('Ready');
 
   const script = String.raw`read; printf '\033]777;notify;Build;a < b\007'; read; printf '\033]9;Deployed\007'; read`;
   await desktop.call('POST', '/agents', { name: 'job', command: ['bash', '-c', script], cwd: desktop.folder });

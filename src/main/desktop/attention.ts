@@ -17,6 +17,7 @@ export class Attention extends EventEmitter<{ notices: [ReadonlyMap<string, Noti
   readonly #events: EventLog;
   #onScreen: string[] = [];
   #toldUnread = '';
+  #badge = 0;
   #telling: NodeJS.Immediate | undefined;
 
   constructor(agents: Registry, events: EventLog) {
@@ -88,8 +89,9 @@ export class Attention extends EventEmitter<{ notices: [ReadonlyMap<string, Noti
       this.emit('notices', this.#board.notices);
       if (this.#toldUnread !== this.unread.join()) this.emit('unread', this.unread);
       this.#toldUnread = this.unread.join();
-      const count = this.#board.count;
-      if (count !== app.getBadgeCount()) app.setBadgeCount(count);
+      const { count } = this.#board;
+      if (count !== this.#badge) app.setBadgeCount(count);
+      this.#badge = count;
     });
   }
 }

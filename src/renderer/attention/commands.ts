@@ -5,7 +5,7 @@ import { openPalette } from '../palette/pages.ts';
 import { nextInLine } from './next.ts';
 import { useUnread } from './unread.ts';
 
-export const ATTENTION_ACTIONS: Actions = {
+export const ATTENTION_ACTIONS = {
   review: {
     icon: Hand,
     action: ({ agents, active }) => {
@@ -14,4 +14,4 @@ export const ATTENTION_ACTIONS: Actions = {
     },
   },
   inbox: { icon: Inbox, action: () => () => openPalette({ name: 'inbox' }) },
-};
+} satisfies Actions;

@@ -82,6 +82,10 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
         onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
         onChange={({ target }) => write(target.value)}
         onKeyDown={browse}
+        onBeforeInput={({ currentTarget: { selectionStart, selectionEnd } }) => {
+          // Typing over the whole text begins another prompt, which nobody has yet.
+          if (stepsBack === 0 && selectionEnd - selectionStart === text.length) changeDraft({ receipts: [] });
+        }}
       />
       <Recipients agents={agents} manner={manner} />
       <Choices legend="Policy" choices={MANNERS} chosen={manner} onChoose={(manner) => changeDraft({ manner })} />
