@@ -69,11 +69,11 @@ function fail(error: unknown): void {
 async function refuseToStart(error: unknown): Promise<void> {
   report(error);
   await app.whenReady();
+  setTimeout(() => app.exit(1), REFUSAL_SHOWN_MS);
   await dialog.showMessageBox({
     type: 'error',
     message: 'Interlock cannot start',
     detail: error instanceof Error ? error.message : String(error),
-    signal: AbortSignal.timeout(REFUSAL_SHOWN_MS),
   });
   app.exit(1);
 }

@@ -45,3 +45,11 @@ test('a viewer that falls behind holds the program back until it leaves', async 
   viewer.detach();
   await shows(terminal, 'finished');
 });
+
+test('a program that notifies in a loop is heard only a few times', async () => {
+  const terminal = run(String.raw`printf '\e]9;news %s\a' {1..50}; echo finished; read`);
+  const heard: string[] = [];
+  terminal.on('notification', ({ body }) => heard.push(body));
+  await shows(terminal, 'finished');
+  expect(heard).toEqual(['news 1', 'news 2', 'news 3']);
+});
