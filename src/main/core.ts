@@ -1,10 +1,10 @@
 /** Everything but the window. The desktop app and `interlock serve` both run this. */
 import { resolve } from 'node:path';
 import { Registry } from './agents/registry.ts';
-import type { Services } from './gateway/route.ts';
 import { listen } from './gateway/server.ts';
-import { type Git, gitIn } from './orchestration/git.ts';
+import { gitIn } from './orchestration/git.ts';
 import { Queues } from './orchestration/queue/queues.ts';
+import type { Services } from './orchestration/services.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
 import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
@@ -13,10 +13,6 @@ import { EventLog } from './store/event-log.ts';
 import { Store } from './store/store.ts';
 
 export interface Core extends Services {
-  readonly store: Store;
-  readonly settings: SettingsFile;
-  readonly git: Git;
-  readonly worktrees: Worktrees;
   readonly url: string;
   /** Ends every pane, and frees the data folder. */
   close(): Promise<void>;
@@ -39,22 +35,23 @@ export async function startCore({ appRoot, env = process.env, ...options }: Core
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
   const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, settings, store });
-  const services: Services = { agents, events, queues: new Queues(store, agents, events) };
+  const queues = new Queues(store, agents, events);
   const git = gitIn(agents.starter.environment);
   const worktrees = new Worktrees(store, dataDir, git);
+  const services: Services = { store, settings, events, agents, git, worktrees, queues };
   await agents.restore();
   gateway.serve(services);
 
   let closed: Promise<void> | undefined;
   const close = async (): Promise<void> => {
-    services.queues.stop();
+    queues.stop();
     await agents.shutDown();
     await gateway.close();
     settings.close();
     store.close();
     claim.release();
   };
-  return { ...services, store, settings, git, worktrees, url: gateway.url, close: () => (closed ??= close()) };
+  return { ...services, url: gateway.url, close: () => (closed ??= close()) };
 }
 
 function openStore(dataDir: string, claim: { release(): void }): Store {

@@ -22,6 +22,8 @@ export const AgentSpec = z.object({
   command: z.array(Argument).min(1).optional(),
   cwd: Argument.optional(),
   env: z.record(z.string().regex(/^[^=\0]+$/), Argument).optional(),
+  headless: z.boolean().optional().describe("Use the agent's non-interactive mode, with no terminal"),
+  allow_unasked_tools: z.boolean().optional().describe('Accept a headless mode that runs tools without asking'),
   cols: Columns.optional(),
   rows: Rows.optional(),
 });
@@ -41,6 +43,7 @@ export const AgentView = z.object({
   label: z.string().describe('The product name of the profile'),
   is_agent: z.boolean().describe('False for a plain shell'),
   version: AgentVersion.nullable().describe('Null for a shell or the practice agent'),
+  headless: z.boolean(),
   cwd: z.string(),
   pid: z.int(),
   exit_code: z.int().nullable().describe('Null while the program runs'),

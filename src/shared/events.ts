@@ -40,7 +40,7 @@ export type AgentEvent =
   | { kind: 'agent_left'; profile: string }
   /** The program asked for a notification, with OSC 9 (which has no title) or OSC 777. */
   | { kind: 'program_notified'; title: string; body: string }
-  | { kind: 'turn_started'; source: 'hook' | 'screen' }
+  | { kind: 'turn_started'; source: 'hook' | 'screen' | 'process' }
   | ({ kind: 'turn_ended'; work: TrackedState['work']; subagents: number } & TrackedState['last_turn'])
   | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }
   | {

@@ -50,12 +50,12 @@ export const TrackedState = z.object({
   subagents: z.int().describe('How many sub-agents are running, as far as hooks tell'),
   last_turn: z.object({
     result: z.enum([...TurnResult.options, 'none']),
-    source: z.enum(['hook', 'screen', 'status', 'cancelled_hook', 'none']),
+    source: z.enum(['hook', 'screen', 'status', 'cancelled_hook', 'process', 'none']),
     error_class: z.string().nullable(),
   }),
-  observation_channels: z.tuple([
-    z.object({ channel: z.literal('hook'), state: HookChannelState, detail: z.string().nullable() }),
-  ]),
+  observation_channels: z
+    .array(z.object({ channel: z.literal('hook'), state: HookChannelState, detail: z.string().nullable() }))
+    .describe('Empty for a headless agent'),
   diagnostics: z.object({
     hook_conflict_reasons: z.array(z.string()),
     rule: z.string(),

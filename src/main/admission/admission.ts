@@ -222,7 +222,7 @@ export class Admission {
   }
 }
 
-function refused({ code, message, details }: Refusal): {
+export function refused({ code, message, details }: Refusal): {
   error_code: Refusal['code'];
   detail: string;
   details: Refusal['details'];
@@ -230,7 +230,7 @@ function refused({ code, message, details }: Refusal): {
   return { error_code: code, detail: message, details };
 }
 
-function attemptFacts({
+export function attemptFacts({
   turn,
   surface,
   stability,
@@ -243,7 +243,7 @@ function attemptFacts({
     tracked_ready_posture: surface.ready_posture,
     tracked_pending_input: surface.pending_input,
     tracked_stable: stability.stable,
-    hook_channel_state: observation_channels[0].state,
+    hook_channel_state: observation_channels[0]?.state ?? 'unavailable',
     hook_turn_phase: diagnostics.hook_turn_phase,
     hook_blocked: diagnostics.hook_turn_phase === 'blocked',
     hook_terminal_result: last_turn.result,

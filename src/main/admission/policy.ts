@@ -130,7 +130,7 @@ function pendingInput({ state: { surface }, text }: Situation): Objection[] {
 }
 
 function hookGates(policy: AdmissionPolicy, { state }: Situation): Objection[] {
-  if (state.observation_channels[0].state !== 'active') return [];
+  if (state.observation_channels[0]?.state !== 'active') return [];
   const { phase } = state.turn;
   const fact = `hook.turn_phase='${phase}'`;
   return [

@@ -16,9 +16,11 @@ import type { SettingsFile } from '../settings/file.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
-import { Pane } from './pane.ts';
+import { HeadlessPane } from './headless-pane.ts';
+import type { Pane, PaneOptions } from './pane.ts';
 import { SavedPane, snapshot } from './roster.ts';
 import { type Plan, Starter } from './starter.ts';
+import { TerminalPane } from './terminal-pane.ts';
 
 const DEFAULT_SIZE = { cols: 100, rows: 30 };
 const MAX_PANES = 256;
@@ -158,7 +160,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     const token = randomBytes(24).toString('hex');
     const identity = { INTERLOCK_URL: gatewayUrl, INTERLOCK_TOKEN: token, INTERLOCK_AGENT: id };
     let pane: Pane | undefined;
-    pane = new Pane({
+    pane = paneFor({
       ...plan,
       id,
       name: spec.name,
@@ -205,4 +207,8 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     if (event.kind === 'submission_changed') this.#submissions.set(event.submission_id, event.state);
     this.#options.events.record({ ...event, agent: name, agent_id: id });
   }
+}
+
+function paneFor(options: PaneOptions): Pane {
+  return options.headless ? new HeadlessPane(options, options.headless) : new TerminalPane(options);
 }

@@ -2,6 +2,8 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { AgentSpec, ProfileView } from '../../shared/agents.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Headless } from '../providers/headless.ts';
 import type { Environment, Provider } from '../providers/provider.ts';
 import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
 import { shell } from '../providers/shell/index.ts';
@@ -18,6 +20,8 @@ export interface Plan {
   readonly conversation: string | null;
   /** It is the user's shell, and not a command that a caller chose. */
   readonly isOwnShell: boolean;
+  /** Set for an agent that runs with no terminal. */
+  readonly headless: Headless | null;
   /** Why it cannot be run. */
   readonly failure: string | null;
 }
@@ -50,18 +54,40 @@ export class Starter {
     const command = spec.command ?? configured?.command ?? provider.command({ env, appRoot: this.#appRoot });
     const cwd = expandFolder(spec.cwd ?? '~', env);
     const isOwnShell = !provider.isAgent && !spec.command;
-    return { provider, command, cwd, env, isOwnShell, conversation: null, failure: failureOf(command, cwd, env) };
+    return {
+      provider,
+      command,
+      cwd,
+      env,
+      isOwnShell,
+      headless: headlessMode(spec, provider),
+      conversation: null,
+      failure: failureOf(command, cwd, env),
+    };
   }
 
   /** Nothing is replayed: no first prompt is sent again, and a program that ran to do one thing gives way to a shell. */
   async planAgain({ spec, conversation }: SavedPane): Promise<Plan> {
     const first = await this.plan(spec);
+    if (first.headless) return { ...first, conversation };
     const lasting = first.provider.converses?.(first.command) ?? true;
     const command = lasting && first.provider.resume?.(first.command, conversation);
     return command
       ? { ...first, command, conversation }
       : this.plan({ ...spec, profile: shell.id, command: undefined });
   }
+}
+
+function headlessMode(spec: AgentSpec, { label, headless }: Provider): Headless | null {
+  if (!spec.headless) return null;
+  if (!headless) throw new Refusal('invalid_request', `${label} has no headless mode.`);
+  if (headless.runsToolsUnasked && !spec.allow_unasked_tools) {
+    throw new Refusal(
+      'invalid_request',
+      `Headless, ${label} runs its tools without asking. Set allow_unasked_tools to accept that.`,
+    );
+  }
+  return headless;
 }
 
 function failureOf([program = '']: readonly string[], cwd: string, env: Environment): string | null {

@@ -119,5 +119,5 @@ export class NoticeBoard {
 /** Agents announce their own requests and finished turns by escape sequence too, which would make two of each. */
 function repeatsHooks({ decisions, state }: AgentView): boolean {
   const resting = state.turn.phase !== 'active' && state.last_turn.result !== 'none';
-  return state.observation_channels[0].state === 'active' && (decisions.length > 0 || resting);
+  return state.observation_channels[0]?.state === 'active' && (decisions.length > 0 || resting);
 }

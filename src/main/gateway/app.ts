@@ -5,9 +5,10 @@ import { Refusal, validated } from '../../shared/refusal.ts';
 import type { Caller } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
+import type { Services } from '../orchestration/services.ts';
 import { authorise, identify, refuseBrowsers } from './access.ts';
 import { errorResponse } from './errors.ts';
-import type { Route, Services } from './route.ts';
+import type { Route } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 
 /** Room for the largest prompt with every character escaped. */

@@ -3,15 +3,7 @@ import type { Context } from 'hono';
 import type { z } from 'zod';
 import type { Caller } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
-import type { Registry } from '../agents/registry.ts';
-import type { Queues } from '../orchestration/queue/queues.ts';
-import type { EventLog } from '../store/event-log.ts';
-
-export interface Services {
-  readonly agents: Registry;
-  readonly events: EventLog;
-  readonly queues: Queues;
-}
+import type { Services } from '../orchestration/services.ts';
 
 export interface Call<Body> extends Services {
   readonly caller: Caller;

@@ -6,8 +6,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { getRequestListener } from '@hono/node-server';
+import type { Services } from '../orchestration/services.ts';
 import { createApp } from './app.ts';
-import type { Services } from './route.ts';
 
 export interface Gateway {
   readonly url: string;

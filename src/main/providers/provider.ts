@@ -1,5 +1,6 @@
 /** The seam between Interlock and one kind of agent. */
 import type { Frame } from '../terminal/frame.ts';
+import type { Headless } from './headless.ts';
 import type { Ask, HookEvent } from './hook-event.ts';
 import type { Dialog, Reading } from './reading.ts';
 
@@ -23,6 +24,7 @@ export interface Provider {
   converses?(command: readonly string[]): boolean;
   /** The command that starts it again with the same flags: in that conversation, or in a new one. Null if none should. */
   resume?(command: readonly string[], conversation: string | null): readonly string[] | null;
+  readonly headless?: Headless;
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(): (payload: unknown) => HookEvent[];

@@ -43,7 +43,7 @@ interface Audience {
 export class Terminal extends EventEmitter<TerminalEvents> {
   readonly screen: Screen;
   readonly writer: Writer;
-  readonly #pty: Pty;
+  readonly #pty: Pty | null;
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
   readonly #audience = new Set<Audience>();
@@ -54,20 +54,22 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** When the oldest output came that no frame has shown yet. */
   #unreadSince: number | null = null;
 
-  constructor(program: Program, clock: Clock) {
+  /** With a size and no program, it shows only what is printed to it. */
+  constructor(program: Program | Pick<Program, 'cols' | 'rows'>, clock: Clock) {
     super();
     this.#clock = clock;
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
     this.screen = new Screen(program.cols, program.rows);
-    this.#pty = new Pty(program, { output: (data) => this.#receive(data), exit: (code) => this.emit('exit', code) });
-    this.writer = new Writer(this.#pty, clock, () => this.emit('drained'));
+    const on = { output: (data: string) => this.print(data), exit: (code: number) => this.emit('exit', code) };
+    this.#pty = 'command' in program ? new Pty(program, on) : null;
+    this.writer = new Writer(this.#pty ?? { write: () => null }, clock, () => this.emit('drained'));
     // A program that floods queries and reads no answers must not grow our memory.
     this.screen.on('reply', (data) => this.writer.crowded || this.writer.send(data));
     this.screen.on('notification', (notice) => this.#notify(notice));
   }
 
   get pid(): number {
-    return this.#pty.pid;
+    return this.#pty?.pid ?? 0;
   }
 
   get size(): { cols: number; rows: number } {
@@ -80,7 +82,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   foregroundGroup(): number | null {
-    return this.#pty.foregroundGroup();
+    return this.#pty?.foregroundGroup() ?? null;
   }
 
   /** The user's own keyboard and mouse. */
@@ -92,13 +94,13 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   resize(cols: number, rows: number): void {
     if (cols === this.size.cols && rows === this.size.rows) return;
     this.screen.resize(cols, rows);
-    this.#pty.resize(cols, rows);
-    this.#receive('');
+    this.#pty?.resize(cols, rows);
+    this.print('');
   }
 
   /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
   clear(): void {
-    this.#receive(ERASE_SCROLLBACK);
+    this.print(ERASE_SCROLLBACK);
   }
 
   /** Shows the screen with its scrollback, and then all output from there on. */
@@ -124,7 +126,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#audience.clear();
     this.#nextFrame.clear();
     this.writer.dispose();
-    await this.#pty.end({ isShell });
+    await this.#pty?.end({ isShell });
     this.screen.dispose();
   }
 
@@ -136,7 +138,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.emit('notification', notice);
   }
 
-  #receive(data: string): void {
+  print(data: string): void {
     if (this.#closed) return;
     this.#unreadSince ??= this.#clock.now();
     this.#unparsed += data.length;
@@ -172,7 +174,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     let backlog = this.#unparsed;
     for (const { behind } of this.#audience) backlog = Math.max(backlog, behind);
     const paused = backlog > (this.#paused ? LOW_MARK : HIGH_MARK);
-    if (paused !== this.#paused && !this.#closed) this.#pty.setPaused(paused);
+    if (paused !== this.#paused && !this.#closed) this.#pty?.setPaused(paused);
     this.#paused = paused;
   }
 }

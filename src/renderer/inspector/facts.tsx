@@ -22,7 +22,7 @@ export function Facts({ agent }: { agent: AgentView }): ReactNode {
   const { surface, stability, work, last_turn, observation_channels, diagnostics } = agent.state;
   const [hooks] = observation_channels;
   const conflicts = diagnostics.hook_conflict_reasons.map((reason) => CONFLICTS[reason] ?? reason);
-  const cause = hooks.state === 'active' ? null : (hooks.detail ?? SILENT_HOOKS[hooks.state]);
+  const cause = !hooks || hooks.state === 'active' ? null : (hooks.detail ?? SILENT_HOOKS[hooks.state]);
   return (
     <>
       <section>
@@ -43,7 +43,7 @@ export function Facts({ agent }: { agent: AgentView }): ReactNode {
             <code>{diagnostics.rule}</code>
           </Fact>
           <Fact name="Hook channel" note={agent.is_agent ? cause : 'A plain shell has no hooks.'}>
-            {inWords(hooks.state)}
+            {inWords(hooks?.state ?? 'none')}
           </Fact>
           <Fact name="Conflicts">{conflicts.join(' ') || 'None'}</Fact>
           <Fact name="Background work">{WORK[work]}</Fact>

@@ -18,6 +18,7 @@ const WITNESSES = {
   screen: 'seen on screen',
   status: 'seen in the status signal',
   cancelled_hook: 'seen from a cancelled hook',
+  process: 'by its process',
   none: 'with no result',
 };
 const ASKS = {

@@ -45,7 +45,7 @@ export const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> =
 /** Why a running agent has no fence, or null while it has one. */
 export function missingFence({ is_agent, exit_code, state }: AgentView): string | null {
   const [hooks] = state.observation_channels;
-  if (!is_agent || exit_code !== null || hooks.state === 'active') return null;
+  if (!is_agent || exit_code !== null || !hooks || hooks.state === 'active') return null;
   return `${hooks.detail ?? SILENT_HOOKS[hooks.state]}\nWithout hooks, only the screen guards an automatic Enter.`;
 }
 

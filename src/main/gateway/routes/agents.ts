@@ -79,10 +79,10 @@ export const agentRoutes: Route[] = [
 
 /** A command, its flags or its environment could switch an agent's permission checks off. */
 export function permitted(spec: AgentSpec, caller: Caller): AgentSpec {
-  if (caller.role === 'pane' && (spec.command || spec.env)) {
+  if (caller.role === 'pane' && (spec.command || spec.env || spec.allow_unasked_tools)) {
     throw new Refusal(
       'forbidden',
-      "A pane's token may start an agent by profile, but not choose its command or environment.",
+      "A pane's token may start an agent by profile, but not choose its command or environment, or let its tools run unasked.",
     );
   }
   return spec;

@@ -1,5 +1,6 @@
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
@@ -32,6 +33,7 @@ export const claude: Provider = {
   launch: orWithoutHooks(launch),
   converses,
   resume,
+  headless,
   read,
   hookReader,
   shows,

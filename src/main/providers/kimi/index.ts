@@ -1,5 +1,6 @@
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
@@ -14,6 +15,7 @@ export const kimi: Provider = {
   launch: orWithoutHooks(launch),
   converses,
   resume,
+  headless,
   read,
   hookReader,
   shows,

@@ -1,0 +1,100 @@
+/** One turn of a headless agent: one process, from its prompt to its exit. */
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { Refusal } from '../../shared/refusal.ts';
+import { failure, INTERRUPTED } from '../providers/conversation.ts';
+import type { Headless, HeadlessNews } from '../providers/headless.ts';
+import type { Ending } from '../providers/reading.ts';
+import { endProcessTree } from '../terminal/processes.ts';
+import type { Plan } from './starter.ts';
+
+/** Enough of its standard error to say why it failed. */
+const ERROR_TAIL = 2000;
+
+export interface TurnListener {
+  /** It has printed its first line, so it has read its command and its prompt. */
+  began(): void;
+  said(news: HeadlessNews): void;
+}
+
+export class HeadlessTurn {
+  /** Null for a turn that went well. */
+  readonly ended: Promise<Ending | null>;
+  readonly #process: ChildProcessWithoutNullStreams;
+  #stopped = false;
+
+  constructor(
+    headless: Headless,
+    plan: Pick<Plan, 'command' | 'cwd' | 'env' | 'conversation'>,
+    prompt: string,
+    listener: TurnListener,
+  ) {
+    const { command, input } = headless.turn(plan.command, plan.conversation, prompt);
+    const child = start(command, plan);
+    this.#process = child;
+    // It may exit without reading, and its exit then says why.
+    child.stdin.on('error', () => {}).end(input);
+
+    let reported: string | null = null;
+    let stderr = '';
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      stderr = (stderr + text).slice(-ERROR_TAIL);
+    });
+    createInterface({ input: child.stdout })
+      .once('line', listener.began)
+      .on('line', (line) => {
+        for (const news of headless.read(jsonOrNull(line))) {
+          if (news.kind === 'error') reported = news.text;
+          else listener.said(news);
+        }
+      });
+
+    this.ended = new Promise((resolve) => {
+      child.on('error', ({ message }) => {
+        reported = message;
+      });
+      // Something that it left running could hold its output open for ever.
+      child.on('exit', () => void this.#endProcesses());
+      child.on('close', (code) => {
+        if (this.#stopped || (code === 0 && reported === null)) return resolve(this.#stopped ? INTERRUPTED : null);
+        const text = reported ?? (stderr.trim() || `It exited with code ${code}.`);
+        listener.said({ kind: 'error', text });
+        resolve(failure(text));
+      });
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#stopped = true;
+    await this.#endProcesses();
+    for (const output of [this.#process.stdout, this.#process.stderr]) output.destroy();
+    await this.ended;
+  }
+
+  async #endProcesses(): Promise<void> {
+    const { pid, exitCode, signalCode } = this.#process;
+    if (pid) await endProcessTree(pid, { exited: exitCode !== null || signalCode !== null, isShell: false });
+  }
+}
+
+function start(
+  [program = '', ...args]: string[],
+  { cwd, env }: Pick<Plan, 'cwd' | 'env'>,
+): ChildProcessWithoutNullStreams {
+  try {
+    // In a session of its own, by which all that it starts can be found.
+    return spawn(program, args, { cwd, env, detached: true });
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'E2BIG') throw new Refusal('too_large', "The prompt is too long for this agent's command line.");
+    throw new Refusal('unavailable', `The agent could not be started: ${message}`);
+  }
+}
+
+function jsonOrNull(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,18 @@
+/** What the window and the gateway are both doors onto. */
+import type { Registry } from '../agents/registry.ts';
+import type { SettingsFile } from '../settings/file.ts';
+import type { EventLog } from '../store/event-log.ts';
+import type { Store } from '../store/store.ts';
+import type { Git } from './git.ts';
+import type { Queues } from './queue/queues.ts';
+import type { Worktrees } from './worktrees.ts';
+
+export interface Services {
+  readonly store: Store;
+  readonly settings: SettingsFile;
+  readonly events: EventLog;
+  readonly agents: Registry;
+  readonly git: Git;
+  readonly worktrees: Worktrees;
+  readonly queues: Queues;
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import type { Headless, HeadlessNews } from '../headless.ts';
+import { resume } from './resume.ts';
+
+const Block = z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() });
+const Line = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('system'), subtype: z.string(), session_id: z.string(), message: z.string().optional() }),
+  // A sub-agent's messages name the call that started it.
+  z.object({
+    type: z.literal('assistant'),
+    parent_tool_use_id: z.null().optional(),
+    message: z.object({ content: z.array(Block) }),
+  }),
+  z.object({ type: z.literal('result'), is_error: z.literal(true), result: z.string().default('') }),
+]);
+
+export const headless: Headless = {
+  runsToolsUnasked: false,
+  turn: (command, conversation, prompt) => ({
+    command: [...resume(command, conversation), '--print', '--output-format', 'stream-json', '--verbose'],
+    input: prompt,
+  }),
+  read(raw: unknown): HeadlessNews[] {
+    const { data: line } = Line.safeParse(raw);
+    switch (line?.type) {
+      case 'system':
+        if (line.subtype === 'permission_denied') return [{ kind: 'tool', text: `Denied: ${line.message}` }];
+        return line.subtype === 'init' ? [{ kind: 'conversation', id: line.session_id }] : [];
+      case 'assistant':
+        return line.message.content.flatMap(({ text, name, input }): HeadlessNews[] => {
+          if (name) return [{ kind: 'tool', text: `${name} ${JSON.stringify(input)}` }];
+          return text ? [{ kind: 'message', text }] : [];
+        });
+      case 'result':
+        return [{ kind: 'error', text: line.result }];
+      default:
+        return [];
+    }
+  },
+};

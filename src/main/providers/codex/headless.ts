@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Headless, HeadlessNews } from '../headless.ts';
+import { resume } from './resume.ts';
+
+const Item = z.object({
+  type: z.string(),
+  text: z.string().default(''),
+  command: z.string().optional(),
+  status: z.string().optional(),
+});
+const Line = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('thread.started'), thread_id: z.string() }),
+  z.object({ type: z.literal('item.completed'), item: Item }),
+  z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
+]);
+
+export const headless: Headless = {
+  runsToolsUnasked: false,
+  turn: (command, conversation, prompt) => ({
+    command: [
+      ...resume(command, null),
+      'exec',
+      '--json',
+      '--skip-git-repo-check',
+      ...(conversation ? ['resume', conversation] : []),
+      '-',
+    ],
+    input: prompt,
+  }),
+  read(raw: unknown): HeadlessNews[] {
+    const { data: line } = Line.safeParse(raw);
+    switch (line?.type) {
+      case 'thread.started':
+        return [{ kind: 'conversation', id: line.thread_id }];
+      case 'item.completed': {
+        const { type, text, command, status } = line.item;
+        if (type === 'agent_message') return [{ kind: 'message', text }];
+        return status ? [{ kind: 'tool', text: `${command ?? type} (${status})` }] : [];
+      }
+      case 'turn.failed':
+        return [{ kind: 'error', text: line.error.message }];
+      default:
+        return [];
+    }
+  },
+};

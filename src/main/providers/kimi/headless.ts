@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import type { Headless, HeadlessNews } from '../headless.ts';
+import { resume } from './resume.ts';
+
+const Call = z.object({ function: z.object({ name: z.string(), arguments: z.string() }) });
+const Line = z.discriminatedUnion('role', [
+  z.object({ role: z.literal('meta'), session_id: z.string() }),
+  z.object({ role: z.literal('assistant'), content: z.string().nullish(), tool_calls: z.array(Call).default([]) }),
+]);
+
+export const headless: Headless = {
+  runsToolsUnasked: true,
+  // Kimi reads no prompt from its standard input. Joined to its flag, a prompt cannot pass for another flag.
+  turn: (command, conversation, prompt) => ({
+    command: [...resume(command, conversation), '--output-format', 'stream-json', `--prompt=${prompt}`],
+    input: '',
+  }),
+  read(raw: unknown): HeadlessNews[] {
+    const { data: line } = Line.safeParse(raw);
+    if (!line) return [];
+    if (line.role === 'meta') return [{ kind: 'conversation', id: line.session_id }];
+    const calls = line.tool_calls.map(
+      ({ function: call }): HeadlessNews => ({ kind: 'tool', text: `${call.name} ${call.arguments}` }),
+    );
+    return line.content ? [{ kind: 'message', text: line.content }, ...calls] : calls;
+  },
+};
