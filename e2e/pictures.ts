@@ -108,4 +108,11 @@ test('a busy day', async ({ desktop }, info) => {
   await settled('deploy');
   await expect(deploy.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
   await look('narrow');
+
+  for (const name of ['shell-2', 'shell-3', 'shell-4']) {
+    await desktop.runCommand('New tab');
+    await expect(desktop.pane(name).keyboard).toBeFocused();
+  }
+  await page.locator('.dock:not([inert]) .dv-tabs-overflow-dropdown-default').click();
+  await look('tabs');
 });

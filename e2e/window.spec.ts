@@ -54,7 +54,7 @@ test('panes with no room become tabs, and each shows its screen when visited or 
     await expect(desktop.pane(name).keyboard).toBeFocused();
   }
   await desktop.page.reload();
-  await expect(desktop.pane('a').screen).toContainText('this is a');
+  await expect(desktop.pane('f').screen).toContainText('this is f');
 });
 
 test('a program that exits stays in view until its pane is closed', async ({ desktop }) => {

@@ -98,7 +98,11 @@ test('a script’s panes go to their folders’ workspaces, which the sidebar sh
   git(desktop.folder, 'switch', '-c', 'fix/retry');
   await expect(row(desktop, 'storefront').locator('.branch')).toHaveText('fix/retry');
 
+  const unread = row(desktop, 'site').getByRole('img', { name: 'Unread' });
+  await desktop.call('POST', '/agents/docs/input', { data: '\x1b]9;Built\x07\n' });
+  await expect(unread).toBeVisible();
   await go(desktop, 'workspace_2', 'docs');
+  await expect(unread).toHaveCount(0);
   await expect(page.locator('.xterm')).toHaveCount(1);
   await names(desktop).last().dblclick();
   await expect(page.getByRole('textbox', { name: 'Workspace name' })).toBeFocused();

@@ -2,6 +2,7 @@
 import { homedir } from 'node:os';
 import { type BrowserWindow, dialog } from 'electron';
 import { WINDOW } from '../admission/caller.ts';
+import { expandFolder } from '../agents/environment.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { AttentionHandlers } from './attention.ts';
 import type { PaletteHandlers } from './palette-handlers.ts';
@@ -33,7 +34,7 @@ export function createHandlers(
     'folders.default': () => (process.cwd() === '/' ? homedir() : process.cwd()),
     'folders.choose': async ({ from }) => {
       const { filePaths } = await dialog.showOpenDialog(window, {
-        defaultPath: from,
+        defaultPath: expandFolder(from, {}),
         properties: ['openDirectory', 'createDirectory'],
       });
       return filePaths[0] ?? null;

@@ -1,6 +1,7 @@
 /** Each workspace has a dock of splits and tabs. This finds panes in them. A panel's id is its agent's. */
 import type { DockviewApi } from 'dockview-react';
 import { create } from 'zustand';
+import { useAgents } from '../app/agents.ts';
 import { currentWorkspace, openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
 
 export type PanePart = 'terminal' | 'cards' | 'inspector';
@@ -40,6 +41,15 @@ export function reveal(agent: string, part: PanePart = 'terminal'): void {
 export function refocus(): void {
   const agent = activeAgent();
   if (agent) reveal(agent);
+}
+
+/** The same, as soon as these panes have gone. Their processes may take seconds more to end. */
+export function refocusOnceClosed(closing: string[]): void {
+  const stop = useAgents.subscribe(({ agents }) => {
+    if (agents.some(({ id }) => closing.includes(id))) return;
+    stop();
+    refocus();
+  });
 }
 
 export function bringForward(dock: DockviewApi | undefined, agent: string): void {

@@ -3,13 +3,14 @@ import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { findProfiles, useAgents } from '../app/agents.ts';
 import { messageOf, request } from '../app/bridge.ts';
 import { currentFolder, startAgent } from '../workspaces/actions.ts';
+import { shortFolder } from '../workspaces/places.ts';
 import { Choices } from './choices.tsx';
 import { closePalette } from './pages.ts';
 
 export function StartForm({ profile: suggested }: { profile?: string }): ReactNode {
   const profiles = useAgents((state) => state.profiles);
   const [chosen, setChosen] = useState(suggested);
-  const [folder, setFolder] = useState(currentFolder);
+  const [folder, setFolder] = useState(() => shortFolder(currentFolder()));
   const [name, setName] = useState('');
   const [branch, setBranch] = useState('');
   const [prompt, setPrompt] = useState('');

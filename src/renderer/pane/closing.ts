@@ -3,7 +3,8 @@ import type { AgentView } from '../../shared/agents.ts';
 import { request } from '../app/bridge.ts';
 import { confirmLoss } from '../app/question.tsx';
 import { complain } from '../app/toast.tsx';
-import { refocus } from '../layout/dock.ts';
+import { refocusOnceClosed } from '../layout/dock.ts';
+import { workspaceOf } from '../workspaces/store.ts';
 import { type Status, statusOf } from './status.ts';
 
 const AT_STAKE: Partial<Record<Status, string>> = {
@@ -21,8 +22,10 @@ export function closeAgent(agent: AgentView): void {
 export async function closePanes(agents: AgentView[], title: string, verb: string): Promise<void> {
   const losses = (await Promise.all(agents.map(lossesOf))).flat();
   if (losses.length > 0 && !(await confirmLoss({ title, losses, verb }))) return;
-  await Promise.all(agents.map(({ id }) => request('agents.close', { agent: id })));
-  if (document.activeElement === document.body) refocus();
+  // A pane may have closed by itself while the question was open.
+  const open = agents.map(({ id }) => id).filter((id) => workspaceOf(id));
+  if (open.length > 0) refocusOnceClosed(open);
+  await Promise.all(open.map((agent) => request('agents.close', { agent })));
 }
 
 async function lossesOf(agent: AgentView): Promise<string[]> {

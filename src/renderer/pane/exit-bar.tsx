@@ -14,17 +14,19 @@ export function ExitBar({ agent }: { agent: AgentView }): ReactNode {
   return (
     <section className="exit-bar" aria-label={`${name} has stopped`} data-failed={exit_code !== 0}>
       <p>{failure ?? (exit_code === 0 ? `${name} has exited.` : `${name} exited with code ${exit_code}.`)}</p>
-      <button type="button" className="button" onClick={() => closeAgent(agent)}>
-        Close
-      </button>
-      {conversation && (
-        <button type="button" className="button" onClick={() => restart(true)}>
-          New conversation
+      <div>
+        <button type="button" className="button" onClick={() => closeAgent(agent)}>
+          Close
         </button>
-      )}
-      <button type="button" className="button primary" onClick={() => restart(false)}>
-        <RotateCw /> Restart
-      </button>
+        {conversation && (
+          <button type="button" className="button" onClick={() => restart(true)}>
+            New conversation
+          </button>
+        )}
+        <button type="button" className="button primary" onClick={() => restart(false)}>
+          <RotateCw /> Restart
+        </button>
+      </div>
     </section>
   );
 }

@@ -2,7 +2,7 @@
 import { useAgents } from '../app/agents.ts';
 import { listen, request, tell } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
-import { activeAgent, refocus } from '../layout/dock.ts';
+import { activeAgent, refocusOnceClosed } from '../layout/dock.ts';
 import { usePlaces } from './places.ts';
 import { reconcile, useWorkspaces } from './store.ts';
 
@@ -23,14 +23,9 @@ export async function followWorkspaces(): Promise<void> {
   });
   reconcile(layout ?? undefined);
   useAgents.subscribe(() => reconcile());
-  handOnKeyboard();
-}
 
-/** Of the panes that close unasked, only a shell that the user has just left passes the keyboard to the next. */
-function handOnKeyboard(): void {
-  let left: string | undefined;
+  // Of the panes that close unasked, only a shell that the user has just left passes the keyboard to the next.
   listen('agents.leaving', ({ agent }) => {
-    if (agent === activeAgent() && document.activeElement?.closest('.pane')) left = agent;
+    if (agent === activeAgent() && document.activeElement?.closest('.pane')) refocusOnceClosed([agent]);
   });
-  listen('agents.closed', ({ agent }) => agent === left && refocus());
 }
