@@ -4,10 +4,10 @@ import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
 import type { Push } from '../../shared/ipc.ts';
 import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
 import type { Pane } from '../agents/pane.ts';
+import type { Services } from '../orchestration/services.ts';
 import { createHandlers, type LastingHandlers } from './handlers.ts';
 import { Placement } from './placement.ts';
 import { serveRequests } from './requests.ts';
-import type { DesktopServices } from './services.ts';
 import { settingsHandlers } from './settings.ts';
 import { Timelines } from './timelines.ts';
 import { Viewers } from './viewers.ts';
@@ -21,7 +21,7 @@ export function currentScheme(): Scheme {
 }
 
 export class MainWindow {
-  readonly #core: DesktopServices;
+  readonly #core: Services;
   readonly #appRoot: string;
   readonly #lasting: LastingHandlers;
   readonly #placement: Placement;
@@ -29,7 +29,7 @@ export class MainWindow {
   /** What waits for the page to be ready; null once it is. */
   #held: (() => void)[] | null = [];
 
-  constructor(core: DesktopServices, appRoot: string, lasting: LastingHandlers) {
+  constructor(core: Services, appRoot: string, lasting: LastingHandlers) {
     this.#core = core;
     this.#appRoot = appRoot;
     this.#lasting = lasting;

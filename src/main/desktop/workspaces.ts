@@ -9,14 +9,14 @@ import { WINDOW } from '../admission/caller.ts';
 import { permitted } from '../admission/prompt.ts';
 import type { Pane } from '../agents/pane.ts';
 import { BranchWatch } from '../orchestration/branch-watch.ts';
+import type { Services } from '../orchestration/services.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Handlers } from './requests.ts';
-import type { DesktopServices } from './services.ts';
 
 const SavedLayout = z.object({ id: z.literal('window'), layout: Layout });
 
 export class Workspaces {
-  readonly #core: DesktopServices;
+  readonly #core: Services;
   readonly #push: Push;
   readonly #layouts: Collection<z.infer<typeof SavedLayout>>;
   readonly #watches = new Map<string, BranchWatch>();
@@ -35,7 +35,7 @@ export class Workspaces {
     'agents.running': ({ agent }) => isRunningSomething(this.#core.agents.get(agent)),
   } satisfies Partial<Handlers>;
 
-  constructor(core: DesktopServices, push: Push) {
+  constructor(core: Services, push: Push) {
     this.#core = core;
     this.#push = push;
     this.#layouts = core.store.collection('layouts', SavedLayout);
