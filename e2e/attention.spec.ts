@@ -9,7 +9,6 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
   desktop,
   dunst,
 }) => {
-  test.slow();
   const { page } = desktop;
   const inbox = page.getByRole('dialog', { name: 'Inbox' });
   const allow = inbox.getByRole('button', { name: 'Allow' });
@@ -78,7 +77,6 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
 }) => {
   test.skip(!dunst, 'dunst runs on Linux');
   if (!dunst) return;
-  test.slow();
   const unread = () => desktop.page.evaluate(() => window.interlock.request('attention.unread', {}));
   const pane = await desktop.startPractice('scout');
   const send = async (prompt: string) => {
@@ -118,6 +116,7 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
 
   const script = String.raw`read; printf '\033]777;notify;Build;a < b\007'; read; printf '\033]9;Deployed\007'; read`;
   await desktop.call('POST', '/agents', { name: 'job', command: ['bash', '-c', script], cwd: desktop.folder });
+  await expect(desktop.pane('job').root).toBeVisible();
   await desktop.call('POST', '/agents/job/input', { data: '\r' });
   expect(await dunst.take()).toEqual({ title: 'job: Build', body: 'a &lt; b' });
 

@@ -61,7 +61,7 @@ export class Attention extends EventEmitter<{ notices: [ReadonlyMap<string, Noti
   readonly #hide = (): void => this.#show([]);
 
   readonly #watch = (): void => {
-    this.#board.watch(new Set(BrowserWindow.getFocusedWindow() ? this.#onScreen : []));
+    this.#board.watch(new Set(BrowserWindow.getFocusedWindow() ? this.#onScreen : []), Date.now());
     this.#tellSoon();
   };
 

@@ -39,7 +39,7 @@ test('a decision is told once it needs the user, stands while it is pending, and
   expect([titles(), board.count]).toEqual([[], 0]);
   see({ decisions: [request('d1')] });
   const notice = board.notices.get('d1');
-  board.watch(new Set(['a1']));
+  board.watch(new Set(['a1']), 0);
   see({ decisions: [request('d1')] });
   expect(board.notices.get('d1')).toBe(notice);
   expect([notice.body, board.count]).toEqual(['Run\nmake', 1]);
@@ -57,7 +57,7 @@ test.each([
   const { board, end, titles } = setUp();
   end(result);
   expect([titles(), board.unread.size]).toEqual([expected, expected.length]);
-  board.watch(new Set(['a1']));
+  board.watch(new Set(['a1']), 0);
   end(result);
   expect([titles(), board.count]).toEqual([[], 0]);
 });
@@ -111,6 +111,16 @@ test('a program keeps only its latest few notices, cut short and with nothing th
   for (const title of '123445') hear('program_notified', { title, body: `\u202e${'😀'.repeat(500)}` });
   expect(titles()).toEqual(['api: 3', 'api: 4', 'api: 5']);
   expect([...board.notices.values()][0].body).toBe(`\ufffd${'😀'.repeat(239)}…`);
+});
+
+test('a program’s notice outlasts the drawing of its new pane, but not a later look', () => {
+  const { board, hear, titles } = setUp('unavailable');
+  hear('program_notified', { title: 'Started', body: '', time: new Date(0).toISOString() });
+  board.watch(new Set(['a1']), 100);
+  expect([titles(), board.count]).toEqual([['api: Started'], 0]);
+  board.watch(new Set(), 200);
+  board.watch(new Set(['a1']), 60_000);
+  expect(titles()).toEqual([]);
 });
 
 test('an agent’s escape sequence does not repeat what its hooks have told', () => {

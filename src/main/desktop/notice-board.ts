@@ -1,10 +1,12 @@
 /** The rules of attention, with no I/O: which notices stand now, and which agents have unread news. */
 import type { AgentView } from '../../shared/agents.ts';
-import type { InterlockEvent } from '../../shared/events.ts';
+import type { RecordedEvent } from '../../shared/events.ts';
 import { decisionNotice, type Notice, programNotice, refusalNotice, type TurnEnd, turnNotice } from './notice.ts';
 
 /** A program that notifies in a loop must not bury the desktop. */
 const PROGRAM_NOTICES_PER_PANE = 3;
+/** A program may notify as it starts, just before its new pane is drawn. That is not the user turning to it. */
+const PROGRAM_NOTICE_KEPT_MS = 3000;
 
 /** An agent as it is at the moment of a change or an event. */
 export interface Subject {
@@ -27,11 +29,14 @@ export class NoticeBoard {
   }
 
   /** The user now looks at these panes. Seeing one settles its news, but nothing that waits for an answer. */
-  watch(agents: ReadonlySet<string>): void {
+  watch(agents: ReadonlySet<string>, now: number): void {
     for (const agent of agents) {
       if (this.#watched.has(agent)) continue;
       this.unread.delete(agent);
-      this.#withdraw(agent, ({ topic }) => topic !== 'decision' && topic !== 'busy');
+      this.#withdraw(
+        agent,
+        ({ topic, keptUntil = now }) => topic !== 'decision' && topic !== 'busy' && keptUntil <= now,
+      );
     }
     this.#watched = agents;
   }
@@ -49,7 +54,7 @@ export class NoticeBoard {
     if (unfinished && state.subagents === 0 && state.submit_ready) this.#finish(subject, unfinished);
   }
 
-  hear(event: InterlockEvent, subject: Subject): void {
+  hear(event: RecordedEvent, subject: Subject): void {
     const { id } = subject.view;
     switch (event.kind) {
       case 'turn_started':
@@ -61,7 +66,7 @@ export class NoticeBoard {
         else this.#finish(subject, event);
         break;
       case 'program_notified':
-        if (!repeatsHooks(subject.view)) this.#postProgram(programNotice(subject.view, event));
+        if (!repeatsHooks(subject.view)) this.#postProgram(programNotice(subject.view, event), Date.parse(event.time));
         break;
       case 'submission_changed':
         // The parked text is dealt with, or a later prompt got through.
@@ -95,9 +100,9 @@ export class NoticeBoard {
     this.#post(turnNotice(view, end, lastMessage));
   }
 
-  #postProgram(notice: Notice): void {
+  #postProgram(notice: Notice, now: number): void {
     if (!this.#watched.has(notice.agent)) this.unread.add(notice.agent);
-    this.#post(notice);
+    this.#post({ ...notice, keptUntil: now + PROGRAM_NOTICE_KEPT_MS });
     const standing = this.#of(notice.agent).filter(({ topic }) => topic === 'program');
     for (const { cause } of standing.slice(0, -PROGRAM_NOTICES_PER_PANE)) this.notices.delete(cause);
   }

@@ -17,6 +17,8 @@ export interface Notice {
   body: string;
   /** The pending decision that it is about, and is withdrawn with. */
   decision?: string;
+  /** Until this time, a look at its pane does not withdraw it. */
+  keptUntil?: number;
 }
 
 type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;
