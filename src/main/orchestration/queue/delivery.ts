@@ -35,11 +35,15 @@ export class Delivery {
     this.request = request;
     this.#agent = agent;
     this.#changed = changed;
-    const { prompt, caller, source } = request;
+  }
+
+  /** Apart from construction, since its first events may come before this returns. */
+  send(): void {
+    const { prompt, caller, source } = this.request;
     const pasted = (id: string): void => {
       this.#submissionId = id;
     };
-    this.#call(agent.prompt({ prompt, admission_policy: 'ready_only' }, caller, { source, pasted }));
+    this.#call(this.#agent.prompt({ prompt, admission_policy: 'ready_only' }, caller, { source, pasted }));
   }
 
   hear(event: AgentEvent): void {

@@ -176,6 +176,7 @@ export class Queue {
     // Recorded before any byte is written, so that after a crash it counts as uncertain and not as unsent.
     const request = this.#ledger.update(next.id, { state: 'submitting' });
     this.#delivery = new Delivery(request, this.#agent, () => this.wake());
+    this.#delivery.send();
   }
 
   #obstacle(): string | null {
