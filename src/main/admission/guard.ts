@@ -7,7 +7,7 @@ import type { Target } from './target.ts';
 
 /** An automatic key is written within this time of its request or never, well inside any pre-tool hook's time-out. */
 export const KEY_DEADLINE_MS = 4000;
-/** How long the fence stays up after the last key, unless that key is seen to have been read. */
+/** How long the fence stays up after the last key, unless a prompt is seen to have left the composer. */
 export const FENCE_TAIL_MS = 500;
 /** How long a key of the user's may take to show on screen. */
 const ECHO_MS = 250;

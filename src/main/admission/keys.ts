@@ -14,49 +14,58 @@ const KEY_GAP_MS = 100;
 
 /** Presses the keys in turn. One of them may open a dialog, so each is checked for itself. */
 export function pressKeys(target: Target, keys: readonly string[]): Promise<void> {
-  const { lock, clock, writer, tracker } = target;
+  const { lock, clock, provider, tracker } = target;
   const guard = new Guard(target);
   const deadline = clock.now() + KEY_DEADLINE_MS;
-  return fenced(target, async () => {
+  return withKeyboard(target, async (press) => {
     for (const [index, key] of keys.entries()) {
+      // An Enter may open a menu for the next key to pick from, so it gets longer to show its effect.
+      if (index > 0) await lock.pause(keys[index - 1] === '\r' ? FENCE_TAIL_MS : KEY_GAP_MS);
       guard.details = { keys_sent: index };
       const pressed = await guard.whenSafe(deadline, () => {
-        guard.insist(menus({ isAgent: target.provider.isAgent, reading: tracker.reading }));
-        return writer.sendNow(key) || undefined;
+        guard.insist(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
+        return press(key) || undefined;
       });
       if (!pressed) throw guard.refusal(DEADLINE);
-      tracker.keyed(clock.now());
-      // No repaint proves that it was this key that was read, so the fence stays up for its whole tail.
-      // An Enter gets as long, since it may open a menu for the next key to pick from.
-      await lock.pause(index === keys.length - 1 || key === '\r' ? FENCE_TAIL_MS : KEY_GAP_MS);
     }
   });
 }
 
 /** Clears a parked submission's text, reading the composer between keys. */
 export function clearComposer(target: Target, submission: Submission): Promise<void> {
-  const { lock, clock, writer, tracker } = target;
+  const { lock, clock, tracker } = target;
   if (submission.blind && !tracker.reading.composer) return pressKeys(target, [CLEAR_LINE]);
   const guard = new Guard(target);
   const deadline = clock.now() + KEY_DEADLINE_MS;
-  let everyKeySeen = true;
-  const shown = (): string | undefined => tracker.reading.composer?.text;
-  return fenced(target, async () => {
+  return withKeyboard(target, async (press) => {
     for (let presses = 0; ; presses++) {
-      const before = await guard.whenSafe(deadline, () => {
+      const outcome = await guard.whenSafe(deadline, () => {
         const { composer } = tracker.reading;
-        if (!composer || composer.text === '') return composer?.text;
+        if (!composer) return undefined;
+        if (composer.text === '') return 'empty';
         if (presses === 0 && !submission.prompt.remainsIn(composer)) throw guard.refusal(DRAFT);
-        return writer.sendNow(CLEAR_LINE) ? composer.text : undefined;
+        return press(CLEAR_LINE) ? 'pressed' : undefined;
       });
-      if (before === '') return everyKeySeen ? undefined : lock.pause(FENCE_TAIL_MS);
-      if (before === undefined) throw stuck(guard, presses);
+      if (outcome === 'empty') return;
+      if (outcome === undefined) throw stuck(guard, presses);
       const { frames } = target;
       // Joining an emptied line to the one above may change no text, so a repaint is all that is waited for.
-      await lock.until(clock.now() + EFFECT_MS, () => target.frames > frames || shown() !== before || undefined);
-      everyKeySeen &&= shown() !== undefined && shown() !== before;
+      await lock.until(clock.now() + EFFECT_MS, () => target.frames > frames || undefined);
     }
   });
+}
+
+/** No repaint proves that it was our key that was read, so however the action ends, the fence outlasts its last key. */
+function withKeyboard(target: Target, action: (press: (key: string) => boolean) => Promise<void>): Promise<void> {
+  const { lock, clock, writer, tracker } = target;
+  let pressedAt = -Infinity;
+  const press = (key: string): boolean => {
+    if (!writer.sendNow(key)) return false;
+    pressedAt = clock.now();
+    tracker.keyed(pressedAt);
+    return true;
+  };
+  return fenced(target, () => action(press).finally(() => lock.pause(pressedAt + FENCE_TAIL_MS - clock.now())));
 }
 
 function stuck(guard: Guard, presses: number): Refusal {
