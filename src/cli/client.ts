@@ -1,0 +1,129 @@
+/**
+ * The gateway, as the command line and the MCP server call it. It is built on node:http with no shared agent, since
+ * `fetch` gives up on a quiet connection after five minutes, and both can be made to send the token through a proxy.
+ */
+import { readFileSync } from 'node:fs';
+import { type IncomingMessage, type RequestOptions, request } from 'node:http';
+import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
+import { createParser } from 'eventsource-parser';
+import { defaultDataDir } from '../main/store/data-dir.ts';
+import type { RecordedEvent } from '../shared/events.ts';
+import type { ErrorCode, RefusalDetails } from '../shared/prompts.ts';
+import { Refusal } from '../shared/refusal.ts';
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** `events_missed` stands for those that the gateway no longer holds. */
+export type FeedEvent = RecordedEvent | { kind: 'events_missed'; count: number };
+
+/** Nothing answers where Interlock should be, or it stopped in the middle of an answer. */
+export class NotRunning extends Refusal {
+  constructor(message: string) {
+    super('unavailable', message);
+  }
+}
+
+const HOW_TO_START = 'Start it with `interlock` or `interlock serve`.';
+
+interface Address {
+  url: string;
+  token: string;
+}
+
+/** A pane keeps to its own token, and so to its own rights, unless a data folder is named. */
+export function connect({ dataDir }: { dataDir?: string | undefined } = {}): Client {
+  const { INTERLOCK_URL: url, INTERLOCK_TOKEN: token = '' } = process.env;
+  if (dataDir === undefined && url) return new Client(() => ({ url, token }));
+  return new Client(() => publishedAddress(dataDir ?? defaultDataDir()));
+}
+
+/** A path with each substituted value encoded: path`/v1/agents/${name}/state`. */
+export function path(parts: TemplateStringsArray, ...values: string[]): string {
+  return String.raw(parts, ...values.map(encodeURIComponent));
+}
+
+export class Client {
+  /** Looked up for each request, since a restarted Interlock has a new port and token. */
+  readonly #address: () => Address;
+
+  constructor(address: () => Address) {
+    this.#address = address;
+  }
+
+  /** Throws the gateway's refusal as a `Refusal`, and the signal's reason once it is aborted. */
+  async call<Reply>(method: Method, path: string, body?: unknown, signal?: AbortSignal): Promise<Reply> {
+    try {
+      return (await json(await this.#request({ method, path, signal }, body))) as Reply;
+    } catch (error) {
+      throw explained(error, signal);
+    }
+  }
+
+  /** The events after the one with this id, or from the first `next()` on. It ends only by throwing or by `break`. */
+  async *events(after?: number, signal?: AbortSignal): AsyncGenerator<FeedEvent, never> {
+    return yield* await this.subscribe(after, signal);
+  }
+
+  /** As `events`, but whatever happens once this has resolved is sure to be among them. */
+  async subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FeedEvent, never>> {
+    const headers = after === undefined ? {} : { 'last-event-id': String(after) };
+    try {
+      return eventsOf(await this.#request({ path: '/v1/events', headers, signal }), signal);
+    } catch (error) {
+      throw explained(error, signal);
+    }
+  }
+
+  async #request(options: RequestOptions, body?: unknown): Promise<IncomingMessage> {
+    const { url, token } = this.#address();
+    const payload = body === undefined ? '' : JSON.stringify(body);
+    const headers = {
+      ...options.headers,
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      'content-length': Buffer.byteLength(payload),
+    };
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request(url, { ...options, headers, agent: false }, resolve)
+        .on('error', reject)
+        .end(payload);
+    });
+    if ((response.statusCode ?? 0) < 400) return response;
+    const { detail } = (await json(response)) as {
+      detail: { error_code: ErrorCode; detail: string; details: RefusalDetails };
+    };
+    throw new Refusal(detail.error_code, detail.detail, detail.details);
+  }
+}
+
+function publishedAddress(dataDir: string): Address {
+  try {
+    return JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8')) as Address;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    throw new NotRunning(`Interlock is not running in ${dataDir}. ${HOW_TO_START}`);
+  }
+}
+
+async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): AsyncGenerator<FeedEvent, never> {
+  const parsed: FeedEvent[] = [];
+  const parser = createParser({ onEvent: ({ data }) => parsed.push(JSON.parse(data) as FeedEvent) });
+  try {
+    for await (const text of response.setEncoding('utf8')) {
+      parser.feed(text);
+      yield* parsed.splice(0);
+    }
+  } catch (error) {
+    throw explained(error, signal);
+  }
+  throw new NotRunning('Interlock has stopped.');
+}
+
+function explained(error: unknown, signal?: AbortSignal): unknown {
+  if (signal?.aborted) return signal.reason;
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === 'ECONNREFUSED') return new NotRunning(`Interlock is not running. ${HOW_TO_START}`);
+  if (code === 'ECONNRESET' || code === 'EPIPE') return new NotRunning('Interlock has stopped.');
+  return error;
+}
