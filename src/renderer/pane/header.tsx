@@ -91,7 +91,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
       {unfenced && (
         <span className="unfenced" title={unfenced}>
           <ShieldOff />
-          <span>No hooks, no fence</span>
+          No hooks, no fence
         </span>
       )}
       {untested && (
