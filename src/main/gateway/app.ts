@@ -8,7 +8,7 @@ import type { Registry } from '../agents/registry.ts';
 import type { Services } from '../orchestration/services.ts';
 import { authorise, identify, refuseBrowsers } from './access.ts';
 import { errorResponse } from './errors.ts';
-import type { Route } from './route.ts';
+import { pathsOf, type Route } from './route.ts';
 import { ROUTES } from './routes/index.ts';
 
 /** Room for the largest prompt with every character escaped. */
@@ -38,10 +38,6 @@ export function createApp(services: Services, operatorToken: string): Hono<Authe
     app.on(route.method, pathsOf(route), limit, (http) => respond(route, http, services));
   }
   return app;
-}
-
-export function pathsOf({ path }: Route): string[] {
-  return [...new Set([path, path.replace('/agents/:agent/', '/')])];
 }
 
 async function respond(route: Route, http: Context<Authenticated>, services: Services): Promise<Response> {

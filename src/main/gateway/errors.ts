@@ -1,6 +1,19 @@
 /** How a refusal looks over HTTP. */
-import type { ErrorCode } from '../../shared/prompts.ts';
+import { z } from 'zod';
+import { AdmissionPolicy, ErrorCode, RefusalDetails } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
+
+export const ErrorReply = z.object({
+  detail: z.object({
+    status: z.literal('error'),
+    action: z.string().optional(),
+    sent: z.literal(false).optional(),
+    admission_policy: AdmissionPolicy.nullish(),
+    error_code: z.enum([...ErrorCode.exclude(['too_large']).options, 'internal']),
+    detail: z.string(),
+    details: RefusalDetails,
+  }),
+});
 
 const STATUS: Record<ErrorCode, number> = {
   unauthorized: 401,

@@ -22,6 +22,8 @@ export interface Route<Body = unknown> {
   /** Which tokens may call it. */
   readonly access: 'any' | 'operator' | 'pane';
   readonly body?: z.ZodType<Body>;
+  /** For the OpenAPI document. */
+  readonly reply?: z.ZodType;
   readonly maxBodyBytes?: number;
   readonly status?: 200 | 201;
   /** Fields that its errors carry beside the usual ones, from the body as it was sent. */
@@ -32,4 +34,8 @@ export interface Route<Body = unknown> {
 /** Infers the body's type from its schema. */
 export function route<Body>(definition: Route<Body>): Route {
   return definition;
+}
+
+export function pathsOf({ path }: Route): string[] {
+  return [...new Set([path, path.replace('/agents/:agent/', '/')])];
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { AgentName, AgentSpec } from '../../../shared/agents.ts';
+import { AgentName, AgentSpec, AgentView, SavedScreen } from '../../../shared/agents.ts';
 import { Refusal } from '../../../shared/refusal.ts';
+import { AgentState } from '../../../shared/state.ts';
 import type { Caller } from '../../admission/caller.ts';
 import { type Route, route } from '../route.ts';
 
@@ -12,6 +13,7 @@ export const agentRoutes: Route[] = [
     access: 'any',
     body: AgentSpec,
     status: 201,
+    reply: AgentView.pick({ id: true, name: true }),
     handle: async ({ agents, body, caller }) => {
       const { id, name } = await agents.start(permitted(body, caller));
       return { id, name };
@@ -22,6 +24,7 @@ export const agentRoutes: Route[] = [
     path: '/v1/agents',
     summary: 'List the panes',
     access: 'any',
+    reply: z.object({ agents: z.array(AgentView) }),
     handle: ({ agents }) => ({ agents: agents.list().map((pane) => pane.view()) }),
   }),
   route({
@@ -30,6 +33,7 @@ export const agentRoutes: Route[] = [
     summary: 'Rename a pane',
     access: 'operator',
     body: z.object({ name: AgentName }),
+    reply: AgentView,
     handle: ({ agents, param, body }) => agents.rename(param('agent'), body.name).view(),
   }),
   route({
@@ -38,6 +42,7 @@ export const agentRoutes: Route[] = [
     summary: 'Start an exited pane again, in its conversation or a fresh one',
     access: 'operator',
     body: z.object({ fresh: z.boolean().default(false) }),
+    reply: AgentView,
     handle: async ({ agents, pane, body }) => (await agents.restart(pane().id, body)).view(),
   }),
   route({
@@ -55,6 +60,7 @@ export const agentRoutes: Route[] = [
     path: '/v1/agents/:agent/state',
     summary: 'The tracked state, and what ready_only would say now',
     access: 'any',
+    reply: AgentState,
     handle: ({ pane }) => pane().state(),
   }),
   route({
@@ -62,6 +68,7 @@ export const agentRoutes: Route[] = [
     path: '/v1/agents/:agent/screen',
     summary: 'The live screen, as text and as a saved screen',
     access: 'any',
+    reply: SavedScreen.extend({ text: z.string() }),
     handle: ({ pane }) => pane().screen(),
   }),
   route({

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Decision } from '../../../shared/decisions.ts';
 import { type Route, route } from '../route.ts';
 
 export const decisionRoutes: Route[] = [
@@ -7,6 +8,7 @@ export const decisionRoutes: Route[] = [
     path: '/v1/decisions',
     summary: 'Everything that waits for the user',
     access: 'any',
+    reply: z.object({ decisions: z.array(Decision) }),
     handle: ({ agents }) => ({ decisions: agents.list().flatMap((pane) => pane.decisions()) }),
   }),
   route({

@@ -1,4 +1,5 @@
-import type { Route } from '../route.ts';
+import { openApiDocument } from '../openapi.ts';
+import { type Route, route } from '../route.ts';
 import { agentRoutes } from './agents.ts';
 import { decisionRoutes } from './decisions.ts';
 import { eventRoutes } from './events.ts';
@@ -15,4 +16,11 @@ export const ROUTES: readonly Route[] = [
   ...hookRoutes,
   ...shellRoutes,
   ...eventRoutes,
+  route({
+    method: 'GET',
+    path: '/v1/openapi.json',
+    summary: 'This document',
+    access: 'any',
+    handle: () => openApiDocument(ROUTES),
+  }),
 ];

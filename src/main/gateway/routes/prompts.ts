@@ -1,8 +1,14 @@
 import { z } from 'zod';
-import { AdmissionPolicy, PromptRequest } from '../../../shared/prompts.ts';
+import { AdmissionPolicy, PromptRequest, SubmissionView } from '../../../shared/prompts.ts';
 import { parseSequence } from '../../admission/sequence.ts';
 import { type Route, route } from '../route.ts';
 
+const Sent = z.object({
+  status: z.literal('ok'),
+  action: z.string(),
+  sent: z.literal(true),
+  submission: SubmissionView,
+});
 const SentPolicy = z.object({ admission_policy: AdmissionPolicy.default('ready_only') });
 
 export const promptRoutes: Route[] = [
@@ -17,6 +23,7 @@ export const promptRoutes: Route[] = [
       sent: false,
       admission_policy: SentPolicy.safeParse(sent).data?.admission_policy ?? null,
     }),
+    reply: Sent.extend({ admission_policy: AdmissionPolicy }),
     handle: async ({ pane, body, caller }) => {
       const submission = await pane().prompt(body, caller);
       return { status: 'ok', action: 'submit_prompt', sent: true, admission_policy: body.admission_policy, submission };
@@ -29,6 +36,7 @@ export const promptRoutes: Route[] = [
     access: 'any',
     body: z.object({ admission_policy: AdmissionPolicy.optional() }),
     errorFields: () => ({ action: 'resume', sent: false }),
+    reply: Sent,
     handle: async ({ pane, body, caller }) => {
       const submission = await pane().resume(caller, body.admission_policy);
       return { status: 'ok', action: 'resume', sent: true, submission };
@@ -40,6 +48,7 @@ export const promptRoutes: Route[] = [
     summary: 'Clear the parked submission from the composer',
     access: 'any',
     errorFields: () => ({ action: 'discard' }),
+    reply: Sent.omit({ sent: true }),
     handle: async ({ pane, caller }) => ({ status: 'ok', action: 'discard', submission: await pane().discard(caller) }),
   }),
   route({
@@ -62,6 +71,7 @@ export const promptRoutes: Route[] = [
     path: '/v1/submissions/:id',
     summary: 'What became of a submission',
     access: 'any',
+    reply: SubmissionView,
     handle: ({ agents, param }) => agents.submission(param('id')),
   }),
 ];

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { NewRequest, RequestChange } from '../../../shared/requests.ts';
+import { NewRequest, QueueView, RequestChange, RequestView } from '../../../shared/requests.ts';
 import { viewOf } from '../../orchestration/queue/ledger.ts';
 import type { Queue } from '../../orchestration/queue/queue.ts';
 import { type Call, type Route, route } from '../route.ts';
@@ -13,6 +13,7 @@ export const requestRoutes: Route[] = [
     summary: 'Queue a prompt for a turn of its own, or an interrupt',
     access: 'any',
     body: NewRequest,
+    reply: RequestView.pick({ request_id: true, state: true }).extend({ queue_depth: z.int() }),
     handle: (call) => {
       const { body, caller } = call;
       const prompt = body.kind === 'submit_prompt' ? body.payload.prompt : '';
@@ -25,6 +26,7 @@ export const requestRoutes: Route[] = [
     path: '/v1/agents/:agent/requests',
     summary: 'The unfinished requests and the latest finished ones, in order',
     access: 'any',
+    reply: QueueView.pick({ paused: true, waiting_for: true }).extend({ requests: z.array(RequestView) }),
     handle: (call) => {
       const { paused, waiting_for } = queueOf(call).view();
       return { requests: queueOf(call).requests.map(viewOf), paused, waiting_for };
@@ -36,6 +38,7 @@ export const requestRoutes: Route[] = [
     summary: 'Pause or resume the whole queue',
     access: 'operator',
     body: z.object({ paused: z.boolean() }),
+    reply: QueueView,
     handle: (call) => {
       queueOf(call).setPaused(call.body.paused);
       return queueOf(call).view();
@@ -46,6 +49,7 @@ export const requestRoutes: Route[] = [
     path: '/v1/agents/:agent/requests/:id',
     summary: "One request, with the agent's reply once its turn is over",
     access: 'any',
+    reply: RequestView,
     handle: (call) => viewOf(queueOf(call).get(call.param('id'))),
   }),
   route({
@@ -54,6 +58,7 @@ export const requestRoutes: Route[] = [
     summary: 'Edit, move, pause or unpause a waiting request',
     access: 'any',
     body: RequestChange,
+    reply: RequestView,
     handle: (call) => viewOf(queueOf(call).edit(call.param('id'), call.body, call.caller)),
   }),
   route({
@@ -61,6 +66,7 @@ export const requestRoutes: Route[] = [
     path: '/v1/agents/:agent/requests/:id',
     summary: 'Cancel a waiting or uncertain request',
     access: 'any',
+    reply: RequestView,
     handle: (call) => viewOf(queueOf(call).cancel(call.param('id'), call.caller)),
   }),
   route({
@@ -68,6 +74,7 @@ export const requestRoutes: Route[] = [
     path: '/v1/agents/:agent/requests/:id/retry',
     summary: 'Send an uncertain or failed request again, and resume the queue',
     access: 'operator',
+    reply: RequestView,
     handle: (call) => viewOf(queueOf(call).retry(call.param('id'))),
   }),
 ];

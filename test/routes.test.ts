@@ -1,0 +1,74 @@
+/** Whatever holds for every route is checked on every route, from the table that serves them. */
+import { request } from 'node:http';
+import { validate } from '@readme/openapi-parser';
+import { expect } from 'vitest';
+import { pathsOf } from '../src/main/gateway/route.ts';
+import { ROUTES } from '../src/main/gateway/routes/index.ts';
+import { test } from './support/fixtures.ts';
+
+const CALLS = ROUTES.flatMap((route) =>
+  pathsOf(route).map((path) => ({ ...route, path, name: `${route.method} ${path}` })),
+);
+
+/** The routes that refuse these headers with this status. Each names things that do not exist, so none has an effect. */
+async function refusing(url: string, status: number, headers: Record<string, string>) {
+  const refused: string[] = [];
+  for (const { method, path, name } of CALLS) {
+    const answer = await new Promise((done, fail) => {
+      const options = { method, headers: { 'interlock-agent': 'nobody', ...headers }, agent: false };
+      const call = request(url + path.replace(/:\w+/g, 'nothing'), options, (response) =>
+        done(response.destroy().statusCode),
+      );
+      call.on('error', fail).end(method === 'GET' || method === 'DELETE' ? undefined : '[]');
+    });
+    expect(answer, name).toBeLessThan(500);
+    if (answer === status) refused.push(name);
+  }
+  return refused;
+}
+
+test('every route refuses a missing or wrong token, a foreign Host and any Origin', async ({
+  gateway: { url, token },
+}) => {
+  const all = CALLS.map(({ name }) => name);
+  const authorization = `Bearer ${token}`;
+  expect(await refusing(url, 401, {})).toEqual(all);
+  expect(await refusing(url, 401, { authorization: `Bearer ${token.slice(1)}` })).toEqual(all);
+  expect(await refusing(url, 403, { authorization, host: '127.0.0.1.example.test' })).toEqual(all);
+  expect(await refusing(url, 403, { authorization, origin: 'null' })).toEqual(all);
+});
+
+test("a pane's token is refused exactly the operator's routes, and the operator a pane's", async ({
+  gateway,
+  agent,
+}) => {
+  const only = (access: string) => CALLS.filter((call) => call.access === access).map(({ name }) => name);
+
+  expect(await refusing(gateway.url, 403, { authorization: `Bearer ${agent.token}` })).toEqual(only('operator'));
+  expect(await refusing(gateway.url, 403, { authorization: `Bearer ${gateway.token}` })).toEqual(only('pane'));
+  expect(only('operator')).toEqual(
+    expect.arrayContaining(['POST /v1/decisions/:id/answer', 'POST /v1/input', 'POST /v1/control/send-keys']),
+  );
+});
+
+test('the OpenAPI document is valid, and has every route', async ({ gateway }) => {
+  const { body: document } = await gateway.call('GET', '/v1/openapi.json');
+
+  expect(
+    CALLS.filter(({ method, path }) => !document.paths[path.replace(/:(\w+)/g, '{$1}')]?.[method.toLowerCase()]),
+  ).toEqual([]);
+  expect(document.paths['/v1/control/prompt'].post.requestBody.content['application/json'].schema.required).toEqual([
+    'prompt',
+  ]);
+  expect(await validate(document)).toMatchObject({ valid: true });
+});
+
+test('replies fit the schemas that the document gives them', async ({ gateway, agent }) => {
+  await agent.request(await agent.enqueue('hello'), 'running');
+  await agent.ask('make');
+  const readable = CALLS.filter(({ method, path, reply }) => method === 'GET' && reply && !path.includes(':'));
+
+  expect(readable.length).toBeGreaterThan(4);
+  for (const { path, reply } of readable)
+    expect(reply.safeParse((await gateway.call('GET', path)).body).error, path).toBeUndefined();
+});
