@@ -1,9 +1,14 @@
 /** Everything but the window. The desktop app and `interlock serve` both run this. */
 import { resolve } from 'node:path';
+import type { Clock } from '../shared/clock.ts';
 import { Registry } from './agents/registry.ts';
 import { listen } from './gateway/server.ts';
+import { wallClock } from './orchestration/alarm.ts';
 import { gitIn } from './orchestration/git.ts';
+import { Mail } from './orchestration/mail/mail.ts';
+import { MailNotifier } from './orchestration/mail/notifier.ts';
 import { Queues } from './orchestration/queue/queues.ts';
+import { Reminders } from './orchestration/reminders/reminders.ts';
 import type { Services } from './orchestration/services.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
 import { PROVIDERS } from './providers/registry.ts';
@@ -24,9 +29,16 @@ export interface CoreOptions {
   readonly appRoot: string;
   /** What panes inherit. */
   readonly env?: NodeJS.ProcessEnv;
+  /** What reminders and mail take the date from. */
+  readonly calendar?: Clock;
 }
 
-export async function startCore({ appRoot, env = process.env, ...options }: CoreOptions): Promise<Core> {
+export async function startCore({
+  appRoot,
+  env = process.env,
+  calendar = wallClock,
+  ...options
+}: CoreOptions): Promise<Core> {
   const dataDir = resolve(options.dataDir);
   const claim = claimDataDir(dataDir);
   const store = openStore(dataDir, claim);
@@ -36,14 +48,19 @@ export async function startCore({ appRoot, env = process.env, ...options }: Core
   const gateway = await listen(dataDir);
   const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, settings, store });
   const queues = new Queues(store, agents, events);
+  const reminders = new Reminders({ store, agents, queues, events }, calendar);
+  const mail = new Mail({ store, agents, events }, calendar);
+  const notifier = new MailNotifier({ store, agents, queues, mail }, calendar);
   const git = gitIn(agents.starter.environment);
   const worktrees = new Worktrees(store, dataDir, git);
-  const services: Services = { store, settings, events, agents, git, worktrees, queues };
+  const services: Services = { store, settings, events, agents, git, worktrees, queues, reminders, mail, notifier };
   await agents.restore();
   gateway.serve(services);
 
   let closed: Promise<void> | undefined;
   const close = async (): Promise<void> => {
+    reminders.stop();
+    notifier.stop();
     queues.stop();
     await agents.shutDown();
     await gateway.close();

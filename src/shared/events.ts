@@ -64,6 +64,9 @@ export type AgentEvent =
       lost: boolean;
     }
   | { kind: 'request_changed'; request_id: string; state: RequestState; source: PromptSource; detail: string | null }
+  | { kind: 'reminder_due'; reminder_id: string }
+  /** Recorded for the agent that gets it, or for the sender of mail to the operator. */
+  | { kind: 'mail_sent'; message_id: string; from: string; to: string }
   /** A prompt that was admitted as ready, and then showed up in the agent's own queue. */
   | { kind: 'admission_mismatch'; submission_id: string };
 

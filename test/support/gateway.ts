@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { vi } from 'vitest';
 import { startCore } from '../../src/main/core.ts';
 import type { AgentSpec } from '../../src/shared/agents.ts';
+import type { Clock } from '../../src/shared/clock.ts';
 import type { Decision } from '../../src/shared/decisions.ts';
 import type { AgentState } from '../../src/shared/state.ts';
 
@@ -19,11 +20,16 @@ export type Gateway = Awaited<ReturnType<typeof startGateway>>;
 export type Agent = Awaited<ReturnType<Gateway['launch']>>;
 
 /** `home` becomes the panes' HOME. One that the caller gives is the caller's to remove. */
-export async function startGateway(options: { home?: string; env?: NodeJS.ProcessEnv } = {}) {
+export async function startGateway(options: { home?: string; env?: NodeJS.ProcessEnv; calendar?: Clock } = {}) {
   const home = options.home ?? realpathSync(mkdtempSync(join(tmpdir(), 'interlock-test-')));
   const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
   mkdirSync(cwd, { recursive: true });
-  const core = await startCore({ dataDir, appRoot: APP_ROOT, env: { ...process.env, ...options.env, HOME: home } });
+  const core = await startCore({
+    dataDir,
+    appRoot: APP_ROOT,
+    calendar: options.calendar,
+    env: { ...process.env, ...options.env, HOME: home },
+  });
   const { url, token } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));
 
   async function call(method: string, path: string, body?: unknown, bearer: string = token) {

@@ -2,10 +2,17 @@ import { z } from 'zod';
 
 /** Who asks for something. The operator is the person at the window, or a script with the operator's token. */
 export const Caller = z.discriminatedUnion('role', [
-  z.object({ role: z.literal('operator'), name: z.enum(['window', 'gateway']) }),
+  z.object({ role: z.literal('operator'), name: z.enum(['window', 'gateway', 'interlock']) }),
   z.object({ role: z.literal('pane'), name: z.string(), paneId: z.string() }),
 ]);
 export type Caller = z.infer<typeof Caller>;
 
 export const WINDOW: Caller = { role: 'operator', name: 'window' };
 export const GATEWAY: Caller = { role: 'operator', name: 'gateway' };
+/** Interlock itself, for what it does on a setting that the operator or a pane left with it. */
+export const INTERLOCK: Caller = { role: 'operator', name: 'interlock' };
+
+/** The operator may change anything, and a pane what it made itself. */
+export function mayChange(caller: Caller, maker: Caller): boolean {
+  return caller.role === 'operator' || (maker.role === 'pane' && maker.paneId === caller.paneId);
+}

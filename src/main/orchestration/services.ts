@@ -4,7 +4,10 @@ import type { SettingsFile } from '../settings/file.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Store } from '../store/store.ts';
 import type { Git } from './git.ts';
+import type { Mail } from './mail/mail.ts';
+import type { MailNotifier } from './mail/notifier.ts';
 import type { Queues } from './queue/queues.ts';
+import type { Reminders } from './reminders/reminders.ts';
 import type { Worktrees } from './worktrees.ts';
 
 export interface Services {
@@ -15,4 +18,7 @@ export interface Services {
   readonly git: Git;
   readonly worktrees: Worktrees;
   readonly queues: Queues;
+  readonly reminders: Reminders;
+  readonly mail: Mail;
+  readonly notifier: MailNotifier;
 }

@@ -39,6 +39,7 @@ const KEYS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
 const CALLERS = new Map([
   ['window', 'the window'],
   ['gateway', 'the gateway'],
+  ['interlock', 'Interlock'],
 ]);
 const UNANSWERED = new Map([
   ['terminal', 'Settled in the terminal'],
@@ -86,6 +87,10 @@ export function describeEvent(event: AgentEvent): Description {
       };
     case 'submission_changed':
       return { ...SUBMISSIONS[event.state], note: event.reason && `Because ${STOPPED_BECAUSE[event.reason]}` };
+    case 'reminder_due':
+      return { text: 'A reminder joined the queue' };
+    case 'mail_sent':
+      return { text: `Mail from ${event.from} to ${event.to}` };
     case 'admission_mismatch':
       return { text: 'A prompt admitted as ready showed up as pending input', tone: 'trouble' };
     default:

@@ -4,7 +4,9 @@ import { agentRoutes } from './agents.ts';
 import { decisionRoutes } from './decisions.ts';
 import { eventRoutes } from './events.ts';
 import { hookRoutes } from './hooks.ts';
+import { mailRoutes } from './mail.ts';
 import { promptRoutes } from './prompts.ts';
+import { reminderRoutes } from './reminders.ts';
 import { requestRoutes } from './requests.ts';
 import { shellRoutes } from './shell.ts';
 
@@ -12,6 +14,8 @@ export const ROUTES: readonly Route[] = [
   ...agentRoutes,
   ...promptRoutes,
   ...requestRoutes,
+  ...reminderRoutes,
+  ...mailRoutes,
   ...decisionRoutes,
   ...hookRoutes,
   ...shellRoutes,

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { QueueView, RequestChange } from '../../../shared/requests.ts';
-import type { Caller } from '../../admission/caller.ts';
+import { type Caller, mayChange } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import { Delivery, describeFailure, type Progress, type Recipient } from './delivery.ts';
@@ -60,6 +60,11 @@ export class Queue {
 
   get(id: string): Request {
     return this.#ledger.get(id);
+  }
+
+  /** The unfinished request that was made for this owner. */
+  openFor(owner: string): Request | undefined {
+    return this.#ledger.open.find((request) => request.owner === owner);
   }
 
   /** Once this returns, the request is on disk. */
@@ -248,8 +253,7 @@ export class Queue {
 
   #own(id: string, caller: Caller): Request {
     const request = this.#ledger.get(id);
-    if (caller.role === 'operator' || (request.caller.role === 'pane' && request.caller.paneId === caller.paneId))
-      return request;
+    if (mayChange(caller, request.caller)) return request;
     throw new Refusal('forbidden', 'That request was made by somebody else.');
   }
 }
