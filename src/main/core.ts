@@ -10,6 +10,7 @@ import { MailNotifier } from './orchestration/mail/notifier.ts';
 import { Queues } from './orchestration/queue/queues.ts';
 import { Reminders } from './orchestration/reminders/reminders.ts';
 import type { Services } from './orchestration/services.ts';
+import { Tasks } from './orchestration/tasks/tasks.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
 import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
@@ -53,14 +54,29 @@ export async function startCore({
   const notifier = new MailNotifier({ store, agents, queues, mail }, calendar);
   const git = gitIn(agents.starter.environment);
   const worktrees = new Worktrees(store, dataDir, git);
-  const services: Services = { store, settings, events, agents, git, worktrees, queues, reminders, mail, notifier };
+  const tasks = new Tasks({ store, settings, events, agents, queues, worktrees });
+  const services: Services = {
+    store,
+    settings,
+    events,
+    agents,
+    git,
+    worktrees,
+    queues,
+    tasks,
+    reminders,
+    mail,
+    notifier,
+  };
   await agents.restore();
+  tasks.start();
   gateway.serve(services);
 
   let closed: Promise<void> | undefined;
   const close = async (): Promise<void> => {
     reminders.stop();
     notifier.stop();
+    tasks.stop();
     queues.stop();
     await agents.shutDown();
     await gateway.close();

@@ -3,6 +3,7 @@ import type { DecisionKind } from './decisions.ts';
 import type { AdmissionPolicy, ErrorCode, PromptSource, RefusalDetails, SubmissionState } from './prompts.ts';
 import type { RequestState } from './requests.ts';
 import type { HookChannelState, ParkReason, TrackedState, Tristate, TurnPhase } from './state.ts';
+import type { StatusReason, TaskState } from './tasks.ts';
 
 /** What was known when a prompt was admitted or refused. */
 export interface AttemptFacts {
@@ -67,6 +68,8 @@ export type AgentEvent =
   | { kind: 'reminder_due'; reminder_id: string }
   /** Recorded for the agent that gets it, or for the sender of mail to the operator. */
   | { kind: 'mail_sent'; message_id: string; from: string; to: string }
+  /** Until a task has an agent, `agent` and `agent_id` are empty. */
+  | { kind: 'task_changed'; task_id: string; state: TaskState; status_reason: StatusReason | null }
   /** A prompt that was admitted as ready, and then showed up in the agent's own queue. */
   | { kind: 'admission_mismatch'; submission_id: string };
 

@@ -68,6 +68,16 @@ export const Timings = z.strictObject({
 });
 export type Timings = z.infer<typeof Timings>;
 
+const Tasks = z.strictObject({
+  at_once: z.int().min(1).max(64).default(8).describe('How many tasks run at once. The rest stay pending.'),
+  ready_timeout_seconds: z
+    .int()
+    .min(1)
+    .max(3600)
+    .default(60)
+    .describe('How long a task’s agent may take to become ready, while it asks you nothing.'),
+});
+
 const Binding = z.union([z.string(), z.array(z.string()), z.null()], 'expected a key, a list of keys, or null');
 const Keys = z.strictObject(
   Object.fromEntries(COMMAND_IDS.map((id) => [id, Binding.optional().describe(COMMAND_SPECS[id].title)])) as Record<
@@ -88,6 +98,7 @@ export const Settings = z.strictObject({
     .default({})
     .describe('How each profile is started. A change applies to the next agent that you start.'),
   timings: Timings.prefault({}).describe('In milliseconds. Raise them for a slow machine or a remote agent.'),
+  tasks: Tasks.prefault({}).describe('Agents that work on an objective in the background.'),
   keys: Keys.prefault({}).describe('A key, a list of keys, or null for none. Each replaces the command’s default.'),
 });
 export type Settings = z.infer<typeof Settings>;

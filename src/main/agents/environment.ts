@@ -12,7 +12,7 @@ const LOGIN_TIMEOUT_MS = 5000;
 
 /** What describes Interlock's own process, or the terminal that it was started from, and would be false in a pane. */
 const NOT_INHERITED =
-  /^(ELECTRON_|INTERLOCK_(URL|TOKEN|AGENT)$|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$)/;
+  /^(ELECTRON_|INTERLOCK_(URL|TOKEN|AGENT|TASK)$|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$)/;
 
 const TERMINAL: Environment = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Interlock' };
 

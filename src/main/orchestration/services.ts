@@ -8,6 +8,7 @@ import type { Mail } from './mail/mail.ts';
 import type { MailNotifier } from './mail/notifier.ts';
 import type { Queues } from './queue/queues.ts';
 import type { Reminders } from './reminders/reminders.ts';
+import type { Tasks } from './tasks/tasks.ts';
 import type { Worktrees } from './worktrees.ts';
 
 export interface Services {
@@ -18,6 +19,7 @@ export interface Services {
   readonly git: Git;
   readonly worktrees: Worktrees;
   readonly queues: Queues;
+  readonly tasks: Tasks;
   readonly reminders: Reminders;
   readonly mail: Mail;
   readonly notifier: MailNotifier;

@@ -9,6 +9,7 @@ import { promptRoutes } from './prompts.ts';
 import { reminderRoutes } from './reminders.ts';
 import { requestRoutes } from './requests.ts';
 import { shellRoutes } from './shell.ts';
+import { taskRoutes } from './tasks.ts';
 
 export const ROUTES: readonly Route[] = [
   ...agentRoutes,
@@ -16,6 +17,7 @@ export const ROUTES: readonly Route[] = [
   ...requestRoutes,
   ...reminderRoutes,
   ...mailRoutes,
+  ...taskRoutes,
   ...decisionRoutes,
   ...hookRoutes,
   ...shellRoutes,

@@ -20,6 +20,8 @@ type SubmissionNews = Extract<AgentEvent, { kind: 'submission_changed' }>;
 
 export class Delivery {
   readonly request: Request;
+  /** Overrules whether parked text goes on by itself: `once` more, whatever parked it, or `never`. */
+  resumption: 'once' | 'never' | null = null;
   readonly #agent: Recipient;
   readonly #changed: () => void;
   /** A call into admission is under way. */
@@ -124,10 +126,12 @@ export class Delivery {
 
   #parked(reason: ParkReason | null): Progress {
     const automatic = reason !== null && !LEFT_TO_THE_USER.includes(reason) && this.#resumes < MAX_RESUMES;
-    if (!automatic) return { state: 'parked', detail: 'Pasted, not sent. Resume or discard it.' };
+    const goesOn = this.resumption === null ? automatic : this.resumption === 'once';
+    if (!goesOn) return { state: 'parked', detail: 'Pasted, not sent. Resume or discard it.' };
     if (!this.#agent.resumable())
       return { state: 'parked', detail: 'Pasted, not sent. It goes when the agent is ready.' };
     this.#resumes++;
+    this.resumption = null;
     this.#call(this.#agent.resume(this.request.caller, 'ready_only', { source: this.request.source }));
     return { state: 'submitting' };
   }

@@ -87,6 +87,20 @@ export class Queue {
     throw new Refusal('conflict', `A request that is ${state} cannot be canceled.${hint}`);
   }
 
+  /** Its owner no longer wants it sent. Text that is already pasted is left to the user. */
+  withdraw(id: string): void {
+    const { state } = this.#ledger.get(id);
+    if (state === 'accepted' || state === 'uncertain') this.#ledger.update(id, { state: 'canceled', detail: null });
+    else if (this.#delivery?.request.id === id) this.#delivery.resumption = 'never';
+  }
+
+  /** Lifts a pause, and lets a parked request go on. What the operator or the user held, a pane cannot release. */
+  carryOn({ role }: Caller, parkedId?: string): void {
+    const delivery = this.#delivery;
+    if (role === 'operator' && delivery && delivery.request.id === parkedId) delivery.resumption = 'once';
+    if (role === 'operator' || this.#paused !== BY_REQUEST) this.setPaused(false);
+  }
+
   /** The only way that an uncertain or failed request is sent again. */
   retry(id: string): Request {
     const { state } = this.#ledger.get(id);

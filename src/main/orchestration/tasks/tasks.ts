@@ -1,0 +1,146 @@
+/** What a caller can do with tasks, and who may do it. */
+import { EventEmitter } from 'node:events';
+import { Refusal } from '../../../shared/refusal.ts';
+import { isFinal, type NewTask, type TaskReport, type TaskView } from '../../../shared/tasks.ts';
+import type { Caller } from '../../admission/caller.ts';
+import { permitted } from '../../admission/prompt.ts';
+import { isSameCaller, type Records, type Task, viewOf } from './records.ts';
+import { Supervisor, type TaskServices } from './supervisor.ts';
+import { briefing } from './worker.ts';
+
+/** In place of an id: the task that the calling pane works on. */
+const CURRENT = 'current';
+
+export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
+  readonly #services: TaskServices;
+  readonly #supervisor: Supervisor;
+  readonly #records: Records;
+
+  constructor(services: TaskServices) {
+    super();
+    this.setMaxListeners(0);
+    this.#services = services;
+    this.#supervisor = new Supervisor(services, (task) => this.emit('changed', viewOf(task)));
+    this.#records = this.#supervisor.records;
+  }
+
+  /** After the panes are restored. */
+  start(): void {
+    this.#supervisor.start();
+  }
+
+  /** Before a shut-down, whose closing of panes fails no task. */
+  stop(): void {
+    this.#supervisor.stop();
+  }
+
+  list(): TaskView[] {
+    return this.#records.all.map(viewOf);
+  }
+
+  get(id: string, caller: Caller): TaskView {
+    return viewOf(this.#find(id, caller));
+  }
+
+  async create(request: NewTask, caller: Caller): Promise<TaskView> {
+    const { agents } = this.#services;
+    const beside = caller.role === 'pane' ? agents.get(caller.paneId).view().cwd : undefined;
+    const { provider, cwd } = await agents.starter.plan({ ...request.agent, cwd: request.agent.cwd ?? beside });
+    if (!provider.isAgent) throw new Refusal('invalid_request', 'A task needs an agent, and a plain shell is none.');
+    for (const text of [request.objective, briefing(request.objective)]) permitted(text, provider, caller);
+
+    // Nothing is awaited between looking and adding, so calls that overlap make one task.
+    const { id } = this.#records.repeated(request, caller) ?? this.#records.add(request, cwd, caller);
+    this.#supervisor.fillPlaces();
+    await this.#supervisor.launched(id);
+    return this.get(id, caller);
+  }
+
+  report(id: string, { status, summary }: TaskReport, caller: Caller): TaskView {
+    const task = this.#find(id, caller);
+    if (caller.role === 'pane' && caller.paneId !== task.agent_id) {
+      throw new Refusal('forbidden', "Only a task's own agent, or the operator, may report on it.");
+    }
+    if (task.state !== status || task.summary !== summary) refuseIfFinal(task);
+    const detail = caller.role === 'pane' ? 'Reported by its agent.' : 'Reported by the operator.';
+    return viewOf(this.#supervisor.commit(task.id, { state: status, status_reason: null, detail, summary }));
+  }
+
+  followUp(id: string, prompt: string, caller: Caller): TaskView {
+    const task = this.#find(id, caller);
+    refuseIfFinal(task);
+    const worker = this.#supervisor.workerOf(task);
+    if (!worker) throw new Refusal('conflict', `${task.id} has no agent yet.`);
+    worker.followUp(prompt, caller);
+    return viewOf(this.#supervisor.commit(task.id));
+  }
+
+  /** Its agent is interrupted and stays open. */
+  cancel(id: string, caller: Caller): TaskView {
+    const task = this.#find(id, caller);
+    if (caller.role === 'pane' && !isSameCaller(task.caller, caller)) {
+      throw new Refusal('forbidden', 'That task was made by somebody else.');
+    }
+    if (task.state === 'canceled') return viewOf(task);
+    refuseIfFinal(task);
+    const canceled = this.#supervisor.commit(task.id, { state: 'canceled', status_reason: null, detail: null });
+    this.#supervisor.workerOf(canceled)?.interrupt(caller);
+    return viewOf(canceled);
+  }
+
+  /** The task once it is final or needs input, or as it is when the signal comes. */
+  wait(id: string, caller: Caller, giveUp: AbortSignal): Promise<TaskView> {
+    let task = this.get(id, caller);
+    return new Promise((resolve) => {
+      const look = (): void => {
+        if (!giveUp.aborted && !isFinal(task) && task.state !== 'input_required') return;
+        this.off('changed', hear);
+        giveUp.removeEventListener('abort', look);
+        resolve(task);
+      };
+      const hear = (changed: TaskView): void => {
+        if (changed.id === task.id) task = changed;
+        look();
+      };
+      this.on('changed', hear);
+      giveUp.addEventListener('abort', look);
+      look();
+    });
+  }
+
+  async diff(id: string, caller: Caller): Promise<string> {
+    return this.#services.worktrees.diff(worktreeOf(this.#find(id, caller)).id);
+  }
+
+  /** The branch stays, and the pane that would be left with no folder is closed. */
+  async removeWorktree(id: string, caller: Caller): Promise<TaskView> {
+    const { agents, worktrees } = this.#services;
+    const task = this.#find(id, caller);
+    const worktree = worktreeOf(task);
+    if (!isFinal(task)) throw new Refusal('conflict', 'The task is not over. Wait for it, or cancel it first.');
+    const pane = task.agent_id === null ? undefined : agents.find(task.agent_id);
+    if (pane?.view().exit_code === null && ['active', 'blocked'].includes(pane.state().turn.phase)) {
+      throw new Refusal('conflict', `${pane.name} is still working in the worktree.`);
+    }
+    await worktrees.remove(worktree.id);
+    const updated = this.#records.update(task.id, { worktree: { ...worktree, removed: true } });
+    if (pane && agents.find(pane.id)) await agents.close(pane.id);
+    return viewOf(updated);
+  }
+
+  #find(id: string, caller: Caller): Task {
+    if (id !== CURRENT) return this.#records.get(id);
+    const task = caller.role === 'pane' ? this.#records.ofWorker(caller.paneId) : undefined;
+    if (!task) throw new Refusal('not_found', "Only a task's own agent has a current task. Name the task by its id.");
+    return task;
+  }
+}
+
+function refuseIfFinal(task: Task): void {
+  if (isFinal(task)) throw new Refusal('conflict', `${task.id} is already ${task.state}, and that is final.`);
+}
+
+function worktreeOf({ id, worktree }: Task): NonNullable<Task['worktree']> {
+  if (!worktree || worktree.removed) throw new Refusal('not_found', `${id} has no worktree.`);
+  return worktree;
+}

@@ -1,0 +1,81 @@
+/** A task: an objective for an agent of its own, which only that agent's report completes. */
+import { z } from 'zod';
+import { AgentSpec } from './agents.ts';
+import { RequestState } from './requests.ts';
+
+const MAX_SUMMARY_LENGTH = 20_000;
+
+/** Follows the objective, so that a worker knows how to end its task. */
+export const HOW_TO_REPORT =
+  'When you are done, report with `interlock task report --status completed --summary "what you did"` (or --status failed).';
+
+export const NewTask = z.object({
+  objective: z.string().min(1).describe('The first prompt. One line on how to report is added after it'),
+  agent: AgentSpec.describe('The agent to start, as for POST /v1/agents'),
+  worktree: z
+    .union([
+      z.boolean(),
+      z.object({
+        branch: z.string().min(1).optional().describe('A branch that does not exist yet'),
+        base: z.string().min(1).optional().describe("Where the branch starts: the folder's HEAD by default"),
+      }),
+    ])
+    .optional()
+    .describe("Work in a new git worktree of the agent's folder"),
+  client_request_id: z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe('The same request under the same id gives the same task, and starts nothing'),
+});
+export type NewTask = z.infer<typeof NewTask>;
+
+export const TaskReport = z.object({
+  status: z.enum(['completed', 'failed']),
+  summary: z.string().max(MAX_SUMMARY_LENGTH).default('').describe('What was done, or why it could not be'),
+});
+export type TaskReport = z.infer<typeof TaskReport>;
+
+export const TaskFollowUp = z.object({ prompt: z.string().min(1) });
+
+export const TaskWait = z.object({ timeout_seconds: z.number().min(0).max(3600).default(60) });
+
+export const TaskState = z.enum(['pending', 'working', 'input_required', 'completed', 'failed', 'canceled']);
+export type TaskState = z.infer<typeof TaskState>;
+
+export const StatusReason = z.object({
+  reason: z.enum([
+    'decision_required',
+    'submit_unconfirmed',
+    'turn_ended_without_report',
+    'spawn_failed',
+    'agent_exited',
+    'ready_timeout',
+  ]),
+  decision_id: z.string().optional(),
+});
+export type StatusReason = z.infer<typeof StatusReason>;
+
+export const TaskView = z.object({
+  id: z.string(),
+  state: TaskState,
+  status_reason: StatusReason.nullable().describe('Why it needs input, or why Interlock failed it'),
+  detail: z.string().nullable().describe('The evidence for its state, in words'),
+  objective: z.string(),
+  summary: z.string().nullable().describe("From the worker's report"),
+  reply: z.string().nullable().describe("The worker's last message in the turn of the latest prompt"),
+  prompt_state: RequestState.nullable().describe("Where its objective or follow-up stands in the agent's queue"),
+  agent: z.string().nullable().describe("The worker's name, once it has started"),
+  agent_id: z.string().nullable(),
+  worktree: z.object({ id: z.string(), path: z.string(), branch: z.string(), removed: z.boolean() }).nullable(),
+  client_request_id: z.string().nullable(),
+  created_by: z.string(),
+  created_at: z.string(),
+  updated_at: z.string(),
+});
+export type TaskView = z.infer<typeof TaskView>;
+
+export function isFinal({ state }: { state: TaskState }): boolean {
+  return state === 'completed' || state === 'failed' || state === 'canceled';
+}
