@@ -1,4 +1,5 @@
 /** Everything but the window. The desktop app and `interlock serve` both run this. */
+
 import { resolve } from 'node:path';
 import type { Clock } from '../shared/clock.ts';
 import { Registry } from './agents/registry.ts';
@@ -8,6 +9,7 @@ import { gitIn } from './orchestration/git.ts';
 import { Mail } from './orchestration/mail/mail.ts';
 import { MailNotifier } from './orchestration/mail/notifier.ts';
 import { Queues } from './orchestration/queue/queues.ts';
+import { Recipes } from './orchestration/recipes/recipes.ts';
 import { Reminders } from './orchestration/reminders/reminders.ts';
 import type { Services } from './orchestration/services.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
@@ -55,6 +57,7 @@ export async function startCore({
   const git = gitIn(agents.starter.environment);
   const worktrees = new Worktrees(store, dataDir, git);
   const tasks = new Tasks({ store, settings, events, agents, queues, worktrees });
+  const recipes = new Recipes({ store, events, agents, queues, worktrees }, appRoot, dataDir);
   const services: Services = {
     store,
     settings,
@@ -67,6 +70,7 @@ export async function startCore({
     reminders,
     mail,
     notifier,
+    recipes,
   };
   await agents.restore();
   tasks.start();
@@ -77,6 +81,7 @@ export async function startCore({
     reminders.stop();
     notifier.stop();
     tasks.stop();
+    recipes.stop();
     queues.stop();
     await agents.shutDown();
     await gateway.close();

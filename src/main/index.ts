@@ -1,16 +1,20 @@
 /** The desktop app: the core, with a window and notifications on top. */
+
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog } from 'electron';
 import { Refusal } from '../shared/refusal.ts';
 import { startCore } from './core.ts';
+import { createAgendaHandlers, pushAgendaChanges } from './desktop/agenda.ts';
 import { Attention } from './desktop/attention.ts';
 import { Life } from './desktop/life.ts';
 import { installMenu } from './desktop/menu.ts';
 import { Notifications } from './desktop/notifications.ts';
 import { createPaletteHandlers } from './desktop/palette-handlers.ts';
+import { recipeHandlers } from './desktop/recipe-handlers.ts';
 import { applySettings } from './desktop/settings.ts';
+import { createTaskHandlers } from './desktop/task-handlers.ts';
 import { currentScheme, MainWindow } from './desktop/window.ts';
 import { defaultDataDir } from './store/data-dir.ts';
 import { followScheme } from './terminal/colours.ts';
@@ -38,10 +42,18 @@ async function run(): Promise<void> {
 
   const core = await startCore({ dataDir, appRoot });
   const attention = new Attention(core.agents, core.events);
-  const window = new MainWindow(core, appRoot, { ...attention.handlers, ...createPaletteHandlers(core) });
+  const window = new MainWindow(core, appRoot, {
+    ...attention.handlers,
+    ...createPaletteHandlers(core),
+    ...createTaskHandlers(core.tasks),
+    ...recipeHandlers(core.recipes),
+    ...createAgendaHandlers(core),
+  });
   const notifications = new Notifications(core.settings, (agent) => window.reveal(agent));
   attention.on('notices', (notices) => notifications.match(notices));
   attention.on('unread', (agents) => window.push('attention.unread', { agents }));
+  pushAgendaChanges(core, (name, payload) => window.push(name, payload));
+  core.tasks.on('changed', (task) => window.push('tasks.changed', task));
   new Life(core.agents, window);
   applySettings(core.settings, (command) => window.present('commands.run', { command }));
   window.show();

@@ -7,12 +7,21 @@ import { followSettings } from './app/settings.ts';
 import { complain } from './app/toast.tsx';
 import { followUnread } from './attention/unread.ts';
 import { recall } from './palette/memory.ts';
+import { followRuns } from './recipes/runs.ts';
+import { followTasks } from './tasks/store.ts';
 import { loadTerminalFont } from './terminal/appearance.ts';
 import { followWorkspaces } from './workspaces/follow.ts';
 import './styles/index.css';
 
 await followSettings();
-await Promise.all([followUnread(), recall(), followAgents().then(followWorkspaces), loadTerminalFont()]);
+await Promise.all([
+  followUnread(),
+  followTasks(),
+  followRuns(),
+  recall(),
+  followAgents().then(followWorkspaces),
+  loadTerminalFont(),
+]);
 listen('app.problem', ({ message }) => complain(message));
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
 window.interlock.ready();

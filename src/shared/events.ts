@@ -70,6 +70,7 @@ export type AgentEvent =
   | { kind: 'mail_sent'; message_id: string; from: string; to: string }
   /** Until a task has an agent, `agent` and `agent_id` are empty. */
   | { kind: 'task_changed'; task_id: string; state: TaskState; status_reason: StatusReason | null }
+  | { kind: 'recipe_step_queued'; run_id: string; recipe: string; step: string }
   /** A prompt that was admitted as ready, and then showed up in the agent's own queue. */
   | { kind: 'admission_mismatch'; submission_id: string };
 

@@ -1,5 +1,7 @@
 /** Everything that the window and the main process say to each other. */
+
 import { z } from 'zod';
+import { AGENDA_REQUESTS, type AgendaPushes, type AgendaReplies } from './agenda.ts';
 import { AgentName, AgentSpec, type AgentView, Columns, type ProfileView, Rows } from './agents.ts';
 import type { CommandId } from './commands.ts';
 import type { RecordedEvent } from './events.ts';
@@ -13,21 +15,31 @@ import {
   type SubmissionView,
   type Verdict,
 } from './prompts.ts';
+import { type RecipeList, type RecipePreview, RunRequest, type RunView } from './recipes.ts';
 import { type SettingsView, Theme } from './settings.ts';
+import { NewTask, TaskFollowUp, type TaskView } from './tasks.ts';
 
 /** How many of a pane's latest events its timeline holds. */
 export const TIMELINE_LENGTH = 200;
 
 const Nothing = z.object({});
 const Agent = z.object({ agent: z.string() });
+const Task = z.object({ task: z.string() });
 /** One showing of a terminal or a timeline. The window names it, so that it can listen before the first output comes. */
 const Viewer = z.object({ viewer: z.uuid() });
 const Size = { cols: Columns, rows: Rows };
 
 /** What the window may ask for. The main process checks each request against its schema. */
 export const REQUESTS = {
+  ...AGENDA_REQUESTS,
   'agents.list': Nothing,
-  'agents.start': AgentSpec.pick({ name: true, profile: true, cwd: true }).extend({
+  'agents.start': AgentSpec.pick({
+    name: true,
+    profile: true,
+    cwd: true,
+    headless: true,
+    allow_unasked_tools: true,
+  }).extend({
     /** A new branch, to be checked out in a worktree for the agent. */
     branch: z.string().optional(),
     prompt: PromptRequest.shape.prompt.optional(),
@@ -53,6 +65,17 @@ export const REQUESTS = {
   'palette.keep': PromptDraft,
   'palette.shelve': z.object({ text: z.string() }),
   'palette.send': z.object({ draft: PromptDraft, manner: Manner }),
+  'recipes.list': z.object({ cwd: z.string() }),
+  'recipes.preview': RunRequest.extend({ name: z.string() }),
+  'recipes.run': RunRequest.extend({ name: z.string() }),
+  'runs.list': Nothing,
+  'runs.cancel': z.object({ run: z.string() }),
+  'tasks.list': Nothing,
+  'tasks.create': NewTask.extend({ agent: AgentSpec.pick({ profile: true, cwd: true }) }),
+  'tasks.followUp': Task.extend(TaskFollowUp.shape),
+  'tasks.cancel': Task,
+  'tasks.diff': Task,
+  'tasks.removeWorktree': Task,
   'screen.save': Agent,
   'settings.get': Nothing,
   'settings.open': Nothing,
@@ -76,7 +99,7 @@ export const REQUESTS = {
 
 export type TerminalMenuChoice = 'open_link' | 'copy_link' | 'copy' | 'paste' | 'select_all' | 'find' | 'clear';
 
-interface Replies {
+interface Replies extends AgendaReplies {
   'terminal.menu': TerminalMenuChoice | null;
   'clipboard.read': string;
   'agents.list': AgentView[];
@@ -94,13 +117,20 @@ interface Replies {
   'attention.unread': string[];
   'palette.recall': PaletteMemory;
   'palette.send': Receipt[];
+  'recipes.list': RecipeList;
+  'recipes.preview': RecipePreview;
+  'recipes.run': RunView;
+  'runs.list': RunView[];
   /** The file, or null when the user cancels. */
   'screen.save': string | null;
   'settings.get': SettingsView;
+  'tasks.list': TaskView[];
+  'tasks.create': TaskView;
+  'tasks.diff': string;
 }
 
 /** What the main process tells the window unasked. */
-export interface Pushes {
+export interface Pushes extends AgendaPushes {
   /** Something that went wrong outside the page. */
   'app.problem': { message: string };
   'agents.changed': AgentView;
@@ -110,7 +140,9 @@ export interface Pushes {
   /** The user left this pane's shell, so the pane is about to close. */
   'agents.leaving': { agent: string };
   'branches.changed': { folder: string; branch: string | null };
+  'runs.changed': RunView;
   'settings.changed': SettingsView;
+  'tasks.changed': TaskView;
   /** The user chose it in a native menu. */
   'commands.run': { command: CommandId };
   /** The events so far, and then each new one. Oldest first. */

@@ -8,7 +8,7 @@ export const AdmissionPolicy = z.enum(['ready_only', 'if_no_pending', 'always'])
 export type AdmissionPolicy = z.infer<typeof AdmissionPolicy>;
 
 /** Which automatic path a prompt came by. */
-export const PromptSource = z.enum(['direct', 'queue', 'reminder', 'mail', 'task']);
+export const PromptSource = z.enum(['direct', 'queue', 'reminder', 'mail', 'task', 'recipe']);
 export type PromptSource = z.infer<typeof PromptSource>;
 
 export const PromptRequest = z.object({

@@ -112,6 +112,11 @@ export abstract class Pane {
       throw new Refusal('conflict', 'A plain shell has no turns, so nothing can be queued for it.');
   }
 
+  /** The last message of the turn that has just ended, even where the agent takes a moment to make it known. */
+  async reply(_turnStartedAt: number): Promise<string | null> {
+    return this.lastMessage();
+  }
+
   /** The user pressed Shift+Enter. */
   typeNewline(): void {
     this.terminal.type(this.provider.keys.newline);

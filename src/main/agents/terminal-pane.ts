@@ -25,6 +25,8 @@ export class TerminalPane extends Pane {
   readonly #occupancy: Occupancy;
   readonly #finishLaunch: () => void;
   readonly #versions = new WeakMap<Occupant, string | null>();
+  /** Where a typed agent was started, and with what environment. */
+  readonly #typedIn = new WeakMap<Occupant, TypedCommand>();
   #exitCode: number | null = null;
   #failure: string | null;
 
@@ -122,6 +124,14 @@ export class TerminalPane extends Pane {
     return this.#occupant.tracker.message;
   }
 
+  override async reply(startedAt: number): Promise<string | null> {
+    const { provider, tracker } = this.#occupant;
+    const { conversation } = tracker.channel;
+    const { cwd, env } = this.#typedIn.get(this.#occupant) ?? this.options;
+    if (!conversation || !provider.findReply) return tracker.message;
+    return provider.findReply({ conversation, startedAt, cwd, env });
+  }
+
   discard(caller: Caller): Promise<SubmissionView> {
     return this.#occupant.admission.discard(caller);
   }
@@ -138,6 +148,7 @@ export class TerminalPane extends Pane {
 
   adopt(typed: TypedCommand): Launch {
     const launch = this.#occupancy.adopt(typed);
+    this.#typedIn.set(this.#occupant, typed);
     void this.#learnVersion(this.#occupant, typed);
     return launch;
   }

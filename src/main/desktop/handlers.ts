@@ -1,21 +1,25 @@
 /** What each of the window's requests does. */
+
 import { homedir } from 'node:os';
 import { type BrowserWindow, dialog } from 'electron';
 import { WINDOW } from '../admission/caller.ts';
 import { expandFolder } from '../agents/environment.ts';
 import type { Registry } from '../agents/registry.ts';
+import type { AgendaHandlers } from './agenda.ts';
 import type { AttentionHandlers } from './attention.ts';
 import type { PaletteHandlers } from './palette-handlers.ts';
+import type { RecipeHandlers } from './recipe-handlers.ts';
 import type { Handlers } from './requests.ts';
 import { saveScreen } from './save-screen.ts';
 import type { SettingsHandlers } from './settings.ts';
+import type { TaskHandlers } from './task-handlers.ts';
 import { terminalHandlers } from './terminal-handlers.ts';
 import type { Timelines } from './timelines.ts';
 import type { Viewers } from './viewers.ts';
 import type { Workspaces } from './workspaces.ts';
 
 /** Those that are made once, and serve one window after another. */
-export type LastingHandlers = AttentionHandlers & PaletteHandlers;
+export type LastingHandlers = AgendaHandlers & AttentionHandlers & PaletteHandlers & TaskHandlers & RecipeHandlers;
 
 export function createHandlers(
   agents: Registry,

@@ -1,7 +1,9 @@
 /** The window: a sandboxed page that can go nowhere else. It holds no state that the core needs, so it may come and go. */
+
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
 import type { Push } from '../../shared/ipc.ts';
+import type { RunView } from '../../shared/recipes.ts';
 import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Services } from '../orchestration/services.ts';
@@ -138,9 +140,12 @@ export class MainWindow {
 
     const changed = (pane: Pane): void => this.push('agents.changed', pane.view());
     const closed = (pane: Pane): void => this.push('agents.closed', { agent: pane.id });
+    const runChanged = (run: RunView): void => this.push('runs.changed', run);
+    this.#core.recipes.on('changed', runChanged);
     agents.on('opened', changed).on('changed', changed).on('closed', closed);
     window.once('closed', () => {
       agents.off('opened', changed).off('changed', changed).off('closed', closed);
+      this.#core.recipes.off('changed', runChanged);
       workspaces.dispose();
       forgetPage();
     });

@@ -1,4 +1,5 @@
 /** What the window and the gateway are both doors onto. */
+
 import type { Registry } from '../agents/registry.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import type { EventLog } from '../store/event-log.ts';
@@ -7,6 +8,7 @@ import type { Git } from './git.ts';
 import type { Mail } from './mail/mail.ts';
 import type { MailNotifier } from './mail/notifier.ts';
 import type { Queues } from './queue/queues.ts';
+import type { Recipes } from './recipes/recipes.ts';
 import type { Reminders } from './reminders/reminders.ts';
 import type { Tasks } from './tasks/tasks.ts';
 import type { Worktrees } from './worktrees.ts';
@@ -19,6 +21,7 @@ export interface Services {
   readonly git: Git;
   readonly worktrees: Worktrees;
   readonly queues: Queues;
+  readonly recipes: Recipes;
   readonly tasks: Tasks;
   readonly reminders: Reminders;
   readonly mail: Mail;

@@ -8,7 +8,11 @@ import type { Launch, LaunchContext } from './provider.ts';
 export const HOOK_TIMEOUT_SECONDS = 30;
 
 /** An agent's settings folder: where its own variable points, or its usual place in the home folder. */
-export function agentHome({ env, cwd }: LaunchContext, variable: string, usualName: string): string {
+export function agentHome(
+  { env, cwd }: Pick<LaunchContext, 'cwd' | 'env'>,
+  variable: string,
+  usualName: string,
+): string {
   return resolve(cwd, env[variable] || join(env.HOME ?? homedir(), usualName));
 }
 

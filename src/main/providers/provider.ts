@@ -28,6 +28,8 @@ export interface Provider {
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(): (payload: unknown) => HookEvent[];
+  /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
+  findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
   shows(dialog: Dialog, ask: Ask): boolean;
   readonly keys: {
@@ -39,6 +41,12 @@ export interface Provider {
   };
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;
+}
+
+export interface EndedTurn extends Pick<LaunchContext, 'cwd' | 'env'> {
+  readonly conversation: string;
+  /** When it started, in milliseconds since 1970. */
+  readonly startedAt: number;
 }
 
 export interface CommandContext {

@@ -91,6 +91,14 @@ export function describeEvent(event: AgentEvent): Description {
       return { text: 'A reminder joined the queue' };
     case 'mail_sent':
       return { text: `Mail from ${event.from} to ${event.to}` };
+    case 'recipe_step_queued':
+      return { text: `The recipe ${event.recipe} queued a prompt`, note: `Step ${event.step}` };
+    case 'task_changed':
+      return {
+        text: `Task: ${spaced(event.state)}`,
+        note: event.status_reason && inWords(event.status_reason.reason),
+        tone: event.state === 'input_required' ? 'asks' : event.state === 'failed' ? 'trouble' : undefined,
+      };
     case 'admission_mismatch':
       return { text: 'A prompt admitted as ready showed up as pending input', tone: 'trouble' };
     default:

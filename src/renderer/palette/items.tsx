@@ -1,4 +1,5 @@
 /** All that the palette's search can find. A new kind of thing is one more hook in `useItems`. */
+
 import { AppWindow, Folder, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useAgents } from '../app/agents.ts';
@@ -6,6 +7,7 @@ import { actionOf, COMMANDS, runCommand } from '../app/commands.ts';
 import { shortcutLabel } from '../app/shortcuts.ts';
 import { reveal } from '../layout/dock.ts';
 import { StatusMark } from '../pane/header.tsx';
+import { useRecipeItems } from '../recipes/items.tsx';
 import { openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
 import type { Searchable } from './search.ts';
 
@@ -17,7 +19,7 @@ export interface Item extends Searchable {
 }
 
 export function useItems(): Item[] {
-  return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems()];
+  return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems(), ...useRecipeItems()];
 }
 
 /** Workspaces are listed by name, with the keys of their numbered commands. */

@@ -1,8 +1,17 @@
 import { create } from 'zustand';
+import type { RecipeError, RecipeView } from '../../shared/recipes.ts';
 
 /** A new page is one more member here, and its case in `PageView`. */
 export type Page =
-  { name: 'inbox' } | { name: 'commands' } | { name: 'start'; profile?: string } | { name: 'prompt'; agent: string };
+  | { name: 'inbox' }
+  | { name: 'commands' }
+  | { name: 'new_task' }
+  | { name: 'tasks'; task?: string }
+  | { name: 'recipe'; recipe: RecipeView; cwd: string }
+  | { name: 'recipe_errors'; errors: RecipeError[] }
+  | { name: 'run'; run: string }
+  | { name: 'start'; profile?: string }
+  | { name: 'prompt'; agent: string };
 
 /** The palette's page, or null while it is closed. */
 export const usePage = create<Page | null>(() => null);

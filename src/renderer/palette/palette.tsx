@@ -1,5 +1,9 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Inbox } from '../attention/inbox.tsx';
+import { RecipeErrors, RecipeForm } from '../recipes/recipe-form.tsx';
+import { RunPage } from '../recipes/run-page.tsx';
+import { TaskForm } from '../tasks/task-form.tsx';
+import { TaskPanel } from '../tasks/task-panel.tsx';
 import { CommandList } from './command-list.tsx';
 import { screenKey } from './keys.ts';
 import { closePalette, type Page, usePage } from './pages.ts';
@@ -44,6 +48,16 @@ function PageView({ page }: { page: Page }): ReactElement {
       return <StartForm profile={page.profile} />;
     case 'prompt':
       return <PromptForm agent={page.agent} />;
+    case 'recipe':
+      return <RecipeForm recipe={page.recipe} cwd={page.cwd} />;
+    case 'recipe_errors':
+      return <RecipeErrors errors={page.errors} />;
+    case 'run':
+      return <RunPage id={page.run} />;
+    case 'new_task':
+      return <TaskForm />;
+    case 'tasks':
+      return <TaskPanel task={page.task} />;
     case 'inbox':
       return <Inbox />;
   }

@@ -1,13 +1,18 @@
 /** The column at the window's left: a list of sections, each with a heading and perhaps one action. */
+
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import icon from '../../../resources/icon.svg';
+import { RunRow, useShownRuns } from '../recipes/run-rows.tsx';
+import { newTask } from '../tasks/commands.ts';
+import { SidebarTasks } from '../tasks/task-row.tsx';
 import { newWorkspace } from './actions.ts';
 import { useWorkspaces } from './store.ts';
 import { WorkspaceRow } from './workspace-row.tsx';
 
 export function Sidebar(): ReactNode {
   const { workspaces, sidebar } = useWorkspaces();
+  const runs = useShownRuns();
   if (!sidebar || workspaces.length === 0) return null;
   return (
     <nav className="sidebar" aria-label="Sidebar">
@@ -21,6 +26,16 @@ export function Sidebar(): ReactNode {
             <WorkspaceRow key={workspace.id} workspace={workspace} index={index} />
           ))}
         </Section>
+        <Section title="Tasks" add={{ label: 'New task', run: newTask }}>
+          <SidebarTasks />
+        </Section>
+        {runs.length > 0 && (
+          <Section title="Runs">
+            {runs.map((run) => (
+              <RunRow key={run.id} run={run} />
+            ))}
+          </Section>
+        )}
       </div>
     </nav>
   );

@@ -6,6 +6,7 @@ import { eventRoutes } from './events.ts';
 import { hookRoutes } from './hooks.ts';
 import { mailRoutes } from './mail.ts';
 import { promptRoutes } from './prompts.ts';
+import { recipeRoutes } from './recipes.ts';
 import { reminderRoutes } from './reminders.ts';
 import { requestRoutes } from './requests.ts';
 import { shellRoutes } from './shell.ts';
@@ -18,6 +19,7 @@ export const ROUTES: readonly Route[] = [
   ...reminderRoutes,
   ...mailRoutes,
   ...taskRoutes,
+  ...recipeRoutes,
   ...decisionRoutes,
   ...hookRoutes,
   ...shellRoutes,

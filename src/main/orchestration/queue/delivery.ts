@@ -11,7 +11,7 @@ const LEFT_TO_THE_USER: readonly ParkReason[] = ['user_input', 'handed_back'];
 const MAX_RESUMES = 3;
 
 /** What a delivery needs of an agent. */
-export type Recipient = Pick<Pane, 'state' | 'verdict' | 'resumable' | 'prompt' | 'resume' | 'lastMessage'>;
+export type Recipient = Pick<Pane, 'state' | 'verdict' | 'resumable' | 'prompt' | 'resume' | 'reply'>;
 
 export type Progress = Pick<Request, 'state'> & Partial<Pick<Request, 'detail' | 'submission_id' | 'reply'>>;
 
@@ -30,6 +30,8 @@ export class Delivery {
   #submissionId: string | null = null;
   #submission: SubmissionNews | null = null;
   #turn: 'none' | 'open' | TurnEnd = 'none';
+  #turnStartedAt = 0;
+  #reply: 'unasked' | 'awaited' | Pick<Request, 'reply'> = 'unasked';
   #resumes = 0;
   #gone = false;
 
@@ -49,6 +51,7 @@ export class Delivery {
   }
 
   hear(event: AgentEvent): void {
+    if (event.kind === 'turn_started' && !this.#ended) this.#turnStartedAt = Date.now();
     if (event.kind === 'submission_changed' && event.submission_id === this.#submissionId) {
       // Whatever turn ran while the text was parked was somebody else's.
       if (event.state === 'unconfirmed') this.#turn = 'none';
@@ -115,7 +118,18 @@ export class Delivery {
     // A command may start no turn, and a sub-agent's result may start no further one.
     const over = end !== null || (submit_ready && subagents === 0);
     if (!over) return { state: 'running' };
-    return { state: 'completed', reply: this.#turn === 'none' ? null : this.#agent.lastMessage() };
+    return this.#turn === 'none' ? { state: 'completed', reply: null } : this.#replied();
+  }
+
+  #replied(): Progress {
+    if (this.#reply === 'unasked') {
+      this.#reply = 'awaited';
+      void this.#agent.reply(this.#turnStartedAt).then((reply) => {
+        this.#reply = { reply };
+        this.#changed();
+      });
+    }
+    return this.#reply === 'awaited' ? { state: 'running' } : { state: 'completed', ...this.#reply };
   }
 
   #unconfirmed({ submit_ready }: AgentState): Progress {

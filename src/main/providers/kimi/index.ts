@@ -5,6 +5,7 @@ import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
 import { read, shows } from './screen.ts';
+import { findReply } from './wire.ts';
 
 export const kimi: Provider = {
   id: 'kimi',
@@ -18,6 +19,7 @@ export const kimi: Provider = {
   headless,
   read,
   hookReader,
+  findReply,
   shows,
   keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
 };

@@ -13,6 +13,11 @@ export function converses(command: readonly string[]): boolean {
   return !printsAndExits && line.firstOperand() === undefined;
 }
 
+/** The user's own. */
+export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
+  return agentHome(context, 'KIMI_CODE_HOME', '.kimi-code');
+}
+
 export function launch(context: LaunchContext): Launch {
   const plugin = { id: 'interlock', root: join(context.scratch, 'plugin') };
   writeJson(join(plugin.root, 'kimi.plugin.json'), {
@@ -22,7 +27,7 @@ export function launch(context: LaunchContext): Launch {
     hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
   });
   const path = join(context.scratch, 'home');
-  const overlay = new OverlayHome(path, agentHome(context, 'KIMI_CODE_HOME', '.kimi-code'), plugin);
+  const overlay = new OverlayHome(path, homeOf(context), plugin);
   return {
     command: context.command,
     // Kimi reports that it is busy only to terminals that it knows to show progress.

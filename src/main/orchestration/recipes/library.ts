@@ -1,0 +1,134 @@
+/** The recipe files, read afresh at each look, and which of a project's the operator has approved. */
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, parse } from 'node:path';
+import { z } from 'zod';
+import type { RecipeError, RecipeList, RecipeView } from '../../../shared/recipes.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import type { Collection } from '../../store/collection.ts';
+import type { Store } from '../../store/store.ts';
+import { parseRecipe } from './parse.ts';
+import type { Recipe } from './recipe.ts';
+
+/** More than anybody would read before approving it. */
+const MAX_FILE_BYTES = 256 * 1024;
+const KEPT_APPROVALS = 500;
+
+/** Its id is the file. */
+const Approval = z.object({ id: z.string(), digest: z.string() });
+
+export interface RecipeFile {
+  readonly view: RecipeView;
+  readonly recipe: Recipe;
+  readonly digest: string;
+}
+
+type Origin = RecipeView['origin'];
+
+export class Library {
+  readonly #bundled: string;
+  readonly #users: string;
+  readonly #approvals: Collection<z.infer<typeof Approval>>;
+
+  constructor(store: Store, appRoot: string, dataDir: string) {
+    this.#bundled = join(appRoot, 'resources', 'recipes');
+    this.#users = join(dataDir, 'recipes');
+    this.#approvals = store.collection('recipe_approvals', Approval);
+  }
+
+  list(cwd: string): RecipeList {
+    const { files, errors } = this.#readAll(cwd);
+    return { recipes: Array.from(files.values(), ({ view }) => view), errors };
+  }
+
+  get(name: string, cwd: string): RecipeFile {
+    const { files, errors } = this.#readAll(cwd);
+    const found = files.get(name.normalize());
+    if (found) return found;
+    const own = errors.filter(({ file }) => nameOf(file) === name.normalize());
+    if (own.length > 0) {
+      throw new Refusal(
+        'invalid_request',
+        own.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n'),
+      );
+    }
+    throw new Refusal('not_found', `There is no recipe "${name}". There are: ${[...files.keys()].join(', ')}.`);
+  }
+
+  approve({ view, digest }: RecipeFile): void {
+    this.#approvals.put({ id: view.file, digest });
+    for (const { id } of this.#approvals.all().slice(0, -KEPT_APPROVALS)) this.#approvals.delete(id);
+  }
+
+  /** Of two good recipes with one name, the project's wins over the user's, and the user's over ours. */
+  #readAll(cwd: string): { files: Map<string, RecipeFile>; errors: RecipeError[] } {
+    const files = new Map<string, RecipeFile>();
+    const errors: RecipeError[] = [];
+    const noting = (file: string, read: () => void): void => {
+      try {
+        read();
+      } catch (error) {
+        errors.push({ file, line: 1, message: (error as Error).message });
+      }
+    };
+    const take = (file: string, origin: Origin): void => {
+      const read = this.#read(file, origin);
+      if ('errors' in read) errors.push(...read.errors);
+      else files.set(read.view.name, read);
+    };
+    const folders: [Origin, string | null][] = [
+      ['bundled', this.#bundled],
+      ['user', this.#users],
+      ['project', projectRecipes(cwd)],
+    ];
+    for (const [origin, folder] of folders) {
+      if (!folder || !existsSync(folder)) continue;
+      noting(folder, () => {
+        for (const file of yamlFilesIn(folder)) noting(file, () => take(file, origin));
+      });
+    }
+    return { files, errors };
+  }
+
+  #read(file: string, origin: Origin): RecipeFile | { errors: RecipeError[] } {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('A recipe is a file of at most 256 KiB.');
+    const bytes = readFileSync(file);
+    const parsed = parseRecipe(file, new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    if ('errors' in parsed) return parsed;
+
+    const { recipe } = parsed;
+    const digest = createHash('sha256').update(bytes).digest('hex');
+    const view = {
+      name: nameOf(file),
+      title: recipe.title ?? nameOf(file),
+      description: recipe.description,
+      origin,
+      file,
+      inputs: Object.entries(recipe.inputs).map(([name, input]) => ({
+        name,
+        type: input.type,
+        label: input.label ?? name,
+        default: input.default ?? null,
+      })),
+      needs_approval: origin === 'project' && this.#approvals.get(file)?.digest !== digest,
+    };
+    return { view, recipe, digest };
+  }
+}
+
+function nameOf(file: string): string {
+  return parse(file).name.normalize();
+}
+
+function yamlFilesIn(folder: string): string[] {
+  const names = readdirSync(folder).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
+  return names.sort().map((name) => join(folder, name));
+}
+
+/** The nearest `.interlock/recipes`, here or above. */
+function projectRecipes(folder: string): string | null {
+  const recipes = join(folder, '.interlock', 'recipes');
+  if (existsSync(recipes)) return recipes;
+  return dirname(folder) === folder ? null : projectRecipes(dirname(folder));
+}

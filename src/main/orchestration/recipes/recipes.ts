@@ -1,0 +1,188 @@
+/** Recipes as the window and the gateway use them: listed, previewed and run. Runs are stored, and never replayed. */
+import { EventEmitter } from 'node:events';
+import { z } from 'zod';
+import { newId } from '../../../shared/ids.ts';
+import { isOver, type RecipeList, type RecipePreview, type RunRequest, RunView } from '../../../shared/recipes.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import { Caller, mayChange } from '../../admission/caller.ts';
+import { expandFolder } from '../../agents/environment.ts';
+import type { Pane } from '../../agents/pane.ts';
+import { type Collection, unattended } from '../../store/collection.ts';
+import type { Store } from '../../store/store.ts';
+import { bind, profilesOf, type Values } from './inputs.ts';
+import { Library, type RecipeFile } from './library.ts';
+import { previewOf } from './preview.ts';
+import { Run, type RunServices } from './run.ts';
+
+const KEPT_RUNS = 50;
+/** A recipe that has an agent run recipes could otherwise multiply without end. */
+const MAX_LIVE_RUNS = 20;
+/** How much of a reply or an input is kept to be shown. Later steps get the whole. */
+const KEPT_CHARACTERS = 100_000;
+
+const StoredRun = z.object({ id: z.string(), caller: Caller, view: RunView });
+
+export class Recipes extends EventEmitter<{ changed: [RunView] }> {
+  readonly #services: RunServices;
+  readonly #library: Library;
+  readonly #stored: Collection<z.infer<typeof StoredRun>>;
+  readonly #live = new Map<string, Run>();
+
+  constructor(services: RunServices & { store: Store }, appRoot: string, dataDir: string) {
+    super();
+    const { store, agents, queues } = services;
+    this.#services = services;
+    this.#library = new Library(store, appRoot, dataDir);
+    this.#stored = store.collection('runs', StoredRun);
+    for (const { view, caller } of this.#stored.all()) if (!isOver(view)) this.#keep(interrupted(view), caller);
+
+    agents.on('opened', (pane) => this.#dropLeftovers(pane));
+    agents.on('changed', () => queueMicrotask(() => this.#eachRun((run) => run.advance())));
+    queues.on('moved', (request) => this.#eachRun((run) => run.hear(request)));
+  }
+
+  async list(cwd: string | undefined, caller: Caller): Promise<RecipeList> {
+    return this.#library.list(await this.#folder(cwd, caller));
+  }
+
+  async preview(name: string, request: RunRequest, caller: Caller): Promise<RecipePreview> {
+    const { file, values } = await this.#prepare(name, request, caller);
+    return previewOf(file, values);
+  }
+
+  async run(name: string, request: RunRequest, caller: Caller): Promise<RunView> {
+    const { file, values, cwd } = await this.#prepare(name, request, caller);
+    if (this.#live.size >= MAX_LIVE_RUNS) throw new Refusal('conflict', `${MAX_LIVE_RUNS} runs are under way already.`);
+    this.#requireApproval(file, request.approve, caller);
+    const heading = {
+      id: newId('run'),
+      recipe: file.view.name,
+      title: file.view.title,
+      cwd,
+      inputs: Array.from(values.values(), ({ label, text }) => ({ label, value: clipped(text) })),
+      created_at: new Date().toISOString(),
+    };
+    const changed = (view: RunView): void => this.#keep(view, caller);
+    const run = new Run({ services: this.#services, heading, steps: file.recipe.steps, values, caller, changed });
+    this.#stored.put({ id: heading.id, caller, view: run.view() });
+    this.#live.set(heading.id, run);
+    run.advance();
+    return this.get(heading.id);
+  }
+
+  /** Newest first. */
+  runs(): RunView[] {
+    return this.#stored
+      .all()
+      .map(({ view }) => view)
+      .reverse();
+  }
+
+  get(id: string): RunView {
+    return this.#record(id).view;
+  }
+
+  cancel(id: string, caller: Caller): RunView {
+    const { caller: starter, view } = this.#record(id);
+    if (!mayChange(caller, starter)) {
+      throw new Refusal('forbidden', 'That run was started by somebody else.');
+    }
+    const run = this.#live.get(id);
+    if (!run) throw new Refusal('conflict', `That run is over: it is ${view.state}.`);
+    run.end('canceled');
+    return this.get(id);
+  }
+
+  /** Before the queues stop. */
+  stop(): void {
+    this.#eachRun((run) => run.end('interrupted'));
+  }
+
+  #eachRun(act: (run: Run) => void): void {
+    for (const run of this.#live.values()) act(run);
+  }
+
+  #record(id: string): z.infer<typeof StoredRun> {
+    const record = this.#stored.get(id);
+    if (!record) throw new Refusal('not_found', `There is no run "${id}".`);
+    return record;
+  }
+
+  async #folder(cwd: string | undefined, caller: Caller): Promise<string> {
+    const { agents } = this.#services;
+    const own = caller.role === 'pane' ? agents.get(caller.paneId).view().cwd : '~';
+    return expandFolder(cwd ?? own, await agents.starter.environment);
+  }
+
+  /** All that can be refused is refused first, so that a mistake leaves no run half done. */
+  async #prepare(
+    name: string,
+    request: RunRequest,
+    caller: Caller,
+  ): Promise<{ file: RecipeFile; values: Values; cwd: string }> {
+    const { agents } = this.#services;
+    const cwd = await this.#folder(request.cwd, caller);
+    const file = this.#library.get(name, cwd);
+    const values = bind(file.view.inputs, request.inputs, agents);
+    for (const profile of new Set(file.recipe.steps.flatMap((step) => profilesOf(step, values)))) {
+      const { failure } = await agents.starter.plan({ profile, cwd });
+      if (failure) throw new Refusal('invalid_request', failure);
+    }
+    return { file, values, cwd };
+  }
+
+  #requireApproval(file: RecipeFile, approval: string | undefined, caller: Caller): void {
+    if (approval !== undefined && caller.role !== 'operator') {
+      throw new Refusal('forbidden', 'Only the operator may approve a recipe.');
+    }
+    if (approval !== undefined && approval !== file.digest) {
+      throw new Refusal('conflict', `${file.view.file} has changed since that preview. Preview it again.`);
+    }
+    if (!file.view.needs_approval) return;
+    if (approval === undefined) {
+      throw new Refusal(
+        'conflict',
+        `${file.view.file} is new or has changed. The operator must preview and approve it.`,
+      );
+    }
+    this.#library.approve(file);
+  }
+
+  #keep(whole: RunView, caller: Caller): void {
+    const steps = whole.steps.map((step) => ({
+      ...step,
+      turns: step.turns.map((turn) => ({ ...turn, reply: turn.reply && clipped(turn.reply) })),
+    }));
+    const view = { ...whole, steps };
+    if (isOver(view)) this.#live.delete(view.id);
+    unattended(() => {
+      this.#stored.put({ id: view.id, caller, view });
+      for (const { id } of this.runs().filter(isOver).slice(KEPT_RUNS)) this.#stored.delete(id);
+    });
+    this.emit('changed', view);
+  }
+
+  /** A queue outlives a crash, and a run does not. This comes before the queue's first look at its requests. */
+  #dropLeftovers({ id }: Pane): void {
+    const queue = this.#services.queues.of(id);
+    const turns = [...this.#live.values()].flatMap((run) => run.view().steps.flatMap((step) => step.turns));
+    for (const { id: requestId, source, state } of queue.requests) {
+      const isWanted = turns.some(({ request_id }) => request_id === requestId);
+      if (source === 'recipe' && state === 'accepted' && !isWanted) unattended(() => queue.withdraw(requestId));
+    }
+  }
+}
+
+function clipped(text: string): string {
+  return text.length > KEPT_CHARACTERS ? `${text.slice(0, KEPT_CHARACTERS)}\n[The rest is not kept.]` : text;
+}
+
+/** A run as a crash left it. */
+function interrupted(view: RunView): RunView {
+  const steps = view.steps.map((step): RunView['steps'][number] => {
+    if (step.state === 'pending') return { ...step, state: 'skipped' };
+    if (step.state !== 'running') return step;
+    return { ...step, state: 'interrupted', turns: step.turns.map((turn) => ({ ...turn, decision_id: null })) };
+  });
+  return { ...view, state: 'interrupted', steps };
+}

@@ -1,0 +1,207 @@
+/** One run under way: starts each step when those before it are over, and follows its prompts through the queues. */
+import { isOver, type RunStep, type RunTurn, type RunView } from '../../../shared/recipes.ts';
+import type { Caller } from '../../admission/caller.ts';
+import { unattended } from '../../store/collection.ts';
+import { isFinished, type Request } from '../queue/ledger.ts';
+import type { Services } from '../services.ts';
+import { foldersOf, inputText, type Member, memberOf, profilesOf, type Values } from './inputs.ts';
+import type { Step } from './recipe.ts';
+import { quoted, render } from './template.ts';
+
+export type RunServices = Pick<Services, 'agents' | 'queues' | 'worktrees' | 'events'>;
+
+export interface RunOptions {
+  readonly services: RunServices;
+  readonly heading: Omit<RunView, 'state' | 'detail' | 'steps'>;
+  readonly steps: readonly Step[];
+  readonly values: Values;
+  readonly caller: Caller;
+  changed(view: RunView): void;
+}
+
+interface Progress extends RunStep {
+  readonly step: Step;
+  /** Its agents are still being started, so there are more turns to come. */
+  gathering: boolean;
+  /** Why not every agent got its prompt. */
+  fault: string | null;
+}
+
+export class Run {
+  readonly #options: RunOptions;
+  readonly #steps: Progress[];
+  #state: RunView['state'] = 'running';
+  #failure: string | null = null;
+  #announced = '';
+
+  constructor(options: RunOptions) {
+    this.#options = options;
+    this.#steps = options.steps.map(
+      (step): Progress => ({ id: step.id, state: 'pending', turns: [], step, gathering: false, fault: null }),
+    );
+  }
+
+  view(): RunView {
+    const steps = this.#steps.map(({ id, state, turns }) => ({
+      id,
+      state,
+      turns: turns.map((turn) => this.#shown(turn)),
+    }));
+    const asks = steps.some(({ turns }) => turns.some(({ decision_id }) => decision_id !== null));
+    return { ...this.#options.heading, state: asks ? 'input_required' : this.#state, detail: this.#failure, steps };
+  }
+
+  hear({ id, state, detail, reply }: Request): void {
+    const turn = this.#steps.flatMap(({ turns }) => turns).find(({ request_id }) => request_id === id);
+    if (!turn || isSettled(turn)) return;
+    Object.assign(turn, { state, detail, reply });
+    // The queue is in the middle of a change, and must finish it before it is given more.
+    queueMicrotask(() => this.advance());
+  }
+
+  advance(): void {
+    if (this.#isOver) return;
+    for (const progress of this.#steps) if (progress.state === 'running') this.#judge(progress);
+    const isDone = (id: string): boolean => this.#progressOf(id)?.state === 'completed';
+    for (const progress of this.#steps) {
+      if (!this.#failure && progress.state === 'pending' && progress.step.after.every(isDone)) this.#begin(progress);
+    }
+    if (this.#steps.some(({ state }) => state === 'running')) this.#announce();
+    else this.end(this.#failure ? 'failed' : 'completed');
+  }
+
+  /** Prompts that still wait are taken back. A turn that has begun is left to its agent. */
+  end(state: 'completed' | 'failed' | 'canceled' | 'interrupted'): void {
+    this.#state = state;
+    for (const progress of this.#steps) {
+      this.#withdraw(progress);
+      if (progress.state === 'pending') progress.state = 'skipped';
+      if (progress.state === 'running') progress.state = state;
+    }
+    this.#announce();
+  }
+
+  get #isOver(): boolean {
+    return isOver({ state: this.#state });
+  }
+
+  #progressOf(id: string | undefined): Progress | undefined {
+    return this.#steps.find((progress) => progress.id === id);
+  }
+
+  /** One agent's failure stops the other steps. Its own step goes on, as the other replies are still worth having. */
+  #judge(progress: Progress): void {
+    const failed = progress.turns.find((turn) => isSettled(turn) && turn.state !== 'completed');
+    const fault = progress.fault ?? (failed && `${failed.agent}: ${failed.detail ?? 'Its prompt was canceled.'}`);
+    if (fault && !this.#failure) {
+      this.#failure = `The step "${progress.id}" failed. ${fault}`;
+      for (const other of this.#steps) if (other !== progress) this.#withdraw(other);
+    }
+    if (!progress.gathering && progress.turns.every(isSettled)) progress.state = fault ? 'failed' : 'completed';
+  }
+
+  #begin(progress: Progress): void {
+    Object.assign(progress, { state: 'running', gathering: true });
+    this.#send(progress)
+      .catch((error: Error) => {
+        progress.fault = error.message;
+      })
+      .finally(() => {
+        progress.gathering = false;
+        this.advance();
+      });
+  }
+
+  async #send(progress: Progress): Promise<void> {
+    const { step } = progress;
+    const { values } = this.#options;
+    const prompt = render(step.prompt, (path) => this.#lookUp(path));
+    const chosen = values.get(step.to ?? '')?.members ?? this.#progressOf(step.to)?.turns ?? [];
+    for (const member of chosen) this.#enqueue(progress, member, prompt);
+    for (const [index, profile] of profilesOf(step, values).entries()) {
+      this.#enqueue(progress, await this.#startAgent(step, profile, index), prompt);
+    }
+  }
+
+  async #startAgent({ id, worktree }: Step, profile: string, index: number): Promise<Member> {
+    const { heading, services } = this.#options;
+    const branch = worktree ? `interlock/${heading.id}/${id}-${index + 1}-${profile}` : null;
+    const made = branch ? await services.worktrees.create({ folder: heading.cwd, branch }) : null;
+    this.#refuseIfStopped();
+    return memberOf(await services.agents.start({ profile, cwd: made?.folder ?? heading.cwd }), branch);
+  }
+
+  #enqueue({ id: step, turns }: Progress, member: Member, prompt: string): void {
+    const { heading, services, caller } = this.#options;
+    const { agent, agent_id, folder, branch } = member;
+    this.#refuseIfStopped();
+    const { id, state } = services.queues.of(agent_id).add({ kind: 'submit_prompt', prompt, source: 'recipe', caller });
+    turns.push({
+      agent,
+      agent_id,
+      folder,
+      branch,
+      request_id: id,
+      state,
+      detail: null,
+      decision_id: null,
+      reply: null,
+    });
+    services.events.record({
+      kind: 'recipe_step_queued',
+      agent,
+      agent_id,
+      run_id: heading.id,
+      recipe: heading.recipe,
+      step,
+    });
+  }
+
+  #refuseIfStopped(): void {
+    if (this.#isOver || this.#failure) throw new Error('The run has stopped.');
+  }
+
+  #lookUp(path: readonly string[]): string {
+    const [scope, id, field] = path;
+    if (scope === 'inputs') return inputText(path, this.#options.values);
+    const turns = this.#progressOf(id)?.turns ?? [];
+    if (field === 'folder') return foldersOf(turns);
+    const replies = turns.map(({ agent, reply }) => {
+      if (reply?.trim()) return quoted(agent, reply);
+      throw new Error(`It needs the reply of ${agent} to the step "${id}", and ${agent} reported none.`);
+    });
+    return replies.join('\n\n');
+  }
+
+  #withdraw({ turns }: Progress): void {
+    const { agents, queues } = this.#options.services;
+    for (const turn of turns) {
+      if (isSettled(turn) || turn.state === 'running' || !agents.find(turn.agent_id)) continue;
+      const detail = turn.state === 'accepted' ? 'It was not sent.' : 'It was on its way. Look in the pane.';
+      Object.assign(turn, { state: 'canceled', detail });
+      unattended(() => queues.of(turn.agent_id).withdraw(turn.request_id));
+    }
+  }
+
+  /** With what it waits for now. An agent that has exited can be restarted, and its prompt waits for that. */
+  #shown(turn: RunTurn): RunTurn {
+    const agent = this.#isOver || isSettled(turn) ? null : this.#options.services.agents.find(turn.agent_id)?.view();
+    if (!agent) return { ...turn };
+    const decision = agent.decisions.find(({ needs_user }) => needs_user);
+    const detail = turn.state === 'accepted' ? agent.queue.waiting_for : turn.detail;
+    return { ...turn, decision_id: decision?.id ?? null, detail };
+  }
+
+  #announce(): void {
+    const view = this.view();
+    const told = JSON.stringify(view);
+    if (told === this.#announced) return;
+    this.#announced = told;
+    this.#options.changed(view);
+  }
+}
+
+/** An uncertain prompt is never sent again unasked, so a run does not wait for it. */
+function isSettled(turn: RunTurn): boolean {
+  return isFinished(turn) || turn.state === 'uncertain';
+}

@@ -1,0 +1,98 @@
+/** One of a recipe's inputs, in its form. */
+import type { ReactNode } from 'react';
+import type { RecipeInput } from '../../shared/recipes.ts';
+import { useAgents } from '../app/agents.ts';
+import { Choices } from '../palette/choices.tsx';
+
+export type InputValue = string | string[];
+
+interface Option {
+  value: string;
+  label: string;
+}
+
+export type Options = Record<'agents' | 'profiles', Option[]>;
+
+export function useOptions(): Options {
+  const { agents, profiles } = useAgents();
+  return {
+    agents: agents
+      .filter(({ is_agent, exit_code }) => is_agent && exit_code === null)
+      .map(({ id, name }) => ({ value: id, label: name })),
+    profiles: profiles.filter(({ is_agent, path }) => is_agent && path).map(({ id, label }) => ({ value: id, label })),
+  };
+}
+
+/** Where the recipe suggests nothing, each input for one agent gets a different one, the active pane's first. */
+export function suggestions(
+  inputs: RecipeInput[],
+  options: Options,
+  active: string | undefined,
+): Record<string, InputValue> {
+  const ids = options.agents.map(({ value }) => value);
+  const spare = [...ids.filter((id) => id === active), ...ids.filter((id) => id !== active)];
+  const suggest = ({ type, default: preset }: RecipeInput): InputValue => {
+    if (type === 'text') return preset ?? '';
+    if (type === 'agents' && preset === 'all') return ids;
+    const wanted = [preset].flat();
+    const named = options[type === 'profiles' ? 'profiles' : 'agents']
+      .filter(({ value, label }) => wanted.includes(type === 'profiles' ? value : label))
+      .map(({ value }) => value);
+    return type === 'agent' ? (named[0] ?? spare.shift() ?? '') : named;
+  };
+  return Object.fromEntries(inputs.map((input) => [input.name, suggest(input)]));
+}
+
+interface InputFieldProps {
+  input: RecipeInput;
+  options: Options;
+  value: InputValue;
+  onChange(value: InputValue): void;
+}
+
+export function InputField({
+  input: { type, label, default: preset },
+  options,
+  value,
+  onChange,
+}: InputFieldProps): ReactNode {
+  if (type === 'text') {
+    return (
+      <label className="field">
+        <span>{label}</span>
+        <textarea
+          data-autofocus
+          required={preset === null}
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      </label>
+    );
+  }
+  const choices = options[type === 'profiles' ? 'profiles' : 'agents'];
+  if (choices.length === 0) {
+    return (
+      <p className="field">
+        <span>{label}</span>
+        <span className="note">No agent is running. Start one first.</span>
+      </p>
+    );
+  }
+  if (typeof value === 'string') return <Choices legend={label} choices={choices} chosen={value} onChoose={onChange} />;
+  const toggle = (toggled: string): void =>
+    onChange(choices.map((choice) => choice.value).filter((each) => value.includes(each) !== (each === toggled)));
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a legend cannot be laid out beside its fields
+    <div className="field" role="group" aria-label={label}>
+      <span>{label}</span>
+      <div className="choices">
+        {choices.map((choice) => (
+          <label key={choice.value}>
+            <input type="checkbox" checked={value.includes(choice.value)} onChange={() => toggle(choice.value)} />
+            {choice.label}
+          </label>
+        ))}
+      </div>
+    </div>
+  );
+}

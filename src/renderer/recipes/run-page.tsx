@@ -1,0 +1,117 @@
+/** One run: its steps from top to bottom, and each step's replies side by side. */
+import { GitBranch } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Decision } from '../../shared/decisions.ts';
+import { isOver, type RunTurn } from '../../shared/recipes.ts';
+import { useAgent } from '../app/agents.ts';
+import { messageOf, request, tell } from '../app/bridge.ts';
+import { leaveFor } from '../palette/leave.ts';
+import { closePalette } from '../palette/pages.ts';
+import { useArmed } from '../pane/armed.ts';
+import { DecisionCard } from '../pane/decision-card.tsx';
+import { Mark } from './mark.tsx';
+import { useRuns } from './runs.ts';
+
+export function RunPage({ id }: { id: string }): ReactNode {
+  const run = useRuns(({ runs }) => runs.find((candidate) => candidate.id === id));
+  if (!run) return null;
+  const why = run.state === 'interrupted' ? 'Interlock stopped during this run. Nothing was sent again.' : run.detail;
+  return (
+    <div className="run">
+      <header>
+        <h2>{run.title}</h2>
+        <Mark state={run.state} />
+      </header>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
+      <section className="run-body" aria-label="Steps" tabIndex={0} data-autofocus>
+        <dl>
+          {run.inputs.map(({ label, value }, index) => (
+            <div key={index}>
+              <dt>{label}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+        {why && <p className="why">{why}</p>}
+        {run.steps.map((step, index) => (
+          <section key={step.id} aria-label={`Step ${step.id}`}>
+            <h3>
+              <span className="number">{index + 1}</span>
+              {step.id}
+              {step.turns.length === 0 && <Mark state={step.state} />}
+            </h3>
+            <div className="turns">
+              {step.turns.map((turn) => (
+                <Turn key={turn.request_id} turn={turn} isLive={!isOver(run)} />
+              ))}
+            </div>
+          </section>
+        ))}
+      </section>
+      <footer>
+        <span className="note">{!isOver(run) && 'The run goes on when you close this.'}</span>
+        {!isOver(run) && (
+          <button type="button" className="button" onClick={() => tell('runs.cancel', { run: id })}>
+            Cancel the run
+          </button>
+        )}
+        <button type="button" className="button" onClick={closePalette}>
+          Close <kbd>Esc</kbd>
+        </button>
+      </footer>
+    </div>
+  );
+}
+
+function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
+  const { state, reply, detail, branch } = turn;
+  const agent = useAgent(turn.agent_id);
+  const decision = agent?.decisions.find(({ id }) => id === turn.decision_id);
+  const wasLeft = !isLive && state === 'running';
+  const note = wasLeft
+    ? 'The run ended during this turn.'
+    : (detail ?? (state === 'completed' && 'No reply was reported.'));
+  return (
+    <article aria-label={turn.agent}>
+      <header>
+        <strong>{turn.agent}</strong>
+        {!wasLeft && <Mark state={decision ? 'input_required' : state} />}
+        <span className="spacer" />
+        {reply && (
+          <button type="button" onClick={() => tell('clipboard.write', { text: reply })}>
+            Copy
+          </button>
+        )}
+        {agent && (
+          <button type="button" onClick={() => leaveFor(agent)}>
+            Go to the pane
+          </button>
+        )}
+      </header>
+      {branch && (
+        <p className="note">
+          <GitBranch /> {branch}
+        </p>
+      )}
+      {reply ? <p className="reply">{reply}</p> : note && !decision && <p className="note">{note}</p>}
+      {agent && decision && <Request key={decision.id} decision={decision} onLeave={() => leaveFor(agent)} />}
+    </article>
+  );
+}
+
+function Request({ decision, onLeave }: { decision: Decision; onLeave(): void }): ReactNode {
+  const armed = useArmed(decision.id);
+  const [folded, setFolded] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  const answer = (option: string): void => {
+    if (armed)
+      request('decisions.answer', { decision: decision.id, option }).catch((error) => setProblem(messageOf(error)));
+  };
+  const onFold = decision.options.length === 0 ? onLeave : setFolded;
+  return (
+    <>
+      <DecisionCard decision={decision} later={0} armed={armed} folded={folded} onFold={onFold} onAnswer={answer} />
+      {problem && <p role="alert">{problem}</p>}
+    </>
+  );
+}
