@@ -12,6 +12,7 @@ import type { Entry } from './transcript.ts';
 export interface Host {
   /** Resolves once the hook has been answered. Hooks arrive in the order of these calls. */
   hook(hook: PracticeHook): Promise<void>;
+  report(summary: string): Promise<void>;
   changed(): void;
   exit(): void;
 }
@@ -156,6 +157,10 @@ export class Agent {
         this.print({ kind: 'reply', text });
       },
       show: (text, output, kind = 'tool') => this.print({ kind, text, output }),
+      report: async () => {
+        await this.#host.report(turn.lastMessage ?? '');
+        this.print({ kind: 'tool', text: 'Report the task', output: 'Completed' });
+      },
       ask: async (request, manner) => {
         const call = randomUUID();
         try {

@@ -6,6 +6,7 @@ import { hookPoster } from './hook-poster.ts';
 import { type Key, KeyDecoder } from './keys.ts';
 import { Painter } from './painter.ts';
 import { SPINNER_MS } from './panel.ts';
+import { reportTask } from './task-report.ts';
 
 /** The rest of an escape sequence follows its ESC within this time. */
 const ESCAPE_MS = 50;
@@ -15,7 +16,7 @@ const BRACKETED_PASTE = { on: '\x1b[?2004h', off: '\x1b[?2004l' };
 const { stdin, stdout } = process;
 const { resume } = options();
 const hook = hookPoster(resume ?? randomUUID(), process.env);
-const agent = new Agent({ hook, changed: paintSoon, exit });
+const agent = new Agent({ hook, report: (summary) => reportTask(summary, process.env), changed: paintSoon, exit });
 const decoder = new KeyDecoder();
 const painter = new Painter();
 let paintIsDue = false;

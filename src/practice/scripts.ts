@@ -1,5 +1,6 @@
 /** All that the practice agent can say and do. The project that it talks about is made up. */
 import type { PracticeRequest } from '../main/providers/practice/hooks.ts';
+import { HOW_TO_REPORT } from '../shared/tasks.ts';
 import { styled } from './style.ts';
 
 /** What a script may do in its turn. Each wait rejects when the user interrupts. */
@@ -8,6 +9,8 @@ export interface Stage {
   say(text: string): void;
   /** Shows a finished tool call. */
   show(call: string, output: string, kind?: 'tool' | 'denied'): void;
+  /** Completes its task, with what it said last as the summary. */
+  report(): Promise<void>;
   /** Opens a dialog and gives the index of the choice. The pre-tool hook comes first, unless it is `sudden`. */
   ask(request: PracticeRequest, manner?: 'sudden'): Promise<number>;
 }
@@ -49,6 +52,7 @@ export const WELCOME = [
 
 /** The first keyword in the prompt decides. */
 export function scriptFor(prompt: string): Script {
+  if (prompt.includes(HOW_TO_REPORT)) return asTask(scriptFor(prompt.replace(HOW_TO_REPORT, '')));
   const [, command] = /\brun:\s*(\S.*)/is.exec(prompt) ?? [];
   if (command) return (stage) => runCommand(stage, command.trimEnd());
   const [, word = ''] = new RegExp(`\\b(${Object.keys(KEYWORDS).join('|')})s?\\b`, 'i').exec(prompt) ?? [];
@@ -66,6 +70,13 @@ export async function race(stage: Stage): Promise<void> {
   } else {
     stage.say("I won't push. Your prompt is still in the composer, unsent.");
   }
+}
+
+function asTask(script: Script): Script {
+  return async (stage) => {
+    await script(stage);
+    await stage.report();
+  };
 }
 
 async function afterRace(stage: Stage): Promise<void> {

@@ -31,7 +31,7 @@ export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
 
 export async function startStandIn(
   gateway: Gateway,
-  { hooks = true, rule = RULE, name = undefined as string | undefined } = {},
+  { hooks = true, rule = RULE, name = undefined as string | undefined, draws = true } = {},
 ) {
   const path = join(gateway.home, `${randomUUID().slice(0, 8)}.sock`);
   const server = createServer().listen(path);
@@ -137,6 +137,7 @@ export async function startStandIn(
   });
 
   await self.hook('SessionStart', { source: 'startup' });
+  if (!draws) return self;
   self.draw();
   await agent.ready();
   return self;

@@ -1,7 +1,15 @@
 /** The rules of attention, with no I/O: which notices stand now, and which agents have unread news. */
 import type { AgentView } from '../../shared/agents.ts';
 import type { RecordedEvent } from '../../shared/events.ts';
-import { decisionNotice, type Notice, programNotice, refusalNotice, type TurnEnd, turnNotice } from './notice.ts';
+import {
+  decisionNotice,
+  type Notice,
+  programNotice,
+  refusalNotice,
+  type TurnEnd,
+  taskNotice,
+  turnNotice,
+} from './notice.ts';
 
 /** A program that notifies in a loop must not bury the desktop. */
 const PROGRAM_NOTICES_PER_PANE = 3;
@@ -65,6 +73,10 @@ export class NoticeBoard {
         if (event.result === 'success' && event.subagents > 0) this.#unfinished.set(id, event);
         else this.#finish(subject, event);
         break;
+      case 'task_changed':
+        this.notices.delete(`${id} task`);
+        this.#postTask(taskNotice(subject.view, event));
+        break;
       case 'program_notified':
         if (!repeatsHooks(subject.view)) this.#postProgram(programNotice(subject.view, event), Date.parse(event.time));
         break;
@@ -97,7 +109,15 @@ export class NoticeBoard {
     this.#unfinished.delete(view.id);
     if (end.result === 'interrupted' || end.result === 'none' || this.#watched.has(view.id)) return;
     this.unread.add(view.id);
-    this.#post(turnNotice(view, end, lastMessage));
+    if (!this.notices.has(`${view.id} task`)) this.#post(turnNotice(view, end, lastMessage));
+  }
+
+  /** It stands in for the notice of the turn that it comes with. */
+  #postTask(notice: Notice | null): void {
+    if (!notice || this.#watched.has(notice.agent)) return;
+    this.unread.add(notice.agent);
+    this.notices.delete(`${notice.agent} turn`);
+    this.#post(notice);
   }
 
   #postProgram(notice: Notice, now: number): void {

@@ -42,6 +42,21 @@ export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessa
   return { ...about, topic: 'failed', title: `${name} failed`, body };
 }
 
+/** A decision has a notice of its own. */
+export function taskNotice({ id, name }: AgentView, { state, status_reason }: EventOf<'task_changed'>): Notice | null {
+  const about = { agent: id, cause: `${id} task` };
+  if (state === 'completed') {
+    return { ...about, topic: 'finished', title: `${name} completed its task`, body: 'Its summary is under Tasks.' };
+  }
+  if (state === 'failed') {
+    return { ...about, topic: 'failed', title: `The task of ${name} failed`, body: 'The cause is under Tasks.' };
+  }
+  if (state !== 'input_required' || status_reason?.reason === 'decision_required') return null;
+  const unsent = status_reason?.reason === 'submit_unconfirmed';
+  const body = unsent ? 'Its prompt is not known to have arrived.' : 'Its turn ended without a report.';
+  return { ...about, topic: 'finished', title: `The task of ${name} needs input`, body };
+}
+
 /** The pane's name always comes first, so that a program cannot pass for another pane. */
 export function programNotice({ id, name }: AgentView, said: EventOf<'program_notified'>): Notice {
   const [title, body] = [excerpt(said.title ? `${name}: ${said.title}` : name), excerpt(said.body)];

@@ -1,0 +1,105 @@
+/** One task: its state and the evidence for it, what came of it, and what can be done with it. */
+import { type ReactNode, useState } from 'react';
+import { isFinal, type StatusReason, type TaskView } from '../../shared/tasks.ts';
+import { useAgent } from '../app/agents.ts';
+import { messageOf, request } from '../app/bridge.ts';
+import { leaveFor } from '../palette/leave.ts';
+import { submitOnEnter } from '../palette/submit-on-enter.ts';
+import { Changes } from './changes.tsx';
+import { TaskMark } from './task-row.tsx';
+
+const REASONS: Record<StatusReason['reason'], string> = {
+  decision_required: 'Waiting for your decision',
+  submit_unconfirmed: 'Its prompt is not known to have arrived',
+  turn_ended_without_report: 'Waiting for a follow-up',
+  spawn_failed: 'Could not start',
+  agent_exited: 'Lost its agent',
+  ready_timeout: 'Never got its objective',
+};
+
+export function TaskDetail({ task }: { task: TaskView }): ReactNode {
+  const { id, status_reason, detail, summary, reply, worktree } = task;
+  const agent = useAgent(task.agent_id ?? undefined);
+  const [prompt, setPrompt] = useState('');
+  const [problem, setProblem] = useState<string>();
+  const deciding = status_reason?.reason === 'decision_required';
+  const attempt = (action: Promise<unknown>): void => {
+    setProblem(undefined);
+    action.catch((error) => setProblem(messageOf(error)));
+  };
+
+  return (
+    <section className="task" aria-label="Task">
+      <header>
+        <TaskMark task={task} />
+        <span className="note">{[agent?.name ?? task.agent, id].filter(Boolean).join(' · ')}</span>
+      </header>
+      <div className="task-body">
+        {(status_reason || detail) && (
+          <p className="evidence" data-state={task.state}>
+            {status_reason && <strong>{REASONS[status_reason.reason]}</strong>}
+            {detail}
+          </p>
+        )}
+        <Passage title="Objective" text={task.objective} />
+        <Passage title={summary ? 'Summary' : 'Last reply'} text={summary || reply} />
+        {worktree && <Changes task={task} worktree={worktree} />}
+      </div>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (prompt.trim()) attempt(request('tasks.followUp', { task: id, prompt }).then(() => setPrompt('')));
+        }}
+      >
+        {problem && <p role="alert">{problem}</p>}
+        {agent && !isFinal(task) && (
+          <textarea
+            aria-label="Follow-up"
+            placeholder={deciding ? 'Answer its decision before a follow-up' : 'A follow-up, sent once it is ready'}
+            value={prompt}
+            onChange={({ target }) => setPrompt(target.value)}
+            onKeyDown={submitOnEnter}
+          />
+        )}
+        <footer>
+          {!isFinal(task) && (
+            <button type="button" className="button" onClick={() => attempt(request('tasks.cancel', { task: id }))}>
+              Cancel task
+            </button>
+          )}
+          {isFinal(task) && worktree && !worktree.removed && (
+            <button
+              type="button"
+              className="button"
+              title="Closes its pane too. The branch stays, and uncommitted work is never removed."
+              onClick={() => attempt(request('tasks.removeWorktree', { task: id }))}
+            >
+              Remove worktree
+            </button>
+          )}
+          <span className="spacer" />
+          {agent && (
+            <button type="button" className={deciding ? 'button attention' : 'button'} onClick={() => leaveFor(agent)}>
+              Go to its pane
+            </button>
+          )}
+          {agent && !isFinal(task) && (
+            <button type="submit" className="button primary" disabled={deciding || !prompt.trim()}>
+              Follow up <kbd>Enter</kbd>
+            </button>
+          )}
+        </footer>
+      </form>
+    </section>
+  );
+}
+
+function Passage({ title, text }: { title: string; text: string | null }): ReactNode {
+  if (!text) return null;
+  return (
+    <div>
+      <h3>{title}</h3>
+      <p className="passage">{text}</p>
+    </div>
+  );
+}

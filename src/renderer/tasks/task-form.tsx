@@ -1,0 +1,93 @@
+/** A new task. Its agent starts in the background, so the keyboard goes back to where it was. */
+import { type ReactNode, useEffect, useState } from 'react';
+import { findProfiles, useAgents } from '../app/agents.ts';
+import { messageOf, request } from '../app/bridge.ts';
+import { announce } from '../app/toast.tsx';
+import { Choices } from '../palette/choices.tsx';
+import { closePalette } from '../palette/pages.ts';
+import { submitOnEnter } from '../palette/submit-on-enter.ts';
+import { currentFolder } from '../workspaces/actions.ts';
+import { shortFolder } from '../workspaces/places.ts';
+
+const PLACES = [
+  { value: 'folder', label: 'The folder itself' },
+  { value: 'worktree', label: 'A new worktree' },
+];
+
+export function TaskForm(): ReactNode {
+  const profiles = useAgents((state) => state.profiles).filter(({ is_agent, path }) => is_agent && path);
+  const [objective, setObjective] = useState('');
+  const [chosen, setChosen] = useState<string>();
+  const [cwd, setCwd] = useState(() => shortFolder(currentFolder()));
+  const [place, setPlace] = useState('folder');
+  const [branch, setBranch] = useState('');
+  const [starting, setStarting] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  const profile = chosen ?? profiles[0]?.id;
+  useEffect(() => void findProfiles(), []);
+
+  const start = async (): Promise<void> => {
+    const worktree = place === 'worktree' && { branch: branch.trim() || undefined };
+    const task = await request('tasks.create', { objective, agent: { profile, cwd }, worktree });
+    if (task.state === 'failed') throw new Error(task.detail ?? 'The task could not start.');
+    closePalette();
+    announce(task.agent ? `Task given to ${task.agent}.` : 'The task starts when another has finished.');
+  };
+
+  return (
+    <form
+      className="start-form"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (starting) return;
+        setStarting(true);
+        start().catch((error) => {
+          setProblem(messageOf(error));
+          setStarting(false);
+        });
+      }}
+    >
+      <h2>New task</h2>
+      <label className="field">
+        <span>Objective</span>
+        <textarea
+          data-autofocus
+          required
+          placeholder="What should be done?"
+          value={objective}
+          onChange={({ target }) => setObjective(target.value)}
+          onKeyDown={submitOnEnter}
+        />
+      </label>
+      <Choices
+        legend="Agent"
+        choices={profiles.map(({ id, label }) => ({ value: id, label }))}
+        chosen={profile}
+        onChoose={setChosen}
+      />
+      <label className="field">
+        <span>Folder</span>
+        <input type="text" required value={cwd} onChange={({ target }) => setCwd(target.value)} />
+      </label>
+      <Choices legend="Works in" choices={PLACES} chosen={place} onChoose={setPlace} />
+      {place === 'worktree' && (
+        <label className="field">
+          <span>Branch</span>
+          <input
+            type="text"
+            placeholder="Optional: a name for the new branch"
+            value={branch}
+            onChange={({ target }) => setBranch(target.value)}
+          />
+        </label>
+      )}
+      {problem && <p role="alert">{problem}</p>}
+      <footer>
+        <span className="note">It runs in the background, and tells you when it needs you.</span>
+        <button type="submit" className="button primary" disabled={starting || !profile}>
+          Start task <kbd>Enter</kbd>
+        </button>
+      </footer>
+    </form>
+  );
+}

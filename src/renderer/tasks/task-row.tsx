@@ -1,0 +1,65 @@
+import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { TaskState, TaskView } from '../../shared/tasks.ts';
+import { openPalette } from '../palette/pages.ts';
+import { useTaskList } from './store.ts';
+
+/** The sidebar is for what goes on now. The panel has the rest. */
+const IN_SIDEBAR = 8;
+const TITLE_LENGTH = 120;
+
+const LOOKS: Record<TaskState, { word: string; Shape: LucideIcon; status: string }> = {
+  pending: { word: 'Pending', Shape: CircleDashed, status: 'waiting' },
+  working: { word: 'Working', Shape: CircleDot, status: 'working' },
+  input_required: { word: 'Needs input', Shape: Hand, status: 'needs_you' },
+  completed: { word: 'Completed', Shape: CircleCheck, status: 'completed' },
+  failed: { word: 'Failed', Shape: CircleX, status: 'failed' },
+  canceled: { word: 'Canceled', Shape: Ban, status: 'exited' },
+};
+
+export function TaskMark({ task }: { task: TaskView }): ReactNode {
+  const { word, Shape, status } = LOOKS[task.state];
+  return (
+    <span className="status" data-status={status}>
+      <Shape />
+      <span>{word}</span>
+    </span>
+  );
+}
+
+export function TaskRow({ task, current = false }: { task: TaskView; current?: boolean }): ReactNode {
+  const title = task.objective.trimStart().slice(0, TITLE_LENGTH).split('\n')[0];
+  return (
+    <li>
+      <button
+        type="button"
+        className="agent-row task-row"
+        title={title}
+        aria-current={current}
+        data-autofocus={current || undefined}
+        onClick={() => openPalette({ name: 'tasks', task: task.id })}
+      >
+        <span className="name">{title}</span>
+        <TaskMark task={task} />
+      </button>
+    </li>
+  );
+}
+
+export function SidebarTasks(): ReactNode {
+  const tasks = useTaskList();
+  return (
+    <>
+      {tasks.slice(0, IN_SIDEBAR).map((task) => (
+        <TaskRow key={task.id} task={task} />
+      ))}
+      {tasks.length > IN_SIDEBAR && (
+        <li>
+          <button type="button" className="agent-row note" onClick={() => openPalette({ name: 'tasks' })}>
+            Show all {tasks.length}
+          </button>
+        </li>
+      )}
+    </>
+  );
+}
