@@ -20,6 +20,13 @@ async function explore(firstSeed: number, schedules: number) {
   return { broken: null, outcomes };
 }
 
+test.for([254, 2060, 38371, 178239, 285868])(
+  'schedule %i, which takes a rare path, breaks no promise',
+  async (seed) => {
+    expect((await play(seed)).violations).toEqual([]);
+  },
+);
+
 function remove(prototype: object, method: string) {
   const spy = vi.spyOn(prototype, method).mockImplementation(() => {});
   onTestFinished(() => spy.mockRestore());

@@ -77,12 +77,11 @@ export class Interlock {
 
     const submission = await this.#guard.whenSafe(pasteBy, (now, wakeAt) => {
       this.#guard.insist(this.#attempt.objections());
-      if (!this.#paste(prompt.pastes[0] ?? '', now)) return wakeAt(now + PASTE_ALLOWANCE_MS);
-      const begun = new Submission(
-        prompt,
-        this.#target,
-        isBlind({ isAgent: provider.isAgent, reading: tracker.reading }),
-      );
+      const blind = this.#isBlind();
+      // An agent's screen that has only just become unknown may be half of a repaint, with a draft in the other half.
+      const doubtful = blind && provider.isAgent && !tracker.state(now).stability.stable;
+      if (doubtful || !this.#paste(prompt.pastes[0] ?? '', now)) return wakeAt(now + PASTE_ALLOWANCE_MS);
+      const begun = new Submission(prompt, this.#target, blind);
       this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: begun.id };
       pasted(begun);
       return begun;
@@ -112,13 +111,13 @@ export class Interlock {
   #arrived(submission: Submission): boolean {
     const { prompt, blind } = submission;
     const { composer, activity } = this.#target.tracker.reading;
-    if (!composer) return blind && this.#target.frames > this.#framesAtPaste && this.#stillBlind();
+    if (!composer) return blind && this.#target.frames > this.#framesAtPaste && this.#isBlind();
     const routed =
       composer.route === 'agent' ? activity !== 'unknown' : composer.route === 'completion' && prompt.isCommand;
     return routed && submission.fills(composer);
   }
 
-  #stillBlind(): boolean {
+  #isBlind(): boolean {
     return isBlind({ isAgent: this.#target.provider.isAgent, reading: this.#target.tracker.reading });
   }
 

@@ -40,8 +40,8 @@ type Stage =
 export class Submission {
   readonly id = newId('sub');
   readonly prompt: Prompt;
-  /** It went to a screen with no composer to watch. */
-  readonly blind: boolean;
+  /** There has been no composer to watch it in. */
+  blind: boolean;
   readonly #target: Target;
   #stage: Stage = { name: 'pasted' };
   #baseline: Baseline | null = null;
@@ -131,6 +131,7 @@ export class Submission {
   /** `composerIsLent` says that the text in the composer is another submission's. */
   observe(now: number, composerIsLent: boolean): void {
     const stage = this.#stage;
+    if (this.#target.tracker.reading.composer) this.blind = false;
     if (stage.name === 'parked') this.#observeParked(stage, now);
     else if (stage.name === 'entered') this.#observeEntered(stage, now);
     if (this.#stage.name === 'taken' && !composerIsLent) this.#observeTaken(this.#stage, now);
