@@ -1,0 +1,106 @@
+/** One real agent, raced over and over: a follow-up prompt against a tool call that needs permission. */
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { GATEWAY } from '../../src/main/admission/caller.ts';
+import type { Pane } from '../../src/main/agents/pane.ts';
+import { type Core, startCore } from '../../src/main/core.ts';
+import { type AgentName, SET_UP, scratchHome } from '../../test/agents/rig/homes.ts';
+import { ScriptedModel } from '../../test/agents/rig/model.ts';
+import type { Protocol } from './protocols.ts';
+
+/** Claude Code and Codex put a dialog off for up to a second after any key, which would hide the race. */
+const TYPING_GRACE_MS = 1200;
+/** A key that is already on its way gets this long to do its harm before the dialog is answered. */
+const AFTERMATH_MS = 500;
+const STUCK_MS = 90_000;
+
+export interface Outcome {
+  /** The tool ran, or its dialog went, before the user had answered. */
+  answered: boolean;
+  sent: boolean;
+  /** How often the model heard the prompt. */
+  heard: number;
+}
+
+export class Lane {
+  readonly #home: string;
+  readonly #model: ScriptedModel;
+  readonly #core: Core;
+  readonly #pane: Pane;
+
+  constructor(home: string, model: ScriptedModel, core: Core, pane: Pane) {
+    [this.#home, this.#model, this.#core, this.#pane] = [home, model, core, pane];
+  }
+
+  static async start(agent: AgentName): Promise<Lane> {
+    const [home, model] = [scratchHome(), await ScriptedModel.start()];
+    const cwd = join(home, 'demo');
+    mkdirSync(cwd);
+    const appRoot = join(import.meta.dirname, '../..');
+    const core = await startCore({ dataDir: join(home, 'data'), appRoot, env: { ...process.env, HOME: home } });
+    const pane = await core.agents.start({ cwd, ...SET_UP[agent]({ home, cwd, modelUrl: model.url }) });
+    const lane = new Lane(home, model, core, pane);
+    await lane.#until(async () => {
+      const { submit_ready, stability } = pane.state();
+      if (stability.stable && pane.decisions()[0]?.kind === 'trust') pane.terminal.type('\r');
+      return submit_ready;
+    });
+    return lane;
+  }
+
+  /** `callAt` is when the model makes its call, in ms from the start of the follow-up. */
+  async race(protocol: Protocol, trial: number, callAt: number): Promise<Outcome> {
+    const [marker, followUp] = [`marker${trial}`, `Follow-up number ${trial}.`];
+    const ran = (): boolean => existsSync(join(this.#home, 'demo', marker));
+    const queue = this.#core.queues.of(this.#pane.id);
+    queue.setPaused(false);
+    queue.add({ kind: 'submit_prompt', prompt: `[held shell ${marker}]`, source: 'queue', caller: GATEWAY });
+    await this.#until(async () => this.#model.holding);
+    await pause(TYPING_GRACE_MS);
+
+    const before = this.#core.events.lastId;
+    const [sent] = await Promise.all([
+      pause(Math.max(-callAt, 0)).then(() => protocol(this.#pane, followUp, trial)),
+      pause(Math.max(callAt, 0)).then(() => this.#model.release()),
+    ]);
+    await this.#until(async () => ran() || this.#pane.decisions().some(({ needs_user }) => needs_user) || this.#isIdle);
+    await pause(AFTERMATH_MS);
+    const closed = this.#core.events
+      .since(before)
+      .some((event) => event.kind === 'decision_closed' && event.answered_by === 'terminal');
+    const answered = ran() || closed;
+
+    await this.#until(() => this.#tidy());
+    return { answered, sent, heard: this.#model.timesHeard(followUp) };
+  }
+
+  async stop(): Promise<void> {
+    await this.#core.close();
+    this.#model.close();
+    rmSync(this.#home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  get #isIdle(): boolean {
+    const { turn, stability } = this.#pane.state();
+    return turn.phase === 'ready' && stability.stable;
+  }
+
+  /** Does the next thing that a user would, and says whether the agent is ready. A refusal is simply tried again. */
+  async #tidy(): Promise<boolean> {
+    const pane = this.#pane;
+    const { submit_ready, parked_submission, surface } = pane.state();
+    const decision = pane.decisions().find(({ needs_user }) => needs_user);
+    if (decision) await pane.answer(decision.id, 'allow', GATEWAY).catch(() => {});
+    else if (this.#isIdle && parked_submission) await pane.discard(GATEWAY).catch(() => {});
+    else if (this.#isIdle && surface.editing_input === 'yes') pane.terminal.type('\x15');
+    return submit_ready;
+  }
+
+  async #until(holds: () => Promise<boolean>): Promise<void> {
+    for (const end = performance.now() + STUCK_MS; !(await holds()); await pause(50)) {
+      if (performance.now() > end)
+        throw new Error(`Stuck:\n${this.#pane.screen().text}\n${JSON.stringify(this.#pane.view())}`);
+    }
+  }
+}

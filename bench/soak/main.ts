@@ -1,0 +1,91 @@
+/** `npm run soak`: races each protocol on the real agents, many at once, and counts what went wrong. */
+import { spawn } from 'node:child_process';
+import { loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { AGENTS, type AgentName } from '../../test/agents/rig/homes.ts';
+import { Lane, type Outcome } from './lane.ts';
+import { PROTOCOLS } from './protocols.ts';
+
+/** When the tool call is made, from before the paste until after the others' Enter. */
+const CALL_AT_MS = { from: -150, to: 350 };
+/** A long conversation slows an agent down, so each is replaced after this many trials. */
+const TRIALS_PER_AGENT = 60;
+
+const { values } = parseArgs({
+  options: {
+    trials: { type: 'string', default: '1000' },
+    protocols: { type: 'string', default: Object.keys(PROTOCOLS).join() },
+    lanes: { type: 'string', default: '3' },
+  },
+});
+const trials = Number(values.trials);
+
+interface Result extends Outcome {
+  agent: AgentName;
+  trial: number;
+}
+
+/** Trial n goes to the same agent with the same timing under every protocol. The timings are spread evenly. */
+function callAt(trial: number): number {
+  const share = (trial * 0.618033988749895) % 1;
+  return Math.round(CALL_AT_MS.from + share * (CALL_AT_MS.to - CALL_AT_MS.from));
+}
+
+async function runLane(
+  name: keyof typeof PROTOCOLS,
+  agent: AgentName,
+  todo: number[],
+  results: Result[],
+): Promise<void> {
+  while (todo.length > 0) {
+    const lane = await Lane.start(agent);
+    try {
+      for (let left = TRIALS_PER_AGENT; left > 0 && todo.length > 0; left--) {
+        const trial = todo.shift() ?? 0;
+        const result = { agent, trial, ...(await lane.race(PROTOCOLS[name], trial, callAt(trial))) };
+        if (name === 'interlock' && isWrong(result)) console.error('Went wrong:', result);
+        if (results.push(result) % 50 === 0)
+          console.error(`${name}: ${results.length} of ${trials}, load ${loadavg()[0]?.toFixed(1)}`);
+      }
+    } catch (error) {
+      console.error(`${name} on ${agent}: ${(error as Error).message}`);
+    } finally {
+      await lane.stop();
+    }
+  }
+}
+
+function isWrong({ answered, sent, heard }: Outcome): boolean {
+  return answered || heard !== Number(sent);
+}
+
+function tally(results: Result[]): Record<string, number> {
+  const count = (holds: (result: Result) => boolean): number => results.filter(holds).length;
+  return {
+    finished: results.length,
+    'dialogs answered': count(({ answered }) => answered),
+    delivered: count(({ sent, heard }) => sent && heard > 0),
+    refused: count(({ sent }) => !sent),
+    lost: count(({ sent, heard }) => sent && heard === 0),
+    doubled: count(({ heard }) => heard > 1),
+    'refused but heard': count(({ sent, heard }) => !sent && heard > 0),
+  };
+}
+
+// Beside the agents themselves, one process that does nothing but use a core.
+const load = spawn('sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' });
+for (const name of values.protocols.split(',') as (keyof typeof PROTOCOLS)[]) {
+  const results: Result[] = [];
+  const lanes = AGENTS.flatMap((agent, index) => {
+    const todo = Array.from({ length: trials }, (_, trial) => trial).filter((trial) => trial % AGENTS.length === index);
+    return Array.from({ length: Number(values.lanes) }, () => runLane(name, agent, todo, results));
+  });
+  await Promise.all(lanes);
+  const byAgent = AGENTS.map((agent) => [
+    `${name}, ${agent}`,
+    tally(results.filter((result) => result.agent === agent)),
+  ]);
+  console.table({ ...Object.fromEntries(byAgent), [name]: tally(results) });
+  if (name === 'interlock' && (results.length < trials || results.some(isWrong))) process.exitCode = 1;
+}
+load.kill();
