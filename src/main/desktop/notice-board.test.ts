@@ -139,3 +139,17 @@ test('the settings silence everything but the interlock', () => {
   expect(wanted({ turns: false })).toEqual(['decision', 'program', 'busy']);
   expect(wanted({ turns: false, decisions: false, programs: false })).toEqual(['busy']);
 });
+
+test('a task’s news stands in for its turn’s, whichever comes first, and leaves a decision to its own notice', () => {
+  const { hear, end, titles } = setUp();
+  hear('task_changed', { state: 'input_required', status_reason: { reason: 'decision_required' } });
+  expect(titles()).toEqual([]);
+  end('success');
+  hear('task_changed', { state: 'input_required', status_reason: { reason: 'turn_ended_without_report' } });
+  expect(titles()).toEqual(['The task of api needs input']);
+  hear('task_changed', { state: 'working', status_reason: null });
+  expect(titles()).toEqual([]);
+  hear('task_changed', { state: 'completed', status_reason: null });
+  end('success');
+  expect(titles()).toEqual(['api completed its task']);
+});

@@ -1,0 +1,48 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { git, makeRepository } from '../test/support/repository.ts';
+import { expect, test } from './fixture.ts';
+
+test('a task runs in a worktree behind the user’s pane, waits on its decision, and keeps uncommitted work', async ({
+  desktop,
+}) => {
+  const { page, palette } = desktop;
+  makeRepository(desktop.folder);
+  const mine = await desktop.startPractice('mine');
+  await desktop.runCommand('Go to mine');
+  await desktop.runCommand('New task');
+  await page.keyboard.type('Edit the retry delay so that it backs off');
+  await palette.getByRole('radio', { name: 'Practice' }).check();
+  await palette.getByRole('radio', { name: 'A new worktree' }).check();
+  await palette.getByLabel('Branch').fill('backoff');
+  await page.keyboard.press('Enter');
+
+  const row = page.getByRole('list', { name: 'Tasks' }).getByRole('button', { name: 'Edit the retry delay' });
+  await expect(row).toContainText('Needs input');
+  await expect(mine.keyboard).toBeFocused();
+  const [{ agent, worktree }] = (await desktop.call('GET', '/tasks')).body.tasks;
+  writeFileSync(join(worktree.path, 'src/retry.ts'), 'export const DELAY = 250; // <b>doubles</b>\n');
+  await row.click();
+  const task = palette.getByRole('region', { name: 'Task' });
+  await expect(task).toContainText('Waiting for your decision');
+  await expect(task).toContainText('+export const DELAY = 250; // <b>doubles</b>');
+  await task.getByLabel('Follow-up').fill('Then explain it');
+  await page.keyboard.press('Enter');
+  await expect(task.getByRole('alert')).toContainText('waiting for a decision');
+  await expect(task.getByLabel('Follow-up')).toHaveValue('Then explain it');
+
+  await task.getByRole('button', { name: 'Go to its pane' }).click();
+  await desktop.pane(agent).card.getByRole('button', { name: 'Allow' }).click();
+  await expect(row).toContainText('Completed');
+  await expect.poll(() => desktop.isSettled(agent)).toBe(true);
+  await desktop.runCommand('Show the tasks');
+  await expect(task).toContainText('Retries now start at 250 ms');
+  await task.getByRole('button', { name: 'Remove worktree' }).click();
+  await expect(task.getByRole('alert')).toContainText('uncommitted work');
+
+  git(worktree.path, 'commit', '-am', 'Back off');
+  await task.getByRole('button', { name: 'Remove worktree' }).click();
+  await expect(task).toContainText('The worktree is removed');
+  expect(existsSync(worktree.path)).toBe(false);
+  expect(git(desktop.folder, 'log', '-1', '--format=%s', 'backoff')).toBe('Back off');
+});
