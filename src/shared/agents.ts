@@ -60,6 +60,10 @@ export const ProfileView = z.object({
   label: z.string(),
   is_agent: z.boolean(),
   path: z.string().nullable().describe('Where its program was found'),
+  headless: z
+    .enum(['denies_tools', 'runs_tools_unasked'])
+    .nullable()
+    .describe('What its headless mode, if it has one, does instead of asking'),
 });
 export type ProfileView = z.infer<typeof ProfileView>;
 

@@ -39,11 +39,12 @@ export class Starter {
 
   async profiles(): Promise<ProfileView[]> {
     const plans = await Promise.all(PROVIDERS.map(({ id }) => this.plan({ profile: id })));
-    return plans.map(({ provider: { id, label, isAgent }, command: [program = ''], env }) => ({
+    return plans.map(({ provider: { id, label, isAgent, headless }, command: [program = ''], env }) => ({
       id,
       label,
       is_agent: isAgent,
       path: findProgram(program, env, homedir()),
+      headless: headless ? (headless.runsToolsUnasked ? 'runs_tools_unasked' : 'denies_tools') : null,
     }));
   }
 

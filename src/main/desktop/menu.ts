@@ -48,7 +48,20 @@ const MENUS: Record<string, Entry[]> = {
     LINE,
     ...family(/^theme_/),
   ],
-  Agent: ['prompt', 'review', 'inbox', 'inspect', LINE, 'resume', 'discard'],
+  Agent: [
+    'prompt',
+    'review',
+    'inbox',
+    'inspect',
+    LINE,
+    'resume',
+    'discard',
+    LINE,
+    'queue',
+    'reminders',
+    'mail',
+    'interrupt',
+  ],
   Go: [...family(/^(next|previous)_/), LINE, ...family(/^focus_/), LINE, ...family(/^workspace_/)],
 };
 

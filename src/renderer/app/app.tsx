@@ -3,6 +3,7 @@ import { reveal } from '../layout/dock.ts';
 import { Splits } from '../layout/splits.tsx';
 import { closePalette } from '../palette/pages.ts';
 import { Palette } from '../palette/palette.tsx';
+import { announceMail } from '../queue/arrivals.ts';
 import { SettingsProblems } from '../settings/problems.tsx';
 import { Sidebar } from '../workspaces/sidebar.tsx';
 import { useAgents } from './agents.ts';
@@ -16,6 +17,7 @@ import { Welcome } from './welcome.tsx';
 export function App(): ReactNode {
   const empty = useAgents(({ agents }) => agents.length === 0);
   useEffect(bindShortcuts, []);
+  useEffect(announceMail, []);
   useEffect(
     () =>
       listen('agents.reveal', ({ agent }) => {

@@ -8,7 +8,9 @@ import { PALETTE_ACTIONS } from '../palette/commands.ts';
 import { openPalette } from '../palette/pages.ts';
 import { discardParked, resumeParked } from '../pane/actions.ts';
 import { closeAgent } from '../pane/closing.ts';
+import { QUEUE_ACTIONS } from '../queue/commands.ts';
 import { SETTINGS_ACTIONS } from '../settings/commands.ts';
+import { TASK_ACTIONS } from '../tasks/commands.ts';
 import { TERMINAL_ACTIONS } from '../terminal/commands.ts';
 import { WORKSPACE_ACTIONS } from '../workspaces/commands.ts';
 import type { Action } from './actions.ts';
@@ -23,6 +25,8 @@ const ACTIONS: Record<CommandId, Action> = {
   ...PALETTE_ACTIONS,
   ...TERMINAL_ACTIONS,
   ...ATTENTION_ACTIONS,
+  ...TASK_ACTIONS,
+  ...QUEUE_ACTIONS,
   start: { icon: Plus, action: () => () => openPalette({ name: 'start' }) },
   inspect: {
     icon: Activity,

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { useAgents } from '../app/agents.ts';
 import { currentWorkspace, openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
 
-export type PanePart = 'terminal' | 'cards' | 'inspector';
+export type PanePart = 'terminal' | 'cards' | 'inspector' | 'agenda';
 
 /** Where the user asked to go. That pane may not be drawn yet, so it takes the keyboard itself and clears this. */
 export const useWantedFocus = create<{ agent: string; part: PanePart } | null>(() => null);

@@ -5,7 +5,7 @@ const agent = ({ ready = true, depth = 0, ...rest } = {}) => ({
   is_agent: true,
   exit_code: null,
   decisions: [],
-  queue: { depth, paused: null },
+  queue: { depth, paused: null, entries: [] },
   state: {
     submit_ready: ready,
     turn: { phase: ready ? 'ready' : 'active' },

@@ -2,7 +2,7 @@
 import type { AgentView } from '../../shared/agents.ts';
 import type { Manner } from '../../shared/palette.ts';
 import type { Verdict } from '../../shared/prompts.ts';
-import { needsUser } from '../pane/status.ts';
+import { hasCard } from '../pane/status.ts';
 
 export interface Forecast {
   outcome: 'send' | 'wait' | 'refuse';
@@ -16,7 +16,7 @@ export function naturalManner(recipients: AgentView[]): Manner {
   const isBusy = (agent: AgentView): boolean =>
     agent.is_agent &&
     agent.exit_code === null &&
-    !needsUser(agent) &&
+    !hasCard(agent) &&
     (!agent.state.submit_ready || agent.queue.depth > 0);
   return recipients.some(isBusy) ? 'queue' : 'ready_only';
 }

@@ -1,10 +1,13 @@
 import type { AgentView } from '../../shared/agents.ts';
 import { reveal } from '../layout/dock.ts';
-import { needsUser } from '../pane/status.ts';
+import { hasCard, queueIsHeld } from '../pane/status.ts';
+import { openAgenda } from '../queue/open.ts';
 import { closePalette } from './pages.ts';
 
 /** Closes the palette and goes to a pane: to its card if it has one, where a stray key cannot answer the dialog. */
 export function leaveFor(agent: AgentView): void {
   closePalette();
-  reveal(agent.id, needsUser(agent) ? 'cards' : 'terminal');
+  if (hasCard(agent)) reveal(agent.id, 'cards');
+  else if (queueIsHeld(agent)) openAgenda(agent.id, 'Queue');
+  else reveal(agent.id);
 }

@@ -1,11 +1,13 @@
 /** Starting an agent in one step: which, where, and if wanted in a new worktree and with a first prompt. */
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { findProfiles, useAgents } from '../app/agents.ts';
 import { messageOf, request } from '../app/bridge.ts';
 import { currentFolder, startAgent } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { Choices } from './choices.tsx';
+import { type HeadlessChoice, HeadlessOption } from './headless-option.tsx';
 import { closePalette } from './pages.ts';
+import { submitOnEnter } from './submit-on-enter.ts';
 
 export function StartForm({ profile: suggested }: { profile?: string }): ReactNode {
   const profiles = useAgents((state) => state.profiles);
@@ -14,6 +16,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
   const [name, setName] = useState('');
   const [branch, setBranch] = useState('');
   const [prompt, setPrompt] = useState('');
+  const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
   const [starting, setStarting] = useState(false);
   const [problem, setProblem] = useState<string>();
   const found = profiles.filter(({ path }) => path);
@@ -31,6 +34,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       name: name.trim() || undefined,
       branch: branch.trim() || undefined,
       prompt: profile?.is_agent && prompt.trim() ? prompt : undefined,
+      ...(profile?.headless && mode.headless && { headless: true, allow_unasked_tools: mode.accepted === profile.id }),
     }).then(closePalette, (error) => {
       setProblem(messageOf(error));
       setStarting(false);
@@ -93,6 +97,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
           />
         </label>
       )}
+      {profile?.headless && <HeadlessOption profile={profile} choice={mode} onChange={setMode} />}
       {problem && <p role="alert">{problem}</p>}
       <footer>
         <span className="note">{profile?.is_agent && 'Shift+Enter starts a new line in the prompt.'}</span>
@@ -102,10 +107,4 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       </footer>
     </form>
   );
-}
-
-function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-  event.preventDefault();
-  event.currentTarget.form?.requestSubmit();
 }

@@ -9,6 +9,7 @@ import {
   Columns2,
   Ellipsis,
   Hand,
+  ListOrdered,
   LoaderCircle,
   type LucideIcon,
   Maximize2,
@@ -29,6 +30,7 @@ import { useShortcut } from '../app/shortcuts.ts';
 import { toggleInspector, useInspecting } from '../inspector/open.ts';
 import { reveal } from '../layout/dock.ts';
 import { toggleZoom } from '../layout/moves.ts';
+import { closeAgenda, openAgenda, useAgendaTab } from '../queue/open.ts';
 import { openShell } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { beginRenaming, Renamable } from '../workspaces/renaming.tsx';
@@ -43,6 +45,7 @@ const LOOKS: Record<Status, { word: string; Shape: LucideIcon }> = {
   shell: { word: 'Shell', Shape: SquareTerminal },
   working: { word: 'Working', Shape: LoaderCircle },
   waiting: { word: 'Waiting', Shape: Ellipsis },
+  queue_paused: { word: 'Queue paused', Shape: CirclePause },
   unknown: { word: 'Unknown', Shape: CircleHelp },
   draft: { word: 'Draft', Shape: Pencil },
   settling: { word: 'Settling', Shape: CircleDashed },
@@ -86,6 +89,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
   const unfenced = missingFence(agent);
   const untested = untestedVersion(agent);
   const inspecting = useInspecting(id);
+  const planning = useAgendaTab(id) !== undefined;
   return (
     <div className="pane-details">
       {unfenced && (
@@ -98,6 +102,9 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
         <span className="untested" role="img" aria-label="Untested version" title={untested}>
           <TriangleAlert />
         </span>
+      )}
+      {agent.headless && (
+        <span title="It has no terminal to type into. Send it prompts from the palette or its queue.">Headless</span>
       )}
       {agent.is_agent && <span className="place">{agent.label}</span>}
       <span className="openers">
@@ -112,6 +119,15 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
           Icon={zoomed ? Minimize2 : Maximize2}
           pressed={zoomed}
           run={() => toggleZoom(id)}
+        />
+      )}
+      {agent.is_agent && (
+        <PaneButton
+          command="queue"
+          label={`Queue, reminders and mail of ${name}`}
+          Icon={ListOrdered}
+          pressed={planning}
+          run={() => (planning ? closeAgenda(id) : openAgenda(id, 'Queue'))}
         />
       )}
       <PaneButton

@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
-import { missingFence, statusOf } from './status.ts';
+import { missingFence, needsUser, statusOf } from './status.ts';
 
 const agent = ({ phase = 'ready', stable = true, hooks = 'active', ...rest }) => ({
   is_agent: true,
   exit_code: null,
   decisions: [],
+  queue: { paused: null, depth: 0, entries: [] },
   state: {
     turn: { phase },
     stability: { stable },
@@ -34,4 +35,14 @@ test('an agent whose hooks are silent has no fence, while a shell needs none', (
   expect(missingFence(agent({ hooks: 'stale' }))).toContain('did not report');
   expect(missingFence(agent({}))).toBeNull();
   expect(missingFence(agent({ hooks: 'unavailable', is_agent: false }))).toBeNull();
+});
+
+test('a queue needs the user while its pause holds something back, or a request in it is uncertain', () => {
+  const queues = [
+    { paused: 'The turn failed.', depth: 1, entries: [{ state: 'accepted' }] },
+    { paused: null, depth: 1, entries: [{ state: 'uncertain' }] },
+    { paused: 'It was paused on request.', depth: 0, entries: [] },
+    { paused: null, depth: 1, entries: [{ state: 'accepted' }] },
+  ];
+  expect(queues.map((queue) => needsUser(agent({ queue })))).toEqual([true, true, false, false]);
 });

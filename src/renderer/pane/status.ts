@@ -9,19 +9,22 @@ export type Status =
   | 'shell'
   | 'working'
   | 'waiting'
+  | 'queue_paused'
   | 'unknown'
   | 'draft'
   | 'settling'
   | 'failed'
   | 'ready';
 
-export function statusOf({ exit_code, decisions, is_agent, state }: AgentView): Status {
+export function statusOf(agent: AgentView): Status {
+  const { exit_code, decisions, is_agent, state } = agent;
   if (exit_code !== null) return 'exited';
   if (decisions.some(({ needs_user }) => needs_user)) return 'needs_you';
   if (state.parked_submission) return 'parked';
   if (!is_agent) return 'shell';
   if (state.turn.phase === 'active') return 'working';
   if (state.turn.phase === 'blocked') return 'waiting';
+  if (queueIsHeld(agent)) return 'queue_paused';
   if (state.surface.editing_input === 'yes') return 'draft';
   // A screen that moves is no proof of work.
   if (!state.stability.stable) return 'settling';
@@ -30,6 +33,15 @@ export function statusOf({ exit_code, decisions, is_agent, state }: AgentView): 
 }
 
 export function needsUser(agent: AgentView): boolean {
+  return hasCard(agent) || queueIsHeld(agent);
+}
+
+/** Something in its queue goes nowhere until the user says so. */
+export function queueIsHeld({ queue }: AgentView): boolean {
+  return (queue.paused !== null && queue.depth > 0) || queue.entries.some(({ state }) => state === 'uncertain');
+}
+
+export function hasCard(agent: AgentView): boolean {
   return ['needs_you', 'parked'].includes(statusOf(agent));
 }
 

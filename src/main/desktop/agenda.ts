@@ -1,0 +1,48 @@
+/** The window's door onto each pane's queue, reminders and mail. */
+import type { AGENDA_REQUESTS } from '../../shared/agenda.ts';
+import type { Push } from '../../shared/ipc.ts';
+import { OPERATOR } from '../../shared/mail.ts';
+import { WINDOW } from '../admission/caller.ts';
+import type { Services } from '../orchestration/services.ts';
+import type { Handlers } from './requests.ts';
+
+export type AgendaHandlers = Pick<Handlers, keyof typeof AGENDA_REQUESTS>;
+
+const BY_HAND = { source: 'queue', caller: WINDOW } as const;
+
+export function createAgendaHandlers({ agents, queues, reminders, mail, notifier }: Services): AgendaHandlers {
+  return {
+    'agenda.get': ({ agent }) => {
+      const pane = agents.get(agent);
+      const [inbox, yours] = [mail.list(pane.id), mail.list(OPERATOR)];
+      return { reminders: reminders.list(pane), notifier: notifier.of(pane), inbox, yours };
+    },
+
+    'queue.add': ({ agent, prompt }) => void queues.of(agent).add({ kind: 'submit_prompt', prompt, ...BY_HAND }),
+    'queue.interrupt': ({ agent }) => void queues.of(agent).add({ kind: 'interrupt', prompt: '', ...BY_HAND }),
+    'queue.pause': ({ agent, paused }) => queues.of(agent).setPaused(paused),
+    'queue.prompt': ({ agent, id }) => queues.of(agent).get(id).prompt,
+    'queue.edit': ({ agent, id, change }) => void queues.of(agent).edit(id, change, WINDOW),
+    'queue.cancel': ({ agent, id }) => void queues.of(agent).cancel(id, WINDOW),
+    'queue.retry': ({ agent, id }) => void queues.of(agent).retry(id),
+
+    'reminders.add': ({ agent, reminder }) => void reminders.add(agents.get(agent), [reminder], WINDOW),
+    'reminders.pause': ({ agent, id, paused }) => void reminders.setPaused(agents.get(agent), id, paused, WINDOW),
+    'reminders.delete': ({ agent, id }) => reminders.delete(agents.get(agent), id, WINDOW),
+
+    'mail.send': (message) => void mail.send(message, WINDOW),
+    'mail.read': ({ ids }) => void mail.read(OPERATOR, ids),
+    'mail.notify': ({ agent, ...change }) => void notifier.set(agents.get(agent), change),
+  };
+}
+
+/** For as long as the core runs. */
+export function pushAgendaChanges({ reminders, mail, notifier, events }: Services, push: Push): void {
+  const changed = (inbox: string): void => push('agenda.changed', { inbox });
+  reminders.on('changed', changed);
+  mail.on('changed', changed);
+  notifier.on('changed', changed);
+  events.on('event', (event) => {
+    if (event.kind === 'mail_sent' && event.to === OPERATOR) push('mail.arrived', { from: event.from });
+  });
+}

@@ -1,0 +1,8 @@
+import type { Request, RequestName } from '../../shared/ipc.ts';
+import { request } from '../app/bridge.ts';
+import { complain } from '../app/toast.tsx';
+
+/** For a change whose result shows by itself, so that only its refusal needs words. */
+export function act<Name extends RequestName>(name: Name, body: Request<Name>): void {
+  request(name, body).catch(complain);
+}

@@ -1,0 +1,24 @@
+import { CirclePause, ListOrdered } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentView } from '../../shared/agents.ts';
+import { queueIsHeld } from '../pane/status.ts';
+import { openAgenda } from './open.ts';
+import { describeQueue } from './wording.ts';
+
+/** One line over the terminal's corner, while something waits or the queue is paused. */
+export function QueueStrip({ agent }: { agent: AgentView }): ReactNode {
+  const { depth, paused, waiting_for } = agent.queue;
+  if (depth === 0 && paused === null) return null;
+  return (
+    <button
+      type="button"
+      className="queue-strip"
+      data-held={queueIsHeld(agent)}
+      onClick={() => openAgenda(agent.id, 'Queue')}
+    >
+      {paused === null ? <ListOrdered /> : <CirclePause />}
+      <strong>{describeQueue(agent.queue)}</strong>
+      <span>{paused ?? waiting_for}</span>
+    </button>
+  );
+}
