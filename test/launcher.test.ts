@@ -31,7 +31,11 @@ test.each([[[]], [['--data-dir', 'my data']], [['--data-dir=here']]])('open %j b
   expect(started('open', ...args)).toEqual(['as_node=', root, ...args, ...SANDBOX_FLAGS]);
 });
 
-test.each([[[]], [['explain', 'a b', '*']], [['open', '--help']], [['open', '--data-dir']]])(
+test('no arguments at all open the app too', () => {
+  expect(started()).toEqual(['as_node=', root, ...SANDBOX_FLAGS]);
+});
+
+test.each([[['--help']], [['explain', 'a b', '*']], [['open', '--help']], [['open', '--data-dir']]])(
   '%j goes to the command line unchanged',
   (args) => {
     const node = ['as_node=1', '--disable-warning=ExperimentalWarning', join(root, 'out/main/cli.js')];

@@ -11,6 +11,7 @@ import { reminderRoutes } from './reminders.ts';
 import { requestRoutes } from './requests.ts';
 import { shellRoutes } from './shell.ts';
 import { taskRoutes } from './tasks.ts';
+import { waitRoutes } from './waits.ts';
 
 export const ROUTES: readonly Route[] = [
   ...agentRoutes,
@@ -20,6 +21,7 @@ export const ROUTES: readonly Route[] = [
   ...mailRoutes,
   ...taskRoutes,
   ...recipeRoutes,
+  ...waitRoutes,
   ...decisionRoutes,
   ...hookRoutes,
   ...shellRoutes,

@@ -1,0 +1,130 @@
+/** Looking at agents, waiting for one, and closing one. */
+import { type Command, Option } from 'commander';
+import type { AgentView } from '../shared/agents.ts';
+import { Refusal } from '../shared/refusal.ts';
+import type { AgentCondition } from '../shared/waits.ts';
+import { STOPPED_BECAUSE } from '../shared/wording.ts';
+import { type Client, connect, path } from './client.ts';
+import { type CommonOptions, gatewayCommand, parseCount, timeoutOption } from './options.ts';
+import { fields, note, print, table } from './output.ts';
+import { type WaitOptions, waiting } from './waiting.ts';
+
+const AWAITED: Record<AgentCondition, string> = {
+  ready: 'be ready',
+  decision: 'ask for a decision',
+  attention: 'be ready or ask for a decision',
+  exit: 'exit',
+};
+
+export function agentCommands(): Command[] {
+  return [
+    gatewayCommand('list', 'list the agents, and what each is doing', 'list --json').alias('ls').action(list),
+    gatewayCommand('state <agent>', 'show whether an agent would take a prompt, and why not', 'state api').action(
+      state,
+    ),
+    gatewayCommand(
+      'read <agent>',
+      "print an agent's screen, or its last reply",
+      'read api --lines 20',
+      'read api --reply',
+    )
+      .option('-n, --lines <count>', 'only the last lines of the screen', parseCount)
+      .addOption(new Option('--reply', 'the last message of its last turn').conflicts('lines'))
+      .action(read),
+    gatewayCommand(
+      'wait <agent>',
+      'wait until an agent is ready, asks for a decision, or exits',
+      'wait api --timeout 10m',
+      'wait api --until attention',
+    )
+      .addOption(
+        new Option('--until <condition>', 'attention is ready or decision')
+          .choices(Object.keys(AWAITED))
+          .default('ready'),
+      )
+      .addOption(timeoutOption())
+      .action(wait),
+    gatewayCommand('close <agent>', 'close a pane and end its processes', 'close api').action(close),
+  ];
+}
+
+export async function listAgents(client: Client): Promise<AgentView[]> {
+  return (await client.call<{ agents: AgentView[] }>('GET', '/v1/agents')).agents;
+}
+
+export async function findAgent(client: Client, idOrName: string): Promise<AgentView> {
+  const agents = await listAgents(client);
+  const found = agents.find(({ id }) => id === idOrName) ?? agents.find(({ name }) => name === idOrName);
+  if (found) return found;
+  const open = agents.length > 0 ? `The agents are ${agents.map(({ name }) => name).join(', ')}.` : 'None is open.';
+  throw new Refusal('no_such_agent', `There is no agent "${idOrName}". ${open}`);
+}
+
+function statusOf({ state, exit_code, is_agent }: AgentView): string {
+  if (exit_code !== null) return `exited (${exit_code})`;
+  if (state.turn.phase === 'blocked') return 'needs you';
+  if (state.parked_submission) return 'parked prompt';
+  if (!is_agent) return 'shell';
+  if (state.submit_ready) return 'ready';
+  return { active: 'working', ready: 'not ready', unknown: 'unknown' }[state.turn.phase];
+}
+
+async function list(options: CommonOptions): Promise<void> {
+  const agents = await listAgents(connect(options));
+  const rows = agents.map((agent) => [
+    agent.name,
+    agent.headless ? `${agent.profile} (headless)` : agent.profile,
+    statusOf(agent),
+    agent.queue.paused ? `${agent.queue.depth} (paused)` : agent.queue.depth,
+    agent.cwd,
+  ]);
+  const none = 'No agent is open. Try `interlock start practice`.';
+  print(options, { agents }, table(['NAME', 'PROFILE', 'STATUS', 'QUEUED', 'FOLDER'], rows, none));
+}
+
+async function state(name: string, options: CommonOptions): Promise<void> {
+  const agent = await findAgent(connect(options), name);
+  const { state, queue, decisions } = agent;
+  const [hooks] = state.observation_channels;
+  const words = fields({
+    Agent: `${agent.name} (${agent.label}, ${agent.id})`,
+    Status: statusOf(agent),
+    'Takes a prompt': state.submit_ready ? 'yes' : `no: ${state.refusal_reasons.join(', ')}`,
+    Decision: decisions.map(({ id, title }) => `${title} (${id})`).join(', '),
+    Parked: state.parked_submission && `because ${STOPPED_BECAUSE[state.parked_submission.reason]}`,
+    'Pending input': state.surface.pending_input,
+    'Last turn': [state.last_turn.result, state.last_turn.error_class].filter(Boolean).join(': '),
+    Hooks: hooks && [hooks.state, hooks.detail].filter(Boolean).join(': '),
+    Queued: [String(queue.depth), queue.paused ?? queue.waiting_for].filter(Boolean).join('. '),
+    'Screen rule': state.diagnostics.rule,
+  });
+  print(options, state, words);
+}
+
+async function read(agent: string, options: CommonOptions & { lines?: number; reply?: true }): Promise<void> {
+  const client = connect(options);
+  if (options.reply) {
+    const last = await client.call<{ reply: string | null }>('GET', path`/v1/agents/${agent}/reply`);
+    if (last.reply === null) note(options, `No reply of ${agent}'s is known. Without --reply, this prints its screen.`);
+    return print(options, last, last.reply ?? '');
+  }
+  const screen = await client.call<{ text: string }>('GET', path`/v1/agents/${agent}/screen`);
+  const lines = screen.text.trimEnd().split('\n');
+  const text = lines.slice(-(options.lines ?? lines.length)).join('\n');
+  print(options, { ...screen, text }, text);
+}
+
+async function wait(name: string, options: CommonOptions & WaitOptions & { until: AgentCondition }): Promise<void> {
+  const client = connect(options);
+  const { until } = options;
+  const { id } = await findAgent(client, name);
+  const concerns = (agentId: string): boolean => agentId === id && until === 'ready';
+  const agent = await waiting(client, options, { what: `${name} to ${AWAITED[until]}`, concerns }, (signal) =>
+    client.call<AgentView>('POST', path`/v1/agents/${id}/wait`, { until }, signal),
+  );
+  print(options, agent, `${agent.name}: ${statusOf(agent)}`);
+}
+
+async function close(agent: string, options: CommonOptions): Promise<void> {
+  print(options, await connect(options).call('DELETE', path`/v1/agents/${agent}`), `Closed ${agent}.`);
+}

@@ -1,0 +1,150 @@
+/** What `interlock doctor` looks at. It sees programs as a new pane would, and changes no setting. */
+import { execFile } from 'node:child_process';
+import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { findProgram, paneEnvironment } from '../main/agents/environment.ts';
+import { type LaunchRequest, prepareLaunch } from '../main/agents/launch.ts';
+import { findVersion, judgeVersion } from '../main/agents/version.ts';
+import type { Environment, Provider } from '../main/providers/provider.ts';
+import { PROVIDERS } from '../main/providers/registry.ts';
+import { parseSettings } from '../main/settings/parse.ts';
+import { defaultDataDir } from '../main/store/data-dir.ts';
+import type { AgentView } from '../shared/agents.ts';
+import { DEFAULT_SETTINGS, describeProblem, type Settings } from '../shared/settings.ts';
+import { listAgents } from './agents.ts';
+import { APP_ROOT } from './app-root.ts';
+import { connect, NotRunning } from './client.ts';
+import type { CommonOptions } from './options.ts';
+
+export interface Check {
+  readonly name: string;
+  /** `warn` is for what Interlock runs without. */
+  readonly status: 'ok' | 'warn' | 'fail';
+  readonly detail: string;
+}
+
+const BUS_TIMEOUT_MS = 3000;
+const NOTIFICATIONS = 'org.freedesktop.Notifications';
+
+export async function examine(options: CommonOptions): Promise<Check[]> {
+  const dataDir = options.dataDir ?? defaultDataDir();
+  const env = await paneEnvironment(process.env);
+  const { settings, checks } = readSettings(join(dataDir, 'settings.jsonc'));
+  const installable = PROVIDERS.filter(({ tested }) => tested);
+  const groups = await Promise.all([
+    checkDataDir(dataDir),
+    checks,
+    checkCurl(env),
+    checkNotifications(env),
+    ...installable.map((provider) => checkAgent(provider, settings, env)),
+    checkGateway(options),
+  ]);
+  return groups.flat();
+}
+
+function checkDataDir(dataDir: string): Check {
+  const name = 'data folder';
+  try {
+    const found = statSync(dataDir, { throwIfNoEntry: false });
+    if (!found) return { name, status: 'ok', detail: `${dataDir} will be made at the first start.` };
+    if (!found.isDirectory()) return { name, status: 'fail', detail: `${dataDir} is not a folder.` };
+    accessSync(dataDir, constants.R_OK | constants.W_OK);
+    return { name, status: 'ok', detail: dataDir };
+  } catch (error) {
+    return { name, status: 'fail', detail: (error as Error).message };
+  }
+}
+
+function readSettings(file: string): { settings: Settings; checks: Check[] } {
+  const check = (status: Check['status'], detail: string): Check => ({ name: 'settings', status, detail });
+  if (!existsSync(file)) return { settings: DEFAULT_SETTINGS, checks: [check('ok', 'The defaults are in force.')] };
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    const parsed = parseSettings(text, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
+    if (parsed.ok) return { settings: parsed.settings, checks: [check('ok', file)] };
+    const checks = parsed.problems.map((problem) => check('fail', describeProblem(file, problem)));
+    return { settings: DEFAULT_SETTINGS, checks };
+  } catch (error) {
+    return { settings: DEFAULT_SETTINGS, checks: [check('fail', `${file}: ${(error as Error).message}`)] };
+  }
+}
+
+function checkCurl(env: Environment): Check {
+  const found = findProgram('curl', env, process.cwd());
+  return {
+    name: 'curl',
+    status: found ? 'ok' : 'fail',
+    detail: found ?? 'Not on the PATH. Hooks need it: install it.',
+  };
+}
+
+async function checkNotifications(env: Environment): Promise<Check> {
+  const name = 'notifications';
+  const program = findProgram('dbus-send', env, process.cwd());
+  if (!program)
+    return { name, status: 'warn', detail: 'Not checked, as there is no dbus-send to ask the desktop with.' };
+  const question = [
+    `--dest=${NOTIFICATIONS}`,
+    '/org/freedesktop/Notifications',
+    `${NOTIFICATIONS}.GetServerInformation`,
+  ];
+  try {
+    const options = { env, timeout: BUS_TIMEOUT_MS };
+    const { stdout } = await promisify(execFile)(program, ['--session', '--print-reply', ...question], options);
+    return { name, status: 'ok', detail: `Shown by ${/string "(.*)"/.exec(stdout)?.[1] ?? 'the desktop'}.` };
+  } catch {
+    return {
+      name,
+      status: 'warn',
+      detail: 'No notification service answers, so only the window shows what needs you.',
+    };
+  }
+}
+
+async function checkAgent(provider: Provider, settings: Settings, paneEnv: Environment): Promise<Check[]> {
+  const { id: name } = provider;
+  const configured = settings.agents[name];
+  const env = { ...paneEnv, ...configured?.env };
+  const command = configured?.command ?? provider.command({ env, appRoot: APP_ROOT });
+  const invocation = { command, env, cwd: process.cwd() };
+  const [program = ''] = command;
+  const found = findProgram(program, env, invocation.cwd);
+  if (!found) return [{ name, status: 'warn', detail: `"${program}" is not on the PATH.` }];
+
+  const version = judgeVersion(provider, await findVersion(provider, invocation));
+  const tested = version?.in_range ? 'a tested version' : `tested with ${version?.tested}`;
+  const detail = `${version?.found ?? 'An unknown version'} at ${found}; ${tested}.`;
+  return [{ name, status: version?.in_range ? 'ok' : 'warn', detail }, checkHooks({ provider, ...invocation })];
+}
+
+/** Prepares a launch as a pane would, and runs nothing. */
+function checkHooks(request: Omit<LaunchRequest, 'runDir' | 'appRoot'>): Check {
+  const runDir = mkdtempSync(join(tmpdir(), 'interlock-doctor-'));
+  const env = { ...request.env, INTERLOCK_URL: 'http://127.0.0.1', INTERLOCK_TOKEN: 'none' };
+  const { silenced, finish } = prepareLaunch({ ...request, env, runDir, appRoot: APP_ROOT });
+  finish();
+  rmSync(runDir, { recursive: true, force: true });
+  const detail = silenced?.detail ?? 'Nothing found turns them off in this folder.';
+  return { name: `${request.provider.id} hooks`, status: silenced ? 'fail' : 'ok', detail };
+}
+
+async function checkGateway(options: CommonOptions): Promise<Check[]> {
+  const name = 'Interlock';
+  try {
+    const agents = await listAgents(connect(options));
+    return [{ name, status: 'ok', detail: `Running. Open panes: ${agents.length}.` }, ...agents.flatMap(checkChannel)];
+  } catch (error) {
+    return [{ name, status: error instanceof NotRunning ? 'warn' : 'fail', detail: (error as Error).message }];
+  }
+}
+
+function checkChannel({ name, is_agent, exit_code, state }: AgentView): Check[] {
+  if (!is_agent || exit_code !== null) return [];
+  return state.observation_channels.map((channel) => ({
+    name: `hooks of ${name}`,
+    status: channel.state === 'active' ? 'ok' : 'warn',
+    detail: [channel.state, channel.detail].filter(Boolean).join(': '),
+  }));
+}

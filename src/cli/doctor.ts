@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { EXITS } from './failure.ts';
+import { type CommonOptions, gatewayCommand } from './options.ts';
+import { columns, print } from './output.ts';
+
+export function doctorCommand(): Command {
+  return gatewayCommand(
+    'doctor',
+    'check the agents, hooks, notifications and settings; Interlock need not be running',
+  ).action(async (options: CommonOptions) => {
+    const { examine } = await import('./checks.ts');
+    const checks = await examine(options);
+    const ok = checks.every(({ status }) => status !== 'fail');
+    print(options, { ok, checks }, columns(checks.map(({ status, name, detail }) => [status, name, detail])));
+    if (!ok) process.exitCode = EXITS.error.status;
+  });
+}

@@ -1,0 +1,63 @@
+/** The options and arguments that several commands share. */
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { dataDirOption } from './data-dir-option.ts';
+import type { OutputOptions } from './output.ts';
+
+export interface CommonOptions extends OutputOptions {
+  readonly dataDir?: string;
+}
+
+const SECONDS_IN = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
+/** A timer holds no more than 2^31 ms, which is a little longer. */
+const MAX_DAYS = 24;
+
+/** A command that calls the gateway, from a usage such as `send <agent> [prompt]`. */
+export function gatewayCommand(usage: string, description: string, ...examples: string[]): Command {
+  const [name, ...operands] = usage.split(' ');
+  const command = withCommonOptions(new Command(name).description(description));
+  if (operands.length > 0) command.arguments(operands.join(' '));
+  const lines = examples.map((example) => `  interlock ${example}`);
+  return examples.length > 0 ? command.addHelpText('after', ['\nExamples:', ...lines].join('\n')) : command;
+}
+
+/** Here the data folder has no default: a pane keeps to its own token unless one is named. */
+export function withCommonOptions(command: Command): Command {
+  return command
+    .addOption(dataDirOption().default(undefined).helpGroup('Common options:'))
+    .addOption(new Option('--json', 'print JSON, for errors too').helpGroup('Common options:'));
+}
+
+/** With no subcommand named, the first one runs. */
+export function group(name: string, description: string, subcommands: Command[]): Command {
+  const command = new Command(name).description(description);
+  for (const [index, subcommand] of subcommands.entries()) command.addCommand(subcommand, { isDefault: index === 0 });
+  return command;
+}
+
+export function fileOption(what: string): Option {
+  return new Option('-f, --file <path>', `read ${what} from a UTF-8 file`);
+}
+
+/** The gateway would take a relative folder from the home folder, and a person takes it from where they stand. */
+export function cwdOption(description: string): Option {
+  return new Option('--cwd <dir>', description)
+    .default(process.cwd(), 'the current folder')
+    .argParser((dir) => resolve(dir));
+}
+
+export function timeoutOption(): Option {
+  return new Option('--timeout <time>', 'stop waiting after this long, such as 90s or 10m').argParser(parseSeconds);
+}
+
+export function parseSeconds(text: string): number {
+  const [, amount, unit = ''] = /^(\d*\.?\d+)([smhd]?)$/.exec(text) ?? [];
+  const seconds = Number(amount) * SECONDS_IN[unit as keyof typeof SECONDS_IN];
+  if (seconds > 0 && seconds <= MAX_DAYS * SECONDS_IN.d) return seconds;
+  throw new InvalidArgumentError(`Give a time such as 90s, 10m or 2h, above zero and up to ${MAX_DAYS}d.`);
+}
+
+export function parseCount(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, from 1.');
+}

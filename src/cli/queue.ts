@@ -1,0 +1,96 @@
+import type { Command } from 'commander';
+import type { RequestChange, RequestView } from '../shared/requests.ts';
+import { findAgent, listAgents } from './agents.ts';
+import { connect, path } from './client.ts';
+import { type CommonOptions, fileOption, gatewayCommand, group, parseCount } from './options.ts';
+import { excerpt, fields, paragraphs, print, table } from './output.ts';
+import type { Requests } from './requests.ts';
+import { readText, type TextOptions } from './text-input.ts';
+
+export function queueCommand(): Command {
+  return group('queue', 'see and change the prompts that wait for an agent; `send --queue` adds one', [
+    gatewayCommand('list [agent]', 'list what waits, for one agent or for all', 'queue list api --all')
+      .option('-a, --all', 'with the latest finished requests')
+      .action(list),
+    gatewayCommand('show <agent> <request>', 'print a request whole, with its reply').action(show),
+    gatewayCommand('edit <agent> <request> [prompt]', 'replace the text of a waiting prompt')
+      .addOption(fileOption('the prompt'))
+      .action(async (agent: string, id: string, text: string | undefined, options: CommonOptions & TextOptions) =>
+        change(agent, id, { prompt: await readText('prompt', text, options) }, 'Edited', options),
+      ),
+    gatewayCommand('move <agent> <request>', 'give a waiting prompt another place')
+      .argument('<place>', '1 goes next', parseCount)
+      .action((agent: string, id: string, place: number, options: CommonOptions) =>
+        change(agent, id, { position: place - 1 }, 'Moved', options),
+      ),
+    gatewayCommand('pause <agent> [request]', 'hold back one request, or the whole queue').action(setPaused(true)),
+    gatewayCommand('resume <agent> [request]', 'let one request, or the whole queue, go on').action(setPaused(false)),
+    gatewayCommand('cancel <agent> <request>', 'cancel a waiting or uncertain request').action(cancel),
+    gatewayCommand('retry <agent> <request>', 'send a failed or uncertain request again').action(retry),
+  ]);
+}
+
+function requestPath(agent: string, id: string): string {
+  return path`/v1/agents/${agent}/requests/${id}`;
+}
+
+async function list(name: string | undefined, options: CommonOptions & { all?: true }): Promise<void> {
+  const client = connect(options);
+  const agents = name === undefined ? await listAgents(client) : [await findAgent(client, name)];
+  const queues = await Promise.all(
+    agents.map(async ({ id, name, queue }) => {
+      const { requests, ...standing } = await client.call<Requests>('GET', path`/v1/agents/${id}/requests`);
+      const isOpen = (request: RequestView): boolean =>
+        queue.entries.some((open) => open.request_id === request.request_id);
+      return { agent: name, ...standing, requests: options.all ? requests : requests.filter(isOpen) };
+    }),
+  );
+  const rows = queues.flatMap(({ agent, requests }) =>
+    requests.map(({ request_id, state, paused, source, kind, prompt }) => [
+      agent,
+      request_id,
+      paused ? `${state} (paused)` : state,
+      source,
+      kind === 'interrupt' ? '(interrupt)' : excerpt(prompt),
+    ]),
+  );
+  const reasons = queues.map(({ agent, paused, waiting_for }) =>
+    paused ? `${agent} is paused: ${paused}` : waiting_for && `${agent} waits: ${waiting_for}`,
+  );
+  const listed = table(['AGENT', 'REQUEST', 'STATE', 'SOURCE', 'PROMPT'], rows, 'Nothing is queued.');
+  print(options, { queues }, paragraphs(listed, reasons.filter(Boolean).join('\n')));
+}
+
+async function show(agent: string, id: string, options: CommonOptions): Promise<void> {
+  const request = await connect(options).call<RequestView>('GET', requestPath(agent, id));
+  const { state, detail, source, sender, prompt, reply } = request;
+  const facts = fields({ State: state, Detail: detail, Source: source, Sender: sender });
+  print(options, request, paragraphs(facts, prompt, reply && `Reply:\n${reply}`));
+}
+
+async function change(
+  agent: string,
+  id: string,
+  body: RequestChange,
+  done: string,
+  options: CommonOptions,
+): Promise<void> {
+  print(options, await connect(options).call('PATCH', requestPath(agent, id), body), `${done} ${id}.`);
+}
+
+function setPaused(paused: boolean): (agent: string, id: string | undefined, options: CommonOptions) => Promise<void> {
+  const done = paused ? 'Paused' : 'Resumed';
+  return async (agent, id, options) => {
+    if (id !== undefined) return change(agent, id, { paused }, done, options);
+    const queue = await connect(options).call('PATCH', path`/v1/agents/${agent}/requests`, { paused });
+    print(options, queue, `${done} the queue of ${agent}.`);
+  };
+}
+
+async function cancel(agent: string, id: string, options: CommonOptions): Promise<void> {
+  print(options, await connect(options).call('DELETE', requestPath(agent, id)), `Canceled ${id}.`);
+}
+
+async function retry(agent: string, id: string, options: CommonOptions): Promise<void> {
+  print(options, await connect(options).call('POST', `${requestPath(agent, id)}/retry`), `Queued ${id} again.`);
+}

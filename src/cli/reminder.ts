@@ -1,0 +1,84 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ReminderView } from '../shared/reminders.ts';
+import { connect, path } from './client.ts';
+import { Failure } from './failure.ts';
+import { type CommonOptions, fileOption, gatewayCommand, group, parseSeconds } from './options.ts';
+import { excerpt, localTime, print, table } from './output.ts';
+import { readText, type TextOptions } from './text-input.ts';
+
+interface AddOptions extends CommonOptions, TextOptions {
+  readonly in?: number;
+  readonly at?: string;
+  readonly every?: number;
+  readonly title?: string;
+}
+
+interface Reminders {
+  reminders: ReminderView[];
+}
+
+export function reminderCommand(): Command {
+  return group('reminder', "have a prompt join an agent's queue at a set time", [
+    gatewayCommand('list <agent>', "list an agent's reminders").action(list),
+    gatewayCommand(
+      'add <agent> [prompt]',
+      'add a reminder, for once or to repeat',
+      'reminder add api "Check the build" --in 20m',
+      'reminder add api "Sum up your progress" --every 1h',
+    )
+      .option('--in <time>', 'first due after this long, such as 90s or 2h', parseSeconds)
+      .addOption(
+        new Option('--at <date>', 'first due at this time, such as 2030-01-31T09:00')
+          .argParser(parseDate)
+          .conflicts('in'),
+      )
+      .option('--every <time>', 'repeat at this interval', parseSeconds)
+      .option('--title <title>', 'a name for lists; by default the start of the prompt')
+      .addOption(fileOption('the prompt'))
+      .action(add),
+    gatewayCommand('remove <agent> <reminder>', 'delete a reminder, and withdraw its waiting prompt').action(remove),
+  ]);
+}
+
+/** `Date` would make something of almost any text, and takes a date with no time as UTC. */
+function parseDate(text: string): string {
+  const date = new Date(/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) ? text : Number.NaN);
+  if (date.getTime() > Date.now()) return date.toISOString();
+  throw new InvalidArgumentError(
+    'Give a date and time to come, such as 2030-01-31T09:00. It is local unless it names a zone.',
+  );
+}
+
+async function list(agent: string, options: CommonOptions): Promise<void> {
+  const found = await connect(options).call<Reminders>('GET', path`/v1/agents/${agent}/reminders`);
+  const rows = found.reminders.map(({ reminder_id, paused, next_due_at_utc, interval_seconds, title }) => [
+    reminder_id,
+    paused ? 'paused' : localTime(next_due_at_utc),
+    interval_seconds && `${interval_seconds}s`,
+    title,
+  ]);
+  print(options, found, table(['REMINDER', 'DUE', 'EVERY', 'TITLE'], rows, `${agent} has no reminders.`));
+}
+
+async function add(agent: string, text: string | undefined, options: AddOptions): Promise<void> {
+  const after = options.in ?? options.every;
+  if (options.at === undefined && after === undefined)
+    throw new Failure('usage', 'Say when, with --in, --at or --every.');
+  const prompt = await readText('prompt', text, options);
+  const reminder = {
+    mode: options.every ? 'repeat' : 'one_off',
+    title: options.title ?? excerpt(prompt),
+    prompt,
+    interval_seconds: options.every,
+    ...(options.at ? { deliver_at_utc: options.at } : { start_after_seconds: after }),
+  };
+  const { reminders } = await connect(options).call<Reminders>('POST', path`/v1/agents/${agent}/reminders`, {
+    reminders: [reminder],
+  });
+  for (const added of reminders)
+    print(options, added, `Added ${added.reminder_id}, due ${localTime(added.next_due_at_utc)}.`);
+}
+
+async function remove(agent: string, id: string, options: CommonOptions): Promise<void> {
+  print(options, await connect(options).call('DELETE', path`/v1/agents/${agent}/reminders/${id}`), `Removed ${id}.`);
+}

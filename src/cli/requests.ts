@@ -1,0 +1,54 @@
+/** Putting a prompt in an agent's durable queue, and following it to its reply. */
+import type { AgentView } from '../shared/agents.ts';
+import type { QueueView, RequestState, RequestView } from '../shared/requests.ts';
+import { type Client, type FeedEvent, path } from './client.ts';
+import { Failure } from './failure.ts';
+import { note } from './output.ts';
+import { lookUntil, type WaitOptions, waiting } from './waiting.ts';
+
+export interface Accepted {
+  request_id: string;
+  queue_depth: number;
+}
+
+export type Requests = Pick<QueueView, 'paused' | 'waiting_for'> & { requests: RequestView[] };
+
+export const UNDER_WAY: readonly RequestState[] = ['accepted', 'submitting', 'parked', 'running'];
+
+export function enqueue(client: Client, agent: string, prompt: string): Promise<Accepted> {
+  return client.call('POST', path`/v1/agents/${agent}/requests`, { kind: 'submit_prompt', payload: { prompt } });
+}
+
+/** Gives the request once it has completed, and fails on any other end. */
+export async function replyToRequest(
+  client: Client,
+  agent: Pick<AgentView, 'id' | 'name'>,
+  id: string,
+  options: WaitOptions,
+): Promise<RequestView> {
+  let pause: string | null = null;
+  const look = async (): Promise<RequestView | null> => {
+    const { requests, paused } = await client.call<Requests>('GET', path`/v1/agents/${agent.id}/requests`);
+    const request = requests.find(({ request_id }) => request_id === id);
+    if (!request) throw new Failure('error', `${id} is no longer in the queue of ${agent.name}.`);
+    if (!UNDER_WAY.includes(request.state)) return request;
+    if (paused && paused !== pause) note(options, `The queue of ${agent.name} is paused. ${paused}`);
+    pause = paused;
+    return null;
+  };
+  const matters = (event: FeedEvent): boolean => {
+    if (!('agent_id' in event) || event.agent_id !== agent.id) return false;
+    const closed = event.kind === 'agent_closed';
+    if (closed) throw new Failure('failed', `${agent.name} was closed.`, { request_id: id });
+    return event.kind === 'turn_ended' || (event.kind === 'request_changed' && event.request_id === id);
+  };
+  const wait = {
+    what: `${agent.name} to finish ${id}`,
+    details: { request_id: id },
+    concerns: (agentId: string) => agentId === agent.id,
+  };
+  const request = await waiting(client, options, wait, (signal) => lookUntil(client, signal, matters, look));
+  if (request.state === 'completed') return request;
+  const kind = request.state === 'uncertain' ? 'unconfirmed' : 'failed';
+  throw new Failure(kind, request.detail ?? `The request is ${request.state}.`, request);
+}

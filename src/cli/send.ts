@@ -1,0 +1,138 @@
+/** Prompts and keys, all of which pass the interlock. */
+import { type Command, Option } from 'commander';
+import type { AgentView } from '../shared/agents.ts';
+import type { AdmissionPolicy, SubmissionView } from '../shared/prompts.ts';
+import type { TurnOutcome } from '../shared/waits.ts';
+import { describeSubmission } from '../shared/wording.ts';
+import { findAgent } from './agents.ts';
+import { type Client, connect, path } from './client.ts';
+import { Failure } from './failure.ts';
+import { type CommonOptions, fileOption, gatewayCommand, timeoutOption } from './options.ts';
+import { note, print } from './output.ts';
+import { type Accepted, enqueue, replyToRequest } from './requests.ts';
+import { readText, type TextOptions } from './text-input.ts';
+import { type WaitOptions, waiting } from './waiting.ts';
+
+interface SubmitOptions extends CommonOptions, WaitOptions {
+  readonly policy?: AdmissionPolicy;
+  readonly wait?: true;
+}
+
+interface Sent {
+  submission: SubmissionView;
+}
+
+const POLICIES: AdmissionPolicy[] = ['ready_only', 'if_no_pending', 'always'];
+
+export function sendCommands(): Command[] {
+  const sending = gatewayCommand(
+    'send <agent> [prompt]',
+    'send a prompt from an argument, a file or standard input',
+    'send api "Run the tests"',
+    'send api --queue --file next.md',
+    'send api --wait --timeout 10m < question.md',
+  )
+    .addOption(fileOption('the prompt'))
+    .addOption(new Option('-q, --queue', 'put it in the durable queue, for a turn of its own').conflicts('policy'));
+  const resuming = gatewayCommand('resume <agent>', 'press the Enter that a parked prompt still lacks', 'resume api');
+  return [
+    withSubmitOptions(sending, 'ready_only').action(send),
+    withSubmitOptions(resuming, 'the one it was sent with').action(resume),
+    gatewayCommand('discard <agent>', "clear a parked prompt from the agent's input box", 'discard api').action(
+      discard,
+    ),
+    gatewayCommand('interrupt <agent>', "end an agent's turn, once no decision is pending", 'interrupt api').action(
+      interrupt,
+    ),
+    gatewayCommand('keys <agent> <sequence>', 'press keys, but never on a dialog', "keys api '<[Up]><[C-u]>'")
+      .option('--literal', 'take tokens such as <[Enter]> as text')
+      .action(keys),
+  ];
+}
+
+function withSubmitOptions(command: Command, usualPolicy: string): Command {
+  return command
+    .addOption(new Option('--policy <policy>', `when it may go in; by default ${usualPolicy}`).choices(POLICIES))
+    .option('-w, --wait', "wait for this prompt's own turn, and print the reply")
+    .addOption(timeoutOption().implies({ wait: true }));
+}
+
+async function send(
+  name: string,
+  text: string | undefined,
+  options: SubmitOptions & TextOptions & { queue?: true },
+): Promise<void> {
+  const prompt = await readText('prompt', text, options);
+  if (!options.queue) return submit(name, 'prompt', { prompt }, options);
+
+  const client = connect(options);
+  const agent = await findAgent(client, name);
+  const accepted = await enqueue(client, agent.id, prompt);
+  if (options.wait)
+    return printReply(agent, await replyToRequest(client, agent, accepted.request_id, options), options);
+  if (agent.queue.paused) note(options, `The queue of ${agent.name} is paused. ${agent.queue.paused}`);
+  print(options, accepted, `Queued ${accepted.request_id} for ${agent.name}.`);
+}
+
+function resume(name: string, options: SubmitOptions): Promise<void> {
+  return submit(name, 'resume', {}, options);
+}
+
+async function submit(name: string, action: 'prompt' | 'resume', body: object, options: SubmitOptions): Promise<void> {
+  const client = connect(options);
+  const agent = await findAgent(client, name);
+  if (options.wait && !agent.is_agent)
+    throw new Failure('usage', `${agent.name} is a plain shell, which has no turn to wait for. Nothing was sent.`);
+  const request = { ...body, admission_policy: options.policy };
+  const sent = await client.call<Sent>('POST', path`/v1/agents/${agent.id}/control/${action}`, request);
+  const { id, state } = sent.submission;
+  if (options.wait) return printReply(agent, await replyToSubmission(client, agent, id, options), options);
+
+  const words = describeSubmission(state, agent.name);
+  if (state !== 'confirmed') throw new Failure('unconfirmed', words, { submission_id: id });
+  print(options, sent, words);
+}
+
+async function replyToSubmission(
+  client: Client,
+  agent: AgentView,
+  id: string,
+  options: WaitOptions,
+): Promise<TurnOutcome> {
+  const details = { submission_id: id };
+  const wait = {
+    what: `${agent.name} to finish its turn`,
+    details,
+    concerns: (agentId: string) => agentId === agent.id,
+  };
+  const outcome = await waiting(client, options, wait, (signal) =>
+    client.call<TurnOutcome>('POST', path`/v1/submissions/${id}/wait`, undefined, signal),
+  );
+  if (outcome.state === 'completed') return { ...details, ...outcome };
+  const kind = outcome.state === 'unconfirmed' ? 'unconfirmed' : 'failed';
+  throw new Failure(kind, outcome.detail ?? outcome.state, { ...details, state: outcome.state });
+}
+
+function printReply({ name }: AgentView, ended: { reply: string | null }, options: CommonOptions): void {
+  if (ended.reply === null)
+    note(options, `${name} finished, and no reply was reported. \`interlock read\` shows its screen.`);
+  print(options, ended, ended.reply ?? '');
+}
+
+async function discard(agent: string, options: CommonOptions): Promise<void> {
+  const done = await connect(options).call<Sent>('POST', path`/v1/agents/${agent}/control/discard`, {});
+  print(options, done, describeSubmission(done.submission.state, agent));
+}
+
+async function interrupt(agent: string, options: CommonOptions): Promise<void> {
+  const accepted = await connect(options).call<Accepted>('POST', path`/v1/agents/${agent}/requests`, {
+    kind: 'interrupt',
+  });
+  print(options, accepted, `Asked ${agent} to stop (${accepted.request_id}).`);
+}
+
+async function keys(agent: string, sequence: string, options: CommonOptions & { literal?: true }): Promise<void> {
+  const body = { sequence, escape_special_keys: options.literal };
+  const done = await connect(options).call('POST', path`/v1/agents/${agent}/control/send-keys`, body);
+  print(options, done, `Pressed the keys in ${agent}.`);
+}

@@ -1,0 +1,84 @@
+import { type Command, Option } from 'commander';
+import type { AgentSpec } from '../shared/agents.ts';
+import { connect } from './client.ts';
+import { Failure } from './failure.ts';
+import { type CommonOptions, cwdOption, fileOption, gatewayCommand, timeoutOption } from './options.ts';
+import { note, print } from './output.ts';
+import { enqueue, replyToRequest } from './requests.ts';
+import { readText, type TextOptions } from './text-input.ts';
+import type { WaitOptions } from './waiting.ts';
+
+export interface AgentOptions {
+  readonly name?: string;
+  readonly cwd: string;
+  readonly headless?: true;
+  readonly allowUnaskedTools?: true;
+}
+
+interface StartOptions extends AgentOptions, CommonOptions, TextOptions, WaitOptions {
+  readonly prompt?: string;
+  readonly wait?: true;
+}
+
+export function startCommand(): Command {
+  const command = gatewayCommand(
+    'start [profile] [command...]',
+    'start an agent by its profile, or any command after --',
+    'start claude --name api --prompt "Run the tests"',
+    'start --name review -- codex --model gpt-5',
+    'start claude --headless --file question.md --wait',
+  ).usage('[options] [profile] [-- command...]');
+  return withAgentOptions(command)
+    .option('-p, --prompt <text>', 'queue a first prompt; - reads it from standard input')
+    .addOption(fileOption('the first prompt'))
+    .option('-w, --wait', "wait for the first prompt's turn, and print the reply")
+    .addOption(timeoutOption().implies({ wait: true }))
+    .action((_profile, _command, options: StartOptions, { args }: Command) => start(args, options));
+}
+
+export function withAgentOptions(command: Command): Command {
+  return command
+    .option('--name <name>', 'what to call the agent')
+    .addOption(cwdOption('the folder that it works in'))
+    .option('--headless', "use the agent's non-interactive mode, with no terminal")
+    .addOption(new Option('--allow-unasked-tools', 'accept a headless mode that runs tools without asking'));
+}
+
+export function specOf({ name, cwd, headless, allowUnaskedTools }: AgentOptions): AgentSpec {
+  return { name, cwd, headless, allow_unasked_tools: allowUnaskedTools };
+}
+
+/** Commander drops the `--`, so only the process's own arguments tell a profile from a command. */
+function programOf(operands: string[]): Pick<AgentSpec, 'profile' | 'command'> {
+  const dashes = process.argv.indexOf('--');
+  const command = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  const [profile, extra] = operands.slice(0, operands.length - command.length);
+  if (extra !== undefined)
+    throw new Failure(
+      'usage',
+      `"${extra}" is not expected. A first prompt goes after --prompt, and a command after --.`,
+    );
+  if (command.length > 0) return { profile, command };
+  if (profile === undefined) throw new Failure('usage', 'Name a profile, or give a command after --.');
+  return { profile };
+}
+
+async function start(operands: string[], options: StartOptions): Promise<void> {
+  const spec = { ...programOf(operands), ...specOf(options) };
+  const prompted = options.prompt !== undefined || options.file !== undefined;
+  if (options.wait && !prompted)
+    throw new Failure('usage', '--wait needs a first prompt. To wait until the agent is ready, use `interlock wait`.');
+  const prompt = prompted ? await readText('prompt', options.prompt, options) : null;
+
+  const client = connect(options);
+  const agent = await client.call<{ id: string; name: string }>('POST', '/v1/agents', spec);
+  const started = `Started ${agent.name}.`;
+  if (prompt === null) return print(options, agent, started);
+
+  // The agent is open even if its prompt is now refused.
+  note(options, started);
+  const { request_id } = await enqueue(client, agent.id, prompt);
+  if (!options.wait) return print(options, { ...agent, request_id }, `Queued ${request_id}.`);
+  const request = await replyToRequest(client, agent, request_id, options);
+  print(options, { ...agent, ...request }, request.reply ?? '');
+}

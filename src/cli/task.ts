@@ -1,0 +1,166 @@
+import { type Command, Option } from 'commander';
+import type { TaskReport, TaskView } from '../shared/tasks.ts';
+import { type Client, connect, path } from './client.ts';
+import { Failure } from './failure.ts';
+import { type CommonOptions, fileOption, gatewayCommand, group, timeoutOption } from './options.ts';
+import { excerpt, fields, indented, note, paragraphs, print, table } from './output.ts';
+import { type AgentOptions, specOf, withAgentOptions } from './start.ts';
+import { readText, type TextOptions } from './text-input.ts';
+import { lookUntil, type WaitOptions, waiting } from './waiting.ts';
+
+interface TaskWaitOptions extends CommonOptions, WaitOptions {
+  readonly final?: true;
+}
+
+interface CreateOptions extends AgentOptions, TaskWaitOptions, TextOptions {
+  readonly worktree?: true;
+  readonly branch?: string;
+  readonly base?: string;
+  readonly requestId?: string;
+  readonly wait?: true;
+}
+
+interface ReportOptions extends CommonOptions, TextOptions {
+  readonly status: TaskReport['status'];
+  readonly summary?: string;
+}
+
+export function taskCommand(): Command {
+  const creating = gatewayCommand(
+    'create <profile> [objective]',
+    'start an agent in the background, and give it an objective',
+    'task create claude "Fix the flaky test" --worktree --wait',
+  );
+  withAgentOptions(creating)
+    .addOption(fileOption('the objective'))
+    .option('--worktree', 'work in a new git worktree of the folder')
+    .addOption(new Option('--branch <branch>', "the worktree's new branch").implies({ worktree: true }))
+    .addOption(new Option('--base <commit>', 'where that branch starts').implies({ worktree: true }))
+    .option('--request-id <id>', 'the same command with the same id gives the same task, and starts nothing')
+    .option('-w, --wait', 'wait as `task wait` does')
+    .addOption(finalOption().implies({ wait: true }))
+    .addOption(timeoutOption().implies({ wait: true }))
+    .action(create);
+  return group('task', 'give an objective to an agent of its own, which reports back', [
+    gatewayCommand('list', 'list the tasks').action(list),
+    creating,
+    gatewayCommand('show <task>', "show a task's state and evidence").action(show),
+    gatewayCommand('wait <task>', 'wait until a task is over or needs input, and print its summary')
+      .addOption(finalOption())
+      .addOption(timeoutOption())
+      .action((id: string, options: TaskWaitOptions) => wait(connect(options), id, options)),
+    gatewayCommand(
+      'report [task]',
+      'end a task; its own agent need not name it',
+      'task report --status completed --summary "Fixed the race in retry.ts"',
+    )
+      .addOption(new Option('--status <status>', 'how it went').choices(['completed', 'failed']).makeOptionMandatory())
+      .option('--summary <text>', 'what was done, or why it could not be; - reads standard input')
+      .addOption(fileOption('the summary'))
+      .action(report),
+    gatewayCommand('follow-up <task> [prompt]', "send a task's agent another prompt")
+      .addOption(fileOption('the prompt'))
+      .action(followUp),
+    gatewayCommand('cancel <task>', 'cancel a task, and interrupt its agent').action(
+      (id: string, options: CommonOptions) => act(id, 'cancel', {}, options),
+    ),
+    gatewayCommand('diff <task>', "print all that differs in a task's worktree").action(diff),
+  ]);
+}
+
+function finalOption(): Option {
+  return new Option('--final', 'go on waiting while it needs input');
+}
+
+function stateOf({ state, status_reason }: TaskView): string {
+  return status_reason ? `${state} (${status_reason.reason})` : state;
+}
+
+async function list(options: CommonOptions): Promise<void> {
+  const found = await connect(options).call<{ tasks: TaskView[] }>('GET', '/v1/tasks');
+  const rows = found.tasks.map((task) => [
+    task.id,
+    stateOf(task),
+    task.agent,
+    task.worktree?.branch,
+    excerpt(task.objective),
+  ]);
+  print(options, found, table(['TASK', 'STATE', 'AGENT', 'BRANCH', 'OBJECTIVE'], rows, 'There are no tasks.'));
+}
+
+async function create(profile: string, text: string | undefined, options: CreateOptions): Promise<void> {
+  const { worktree, branch, base, requestId } = options;
+  const objective = await readText('objective', text, options);
+  const client = connect(options);
+  const task = await client.call<TaskView>('POST', '/v1/tasks', {
+    objective,
+    agent: { profile, ...specOf(options) },
+    worktree: worktree && { branch, base },
+    client_request_id: requestId,
+  });
+  const words = `${task.id} is ${stateOf(task)}.`;
+  if (task.state === 'failed') throw failureOfTask(task);
+  if (!options.wait) return print(options, task, words);
+  note(options, words);
+  await wait(client, task.id, options);
+}
+
+async function show(id: string, options: CommonOptions): Promise<void> {
+  const task = await connect(options).call<TaskView>('GET', path`/v1/tasks/${id}`);
+  const { worktree, objective, summary, reply } = task;
+  const facts = fields({
+    Task: task.id,
+    State: stateOf(task),
+    Evidence: task.detail,
+    Decision: task.status_reason?.decision_id,
+    Agent: task.agent,
+    Branch: worktree?.branch,
+    Worktree: worktree?.removed ? 'removed' : worktree?.path,
+  });
+  const texts = Object.entries({ Objective: objective, Summary: summary, 'Last reply': reply });
+  print(options, task, paragraphs(facts, ...texts.map(([heading, text]) => text && `${heading}:\n${indented(text)}`)));
+}
+
+async function wait(client: Client, id: string, options: TaskWaitOptions): Promise<void> {
+  const { isFinal } = await import('../shared/tasks.ts');
+  let asked: string | null = null;
+  const look = async (): Promise<TaskView | null> => {
+    const task = await client.call<TaskView>('GET', path`/v1/tasks/${id}`);
+    const needs = task.state === 'input_required' ? failureOfTask(task).message : null;
+    if (isFinal(task) || (needs && !options.final)) return task;
+    if (needs && needs !== asked) note(options, needs);
+    asked = needs;
+    return null;
+  };
+  const task = await waiting(client, options, { what: id, details: { task_id: id } }, (signal) =>
+    lookUntil(client, signal, ({ kind }) => kind === 'task_changed', look),
+  );
+  if (task.state !== 'completed') throw failureOfTask(task);
+  print(options, task, task.summary ?? '');
+}
+
+function failureOfTask(task: TaskView): Failure {
+  const words = `${task.id} is ${stateOf(task)}. ${task.summary || task.detail || ''}`.trim();
+  return new Failure(task.state === 'input_required' ? 'input_required' : 'failed', words, task);
+}
+
+async function report(id: string | undefined, options: ReportOptions): Promise<void> {
+  const summary = options.summary || options.file ? await readText('summary', options.summary, options) : '';
+  await act(id ?? 'current', 'report', { status: options.status, summary }, options);
+}
+
+async function followUp(id: string, text: string | undefined, options: CommonOptions & TextOptions): Promise<void> {
+  await act(id, 'follow-up', { prompt: await readText('prompt', text, options) }, options);
+}
+
+async function act(id: string, action: string, body: object, options: CommonOptions): Promise<void> {
+  const task = await connect(options).call<TaskView>('POST', path`/v1/tasks/${id}/${action}`, body);
+  print(options, task, `${task.id} is ${stateOf(task)}.`);
+}
+
+async function diff(id: string, options: CommonOptions): Promise<void> {
+  const found = await connect(options).call<{ diff: string }>('GET', path`/v1/tasks/${id}/diff`);
+  // Only an exact patch applies, so one that is piped on is left as it is.
+  if (options.json || process.stdout.isTTY) print(options, found, found.diff.trimEnd());
+  else process.stdout.write(found.diff);
+}

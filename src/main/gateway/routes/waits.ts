@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { AgentView } from '../../../shared/agents.ts';
+import { RunView } from '../../../shared/recipes.ts';
+import { AgentCondition, TurnOutcome } from '../../../shared/waits.ts';
+import { agentWhen, endOfRun, turnOf } from '../../orchestration/waits.ts';
+import { type Route, route } from '../route.ts';
+
+export const waitRoutes: Route[] = [
+  route({
+    method: 'POST',
+    path: '/v1/agents/:agent/wait',
+    summary: 'Wait, for as long as the caller stays, until the agent is ready, asks for a decision or exits',
+    access: 'any',
+    body: z.object({ until: AgentCondition.default('ready') }),
+    reply: AgentView,
+    handle: (call) => agentWhen(call, call.pane(), call.body.until, call.http.req.raw.signal),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/submissions/:id/wait',
+    summary: "Wait, for as long as the caller stays, until a prompt's own turn is over",
+    access: 'any',
+    reply: TurnOutcome,
+    handle: (call) => turnOf(call, call.param('id'), call.http.req.raw.signal),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/runs/:id/wait',
+    summary: "Wait, for as long as the caller stays, until a recipe's run is over",
+    access: 'any',
+    reply: RunView,
+    handle: ({ recipes, param, http }) => endOfRun(recipes, param('id'), http.req.raw.signal),
+  }),
+  route({
+    method: 'GET',
+    path: '/v1/agents/:agent/reply',
+    summary: "The agent's last message of its last turn",
+    access: 'any',
+    reply: TurnOutcome.pick({ reply: true }),
+    handle: ({ pane }) => ({ reply: pane().lastMessage() }),
+  }),
+];
