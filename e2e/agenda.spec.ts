@@ -25,6 +25,7 @@ test("a pane's queue, reminders and mail are run from its agenda", async ({ desk
   const editor = agenda.getByRole('textbox', { name: 'Edit the prompt' });
   await expect(editor).toHaveValue(long);
   await editor.fill('Review the diff');
+  await editor.press('Escape');
   await editor.press('Enter');
   await expect(editor).toBeHidden();
   await press(3, 'Pause');
@@ -32,7 +33,7 @@ test("a pane's queue, reminders and mail are run from its agenda", async ({ desk
   await press(1, 'Move up');
   await expect(rows).toHaveText([/^Run the testsWaiting/, /^Review the diffWaiting/, /^Update the changelogPaused/]);
   await agenda.getByRole('button', { name: 'Close the agenda' }).click();
-  await pane.root.getByRole('button', { name: /3 queued, paused/ }).click();
+  await pane.root.getByRole('button', { name: /3 queued.*paused/ }).click();
   await agenda.getByRole('button', { name: 'Resume queue' }).click();
   await expect(rows.first()).toContainText('Running');
   expect(agent.taken).toEqual(['Run the tests']);

@@ -71,7 +71,11 @@ export function Compose({ label, verb, initial, children, submit }: ComposeProps
         autoFocus={initial !== undefined}
         value={text}
         onChange={({ target }) => setText(target.value)}
-        onKeyDown={submitOnEnter}
+        onKeyDown={(event) => {
+          // Escape would close the panel, and the text would go with it.
+          if (event.key === 'Escape' && text !== '') event.stopPropagation();
+          else submitOnEnter(event);
+        }}
       />
       {problem && <p role="alert">{problem}</p>}
       <div>

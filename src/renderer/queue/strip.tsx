@@ -3,7 +3,6 @@ import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { queueIsHeld } from '../pane/status.ts';
 import { openAgenda } from './open.ts';
-import { describeQueue } from './wording.ts';
 
 /** One line over the terminal's corner, while something waits or the queue is paused. */
 export function QueueStrip({ agent }: { agent: AgentView }): ReactNode {
@@ -17,7 +16,7 @@ export function QueueStrip({ agent }: { agent: AgentView }): ReactNode {
       onClick={() => openAgenda(agent.id, 'Queue')}
     >
       {paused === null ? <ListOrdered /> : <CirclePause />}
-      <strong>{describeQueue(agent.queue)}</strong>
+      <strong>{depth || 'Nothing'} queued</strong>
       <span>{paused ?? waiting_for}</span>
     </button>
   );

@@ -1,6 +1,6 @@
 /** A queue and its reminders, in a few words. */
 import type { ReminderView } from '../../shared/reminders.ts';
-import type { QueueView, RequestView } from '../../shared/requests.ts';
+import type { RequestView } from '../../shared/requests.ts';
 
 export const UNIT_SECONDS = { days: 86_400, hours: 3600, minutes: 60, seconds: 1 };
 export type Unit = keyof typeof UNIT_SECONDS;
@@ -11,10 +11,6 @@ const STATES: Partial<Record<RequestView['state'], string>> = {
   running: 'Running',
   uncertain: 'Uncertain',
 };
-
-export function describeQueue({ depth, paused }: QueueView): string {
-  return `${depth || 'Nothing'} queued${paused === null ? '' : ', paused'}`;
-}
 
 export function describeEntry({ state, paused, source, sender }: RequestView): string {
   const standing = STATES[state] ?? (paused ? 'Paused' : 'Waiting');
