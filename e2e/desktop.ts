@@ -22,12 +22,14 @@ export class Desktop {
     const executablePath = process.env.ELECTRON_PATH;
     if (!executablePath) throw new Error('Run these tests with `npm run test:e2e`.');
     mkdirSync(join(home, 'storefront'), { recursive: true });
+    // Vitest runs on Electron as Node, which the app must not inherit.
+    const { ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env;
     const app = await _electron.launch({
       executablePath,
       // Tests read a terminal's text from the DOM renderer.
       args: [resolve(import.meta.dirname, '..'), '--data-dir', join(home, 'data'), '--disable-webgl'],
       cwd: join(home, 'storefront'),
-      env: { ...process.env, HOME: home, SHELL: '/bin/bash' },
+      env: { ...env, HOME: home, SHELL: '/bin/bash' },
       colorScheme: 'dark',
     });
     await answerMessageBoxes(app, 'Quit');

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setUp } from './setup.mjs';
-import { mustRun, run, say } from './shell.mjs';
+import { mustRun, OWN_DESKTOP, run, say } from './shell.mjs';
 
 const PINNED = {
   '@anthropic-ai/claude-code': '2.1.358',
@@ -63,14 +63,18 @@ function newestVersions() {
   return Object.fromEntries(Object.keys(PINNED).map((name) => [name, newest(name)]));
 }
 
-/** Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`. */
-export async function runWithAgents(args, { latest = false, homes = join(CACHE, 'homes') } = {}) {
-  const electron = await setUp({ tests: true, build: false });
+/**
+ * Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`.
+ * With `window`, the app is built and there is a display to open it on.
+ */
+export async function runWithAgents(args, { latest = false, window = false, homes = join(CACHE, 'homes') } = {}) {
+  const electron = await setUp({ tests: true, build: window });
   const [unshare, ...offline] = offlineCommand();
   const agents = await installAgents(latest ? newestVersions() : PINNED);
   const path = [agents, await installNode(), ...SYSTEM_PATH].join(delimiter);
   // Nothing else is inherited, so no key or setting of the user's can reach an agent.
   const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8'];
   const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];
-  return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, electron, ...args]);
+  const desktop = window ? [`ELECTRON_PATH=${electron}`, ...OWN_DESKTOP] : [];
+  return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, ...desktop, electron, ...args]);
 }

@@ -7,6 +7,9 @@ import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
+/** Runs what follows it on a Linux display and session bus of its own. */
+export const OWN_DESKTOP = ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24', 'dbus-run-session', '--'];
+
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export function inRoot(...parts) {

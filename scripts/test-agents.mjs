@@ -4,4 +4,4 @@ import { inRoot, main } from './shell.mjs';
 
 const VITEST = [inRoot('node_modules/vitest/vitest.mjs'), 'run', '--config', 'vitest.agents.config.ts'];
 
-await main((args) => runWithAgents([...VITEST, ...args]));
+await main((args) => runWithAgents([...VITEST, ...args], { window: true }));

@@ -103,7 +103,7 @@ export async function startStandIn(
     },
     draw(changes = {}) {
       Object.assign(self, changes);
-      const draft = self.composer.length > 800 ? ['[Pasted text #1]'] : self.composer.split('\n');
+      const draft = self.composer.length > 800 ? ['[Pasted text #1]'] : self.composer.split('\n').flatMap(wrapped);
       const queue = self.queue.flatMap((text) => [`❯ ${firstLine(text)}`, '  ⎿  Queued · ctrl+x ctrl+s to send now']);
       const composer = [rule, ...draft.map((line, row) => `${row ? ' ' : '❯'}\u00a0${line}`.replace(/^ \u00a0/, '  '))];
       const rows = self.overlay ?? [
@@ -141,6 +141,10 @@ export async function startStandIn(
   self.draw();
   await agent.ready();
   return self;
+}
+
+function wrapped(line: string) {
+  return line.match(new RegExp(`.{1,${COLS - 3}}`, 'gsu')) ?? [''];
 }
 
 function firstLine(text: string) {

@@ -81,7 +81,7 @@ export class Delivery {
       case 'taken_over':
         return { ...known, state: 'taken_over', detail: 'You edited, sent or cleared its text.' };
       case 'discarded':
-        if (submission.lost) return { state: 'accepted', submission_id: null };
+        if (submission.lost) return { state: this.#unsent, submission_id: null };
         return { ...known, state: 'canceled', detail: 'Its text was discarded.' };
     }
   }
@@ -90,6 +90,11 @@ export class Delivery {
   get #ended(): TurnEnd | null {
     const turn = this.#turn;
     return typeof turn === 'object' && (turn.subagents === 0 || turn.result !== 'success') ? turn : null;
+  }
+
+  /** What a request that did not reach its agent goes back to. One that was withdrawn meanwhile waits no more. */
+  get #unsent(): 'accepted' | 'canceled' {
+    return this.resumption === 'never' ? 'canceled' : 'accepted';
   }
 
   #call(call: Promise<unknown>): void {
@@ -108,7 +113,7 @@ export class Delivery {
   #refused(): Progress {
     const { code = 'not_ready', message = null } = this.#refusal ?? {};
     const hopeless = code === 'invalid_request' || code === 'forbidden' || code === 'too_large';
-    return hopeless ? { state: 'failed', detail: message } : { state: 'accepted' };
+    return hopeless ? { state: 'failed', detail: message } : { state: this.#unsent };
   }
 
   #turnProgress({ submit_ready, subagents }: AgentState): Progress {
