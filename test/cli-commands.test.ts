@@ -161,6 +161,8 @@ test('wrong arguments give 2, and a stopped Interlock gives 7, even in the middl
   const wrong = cli('send', 'api', 'hello', '--policy', 'never', '--json');
   expect([(await wrong).status, (await wrong.json()).error.code]).toEqual([2, 'usage']);
 
+  expect((await cli('task', 'craete')).stderr).toContain('Its commands are list, create');
+
   await gateway.launch({ command: ['cat'] });
   const following = cli('events', '--since', '1h');
   await until(() => following.printed.stdout.includes('agent_started'));

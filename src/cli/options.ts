@@ -32,7 +32,12 @@ export function withCommonOptions(command: Command): Command {
 export function group(name: string, description: string, subcommands: Command[]): Command {
   const command = new Command(name).description(description);
   for (const [index, subcommand] of subcommands.entries()) command.addCommand(subcommand, { isDefault: index === 0 });
-  return command;
+  return command.hook('preSubcommand', ({ args: [word] }, chosen) => {
+    const stray = word !== undefined && !word.startsWith('-') && word !== chosen.name();
+    if (!stray || chosen.registeredArguments.length > 0) return;
+    const known = subcommands.map((subcommand) => subcommand.name()).join(', ');
+    command.error(`unknown command '${name} ${word}'. Its commands are ${known}.`);
+  });
 }
 
 export function fileOption(what: string): Option {

@@ -4,7 +4,7 @@ import type { QueueView, RequestState, RequestView } from '../shared/requests.ts
 import { type Client, type FeedEvent, path } from './client.ts';
 import { Failure } from './failure.ts';
 import { note } from './output.ts';
-import { lookUntil, type WaitOptions, waiting } from './waiting.ts';
+import { letSettle, lookUntil, type WaitOptions, waiting } from './waiting.ts';
 
 export interface Accepted {
   request_id: string;
@@ -48,6 +48,7 @@ export async function replyToRequest(
     concerns: (agentId: string) => agentId === agent.id,
   };
   const request = await waiting(client, options, wait, (signal) => lookUntil(client, signal, matters, look));
+  await letSettle(client, agent.id);
   if (request.state === 'completed') return request;
   const kind = request.state === 'uncertain' ? 'unconfirmed' : 'failed';
   throw new Failure(kind, request.detail ?? `The request is ${request.state}.`, request);

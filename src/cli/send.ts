@@ -11,7 +11,7 @@ import { type CommonOptions, fileOption, gatewayCommand, timeoutOption } from '.
 import { note, print } from './output.ts';
 import { type Accepted, enqueue, replyToRequest } from './requests.ts';
 import { readText, type TextOptions } from './text-input.ts';
-import { type WaitOptions, waiting } from './waiting.ts';
+import { letSettle, type WaitOptions, waiting } from './waiting.ts';
 
 interface SubmitOptions extends CommonOptions, WaitOptions {
   readonly policy?: AdmissionPolicy;
@@ -108,6 +108,7 @@ async function replyToSubmission(
   const outcome = await waiting(client, options, wait, (signal) =>
     client.call<TurnOutcome>('POST', path`/v1/submissions/${id}/wait`, undefined, signal),
   );
+  await letSettle(client, agent.id);
   if (outcome.state === 'completed') return { ...details, ...outcome };
   const kind = outcome.state === 'unconfirmed' ? 'unconfirmed' : 'failed';
   throw new Failure(kind, outcome.detail ?? outcome.state, { ...details, state: outcome.state });

@@ -1,6 +1,6 @@
 /** What every wait has in common: a time limit, and word of the decisions that hold it up. */
 import type { Decision } from '../shared/decisions.ts';
-import type { Client, FeedEvent } from './client.ts';
+import { type Client, type FeedEvent, path } from './client.ts';
 import { Failure } from './failure.ts';
 import { note, type OutputOptions } from './output.ts';
 
@@ -18,6 +18,15 @@ export interface Wait {
   readonly details?: object;
   /** Whether a decision of this agent's holds the wait up. */
   readonly concerns?: Concern;
+}
+
+/** Longer than the stability window, for which an agent is not ready after a turn. */
+const SETTLE_MS = 2000;
+
+/** Lets a script's next prompt find the agent ready. An agent that has more to do, or has gone, is no failure. */
+export async function letSettle(client: Client, agentId: string): Promise<void> {
+  const signal = AbortSignal.timeout(SETTLE_MS);
+  await client.call('POST', path`/v1/agents/${agentId}/wait`, { until: 'attention' }, signal).catch(() => {});
 }
 
 /** Runs `work` with a signal that ends whatever it leaves open. */
