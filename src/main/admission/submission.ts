@@ -95,7 +95,7 @@ export class Submission {
       this.#baseline = { rows, transcript, turns: tracker.turns.count, frames, keystrokes, ready };
       this.#heard = false;
       this.left = false;
-      if (!this.blind) tracker.expect(ready || this.prompt.isCommand ? 'turn' : 'pending_input');
+      if (!this.blind) tracker.expect(this.prompt.isCommand ? 'command' : ready ? 'turn' : 'pending_input');
       this.#become('unconfirmed', { name: 'entered', repliedAt: null });
     }
     tracker.keyed(now);
@@ -168,11 +168,7 @@ export class Submission {
 
   #observeTaken(stage: Extract<Stage, { name: 'taken' }>, now: number): void {
     const { keystrokes, tracker } = this.#target;
-    const { composer, queued, activity, transcript } = tracker.reading;
-    // A command that has printed its result has shown what became of it, though it started no turn.
-    if (this.prompt.isCommand && !this.overtaken && transcript !== this.#baseline?.transcript) {
-      this.#target.tracker.endExpectation(now + GRACE_MS);
-    }
+    const { composer, queued, activity } = tracker.reading;
     if (this.prompt.rowsIn(queued) > (stage.queued ? 0 : (this.#baseline?.rows ?? 0))) {
       if (!stage.queued && this.#baseline?.ready)
         this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });

@@ -160,6 +160,17 @@ describe('a turn that a hook opened', () => {
   });
 });
 
+test('a command holds prompts back until the screen shows its result, whatever the hooks say', async () => {
+  const { occupant, hook, show, refusals, pass } = await scene();
+  occupant.tracker.expect('command');
+  await hook({ kind: 'session_started', session: 'new' });
+  await pass(5000);
+  expect(refusals()).toContain('surface.ready_posture=no');
+  show({ ...IDLE, transcript: 'Started a new session.' });
+  await pass(1500);
+  expect(refusals()).toEqual([]);
+});
+
 test('background work and compaction leave admission open', async () => {
   const { hook, state, refusals, pass } = await scene();
   await hook(PROMPT);

@@ -12,10 +12,14 @@ import { Turns } from './turns.ts';
 const RECOVERY_MS = 20_000;
 /** An admitted prompt that has led to nothing for this long never will: some commands start no turn. */
 const EXPECTATION_MS = 10_000;
+/** What a command first prints may be only the start of what it does. */
+const COMMAND_TAIL_MS = 1500;
 
 /** An admitted prompt counts as what it is about to become, until the agent shows what became of it. */
 interface Expectation {
   readonly of: 'turn' | 'pending_input';
+  /** For a command, which may start no turn: the transcript that its result will change. */
+  readonly transcript: string | null;
   until: number;
 }
 
@@ -53,6 +57,9 @@ export class Tracker {
     this.reading = reading;
     this.#stability.observe(reading, paint, now);
     this.channel.observe(reading);
+    const { transcript = null, until = Infinity } = this.#expectation ?? {};
+    const hasResult = transcript !== null && reading.composer !== null && reading.transcript !== transcript;
+    if (hasResult) this.endExpectation(Math.min(until, now + COMMAND_TAIL_MS));
     if (this.#expectation?.of === 'pending_input' && reading.pendingInput === 'yes') this.#expectation = null;
   }
 
@@ -73,6 +80,10 @@ export class Tracker {
         if (event.background === false) this.#subagents.clear();
         break;
       case 'session_started':
+      case 'session_ended':
+        // These come while the conversation is still being replaced, and a prompt now could go down with the old one.
+        this.#stability.restart(now);
+        break;
       case 'compaction_ended':
         if (this.#expectation?.of === 'turn') this.#expectation = null;
         break;
@@ -85,8 +96,9 @@ export class Tracker {
     this.#stability.restart(now);
   }
 
-  expect(of: Expectation['of']): void {
-    this.#expectation = { of, until: Infinity };
+  expect(what: Expectation['of'] | 'command'): void {
+    const [of, transcript] = what === 'command' ? (['turn', this.reading.transcript] as const) : [what, null];
+    this.#expectation = { of, transcript, until: Infinity };
   }
 
   endExpectation(at: number): void {
