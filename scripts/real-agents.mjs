@@ -14,7 +14,7 @@ const PINNED = {
 /** Kimi Code needs Node 22.19. */
 const NODE_MAJOR = 24;
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock');
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock');
 
 /** The command that runs its arguments in a network of their own. */
 function offlineCommand() {
@@ -65,13 +65,16 @@ function newestVersions() {
 
 /**
  * Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`.
- * With `window`, the app is built and there is a display to open it on.
+ * With `window`, the app is built and there is a display to open it on. `tools` are more folders for its PATH.
  */
-export async function runWithAgents(args, { latest = false, window = false, homes = join(CACHE, 'homes') } = {}) {
+export async function runWithAgents(
+  args,
+  { latest = false, window = false, homes = join(CACHE, 'homes'), tools = [] } = {},
+) {
   const electron = await setUp({ tests: true, build: window });
   const [unshare, ...offline] = offlineCommand();
   const agents = await installAgents(latest ? newestVersions() : PINNED);
-  const path = [agents, await installNode(), ...SYSTEM_PATH].join(delimiter);
+  const path = [agents, await installNode(), ...tools, ...SYSTEM_PATH].join(delimiter);
   // Nothing else is inherited, so no key or setting of the user's can reach an agent.
   const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8'];
   const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];

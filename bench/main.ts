@@ -1,0 +1,25 @@
+/** Takes each measure beside its baseline, and prints a table. `--only NAME`, repeatable, picks measures. */
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import type { Measure } from './measure.ts';
+import { HEADING, tableLine } from './report.ts';
+
+/** Each is loaded only when it is taken. */
+const MEASURES: Record<string, () => Promise<Measure>> = {};
+
+const { values } = parseArgs({
+  options: { only: { type: 'string', multiple: true }, quick: { type: 'boolean', default: false } },
+});
+const chosen = (values.only ?? Object.keys(MEASURES)).map((name) => {
+  const load = MEASURES[name];
+  if (load) return load;
+  console.error(`There is no measure named ${name}. Choose from: ${Object.keys(MEASURES).join(', ')}.`);
+  return process.exit(2);
+});
+
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Electron ${process.versions.electron}\n`);
+console.log(HEADING);
+for (const load of chosen) {
+  const measure = await load();
+  for (const row of await measure(values)) console.log(tableLine(row));
+}
