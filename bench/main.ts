@@ -4,8 +4,14 @@ import { parseArgs } from 'node:util';
 import type { Measure } from './measure.ts';
 import { HEADING, tableLine } from './report.ts';
 
-/** Each is loaded only when it is taken. */
-const MEASURES: Record<string, () => Promise<Measure>> = {};
+/** Each is loaded only when it is taken. `idle` is first, since it weighs this very process. */
+const MEASURES: Record<string, () => Promise<Measure>> = {
+  idle: async () => (await import('./core/idle.ts')).measure,
+  flood: async () => (await import('./core/flood.ts')).measure,
+  prompt: async () => (await import('./core/prompt.ts')).measure,
+  tracking: async () => (await import('./core/tracking.ts')).measure,
+  hooks: async () => (await import('./core/hooks.ts')).measure,
+};
 
 const { values } = parseArgs({
   options: { only: { type: 'string', multiple: true }, quick: { type: 'boolean', default: false } },

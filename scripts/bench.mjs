@@ -21,5 +21,5 @@ function installZellij() {
 await main((args) => {
   const only = args.filter((_, index) => args[index - 1] === '--only');
   const window = only.length === 0 || only.some((name) => !WINDOWLESS.includes(name));
-  return runWithAgents([inRoot('bench/main.ts'), ...args], { window, tools: [installZellij()] });
+  return runWithAgents(['--expose-gc', inRoot('bench/main.ts'), ...args], { window, tools: [installZellij()] });
 });

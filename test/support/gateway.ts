@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { vi } from 'vitest';
+import { setTimeout as pause } from 'node:timers/promises';
 import { startCore } from '../../src/main/core.ts';
 import type { AgentSpec } from '../../src/shared/agents.ts';
 import type { Clock } from '../../src/shared/clock.ts';
@@ -12,8 +12,12 @@ import type { AgentState } from '../../src/shared/state.ts';
 export const APP_ROOT = join(import.meta.dirname, '../..');
 
 /** Waits until the probe gives something truthy. The limit only bounds a failure. */
-export function until<T>(probe: () => T | Promise<T>, timeout = 20_000) {
-  return vi.waitUntil(probe, { timeout, interval: 10 });
+export async function until<T>(probe: () => T | Promise<T>, timeout = 20_000) {
+  for (const end = performance.now() + timeout; performance.now() < end; await pause(10)) {
+    const found = await probe();
+    if (found) return found;
+  }
+  throw new Error(`Still not so after ${timeout} ms: ${probe}`);
 }
 
 export type Gateway = Awaited<ReturnType<typeof startGateway>>;
