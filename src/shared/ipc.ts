@@ -85,7 +85,8 @@ export const REQUESTS = {
   'timeline.follow': Viewer.extend(Agent.shape),
   'timeline.leave': Viewer,
   'terminal.attach': Viewer.extend({ ...Agent.shape, ...Size }),
-  'terminal.shown': Viewer.extend({ bytes: z.int().min(0) }),
+  'terminal.shown': Viewer,
+  'terminal.hide': Viewer,
   'terminal.detach': Viewer,
   'terminal.resize': Agent.extend(Size),
   'terminal.type': Agent.extend({ data: z.union([z.string(), z.instanceof(Uint8Array)]) }),
@@ -147,7 +148,7 @@ export interface Pushes extends AgendaPushes {
   'commands.run': { command: CommandId };
   /** The events so far, and then each new one. Oldest first. */
   'timeline.events': { viewer: string; events: RecordedEvent[] };
-  'terminal.output': { viewer: string; data: Uint8Array };
+  'terminal.output': { viewer: string; data: string };
 }
 
 export type RequestName = keyof typeof REQUESTS;

@@ -64,9 +64,8 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
   const terminal = new Terminal(program, systemClock);
   const text = () => terminal.screen.frame().lines.join('\n');
   let bytes = 0;
-  const viewer = terminal.attach(({ length }) => {
-    bytes += length;
-    queueMicrotask(() => viewer.shown(length));
+  terminal.on('output', (data) => {
+    bytes += Buffer.byteLength(data);
   });
 
   async function until(what: string, holds: () => boolean) {

@@ -11,12 +11,10 @@ type TerminalHandlers = Pick<Handlers, keyof Handlers & `${'terminal' | 'clipboa
 
 export function terminalHandlers(agents: Registry, viewers: Viewers): TerminalHandlers {
   return {
-    'terminal.attach': ({ viewer, agent, cols, rows }) => {
-      const { terminal } = agents.get(agent);
-      terminal.resize(cols, rows);
-      viewers.attach(viewer, terminal);
-    },
-    'terminal.shown': ({ viewer, bytes }) => viewers.shown(viewer, bytes),
+    'terminal.attach': ({ viewer, agent, cols, rows }) =>
+      viewers.attach(viewer, agents.get(agent).terminal).show(cols, rows),
+    'terminal.shown': ({ viewer }) => viewers.find(viewer)?.acknowledge(),
+    'terminal.hide': ({ viewer }) => viewers.find(viewer)?.hide(),
     'terminal.detach': ({ viewer }) => viewers.detach(viewer),
     'terminal.resize': ({ agent, cols, rows }) => agents.get(agent).terminal.resize(cols, rows),
     'terminal.type': ({ agent, data }) => agents.get(agent).terminal.type(data),

@@ -1,33 +1,35 @@
+import { systemClock } from '../../shared/clock.ts';
 import type { Push } from '../../shared/ipc.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { Feed } from './feed.ts';
 
-/** The terminals that one page is showing. */
+/** The terminals that one page holds, in view or hidden. */
 export class Viewers {
-  readonly #attached = new Map<string, ReturnType<Terminal['attach']>>();
+  readonly #feeds = new Map<string, Feed>();
   readonly #push: Push;
 
   constructor(push: Push) {
     this.#push = push;
   }
 
-  attach(viewer: string, terminal: Terminal): void {
-    this.detach(viewer);
-    this.#attached.set(
-      viewer,
-      terminal.attach((data) => this.#push('terminal.output', { viewer, data })),
-    );
+  /** A viewer that was hidden goes on from where it was. */
+  attach(viewer: string, terminal: Terminal): Feed {
+    const send = (data: string): void => this.#push('terminal.output', { viewer, data });
+    const feed = this.#feeds.get(viewer) ?? new Feed(terminal, send, systemClock);
+    this.#feeds.set(viewer, feed);
+    return feed;
   }
 
-  shown(viewer: string, bytes: number): void {
-    this.#attached.get(viewer)?.shown(bytes);
+  find(viewer: string): Feed | undefined {
+    return this.#feeds.get(viewer);
   }
 
   detach(viewer: string): void {
-    this.#attached.get(viewer)?.detach();
-    this.#attached.delete(viewer);
+    this.#feeds.get(viewer)?.dispose();
+    this.#feeds.delete(viewer);
   }
 
   detachAll(): void {
-    for (const viewer of this.#attached.keys()) this.detach(viewer);
+    for (const viewer of this.#feeds.keys()) this.detach(viewer);
   }
 }

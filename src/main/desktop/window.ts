@@ -83,7 +83,7 @@ export class MainWindow {
         contextIsolation: true,
         // The spell checker downloads its dictionaries.
         spellcheck: false,
-        // Output is paced by the page, so a throttled page would slow the agents down.
+        // A throttled page would fall behind its terminals, and lose its place in their scrollback.
         backgroundThrottling: false,
       },
     });
@@ -130,7 +130,6 @@ export class MainWindow {
       ...createHandlers(agents, viewers, timelines, workspaces, settings, window),
     });
 
-    // A page that has gone acknowledges nothing, which would pause its terminals for good.
     const forgetPage = (): void => {
       viewers.detachAll();
       timelines.leaveAll();

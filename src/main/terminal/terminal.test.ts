@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { systemClock } from '../../shared/clock.ts';
 import { Terminal } from './terminal.ts';
 
@@ -20,30 +20,6 @@ test('a query is answered once, with no window to see it', async () => {
   terminal.type('!');
   await shows(terminal, '.');
   expect(terminal.screen.frame().lines[0]).toBe(String.raw`got $'\E[1;1R'.`);
-});
-
-test('a viewer gets the past as a snapshot, and the rest exactly once', async () => {
-  const terminal = run('stty -echo; echo before; read; echo after; read');
-  await shows(terminal, 'before');
-  let seen = '';
-  terminal.attach((data) => {
-    seen += Buffer.from(data);
-  });
-  terminal.type('\r');
-  await shows(terminal, 'after');
-  expect(seen.match(/before|after/g)).toEqual(['before', 'after']);
-});
-
-test('a viewer that falls behind holds the program back until it leaves', async () => {
-  const terminal = run('seq 1000000; echo finished; read');
-  let received = 0;
-  const viewer = terminal.attach((data) => {
-    received += data.length;
-  });
-  await vi.waitUntil(() => received > 256 * 1024 && terminal.settled, 20_000);
-  expect(received).toBeLessThan(1024 * 1024);
-  viewer.detach();
-  await shows(terminal, 'finished');
 });
 
 test('a program that notifies in a loop is heard only a few times', async () => {

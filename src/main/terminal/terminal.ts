@@ -8,7 +8,7 @@ import { Screen } from './screen.ts';
 import { isTyping } from './typing.ts';
 import { Writer } from './writer.ts';
 
-/** The program is paused above the high mark of output not yet parsed or shown, until it is below the low one. */
+/** The program is paused above the high mark of output not yet parsed, until it is below the low one. */
 const HIGH_MARK = 256 * 1024;
 const LOW_MARK = 64 * 1024;
 /** One repaint can come in several reads. This much silence ends it. */
@@ -21,6 +21,8 @@ const ERASE_SCROLLBACK = '\x1b[3J';
 
 interface TerminalEvents {
   frame: [frame: Frame];
+  /** Output that has just been parsed, so that a snapshot and what follows it neither overlap nor miss. */
+  output: [data: string];
   /** The user pressed a key or clicked. */
   typed: [data: string | Uint8Array];
   /** Input that had to wait has all been written. */
@@ -29,24 +31,12 @@ interface TerminalEvents {
   exit: [code: number];
 }
 
-export interface Viewer {
-  /** Reports bytes as drawn. A viewer that falls behind slows the program down. */
-  shown(bytes: number): void;
-  detach(): void;
-}
-
-interface Audience {
-  readonly show: (data: Uint8Array) => void;
-  behind: number;
-}
-
 export class Terminal extends EventEmitter<TerminalEvents> {
   readonly screen: Screen;
   readonly writer: Writer;
   readonly #pty: Pty | null;
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
-  readonly #audience = new Set<Audience>();
   #noticeTimes: number[] = [];
   #unparsed = 0;
   #paused = false;
@@ -103,27 +93,9 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.print(ERASE_SCROLLBACK);
   }
 
-  /** Shows the screen with its scrollback, and then all output from there on. */
-  attach(show: (data: Uint8Array) => void): Viewer {
-    const audience: Audience = { show, behind: 0 };
-    this.#audience.add(audience);
-    present(audience, Buffer.from(this.screen.serialize({ scrollback: true })));
-    return {
-      shown: (bytes) => {
-        audience.behind -= bytes;
-        this.#controlFlow();
-      },
-      detach: () => {
-        this.#audience.delete(audience);
-        this.#controlFlow();
-      },
-    };
-  }
-
   /** Ends every process on this terminal. */
   async close({ isShell = false } = {}): Promise<void> {
     this.#closed = true;
-    this.#audience.clear();
     this.#nextFrame.clear();
     this.writer.dispose();
     await this.#pty?.end({ isShell });
@@ -146,14 +118,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#controlFlow();
   }
 
-  /** Viewers get output only once it is parsed, so that a snapshot and what follows it neither overlap nor miss. */
   #parsed(data: string): void {
     if (this.#closed) return;
     this.#unparsed -= data.length;
-    if (this.#audience.size > 0) {
-      const bytes = Buffer.from(data);
-      for (const audience of this.#audience) present(audience, bytes);
-    }
+    this.emit('output', data);
     this.#controlFlow();
 
     const now = this.#clock.now();
@@ -171,15 +139,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   }
 
   #controlFlow(): void {
-    let backlog = this.#unparsed;
-    for (const { behind } of this.#audience) backlog = Math.max(backlog, behind);
-    const paused = backlog > (this.#paused ? LOW_MARK : HIGH_MARK);
+    const paused = this.#unparsed > (this.#paused ? LOW_MARK : HIGH_MARK);
     if (paused !== this.#paused && !this.#closed) this.#pty?.setPaused(paused);
     this.#paused = paused;
   }
-}
-
-function present(audience: Audience, bytes: Uint8Array): void {
-  audience.behind += bytes.length;
-  audience.show(bytes);
 }

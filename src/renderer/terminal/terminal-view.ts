@@ -1,4 +1,4 @@
-/** One agent's terminal in the page. It can be hidden and shown again, and follows the output meanwhile. */
+/** One agent's terminal in the page. While it is hidden it is sent nothing, and it catches up when shown again. */
 import { FitAddon } from '@xterm/addon-fit';
 import { SearchAddon } from '@xterm/addon-search';
 import { Terminal } from '@xterm/xterm';
@@ -15,6 +15,8 @@ import { Webgl } from './webgl.ts';
 
 const SCROLLBACK_LINES = 10_000;
 const ERASE_SCROLLBACK = 3;
+/** Where start-up ends, in a profile and in the benchmark. */
+const FIRST_TEXT_MARK = 'terminal-usable';
 
 export type Edge = 'top' | 'bottom';
 
@@ -40,7 +42,10 @@ export class TerminalView {
   readonly #fit = new FitAddon();
   readonly #webgl = new Webgl(this.xterm, () => this.#takeSize());
   readonly #viewer = crypto.randomUUID();
-  #stopListening: (() => void) | undefined;
+  readonly #stopListening = listen('terminal.output', ({ viewer, data }) => {
+    if (viewer === this.#viewer) this.xterm.write(data, () => tell('terminal.shown', { viewer }));
+  });
+  #attached = false;
   #hide: (() => void) | undefined;
 
   constructor(agent: string) {
@@ -56,6 +61,11 @@ export class TerminalView {
     xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
       const { viewportY, baseY } = xterm.buffer.active;
       return part === ERASE_SCROLLBACK && viewportY < baseY;
+    });
+    const firstText = xterm.onRender(() => {
+      if (xterm.buffer.active.cursorX === 0) return;
+      performance.mark(FIRST_TEXT_MARK);
+      firstText.dispose();
     });
     xterm.onData((data) => tell('terminal.type', { agent, data }));
     xterm.onBinary((data) => tell('terminal.type', { agent, data: Uint8Array.from(data, (c) => c.charCodeAt(0)) }));
@@ -82,6 +92,8 @@ export class TerminalView {
     this.#restyle();
 
     this.#hide = () => {
+      this.#attached = false;
+      tell('terminal.hide', { viewer: this.#viewer });
       resizes.disconnect();
       stopWatching();
       renders.dispose();
@@ -102,7 +114,7 @@ export class TerminalView {
 
   dispose(): void {
     this.hide();
-    this.#stopListening?.();
+    this.#stopListening();
     tell('terminal.detach', { viewer: this.#viewer });
     this.xterm.dispose();
   }
@@ -111,8 +123,8 @@ export class TerminalView {
     this.xterm.options = appearance();
     if (useSettings.getState().terminal.webgl) this.#webgl.start();
     else this.#webgl.stop();
-    // Before the first attachment, the layout may still be settling.
-    if (this.#stopListening) requestAnimationFrame(() => this.#takeSize());
+    // Until it is attached, the layout may still be settling.
+    if (this.#attached) requestAnimationFrame(() => this.#takeSize());
   }
 
   /** The first size attaches, since a snapshot is only right at the size it was taken for. */
@@ -120,14 +132,9 @@ export class TerminalView {
     if (this.#element.clientWidth === 0 || this.#element.clientHeight === 0) return;
     this.#fit.fit();
     const size = { agent: this.agent, cols: this.xterm.cols, rows: this.xterm.rows };
-    if (this.#stopListening) {
-      tell('terminal.resize', size);
-      return;
-    }
-    this.#stopListening = listen('terminal.output', ({ viewer, data }) => {
-      if (viewer === this.#viewer) this.xterm.write(data, () => tell('terminal.shown', { viewer, bytes: data.length }));
-    });
-    tell('terminal.attach', { viewer: this.#viewer, ...size });
+    if (this.#attached) tell('terminal.resize', size);
+    else tell('terminal.attach', { viewer: this.#viewer, ...size });
+    this.#attached = true;
   }
 
   /** An agent's dialog and composer are the last things it wrote: at the bottom, once the screen has filled. */

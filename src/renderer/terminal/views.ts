@@ -3,7 +3,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { useAgents } from '../app/agents.ts';
 import { TerminalView } from './terminal-view.ts';
 
-/** Each holds its scrollback and parses all its output. An older one is rebuilt from the main process's screen. */
+/** Each holds its scrollback. An older one is rebuilt from the main process's screen. */
 const MOST_HIDDEN = 12;
 
 /** One run of a pane's program. A restarted pane keeps its id, and has a new terminal. */
