@@ -64,6 +64,17 @@ describe.for(['ready_only', 'if_no_pending', 'always'])('under %s', (policy) => 
   });
 });
 
+test('a first Enter that works after its retry was refused is reported as sent', async ({ agent }) => {
+  agent.onEnter = async () => {
+    await agent.ask('rm -rf build');
+    await agent.until(async () => (await agent.state()).parked_submission);
+    await agent.takePrompt();
+  };
+
+  expect((await agent.prompt('next step')).body.submission.state).toBe('confirmed');
+  expect(await agent.received()).toBe(`${pasted('next step')}\r`);
+});
+
 test('a dialog that no hook announced gets no key either', async ({ agent }) => {
   agent.onPaste = async () => agent.draw({ overlay: permissionDialog('rm -rf build') });
   const { body } = await agent.prompt('next step');

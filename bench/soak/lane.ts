@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { GATEWAY } from '../../src/main/admission/caller.ts';
 import type { Pane } from '../../src/main/agents/pane.ts';
 import { type Core, startCore } from '../../src/main/core.ts';
+import type { RecordedEvent } from '../../src/shared/events.ts';
 import { type AgentName, SET_UP, scratchHome } from '../../test/agents/rig/homes.ts';
 import { ScriptedModel } from '../../test/agents/rig/model.ts';
 import type { Protocol } from './protocols.ts';
@@ -21,6 +22,7 @@ export interface Outcome {
   sent: boolean;
   /** How often the model heard the prompt. */
   heard: number;
+  events: RecordedEvent[];
 }
 
 export class Lane {
@@ -72,7 +74,7 @@ export class Lane {
     const answered = ran() || closed;
 
     await this.#until(() => this.#tidy());
-    return { answered, sent, heard: this.#model.timesHeard(followUp) };
+    return { answered, sent, heard: this.#model.timesHeard(followUp), events: this.#core.events.since(before) };
   }
 
   async stop(): Promise<void> {

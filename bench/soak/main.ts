@@ -43,7 +43,7 @@ async function runLane(
       for (let left = TRIALS_PER_AGENT; left > 0 && todo.length > 0; left--) {
         const trial = todo.shift() ?? 0;
         const result = { agent, trial, ...(await lane.race(PROTOCOLS[name], trial, callAt(trial))) };
-        if (name === 'interlock' && isWrong(result)) console.error('Went wrong:', result);
+        if (name === 'interlock' && isWrong(result)) console.error('Went wrong:', JSON.stringify(result));
         if (results.push(result) % 50 === 0)
           console.error(`${name}: ${results.length} of ${trials}, load ${loadavg()[0]?.toFixed(1)}`);
       }

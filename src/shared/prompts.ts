@@ -52,6 +52,7 @@ export const RefusalDetails = z.object({
   reason: BusyReason.optional(),
   submission_id: z.string().optional(),
   decision_id: z.string().optional(),
+  enter_written: z.boolean().optional().describe('The retry was refused, and the first Enter could still take effect'),
   keys_sent: z.int().optional().describe('How many keys of a sequence went in before the refusal'),
 });
 export type RefusalDetails = z.infer<typeof RefusalDetails>;

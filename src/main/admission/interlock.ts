@@ -152,13 +152,18 @@ export class Interlock {
     const replyBy = this.#attempt.requestedAt + REPLY_DEADLINE_MS;
     const retryAt = Math.min(this.#enteredAt + RETRY_AFTER_MS, replyBy);
     const gone = await lock.until(retryAt, () => submission.left || submission.over || undefined);
-    if (!gone && !submission.blind) await this.#parkOnRefusal(submission, () => this.#retry(submission, replyBy));
+    const [retry] = await Promise.allSettled(
+      gone || submission.blind ? [] : [this.#parkOnRefusal(submission, () => this.#retry(submission, replyBy))],
+    );
 
-    await lock.until(replyBy, () => submission.state !== 'unconfirmed' || submission.over || undefined);
+    // A slow agent may yet act on the first Enter, so even a refused retry is not reported before it has to be.
+    await lock.until(replyBy, () => submission.state === 'confirmed' || submission.over || undefined);
+    if (retry?.status === 'rejected' && submission.state !== 'confirmed') throw retry.reason;
     return submission;
   }
 
   async #retry(submission: Submission, replyBy: number): Promise<void> {
+    this.#guard.details = { ...this.#guard.details, enter_written: true };
     await fenced(this.#target, async () => {
       const pressed = await this.#guard.whenSafe(replyBy - FENCE_TAIL_MS, (now) =>
         submission.left ? false : this.#pressEnter(submission, now),
