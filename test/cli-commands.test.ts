@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { cliOf } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
-import { until } from './support/gateway.ts';
+import { APP_ROOT, until } from './support/gateway.ts';
 import { pasted } from './support/stand-in.ts';
 
 // Each test starts several processes, one after another.
@@ -73,7 +73,7 @@ test('a permission between paste and Enter gives 4 and stays unanswered, until t
   expect(await agent.received()).toBe(pasted('hello'));
 
   const { id } = await agent.decision();
-  expect((await cli('decisions')).stdout).toContain('rm -rf \\u{202e}build');
+  expect((await cli('decisions')).stdout).toContain('rm -rf <U+202E>build');
   expect((await inPane('decisions', 'answer', id, 'allow', '--json').json()).error.code).toBe('forbidden');
   expect((await cli('decisions', 'answer', id, 'deny')).status).toBe(0);
   expect((await cli('resume', agent.name, '--policy', 'always')).status).toBe(0);
@@ -209,4 +209,47 @@ test('a proxy in the environment is passed by', async ({ gateway }) => {
   const listed = await cliOf(gateway, env)('list', '--json');
   proxy.close();
   expect(listed).toMatchObject({ status: 0, stdout: '{"agents":[]}\n' });
+});
+
+test('no title, label or padding can forge or hide a line of `decisions`', async ({ gateway, agent }) => {
+  const options = [{ label: 'No\u200b)\nOptions: x' }];
+  const questions = [{ question: `Go?\ndec_0  other${' '.repeat(99)}\x1b[1A`, options }];
+  agent.hook('PermissionRequest', { tool_name: 'AskUserQuestion', tool_input: { questions } }).catch(() => {});
+  const { id } = await agent.decision();
+
+  const lines = (await cliOf(gateway)('decisions')).stdout.trimEnd().split('\n');
+  expect(lines.filter((line) => !line.startsWith('    '))).toEqual([
+    `${id}  ${agent.name}, question: Go?<U+000A>dec_0  other<99 spaces><U+001B>[1A`,
+    '  Options: 1 (No<U+200B>)<U+000A>Options: x)',
+  ]);
+});
+
+test('a prompt that the agent never takes up gives 8', async ({ gateway, agent }) => {
+  agent.onEnter = async () => agent.draw({ composer: '' });
+  expect(await cliOf(gateway)('send', agent.name, 'hello')).toMatchObject({
+    status: 8,
+    stderr: expect.stringContaining('Look before you send it again'),
+  });
+});
+
+test('reminders and mail are listed as the queue is, with or without an agent', async ({ gateway, agent }) => {
+  const cli = cliOf(gateway);
+  const { reminder_id } = await cli('reminder', 'add', agent.name, 'Sum up', '--every', '1h', '--json').json();
+  expect((await cli('reminder')).stdout).toMatch(new RegExp(`${agent.name} +${reminder_id} .* 1h +Sum up`));
+  await gateway.call('POST', '/v1/mail/send', { to: agent.name, subject: 'Schema', body: 'It changed.' });
+  expect((await cli('mail', 'list', agent.name)).stdout).toMatch(/new .* operator +Schema/);
+});
+
+test('a task that waits on a decision gives 9, and says what to do next', async ({ gateway }) => {
+  const agent = {
+    profile: 'practice',
+    cwd: gateway.cwd,
+    command: [process.execPath, join(APP_ROOT, 'src/practice/index.ts')],
+    env: { ELECTRON_RUN_AS_NODE: '1' },
+  };
+  const { body } = await gateway.call('POST', '/v1/tasks', { objective: 'ask', agent });
+  expect(await cliOf(gateway)('task', 'wait', body.id)).toMatchObject({
+    status: 9,
+    stderr: expect.stringContaining('`interlock decisions`'),
+  });
 });

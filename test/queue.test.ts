@@ -155,3 +155,14 @@ test('what could never be sent is not accepted', async ({ agent, gateway }) => {
   expect([status, body.detail.detail]).toEqual([422, expect.stringContaining('Ctrl+C')]);
   expect((await agent.requests()).requests).toEqual([]);
 });
+
+test('a queue behind somebody’s parked prompt says so', async ({ agent }) => {
+  agent.onPaste = async (text) => {
+    await agent.ask('make');
+    agent.draw({ composer: text });
+  };
+  await agent.prompt('hello');
+  await agent.enqueue('next');
+  await agent.answer(await agent.decision(), 'deny');
+  await agent.until(async () => /parked prompt is in the way/.test((await agent.requests()).waiting_for));
+});

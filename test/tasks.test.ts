@@ -289,3 +289,16 @@ test('a worktree shows its diff, and is removed only when the task is over and n
   expect((await remove()).body.worktree.removed).toBe(true);
   expect([existsSync(path), git(gateway.cwd, 'show', 'fix:notes.md')]).toEqual([false, 'new']);
 });
+
+test('a pane’s follow-up does not release the operator’s prompts after a failed turn', async ({ gateway, agent }) => {
+  const { task, worker } = await workingTask(gateway);
+  const id = await worker.enqueue('then deploy');
+  await worker.hook('StopFailure', { error: 'server_error' });
+  worker.draw({ working: false });
+  await until(async () => (await worker.requests()).paused);
+
+  expect((await task.post('follow-up', { prompt: 'carry on' }, agent.token)).status).toBe(200);
+  expect((await worker.requests()).paused).toMatch(/failed/);
+  await task.post('follow-up', { prompt: 'carry on' });
+  await worker.request(id, 'running');
+});

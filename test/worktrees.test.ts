@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -41,6 +41,7 @@ test('each refusal names its cause and leaves no branch behind', async () => {
     [{ folder, branch: 'two words' }, 'not a valid name'],
     [{ folder, branch: '--force' }, 'not a valid name'],
     [{ folder, branch: '../up' }, 'not a valid name'],
+    [{ folder, branch: 'a', base: '--all' }, 'no commit "--all"'],
     [{ folder, branch: 'a', base: 'v9' }, 'no commit "v9"'],
   ] as const;
   for (const [request, cause] of refusals) await expect(worktrees.create(request)).rejects.toThrow(cause);
@@ -89,4 +90,56 @@ test('a folder’s branch is followed from before it is a repository', async () 
   await becomes('next');
   git(folder, 'switch', '--detach');
   await becomes(git(folder, 'rev-parse', '--short', 'HEAD'));
+});
+
+test('no hook, monitor, filter or diff program of a repository is run, even in a submodule', async () => {
+  const { root, folder, worktrees } = setUp();
+  const [log, program] = [join(root, 'ran'), join(root, 'program')];
+  const script = `#!/bin/sh\necho "$0 $*" >> '${log}'\n`;
+  writeFileSync(log, '');
+  writeFileSync(program, script, { mode: 0o755 });
+  writeFileSync(join(folder, '.gitattributes'), '*.ts filter=a=b diff=own\n*.md filter=later\n');
+  writeFileSync(join(folder, 'notes.md'), 'notes\n');
+  git(folder, 'add', '.');
+  git(folder, 'commit', '-m', 'Add attributes');
+  const plain = await worktrees.create({ folder, branch: 'plain' });
+  const inner = makeRepository(join(plain.path, 'inner'));
+  git(plain.path, 'add', 'inner');
+  writeFileSync(join(inner, '.gitattributes'), '*.ts filter=inner\n');
+  writeFileSync(join(inner, 'src/retry.ts'), 'export const DELAY = 2000;\n');
+  git(inner, 'config', 'filter.inner.clean', program);
+  writeFileSync(join(root, 'later'), `[filter "later"]\nsmudge = ${program}\nclean = ${program}\n`);
+  git(folder, 'config', 'includeIf.onbranch:a.path', join(root, 'later'));
+  git(folder, 'config', 'filter.a=b.required', 'true');
+  for (const key of ['core.fsmonitor', 'filter.a=b.clean', 'filter.a=b.smudge', 'diff.own.textconv', 'diff.external']) {
+    git(folder, 'config', key, program);
+  }
+  mkdirSync(join(folder, '.git/hooks'), { recursive: true });
+  for (const hook of ['post-checkout', 'post-index-change', 'reference-transaction']) {
+    writeFileSync(join(folder, '.git/hooks', hook), script, { mode: 0o755 });
+  }
+
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  writeFileSync(join(path, 'src/retry.ts'), 'export const DELAY = 2500;\n');
+  writeFileSync(join(path, ':(top)--new.ts'), 'new\n');
+  expect(await worktrees.diff(id)).toMatch(/\+new.*\+export const DELAY = 2500/s);
+  await expect(worktrees.remove(id)).rejects.toThrow('uncommitted work');
+  writeFileSync(join(path, 'src/retry.ts'), 'export const DELAY = 1000;\n');
+  rmSync(join(path, ':(top)--new.ts'));
+  await worktrees.remove(id);
+  expect(await worktrees.diff(plain.id)).toContain('Subproject commit');
+  await expect(worktrees.remove(plain.id)).rejects.toThrow('uncommitted work');
+  expect(readFileSync(log, 'utf8')).toBe('');
+});
+
+test('the user’s own filter still runs, even where the repository names another in its place', async () => {
+  const { root, folder } = setUp();
+  writeFileSync(join(root, 'config'), '[filter "shout"]\nsmudge = tr a-z A-Z\n');
+  writeFileSync(join(folder, '.gitattributes'), '*.ts filter=shout\n');
+  git(folder, 'add', '.');
+  git(folder, 'commit', '-m', 'Add attributes');
+  git(folder, 'config', 'filter.shout.smudge', 'echo replaced');
+  const { worktrees } = setUp({ ...process.env, GIT_CONFIG_GLOBAL: join(root, 'config') });
+  const { path } = await worktrees.create({ folder, branch: 'a' });
+  expect(readFileSync(join(path, 'src/retry.ts'), 'utf8')).toBe('EXPORT CONST DELAY = 1000;\n');
 });

@@ -1,6 +1,8 @@
 /** Looking at agents, waiting for one, and closing one. */
+
 import { type Command, Option } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
+import { speltLine } from '../shared/hidden-characters.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { AgentCondition } from '../shared/waits.ts';
 import { STOPPED_BECAUSE } from '../shared/wording.ts';
@@ -90,7 +92,7 @@ async function state(name: string, options: CommonOptions): Promise<void> {
     Agent: `${agent.name} (${agent.label}, ${agent.id})`,
     Status: statusOf(agent),
     'Takes a prompt': state.submit_ready ? 'yes' : `no: ${state.refusal_reasons.join(', ')}`,
-    Decision: decisions.map(({ id, title }) => `${title} (${id})`).join(', '),
+    Decision: decisions.map(({ id, title }) => `${speltLine(title)} (${id})`).join(', '),
     Parked: state.parked_submission && `because ${STOPPED_BECAUSE[state.parked_submission.reason]}`,
     'Pending input': state.surface.pending_input,
     'Last turn': [state.last_turn.result, state.last_turn.error_class].filter(Boolean).join(': '),

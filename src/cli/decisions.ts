@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { Decision } from '../shared/decisions.ts';
+import { spelt, speltLine } from '../shared/hidden-characters.ts';
 import { findAgent } from './agents.ts';
 import { connect, path } from './client.ts';
 import { type CommonOptions, gatewayCommand, group } from './options.ts';
-import { indented, paragraphs, print, spelt } from './output.ts';
+import { indented, paragraphs, print } from './output.ts';
 
 export function decisionsCommand(): Command {
   return group('decisions', 'see and answer what agents ask of you', [
@@ -27,7 +28,9 @@ async function list(name: string | undefined, options: CommonOptions): Promise<v
 function describe({ id, agent, kind, title, detail, options }: Decision): string {
   const offered = options.map((option) => `${option.id} (${option.label})`).join(', ');
   const answers = offered ? `Options: ${offered}` : 'It can be answered only in the terminal.';
-  return spelt([`${id}  ${agent}, ${kind}: ${title}`, indented(detail), `  ${answers}`].filter(Boolean).join('\n'));
+  // Only the detail has lines of its own, and they are indented, so nothing can pass for another decision.
+  const heading = speltLine(`${id}  ${agent}, ${kind}: ${title}`);
+  return [heading, indented(spelt(detail)), `  ${speltLine(answers)}`].filter(Boolean).join('\n');
 }
 
 async function answer(id: string, option: string, options: CommonOptions): Promise<void> {

@@ -13,7 +13,7 @@ async function explainFiles(files: string[]): Promise<void> {
   const { explain } = await import('../main/providers/explain.ts');
   for (const file of files) {
     try {
-      console.log(JSON.stringify({ file, ...(await explain(await readScreen(file))) }));
+      console.log(JSON.stringify({ file, ...explain(await readScreen(file)) }));
     } catch (error) {
       console.error(`interlock: ${file}: ${(error as Error).message}`);
       process.exitCode = 1;

@@ -11,9 +11,7 @@ interface Messages {
 
 export function mailCommand(): Command {
   return group('mail', 'send and read mail between agents and you', [
-    gatewayCommand('list', 'list your inbox, and mark nothing read')
-      .option('--agent <agent>', "an agent's inbox instead")
-      .action(list),
+    gatewayCommand('list [agent]', "list your inbox, or an agent's, and mark nothing read").action(list),
     gatewayCommand('read [message...]', 'print your unread mail, or these messages, and mark them read').action(read),
     gatewayCommand(
       'send <to> [body]',
@@ -38,8 +36,8 @@ function sender({ from, from_role }: MessageView): string {
   return from_role === 'agent' ? `the agent ${from}` : from;
 }
 
-async function list(options: CommonOptions & { agent?: string }): Promise<void> {
-  const inbox = await connect(options).call<Messages>('GET', path`/v1/mail?agent=${options.agent ?? ''}`);
+async function list(agent: string | undefined, options: CommonOptions): Promise<void> {
+  const inbox = await connect(options).call<Messages>('GET', path`/v1/mail?agent=${agent ?? ''}`);
   const rows = inbox.messages.map((message) => [
     message.id,
     message.read ? 'read' : 'new',

@@ -62,6 +62,12 @@ export function parseSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a time such as 90s, 10m or 2h, above zero and up to ${MAX_DAYS}d.`);
 }
 
+/** As `parseSeconds` reads it, in the largest unit that fits. */
+export function formatSeconds(seconds: number): string {
+  const unit = (['d', 'h', 'm'] as const).find((each) => seconds % SECONDS_IN[each] === 0) ?? 's';
+  return `${seconds / SECONDS_IN[unit]}${unit}`;
+}
+
 export function parseCount(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number, from 1.');

@@ -27,11 +27,6 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, '');
 }
 
-/** As `plain`, but each such character is spelt out: whoever approves a text must see all that it holds. */
-export function spelt(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]|\p{Bidi_Control}/gu, (found) => `\\u{${found.charCodeAt(0).toString(16)}}`);
-}
-
 /** The start of a text, on one line. */
 export function excerpt(text: string): string {
   let shown = '';

@@ -1,10 +1,11 @@
 import { createInterface } from 'node:readline/promises';
 import { type Command, InvalidArgumentError } from 'commander';
+import { spelt } from '../shared/hidden-characters.ts';
 import type { RecipeList, RecipePreview, RunView } from '../shared/recipes.ts';
 import { type Client, connect, path } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, cwdOption, gatewayCommand, group, timeoutOption } from './options.ts';
-import { excerpt, indented, localTime, note, paragraphs, print, spelt, table } from './output.ts';
+import { excerpt, indented, localTime, note, paragraphs, print, table } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';
 
 interface RecipeOptions extends CommonOptions {

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ReminderView } from '../shared/reminders.ts';
+import { findAgent, listAgents } from './agents.ts';
 import { connect, path } from './client.ts';
 import { Failure } from './failure.ts';
-import { type CommonOptions, fileOption, gatewayCommand, group, parseSeconds } from './options.ts';
+import { type CommonOptions, fileOption, formatSeconds, gatewayCommand, group, parseSeconds } from './options.ts';
 import { excerpt, localTime, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';
 
@@ -19,7 +20,7 @@ interface Reminders {
 
 export function reminderCommand(): Command {
   return group('reminder', "have a prompt join an agent's queue at a set time", [
-    gatewayCommand('list <agent>', "list an agent's reminders").action(list),
+    gatewayCommand('list [agent]', 'list the reminders, for one agent or for all').action(list),
     gatewayCommand(
       'add <agent> [prompt]',
       'add a reminder, for once or to repeat',
@@ -49,15 +50,22 @@ function parseDate(text: string): string {
   );
 }
 
-async function list(agent: string, options: CommonOptions): Promise<void> {
-  const found = await connect(options).call<Reminders>('GET', path`/v1/agents/${agent}/reminders`);
-  const rows = found.reminders.map(({ reminder_id, paused, next_due_at_utc, interval_seconds, title }) => [
+async function list(name: string | undefined, options: CommonOptions): Promise<void> {
+  const client = connect(options);
+  const agents = name === undefined ? await listAgents(client) : [await findAgent(client, name)];
+  const lists = agents.map(async ({ id, name: agent }) => {
+    const { reminders } = await client.call<Reminders>('GET', path`/v1/agents/${id}/reminders`);
+    return reminders.map((reminder) => ({ agent, ...reminder }));
+  });
+  const reminders = (await Promise.all(lists)).flat();
+  const rows = reminders.map(({ agent, reminder_id, paused, next_due_at_utc, interval_seconds, title }) => [
+    agent,
     reminder_id,
     paused ? 'paused' : localTime(next_due_at_utc),
-    interval_seconds && `${interval_seconds}s`,
+    interval_seconds && formatSeconds(interval_seconds),
     title,
   ]);
-  print(options, found, table(['REMINDER', 'DUE', 'EVERY', 'TITLE'], rows, `${agent} has no reminders.`));
+  print(options, { reminders }, table(['AGENT', 'REMINDER', 'DUE', 'EVERY', 'TITLE'], rows, 'There are no reminders.'));
 }
 
 async function add(agent: string, text: string | undefined, options: AddOptions): Promise<void> {

@@ -141,7 +141,9 @@ async function wait(client: Client, id: string, options: TaskWaitOptions): Promi
 
 function failureOfTask(task: TaskView): Failure {
   const words = `${task.id} is ${stateOf(task)}. ${task.summary || task.detail || ''}`.trim();
-  return new Failure(task.state === 'input_required' ? 'input_required' : 'failed', words, task);
+  if (task.state !== 'input_required') return new Failure('failed', words, task);
+  const next = task.status_reason?.reason === 'decision_required' ? 'decisions' : `task follow-up ${task.id}`;
+  return new Failure('input_required', `${words}\nGo on with \`interlock ${next}\`.`, task);
 }
 
 async function report(id: string | undefined, options: ReportOptions): Promise<void> {

@@ -1,5 +1,7 @@
 /** What every wait has in common: a time limit, and word of the decisions that hold it up. */
+
 import type { Decision } from '../shared/decisions.ts';
+import { speltLine } from '../shared/hidden-characters.ts';
 import { type Client, type FeedEvent, path } from './client.ts';
 import { Failure } from './failure.ts';
 import { note, type OutputOptions } from './output.ts';
@@ -74,7 +76,8 @@ async function noteDecisions(client: Client, concerns: Concern, signal: AbortSig
     async () => {
       const { decisions } = await client.call<{ decisions: Decision[] }>('GET', '/v1/decisions', undefined, signal);
       for (const { id, agent, agent_id, title } of decisions) {
-        if (!noted.has(id) && (await concerns(agent_id))) note({}, `${agent} waits for a decision: ${title} (${id})`);
+        if (!noted.has(id) && (await concerns(agent_id)))
+          note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);
         noted.add(id);
       }
       return null;

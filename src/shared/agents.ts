@@ -1,6 +1,7 @@
 /** Starting an agent, and how a running one is described. */
 import { z } from 'zod';
 import { Decision } from './decisions.ts';
+import { HIDDEN } from './hidden-characters.ts';
 import { QueueView } from './requests.ts';
 import { AgentState } from './state.ts';
 
@@ -14,7 +15,11 @@ export const AgentName = z
   .trim()
   .min(1)
   .max(64)
-  .regex(/^[^/\p{C}]+$/u, 'cannot hold a slash or a control character');
+  .regex(/^[^/\p{C}]+$/u, 'cannot hold a slash or a control character')
+  .refine(
+    (name) => !HIDDEN.test(name) && !name.includes('  '),
+    'cannot hold an invisible character or two spaces in a row',
+  );
 
 export const AgentSpec = z.object({
   name: AgentName.optional(),

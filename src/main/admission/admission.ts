@@ -3,7 +3,7 @@ import type { AttemptFacts } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, PromptSource, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { TrackedState } from '../../shared/state.ts';
-import type { Caller } from './caller.ts';
+import { type Caller, senderOf } from './caller.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock } from './interlock.ts';
 import { clearComposer, pressKeys } from './keys.ts';
@@ -84,7 +84,7 @@ export class Admission {
   press(action: 'send_keys' | 'interrupt', keys: readonly string[], caller: Caller): Promise<void> {
     return this.#keys(action, caller, async () => {
       await pressKeys(this.#target, keys);
-      this.#target.report({ kind: 'control_keys_sent', action, caller: caller.name });
+      this.#target.report({ kind: 'control_keys_sent', action, caller: senderOf(caller) });
     });
   }
 
@@ -117,7 +117,7 @@ export class Admission {
     const { clock, lock, tracker } = this.#target;
     const requestedAt = clock.now();
     const byOperator = caller.role === 'operator';
-    const record = { source, caller: caller.name, admission_policy: policy };
+    const record = { source, caller: senderOf(caller), admission_policy: policy };
     try {
       choose();
       if (this.#busy && policy !== 'always') {
@@ -161,7 +161,7 @@ export class Admission {
       return await this.#exclusively(this.#target.clock.now(), run);
     } catch (error) {
       if (error instanceof Refusal)
-        this.#target.report({ kind: 'control_keys_refused', action, caller: caller.name, ...refused(error) });
+        this.#target.report({ kind: 'control_keys_refused', action, caller: senderOf(caller), ...refused(error) });
       throw error;
     }
   }
@@ -214,7 +214,8 @@ export class Admission {
       state: tracker.state(clock.now()),
       reading,
       isAgent: provider.isAgent,
-      inForeground: this.#target.foreground() !== null,
+      // This runs for every frame. Before any key, the guard takes an exact look.
+      inForeground: this.#target.foreground('glance') !== null,
       bracketedPaste,
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',

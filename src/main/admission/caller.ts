@@ -1,8 +1,11 @@
 import { z } from 'zod';
+import { Refusal } from '../../shared/refusal.ts';
+
+const OperatorName = z.enum(['window', 'gateway', 'interlock']);
 
 /** Who asks for something. The operator is the person at the window, or a script with the operator's token. */
 export const Caller = z.discriminatedUnion('role', [
-  z.object({ role: z.literal('operator'), name: z.enum(['window', 'gateway', 'interlock']) }),
+  z.object({ role: z.literal('operator'), name: OperatorName }),
   z.object({ role: z.literal('pane'), name: z.string(), paneId: z.string() }),
 ]);
 export type Caller = z.infer<typeof Caller>;
@@ -11,6 +14,16 @@ export const WINDOW: Caller = { role: 'operator', name: 'window' };
 export const GATEWAY: Caller = { role: 'operator', name: 'gateway' };
 /** Interlock itself, for what it does on a setting that the operator or a pane left with it. */
 export const INTERLOCK: Caller = { role: 'operator', name: 'interlock' };
+
+/** The name in lists and logs, where an agent called `window` must not pass for the user. */
+export function senderOf({ role, name }: Caller): string {
+  return role === 'pane' && OperatorName.safeParse(name).success ? `the agent ${name}` : name;
+}
+
+/** What the operator has paused, a pane cannot change, even if it made it. */
+export function refuseIfHeld({ held }: { held?: boolean }, caller: Caller): void {
+  if (held && caller.role === 'pane') throw new Refusal('forbidden', 'The operator has paused that.');
+}
 
 /** The operator may change anything, and a pane what it made itself. */
 export function mayChange(caller: Caller, maker: Caller): boolean {

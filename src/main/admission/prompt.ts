@@ -23,6 +23,10 @@ export function permitted(
   if (caller.role === 'pane' && command !== null && !COMMANDS_FOR_PANES.includes(command)) {
     throw new Refusal('forbidden', `An agent may send ${COMMANDS_FOR_PANES.join(', ')}, but not ${command}.`);
   }
+  // A command cannot be signed, so words after it would reach the model as the user's.
+  if (caller.role === 'pane' && command !== null && text.trim() !== command) {
+    throw new Refusal('forbidden', `An agent may send ${command} only by itself, with no other text.`);
+  }
   return { text, command };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { refusalNotice } from './notice.ts';
+import { decisionNotice, refusalNotice } from './notice.ts';
 
 const refused = (error_code, details, rest = {}) =>
   refusalNotice({
@@ -33,4 +33,12 @@ test('refusals share a cause only when the agent and the decision are the same',
   expect(refused('not_ready', { decision_id: 'd1' }).cause).toBe(cause);
   expect(refused('not_ready', { decision_id: 'd2' }).cause).not.toBe(cause);
   expect(refused('not_ready', { decision_id: 'd1' }, { agent_id: 'a2' }).cause).not.toBe(cause);
+});
+
+test('neither padding nor hidden characters keep the end of a command out of its notification', () => {
+  const detail = `ls\u200b${' '.repeat(500)}\n${'\n'.repeat(500)}rm \u202ex`;
+  const decision = { id: 'd1', title: 'Run\nnothing', detail, format: 'command' };
+  expect(decisionNotice({ id: 'a1', name: 'api' }, decision).body).toBe(
+    'Run<U+000A>nothing (502 lines)\nls<U+200B><500 spaces>\n<500 blank lines>\nrm <U+202E>x',
+  );
 });

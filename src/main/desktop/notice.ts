@@ -2,6 +2,7 @@
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import type { AgentEvent, InterlockEvent } from '../../shared/events.ts';
+import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { STOPPED_BECAUSE } from '../../shared/wording.ts';
 
@@ -29,7 +30,11 @@ const KEYS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
 const EXCERPT_LENGTH = 240;
 
 export function decisionNotice({ id, name }: AgentView, decision: Decision): Notice {
-  const body = excerpt(decision.format === 'diff' ? decision.title : `${decision.title}\n${decision.detail}`);
+  const { title, detail, format } = decision;
+  // A banner drops the lines that it has no room for, and may not say so.
+  const lines = detail.split('\n').length;
+  const heading = speltLine(title) + (format === 'command' && lines > 1 ? ` (${lines} lines)` : '');
+  const body = excerpt(format === 'diff' ? heading : `${heading}\n${spelt(detail)}`);
   return { topic: 'decision', agent: id, cause: decision.id, title: `${name} needs you`, body, decision: decision.id };
 }
 

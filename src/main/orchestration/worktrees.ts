@@ -1,5 +1,5 @@
 /** Git worktrees under the data folder, so that agents can work on one repository without meeting. */
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
@@ -8,6 +8,18 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Collection } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 import { type Git, orNull } from './git.ts';
+
+/** To look inside a submodule, git would run there under that repository's settings. */
+const SKIP_SUBMODULES = '--ignore-submodules=dirty';
+const PLAIN_DIFF = [
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--submodule=short',
+  SKIP_SUBMODULES,
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+];
 
 export const Worktree = z.object({
   id: z.string(),
@@ -61,9 +73,13 @@ export class Worktrees {
       // Untracked files are announced in a copy of the index, so that the agent's own is left as it was.
       const env = { GIT_INDEX_FILE: join(scratch, 'index') };
       copyFileSync(resolve(path, await this.#git(path, ['rev-parse', '--git-path', 'index'])), env.GIT_INDEX_FILE);
-      await this.#git(path, ['add', '--intent-to-add', '.'], env);
-      const plain = ['--no-color', '--no-ext-diff', '--src-prefix=a/', '--dst-prefix=b/'];
-      const patch = await this.#git(path, ['-c', 'core.quotePath=false', 'diff', ...plain, base, '--'], env);
+      const untracked = await this.#git(path, ['ls-files', '-z', '--others', '--exclude-standard'], env);
+      const list = join(scratch, 'untracked');
+      writeFileSync(list, untracked);
+      // By name, since adding the whole folder would look into its submodules.
+      const listed = [`--pathspec-from-file=${list}`, '--pathspec-file-nul'];
+      if (untracked) await this.#git(path, ['--literal-pathspecs', 'add', '--intent-to-add', ...listed], env);
+      const patch = await this.#git(path, ['-c', 'core.quotePath=false', 'diff', ...PLAIN_DIFF, base, '--'], env);
       return patch && `${patch}\n`;
     } finally {
       rmSync(scratch, { recursive: true, force: true });
@@ -76,7 +92,7 @@ export class Worktrees {
     const removal = ['worktree', 'remove', path];
     if (existsSync(path)) {
       await this.#refuseToLoseWork(path);
-      await this.#git(git_dir, removal);
+      await this.#git(path, removal);
     } else {
       await orNull(this.#git(git_dir, removal));
     }
@@ -106,7 +122,12 @@ export class Worktrees {
     }
 
     const path = this.#freePath(join(basename(top), branch.replaceAll('/', '-')));
-    await git('worktree', 'add', '--quiet', '-b', branch, path, commit);
+    await git('worktree', 'add', '--quiet', '--no-checkout', '-b', branch, path, commit);
+    // A step of its own, since the worktree may have settings that the folder has not.
+    await this.#git(path, ['reset', '--quiet', '--hard', '--no-recurse-submodules']).catch(async (error) => {
+      await git('worktree', 'remove', '--force', path);
+      throw error;
+    });
     const within = resolve(path, await git('rev-parse', '--show-prefix'));
     return this.#records.put({
       id: newId('wt'),
@@ -119,7 +140,8 @@ export class Worktrees {
   }
 
   async #refuseToLoseWork(path: string): Promise<void> {
-    const changes = await this.#git(path, ['status', '--porcelain', '--untracked-files=normal']);
+    // git itself refuses to remove a worktree with a submodule checked out.
+    const changes = await this.#git(path, ['status', '--porcelain', '--untracked-files=normal', SKIP_SUBMODULES]);
     if (changes) throw new Refusal('conflict', `${path} has uncommitted work. Commit or discard it first:\n${changes}`);
     if (await this.#git(path, ['rev-list', '-1', 'HEAD', '--not', '--branches', '--tags', '--remotes'])) {
       throw new Refusal('conflict', `${path} has commits that are on no branch. Put them on one first.`);

@@ -2,12 +2,14 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
+import { speltLine } from '../../shared/hidden-characters.ts';
 import { messageOf, request } from '../app/bridge.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { isSendKey } from '../palette/keys.ts';
 import { leaveFor } from '../palette/leave.ts';
 import { useArmed } from '../pane/armed.ts';
-import { DecisionDetail, Literal } from '../pane/decision-card.tsx';
+import { DecisionDetail } from '../pane/decision-card.tsx';
+import { Literal } from '../pane/literal.tsx';
 
 interface InboxRequestProps {
   agent: AgentView;
@@ -91,7 +93,7 @@ export function InboxRequest({ agent, decision, onAnswered }: InboxRequestProps)
       <p className="note hint" aria-live="polite">
         {options.length === 0 && 'This one can only be answered in its terminal.'}
         {options.length > 0 &&
-          (label ? `${SEND_LABEL} answers “${label}”.` : `Choose by number, then press ${SEND_LABEL}.`)}
+          (label ? `${SEND_LABEL} answers “${speltLine(label)}”.` : `Choose by number, then press ${SEND_LABEL}.`)}
       </p>
     </section>
   );

@@ -3,7 +3,7 @@ import { CircleCheck } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
 import { useAgents } from '../app/agents.ts';
-import { Literal } from '../pane/decision-card.tsx';
+import { Literal } from '../pane/literal.tsx';
 import { InboxRequest } from './inbox-request.tsx';
 
 export function Inbox(): ReactNode {
@@ -53,11 +53,11 @@ export function Inbox(): ReactNode {
               onClick={() => select(decision.id)}
             >
               <strong>{agent.name}</strong>
-              <span className="note">{agent.cwd.split('/').findLast(Boolean)}</span>
+              <span className="note">
+                <Literal text={agent.cwd.split('/').findLast(Boolean) ?? ''} />
+              </span>
               <span className="gist" data-format={decision.format}>
-                <Literal
-                  text={decision.format === 'command' ? decision.detail.slice(0, GIST_LENGTH) : decision.title}
-                />
+                <Literal text={gistOf(decision)} />
               </span>
             </button>
           ))}
@@ -79,6 +79,11 @@ export function Inbox(): ReactNode {
 
 /** More than a row has room for. */
 const GIST_LENGTH = 80;
+
+function gistOf({ format, detail, title }: Decision): string {
+  const text = format === 'command' ? detail : title;
+  return text.length > GIST_LENGTH ? `${text.slice(0, GIST_LENGTH)}…` : text;
+}
 
 function keepInView(row: HTMLElement | null): void {
   row?.scrollIntoView({ block: 'nearest' });

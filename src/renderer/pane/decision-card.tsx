@@ -1,7 +1,7 @@
 import { ChevronsDownUp, ChevronsUpDown, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
-import { splitHidden } from './hidden-characters.ts';
+import { Literal, LiteralLines } from './literal.tsx';
 
 interface DecisionCardProps {
   decision: Decision;
@@ -69,16 +69,7 @@ export function DecisionDetail({ decision, tabIndex }: { decision: Decision; tab
   const { detail, format } = decision;
   return (
     <pre data-format={format} tabIndex={tabIndex}>
-      {detail.split('\n').map((line, index) => (
-        <div key={index} data-sign={format === 'diff' ? line[0] : undefined}>
-          <Literal text={line} />
-        </div>
-      ))}
+      <LiteralLines text={detail} isDiff={format === 'diff'} />
     </pre>
   );
-}
-
-/** An agent's text, with nothing in it that cannot be seen. */
-export function Literal({ text }: { text: string }): ReactNode {
-  return splitHidden(text).map(({ text, hidden }, index) => (hidden ? <mark key={index}>{text}</mark> : text));
 }

@@ -35,7 +35,9 @@ export function suggestions(
     if (type === 'text') return preset ?? '';
     if (type === 'agents' && preset === 'all') return ids;
     const wanted = [preset].flat();
-    const named = options[type === 'profiles' ? 'profiles' : 'agents']
+    const choices = options[type === 'profiles' ? 'profiles' : 'agents'];
+    if (type !== 'agent' && choices.length === 1) return choices.map(({ value }) => value);
+    const named = choices
       .filter(({ value, label }) => wanted.includes(type === 'profiles' ? value : label))
       .map(({ value }) => value);
     return type === 'agent' ? (named[0] ?? spare.shift() ?? '') : named;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RecipePreview } from '../../shared/recipes.ts';
-import { Literal } from '../pane/decision-card.tsx';
+import { LiteralLines } from '../pane/literal.tsx';
 import { shortFolder } from '../workspaces/places.ts';
 
 /** Every prompt in full, with nothing in it that cannot be seen. */
@@ -25,11 +25,7 @@ export function Preview({ preview: { recipe, steps } }: { preview: RecipePreview
             </span>
           </h3>
           <pre>
-            {prompt.split('\n').map((line, row) => (
-              <div key={row}>
-                <Literal text={line} />
-              </div>
-            ))}
+            <LiteralLines text={prompt} />
           </pre>
         </div>
       ))}

@@ -21,8 +21,10 @@ export function RecipeForm({ recipe, cwd }: { recipe: RecipeView; cwd: string })
 
   const attempt = (action: () => Promise<void>): void => {
     if (busy) return;
+    const unchosen = recipe.inputs.find(({ name, type }) => type !== 'text' && !inputs[name]?.length);
+    setProblem(unchosen && `Choose an agent beside “${unchosen.label}”.`);
+    if (unchosen) return;
     setBusy(true);
-    setProblem(undefined);
     action()
       .catch((error) => setProblem(messageOf(error)))
       .finally(() => setBusy(false));

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
-import { Caller } from '../../admission/caller.ts';
+import { Caller, senderOf } from '../../admission/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 
 export const MAX_QUEUE_DEPTH = 500;
@@ -17,6 +17,8 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
   rank: z.number(),
   /** What it was made for, such as a reminder or a task. An owner has one waiting request at most. */
   owner: z.string().nullable(),
+  /** It was the operator who paused it. */
+  held: z.boolean().optional(),
 });
 export type Request = z.infer<typeof Request>;
 
@@ -26,8 +28,16 @@ export function isFinished({ state }: Pick<Request, 'state'>): boolean {
   return (FinalRequestState.options as string[]).includes(state);
 }
 
-export function viewOf({ id, caller, agent_id: _agent, rank: _rank, owner: _owner, ...shown }: Request): RequestView {
-  return { request_id: id, sender: caller.name, ...shown };
+export function viewOf({
+  id,
+  caller,
+  agent_id: _agent,
+  rank: _rank,
+  owner: _owner,
+  held: _held,
+  ...shown
+}: Request): RequestView {
+  return { request_id: id, sender: senderOf(caller), ...shown };
 }
 
 export class Ledger {
@@ -92,7 +102,7 @@ export class Ledger {
     return updated;
   }
 
-  edit(id: string, { position, ...change }: RequestChange): Request {
+  edit(id: string, { position, ...change }: RequestChange & Pick<Request, 'held'>): Request {
     const { state, rank } = this.get(id);
     if (state !== 'accepted')
       throw new Refusal('conflict', `Only a waiting request can be changed, and this one is ${state}.`);

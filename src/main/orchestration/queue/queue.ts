@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { QueueView, RequestChange } from '../../../shared/requests.ts';
-import { type Caller, mayChange } from '../../admission/caller.ts';
+import { type Caller, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import { Delivery, describeFailure, type Progress, type Recipient } from './delivery.ts';
@@ -36,6 +36,9 @@ export class Queue {
   /** The rank of the request that interrupted this turn. */
   #interruptedAt: number | null = null;
   #retry: NodeJS.Timeout | undefined;
+  /** Why the last step could not be saved. It is tried again by the clock. */
+  #unsaved: string | null = null;
+  #recovered = false;
   #due = false;
   #stopped = false;
 
@@ -75,8 +78,13 @@ export class Queue {
 
   edit(id: string, change: RequestChange, caller: Caller): Request {
     const request = this.#own(id, caller);
+    refuseIfHeld(request, caller);
+    if (change.position !== undefined && !this.#isAllOf(caller)) {
+      throw new Refusal('forbidden', "Only the operator may reorder a queue that holds somebody else's requests.");
+    }
     if (change.prompt !== undefined) this.#agent.check(change.prompt, request.caller);
-    return this.#ledger.edit(id, change);
+    const held = caller.role === 'operator' && (change.paused ?? request.held);
+    return this.#ledger.edit(id, { ...change, held });
   }
 
   cancel(id: string, caller: Caller): Request {
@@ -94,11 +102,12 @@ export class Queue {
     else if (this.#delivery?.request.id === id) this.#delivery.resumption = 'never';
   }
 
-  /** Lifts a pause, and lets a parked request go on. What the operator or the user held, a pane cannot release. */
-  carryOn({ role }: Caller, parkedId?: string): void {
+  /** Lifts a pause, and lets a parked request go on. A pane releases nothing that the user held, or that another sent. */
+  carryOn(caller: Caller, parkedId?: string): void {
+    const { role } = caller;
     const delivery = this.#delivery;
     if (role === 'operator' && delivery && delivery.request.id === parkedId) delivery.resumption = 'once';
-    if (role === 'operator' || this.#paused !== BY_REQUEST) this.setPaused(false);
+    if (role === 'operator' || (this.#paused !== BY_REQUEST && this.#isAllOf(caller))) this.setPaused(false);
   }
 
   /** The only way that an uncertain or failed request is sent again. */
@@ -140,7 +149,8 @@ export class Queue {
     queueMicrotask(() => {
       this.#due = false;
       if (this.#stopped) return;
-      unattended(() => this.#advance());
+      if (!this.#unsaved || !this.#retry) this.#unsaved = unattended(() => this.#advance());
+      if (this.#unsaved) this.#retryLater();
       this.#agent.showQueue(this.view());
     });
   }
@@ -149,7 +159,8 @@ export class Queue {
     const entries = this.#ledger.open.map((request) =>
       viewOf({ ...request, prompt: request.prompt.slice(0, PREVIEW_LENGTH) }),
     );
-    return { depth: this.depth, paused: this.#paused, waiting_for: this.#next ? this.#obstacle() : null, entries };
+    const waiting_for = this.#next ? (this.#unsaved ?? this.#obstacle()) : null;
+    return { depth: this.depth, paused: this.#paused, waiting_for, entries };
   }
 
   /** Stops where it is. What is stored stays for the next start. */
@@ -184,9 +195,11 @@ export class Queue {
         this.#settle(id, { state: 'uncertain', detail: 'Interlock stopped while this was being sent.' });
       }
     }
+    this.#recovered = true;
   }
 
   #advance(): void {
+    if (!this.#recovered) this.#recover();
     this.#interruptIfAsked();
     if (this.#delivery) this.#follow(this.#delivery);
     if (this.#paused !== BY_REQUEST && this.#paused && this.#ledger.open.length === 0) this.setPaused(false);
@@ -200,10 +213,11 @@ export class Queue {
 
   #obstacle(): string | null {
     if (this.#paused) return this.#paused;
-    const { subagents, turn } = this.#agent.state();
+    const { subagents, turn, parked_submission } = this.#agent.state();
     const { reasons } = this.#agent.verdict('ready_only');
     if (turn.phase === 'blocked') return 'The agent is waiting for your decision.';
     if (this.#delivery || this.#interrupting) return 'The request before it has not finished.';
+    if (parked_submission) return 'A parked prompt is in the way. Resume or discard it.';
     return reasons[0]?.explanation ?? (subagents > 0 ? "The agent's sub-agents are still working." : null);
   }
 
@@ -263,6 +277,10 @@ export class Queue {
 
   #pause(reason: string): void {
     if (!this.#paused) this.#pauses.put({ id: this.#agent.id, reason });
+  }
+
+  #isAllOf(caller: Caller): boolean {
+    return this.#ledger.open.every((request) => request.state === 'running' || mayChange(caller, request.caller));
   }
 
   #own(id: string, caller: Caller): Request {

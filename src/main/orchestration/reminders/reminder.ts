@@ -1,7 +1,7 @@
 /** A reminder as it is stored, and when it is due. */
 import { z } from 'zod';
 import { type ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
-import { Caller } from '../../admission/caller.ts';
+import { Caller, senderOf } from '../../admission/caller.ts';
 
 export const Reminder = ReminderView.omit({ reminder_id: true, sender: true, next_due_at_utc: true }).extend({
   id: z.string(),
@@ -9,6 +9,8 @@ export const Reminder = ReminderView.omit({ reminder_id: true, sender: true, nex
   /** Whose words the prompt is, whoever changes the reminder later. */
   caller: Caller,
   due: z.number(),
+  /** It was the operator who paused it. */
+  held: z.boolean().optional(),
 });
 export type Reminder = z.infer<typeof Reminder>;
 
@@ -32,6 +34,6 @@ export function dueAfter({ due, interval_seconds }: Reminder, now: number): numb
   return due + (Math.floor((now - due) / interval) + 1) * interval;
 }
 
-export function viewOf({ id, agent_id: _agent, caller, due, ...shown }: Reminder): ReminderView {
-  return { reminder_id: id, sender: caller.name, next_due_at_utc: new Date(due).toISOString(), ...shown };
+export function viewOf({ id, agent_id: _agent, held: _held, caller, due, ...shown }: Reminder): ReminderView {
+  return { reminder_id: id, sender: senderOf(caller), next_due_at_utc: new Date(due).toISOString(), ...shown };
 }

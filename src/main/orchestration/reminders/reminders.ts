@@ -4,7 +4,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
-import { type Caller, INTERLOCK, mayChange } from '../../admission/caller.ts';
+import { type Caller, INTERLOCK, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import { Alarm } from '../alarm.ts';
@@ -59,11 +59,11 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
   replace(pane: Pane, id: string, spec: ReminderSpec, caller: Caller): ReminderView {
     const reminder = this.#own(pane, id, caller);
     pane.check(spec.prompt, reminder.caller);
-    return this.#change(reminder, scheduled(spec, this.#clock.now()));
+    return this.#change(reminder, scheduled(spec, this.#clock.now()), caller);
   }
 
   setPaused(pane: Pane, id: string, paused: boolean, caller: Caller): ReminderView {
-    return this.#change(this.#own(pane, id, caller), { paused });
+    return this.#change(this.#own(pane, id, caller), { paused }, caller);
   }
 
   delete(pane: Pane, id: string, caller: Caller): void {
@@ -74,8 +74,10 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
     this.#alarm.stop();
   }
 
-  #change(reminder: Reminder, change: Partial<Reminder>): ReminderView {
-    const changed = this.#put({ ...this.#withdraw(reminder), ...change });
+  #change(reminder: Reminder, change: Partial<Reminder>, caller: Caller): ReminderView {
+    refuseIfHeld(reminder, caller);
+    const held = caller.role === 'operator' && change.paused;
+    const changed = this.#put({ ...this.#withdraw(reminder), ...change, held });
     this.#alarm.ring();
     return viewOf(changed);
   }

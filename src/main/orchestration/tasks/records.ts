@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, NewTask, TaskView } from '../../../shared/tasks.ts';
-import { Caller } from '../../admission/caller.ts';
+import { Caller, senderOf } from '../../admission/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -25,7 +25,7 @@ export const Task = TaskView.omit({ created_by: true }).extend({
 export type Task = z.infer<typeof Task>;
 
 export function viewOf(task: Task): TaskView {
-  return TaskView.parse({ ...task, created_by: task.caller.name });
+  return TaskView.parse({ ...task, created_by: senderOf(task.caller) });
 }
 
 /** The window and the gateway's token are one operator. */
@@ -111,7 +111,10 @@ export class Records {
     const { state, status_reason, detail, summary } = before;
     const changed = { ...before, ...change, ...(isFinal(before) && { state, status_reason, detail, summary }) };
     if (isDeepStrictEqual(changed, before)) return before;
-    const task = this.#stored.put({ ...changed, updated_at: new Date().toISOString() });
+    const stamped = { ...changed, updated_at: new Date().toISOString() };
+    // While its agent is at work, the state follows that agent's hooks, and the next start works it out afresh.
+    const observed = before.agent_id !== null && isFinal(changed) === isFinal(before);
+    const task = observed ? this.#stored.note(stamped) : this.#stored.put(stamped);
     this.#changed(task, before);
     return task;
   }

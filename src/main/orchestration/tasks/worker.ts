@@ -1,7 +1,7 @@
 /** A task's dealings with its agent, all of which go through that agent's durable queue. */
 import { Refusal } from '../../../shared/refusal.ts';
 import { HOW_TO_REPORT } from '../../../shared/tasks.ts';
-import type { Caller } from '../../admission/caller.ts';
+import { type Caller, mayChange } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Queue } from '../queue/queue.ts';
@@ -72,7 +72,9 @@ export class Worker {
     const open = this.#open;
     const parked = open.find(({ state }) => state === 'parked');
     if (!parked || ![prompt, briefing(prompt)].includes(parked.prompt)) this.#send(prompt, caller);
-    for (const { id, state } of open) if (state === 'uncertain') this.#queue.withdraw(id);
+    for (const { id, state, caller: sender } of open) {
+      if (state === 'uncertain' && mayChange(caller, sender)) this.#queue.withdraw(id);
+    }
     this.#queue.carryOn(caller, parked?.id);
   }
 
