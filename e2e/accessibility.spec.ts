@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
+import { makeRepository } from '../test/support/repository.ts';
 import type { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
@@ -50,4 +51,54 @@ test('axe finds no fault on the main screens, in either theme', async ({ desktop
     await page.keyboard.press('Escape');
     await expect(page.getByRole('dialog')).toBeHidden();
   }
+});
+
+test('axe finds no fault on the queue, task and recipe pages', async ({ desktop }) => {
+  test.slow();
+  const { page, palette } = desktop;
+  await page.evaluate(axe.source);
+  makeRepository(desktop.folder);
+  const pane = await desktop.startPractice('alpha');
+  await desktop.call('PATCH', '/agents/alpha/requests', { paused: true });
+  await desktop.call('POST', '/agents/alpha/requests', { kind: 'submit_prompt', payload: { prompt: 'Later' } });
+  await desktop.call('POST', '/agents/alpha/reminders', {
+    reminders: [{ mode: 'one_off', title: 'Check CI', prompt: 'Check CI', start_after_seconds: 3600 }],
+  });
+  await desktop.call('POST', '/mail/send', { to: 'alpha', subject: 'Schema', body: 'It has changed.' });
+  for (const command of ['Show the queue', 'Show the reminders', 'Show the mail']) {
+    await desktop.runCommand(command);
+    await expect(pane.root.getByRole('listitem')).toHaveCount(1);
+    await audit(desktop, command);
+  }
+  await page.getByRole('button', { name: 'Close the agenda' }).click();
+
+  await desktop.runCommand('New task');
+  await palette.getByLabel('Objective').fill('Edit the retry delay');
+  await palette.getByRole('radio', { name: 'Practice' }).check();
+  await palette.getByRole('radio', { name: 'A new worktree' }).check();
+  await audit(desktop, 'a new task');
+  await palette.getByRole('button', { name: 'Start task' }).click();
+  const row = page.getByRole('list', { name: 'Tasks' }).getByRole('button');
+  await expect(row).toContainText('Needs input');
+  const [{ worktree }] = (await desktop.call('GET', '/tasks')).body.tasks;
+  writeFileSync(join(worktree.path, 'src/retry.ts'), 'export const DELAY = 250;\u200b\n');
+  await row.click();
+  await expect(palette).toContainText('DELAY = 250;U+200B');
+  await audit(desktop, 'a task with its changes');
+  await page.keyboard.press('Escape');
+
+  await desktop.runCommand('Give one task');
+  await palette.getByLabel('Task').fill('Test the client');
+  const practice = palette.getByRole('checkbox', { name: 'Practice' });
+  await practice.uncheck();
+  await palette.getByRole('button', { name: 'Preview' }).click();
+  await expect(palette.getByRole('alert')).toHaveText('Choose an agent beside “Start”.');
+  await audit(desktop, 'a recipe’s form');
+  await practice.check();
+  await palette.getByRole('button', { name: 'Preview' }).click();
+  await expect(palette.getByRole('region', { name: 'What it will do' })).toBeVisible();
+  await audit(desktop, 'a recipe’s preview');
+  await palette.getByRole('button', { name: 'Run' }).click();
+  await expect(palette.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await audit(desktop, 'a run that waits on a decision');
 });

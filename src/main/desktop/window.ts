@@ -1,13 +1,13 @@
 /** The window: a sandboxed page that can go nowhere else. It holds no state that the core needs, so it may come and go. */
 
-import { join } from 'node:path';
-import { BrowserWindow, nativeTheme, type WebContents } from 'electron';
+import { type BrowserWindow, nativeTheme } from 'electron';
 import type { Push } from '../../shared/ipc.ts';
 import type { RunView } from '../../shared/recipes.ts';
 import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Services } from '../orchestration/services.ts';
 import { createHandlers, type LastingHandlers } from './handlers.ts';
+import { type LoadingWindow, loadWindow } from './loading-window.ts';
 import { Placement } from './placement.ts';
 import { serveRequests } from './requests.ts';
 import { settingsHandlers } from './settings.ts';
@@ -43,8 +43,8 @@ export class MainWindow {
   }
 
   /** Comes to the front, and opens first if it is closed. */
-  show(): BrowserWindow {
-    this.#window ??= this.#open();
+  show(loading?: LoadingWindow): BrowserWindow {
+    this.#window ??= this.#adopt(loading ?? loadWindow(this.#appRoot));
     if (this.#window.isMinimized()) this.#window.restore();
     this.#window.show();
     return this.#window;
@@ -68,36 +68,20 @@ export class MainWindow {
     if (page && !page.isDestroyed() && !page.isCrashed()) page.send(name, payload);
   };
 
-  #open(): BrowserWindow {
-    const window = new BrowserWindow({
-      title: 'Interlock',
-      icon: join(this.#appRoot, 'resources/icon.png'),
-      ...this.#placement.bounds,
-      minWidth: 640,
-      minHeight: 480,
-      // The page's own background, so that nothing flashes before it paints.
-      backgroundColor: TERMINAL_COLOURS[currentScheme()].background,
-      webPreferences: {
-        preload: join(this.#appRoot, 'out/preload/index.cjs'),
-        sandbox: true,
-        contextIsolation: true,
-        // The spell checker downloads its dictionaries.
-        spellcheck: false,
-        // A throttled page would fall behind its terminals, and lose its place in their scrollback.
-        backgroundThrottling: false,
-      },
-    });
+  #adopt({ window, serve }: LoadingWindow): BrowserWindow {
+    // The page's own background, so that nothing flashes before it paints.
+    window.setBackgroundColor(TERMINAL_COLOURS[currentScheme()].background);
     this.#placement.follow(window);
-    confine(window.webContents);
     this.#connect(window);
     this.#keepLoaded(window);
-    void window.loadFile(join(this.#appRoot, 'out/renderer/index.html'));
+    serve();
     return window;
   }
 
   #keepLoaded(window: BrowserWindow): void {
     const page = window.webContents;
     let reloads = 0;
+    if (page.isCrashed()) page.reload();
     page.ipc.on('ready', () => {
       reloads = 0;
       for (const tell of this.#held ?? []) tell();
@@ -149,11 +133,4 @@ export class MainWindow {
       forgetPage();
     });
   }
-}
-
-function confine(page: WebContents): void {
-  page.on('will-frame-navigate', (event) => event.preventDefault());
-  page.setWindowOpenHandler(() => ({ action: 'deny' }));
-  page.session.setPermissionRequestHandler((_page, _permission, grant) => grant(false));
-  page.session.setPermissionCheckHandler(() => false);
 }
