@@ -21,8 +21,8 @@ export function savedScreen(name: string): LabelledScreen {
   return JSON.parse(readFileSync(join(FOLDER, `${name}.json`), 'utf8'));
 }
 
-export async function withFrame<T>(saved: SavedScreen, look: (frame: Frame) => T): Promise<T> {
-  const screen = await Screen.restore(saved);
+export function withFrame<T>(saved: SavedScreen, look: (frame: Frame) => T): T {
+  const screen = Screen.restore(saved);
   try {
     return look(screen.frame());
   } finally {
@@ -31,7 +31,7 @@ export async function withFrame<T>(saved: SavedScreen, look: (frame: Frame) => T
 }
 
 /** `alter` gives the parts of the frame to replace. */
-export function readScreen(name: string, alter?: (frame: Frame) => Partial<Frame>): Promise<Reading> {
+export function readScreen(name: string, alter?: (frame: Frame) => Partial<Frame>): Reading {
   const saved = savedScreen(name);
   return withFrame(saved, (frame) => providerById(saved.provider).read({ ...frame, ...alter?.(frame) }));
 }

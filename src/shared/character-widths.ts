@@ -5,6 +5,7 @@
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import type { IUnicodeHandling, IUnicodeVersionProvider, Terminal } from '@xterm/xterm';
 
+const LAST_ASCII = 0x7e;
 const ZERO_WIDTH_JOINER = 0x200d;
 const EMOJI_SELECTOR = 0xfe0f;
 /** No character before this one is drawn as an emoji by default. */
@@ -16,14 +17,31 @@ const SKIN_TONE = /\p{Emoji_Modifier}/u;
 
 /** xterm.js packs a character's properties: whether it joins the cell before, its width, and a state of our own. */
 const JOINS = 1;
+const NARROW = 1 << 1;
 const WIDE = 2 << 1;
 const AFTER_JOINER = 1 << 3;
+/** The bits from here up count the code points that have joined the cell. */
+const JOINED_SHIFT = 4;
+/** The longest emoji needs nine. Any more get cells of their own, or endless accents would make one endless cell. */
+const MOST_JOINED = 11;
 
 export function countWidthsAsAgentsDo(unicode: IUnicodeHandling): void {
   // The add-on hands out its table only by registering it.
-  const register = (table: IUnicodeVersionProvider): void => unicode.register(withWholeEmoji(table));
+  const register = (table: IUnicodeVersionProvider): void => unicode.register(withBoundedCells(withWholeEmoji(table)));
   new Unicode11Addon().activate({ unicode: { register } } as Terminal);
   unicode.activeVersion = '11';
+}
+
+function withBoundedCells(table: IUnicodeVersionProvider): IUnicodeVersionProvider {
+  return {
+    ...table,
+    charProperties(code, preceding): number {
+      const properties = table.charProperties(code, preceding);
+      if (!(properties & JOINS)) return properties;
+      const joined = (preceding >> JOINED_SHIFT) + 1;
+      return joined > MOST_JOINED ? NARROW | (MOST_JOINED << JOINED_SHIFT) : properties | (joined << JOINED_SHIFT);
+    },
+  };
 }
 
 function withWholeEmoji(table: IUnicodeVersionProvider): IUnicodeVersionProvider {
@@ -31,6 +49,8 @@ function withWholeEmoji(table: IUnicodeVersionProvider): IUnicodeVersionProvider
     version: table.version,
     wcwidth: (code) => table.wcwidth(code),
     charProperties(code, preceding): number {
+      // This runs for every character printed, and most are these.
+      if (code <= LAST_ASCII) return NARROW;
       if (code === ZERO_WIDTH_JOINER && preceding & WIDE) return JOINS | WIDE | AFTER_JOINER;
       if (code < FIRST_EMOJI && !(preceding & AFTER_JOINER)) return table.charProperties(code, preceding);
       const character = String.fromCodePoint(code);

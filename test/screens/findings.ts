@@ -14,9 +14,9 @@ const isReady = ({ activity, pending_input, draft }: LabelledScreen['expect']) =
   activity === 'idle' && pending_input === 'no' && !draft;
 
 /** Null when the screen reads exactly as labelled. */
-export async function findingIn(screen: LabelledScreen): Promise<Finding | null> {
-  const explained = await explain(screen);
-  const { dialog, ending } = await withFrame(screen, providerById(screen.provider).read);
+export function findingIn(screen: LabelledScreen): Finding | null {
+  const explained = explain(screen);
+  const { dialog, ending } = withFrame(screen, providerById(screen.provider).read);
   const read = { ...explained, dialog: dialog?.kind ?? null, ending: ending && (ending.errorClass ?? ending.result) };
   const differences = Object.entries({ ...screen.expect, ...screen.scripted })
     .filter(([fact, label]) => read[fact] !== label)

@@ -50,7 +50,7 @@ async function review(take: Take) {
   captured++;
   versions.add(`${screen.provider} ${screen.version}`);
   if (options.write) writeFileSync(join(FOLDER, `${name}.json`), `${JSON.stringify(screen, null, 1)}\n`);
-  const finding = await findingIn(screen);
+  const finding = findingIn(screen);
   if (finding) misread.push({ ...take, ...finding });
 }
 

@@ -3,6 +3,7 @@ import type { AgentEvent } from '../../shared/events.ts';
 import type { Timings } from '../../shared/settings.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Provider } from '../providers/provider.ts';
+import type { Look } from '../terminal/processes.ts';
 import type { Writer } from '../terminal/writer.ts';
 import type { Tracker } from '../tracking/tracker.ts';
 import type { Fence } from './fence.ts';
@@ -27,7 +28,7 @@ export interface Target {
   readonly keystrokes: number;
   readonly typedAt: number;
   /** The process group that the keyboard goes to; null if the program has ended, or something else has the keyboard. */
-  foreground(): number | null;
+  foreground(look?: Look): number | null;
   report(event: AgentEvent): void;
   /** Brings everything up to date after a change that admission made. Not for use inside a step. */
   refresh(): void;

@@ -6,7 +6,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Environment, Launch, Provider } from '../providers/provider.ts';
 import { providerForCommand } from '../providers/registry.ts';
 import type { Frame } from '../terminal/frame.ts';
-import { folderOf, groupOf } from '../terminal/processes.ts';
+import { folderOf, groupOf, isRunning, type Look } from '../terminal/processes.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { type Line, Occupant, type OccupantOptions } from './occupant.ts';
@@ -117,7 +117,7 @@ export class Occupancy {
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ ...this.#options, provider, command, cwd, env: { ...env, ...identity } }, run);
-    const occupant = this.#occupy(provider, group, () => groupOf(pid) !== null);
+    const occupant = this.#occupy(provider, group, (look) => isRunning(pid, look));
     const gate = (): boolean => unreadMark.leave() && occupant.foreground() !== null;
     this.#guests.push({ run, pid, command, cwd, occupant, gate, finish: launch.finish });
     this.#reserved = true;
@@ -139,7 +139,7 @@ export class Occupancy {
     for (const guest of this.#guests) guest.finish();
   }
 
-  #occupy(provider: Provider, group: number | null, reachable: () => boolean): Occupant {
+  #occupy(provider: Provider, group: number | null, reachable: (look: Look) => boolean): Occupant {
     const { clock, timings, changed } = this.#options;
     const report = (event: AgentEvent): void => {
       this.#unreadMark?.hear(event);
@@ -151,7 +151,7 @@ export class Occupancy {
       get settled(): boolean {
         return terminal.settled;
       },
-      foregroundGroup: () => (reachable() ? terminal.foregroundGroup() : null),
+      foregroundGroup: (look) => (reachable(look) ? terminal.foregroundGroup(look) : null),
     };
     return new Occupant({ provider, line, group, clock, timings, report, changed });
   }
@@ -160,7 +160,7 @@ export class Occupancy {
   #review(): void {
     if (this.#guests.length === 0) return;
     const before = this.current;
-    const gone = this.#guests.filter(({ pid }) => groupOf(pid) === null);
+    const gone = this.#guests.filter(({ pid }) => !isRunning(pid, 'glance'));
     const living = this.#guests.filter((guest) => !gone.includes(guest));
     this.#guests = living.sort((a, b) => Number(hasKeyboard(a)) - Number(hasKeyboard(b)));
     for (const { occupant, finish } of gone) {
@@ -184,5 +184,5 @@ export class Occupancy {
 }
 
 function hasKeyboard({ occupant }: Guest): boolean {
-  return occupant.foreground() !== null;
+  return occupant.foreground('glance') !== null;
 }

@@ -11,6 +11,7 @@ import { Decisions, type Waiter } from '../decisions/decisions.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Frame } from '../terminal/frame.ts';
+import type { Look } from '../terminal/processes.ts';
 import type { Writer } from '../terminal/writer.ts';
 import { Tracker } from '../tracking/tracker.ts';
 
@@ -18,7 +19,7 @@ import { Tracker } from '../tracking/tracker.ts';
 export interface Line {
   readonly writer: Writer;
   readonly settled: boolean;
-  foregroundGroup(): number | null;
+  foregroundGroup(look: Look): number | null;
 }
 
 export interface OccupantOptions {
@@ -77,9 +78,9 @@ export class Occupant implements Target {
     return this.#options.line.settled;
   }
 
-  foreground(): number | null {
+  foreground(look: Look = 'exact'): number | null {
     const { line, group } = this.#options;
-    const foreground = this.#ended ? null : line.foregroundGroup();
+    const foreground = this.#ended ? null : line.foregroundGroup(look);
     return group === null || foreground === group ? foreground : null;
   }
 

@@ -1,4 +1,5 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentView, SavedScreen } from '../../shared/agents.ts';
 import type { Clock } from '../../shared/clock.ts';
 import type { Decision } from '../../shared/decisions.ts';
@@ -42,7 +43,7 @@ export abstract class Pane {
   abstract readonly terminal: Terminal;
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
-  #announced = '';
+  #announced: AgentView | null = null;
 
   constructor(options: PaneOptions) {
     this.id = options.id;
@@ -133,10 +134,16 @@ export abstract class Pane {
     this.announce();
   }
 
+  /** This runs for every frame, so the views are compared as they are: a decision's long text is then never read. */
   protected announce(): void {
-    const view = JSON.stringify(this.view(), (key, value) => (key === 'stable_for_seconds' ? undefined : value));
-    if (view === this.#announced) return;
+    const view = withoutClock(this.view());
+    if (isDeepStrictEqual(view, this.#announced)) return;
     this.#announced = view;
     this.options.changed();
   }
+}
+
+/** The mere passing of time is no change. */
+function withoutClock({ state, ...view }: AgentView): AgentView {
+  return { ...view, state: { ...state, stability: { ...state.stability, stable_for_seconds: 0 } } };
 }

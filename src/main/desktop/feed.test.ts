@@ -36,7 +36,7 @@ function watched() {
     async view() {
       const screen = new Screen(COLS, ROWS);
       onTestFinished(() => screen.dispose());
-      await new Promise<void>((parsed) => screen.write(sent.join(''), parsed));
+      screen.write(sent.join(''));
       return screen;
     },
   };

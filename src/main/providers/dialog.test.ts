@@ -27,8 +27,8 @@ describe('choices', () => {
     ['codex-scene-mcp-64x24', '1', '4'],
     ['kimi-approve-bash-80x24', '1', '3'],
     ['kimi-permission-tall-40x20', '1', '3'],
-  ])('%s allows once with %s and denies with %s', async (name, allow, deny) => {
-    expect((await readScreen(name)).dialog).toMatchObject({
+  ])('%s allows once with %s and denies with %s', (name, allow, deny) => {
+    expect(readScreen(name).dialog).toMatchObject({
       kind: 'permission',
       armed: true,
       choices: [
@@ -42,21 +42,21 @@ describe('choices', () => {
     ['claude-permission-bash-80x24', /1\. Yes$/, '1. Yes, always'],
     ['codex-approval-shell-80x24', 'Yes, proceed (y)', 'Yes, for this session (a)'],
     ['kimi-approve-bash-80x24', 'Approve once', 'Approve always'],
-  ])('%s has none when no option allows just this call', async (name, from, to) => {
-    expect((await readScreen(name, reworded(from, to))).dialog?.choices).toEqual([]);
+  ])('%s has none when no option allows just this call', (name, from, to) => {
+    expect(readScreen(name, reworded(from, to)).dialog?.choices).toEqual([]);
   });
 
   test.each([
     ['claude-question-80x24', ['Red', 'Blue'], undefined],
     ['codex-question-80x24', ['SQLite', 'Postgres'], undefined],
     ['kimi-question-80x24', ['SQLite', 'Postgres'], { rule: 'kimi.question_review', keys: '1' }],
-  ])('%s offers its own options and no free text', async (name, labels, confirm) => {
+  ])('%s offers its own options and no free text', (name, labels, confirm) => {
     const choices = labels.map((label, i) => ({ id: `${i + 1}`, keys: `${i + 1}`, label, confirm }));
-    expect((await readScreen(name)).dialog?.choices).toEqual(choices);
+    expect(readScreen(name).dialog?.choices).toEqual(choices);
   });
 
-  test("Kimi's review is read by the rule that its choices wait for", async () => {
-    expect((await readScreen('kimi-question-review-80x24')).rule).toBe('kimi.question_review');
+  test("Kimi's review is read by the rule that its choices wait for", () => {
+    expect(readScreen('kimi-question-review-80x24').rule).toBe('kimi.question_review');
   });
 
   test.each([
@@ -71,8 +71,8 @@ describe('choices', () => {
     ['claude-trust-80x24', 'trust'],
     ['codex-folder-trust-80x24', 'trust'],
     ['kimi-trust-80x24', 'trust'],
-  ])('%s is a %s that is left to the terminal', async (name, kind) => {
-    expect((await readScreen(name)).dialog).toMatchObject({ kind, choices: [] });
+  ])('%s is a %s that is left to the terminal', (name, kind) => {
+    expect(readScreen(name).dialog).toMatchObject({ kind, choices: [] });
   });
 
   test.each([
@@ -82,14 +82,14 @@ describe('choices', () => {
     'claude-question-free-text-50x20',
     'codex-question-notes-120x40',
     'kimi-approve-feedback-120x40',
-  ])('%s takes no keys as choices', async (name) => {
-    expect((await readScreen(name)).dialog?.armed).toBe(false);
+  ])('%s takes no keys as choices', (name) => {
+    expect(readScreen(name).dialog?.armed).toBe(false);
   });
 
   test.each(['claude-permission-deferred-80x24', 'claude-plan-hidden-by-draft-80x24'])(
     '%s is blocked with no dialog to answer',
-    async (name) => {
-      expect(await readScreen(name)).toMatchObject({ activity: 'blocked', dialog: null });
+    (name) => {
+      expect(readScreen(name)).toMatchObject({ activity: 'blocked', dialog: null });
     },
   );
 });
@@ -127,8 +127,8 @@ describe('whose dialog it is', () => {
     ['claude-plan-approval-80x24', planAsk({}), [command('')]],
   ];
 
-  test.each(cases)('%s shows its own request and none that is like it', async (name, own, others) => {
-    const { dialog } = await readScreen(name);
+  test.each(cases)('%s shows its own request and none that is like it', (name, own, others) => {
+    const { dialog } = readScreen(name);
     const shown = [own, ...others].filter((ask) => dialog && shows(dialog, ask));
     expect(shown).toEqual([own]);
   });
@@ -136,15 +136,15 @@ describe('whose dialog it is', () => {
 
 test.each(AGENTS.flatMap((agent) => ['40x20', '200x50'].map((size) => `${agent}-scene-mcp-${size}`)))(
   '%s is the dialog of its own MCP tool and of no other',
-  async (name) => {
-    const { dialog } = await readScreen(name);
+  (name) => {
+    const { dialog } = readScreen(name);
     const tools = ['mcp__notes__add_note', 'mcp__notes__delete_note', 'mcp__diary__add_note'];
     expect(tools.map((name) => dialog && shows(dialog, tool(name)))).toEqual([true, false, false]);
   },
 );
 
-test("Claude's question in plan mode offers its options, without the plan's file in its text", async () => {
-  expect((await readScreen('claude-scene-question-40x20')).dialog).toMatchObject({
+test("Claude's question in plan mode offers its options, without the plan's file in its text", () => {
+  expect(readScreen('claude-scene-question-40x20').dialog).toMatchObject({
     detail: 'Which colour should the button be?',
     choices: [{ label: 'Amber' }, { label: 'Slate' }],
   });

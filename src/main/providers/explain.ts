@@ -11,9 +11,9 @@ export interface Explanation {
   readonly rule: string;
 }
 
-export async function explain(saved: SavedScreen): Promise<Explanation> {
+export function explain(saved: SavedScreen): Explanation {
   const provider = providerById(saved.provider);
-  const screen = await Screen.restore(saved);
+  const screen = Screen.restore(saved);
   try {
     const { activity, pendingInput, composer, rule } = provider.read(screen.frame());
     return { activity, pending_input: pendingInput, draft: Boolean(composer?.text), rule };

@@ -27,18 +27,18 @@ describe('the composer', () => {
     ['codex-shell-empty-40x20', '', 'elsewhere'],
     ['codex-browsing-80x24', '', 'elsewhere'],
     ['kimi-btw-panel-120x40', '', 'elsewhere'],
-  ])('of %s holds %j and leads to %s', async (name = '', text, route) => {
-    expect((await readScreen(name)).composer).toEqual({ text, route, clipped: false });
+  ])('of %s holds %j and leads to %s', (name = '', text, route) => {
+    expect(readScreen(name).composer).toEqual({ text, route, clipped: false });
   });
 
-  test.each(AGENTS)('of %s loses no character where it wraps', async (agent) => {
+  test.each(AGENTS)('of %s loses no character where it wraps', (agent) => {
     const pasted = (tens: number) => squash(`${'0123456789'.repeat(tens)} 日本語🙂 é end`);
-    expect(squash((await readScreen(`${agent}-draft-wrapped-40x20`)).composer?.text ?? '')).toBe(pasted(6));
-    expect(squash((await readScreen(`${agent}-draft-wrapped-200x40`)).composer?.text ?? '')).toBe(pasted(30));
+    expect(squash(readScreen(`${agent}-draft-wrapped-40x20`).composer?.text ?? '')).toBe(pasted(6));
+    expect(squash(readScreen(`${agent}-draft-wrapped-200x40`).composer?.text ?? '')).toBe(pasted(30));
   });
 
-  test.each(AGENTS)('of %s is clipped once it scrolls, and its scroll marks are no text', async (agent) => {
-    const { composer } = await readScreen(`${agent}-draft-tall-40x20`);
+  test.each(AGENTS)('of %s is clipped once it scrolls, and its scroll marks are no text', (agent) => {
+    const { composer } = readScreen(`${agent}-draft-tall-40x20`);
     expect(composer).toMatchObject({ clipped: true, text: expect.stringMatching(/^(wording\d+\s?)+$/) });
   });
 });
@@ -50,14 +50,14 @@ describe('the conversation', () => {
     ['codex-steer-pending-50x20', ['use the other folder']],
     ['codex-queued-long-120x40', ['also update the docs', expect.stringMatching(/Then go$/), 'one\ntwo\nthree']],
     ['kimi-todo-queue-draft-120x40', [expect.stringMatching(/please also$/), 'second queued prompt']],
-  ])('of %s has its queued prompts', async (name, queued) => {
-    expect((await readScreen(name)).queued).toEqual(queued);
+  ])('of %s has its queued prompts', (name, queued) => {
+    expect(readScreen(name).queued).toEqual(queued);
   });
 
-  test('has an ending only where that is the newest thing in it', async () => {
+  test('has an ending only where that is the newest thing in it', () => {
     const endings: Record<string, string> = {};
     for (const name of SCREEN_NAMES.filter((name) => !savedScreen(name).scripted)) {
-      const { ending } = await readScreen(name);
+      const { ending } = readScreen(name);
       if (ending) endings[name] = ending.errorClass ?? ending.result;
     }
     expect(endings).toEqual({
@@ -79,8 +79,8 @@ describe('the conversation', () => {
     ['Please run /login · API Error: 401', 'authentication_failed'],
     ['API Error: 529 Overloaded', 'server_error'],
     ['API Error: Connection error.', 'unknown'],
-  ])('of Claude that ends in %j failed with %s', async (message, errorClass) => {
-    const { ending } = await readScreen('claude-interrupted-80x24', reworded(/^∷ .*/, `∷ ${message}`));
+  ])('of Claude that ends in %j failed with %s', (message, errorClass) => {
+    const { ending } = readScreen('claude-interrupted-80x24', reworded(/^∷ .*/, `∷ ${message}`));
     expect(ending).toEqual({ result: 'known_failure', errorClass });
   });
 
@@ -95,10 +95,10 @@ describe('the conversation', () => {
     ['codex-draft-large-paste-120x40', 'codex-mention-popup-120x40'],
     ['codex-working-quiet-80x24', 'codex-working-quiet-draft-80x24'],
     ['kimi-draft-tall-40x20', 'kimi-mention-40x20'],
-  ])('is the same in %s and %s, which differ by a draft', async (one, other) => {
-    const { transcript } = await readScreen(one);
+  ])('is the same in %s and %s, which differ by a draft', (one, other) => {
+    const { transcript } = readScreen(one);
     expect(transcript).not.toBe('');
-    expect((await readScreen(other)).transcript).toBe(transcript);
+    expect(readScreen(other).transcript).toBe(transcript);
   });
 
   test.each([
@@ -107,18 +107,18 @@ describe('the conversation', () => {
     ['codex-working-80x24', '◦ Working (0s', '• Working (1m 02s'],
     ['kimi-shell-80x24', '(0s)', '(1s)'],
     ['kimi-thinking-80x24', '⠦', '⠧'],
-  ])('of %s holds still when %j turns into %j', async (name, from, to) => {
-    expect(await readScreen(name, reworded(from, to))).toEqual(await readScreen(name));
+  ])('of %s holds still when %j turns into %j', (name, from, to) => {
+    expect(readScreen(name, reworded(from, to))).toEqual(readScreen(name));
   });
 
-  test('shows background work apart from activity', async () => {
-    expect(await readScreen('kimi-idle-background-agent-120x40')).toMatchObject({ activity: 'idle', background: true });
-    expect(await readScreen('claude-idle-background-shell-60x24')).toMatchObject({
+  test('shows background work apart from activity', () => {
+    expect(readScreen('kimi-idle-background-agent-120x40')).toMatchObject({ activity: 'idle', background: true });
+    expect(readScreen('claude-idle-background-shell-60x24')).toMatchObject({
       activity: 'idle',
       background: true,
     });
-    expect((await readScreen('claude-background-agent-120x40')).background).toBe(true);
-    expect((await readScreen('claude-working-spinner-80x24')).background).toBe(false);
+    expect(readScreen('claude-background-agent-120x40').background).toBe(true);
+    expect(readScreen('claude-working-spinner-80x24').background).toBe(false);
   });
 });
 
@@ -131,20 +131,20 @@ test.each([
   ['kimi-idle-fresh-80x24', null, null, 'idle', null],
   ['kimi-thinking-80x24', null, '0', 'working', 'idle'],
   ['kimi-approve-bash-80x24', null, '0', 'blocked', 'idle'],
-])('%s with status %s and progress %s is %s and signals %s', async (name, program, progress, activity, signal) => {
-  expect(await readScreen(name, () => ({ status: { program, progress } }))).toMatchObject({ activity, signal });
+])('%s with status %s and progress %s is %s and signals %s', (name, program, progress, activity, signal) => {
+  expect(readScreen(name, () => ({ status: { program, progress } }))).toMatchObject({ activity, signal });
 });
 
 describe('no false ready', () => {
-  test.each(AGENTS)('a blank screen of %s is unrecognised', async (provider) => {
+  test.each(AGENTS)('a blank screen of %s is unrecognised', (provider) => {
     const blank = { provider, cols: 80, rows: 24, title: '', ansi: '' };
-    expect(await withFrame(blank, providerById(provider).read)).toEqual(UNRECOGNISED);
+    expect(withFrame(blank, providerById(provider).read)).toEqual(UNRECOGNISED);
   });
 
-  test.each(SCREEN_NAMES)('%s is not ready when drawn down to any row, unless it is so when whole', async (name) => {
+  test.each(SCREEN_NAMES)('%s is not ready when drawn down to any row, unless it is so when whole', (name) => {
     const saved = savedScreen(name);
     const { read } = providerById(saved.provider);
-    await withFrame(saved, (frame) => {
+    withFrame(saved, (frame) => {
       const readyAt = frame.lines.flatMap((_, drawn) => {
         const lines = frame.lines.map((row, y) => (y < drawn ? row : ''));
         const cursor = { ...frame.cursor, y: Math.min(frame.cursor.y, drawn) };
@@ -156,18 +156,18 @@ describe('no false ready', () => {
 
   test.each(SCREEN_NAMES.filter((name) => savedScreen(name).expect.activity === 'blocked'))(
     '%s is not idle in words that no rule knows, once the composer is gone',
-    async (name) => {
-      const { composer } = await readScreen(name);
-      const garbled = await readScreen(name, reworded(/[a-z]/gi, 'x'));
+    (name) => {
+      const { composer } = readScreen(name);
+      const garbled = readScreen(name, reworded(/[a-z]/gi, 'x'));
       if (composer) expect(garbled.composer).toEqual(composer);
       else expect(garbled.activity).toMatch(/unknown|blocked/);
     },
   );
 
-  test('rows of real screens in any order are read without an error', async () => {
-    const screens = await Promise.all(SCREEN_NAMES.map((name) => withFrame(savedScreen(name), ({ lines }) => lines)));
+  test('rows of real screens in any order are read without an error', () => {
+    const screens = SCREEN_NAMES.map((name) => withFrame(savedScreen(name), ({ lines }) => lines));
     const rows = fc.array(fc.oneof(fc.constantFrom(...screens.flat()), fc.string()), { maxLength: 30, size: 'max' });
-    await withFrame(savedScreen('claude-idle-fresh-80x24'), (frame) => {
+    withFrame(savedScreen('claude-idle-fresh-80x24'), (frame) => {
       const property = fc.property(fc.constantFrom(...AGENTS), rows, fc.nat(30), (agent, lines, y) => {
         const reading = providerById(agent).read({ ...frame, lines, cursor: { x: 2, y, visible: true } });
         expect(reading.activity !== 'idle' || (reading.composer !== null && reading.dialog === null)).toBe(true);

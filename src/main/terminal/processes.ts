@@ -8,6 +8,11 @@ const GRACE_MS = 1500;
 /** Only a parent is told when a process ends, so the others are looked at this often. */
 const LOOK_EVERY_MS = 20;
 
+export const HAS_PROC = process.platform === 'linux';
+
+/** An exact look may have to wait for `ps`. A glance is cheap enough for every frame, but no key is written on it. */
+export type Look = 'exact' | 'glance';
+
 interface ProcessInfo {
   readonly pid: number;
   readonly parent: number;
@@ -24,6 +29,16 @@ export function foregroundGroup(pid: number): number | null {
 /** The process group of `pid`, or null once it has ended. */
 export function groupOf(pid: number): number | null {
   return living([pid])[0]?.group ?? null;
+}
+
+/** Without /proc, a glance counts a process until its parent has collected it. */
+export function isRunning(pid: number, look: Look): boolean {
+  if (look === 'exact' || HAS_PROC) return groupOf(pid) !== null;
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
 }
 
 /** The folder that `pid` works in; null once it has ended, and where there is no /proc. */
@@ -84,7 +99,7 @@ function signal(pids: number[], name: NodeJS.Signals): void {
 }
 
 function living(pids?: number[]): ProcessInfo[] {
-  if (process.platform !== 'linux') return fromPs(pids);
+  if (!HAS_PROC) return fromPs(pids);
   return (pids ?? readdirSync('/proc').map(Number).filter(Boolean)).flatMap(fromProc);
 }
 

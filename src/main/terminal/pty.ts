@@ -1,7 +1,9 @@
 /** A program on a pseudo-terminal. */
 import { writeSync } from 'node:fs';
 import { type IPty, spawn } from 'node-pty';
-import { endProcessTree, foregroundGroup } from './processes.ts';
+import { Foreground } from './foreground.ts';
+import { endProcessTree, foregroundGroup, HAS_PROC, type Look } from './processes.ts';
+import { endOnCrash } from './watchdog.ts';
 
 export interface Program {
   readonly command: readonly string[];
@@ -19,6 +21,7 @@ interface PosixPty extends IPty {
 
 export class Pty {
   readonly #pty: PosixPty;
+  readonly #foreground = new Foreground({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
   #exited = false;
 
   constructor(program: Program, on: { output(data: string): void; exit(code: number): void }) {
@@ -26,6 +29,7 @@ export class Pty {
     const [file = '', ...args] = command;
     this.#pty = spawn(file, args, { ...options, name: program.env.TERM }) as PosixPty;
     this.#pty.onData(on.output);
+    this.#pty.onExit(endOnCrash(this.pid));
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#exited = true;
       on.exit(signal ? 128 + signal : exitCode);
@@ -50,21 +54,16 @@ export class Pty {
   }
 
   /** The process group that the keyboard goes to. */
-  foregroundGroup(): number | null {
-    return this.#exited ? null : foregroundGroup(this.pid);
+  foregroundGroup(look: Look): number | null {
+    if (this.#exited) return null;
+    return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(look);
   }
 
   resize(cols: number, rows: number): void {
     if (!this.#closed) this.#pty.resize(cols, rows);
   }
 
-  setPaused(paused: boolean): void {
-    if (paused) this.#pty.pause();
-    else this.#pty.resume();
-  }
-
   end({ isShell }: { isShell: boolean }): Promise<void> {
-    this.setPaused(false);
     return endProcessTree(this.pid, { exited: this.#exited, isShell });
   }
 

@@ -4,11 +4,15 @@ import { SerializeAddon } from '@xterm/addon-serialize';
 import xterm from '@xterm/headless';
 import type { SavedScreen } from '../../shared/agents.ts';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
+import { guardParser } from '../../shared/parser-guards.ts';
 import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
 import { noticeOfOsc9, noticeOfOsc777, type ProgramNotice } from './program-notice.ts';
 
 const SCROLLBACK_LINES = 10_000;
+/** A title or a status is read again with every frame, and a program can make it megabytes long. */
+const LONGEST_LABEL = 1000;
+const HYPERLINK = 8;
 const SHOW_CURSOR = 25;
 const SGR_MOUSE = 1006;
 const ALTERNATE_SCREEN = '\x1b[?1049h';
@@ -19,8 +23,13 @@ interface ScreenEvents {
   notification: [notice: ProgramNotice];
 }
 
+/** What xterm.js has beyond its published types. It is sound as long as no parser handler is asynchronous. */
+interface SynchronousTerminal extends xterm.Terminal {
+  readonly _core: { writeSync(data: string): void };
+}
+
 export class Screen extends EventEmitter<ScreenEvents> {
-  readonly #xterm: xterm.Terminal;
+  readonly #xterm: SynchronousTerminal;
   readonly #serializer = new SerializeAddon();
   /** The private modes that are on. xterm.js reports most modes, but not the two that we need from here. */
   readonly #modes = new Set([SHOW_CURSOR]);
@@ -37,12 +46,15 @@ export class Screen extends EventEmitter<ScreenEvents> {
       scrollback: SCROLLBACK_LINES,
       allowProposedApi: true,
       logLevel: 'off',
-    });
+    }) as SynchronousTerminal;
     this.#xterm.loadAddon(this.#serializer);
     countWidthsAsAgentsDo(this.#xterm.unicode);
+    guardParser(this.#xterm);
+    // Nothing here reads links, and xterm.js would keep each one for as long as its row lasts.
+    this.#xterm.parser.registerOscHandler(HYPERLINK, () => true);
     this.#xterm.onData((data) => this.emit('reply', data));
     this.#xterm.onTitleChange((title) => {
-      this.#title = title;
+      this.#title = title.slice(0, LONGEST_LABEL);
     });
     this.#followModes();
     this.#followMargins();
@@ -52,9 +64,9 @@ export class Screen extends EventEmitter<ScreenEvents> {
   }
 
   /** A screen that shows what was saved. */
-  static async restore({ cols, rows, title, ansi }: SavedScreen): Promise<Screen> {
+  static restore({ cols, rows, title, ansi }: SavedScreen): Screen {
     const screen = new Screen(cols, rows);
-    await new Promise<void>((parsed) => screen.write(ansi, parsed));
+    screen.write(ansi);
     screen.#title = title;
     return screen;
   }
@@ -68,9 +80,9 @@ export class Screen extends EventEmitter<ScreenEvents> {
     return this.#xterm.modes.synchronizedOutputMode;
   }
 
-  /** Parsing is asynchronous: the screen is stale until `parsed` is called. */
-  write(data: string | Uint8Array, parsed: () => void): void {
-    this.#xterm.write(data, parsed);
+  /** Parses at once. xterm.js's own `write` waits for a timer, and then holds the event loop for 12 ms at a time. */
+  write(data: string): void {
+    this.#xterm._core.writeSync(data);
   }
 
   resize(cols: number, rows: number): void {
@@ -158,7 +170,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   #followStatus(): void {
     this.#xterm.parser.registerOscHandler(7501, (program) => {
-      this.#status = { ...this.#status, program };
+      this.#status = { ...this.#status, program: program.slice(0, LONGEST_LABEL) };
       return true;
     });
     this.#xterm.parser.registerOscHandler(9, (payload) => {

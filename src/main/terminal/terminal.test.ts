@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { expect, onTestFinished, test } from 'vitest';
+import { FakeClock } from '../../../test/support/fake-clock.ts';
 import { systemClock } from '../../shared/clock.ts';
 import { Terminal } from './terminal.ts';
 
@@ -28,4 +29,19 @@ test('a program that notifies in a loop is heard only a few times', async () => 
   terminal.on('notification', ({ body }) => heard.push(body));
   await shows(terminal, 'finished');
   expect(heard).toEqual(['news 1', 'news 2', 'news 3']);
+});
+
+test('output is on the screen at once, and a repaint in many pieces is read once', async () => {
+  const clock = new FakeClock();
+  const terminal = new Terminal({ cols: 40, rows: 5 }, clock);
+  onTestFinished(() => terminal.close());
+  const framed: unknown[] = [];
+  terminal.on('frame', ({ lines }) => framed.push(lines[0]));
+  for (const piece of ['\x1b[?2026hone', ' two', ' three\x1b[?2026l']) {
+    expect(framed).toEqual([]);
+    terminal.print(piece);
+    expect(terminal.screen.frame().lines[0]).toMatch(/^one/);
+    await clock.pass(20);
+  }
+  expect(framed).toEqual(['one two three']);
 });

@@ -1,16 +1,17 @@
-/** A program, its screen and its keyboard: output flows in under flow control, and comes out as settled frames. */
+/**
+ * A program, its screen and its keyboard. Each read is parsed before the next is made, so output never piles up here:
+ * the kernel holds back a program that floods, and other panes get their turn between any two reads.
+ */
 import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { Frame } from './frame.ts';
+import type { Look } from './processes.ts';
 import type { ProgramNotice } from './program-notice.ts';
 import { type Program, Pty } from './pty.ts';
 import { Screen } from './screen.ts';
 import { isTyping } from './typing.ts';
 import { Writer } from './writer.ts';
 
-/** The program is paused above the high mark of output not yet parsed, until it is below the low one. */
-const HIGH_MARK = 256 * 1024;
-const LOW_MARK = 64 * 1024;
 /** One repaint can come in several reads. This much silence ends it. */
 const QUIET_MS = 3;
 /** Output that never pauses is still read this often. */
@@ -38,8 +39,6 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
   #noticeTimes: number[] = [];
-  #unparsed = 0;
-  #paused = false;
   #closed = false;
   /** When the oldest output came that no frame has shown yet. */
   #unreadSince: number | null = null;
@@ -71,8 +70,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#unreadSince === null;
   }
 
-  foregroundGroup(): number | null {
-    return this.#pty?.foregroundGroup() ?? null;
+  foregroundGroup(look: Look = 'exact'): number | null {
+    return this.#pty?.foregroundGroup(look) ?? null;
   }
 
   /** The user's own keyboard and mouse. */
@@ -113,34 +112,14 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   print(data: string): void {
     if (this.#closed) return;
     this.#unreadSince ??= this.#clock.now();
-    this.#unparsed += data.length;
-    this.screen.write(data, () => this.#parsed(data));
-    this.#controlFlow();
-  }
-
-  #parsed(data: string): void {
-    if (this.#closed) return;
-    this.#unparsed -= data.length;
-    this.emit('output', data);
-    this.#controlFlow();
-
-    const now = this.#clock.now();
-    this.#unreadSince ??= now;
     const latest = this.#unreadSince + LONGEST_FRAME_MS;
-    const midway = this.#unparsed > 0 || this.screen.repainting;
-    this.#nextFrame.set(midway ? latest : Math.min(latest, now + QUIET_MS));
+    this.screen.write(data);
+    this.emit('output', data);
+    this.#nextFrame.set(this.screen.repainting ? latest : Math.min(latest, this.#clock.now() + QUIET_MS));
   }
 
   #takeFrame(): void {
-    const overdue = this.#clock.now() >= (this.#unreadSince ?? 0) + LONGEST_FRAME_MS;
-    if (this.#unparsed > 0 && !overdue) return;
-    this.#unreadSince = this.#unparsed > 0 ? this.#clock.now() : null;
+    this.#unreadSince = null;
     this.emit('frame', this.screen.frame());
-  }
-
-  #controlFlow(): void {
-    const paused = this.#unparsed > (this.#paused ? LOW_MARK : HIGH_MARK);
-    if (paused !== this.#paused && !this.#closed) this.#pty?.setPaused(paused);
-    this.#paused = paused;
   }
 }

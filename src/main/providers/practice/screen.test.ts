@@ -13,10 +13,10 @@ function start(cols, rows) {
   const [screen, painter, decoder, events] = [new Screen(cols, rows), new Painter(), new KeyDecoder(), []];
   const hook = async (payload) => void events.push(...practice.hookReader()({ session: 's', ...payload }));
   const agent = new Agent({ hook, changed() {}, exit() {} });
-  const write = (output) => new Promise((parsed) => screen.write(output, parsed));
+  const write = (output) => screen.write(output);
   const read = async (input = '') => {
     for (const key of [...decoder.decode(input), ...decoder.pause()]) agent.press(key);
-    await write(painter.paint(agent.entries, agent.view, screen.size));
+    write(painter.paint(agent.entries, agent.view, screen.size));
     return practice.read(screen.frame());
   };
   const until = (activity) =>
@@ -118,6 +118,6 @@ test('a resize keeps the draft, and one copy of the conversation', async () => {
 test('a box that was left behind on the screen is not a composer', async () => {
   const { screen, read, write } = start(80, 30);
   await read();
-  await write('\r\n\n\n$ ');
+  write('\r\n\n\n$ ');
   expect(practice.read(screen.frame()).activity).toBe('unknown');
 });
