@@ -6,8 +6,8 @@ import type { AgentVersion } from '../../shared/agents.ts';
 import type { Environment, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 
-/** An agent that runs on Node takes seconds to load on a busy machine. */
-const TIMEOUT_MS = 15_000;
+/** An agent that runs on Node can take over 15 s to load on a busy machine. */
+const TIMEOUT_MS = 60_000;
 const VERSION = /\b\d+\.\d+\.\d+(?:-[\w.]+)?/;
 
 export interface Invocation {
