@@ -1,4 +1,5 @@
 /** Turns the table of routes into an HTTP application. */
+import type { HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { Refusal, validated } from '../../shared/refusal.ts';
@@ -10,11 +11,12 @@ import { authorise, identify, refuseBrowsers } from './access.ts';
 import { errorResponse } from './errors.ts';
 import { pathsOf, type Route } from './route.ts';
 import { ROUTES } from './routes/index.ts';
+import { Seats } from './seats.ts';
 
 /** Room for the largest prompt with every character escaped. */
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
 
-type Authenticated = { Variables: { caller: Caller } };
+type Authenticated = { Bindings: HttpBindings; Variables: { caller: Caller } };
 
 export function createApp(services: Services, operatorToken: string): Hono<Authenticated> {
   const app = new Hono<Authenticated>();
@@ -31,20 +33,27 @@ export function createApp(services: Services, operatorToken: string): Hono<Authe
     return next();
   });
 
+  const seats = new Seats();
   for (const route of ROUTES) {
     const maxSize = route.maxBodyBytes ?? MAX_BODY_BYTES;
     const tooLarge = new Refusal('too_large', `The body is over the limit of ${maxSize} bytes.`);
     const limit = bodyLimit({ maxSize, onError: () => errorResponse(tooLarge, route.errorFields?.(null)) });
-    app.on(route.method, pathsOf(route), limit, (http) => respond(route, http, services));
+    app.on(route.method, pathsOf(route), limit, (http) => respond(route, http, services, seats));
   }
   return app;
 }
 
-async function respond(route: Route, http: Context<Authenticated>, services: Services): Promise<Response> {
+async function respond(
+  route: Route,
+  http: Context<Authenticated>,
+  services: Services,
+  seats: Seats,
+): Promise<Response> {
   const caller = http.get('caller');
   let sent: unknown;
   try {
     authorise(route, caller);
+    if (route.seats) seats.take(route.seats, http.env.outgoing);
     sent = route.body && (await jsonOf(http));
     const reply = await route.handle({
       ...services,

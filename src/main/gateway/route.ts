@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import type { Caller } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Services } from '../orchestration/services.ts';
+import type { SeatLimit } from './seats.ts';
 
 export interface Call<Body> extends Services {
   readonly caller: Caller;
@@ -25,6 +26,8 @@ export interface Route<Body = unknown> {
   /** For the OpenAPI document. */
   readonly reply?: z.ZodType;
   readonly maxBodyBytes?: number;
+  /** For a call that stays open: how many may at once. */
+  readonly seats?: SeatLimit;
   readonly status?: 200 | 201;
   /** Fields that its errors carry beside the usual ones, from the body as it was sent. */
   errorFields?(sent: unknown): object;

@@ -2,21 +2,17 @@ import { Refusal } from '../../../shared/refusal.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { type Route, route } from '../route.ts';
 
-const MAX_SUBSCRIBERS = 256;
-
 export const eventRoutes: Route[] = [
   route({
     method: 'GET',
     path: '/v1/events',
     summary: 'Follow the event log as server-sent events, from now or from Last-Event-ID',
     access: 'any',
+    seats: { count: 256, of: 'event subscribers' },
     handle: ({ events, http }) => {
       const after = http.req.header('last-event-id') ?? String(events.lastId);
       if (!/^\d+$/.test(after))
         throw new Refusal('invalid_request', `Last-Event-ID must be a whole number, not "${after}".`);
-      if (events.listenerCount('event') >= MAX_SUBSCRIBERS) {
-        throw new Refusal('unavailable', `The limit of ${MAX_SUBSCRIBERS} event subscribers is reached.`);
-      }
       const headers = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' };
       return new Response(feed(events, Math.min(Number(after), events.lastId)), { headers });
     },

@@ -5,6 +5,9 @@ import { AgentCondition, TurnOutcome } from '../../../shared/waits.ts';
 import { agentWhen, endOfRun, turnOf } from '../../orchestration/waits.ts';
 import { type Route, route } from '../route.ts';
 
+/** Two for each pane that can be open. */
+const WAITS = { count: 512, of: 'open waits' };
+
 export const waitRoutes: Route[] = [
   route({
     method: 'POST',
@@ -13,6 +16,7 @@ export const waitRoutes: Route[] = [
     access: 'any',
     body: z.object({ until: AgentCondition.default('ready') }),
     reply: AgentView,
+    seats: WAITS,
     handle: (call) => agentWhen(call, call.pane(), call.body.until, call.http.req.raw.signal),
   }),
   route({
@@ -21,6 +25,7 @@ export const waitRoutes: Route[] = [
     summary: "Wait, for as long as the caller stays, until a prompt's own turn is over",
     access: 'any',
     reply: TurnOutcome,
+    seats: WAITS,
     handle: (call) => turnOf(call, call.param('id'), call.http.req.raw.signal),
   }),
   route({
@@ -29,6 +34,7 @@ export const waitRoutes: Route[] = [
     summary: "Wait, for as long as the caller stays, until a recipe's run is over",
     access: 'any',
     reply: RunView,
+    seats: WAITS,
     handle: ({ recipes, param, http }) => endOfRun(recipes, param('id'), http.req.raw.signal),
   }),
   route({
