@@ -18,6 +18,7 @@ import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
 import { EventLog } from './store/event-log.ts';
+import { clearLeftovers } from './store/leftovers.ts';
 import { Store } from './store/store.ts';
 
 export interface Core extends Services {
@@ -46,6 +47,7 @@ export async function startCore({
   const claim = claimDataDir(dataDir);
   const store = openStore(dataDir, claim);
   if (store.notice) console.error(`interlock: ${store.notice}`);
+  clearLeftovers(dataDir);
   const settings = new SettingsFile(dataDir, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
@@ -72,9 +74,6 @@ export async function startCore({
     notifier,
     recipes,
   };
-  await agents.restore();
-  tasks.start();
-  gateway.serve(services);
 
   let closed: Promise<void> | undefined;
   const close = async (): Promise<void> => {
@@ -89,6 +88,14 @@ export async function startCore({
     store.close();
     claim.release();
   };
+  try {
+    await agents.restore();
+    tasks.start();
+    gateway.serve(services);
+  } catch (error) {
+    await close();
+    throw error;
+  }
   return { ...services, url: gateway.url, close: () => (closed ??= close()) };
 }
 

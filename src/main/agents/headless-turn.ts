@@ -6,10 +6,13 @@ import { failure, INTERRUPTED } from '../providers/conversation.ts';
 import type { Headless, HeadlessNews } from '../providers/headless.ts';
 import type { Ending } from '../providers/reading.ts';
 import { endProcessTree } from '../terminal/processes.ts';
+import { endOnCrash } from '../terminal/watchdog.ts';
 import type { Plan } from './starter.ts';
 
 /** Enough of its standard error to say why it failed. */
 const ERROR_TAIL = 2000;
+/** A line is held whole until it ends, and can carry a tool's output or a picture. */
+const LONGEST_LINE_MIB = 32;
 
 export interface TurnListener {
   /** It has printed its first line, so it has read its command and its prompt. */
@@ -32,6 +35,7 @@ export class HeadlessTurn {
     const { command, input } = headless.turn(plan.command, plan.conversation, prompt);
     const child = start(command, plan);
     this.#process = child;
+    if (child.pid) child.on('exit', endOnCrash(child.pid));
     // It may exit without reading, and its exit then says why.
     child.stdin.on('error', () => {}).end(input);
 
@@ -39,6 +43,14 @@ export class HeadlessTurn {
     let stderr = '';
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-ERROR_TAIL);
+    });
+    let unended = 0;
+    child.stdout.on('data', (bytes: Buffer) => {
+      unended = bytes.includes('\n') ? 0 : unended + bytes.length;
+      if (unended <= LONGEST_LINE_MIB * 2 ** 20) return;
+      reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
+      child.stdout.destroy();
+      void this.#endProcesses();
     });
     createInterface({ input: child.stdout })
       .once('line', listener.began)

@@ -91,12 +91,18 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
       spec: { ...spec, name, profile: plan.provider.id, cwd: plan.cwd },
       conversation: null,
     };
-    return this.#open(this.#saved.put(saved), plan);
+    this.#saved.put(saved);
+    try {
+      return this.#open(saved, plan);
+    } catch (error) {
+      unattended(() => this.#saved.delete(saved.id));
+      throw new Refusal('unavailable', cannotStart(error));
+    }
   }
 
   /** Opens the panes that were open when Interlock last stopped. */
   async restore(): Promise<void> {
-    for (const saved of this.#saved.all()) this.#open(saved, await this.starter.planAgain(saved));
+    for (const saved of this.#saved.all()) this.#reopen(saved, await this.starter.planAgain(saved));
   }
 
   async restart(idOrName: string, { fresh = false } = {}): Promise<Pane> {
@@ -108,7 +114,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     if (plan.failure) throw new Refusal('invalid_request', plan.failure);
     if (this.get(pane.id) !== pane) throw new Refusal('conflict', `${pane.name} has already been restarted.`);
     void this.#end(pane);
-    return this.#open(saved, plan);
+    return this.#reopen(saved, plan);
   }
 
   rename(idOrName: string, name: string): Pane {
@@ -154,6 +160,15 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     await Promise.all([...this.#ending, ...panes.map((pane) => this.#end(pane))]);
   }
 
+  /** A pane that cannot start, as on a full disk, stays and says why. */
+  #reopen(origin: SavedPane, plan: Plan): Pane {
+    try {
+      return this.#open(origin, plan);
+    } catch (error) {
+      return this.#open(origin, { ...plan, failure: cannotStart(error) });
+    }
+  }
+
   #open(origin: SavedPane, plan: Plan): Pane {
     const { appRoot, dataDir, gatewayUrl } = this.#options;
     const { id, spec } = origin;
@@ -189,7 +204,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     if (!entry || !last) return;
     const now = snapshot(pane, entry.origin);
     const compared = size ? last : { ...last, spec: { ...last.spec, ...pane.terminal.size } };
-    if (!isDeepStrictEqual(now, compared)) unattended(() => this.#saved.put(now));
+    if (!isDeepStrictEqual(now, compared)) unattended(() => this.#saved.note(now));
   }
 
   #end(pane: Pane): Promise<void> {
@@ -207,6 +222,10 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     if (event.kind === 'submission_changed') this.#submissions.set(event.submission_id, event.state);
     this.#options.events.record({ ...event, agent: name, agent_id: id });
   }
+}
+
+function cannotStart(error: unknown): string {
+  return `The pane could not be started: ${(error as Error).message}`;
 }
 
 function paneFor(options: PaneOptions): Pane {

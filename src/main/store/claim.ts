@@ -1,5 +1,5 @@
 /** One instance per data folder. */
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Refusal } from '../../shared/refusal.ts';
@@ -14,6 +14,8 @@ export function claimDataDir(dataDir: string): { release(): void } {
   let lock: DatabaseSync | undefined;
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // SQLite would say only that it cannot open a file.
+    accessSync(dataDir, constants.W_OK);
     lock = new DatabaseSync(join(dataDir, 'instance.lock'));
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
     return { release: lock.close.bind(lock) };

@@ -1,15 +1,18 @@
 /** Records of one kind: read from memory, and on disk before a change to them returns. */
 import type { DatabaseSync, StatementSync } from 'node:sqlite';
 import type { z } from 'zod';
+import { Recent } from '../../shared/recent.ts';
 import { Refusal } from '../../shared/refusal.ts';
 
 export class Collection<Item extends { id: string }> {
+  readonly #database: DatabaseSync;
   readonly #name: string;
   readonly #items = new Map<string, Item>();
   readonly #put: StatementSync;
   readonly #delete: StatementSync;
 
   constructor(database: DatabaseSync, name: string, schema: z.ZodType<Item>) {
+    this.#database = database;
     this.#name = name;
     this.#put = database.prepare('INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body');
     this.#delete = database.prepare('DELETE FROM records WHERE collection = ? AND id = ?');
@@ -39,6 +42,19 @@ export class Collection<Item extends { id: string }> {
     return item;
   }
 
+  /**
+   * As `put`, without waiting for the disk: it survives a crash, but perhaps not a power cut. For what is merely
+   * observed of a program, which could otherwise have us sync the disk as fast as it can print.
+   */
+  note(item: Item): Item {
+    this.#database.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return this.put(item);
+    } finally {
+      this.#database.exec('PRAGMA synchronous = FULL');
+    }
+  }
+
   delete(id: string): void {
     this.#write(this.#delete, id);
     this.#items.delete(id);
@@ -48,16 +64,27 @@ export class Collection<Item extends { id: string }> {
     try {
       statement.run(this.#name, ...values);
     } catch (error) {
-      throw new Refusal('unavailable', `The change could not be saved: ${(error as Error).message}.`);
+      const advice = `Check the free space for ${this.#database.location()}.`;
+      throw new Refusal('unavailable', `The change could not be saved: ${(error as Error).message}. ${advice}`);
     }
   }
 }
 
-/** For a write that no caller is waiting on: a full disk is reported, and stops nothing else. */
-export function unattended(write: () => void): void {
+/** A full disk fails every write in the same way, which is worth saying only this often. */
+const REPEAT_AFTER_MS = 60_000;
+const reportedAt = new Recent<string, number>(16);
+
+/** For a write that no caller is waiting on: a full disk is reported, and stops nothing else. Gives why it failed. */
+export function unattended(write: () => void): string | null {
   try {
     write();
+    return null;
   } catch (error) {
-    console.error(error instanceof Refusal ? `interlock: ${error.message}` : error);
+    const { message } = error as Error;
+    if (performance.now() - (reportedAt.get(message) ?? -Infinity) >= REPEAT_AFTER_MS) {
+      reportedAt.set(message, performance.now());
+      console.error(error instanceof Refusal ? `interlock: ${message}` : error);
+    }
+    return message;
   }
 }

@@ -8,6 +8,8 @@ import type { InterlockEvent, RecordedEvent } from '../../shared/events.ts';
 const ROTATE_AT_BYTES = 8 * 1024 * 1024;
 /** How far back a subscriber can resume. */
 const REMEMBERED_EVENTS = 5000;
+/** Some of an event's text is a program's, which could be of any length. */
+const LONGEST_TEXT = 2000;
 
 export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
   readonly #file: string;
@@ -35,9 +37,11 @@ export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
   }
 
   record(event: InterlockEvent): void {
-    const recorded: RecordedEvent = { id: this.lastId + 1, time: new Date().toISOString(), ...event };
+    const line = JSON.stringify({ id: this.lastId + 1, time: new Date().toISOString(), ...event }, clipped);
+    // Read back, since a slice of a long text would keep all of it in memory.
+    const recorded: RecordedEvent = JSON.parse(line);
     if (this.#remembered.push(recorded) > REMEMBERED_EVENTS) this.#remembered.shift();
-    this.#append(`${JSON.stringify(recorded)}\n`);
+    this.#append(`${line}\n`);
     this.emit('event', recorded);
   }
 
@@ -61,6 +65,11 @@ export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
       this.#torn = true;
     }
   }
+}
+
+function clipped(_key: string, value: unknown): unknown {
+  const long = typeof value === 'string' && value.length > LONGEST_TEXT;
+  return long ? `${value.slice(0, LONGEST_TEXT).toWellFormed()}…` : value;
 }
 
 function textOf(file: string): string {

@@ -11,6 +11,9 @@ import { Records, type Task } from './records.ts';
 import { failure } from './standing.ts';
 import { Worker } from './worker.ts';
 
+/** How long after a failed write the tasks are looked at again. */
+const RETRY_MS = 1000;
+
 export type TaskServices = Pick<Services, 'store' | 'settings' | 'events' | 'agents' | 'queues' | 'worktrees'>;
 
 export class Supervisor {
@@ -18,6 +21,7 @@ export class Supervisor {
   readonly #services: TaskServices;
   readonly #launches = new Map<string, Promise<void>>();
   readonly #deadlines = new Map<string, NodeJS.Timeout>();
+  #retry: NodeJS.Timeout | undefined;
   #running = false;
 
   constructor(services: TaskServices, changed: (task: Task) => void) {
@@ -38,8 +42,7 @@ export class Supervisor {
     events.on('event', this.#hear);
     queues.on('moved', this.#follow);
     settings.on('changed', this.fillPlaces);
-    for (const task of this.records.all) unattended(() => this.#recover(task));
-    this.fillPlaces();
+    this.#catchUp('Interlock stopped while its agent was starting.');
   }
 
   stop(): void {
@@ -49,6 +52,7 @@ export class Supervisor {
     events.off('event', this.#hear);
     queues.off('moved', this.#follow);
     settings.off('changed', this.fillPlaces);
+    clearTimeout(this.#retry);
     for (const deadline of this.#deadlines.values()) clearTimeout(deadline);
   }
 
@@ -58,7 +62,7 @@ export class Supervisor {
     const waiting = unfinished.filter(({ launched }) => !launched);
     const free = this.#services.settings.current.tasks.at_once - (unfinished.length - waiting.length);
     for (const { id } of waiting.slice(0, Math.max(0, free))) {
-      unattended(() => {
+      this.#attempt(() => {
         const launch = this.#launch(this.records.update(id, { launched: true, detail: 'Its agent is starting.' }))
           .catch(({ message }: Error) => this.#fail(id, 'spawn_failed', message))
           .finally(() => this.#launches.delete(id));
@@ -110,10 +114,26 @@ export class Supervisor {
     this.workerOf(this.records.update(id, { agent_id: pane.id, agent: pane.name }))?.brief();
   }
 
-  #recover(task: Task): void {
-    if (!isFinal(task) && task.launched && task.agent_id === null) {
-      this.#fail(task.id, 'spawn_failed', 'Interlock stopped while its agent was starting.');
+  /** Whatever a full disk keeps from being saved is made up for once there is room. */
+  #attempt(write: () => void): void {
+    const why = unattended(write);
+    if (why === null || !this.#running) return;
+    this.#retry ??= setTimeout(() => {
+      this.#retry = undefined;
+      this.#catchUp(why);
+    }, RETRY_MS);
+  }
+
+  /** `cause` is what cut short the launches that are neither done nor under way. */
+  #catchUp(cause: string): void {
+    for (const task of this.records.all) {
+      if (!this.#launches.has(task.id)) this.#attempt(() => this.#recover(task, cause));
     }
+    this.fillPlaces();
+  }
+
+  #recover(task: Task, cause: string): void {
+    if (!isFinal(task) && task.launched && task.agent_id === null) this.#fail(task.id, 'spawn_failed', cause);
     const now = this.commit(task.id);
     if (!isFinal(now)) this.workerOf(now)?.brief();
   }
@@ -136,7 +156,7 @@ export class Supervisor {
 
   #commitFor(agentId: string, change?: Partial<Task>): void {
     const task = this.records.ofWorker(agentId);
-    if (task) unattended(() => this.commit(task.id, isFinal(task) ? {} : change));
+    if (task) this.#attempt(() => this.commit(task.id, isFinal(task) ? {} : change));
   }
 
   #limitUnreadiness(id: string, unready: boolean): void {
@@ -146,6 +166,7 @@ export class Supervisor {
     } else if (this.#running && !this.#deadlines.has(id)) {
       const seconds = this.#services.settings.current.tasks.ready_timeout_seconds;
       const expire = (): void => {
+        this.#deadlines.delete(id);
         const detail = `Its agent was not ready for ${seconds} s. ${this.records.get(id).detail ?? ''}`;
         this.#fail(id, 'ready_timeout', detail.trimEnd());
       };
@@ -154,7 +175,7 @@ export class Supervisor {
   }
 
   #fail(id: string, ...why: Parameters<typeof failure>): void {
-    if (this.#running) unattended(() => this.commit(id, failure(...why)));
+    if (this.#running) this.#attempt(() => this.commit(id, failure(...why)));
   }
 
   #announce(task: Task): void {

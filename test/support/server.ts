@@ -1,0 +1,84 @@
+/** Runs `interlock serve` as a process of its own, which a test can kill or starve. */
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { APP_ROOT } from './gateway.ts';
+
+/** Compiling the source is most of a start. Node saves its work at a clean exit. */
+const NODE_COMPILE_CACHE = join(APP_ROOT, 'node_modules/.cache/node');
+
+export type Server = Awaited<ReturnType<typeof serve>>;
+
+export function scratchHome() {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), 'interlock-serve-')));
+  onTestFinished(() => rmSync(home, { recursive: true, force: true, maxRetries: 5 }));
+  return home;
+}
+
+/** An agent that writes down the prompts it takes. */
+export function scribe(home: string) {
+  return {
+    profile: 'practice',
+    command: [join(import.meta.dirname, 'scribe.sh')],
+    env: { TAKEN: join(home, 'taken') },
+  };
+}
+
+export function takenIn(home: string) {
+  const file = join(home, 'taken');
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean) : [];
+}
+
+/** Rejects with the exit status and standard error if it does not come to listen. `prefix` is a command to run it under. */
+export async function serve(home: string, prefix: string[] = []) {
+  const dataDir = join(home, 'data');
+  const [program, ...args] = [...prefix, process.execPath, '--no-warnings', join(APP_ROOT, 'src/cli/index.ts')];
+  const child = spawn(program, [...args, 'serve', '--data-dir', dataDir], {
+    env: { PATH: process.env.PATH, HOME: home, ELECTRON_RUN_AS_NODE: '1', NODE_COMPILE_CACHE },
+  });
+  let stderr = '';
+  child.stderr.setEncoding('utf8').on('data', (text) => {
+    stderr += text;
+  });
+  const closed = once(child, 'close');
+  const kill = async (signal: NodeJS.Signals) => {
+    child.kill(signal);
+    return (await closed)[0];
+  };
+  onTestFinished(() => kill('SIGTERM'));
+  await Promise.race([
+    once(child.stdout, 'data'),
+    closed.then(([status]) => Promise.reject(new Error(`${status}: ${stderr}`))),
+  ]);
+  const { url, token, pid } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));
+
+  async function call(method: string, path: string, body?: object) {
+    const headers = { authorization: `Bearer ${token}` };
+    const response = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });
+    return { status: response.status, body: await response.json() };
+  }
+  return {
+    pid,
+    url,
+    call,
+    kill,
+    stderr: () => stderr,
+    get: async (path: string) => (await call('GET', path)).body,
+    enqueue: (agent: string, prompt: string) =>
+      call('POST', `/v1/agents/${agent}/requests`, { kind: 'submit_prompt', payload: { prompt } }),
+  };
+}
+
+/** The living processes that have this `NAME=value` in their environment. */
+export function processesWith(variable: string) {
+  return readdirSync('/proc').filter((pid) => {
+    try {
+      return Number(pid) > 0 && readFileSync(`/proc/${pid}/environ`, 'utf8').split('\0').includes(variable);
+    } catch {
+      return false;
+    }
+  });
+}
