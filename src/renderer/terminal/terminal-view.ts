@@ -4,6 +4,7 @@ import { SearchAddon } from '@xterm/addon-search';
 import { Terminal } from '@xterm/xterm';
 import { createStore } from 'zustand';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
+import { guardParser } from '../../shared/parser-guards.ts';
 import { listen, tell } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
 import { appearance, watchAppearance } from './appearance.ts';
@@ -54,6 +55,7 @@ export class TerminalView {
     xterm.loadAddon(this.#fit);
     xterm.loadAddon(this.search);
     countWidthsAsAgentsDo(xterm.unicode);
+    guardParser(xterm);
     swallowQueries(xterm.parser);
     connectClipboard(xterm, this.#element);
     detectLinks(xterm, (link) => this.overlays.setState({ link }));
