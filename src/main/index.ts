@@ -3,21 +3,10 @@
 import { mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, dialog } from 'electron';
+import { app, dialog, Menu } from 'electron';
 import { Refusal } from '../shared/refusal.ts';
-import { startCore } from './core.ts';
-import { createAgendaHandlers, pushAgendaChanges } from './desktop/agenda.ts';
-import { Attention } from './desktop/attention.ts';
-import { Life } from './desktop/life.ts';
-import { installMenu } from './desktop/menu.ts';
-import { Notifications } from './desktop/notifications.ts';
-import { createPaletteHandlers } from './desktop/palette-handlers.ts';
-import { recipeHandlers } from './desktop/recipe-handlers.ts';
-import { applySettings } from './desktop/settings.ts';
-import { createTaskHandlers } from './desktop/task-handlers.ts';
-import { currentScheme, MainWindow } from './desktop/window.ts';
+import { loadWindow } from './desktop/loading-window.ts';
 import { defaultDataDir } from './store/data-dir.ts';
-import { followScheme } from './terminal/colours.ts';
 
 /** Long enough to read why the app cannot start. Then it exits by itself, since a script may be waiting. */
 const REFUSAL_SHOWN_MS = 10_000;
@@ -36,34 +25,25 @@ async function run(): Promise<void> {
     console.log(`Interlock is already running on ${dataDir}, and is showing its window.`);
     return app.exit(0);
   }
-  installMenu();
+  // Electron's default menu takes Ctrl+W, Ctrl+R and more from the terminals.
+  Menu.setApplicationMenu(null);
   await app.whenReady();
-  followScheme(currentScheme);
 
+  // Loading the rest keeps this thread busy, so the page is given its own loading to do first.
+  const loading = loadWindow(appRoot);
+  await loading.underWay;
+  const [{ startCore }, { openDesktop, followSystemScheme }] = await Promise.all([
+    import('./core.ts'),
+    import('./desktop/desktop.ts'),
+  ]);
+  followSystemScheme();
   const core = await startCore({ dataDir, appRoot });
-  const attention = new Attention(core.agents, core.events);
-  const window = new MainWindow(core, appRoot, {
-    ...attention.handlers,
-    ...createPaletteHandlers(core),
-    ...createTaskHandlers(core.tasks),
-    ...recipeHandlers(core.recipes),
-    ...createAgendaHandlers(core),
-  });
-  const notifications = new Notifications(core.settings, (agent) => window.reveal(agent));
-  attention.on('notices', (notices) => notifications.match(notices));
-  attention.on('unread', (agents) => window.push('attention.unread', { agents }));
-  pushAgendaChanges(core, (name, payload) => window.push(name, payload));
-  core.tasks.on('changed', (task) => window.push('tasks.changed', task));
-  new Life(core.agents, window);
-  applySettings(core.settings, (command) => window.present('commands.run', { command }));
-  window.show();
-  if (core.store.notice) window.present('app.problem', { message: core.store.notice });
+  const closeDesktop = openDesktop(core, appRoot, loading);
 
   // Quitting waits for the panes' processes to end, however often it is asked for.
   app.on('will-quit', (event) => event.preventDefault());
   app.once('will-quit', () => {
-    attention.dispose();
-    notifications.dispose();
+    closeDesktop();
     core.close().then(() => app.exit(0), fail);
   });
 }

@@ -4,11 +4,14 @@ import type { Bridge } from '../shared/ipc.ts';
 // Every terminal in view listens for output, and there can be more of them than Node's default of ten.
 ipcRenderer.setMaxListeners(0);
 
+// The page loads while the main process is still starting.
+const served = ipcRenderer.invoke('connect');
+
 const bridge: Bridge = {
   platform: process.platform,
   pathOf: (file) => webUtils.getPathForFile(file),
   ready: () => ipcRenderer.send('ready'),
-  request: (name, request) => ipcRenderer.invoke(name, request),
+  request: (name, request) => served.then(() => ipcRenderer.invoke(name, request)),
   listen: (name, listener) => {
     const relay = (_event: IpcRendererEvent, payload: Parameters<typeof listener>[0]): void => listener(payload);
     ipcRenderer.on(name, relay);

@@ -65,11 +65,6 @@ const MENUS: Record<string, Entry[]> = {
   Go: [...family(/^(next|previous)_/), LINE, ...family(/^focus_/), LINE, ...family(/^workspace_/)],
 };
 
-/** Electron's default menu takes Ctrl+W, Ctrl+R and more from the terminals. Call before the app is ready. */
-export function installMenu(): void {
-  Menu.setApplicationMenu(null);
-}
-
 /**
  * The page takes every shortcut first, and a key that it took never reaches a menu. So on macOS a menu's key works
  * only with the window closed, and on Linux it is only shown.

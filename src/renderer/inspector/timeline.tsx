@@ -6,7 +6,7 @@ import { listen, tell } from '../app/bridge.ts';
 import { storyOf } from './story.ts';
 import { describeEvent } from './wording.ts';
 
-const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
+const CLOCK = { timeStyle: 'medium', hourCycle: 'h23' } as const;
 
 /** Oldest first. The main process sends them only while this is in use. */
 export function useEvents(agent: string): RecordedEvent[] {
@@ -46,7 +46,7 @@ export function Timeline({ events }: { events: RecordedEvent[] }): ReactNode {
 export function Time({ of: { time } }: { of: RecordedEvent }): ReactNode {
   return (
     <time dateTime={time} title={time}>
-      {CLOCK.format(new Date(time))}
+      {new Date(time).toLocaleTimeString(undefined, CLOCK)}
     </time>
   );
 }
