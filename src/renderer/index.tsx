@@ -13,15 +13,9 @@ import { loadTerminalFont } from './terminal/appearance.ts';
 import { followWorkspaces } from './workspaces/follow.ts';
 import './styles/index.css';
 
-await followSettings();
-await Promise.all([
-  followUnread(),
-  followTasks(),
-  followRuns(),
-  recall(),
-  followAgents().then(followWorkspaces),
-  loadTerminalFont(),
-]);
+// The first reply waits for the core to start, which leaves time for the font.
+await Promise.all([followSettings(), loadTerminalFont()]);
+await Promise.all([followUnread(), followTasks(), followRuns(), recall(), followAgents().then(followWorkspaces)]);
 listen('app.problem', ({ message }) => complain(message));
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
 window.interlock.ready();
