@@ -89,6 +89,19 @@ test('a pane whose folder is gone says so, and can be restarted once it is back'
   await second.attach(agent).ready();
 });
 
+test('a pane whose private folder cannot be made is refused, and one from before stays and says why', async () => {
+  const { home, start } = restartable();
+  const agent = await (await start()).launch({ profile: 'shell' });
+  await (await start()).stop();
+  rmSync(join(home, 'data/run'), { recursive: true });
+  writeFileSync(join(home, 'data/run'), '');
+
+  const again = await start();
+  expect(again.core.agents.get(agent.id).view().failure).toMatch(/could not be started: .*data\/run/);
+  expect((await again.call('POST', '/v1/agents', { profile: 'shell' })).status).toBe(503);
+  expect((await start()).core.agents.list()).toHaveLength(1);
+});
+
 test("a launcher's bare PATH gains the login shell's, and an agent's markers reach no pane", async () => {
   const { home, start } = restartable({
     PATH: '/usr/bin:/bin',
