@@ -64,17 +64,27 @@ test('a hidden view is sent nothing, and then what it missed', async () => {
   expect(sent.slice(1)).toEqual(['missed']);
 });
 
-test.each([
-  ['a flood', FLOOD, COLS],
-  ['output for another size', 'narrow', COLS + 1],
-])('a hidden view that missed %s gets one snapshot', async (_what, output, cols) => {
+test('a hidden view that missed a flood gets the screen at once, and then the scrollback', async () => {
   const { terminal, feed, sent, print, catchUp } = watched();
   feed.show(COLS, ROWS);
   feed.hide();
-  await print(output);
-  feed.show(cols, ROWS);
+  await print(FLOOD);
   await catchUp();
-  expect(sent.slice(1)).toEqual([expect.stringContaining(terminal.screen.serialize({ scrollback: true }))]);
+  feed.show(COLS, ROWS);
+  expect(sent.slice(1)).toEqual([expect.stringContaining(terminal.screen.serialize({ scrollback: false }))]);
+  await catchUp();
+  expect(sent.slice(2)).toEqual([expect.stringContaining(terminal.screen.serialize({ scrollback: true }))]);
+});
+
+test('a view that comes back at another size gets a snapshot for that size', async () => {
+  const { terminal, feed, sent, print, catchUp, view } = watched();
+  feed.show(COLS + 20, ROWS);
+  feed.hide();
+  await print(`${'='.repeat(COLS + 10)}\r\x1b[Kdone\r\n`);
+  feed.show(COLS, ROWS);
+  await catchUp();
+  expect((await view()).frame().lines).toEqual(terminal.screen.frame().lines);
+  expect(sent).toHaveLength(2);
 });
 
 test('a view skips a flood, sees the screen meanwhile, and ends with all the scrollback', async () => {

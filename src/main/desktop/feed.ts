@@ -54,12 +54,13 @@ export class Feed {
     if (missed && (cols !== size.cols || rows !== size.rows)) this.#progress = { kind: 'lost' };
     this.#terminal.resize(cols, rows);
     this.#hidden = false;
+    if (this.#progress.kind === 'skipping') this.#skip(true);
     this.#advance();
   }
 
   hide(): void {
     this.#hidden = true;
-    if (this.#progress.kind === 'skipping') this.#progress = { kind: 'lost' };
+    this.#calmCheck.clear();
   }
 
   /** The view has parsed what it was sent last. */
@@ -81,7 +82,6 @@ export class Feed {
     progress.waiting.push(data);
     progress.length += data.length;
     if (progress.length <= MOST_WAITING) this.#advance();
-    else if (this.#hidden) this.#progress = { kind: 'lost' };
     else this.#skip(true);
   };
 
@@ -93,7 +93,7 @@ export class Feed {
 
   #skip(changed: boolean): void {
     this.#progress = { kind: 'skipping', lately: 0, changed };
-    this.#calmCheck.set(this.#clock.now() + CALM.withinMs);
+    if (!this.#hidden) this.#calmCheck.set(this.#clock.now() + CALM.withinMs);
   }
 
   #checkCalm(): void {
