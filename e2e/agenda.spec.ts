@@ -78,3 +78,17 @@ test('a headless agent that runs tools unasked starts only once that is accepted
   await form.getByRole('button', { name: 'Start' }).click();
   await expect(desktop.page.locator('.pane-details')).toContainText('Headless');
 });
+
+test('a prompt that the agent never confirmed goes again only when the user says', async ({ desktop }) => {
+  const { pane, agent } = await openStandIn(desktop);
+  agent.onEnter = async () => agent.draw({ composer: '' });
+  await desktop.runCommand('Show the queue');
+  await desktop.call('POST', '/requests', { kind: 'submit_prompt', payload: { prompt: 'Update the changelog' } });
+  const entry = pane.root.getByRole('listitem');
+  await expect(entry).toContainText('Uncertain', { timeout: 60_000 });
+
+  agent.onEnter = () => agent.takePrompt();
+  await entry.getByRole('button', { name: 'Send again' }).click();
+  await expect(entry).toContainText('Running');
+  expect(agent.taken).toEqual(['Update the changelog']);
+});
