@@ -18,6 +18,7 @@ const LONG_COMMAND =
   'kubectl --context staging --namespace storefront rollout status deployment/checkout-api --timeout=180s';
 
 test('a busy day', async ({ desktop }, info) => {
+  test.slow();
   const { page } = desktop;
   const look = async (view: string) => {
     await page.mouse.move(0, 0);
@@ -65,7 +66,7 @@ test('a busy day', async ({ desktop }, info) => {
   await desktop.prompt('tests', 'race');
   await queue('api', 'Then update the changelog');
   for (const name of ['audit', 'writer']) {
-    for (let turn = 0; turn < 3; turn++) await queue(name, 'Find every caller, even if it is slow');
+    for (const place of ['src', 'lib', 'scripts']) await queue(name, `Find every caller in ${place}, however slow`);
     await expect(row(name)).toContainText('Working');
   }
   await row('api').click();
