@@ -220,6 +220,13 @@ test('vi, less and htop work, also after the page is loaded again', async ({ des
   await page.keyboard.press('q');
 
   await reattach('F10Quit');
-  await pane.screen.getByText('Quit').last().click({ force: true });
+  // Each repaint replaces the label's element, so it is found and measured in one step.
+  const quit = await pane.screen.evaluate((rows) =>
+    [...rows.querySelectorAll('span')]
+      .findLast((span) => span.textContent.includes('Quit'))
+      .getBoundingClientRect()
+      .toJSON(),
+  );
+  await page.mouse.click(quit.x + quit.width / 2, quit.y + quit.height / 2);
   await expect(pane.screen).toHaveText(/^finished\s*$/);
 });
