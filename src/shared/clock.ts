@@ -10,8 +10,15 @@ export type Cancel = () => void;
 export const systemClock: Clock = {
   now: () => performance.now(),
   after(ms: number, run: () => void): Cancel {
-    const timer = setTimeout(run, Math.ceil(ms));
-    return () => clearTimeout(timer);
+    // After a stall, Node runs its timers before it reads. One more turn lets waiting output and hooks count first.
+    let immediate: NodeJS.Immediate | undefined;
+    const timer = setTimeout(() => {
+      immediate = setImmediate(run);
+    }, Math.ceil(ms));
+    return () => {
+      clearTimeout(timer);
+      clearImmediate(immediate);
+    };
   },
 };
 
