@@ -1,7 +1,14 @@
 import { expect, test } from 'vitest';
+import { EMPTY_QUEUE } from '../../shared/requests.ts';
 import { nextInLine } from './next.ts';
 
-const agent = (id, waits) => ({ id, exit_code: null, decisions: waits ? [{ needs_user: true }] : [], state: {} });
+const agent = (id, waits) => ({
+  id,
+  exit_code: null,
+  decisions: waits ? [{ needs_user: true }] : [],
+  state: {},
+  queue: EMPTY_QUEUE,
+});
 const agents = [agent('news', false), agent('a', true), agent('quiet', false), agent('b', true)];
 
 test('the key visits what waits, then what is unread, and comes round', () => {
