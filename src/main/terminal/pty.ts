@@ -1,9 +1,13 @@
 /** A program on a pseudo-terminal. */
 import { writeSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { Foreground } from './foreground.ts';
 import { endProcessTree, foregroundGroup, HAS_PROC, type Look } from './processes.ts';
 import { endOnCrash } from './watchdog.ts';
+
+/** A program that runs as another user may outlive every signal of ours. */
+const EXIT_REPORT_MS = 5000;
 
 export interface Program {
   readonly command: readonly string[];
@@ -22,6 +26,7 @@ interface PosixPty extends IPty {
 export class Pty {
   readonly #pty: PosixPty;
   readonly #foreground = new Foreground({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
+  readonly #exitReport = Promise.withResolvers<void>();
   #exited = false;
 
   constructor(program: Program, on: { output(data: string): void; exit(code: number): void }) {
@@ -32,6 +37,7 @@ export class Pty {
     this.#pty.onExit(endOnCrash(this.pid));
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#exited = true;
+      this.#exitReport.resolve();
       on.exit(signal ? 128 + signal : exitCode);
     });
   }
@@ -63,8 +69,12 @@ export class Pty {
     if (!this.#closed) this.#pty.resize(cols, rows);
   }
 
-  end({ isShell }: { isShell: boolean }): Promise<void> {
-    return endProcessTree(this.pid, { exited: this.#exited, isShell });
+  /** Waits for node-pty to report the exit too: a report that comes while our process is exiting aborts it. */
+  async end({ isShell }: { isShell: boolean }): Promise<void> {
+    await endProcessTree(this.pid, { exited: this.#exited, isShell });
+    const giveUp = new AbortController();
+    await Promise.race([this.#exitReport.promise, sleep(EXIT_REPORT_MS, undefined, { signal: giveUp.signal })]);
+    giveUp.abort();
   }
 
   /** The descriptor closes before the exit is reported, and its number may be another pane's by then. */

@@ -45,3 +45,15 @@ test('output is on the screen at once, and a repaint in many pieces is read once
   }
   expect(framed).toEqual(['one two three']);
 });
+
+test('closing is over only once the exit has been reported', async () => {
+  // A descendant that escapes keeps the PTY open, and node-pty then reports the exit late.
+  const terminal = run('(setsid sleep 2 &); echo started; read');
+  await shows(terminal, 'started');
+  let reported = false;
+  terminal.on('exit', () => {
+    reported = true;
+  });
+  await terminal.close();
+  expect(reported).toBe(true);
+});
