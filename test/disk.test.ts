@@ -55,7 +55,7 @@ onLinux('a full disk refuses new work, holds the queue, and lets it go on once t
   await server.call('POST', '/v1/agents/worker/input', { data: '\r' });
   await until(async () => (await server.get('/v1/agents')).agents[1].exit_code === 0);
   await server.call('POST', '/v1/agents/one/input', { data: '\r' });
-  await until(async () => (await server.get('/v1/agents/one/requests')).waiting_for.includes('could not be saved'));
+  await until(async () => (await server.get('/v1/agents/one/requests')).waiting_for?.includes('could not be saved'));
   expect(takenIn(home)).toEqual(['draft']);
 
   disk.free(server);
