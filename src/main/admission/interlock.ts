@@ -11,7 +11,7 @@ import { Submission } from './submission.ts';
 import type { Target } from './target.ts';
 
 /** The caller hears within 5 s, with a little to spare for the reply itself. */
-const REPLY_DEADLINE_MS = 4900;
+export const REPLY_DEADLINE_MS = 4900;
 /** Text that is still in the composer this long after its Enter gets one more. */
 const RETRY_AFTER_MS = 1500;
 /** The least time worth leaving for a paste to be read and drawn. */

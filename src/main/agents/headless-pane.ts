@@ -6,6 +6,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { attemptFacts, refused } from '../admission/admission.ts';
 import type { Caller } from '../admission/caller.ts';
+import { REPLY_DEADLINE_MS } from '../admission/interlock.ts';
 import { GONE, type Objection, refusalOf, verdictOf } from '../admission/policy.ts';
 import { Prompt } from '../admission/prompt.ts';
 import type { Headless, HeadlessNews } from '../providers/headless.ts';
@@ -17,8 +18,6 @@ import { HeadlessTurn } from './headless-turn.ts';
 import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
-/** The caller hears within 5 s, as from any agent. */
-const REPLY_DEADLINE_MS = 4900;
 const LOGGED_CHARACTERS = { prompt: 2000, message: 100_000, tool: 300, error: 2000 };
 const STYLES = { prompt: 'bold', message: 'reset', tool: 'dim', error: 'red' } as const;
 const HIDE_CURSOR = '\x1b[?25l';
