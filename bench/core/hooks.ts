@@ -1,5 +1,11 @@
-/** A real agent's tool call with our hooks and without, as the model sees it: from its call to the result. */
+/** A real agent's tool call as the model sees it, from its call to the result: with our hooks, idle ones and none. */
+import { once } from 'node:events';
+import { mkdtempSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { PASTE_END, PASTE_START } from '../../src/main/admission/hygiene.ts';
+import { providerById } from '../../src/main/providers/registry.ts';
 import type { Call, Dialect } from '../../test/agents/rig/dialects.ts';
 import { AGENTS, type AgentName } from '../../test/agents/rig/homes.ts';
 import { type Session, START_MS, startSession } from '../../test/agents/rig/session.ts';
@@ -16,32 +22,60 @@ const UNASKED: Record<AgentName, string[]> = {
 };
 
 export const measure: Measure = async ({ quick }) => {
+  const sink = createServer((request, response) => request.resume().on('end', () => response.end('{}')));
+  await once(sink.listen(0, '127.0.0.1'), 'listening');
+  const sinkUrl = `http://127.0.0.1:${(sink.address() as AddressInfo).port}/`;
   const rows: Row[] = [];
-  for (const name of AGENTS) {
-    const session = await startSession(name, (setUp) => ({ ...setUp, command: [...setUp.command, ...UNASKED[name]] }));
-    try {
-      // The shell profile adds nothing to a command.
-      const bare = await session.gateway.launch({ ...session.spec, profile: 'shell' });
-      await bare.shows(/^\W*[❯›>](\s|$)/m, START_MS);
-      await bare.until(async () => (await bare.state()).stability.stable);
-      // An agent's first turn loads much of its code.
-      const [, ...turns] = await sample(quick ? 2 : 4, async () => ({
-        hooked: await timeCalls(name, session, session.agent),
-        bare: await timeCalls(name, session, bare),
-      }));
-      rows.push({
-        what: `A tool call of ${name}, median`,
-        unit: 'ms',
-        ours: median(turns.flatMap((turn) => turn.hooked)),
-        baseline: { name: 'no hooks', value: median(turns.flatMap((turn) => turn.bare)) },
-        target: { of: 'added', atMost: 25 },
-      });
-    } finally {
-      await session.stop();
-    }
+  try {
+    for (const name of AGENTS) rows.push(...(await measureAgent(name, sinkUrl, quick ? 2 : 7)));
+  } finally {
+    sink.close();
   }
   return rows;
 };
+
+async function measureAgent(name: AgentName, sinkUrl: string, turns: number): Promise<Row[]> {
+  const session = await startSession(name, (setUp) => ({ ...setUp, command: [...setUp.command, ...UNASKED[name]] }));
+  try {
+    const bare = await startUntracked(session, session.spec);
+    const idle = await startUntracked(session, withIdleHooks(name, session, sinkUrl));
+    // An agent's first turn loads much of its code.
+    const [, ...times] = await sample(turns, async () => ({
+      ours: await timeCalls(name, session, session.agent),
+      idle: await timeCalls(name, session, idle),
+      bare: await timeCalls(name, session, bare),
+    }));
+    const medianOf = (kind: 'ours' | 'idle' | 'bare'): number => median(times.flatMap((turn) => turn[kind]));
+    const row = { what: `A tool call of ${name}, median`, unit: 'ms', ours: medianOf('ours') };
+    return [
+      { ...row, baseline: { name: 'no hooks', value: medianOf('bare') }, target: { of: 'added', atMost: 25 } },
+      { ...row, baseline: { name: 'hooks that do nothing', value: medianOf('idle') } },
+    ];
+  } finally {
+    await session.stop();
+  }
+}
+
+/** The same hooks, as `true` or as a post that is answered at once: what the agent itself spends on having them. */
+function withIdleHooks(name: AgentName, { gateway: { home, cwd }, spec }: Session, hookUrl: string): Session['spec'] {
+  const { command, env } = providerById(name).launch({
+    command: spec.command,
+    cwd,
+    env: { ...spec.env, HOME: home },
+    scratch: mkdtempSync(join(home, 'idle-')),
+    hookUrl,
+    hookCommand: 'true',
+  });
+  return { ...spec, command: [...command], env: { ...spec.env, ...env } };
+}
+
+/** The shell profile adds nothing to a command. */
+async function startUntracked({ gateway }: Session, spec: Session['spec']): Promise<Agent> {
+  const agent = await gateway.launch({ ...spec, profile: 'shell' });
+  await agent.shows(/^\W*[❯›>](\s|$)/m, START_MS);
+  await agent.until(async () => (await agent.state()).stability.stable);
+  return agent;
+}
 
 /** One turn, in which the model answers each result with another call. */
 async function timeCalls(name: AgentName, { model }: Session, agent: Agent): Promise<number[]> {

@@ -36,7 +36,8 @@ export async function examine(options: CommonOptions): Promise<Check[]> {
   const groups = await Promise.all([
     checkDataDir(dataDir),
     checks,
-    checkCurl(env),
+    checkProgram('bash', 'Hooks need it', env),
+    checkProgram('curl', 'An agent typed into a shell is not tracked without it', env),
     checkNotifications(env),
     ...installable.map((provider) => checkAgent(provider, settings, env)),
     checkGateway(options),
@@ -71,13 +72,9 @@ function readSettings(file: string): { settings: Settings; checks: Check[] } {
   }
 }
 
-function checkCurl(env: Environment): Check {
-  const found = findProgram('curl', env, process.cwd());
-  return {
-    name: 'curl',
-    status: found ? 'ok' : 'fail',
-    detail: found ?? 'Not on the PATH. Hooks need it: install it.',
-  };
+function checkProgram(name: string, need: string, env: Environment): Check {
+  const found = findProgram(name, env, process.cwd());
+  return { name, status: found ? 'ok' : 'fail', detail: found ?? `Not on the PATH. ${need}: install it.` };
 }
 
 async function checkNotifications(env: Environment): Promise<Check> {

@@ -1,10 +1,9 @@
 /** Prepares a shell's private folder, so that an agent typed into it asks to be tracked. See resources/shell. */
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Launch } from '../providers/provider.ts';
+import type { Environment, Launch } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
 import { withStartUp } from '../providers/shell/start-up.ts';
-import { curlConfig } from './curl.ts';
 import type { LaunchRequest } from './launch.ts';
 
 /** After this long the agent starts untracked. */
@@ -24,9 +23,7 @@ export function integrateShell({ command, env, appRoot }: LaunchRequest, scratch
   for (const { id, converses } of PROVIDERS) {
     if (converses) symlinkSync(join(scripts, 'wrapper'), join(scratch, 'bin', id));
   }
-  const options = ['fail', `max-time = ${ADOPT_TIMEOUT_SECONDS}`];
-  const config = curlConfig(`${env.INTERLOCK_URL}/v1/shell/adopt`, env, options);
-  writeFileSync(join(scratch, 'adopt.curl'), config, { mode: 0o600 });
+  writeFileSync(join(scratch, 'adopt.curl'), adoptConfig(env), { mode: 0o600 });
   return {
     command: launch.command,
     env: {
@@ -37,4 +34,18 @@ export function integrateShell({ command, env, appRoot }: LaunchRequest, scratch
     },
     unreadMark: join(scratch, 'unread'),
   };
+}
+
+/** Settings by which curl posts its standard input as the pane. In a file, the token is hidden from `ps`. */
+function adoptConfig({ INTERLOCK_URL, INTERLOCK_TOKEN }: Environment): string {
+  return [
+    `url = "${INTERLOCK_URL}/v1/shell/adopt"`,
+    `header = "Authorization: Bearer ${INTERLOCK_TOKEN}"`,
+    'header = "Expect:"',
+    'data-binary = "@-"',
+    'noproxy = "*"',
+    'silent',
+    'fail',
+    `max-time = ${ADOPT_TIMEOUT_SECONDS}`,
+  ].join('\n');
 }

@@ -1,7 +1,7 @@
 /** The other end of resources/shell/wrapper, which has only sh and curl: fields in, ended by NUL, and sh out. */
 import { z } from 'zod';
 import { validated } from '../../../shared/refusal.ts';
-import { quoted } from '../../agents/launch.ts';
+import { quoted } from '../../agents/hook-command.ts';
 import type { TypedCommand } from '../../agents/occupancy.ts';
 import { type Route, route } from '../route.ts';
 
