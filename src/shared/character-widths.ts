@@ -25,41 +25,45 @@ const JOINED_SHIFT = 4;
 /** The longest emoji needs nine. Any more get cells of their own, or endless accents would make one endless cell. */
 const MOST_JOINED = 11;
 
+const UNICODE_11 = unicode11();
+
+/** One for all terminals, so that V8 sees a single `charProperties` and inlines it into xterm.js's printing loop. */
+const WIDTHS: IUnicodeVersionProvider = {
+  version: UNICODE_11.version,
+  wcwidth: (code) => UNICODE_11.wcwidth(code),
+  charProperties: (code, preceding) =>
+    code <= LAST_ASCII ? NARROW : withBoundedCell(withWholeEmoji(code, preceding), preceding),
+};
+
 export function countWidthsAsAgentsDo(unicode: IUnicodeHandling): void {
-  // The add-on hands out its table only by registering it.
-  const register = (table: IUnicodeVersionProvider): void => unicode.register(withBoundedCells(withWholeEmoji(table)));
+  unicode.register(WIDTHS);
+  unicode.activeVersion = WIDTHS.version;
+}
+
+/** The add-on hands out its table only by registering it. */
+function unicode11(): IUnicodeVersionProvider {
+  let table!: IUnicodeVersionProvider;
+  const register = (registered: IUnicodeVersionProvider): void => {
+    table = registered;
+  };
   new Unicode11Addon().activate({ unicode: { register } } as Terminal);
-  unicode.activeVersion = '11';
+  return table;
 }
 
-function withBoundedCells(table: IUnicodeVersionProvider): IUnicodeVersionProvider {
-  return {
-    ...table,
-    charProperties(code, preceding): number {
-      const properties = table.charProperties(code, preceding);
-      if (!(properties & JOINS)) return properties;
-      const joined = (preceding >> JOINED_SHIFT) + 1;
-      return joined > MOST_JOINED ? NARROW | (MOST_JOINED << JOINED_SHIFT) : properties | (joined << JOINED_SHIFT);
-    },
-  };
+function withBoundedCell(properties: number, preceding: number): number {
+  if (!(properties & JOINS)) return properties;
+  const joined = (preceding >> JOINED_SHIFT) + 1;
+  return joined > MOST_JOINED ? NARROW | (MOST_JOINED << JOINED_SHIFT) : properties | (joined << JOINED_SHIFT);
 }
 
-function withWholeEmoji(table: IUnicodeVersionProvider): IUnicodeVersionProvider {
-  return {
-    version: table.version,
-    wcwidth: (code) => table.wcwidth(code),
-    charProperties(code, preceding): number {
-      // This runs for every character printed, and most are these.
-      if (code <= LAST_ASCII) return NARROW;
-      if (code === ZERO_WIDTH_JOINER && preceding & WIDE) return JOINS | WIDE | AFTER_JOINER;
-      if (code < FIRST_EMOJI && !(preceding & AFTER_JOINER)) return table.charProperties(code, preceding);
-      const character = String.fromCodePoint(code);
-      const continuesEmoji =
-        (code === EMOJI_SELECTOR && preceding !== 0) ||
-        (preceding & AFTER_JOINER && PICTOGRAPH.test(character)) ||
-        (preceding & WIDE && SKIN_TONE.test(character));
-      if (continuesEmoji) return JOINS | WIDE;
-      return WIDE_EMOJI.test(character) ? WIDE : table.charProperties(code, preceding);
-    },
-  };
+function withWholeEmoji(code: number, preceding: number): number {
+  if (code === ZERO_WIDTH_JOINER && preceding & WIDE) return JOINS | WIDE | AFTER_JOINER;
+  if (code < FIRST_EMOJI && !(preceding & AFTER_JOINER)) return UNICODE_11.charProperties(code, preceding);
+  const character = String.fromCodePoint(code);
+  const continuesEmoji =
+    (code === EMOJI_SELECTOR && preceding !== 0) ||
+    (preceding & AFTER_JOINER && PICTOGRAPH.test(character)) ||
+    (preceding & WIDE && SKIN_TONE.test(character));
+  if (continuesEmoji) return JOINS | WIDE;
+  return WIDE_EMOJI.test(character) ? WIDE : UNICODE_11.charProperties(code, preceding);
 }
