@@ -1,9 +1,11 @@
 /** A program on a pseudo-terminal. */
 import { writeSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { Foreground } from './foreground.ts';
 import { endProcessTree, foregroundGroup, HAS_PROC, type Look } from './processes.ts';
+import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
 /** A program that runs as another user may outlive every signal of ours. */
@@ -20,7 +22,7 @@ export interface Program {
 /** What node-pty has on POSIX beyond its published types. */
 interface PosixPty extends IPty {
   readonly fd: number;
-  readonly _socket: { readonly destroyed: boolean };
+  readonly _socket: Readable;
 }
 
 export class Pty {
@@ -33,7 +35,7 @@ export class Pty {
     const { command, ...options } = program;
     const [file = '', ...args] = command;
     this.#pty = spawn(file, args, { ...options, name: program.env.TERM }) as PosixPty;
-    this.#pty.onData(on.output);
+    readOutput(this.#pty.fd, this.#pty._socket, on.output);
     this.#pty.onExit(endOnCrash(this.pid));
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#exited = true;

@@ -57,3 +57,23 @@ test('closing is over only once the exit has been reported', async () => {
   await terminal.close();
   expect(reported).toBe(true);
 });
+
+test('a flood arrives whole and in order, however its characters are split, up to its exit', async () => {
+  const terminal = run(`seq -f '%g é✓😀' 30000`);
+  let output = '';
+  terminal.on('output', (data) => {
+    output += data;
+    // A reader that lags leaves output in the kernel when the program exits.
+    terminal.screen.serialize({ scrollback: false });
+  });
+  await once(terminal, 'exit');
+  expect(output.split('\r\n')).toEqual([...Array.from({ length: 30_000 }, (_, n) => `${n + 1} é✓😀`), '']);
+});
+
+test('erasing in a line that the kernel edits takes back a whole character', async () => {
+  const terminal = run(`stty -echo; echo ready; read -r line; printf '<%s>' "$line"; read`);
+  await shows(terminal, 'ready');
+  terminal.type('aé\x7f\r');
+  await shows(terminal, '>');
+  expect(terminal.screen.frame().lines[1]).toBe('<a>');
+});
