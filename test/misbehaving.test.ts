@@ -56,6 +56,15 @@ test.for(Object.keys(FLOODS))('a program that prints %s grows neither memory nor
   await agent.close();
 });
 
+test('input to a program that never reads is refused once 16 MiB of it waits', async () => {
+  const agent = await gateway.launch({ command: ['sh', '-c', 'stty raw -echo; echo deaf; exec sleep 1000'] });
+  await agent.shows('deaf');
+  for (let sent = 0; sent < 3; sent++) expect((await agent.type('x'.repeat(6 * MIB))).status).toBe(200);
+  const { status, body } = await agent.type('x');
+  expect([status, JSON.stringify(body)]).toEqual([409, expect.stringContaining('has not read its earlier input')]);
+  await agent.close();
+});
+
 test('a program that stops reading during a 1 MiB paste gets all of it later, and no Enter', async () => {
   const agent = await startStandIn(gateway);
   const prompt = 'x'.repeat(MIB);

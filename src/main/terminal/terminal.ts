@@ -1,9 +1,10 @@
 /**
  * A program, its screen and its keyboard. Each read is parsed before the next is made, so output never piles up here:
- * the kernel holds back a program that floods, and other panes get their turn between any two reads.
+ * the kernel holds back a program that floods, and other panes get their turn every millisecond.
  */
 import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
 import type { Look } from './processes.ts';
 import type { ProgramNotice } from './program-notice.ts';
@@ -76,6 +77,9 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** The user's own keyboard and mouse. */
   type(data: string | Uint8Array): void {
+    if (this.writer.crowded) {
+      throw new Refusal('conflict', 'The program has not read its earlier input, so this was not typed.');
+    }
     if (isTyping(data)) this.emit('typed', data);
     this.writer.send(data);
   }

@@ -38,3 +38,17 @@ test('focus, the wheel and a passing mouse are not typing; a click is', () => {
   const inputs = ['\x1b[I\x1b[O', '\x1b[<35;4;5M', '\x1b[<65;4;5M', '\x1b[<0;4;5M', '\x1b[Ia', '\x1b'];
   expect(inputs.map(isTyping)).toEqual([false, false, false, true, true, true]);
 });
+
+test.for([
+  [10_000, 1],
+  [16, 2 ** 20],
+])('%i unread writes of %i bytes are a crowd, until the program reads', async ([count, size]) => {
+  const { clock, kernel, writer } = crampedWriter(0);
+  for (let n = 1; n < count; n++) writer.send('x'.repeat(size));
+  expect(writer.crowded).toBe(false);
+  writer.send('x'.repeat(size));
+  expect(writer.crowded).toBe(true);
+  kernel.room = 1;
+  await clock.pass(1000);
+  expect(writer.crowded).toBe(false);
+});

@@ -4,8 +4,8 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 /** Node cannot wait for a terminal to become writable, so a full one is tried again, ever less often. */
 const FIRST_RETRY_MS = 1;
 const LAST_RETRY_MS = 250;
-/** Far more separate writes than a person or a sane program has waiting. */
-const CROWD = 10_000;
+/** Far more than a person or a sane program has waiting. */
+const CROWD = { writes: 10_000, bytes: 16 * 1024 * 1024 };
 
 export interface Sink {
   /** How many bytes were taken, or null if none ever will be again. */
@@ -18,6 +18,7 @@ export class Writer {
   readonly #drained: () => void;
   readonly #retry: Alarm;
   #waiting: Uint8Array[] = [];
+  #waitingBytes = 0;
   #retryMs = FIRST_RETRY_MS;
   /** Asked before each write on behalf of `sendNow`, where another program could come to read it. */
   gate: (() => boolean) | null = null;
@@ -42,12 +43,14 @@ export class Writer {
 
   /** The program has long stopped reading. */
   get crowded(): boolean {
-    return this.#waiting.length > CROWD;
+    return this.#waiting.length >= CROWD.writes || this.#waitingBytes >= CROWD.bytes;
   }
 
   /** Writes all of `data`, after what came before it, however long that takes. */
   send(data: string | Uint8Array): void {
-    this.#waiting.push(Buffer.from(data));
+    const bytes = Buffer.from(data);
+    this.#waiting.push(bytes);
+    this.#waitingBytes += bytes.length;
     if (this.#waiting.length === 1) this.#flush();
   }
 
@@ -65,6 +68,7 @@ export class Writer {
 
   dispose(): void {
     this.#waiting = [];
+    this.#waitingBytes = 0;
     this.#retry.clear();
   }
 
@@ -75,6 +79,7 @@ export class Writer {
         this.dispose();
         return;
       }
+      this.#waitingBytes -= taken;
       this.#retryMs = taken > 0 ? FIRST_RETRY_MS : Math.min(this.#retryMs * 2, LAST_RETRY_MS);
       if (taken < next.length) {
         this.#waiting[0] = next.subarray(taken);

@@ -5,8 +5,10 @@ import { Terminal } from '@xterm/xterm';
 import { createStore } from 'zustand';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
-import { listen, tell } from '../app/bridge.ts';
+import type { Refusal } from '../../shared/refusal.ts';
+import { listen, request, tell } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
+import { complain } from '../app/toast.tsx';
 import { appearance, watchAppearance } from './appearance.ts';
 import { connectClipboard } from './clipboard.ts';
 import { filterKeys } from './keys.ts';
@@ -69,8 +71,13 @@ export class TerminalView {
       performance.mark(FIRST_TEXT_MARK);
       firstText.dispose();
     });
-    xterm.onData((data) => tell('terminal.type', { agent, data }));
-    xterm.onBinary((data) => tell('terminal.type', { agent, data: Uint8Array.from(data, (c) => c.charCodeAt(0)) }));
+    xterm.onData((data) => type(agent, data));
+    xterm.onBinary((data) =>
+      type(
+        agent,
+        Uint8Array.from(data, (c) => c.charCodeAt(0)),
+      ),
+    );
   }
 
   get shown(): boolean {
@@ -148,4 +155,11 @@ export class TerminalView {
     }
     return 'bottom';
   }
+}
+
+/** Keys for a pane that has just gone are no news. Keys that a stuck program cannot be given are. */
+function type(agent: string, data: string | Uint8Array<ArrayBuffer>): void {
+  request('terminal.type', { agent, data }).catch((refusal: Refusal) => {
+    if (refusal.code === 'conflict') complain(refusal);
+  });
 }
