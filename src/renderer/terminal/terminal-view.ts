@@ -72,12 +72,10 @@ export class TerminalView {
       firstText.dispose();
     });
     xterm.onData((data) => type(agent, data));
-    xterm.onBinary((data) =>
-      type(
-        agent,
-        Uint8Array.from(data, (c) => c.charCodeAt(0)),
-      ),
-    );
+    xterm.onBinary((data) => {
+      const bytes = Uint8Array.from(data, (c) => c.charCodeAt(0));
+      type(agent, bytes);
+    });
   }
 
   get shown(): boolean {
