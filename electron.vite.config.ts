@@ -2,6 +2,9 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+/** The main process serves no file while the core starts, so the fonts of the first screen are in the stylesheet. */
+const FIRST_FONTS = /(-latin-wght-|noto-sans-symbols).*\.woff2$/;
+
 export default defineConfig({
   main: {
     build: {
@@ -22,6 +25,7 @@ export default defineConfig({
     plugins: [react()],
     build: {
       minify: true,
+      assetsInlineLimit: (file) => FIRST_FONTS.test(file),
       // The page loads from disk, so the size of a chunk costs no download.
       chunkSizeWarningLimit: 5000,
       // The "use client" lines in React libraries are meant for server rendering.

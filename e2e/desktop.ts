@@ -32,10 +32,13 @@ export class Desktop {
       env: { ...env, HOME: home, SHELL: '/bin/bash' },
       colorScheme: 'dark',
     });
-    await answerMessageBoxes(app, 'Quit');
     const page = await app.firstWindow();
     await page.getByRole('button', { name: 'Commands' }).waitFor();
-    return new Desktop(app, page, home);
+    const desktop = new Desktop(app, page, home);
+    // A script that interrupts the main process while it loads code can lose its reply. The routes load last.
+    await fetch(`${desktop.gateway.url}/health`);
+    await answerMessageBoxes(app, 'Quit');
+    return desktop;
   }
 
   /** Brings a closed window back, and goes on with its new page. */

@@ -6,6 +6,7 @@ import { INTERLOCK, inScratchHome, openShell, whileRunning } from './interlock.t
 import type { Running } from './running.ts';
 
 const EMPTY = join(import.meta.dirname, 'empty/main.mjs');
+const BARE = join(import.meta.dirname, 'bare/main.mjs');
 const BESIDE = 'an empty Electron window';
 const TARGET = { of: 'times', atMost: 1.5 } as const;
 const PANES = 8;
@@ -19,15 +20,23 @@ export const measureStart: Measure = ({ quick }) =>
     await whileRunning(EMPTY, home, (app) => app.timeTo('first-contentful-paint'));
     const times = await sample(quick ? 2 : 7, async () => ({
       ours: await whileRunning(INTERLOCK, home, (app) => app.timeTo('terminal-usable')),
+      bare: await whileRunning(BARE, home, (app) => app.timeTo('terminal-usable')),
       empty: await whileRunning(EMPTY, home, (app) => app.timeTo('first-contentful-paint')),
     }));
+    const baseline = { name: BESIDE, value: median(times.map(({ empty }) => empty)) };
     return [
       {
         what: "Start to a shell's prompt on screen",
         unit: 'ms',
         ours: median(times.map(({ ours }) => ours)),
-        baseline: { name: BESIDE, value: median(times.map(({ empty }) => empty)) },
+        baseline,
         target: TARGET,
+      },
+      {
+        what: 'The same for xterm.js and node-pty alone',
+        unit: 'ms',
+        ours: median(times.map(({ bare }) => bare)),
+        baseline,
       },
     ];
   });

@@ -35,12 +35,15 @@ export interface CoreOptions {
   readonly env?: NodeJS.ProcessEnv;
   /** What reminders and mail take the date from. */
   readonly calendar?: Clock;
+  /** Leaves the processor to a window: the gateway's routes load once this settles, unless a request comes first. */
+  readonly loadRoutesAfter?: Promise<void>;
 }
 
 export async function startCore({
   appRoot,
   env = process.env,
   calendar = wallClock,
+  loadRoutesAfter,
   ...options
 }: CoreOptions): Promise<Core> {
   const dataDir = resolve(options.dataDir);
@@ -91,7 +94,9 @@ export async function startCore({
   try {
     await agents.restore();
     tasks.start();
-    gateway.serve(services);
+    const loadRoutes = gateway.serve(services);
+    if (loadRoutesAfter) void loadRoutesAfter.then(loadRoutes);
+    else await loadRoutes();
   } catch (error) {
     await close();
     throw error;

@@ -1,6 +1,7 @@
 /** The desktop app: the core, with a window and notifications on top. */
 
 import { mkdirSync } from 'node:fs';
+import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, dialog, Menu } from 'electron';
@@ -10,6 +11,8 @@ import { defaultDataDir } from './store/data-dir.ts';
 
 /** Long enough to read why the app cannot start. Then it exits by itself, since a script may be waiting. */
 const REFUSAL_SHOWN_MS = 10_000;
+/** By this long after the page has begun to load, its terminals are drawn, and work that can wait has its turn. */
+const SETTLED_MS = 1000;
 
 async function run(): Promise<void> {
   // Not strict, since Chromium's own switches share the command line.
@@ -32,13 +35,17 @@ async function run(): Promise<void> {
   // Loading the rest keeps this thread busy, so the page is given its own loading to do first.
   const loading = loadWindow(appRoot);
   await loading.underWay;
+  const settled = new Promise<void>((resolve) => setTimeout(resolve, SETTLED_MS));
+  enableCompileCache(join(userData, 'compiled'));
   const [{ startCore }, { openDesktop, followSystemScheme }] = await Promise.all([
     import('./core.ts'),
     import('./desktop/desktop.ts'),
   ]);
   followSystemScheme();
-  const core = await startCore({ dataDir, appRoot });
+  const core = await startCore({ dataDir, appRoot, loadRoutesAfter: settled });
   const closeDesktop = openDesktop(core, appRoot, loading);
+  // Written this late, the cache also holds the functions that start-up has called.
+  void settled.then(flushCompileCache);
 
   // Quitting waits for the panes' processes to end, however often it is asked for.
   app.on('will-quit', (event) => event.preventDefault());

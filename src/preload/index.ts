@@ -4,8 +4,10 @@ import type { Bridge } from '../shared/ipc.ts';
 // Every terminal in view listens for output, and there can be more of them than Node's default of ten.
 ipcRenderer.setMaxListeners(0);
 
-// The page loads while the main process is still starting.
-const served = ipcRenderer.invoke('connect');
+// The main process starts the core when it hears this, and serves no file meanwhile. Once the page is parsed, it has
+// asked for all of its own.
+const parsed = new Promise((resolve) => document.addEventListener('readystatechange', resolve, { once: true }));
+const served = parsed.then(() => ipcRenderer.invoke('connect'));
 
 const bridge: Bridge = {
   platform: process.platform,

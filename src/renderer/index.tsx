@@ -9,13 +9,21 @@ import { followUnread } from './attention/unread.ts';
 import { recall } from './palette/memory.ts';
 import { followRuns } from './recipes/runs.ts';
 import { followTasks } from './tasks/store.ts';
-import { loadTerminalFont } from './terminal/appearance.ts';
+import { loadTerminalFont, recallTextZoom } from './terminal/appearance.ts';
 import { followWorkspaces } from './workspaces/follow.ts';
 import './styles/index.css';
 
 // The first reply waits for the core to start, which leaves time for the font.
-await Promise.all([followSettings(), loadTerminalFont()]);
-await Promise.all([followUnread(), followTasks(), followRuns(), recall(), followAgents().then(followWorkspaces)]);
+await Promise.all([
+  followSettings(),
+  loadTerminalFont(),
+  followUnread(),
+  followTasks(),
+  followRuns(),
+  recall(),
+  followAgents().then(followWorkspaces),
+]);
+recallTextZoom();
 listen('app.problem', ({ message }) => complain(message));
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
 window.interlock.ready();

@@ -8,7 +8,7 @@ const LONGEST_HEAD_START_MS = 1000;
 
 export interface LoadingWindow {
   readonly window: BrowserWindow;
-  /** The page's process is up, and can go on loading while the main process is busy. */
+  /** The page has asked for its files, and can go on loading while the main process is busy. */
   readonly underWay: Promise<void>;
   /** Lets the page's requests through. */
   serve(): void;

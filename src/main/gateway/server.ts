@@ -2,21 +2,25 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import type { RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { getRequestListener } from '@hono/node-server';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Services } from '../orchestration/services.ts';
-import { createApp } from './app.ts';
+
+// An import would read every export, and the getter of `WebSocket` loads all of Node's fetch classes.
+const { createServer } = process.getBuiltinModule('node:http');
 
 /** With Node's 5 s, a stall that long resets the connections on which requests have arrived meanwhile. */
 const KEEP_ALIVE_MS = 120_000;
 
 export interface Gateway {
   readonly url: string;
-  /** Starts answering, and publishes gateway.json. The services come later than the port since they need its URL. */
-  serve(services: Services): void;
+  /**
+   * Starts answering, and publishes gateway.json. The services come later than the port since they need its URL.
+   * Returns the way to load the routes, which is otherwise left to the first request.
+   */
+  serve(services: Services): () => Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -28,9 +32,15 @@ export async function listen(dataDir: string): Promise<Gateway> {
 
   return {
     url,
-    serve(services: Services): void {
+    serve(services: Services): () => Promise<unknown> {
       const token = randomBytes(32).toString('hex');
-      server.on('request', getRequestListener(createApp(services, token).fetch));
+      let listener: Promise<RequestListener> | undefined;
+      const load = (): Promise<RequestListener> =>
+        (listener ??= import('./listener.ts').then(({ createListener }) => createListener(services, token)));
+      server.on('request', async (request, response) => {
+        const answer = await load();
+        if (!response.destroyed) answer(request, response);
+      });
       try {
         // Renamed into place, so that a script that waits for the file never reads half of it.
         writeFileSync(`${file}.new`, `${JSON.stringify({ url, token, pid: process.pid })}\n`, { mode: 0o600 });
@@ -38,6 +48,7 @@ export async function listen(dataDir: string): Promise<Gateway> {
       } catch (error) {
         throw new Refusal('unavailable', `Cannot write ${file}: ${(error as Error).message}`);
       }
+      return load;
     },
     async close(): Promise<void> {
       rmSync(file, { force: true });

@@ -29,8 +29,9 @@ export async function followAgents(): Promise<void> {
     pushed.add(agent);
     useAgents.setState(({ agents }) => ({ agents: agents.filter(({ id }) => id !== agent) }));
   });
-  for (const agent of await request('agents.list', {})) adopt(agent);
-  useAgents.setState({ folder: await request('folders.default', {}) });
+  const [agents, folder] = await Promise.all([request('agents.list', {}), request('folders.default', {})]);
+  for (const agent of agents) adopt(agent);
+  useAgents.setState({ folder });
   void findProfiles();
 }
 

@@ -15,7 +15,6 @@ import {
   useCallback,
   useEffect,
   useRef,
-  useState,
   useSyncExternalStore,
 } from 'react';
 import { useShallow } from 'zustand/react/shallow';
@@ -38,8 +37,9 @@ export function Splits(): ReactNode {
 
 function Dock({ workspace }: { workspace: string }): ReactNode {
   const shown = useWorkspaces(({ current }) => current === workspace);
-  const [api, setApi] = useState<DockviewApi>();
-  useEffect(() => api && driveDock(workspace, api), [workspace, api]);
+  // The library's own effect sets this, just before ours. As state it would cost a frame that shows an empty dock.
+  const api = useRef<DockviewApi>(undefined);
+  useEffect(() => api.current && driveDock(workspace, api.current), [workspace]);
   return (
     <div className="dock" inert={!shown} onKeyDownCapture={keepTab}>
       <WorkspaceShown value={shown}>
@@ -49,7 +49,9 @@ function Dock({ workspace }: { workspace: string }): ReactNode {
           defaultTabComponent={Tab}
           rightHeaderActionsComponent={Details}
           disableFloatingGroups
-          onReady={(event) => setApi(event.api)}
+          onReady={(event) => {
+            api.current = event.api;
+          }}
         />
       </WorkspaceShown>
     </div>

@@ -15,7 +15,12 @@ const FONT_SAMPLE = 'W⎿⏺⠋';
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
 /** How far "Bigger text" and "Smaller text" have moved the size from the one in the settings. */
-const useZoom = create(persist(() => ({ pixels: 0 }), { name: 'terminal-zoom' }));
+const useZoom = create(persist(() => ({ pixels: 0 }), { name: 'terminal-zoom', skipHydration: true }));
+
+/** Blocks the page for as long as the main process is busy. */
+export function recallTextZoom(): void {
+  void useZoom.persist.rehydrate();
+}
 
 export function zoomText(pixels: number): void {
   useZoom.setState({ pixels: fontSize(pixels) - useSettings.getState().font.size });

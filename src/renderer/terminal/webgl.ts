@@ -2,7 +2,8 @@
 import { WebglAddon } from '@xterm/addon-webgl';
 import type { Terminal } from '@xterm/xterm';
 
-let works = new OffscreenCanvas(1, 1).getContext('webgl2') !== null;
+/** Not found out while the page loads, since that would block it until the core has started. */
+let works: boolean | undefined;
 
 export class Webgl {
   readonly #xterm: Terminal;
@@ -16,6 +17,7 @@ export class Webgl {
   }
 
   start(): void {
+    works ??= new OffscreenCanvas(1, 1).getContext('webgl2') !== null;
     if (this.#addon || !works) return;
     try {
       this.#addon = new WebglAddon();
