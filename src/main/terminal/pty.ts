@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { Foreground } from './foreground.ts';
 import { endProcessTree, foregroundGroup, HAS_PROC, type Look } from './processes.ts';
-import { type Audience, readOutput } from './reader.ts';
+import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
 /** A program that runs as another user may outlive every signal of ours. */
@@ -31,11 +31,11 @@ export class Pty {
   readonly #exitReport = Promise.withResolvers<void>();
   #exited = false;
 
-  constructor(program: Program, on: Audience & { exit(code: number): void }) {
+  constructor(program: Program, on: { output(data: string): void; exit(code: number): void }) {
     const { command, ...options } = program;
     const [file = '', ...args] = command;
     this.#pty = spawn(file, args, { ...options, name: program.env.TERM }) as PosixPty;
-    readOutput(this.#pty.fd, this.#pty._socket, on);
+    readOutput(this.#pty.fd, this.#pty._socket, on.output);
     this.#pty.onExit(endOnCrash(this.pid));
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#exited = true;

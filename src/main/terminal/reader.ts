@@ -13,14 +13,8 @@ const LAST_TURN_MS = 1000;
 /** Shared by all terminals, since each read is decoded before the next is made. */
 const buffer = Buffer.alloc(4096);
 
-export interface Audience {
-  output(data: string): void;
-  /** A window shows the output. Reading on would then delay the echo of its keys. */
-  watched(): boolean;
-}
-
 /** `stream` reads from `fd`, which must not block. */
-export function readOutput(fd: number, stream: Readable, { output, watched }: Audience): void {
+export function readOutput(fd: number, stream: Readable, output: (data: string) => void): void {
   const decoder = new StringDecoder('utf8');
 
   const readOn = (ms: number): void => {
@@ -36,7 +30,7 @@ export function readOutput(fd: number, stream: Readable, { output, watched }: Au
   stream.setEncoding('latin1').on('data', (bytes: string) => {
     output(decoder.write(Buffer.from(bytes, 'latin1')));
     // The stream alone would go round the event loop for every read.
-    if (bytes.length >= LONG_READ && !watched()) readOn(TURN_MS);
+    if (bytes.length >= LONG_READ) readOn(TURN_MS);
   });
   // Node takes a hang-up after a short read for the end, but a terminal's reads are all short and more may be waiting.
   stream.on('end', () => readOn(LAST_TURN_MS));

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { FakeClock } from '../../../test/support/fake-clock.ts';
 import { systemClock } from '../../shared/clock.ts';
 import { Terminal } from './terminal.ts';
@@ -61,8 +61,7 @@ test('closing is over only once the exit has been reported', async () => {
 test('a flood arrives whole and in order, however its characters are split, up to its exit', async () => {
   const terminal = run(`seq -f '%g é✓😀' 30000`);
   let output = '';
-  // A listener would make it a watched terminal, which is read in another way.
-  vi.spyOn(terminal, 'print').mockImplementation((data) => {
+  terminal.on('output', (data) => {
     output += data;
     // A reader that lags leaves output in the kernel when the program exits.
     terminal.screen.serialize({ scrollback: false });

@@ -50,11 +50,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#clock = clock;
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
     this.screen = new Screen(program.cols, program.rows);
-    const on = {
-      output: (data: string) => this.print(data),
-      watched: () => this.listenerCount('output') > 0,
-      exit: (code: number) => this.emit('exit', code),
-    };
+    const on = { output: (data: string) => this.print(data), exit: (code: number) => this.emit('exit', code) };
     this.#pty = 'command' in program ? new Pty(program, on) : null;
     this.writer = new Writer(this.#pty ?? { write: () => null }, clock, () => this.emit('drained'));
     // A program that floods queries and reads no answers must not grow our memory.
