@@ -11,8 +11,8 @@ const MOST_WAITING = 512 * 1024;
 const LONGEST_BATCH = 32 * 1024;
 /** Far more than anyone can read, and it leaves the page time for its other terminals. */
 const CHARACTERS_PER_MS = 4096;
-/** A glimpse redraws every row. */
-const GLIMPSE_GAP_MS = 40;
+/** A glimpse redraws every row, and keys for the other terminals wait meanwhile. */
+const GLIMPSE_GAP_MS = 200;
 /** A flood is over once this little comes in this long. */
 const CALM = { characters: 32 * 1024, withinMs: 300 };
 /** A full reset, which in xterm.js leaves a hidden cursor hidden. */
