@@ -9,7 +9,12 @@ export default defineConfig({
   main: {
     build: {
       rolldownOptions: {
-        input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts', practice: 'src/practice/index.ts' },
+        input: {
+          index: 'src/main/index.ts',
+          cli: 'src/cli/index.ts',
+          practice: 'src/practice/index.ts',
+          'first-use': 'scripts/first-use.mjs',
+        },
         // Chunks sit beside the entries, so `import.meta.dirname` is out/main in every module.
         output: { chunkFileNames: '[name]-[hash].js' },
       },

@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { CACHE, runWithAgents } from './real-agents.mjs';
-import { inRoot, main, say } from './shell.mjs';
+import { runWithAgents } from './real-agents.mjs';
+import { CACHE, inRoot, main, say } from './shell.mjs';
 
 /** The measures that need neither a build nor a display. */
 const WINDOWLESS = ['flood', 'prompt', 'tracking', 'hooks', 'idle'];

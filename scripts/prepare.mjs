@@ -1,8 +1,10 @@
-/** `npm run setup`: all that the app and its tests need, without running either. */
-import { setUp } from './setup.mjs';
+/** npm runs this before it packs the project or installs it from git, which both need the build and no Electron. */
+import { buildIfStale } from './setup/build.mjs';
+import { installPackages } from './setup/packages.mjs';
 import { main } from './shell.mjs';
 
 await main(async () => {
-  await setUp({ tests: true });
+  await installPackages();
+  await buildIfStale();
   return 0;
 });

@@ -3,18 +3,21 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { setUp } from './setup.mjs';
-import { mustRun, OWN_DESKTOP, run, say } from './shell.mjs';
+import { setUp } from './setup/index.mjs';
+import { CACHE, mustRun, OWN_DESKTOP, run, say } from './shell.mjs';
 
 const PINNED = {
   '@anthropic-ai/claude-code': '2.1.358',
   '@openai/codex': '0.177.3',
   '@moonshot-ai/kimi-code': '2.1.0',
+  '@google/gemini-cli': '0.72.0',
+  'opencode-ai': '1.19.5',
 };
+/** Their other install scripts are not run. These only put a binary in place. */
+const INSTALL_SCRIPTS = ['@anthropic-ai/claude-code/install.cjs', 'opencode-ai/postinstall.mjs'];
 /** Kimi Code needs Node 22.19. */
 const NODE_MAJOR = 24;
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
-export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock');
 
 /** The command that runs its arguments in a network of their own. */
 function offlineCommand() {
@@ -47,12 +50,19 @@ async function installAgents(versions) {
   const prefix = join(CACHE, `agents-${Object.values(versions).join('-')}`);
   const finished = join(prefix, 'installed');
   if (!existsSync(finished)) {
-    say('Installing Claude Code, Codex and Kimi Code');
+    say(`Installing ${Object.keys(versions).join(', ')}`);
     mkdirSync(prefix, { recursive: true });
     writeFileSync(join(prefix, 'package.json'), JSON.stringify({ private: true, dependencies: versions }));
-    await mustRun('npm', ['install', '--prefix', prefix, '--loglevel=error', '--no-audit', '--no-fund']);
-    // The project runs no install scripts. This one only puts Claude's binary in place.
-    await mustRun(process.execPath, [join(prefix, 'node_modules/@anthropic-ai/claude-code/install.cjs')]);
+    await mustRun('npm', [
+      'install',
+      '--prefix',
+      prefix,
+      '--ignore-scripts',
+      '--loglevel=error',
+      '--no-audit',
+      '--no-fund',
+    ]);
+    for (const script of INSTALL_SCRIPTS) await mustRun(process.execPath, [join(prefix, 'node_modules', script)]);
     writeFileSync(finished, '');
   }
   return join(prefix, 'node_modules/.bin');
@@ -65,18 +75,19 @@ function newestVersions() {
 
 /**
  * Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`.
- * With `window`, the app is built and there is a display to open it on. `tools` are more folders for its PATH.
+ * With `window`, the app is built and there is a display to open it on. `tools` are more folders for its PATH,
+ * and `variables` more of its environment, as `NAME=value`.
  */
 export async function runWithAgents(
   args,
-  { latest = false, window = false, homes = join(CACHE, 'homes'), tools = [] } = {},
+  { latest = false, window = false, homes = join(CACHE, 'homes'), tools = [], variables = [] } = {},
 ) {
   const electron = await setUp({ tests: true, build: window });
   const [unshare, ...offline] = offlineCommand();
   const agents = await installAgents(latest ? newestVersions() : PINNED);
   const path = [agents, await installNode(), ...tools, ...SYSTEM_PATH].join(delimiter);
   // Nothing else is inherited, so no key or setting of the user's can reach an agent.
-  const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8'];
+  const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8', ...variables];
   const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];
   const desktop = window ? [`ELECTRON_PATH=${electron}`, ...OWN_DESKTOP] : [];
   return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, ...desktop, electron, ...args]);

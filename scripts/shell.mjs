@@ -1,11 +1,13 @@
 /** What the project's scripts share: where the checkout is, and how they run programs and report. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants } from 'node:os';
+import { constants, homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
+/** What is downloaded once and shared by all of a user's checkouts and installs. */
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock');
 
 /** Runs what follows it on a Linux display and session bus of its own. */
 export const OWN_DESKTOP = ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24', 'dbus-run-session', '--'];
@@ -21,8 +23,8 @@ export function say(message) {
 }
 
 /** Runs a program in the checkout, on this terminal, and gives its exit status. Signals to us go to it. */
-export async function run(program, args, env = {}) {
-  const child = spawn(program, args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } });
+export async function run(program, args, env = {}, stdio = 'inherit') {
+  const child = spawn(program, args, { cwd: ROOT, stdio, env: { ...process.env, ...env } });
   const forward = (signal) => child.kill(signal);
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   try {
@@ -35,8 +37,9 @@ export async function run(program, args, env = {}) {
   }
 }
 
+/** Runs a step on the way to something else, which keeps standard input and output for itself. */
 export async function mustRun(program, args, env) {
-  const status = await run(program, args, env);
+  const status = await run(program, args, env, ['ignore', process.stderr, process.stderr]);
   if (status !== 0) throw new Error(`\`${[program, ...args].join(' ')}\` ended with status ${status}.`);
 }
 

@@ -1,5 +1,5 @@
 /** `npm start`: sets up what is missing, then opens the window, or serves where there can be none. */
-import { setUp } from './setup.mjs';
+import { setUp } from './setup/index.mjs';
 import { inRoot, main, run, say } from './shell.mjs';
 
 await main(async (args) => {

@@ -1,5 +1,5 @@
 /** `npm test`, `test:unit` and `test:e2e`. Arguments go to Playwright when one names `e2e/`, and otherwise to Vitest. */
-import { setUp } from './setup.mjs';
+import { setUp } from './setup/index.mjs';
 import { inRoot, main, OWN_DESKTOP, run } from './shell.mjs';
 
 /** Vitest runs the sources on Electron's Node, the runtime that ships, and needs no build. */

@@ -21,7 +21,8 @@ beforeEach(() => {
   return () => rmSync(root, { recursive: true, force: true });
 });
 
-const launch = (...args) => spawnSync(join(root, 'absolute'), args, { encoding: 'utf8' });
+const launch = (...args) =>
+  spawnSync(join(root, 'absolute'), args, { encoding: 'utf8', env: { PATH: process.env.PATH } });
 const started = (...args) =>
   launch(...args)
     .stdout.split('\n')
@@ -46,4 +47,20 @@ test.each([[['--help']], [['explain', 'a b', '*']], [['open', '--help']], [['ope
 test('a checkout that is not set up says what to run', () => {
   rmSync(join(root, 'out'), { recursive: true });
   expect(launch('serve')).toMatchObject({ status: 1, stderr: expect.stringContaining('npm run setup') });
+});
+
+test.each([
+  ['resources/app', 'interlock-desktop'],
+  ['Interlock.app/Contents/Resources/app', 'Interlock.app/Contents/MacOS/Interlock'],
+])('in %s it runs the Electron that it was packed with', (app, electron) => {
+  for (const part of ['bin', 'out']) cpSync(join(root, part), join(root, app, part), { recursive: true });
+  cpSync(join(root, 'far/away/other'), join(root, electron));
+  const { stdout } = spawnSync(join(root, app, 'bin/interlock'), ['list'], { encoding: 'utf8' });
+  expect(stdout).toContain(`${join(root, app, 'out/main/cli.js')}\nlist\n`);
+});
+
+test('an npm install stops where Electron cannot be fetched, with the reason', () => {
+  rmSync(join(root, '.runtime'), { recursive: true });
+  writeFileSync(join(root, 'out/main/first-use.js'), 'console.error("No network."); process.exit(1)');
+  expect(launch('serve')).toMatchObject({ status: 1, stdout: '', stderr: 'No network.\n' });
 });

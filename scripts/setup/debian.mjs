@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mustRun, say } from '../shell.mjs';
 
 /** Electron's libraries, a font, and curl, by which an agent typed into a shell asks to be tracked. */
-const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4', 'fonts-dejavu-core', 'curl'];
+export const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4', 'fonts-dejavu-core', 'curl'];
 /** A display, a notification daemon, `ip` for a network with loopback only, and shells and programs to run in panes. */
 const TO_TEST = ['xvfb', 'xauth', 'dbus-x11', 'dunst', 'iproute2', 'zsh', 'fish', 'vim-tiny', 'less', 'htop'];
 

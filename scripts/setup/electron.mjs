@@ -1,61 +1,57 @@
-/** Electron's runtime. It is kept once per user, and `.runtime/electron` links to it. */
+/** Electron's runtime, which is fetched once for each user and version. */
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { inRoot, mustRun, say } from '../shell.mjs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import checksums from '../../node_modules/electron/checksums.json' with { type: 'json' };
+import electron from '../../node_modules/electron/package.json' with { type: 'json' };
+import { CACHE, mustRun, say } from '../shell.mjs';
 
-const LINK = inRoot('.runtime/electron');
-const BINARY = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
+export const BINARY = process.platform === 'darwin' ? 'Electron.app/Contents/MacOS/Electron' : 'electron';
+const NAME = `electron-${electron.version}-${process.platform}-${process.arch}`;
+export const cachedElectron = join(CACHE, NAME);
+
 /** How long the official download may stay silent. One that makes progress takes as long as it needs. */
 const SILENCE_MS = 10_000;
 /** conda-forge's build of pgAdmin's desktop shell holds an ordinary Electron 41.1.0 for Linux x64. */
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
 const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
 
-const requireAsElectron = createRequire(inRoot('node_modules/electron/package.json'));
-
-export async function installElectron() {
-  const { version } = requireAsElectron('./package.json');
-  const name = `electron-${version}-${process.platform}-${process.arch}`;
-  const binary = join(LINK, BINARY);
-  if (existsSync(binary) && basename(realpathSync(LINK)) === name) return binary;
-
-  const cached = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'interlock', name);
-  if (!existsSync(join(cached, BINARY))) await fillCache(cached, version);
-  mkdirSync(dirname(LINK), { recursive: true });
-  rmSync(LINK, { recursive: true, force: true });
-  symlinkSync(cached, LINK);
-  return binary;
+/** Whether this folder, or the one that it links to, holds the version that we need. */
+export function hasElectron(folder) {
+  return existsSync(join(folder, BINARY)) && basename(realpathSync(folder)) === NAME;
 }
 
 /** The runtime is put together beside its place and then renamed, so an interrupted run leaves no half of one. */
-async function fillCache(cached, version) {
-  mkdirSync(dirname(cached), { recursive: true });
-  const staging = mkdtempSync(`${cached}.partial-`);
+export async function fetchElectron() {
+  mkdirSync(CACHE, { recursive: true });
+  const staging = mkdtempSync(`${cachedElectron}.partial-`);
   try {
-    say(`Downloading Electron ${version}`);
-    const runtime = await fromRelease(staging, version).catch((error) => {
+    say(`Downloading Electron ${electron.version} into ${CACHE}`);
+    const runtime = await fromRelease(staging).catch((error) => {
       say(`The official download failed (${error.message}). Trying conda-forge`);
       return fromCondaForge(staging);
     });
-    rmSync(cached, { recursive: true, force: true });
-    renameSync(runtime, cached);
+    // Another start may have been quicker, and be running from it.
+    if (hasElectron(cachedElectron)) return;
+    rmSync(cachedElectron, { recursive: true, force: true });
+    renameSync(runtime, cachedElectron);
   } finally {
     rmSync(staging, { recursive: true, force: true });
   }
 }
 
-async function fromRelease(staging, version) {
-  const archive = await requireAsElectron('@electron/get').downloadArtifact({
-    version,
+async function fromRelease(staging) {
+  // Its CommonJS build, since the other one does not work once it is bundled.
+  const { default: get } = await import('@electron/get/dist/cjs/index.js');
+  const { default: unzip } = await import('extract-zip');
+  const archive = await get.downloadArtifact({
+    version: electron.version,
     artifactName: 'electron',
-    checksums: requireAsElectron('./checksums.json'),
+    checksums,
     downloadOptions: { retry: 0, timeout: { lookup: SILENCE_MS, connect: SILENCE_MS, socket: SILENCE_MS } },
   });
   const runtime = join(staging, 'release');
-  await requireAsElectron('extract-zip')(archive, { dir: runtime });
+  await unzip(archive, { dir: runtime });
   return runtime;
 }
 

@@ -4,7 +4,8 @@ import { inRoot, mustRun, say } from '../shell.mjs';
 export async function installPackages() {
   if (!matchesLockfile()) {
     say('Installing npm packages');
-    await mustRun('npm', ['ci', '--include=dev', '--no-audit', '--no-fund']);
+    // No package needs its install script. When npm installs us globally from git, it passes `global` down to here.
+    await mustRun('npm', ['ci', '--include=dev', '--ignore-scripts', '--global=false', '--no-audit', '--no-fund']);
   }
   // On macOS node-pty starts every program through this file, which some of its releases ship without the mode.
   const spawnHelper = inRoot('node_modules/node-pty/prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');
