@@ -6,7 +6,7 @@ const HANG_MS = 30_000;
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
-    exclude: ['test/agents/**'],
+    exclude: ['test/agents/**', 'test/installs/**'],
     testTimeout: HANG_MS,
     hookTimeout: HANG_MS,
   },

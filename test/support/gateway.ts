@@ -1,4 +1,4 @@
-/** Runs the core in this process, on a scratch data folder, and calls it over HTTP as a script would. */
+/** Runs the core in this process, or the install under test, on a scratch data folder, and calls it over HTTP as a script would. */
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +8,7 @@ import type { AgentSpec } from '../../src/shared/agents.ts';
 import type { Clock } from '../../src/shared/clock.ts';
 import type { Decision } from '../../src/shared/decisions.ts';
 import type { AgentState } from '../../src/shared/state.ts';
+import { INSTALLED, startInstalled } from './installed.ts';
 
 export const APP_ROOT = join(import.meta.dirname, '../..');
 
@@ -24,14 +25,17 @@ export type Gateway = Awaited<ReturnType<typeof startGateway>>;
 export type Agent = Awaited<ReturnType<Gateway['launch']>>;
 
 /** `home` becomes the panes' HOME. One that the caller gives is the caller's to remove. */
-export async function startGateway(options: { home?: string; env?: NodeJS.ProcessEnv; calendar?: Clock } = {}) {
+export async function startGateway(
+  options: { home?: string; env?: NodeJS.ProcessEnv; calendar?: Clock; window?: boolean } = {},
+) {
   const home = options.home ?? realpathSync(mkdtempSync(join(tmpdir(), 'interlock-test-')));
   const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
   mkdirSync(cwd, { recursive: true });
-  const core = await startCore({
+  const core = await (INSTALLED ? startInstalled : startCore)({
     dataDir,
     appRoot: APP_ROOT,
     calendar: options.calendar,
+    window: options.window,
     env: { ...process.env, ...options.env, HOME: home },
   });
   const { url, token } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));

@@ -1,0 +1,6 @@
+import { defineConfig } from 'vitest/config';
+import agents from './vitest.agents.config.ts';
+
+export default defineConfig({
+  test: { ...agents.test, include: ['test/installs/*.test.ts', 'test/interlock.test.ts'], maxConcurrency: 2 },
+});
