@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { CommandLine } from '../command-line.ts';
 import { agentHome, HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
+import { overlayWith } from './home.ts';
 import { HOOKS } from './hooks.ts';
-import { OverlayHome } from './overlay-home.ts';
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'kimi');
@@ -27,7 +27,7 @@ export function launch(context: LaunchContext): Launch {
     hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
   });
   const path = join(context.scratch, 'home');
-  const overlay = new OverlayHome(path, homeOf(context), plugin);
+  const overlay = overlayWith(plugin, path, homeOf(context));
   return {
     command: context.command,
     // Kimi reports that it is busy only to terminals that it knows to show progress.
