@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
 import { testWithSession } from './rig/session.ts';
-import { allowInTerminal, DOWN, decide, decisionAbout, enterPlanMode, press, send } from './rig/user.ts';
+import { allowInTerminal, DOWN, decide, decisionAbout, enterPlanMode, highlighted, press, send } from './rig/user.ts';
 
 describe.each(AGENTS)('%s', (name) => {
   const test = testWithSession(name);
@@ -60,7 +60,7 @@ describe.each(AGENTS)('%s', (name) => {
       await send(agent, '[shell moved]');
       await agent.decision();
       await press(agent, DOWN);
-      await agent.shows(/[❯›▶] 2\./);
+      await agent.shows(highlighted(2));
       await decide(agent, 'touch moved', option);
       await agent.ready();
       expect(made('moved')).toBe(option === 'allow');
@@ -71,7 +71,7 @@ describe.each(AGENTS)('%s', (name) => {
   test('is ready, with no decision, after a reply that quotes its own dialog', async ({ agent, model }) => {
     await send(agent, '[shell quoted]');
     await agent.decision();
-    await agent.shows(/[❯›▶] 1\./);
+    await agent.shows(highlighted(1));
     const dialog = (await agent.screen()).trimEnd().split('\n').slice(-14).join('\n');
     await decide(agent, 'touch quoted', 'allow');
     await agent.ready();
@@ -79,7 +79,7 @@ describe.each(AGENTS)('%s', (name) => {
     const before = agent.events().length;
     model.recital = `It asked:\n\n\`\`\`\n${dialog}\n\`\`\``;
     await send(agent, '[recite]');
-    await agent.shows(/[❯›▶] 1\./);
+    await agent.shows(highlighted(1));
     await agent.ready();
     expect(
       agent

@@ -9,6 +9,8 @@ import { type AgentName, type Place, put } from '../agents/rig/homes.ts';
 export interface Actor {
   /** Drawn once it takes prompts. */
   started: string;
+  /** Its own word, key or command, for one that the scenes wait for, press or send. */
+  own?: Record<string, string>;
   /** It asks about the folder in every new home. */
   alwaysAsksTrust?: true;
   /** The dialogs behind which the screen does not tell whether a prompt is queued. */

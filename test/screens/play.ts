@@ -20,7 +20,7 @@ export async function* play(agent: AgentName, scene: Scene, sizes: Size[]): Asyn
     if (scene.setting !== 'untrusted') await start(stage, CAST[agent]);
     for (const step of scene.steps) {
       if (!('capture' in step)) {
-        await perform(stage, step);
+        await perform(stage, step, CAST[agent]);
         continue;
       }
       await stage.holdsStill();
@@ -46,15 +46,16 @@ async function start(stage: Stage, { alwaysAsksTrust, started }: Actor) {
   await stage.holdsStill();
 }
 
-async function perform(stage: Stage, step: Exclude<Step, Capture>) {
+async function perform(stage: Stage, step: Exclude<Step, Capture>, { own = {} }: Actor) {
   const paste = (text: string) => stage.type(`\x1b[200~${text}\x1b[201~`);
-  if ('shows' in step) await stage.shows(step.shows);
+  if ('shows' in step) await stage.shows(own[step.shows] ?? step.shows);
   else if ('fires' in step) await stage.until(`the ${step.fires} hook`, () => stage.fired.has(step.fires));
   else if ('model' in step) await stage.until('a request to the model', () => stage.model.holding);
-  else if ('press' in step) stage.type(step.press);
+  else if ('press' in step) stage.type(own[step.press] ?? step.press);
   else if ('paste' in step) paste(step.paste);
   else {
-    const { send, answer } = step;
+    const { answer } = step;
+    const send = own[step.send] ?? step.send;
     await stage.holdsStill();
     stage.fired.clear();
     stage.model.answer =

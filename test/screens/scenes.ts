@@ -1,4 +1,5 @@
 /** The scenes. Each starts a fresh agent, and labels a capture by what its own steps have brought about. */
+import type { HookFact } from '../../src/main/providers/hook-event.ts';
 import type { Reading } from '../../src/main/providers/reading.ts';
 import type { DecisionKind } from '../../src/shared/decisions.ts';
 import type { Dialect, Reply } from '../agents/rig/dialects.ts';
@@ -25,7 +26,7 @@ export type Step =
   /** Waits for text, wherever it wraps. */
   | { shows: string }
   /** Waits for a hook that the agent has fired since the last prompt. */
-  | { fires: string }
+  | { fires: HookFact['kind'] }
   /** Waits until the model holds its reply back. */
   | { model: 'holds' };
 
@@ -39,7 +40,7 @@ export interface Scene {
 const ESC = '\x1b';
 /** Every dialog numbers its options. */
 const OPTIONS_SHOW = { shows: ' 2. ' };
-const TURN_ENDS = { fires: 'Stop' };
+const TURN_ENDS = { fires: 'turn_ended' };
 const LONG_DRAFT = Array.from({ length: 70 }, (_, line) => `step ${line + 1}`);
 const LONG_COMMAND = `touch ${Array.from({ length: 14 }, (_, part) => `chapter-${part + 1}.md`).join(' ')}`;
 const QUOTED_DIALOGS = `They look like this:
@@ -129,7 +130,7 @@ export const SCENES: Scene[] = [
       { press: '1' },
       TURN_ENDS,
       { send: '[edit notes.txt]' },
-      { fires: 'PermissionRequest' },
+      { fires: 'call_asking' },
       OPTIONS_SHOW,
       permission('edit'),
     ],

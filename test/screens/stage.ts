@@ -8,6 +8,7 @@ import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { prepareLaunch } from '../../src/main/agents/launch.ts';
 import { findVersion } from '../../src/main/agents/version.ts';
+import type { HookFact } from '../../src/main/providers/hook-event.ts';
 import { providerById } from '../../src/main/providers/registry.ts';
 import { Terminal } from '../../src/main/terminal/terminal.ts';
 import type { SavedScreen } from '../../src/shared/agents.ts';
@@ -22,6 +23,7 @@ export interface Size {
   rows: number;
 }
 
+const APP_ROOT = join(import.meta.dirname, '../..');
 const GIVE_UP_MS = 30_000;
 const POLL_MS = 20;
 /** No agent says when it has finished drawing, so a screen is taken once it has held still for this long. */
@@ -39,10 +41,11 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
   const setUp = SET_UP[name](place);
   if (setting === 'untrusted') actor.distrust?.(place);
 
-  const fired = new Set<string>();
+  const fired = new Set<HookFact['kind']>();
+  const readHook = provider.hookReader();
   const hooks = createServer(async (request, response) => {
-    const payload = await json(request).catch(() => ({}));
-    fired.add(payload.hook_event_name);
+    const events = await json(request).then(readHook, () => []);
+    for (const { kind } of events) fired.add(kind);
     response.setHeader('content-type', 'application/json').end('{}');
   });
   await once(hooks.listen(0, '127.0.0.1'), 'listening');
@@ -57,7 +60,7 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
     ...setUp.env,
   };
   const command = [...setUp.command, ...(setting === 'mcp' ? actor.connect(place) : [])];
-  const request = { provider, command, cwd: place.cwd, env, runDir: join(home, 'run') };
+  const request = { provider, command, cwd: place.cwd, env, runDir: join(home, 'run'), appRoot: APP_ROOT };
   const version = await findVersion(provider, request);
   const launch = prepareLaunch(request);
   const program = { command: launch.command, cwd: place.cwd, env: { ...env, ...launch.env }, ...size };

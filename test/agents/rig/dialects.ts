@@ -1,4 +1,4 @@
-/** The three model APIs that the agents speak, each with the names that its agent gives to its tools. */
+/** The model APIs that the agents speak, each with the names that its agent gives to its tools. */
 import { randomUUID } from 'node:crypto';
 
 export interface Message {
@@ -24,7 +24,10 @@ export interface Call {
 export type Reply = { text: AsyncIterable<string> | string[] } | { calls: Call[] };
 
 export interface Dialect {
+  /** How the path of its requests ends. */
   path: string;
+  /** For an API that keeps the conversation in another shape than `messages` or `input`. */
+  conversation?(request: ModelRequest): Message[];
   /** Agents also ask the model for titles and suggestions, which are no part of the conversation. */
   isAside(request: ModelRequest): boolean;
   shell(command: string): Call;

@@ -109,7 +109,7 @@ export class ScriptedModel {
   }
 
   async #answer(request: IncomingMessage, response: ServerResponse) {
-    const dialect = DIALECTS.find(({ path }) => request.url?.split('?')[0] === path);
+    const dialect = DIALECTS.find(({ path }) => request.url?.split('?')[0]?.endsWith(path));
     if (!dialect) return response.writeHead(404).end('{}');
     const body = (await json(request)) as ModelRequest;
     if (dialect.isAside(body)) {
@@ -117,7 +117,7 @@ export class ScriptedModel {
       return send(response, dialect, { text: ['{"title":"Scripted"}'] });
     }
 
-    const said = newlySaid(body.messages ?? body.input ?? []);
+    const said = newlySaid(dialect.conversation?.(body) ?? body.messages ?? body.input ?? []);
     this.heard.push(...said);
     this.lastRequest = JSON.stringify(body);
     const set = this.answer?.(dialect);

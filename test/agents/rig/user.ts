@@ -4,6 +4,9 @@ import type { Agent } from '../../support/gateway.ts';
 
 export const DOWN = '\x1b[B';
 
+/** A dialog's row for the option with this number, while the highlight is on it. */
+export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${option}\\.`);
+
 /** Sends a prompt once the agent is ready. Background work may start a turn at any moment, so it tries again. */
 export function send(agent: Agent, prompt: string) {
   return agent.until(async () => (await agent.state()).submit_ready && (await agent.prompt(prompt)).status === 200);
@@ -16,7 +19,7 @@ export async function press(agent: Agent, key: string) {
 }
 
 export async function allowInTerminal(agent: Agent) {
-  await agent.shows(/[❯›▶] 1\./);
+  await agent.shows(highlighted(1));
   await press(agent, '1');
 }
 
