@@ -5,9 +5,13 @@ import { defineConfig } from 'electron-vite';
 /** The main process serves no file while the core starts, so the fonts of the first screen are in the stylesheet. */
 const FIRST_FONTS = /(-latin-wght-|noto-sans-symbols).*\.woff2$/;
 
+/** Each bundle ships beside the licences of the libraries in it. */
+const license = { fileName: 'third-party-licences.md' };
+
 export default defineConfig({
   main: {
     build: {
+      license,
       rolldownOptions: {
         input: {
           index: 'src/main/index.ts',
@@ -29,6 +33,7 @@ export default defineConfig({
   renderer: {
     plugins: [react()],
     build: {
+      license,
       minify: true,
       assetsInlineLimit: (file) => FIRST_FONTS.test(file),
       // The page loads from disk, so the size of a chunk costs no download.

@@ -1,5 +1,6 @@
 /** Packs the build together with the Electron that it was tested on. */
 import { realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { setUp } from '../setup/index.mjs';
 import { inRoot, ROOT } from '../shell.mjs';
 import { writeDeb, writeTarball } from './linux.mjs';
@@ -41,8 +42,10 @@ export async function packageApp() {
     config: {
       ...CONFIG,
       electronDist: realpathSync(inRoot('.runtime/electron')),
-      afterPack: ({ appOutDir }) => {
+      afterPack: ({ appOutDir, packager }) => {
         unpacked = appOutDir;
+        // Electron's welcome screen, which electron-builder only removes from an Electron that it fetched itself.
+        rmSync(join(packager.getResourcesDir(appOutDir), 'default_app.asar'), { force: true });
       },
     },
   });
