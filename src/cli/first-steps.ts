@@ -1,10 +1,11 @@
+import { quoteForSh } from '../shared/shell-words.ts';
+
 /** Commands to paste into a shell. They read the token from its file, so that it stays out of logs. */
 export function firstSteps(url: string, gatewayFile: string): string {
-  const quotedFile = `'${gatewayFile.replaceAll("'", `'\\''`)}'`;
   return `
 To send a first prompt to the scripted practice agent, paste this into another terminal:
 
-  token=$(node -p 'JSON.parse(fs.readFileSync(0)).token' < ${quotedFile})
+  token=$(node -p 'JSON.parse(fs.readFileSync(0)).token' < ${quoteForSh(gatewayFile)})
   api() { curl -sS -w '\\n' -H "Authorization: Bearer $token" -H 'Content-Type: application/json' "${url}/v1$@"; }
   api /agents -d '{"name": "demo", "profile": "practice"}'
   for try in $(seq 20); do api /agents/demo/state | grep -q '"submit_ready":true' && break; sleep 1; done

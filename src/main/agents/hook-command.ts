@@ -1,6 +1,7 @@
 /** The command by which an agent posts a hook. See resources/shell/post-hook. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { quoteForSh } from '../../shared/shell-words.ts';
 
 export interface HookPost {
   readonly url: string;
@@ -23,11 +24,6 @@ export function writeHookCommand({ url, token, headFile, bash, appRoot }: HookPo
   writeFileSync(headFile, `${head.join('\r\n')}\r\n`, { mode: 0o600 });
   // With -p, bash takes no start-up file, function or option from the environment.
   return [bash, '-p', join(appRoot, 'resources/shell/post-hook'), `${hostname}/${port}`, headFile]
-    .map(quoted)
+    .map(quoteForSh)
     .join(' ');
-}
-
-/** One word for sh. */
-export function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }

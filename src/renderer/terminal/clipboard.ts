@@ -1,8 +1,9 @@
 /** Copying from a terminal, and pasting or dropping into it. */
 import type { Terminal } from '@xterm/xterm';
+import { quotePath } from '../../shared/shell-words.ts';
 import { request, tell } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
-import { quotePath, withoutControls } from './pasted-text.ts';
+import { withoutControls } from './pasted-text.ts';
 
 const OSC_CLIPBOARD = 52;
 

@@ -1,7 +1,7 @@
 /** The other end of resources/shell/wrapper, which has only sh and curl: fields in, ended by NUL, and sh out. */
 import { z } from 'zod';
 import { validated } from '../../../shared/refusal.ts';
-import { quoted } from '../../agents/hook-command.ts';
+import { quoteForSh } from '../../../shared/shell-words.ts';
 import type { TypedCommand } from '../../agents/occupancy.ts';
 import { type Route, route } from '../route.ts';
 
@@ -20,8 +20,8 @@ export const shellRoutes: Route[] = [
     handle: async ({ agents, caller, http }) => {
       const typed = typedCommand(await http.req.text());
       const { command, env } = agents.get(caller.role === 'pane' ? caller.paneId : '').adopt(typed);
-      const exports = Object.entries(env).map(([name, value]) => `export ${quoted(`${name}=${value}`)}`);
-      return http.text([...exports, `set -- ${command.map(quoted).join(' ')}`].join('\n'));
+      const exports = Object.entries(env).map(([name, value]) => `export ${quoteForSh(`${name}=${value}`)}`);
+      return http.text([...exports, `set -- ${command.map(quoteForSh).join(' ')}`].join('\n'));
     },
   }),
 ];
