@@ -54,3 +54,15 @@ test('an agent that is named like the operator is still listed as an agent', asy
   await gateway.call('POST', `${agent.base}/requests`, queued('hello'), token);
   expect((await agent.requests()).requests[0].sender).toBe('the agent window');
 });
+
+test('an agent that is named like the operator is logged as an agent by a headless pane too', async ({ gateway }) => {
+  const { token } = await startStandIn(gateway, { name: 'window' });
+  const headless = await gateway.launch({ profile: 'claude', command: ['true'], headless: true });
+  for (const admission_policy of ['always', 'ready_only']) {
+    await gateway.call('POST', `${headless.base}/control/prompt`, { prompt: 'hello', admission_policy }, token);
+  }
+  expect(headless.events().filter(({ kind }) => kind.startsWith('control_prompt'))).toMatchObject([
+    { kind: 'control_prompt_refused', caller: 'the agent window' },
+    { kind: 'control_prompt_submitted', caller: 'the agent window' },
+  ]);
+});

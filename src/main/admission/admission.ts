@@ -1,47 +1,27 @@
 /** The one door for automatic input to a program. It lets one action through at a time, and records every attempt. */
-import type { AttemptFacts } from '../../shared/events.ts';
-import type { AdmissionPolicy, PromptRequest, PromptSource, SubmissionView, Verdict } from '../../shared/prompts.ts';
+import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import type { TrackedState } from '../../shared/state.ts';
-import { type Caller, senderOf } from './caller.ts';
+import { type Caller, type Sender, senderOf } from './caller.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock } from './interlock.ts';
 import { clearComposer, pressKeys } from './keys.ts';
 import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './policy.ts';
 import { Prompt } from './prompt.ts';
+import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
 import type { Submission } from './submission.ts';
+import { Submissions } from './submissions.ts';
 import type { Target } from './target.ts';
 
-/** Submissions that never got an outcome are given up on beyond this many. */
-const MAX_FOLLOWED = 64;
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
 
-export interface Sender {
-  readonly caller: Caller;
-  readonly source: PromptSource;
-  /** Told the submission's id as its paste begins, before any event that names it. */
-  pasted?(id: string): void;
-}
-
 export class Admission {
   readonly #target: Target;
-  /** The policy that admitted each submission, for its resume. Oldest first. */
-  readonly #followed = new Map<Submission, AdmissionPolicy>();
+  readonly submissions = new Submissions();
   #busy = false;
-  /** The submission whose text is being put into the composer. */
-  #pasting: Submission | null = null;
 
   constructor(target: Target) {
     this.#target = target;
-  }
-
-  get parked(): Submission | null {
-    return this.#followed.keys().find((submission) => submission.state === 'parked') ?? null;
-  }
-
-  get nextDeadline(): number {
-    return Math.min(...this.#followed.keys().map((submission) => submission.nextDeadline));
   }
 
   /** What a policy would say to the operator now. */
@@ -52,7 +32,7 @@ export class Admission {
 
   /** Whether `ready_only` would let the parked submission go on now. */
   get resumable(): boolean {
-    const { parked: own } = this;
+    const own = this.submissions.parked;
     return own !== null && this.#objections('ready_only', { byOperator: true, inFlight: this.#busy, own }).length === 0;
   }
 
@@ -61,13 +41,13 @@ export class Admission {
     const delay = submit_delay_ms ?? this.#target.timings.submit_delay_ms;
     return this.#attempt(admission_policy, delay, sender, () => {
       const prepared = new Prompt(prompt, this.#target.provider, sender.caller);
-      return this.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
+      return this.submissions.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
     });
   }
 
   async resume(sender: Sender, policy?: AdmissionPolicy): Promise<SubmissionView> {
     const parked = this.#parkedBy(sender.caller);
-    return this.#attempt(policy ?? this.#followed.get(parked) ?? 'ready_only', 0, sender, () =>
+    return this.#attempt(policy ?? this.submissions.policyOf(parked) ?? 'ready_only', 0, sender, () =>
       this.#parkedBy(sender.caller),
     );
   }
@@ -88,37 +68,17 @@ export class Admission {
     });
   }
 
-  /** One hook is the word on one submission. An agent takes its prompts in order, so the oldest has the first claim. */
-  heardPrompt(text: string): void {
-    const followed = [...this.#followed.keys()];
-    const stranded = (submission: Submission): boolean => submission.overtaken && submission.state === 'unconfirmed';
-    followed.sort((a, b) => Number(stranded(a)) - Number(stranded(b))).some((submission) => submission.claim(text));
-  }
-
-  observe(now: number): void {
-    for (const submission of this.#followed.keys()) {
-      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.left);
-      if (submission.over || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
-    }
-  }
-
-  /** The program has ended, and its composer with it. */
-  close(): void {
-    for (const submission of this.#followed.keys()) submission.end(submission.lastWord);
-    this.#followed.clear();
-  }
-
   async #attempt(
     policy: AdmissionPolicy,
     delayMs: number,
-    { caller, source, pasted }: Sender,
+    sender: Sender,
     choose: () => Prompt | Submission,
   ): Promise<SubmissionView> {
     const { clock, lock, tracker } = this.#target;
     const requestedAt = clock.now();
-    const byOperator = caller.role === 'operator';
-    const record = { source, caller: senderOf(caller), admission_policy: policy };
+    const byOperator = sender.caller.role === 'operator';
     try {
+      // A prompt that can never be sent is refused at once. What is parked may change while it waits its turn.
       choose();
       if (this.#busy && policy !== 'always') {
         new Guard(this.#target).insist(this.#objections(policy, { byOperator, inFlight: true, own: null }));
@@ -127,7 +87,7 @@ export class Admission {
         await lock.until(clock.now() + REPAINT_MS, () => this.#target.settled || undefined);
         const chosen = choose();
         const own = chosen instanceof Prompt ? null : chosen;
-        const facts = attemptFacts(tracker.state(clock.now()));
+        const state = tracker.state(clock.now());
         const attempt: Attempt = {
           requestedAt,
           delayMs,
@@ -136,32 +96,25 @@ export class Admission {
         const interlock = new Interlock(this.#target, attempt);
         const submission = await (chosen instanceof Prompt
           ? interlock.submit(chosen, (begun) => {
-              this.#follow(begun, policy);
-              pasted?.(begun.id);
+              this.submissions.follow(begun, policy);
+              sender.pasted?.(begun.id);
             })
           : interlock.resume(chosen));
-        this.#target.report({ kind: 'control_prompt_submitted', submission_id: submission.id, ...record, ...facts });
+        this.#target.report(promptSubmitted(submission.id, { sender, policy, state }));
         return submission.reply(clock.now());
       });
     } catch (error) {
-      if (error instanceof Refusal) {
-        const facts = attemptFacts(tracker.state(clock.now()));
-        this.#target.report({ kind: 'control_prompt_refused', ...record, ...facts, ...refused(error) });
-      }
+      if (error instanceof Refusal)
+        this.#target.report(promptRefused(error, { sender, policy, state: tracker.state(clock.now()) }));
       throw error;
     }
   }
 
-  async #keys<Result>(
-    action: 'send_keys' | 'interrupt' | 'discard',
-    caller: Caller,
-    run: () => Promise<Result>,
-  ): Promise<Result> {
+  async #keys<Result>(action: KeyAction, caller: Caller, run: () => Promise<Result>): Promise<Result> {
     try {
       return await this.#exclusively(this.#target.clock.now(), run);
     } catch (error) {
-      if (error instanceof Refusal)
-        this.#target.report({ kind: 'control_keys_refused', action, caller: senderOf(caller), ...refused(error) });
+      if (error instanceof Refusal) this.#target.report(keysRefused(error, action, caller));
       throw error;
     }
   }
@@ -179,19 +132,13 @@ export class Admission {
       return await run();
     } finally {
       this.#busy = false;
-      this.#pasting = null;
+      this.submissions.attemptEnded();
       this.#target.refresh();
     }
   }
 
-  #follow(submission: Submission, policy: AdmissionPolicy): void {
-    for (const earlier of this.#followed.keys()) earlier.overtaken = true;
-    this.#followed.set(submission, policy);
-    this.#pasting = submission;
-  }
-
   #parkedBy(caller: Caller): Submission {
-    const { parked } = this;
+    const { parked } = this.submissions;
     if (!parked) throw new Refusal('conflict', 'No submission is parked.');
     if (caller.role === 'pane' && parked.prompt.paneId !== caller.paneId) {
       throw new Refusal('forbidden', 'The parked prompt was sent by somebody else.');
@@ -206,9 +153,10 @@ export class Admission {
     const { provider, tracker, decisions, bracketedPaste, clock } = this.#target;
     const { reading } = tracker;
     const { composer } = reading;
+    const { parked } = this.submissions;
     const isOwn = own !== null && (composer === null || own.fills(composer));
     // Parked text counts even while it is out of view, or not drawn yet.
-    const occupied = Boolean(composer?.text) || (this.parked !== null && this.parked !== own);
+    const occupied = Boolean(composer?.text) || (parked !== null && parked !== own);
     return objections(policy, {
       ...asking,
       state: tracker.state(clock.now()),
@@ -221,34 +169,4 @@ export class Admission {
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',
     });
   }
-}
-
-export function refused({ code, message, details }: Refusal): {
-  error_code: Refusal['code'];
-  detail: string;
-  details: Refusal['details'];
-} {
-  return { error_code: code, detail: message, details };
-}
-
-export function attemptFacts({
-  turn,
-  surface,
-  stability,
-  observation_channels,
-  diagnostics,
-  last_turn,
-}: TrackedState): AttemptFacts {
-  return {
-    tracked_turn_phase: turn.phase,
-    tracked_ready_posture: surface.ready_posture,
-    tracked_pending_input: surface.pending_input,
-    tracked_stable: stability.stable,
-    hook_channel_state: observation_channels[0]?.state ?? 'unavailable',
-    hook_turn_phase: diagnostics.hook_turn_phase,
-    hook_blocked: diagnostics.hook_turn_phase === 'blocked',
-    hook_terminal_result: last_turn.result,
-    hook_terminal_source: last_turn.source,
-    hook_conflict_reasons: diagnostics.hook_conflict_reasons,
-  };
 }

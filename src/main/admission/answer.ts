@@ -7,7 +7,10 @@ import type { Caller } from './caller.ts';
 import { echoedAt, KEY_DEADLINE_MS } from './guard.ts';
 import type { Target } from './target.ts';
 
-/** Claude Code drops a choice that is typed in a dialog's first 100 to 200 ms. */
+/**
+ * An agent may ignore keys in a dialog's first 200 ms, and the decision would close unanswered. Every agent gets the
+ * wait, since any may take this up, and nobody reads a card faster.
+ */
 const NEW_DIALOG_MS = 400;
 
 export function staleDecision(id: string): Refusal {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { PromptSource } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 
 const OperatorName = z.enum(['window', 'gateway', 'interlock']);
@@ -9,6 +10,14 @@ export const Caller = z.discriminatedUnion('role', [
   z.object({ role: z.literal('pane'), name: z.string(), paneId: z.string() }),
 ]);
 export type Caller = z.infer<typeof Caller>;
+
+/** A caller, and the path that its prompt comes by. */
+export interface Sender {
+  readonly caller: Caller;
+  readonly source: PromptSource;
+  /** Told the submission's id as its paste begins, before any event that names it. */
+  pasted?(id: string): void;
+}
 
 export const WINDOW: Caller = { role: 'operator', name: 'window' };
 export const GATEWAY: Caller = { role: 'operator', name: 'gateway' };

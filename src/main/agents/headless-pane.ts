@@ -4,11 +4,11 @@ import { newId } from '../../shared/ids.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionState, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
-import { attemptFacts, refused } from '../admission/admission.ts';
 import type { Caller } from '../admission/caller.ts';
 import { REPLY_DEADLINE_MS } from '../admission/interlock.ts';
 import { GONE, type Objection, refusalOf, verdictOf } from '../admission/policy.ts';
 import { Prompt } from '../admission/prompt.ts';
+import { promptRefused, promptSubmitted } from '../admission/record.ts';
 import type { Headless, HeadlessNews } from '../providers/headless.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
@@ -93,16 +93,16 @@ export class HeadlessPane extends Pane {
     via: Via = DIRECT,
   ): Promise<SubmissionView> {
     const { report } = this.options;
-    const record = { source: via.source, caller: caller.name, admission_policy, ...attemptFacts(this.state()) };
+    const circumstances = { sender: { caller, ...via }, policy: admission_policy, state: this.state() };
     try {
       const { text } = new Prompt(prompt, this.provider, caller);
       const [first, ...rest] = this.#objections(admission_policy);
       if (first) throw refusalOf([first, ...rest], {});
       const submission = await this.#takeTurn(text, via);
-      report({ kind: 'control_prompt_submitted', submission_id: submission.id, ...record });
+      report(promptSubmitted(submission.id, circumstances));
       return submission;
     } catch (error) {
-      if (error instanceof Refusal) report({ kind: 'control_prompt_refused', ...record, ...refused(error) });
+      if (error instanceof Refusal) report(promptRefused(error, circumstances));
       throw error;
     }
   }

@@ -121,12 +121,13 @@ export class Occupant implements Target {
 
   refresh(): void {
     const now = this.clock.now();
-    const { tracker, decisions, admission } = this;
+    const { tracker, decisions } = this;
+    const { submissions } = this.admission;
     if (!this.#ended) {
       decisions.observe(tracker.reading, now);
       tracker.advance(decisions.pending.length > 0, now);
-      admission.observe(now);
-      const moments = [tracker.nextDeadline(now), decisions.nextDeadline, admission.nextDeadline];
+      submissions.observe(now);
+      const moments = [tracker.nextDeadline(now), decisions.nextDeadline, submissions.nextDeadline];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
     }
     this.lock.changed();
@@ -140,7 +141,7 @@ export class Occupant implements Target {
     this.#alarm.clear();
     this.fence.lift(this.clock.now());
     this.decisions.closeAll();
-    this.admission.close();
+    this.admission.submissions.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
     this.refresh();
   }
@@ -163,7 +164,7 @@ export class Occupant implements Target {
     this.fence.hear(event, now);
     switch (event.kind) {
       case 'prompt_submitted':
-        if (event.subagent === null) this.admission.heardPrompt(event.text);
+        if (event.subagent === null) this.admission.submissions.heardPrompt(event.text);
         return null;
       case 'call_starting':
         return this.#admitCall(event, cancelled);

@@ -83,7 +83,7 @@ export class TerminalPane extends Pane {
   state(): AgentState {
     const { tracker, admission, clock } = this.#occupant;
     const { reasons } = admission.verdict('ready_only');
-    const { parked } = admission;
+    const { parked } = admission.submissions;
     return {
       submit_ready: reasons.length === 0,
       refusal_reasons: reasons.map(({ fact }) => fact),
