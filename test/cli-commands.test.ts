@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { INSTALLABLE } from '../src/main/providers/registry.ts';
 import { cliOf } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
 import { APP_ROOT, until } from './support/gateway.ts';
@@ -178,8 +179,7 @@ test('doctor, with nothing running, finds an untested version and hooks that are
   for (const folder of [dataDir, join(home, '.claude')]) mkdirSync(folder);
   writeFileSync(join(home, 'claude'), '#!/bin/sh\necho 0.0.1\n', { mode: 0o755 });
   writeFileSync(join(home, '.claude/settings.json'), '{"disableAllHooks": true}');
-  const command = (name) => ({ command: [join(home, name)] });
-  const agents = { claude: command('claude'), codex: command('codex'), kimi: command('kimi') };
+  const agents = Object.fromEntries(INSTALLABLE.map(({ id }) => [id, { command: [join(home, id)] }]));
   writeFileSync(join(dataDir, 'settings.jsonc'), JSON.stringify({ agents }));
 
   const doctor = cliOf({ dataDir, home, cwd }, { DBUS_SESSION_BUS_ADDRESS: `unix:path=${home}/no-bus` })(

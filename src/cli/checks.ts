@@ -8,7 +8,7 @@ import { findProgram, paneEnvironment } from '../main/agents/environment.ts';
 import { type LaunchRequest, prepareLaunch } from '../main/agents/launch.ts';
 import { findVersion, judgeVersion } from '../main/agents/version.ts';
 import type { Environment, Provider } from '../main/providers/provider.ts';
-import { PROVIDERS } from '../main/providers/registry.ts';
+import { INSTALLABLE, PROVIDERS } from '../main/providers/registry.ts';
 import { parseSettings } from '../main/settings/parse.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import type { AgentView } from '../shared/agents.ts';
@@ -32,14 +32,13 @@ export async function examine(options: CommonOptions): Promise<Check[]> {
   const dataDir = options.dataDir ?? defaultDataDir();
   const env = await paneEnvironment(process.env);
   const { settings, checks } = readSettings(join(dataDir, 'settings.jsonc'));
-  const installable = PROVIDERS.filter(({ tested }) => tested);
   const groups = await Promise.all([
     checkDataDir(dataDir),
     checks,
     checkProgram('bash', 'Hooks need it', env),
     checkProgram('curl', 'An agent typed into a shell is not tracked without it', env),
     checkNotifications(env),
-    ...installable.map((provider) => checkAgent(provider, settings, env)),
+    ...INSTALLABLE.map((provider) => checkAgent(provider, settings, env)),
     checkGateway(options),
   ]);
   return groups.flat();

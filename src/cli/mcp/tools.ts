@@ -1,5 +1,6 @@
 /** What an agent can do through MCP. Each tool is a call to the gateway, which alone decides what the pane may do. */
 import { z } from 'zod';
+import { INSTALLABLE } from '../../main/providers/registry.ts';
 import type { AgentView } from '../../shared/agents.ts';
 import { NewMessage } from '../../shared/mail.ts';
 import { AdmissionPolicy } from '../../shared/prompts.ts';
@@ -28,7 +29,7 @@ const Task = z.object({ task_id: z.string() });
 /** Agents give up on a tool after about a minute, so a longer wait is made of several. */
 const timeout_seconds = z.number().min(0).max(3600).default(45);
 const Start = z.object({
-  profile: z.string().describe('Which kind of agent, such as claude or codex'),
+  profile: z.string().describe(`Which kind of agent: ${INSTALLABLE.map(({ id }) => id).join(', ')}`),
   name: z.string().optional(),
   cwd: z.string().optional().describe('An absolute path. By default, your own folder'),
 });

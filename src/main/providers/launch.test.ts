@@ -38,7 +38,7 @@ describe('the registry', () => {
   });
 
   test('an unknown profile is refused with the known ones', () => {
-    expect(() => providerById('gpt')).toThrow(/"gpt".*claude, codex, kimi/);
+    expect(() => providerById('gpt')).toThrow(/"gpt".*claude, codex, .*shell/);
   });
 });
 

@@ -3,8 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { readScreen, reworded, SCREEN_NAMES, savedScreen, withFrame } from '../../../test/saved-screens.ts';
 import { failure } from './conversation.ts';
 import { COLLAPSED_PASTE, type Reading, squash, UNRECOGNISED } from './reading.ts';
-import { providerById } from './registry.ts';
+import { INSTALLABLE, providerById } from './registry.ts';
 
+const EVERY_AGENT = INSTALLABLE.map(({ id }) => id);
+/** Those with single captures beside their scenes. */
 const AGENTS = ['claude', 'codex', 'kimi'];
 const isReady = (reading: Reading) =>
   reading.activity === 'idle' && reading.pendingInput === 'no' && !reading.composer?.text;
@@ -136,7 +138,11 @@ test.each([
 });
 
 describe('no false ready', () => {
-  test.each(AGENTS)('a blank screen of %s is unrecognised', (provider) => {
+  test.each(EVERY_AGENT)('%s has the screens of its scenes', (agent) => {
+    expect(SCREEN_NAMES).toContain(`${agent}-scene-shell-40x20`);
+  });
+
+  test.each(EVERY_AGENT)('a blank screen of %s is unrecognised', (provider) => {
     const blank = { provider, cols: 80, rows: 24, title: '', ansi: '' };
     expect(withFrame(blank, providerById(provider).read)).toEqual(UNRECOGNISED);
   });
@@ -168,7 +174,7 @@ describe('no false ready', () => {
     const screens = SCREEN_NAMES.map((name) => withFrame(savedScreen(name), ({ lines }) => lines));
     const rows = fc.array(fc.oneof(fc.constantFrom(...screens.flat()), fc.string()), { maxLength: 30, size: 'max' });
     withFrame(savedScreen('claude-idle-fresh-80x24'), (frame) => {
-      const property = fc.property(fc.constantFrom(...AGENTS), rows, fc.nat(30), (agent, lines, y) => {
+      const property = fc.property(fc.constantFrom(...EVERY_AGENT), rows, fc.nat(30), (agent, lines, y) => {
         const reading = providerById(agent).read({ ...frame, lines, cursor: { x: 2, y, visible: true } });
         expect(reading.activity !== 'idle' || (reading.composer !== null && reading.dialog === null)).toBe(true);
       });

@@ -10,6 +10,9 @@ import { shell } from './shell/index.ts';
 
 export const PROVIDERS: readonly Provider[] = [claude, codex, kimi, practice, shell];
 
+/** The agents that users install, and whose rules were made on a real program. */
+export const INSTALLABLE: readonly Provider[] = PROVIDERS.filter(({ tested }) => tested);
+
 export function providerById(id: string): Provider {
   const provider = PROVIDERS.find((candidate) => candidate.id === id);
   if (provider) return provider;
