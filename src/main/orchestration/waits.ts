@@ -1,17 +1,15 @@
 /** Waits that end on news from a pane. Readiness comes with the clock, so the event log alone could not end them. */
 import { once } from 'node:events';
 import type { AgentView } from '../../shared/agents.ts';
-import type { AgentEvent, RecordedEvent } from '../../shared/events.ts';
+import type { RecordedEvent } from '../../shared/events.ts';
 import { isOver, type RunView } from '../../shared/recipes.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentCondition, TurnOutcome } from '../../shared/waits.ts';
-import { describeSubmission } from '../../shared/wording.ts';
 import type { Pane } from '../agents/pane.ts';
-import { describeFailure } from './queue/delivery.ts';
+import { PromptTurn } from './prompt-turn.ts';
 import type { Services } from './services.ts';
 
 type Sources = Pick<Services, 'agents' | 'events'>;
-type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;
 
 const CALLER_LEFT = 'The caller stopped waiting.';
 
@@ -89,58 +87,4 @@ function watch<Found>(
     events.off('event', onEvent);
     left.removeEventListener('abort', check);
   });
-}
-
-/** Tells the turn that answers one submission from those before and after it. */
-class PromptTurn {
-  readonly #submissionId: string;
-  #submission: EventOf<'submission_changed'> | null = null;
-  #turnIsOpen = false;
-  /** It was sent into a running turn. The agent may take it up in that one or in a later one, and does not say which. */
-  #joined = false;
-  #end: EventOf<'turn_ended'> | null = null;
-  /** A turn has ended after its own, and the pane's last message is that one's. */
-  #superseded = false;
-  #gone = false;
-
-  constructor(submissionId: string) {
-    this.#submissionId = submissionId;
-  }
-
-  hear(event: AgentEvent): void {
-    if (event.kind === 'submission_changed' && event.submission_id === this.#submissionId) {
-      if (event.state === 'unconfirmed') [this.#joined, this.#end] = [this.#turnIsOpen, null];
-      this.#submission = event;
-    } else if (event.kind === 'turn_started') {
-      this.#turnIsOpen = true;
-    } else if (event.kind === 'turn_ended') {
-      this.#turnIsOpen = false;
-      if (this.#ended) this.#superseded = true;
-      else if (this.#submission) this.#end = event;
-    } else if (event.kind === 'agent_exited' || event.kind === 'agent_left' || event.kind === 'agent_closed') {
-      this.#turnIsOpen = false;
-      this.#gone = this.#submission !== null;
-    }
-  }
-
-  outcome(pane: Pane): TurnOutcome | null {
-    const state = this.#submission?.state ?? 'unconfirmed';
-    const { turn, stability, surface, subagents } = pane.state();
-    const resting = turn.phase === 'ready' && stability.stable && surface.pending_input === 'no' && subagents === 0;
-    if (!this.#ended && this.#gone) return { state: 'failed', detail: 'The agent exited.', reply: null };
-    const goesOn = state === 'unconfirmed' || (state === 'confirmed' && !this.#ended);
-    if (goesOn && !resting) return null;
-    if (this.#end && this.#end.result !== 'success' && (state === 'confirmed' || state === 'unconfirmed'))
-      return { state: 'failed', detail: describeFailure(this.#end), reply: null };
-    if (state !== 'confirmed') return { state, detail: describeSubmission(state, pane.name), reply: null };
-    // A command may start no turn.
-    return { state: 'completed', detail: null, reply: this.#end && !this.#superseded ? pane.lastMessage() : null };
-  }
-
-  /** A turn that leaves sub-agents running goes on in the turns that their results start. */
-  get #ended(): boolean {
-    const end = this.#end;
-    const confirmed = this.#submission?.state === 'confirmed';
-    return confirmed && !this.#joined && end !== null && (end.subagents === 0 || end.result !== 'success');
-  }
 }

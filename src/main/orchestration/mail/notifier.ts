@@ -6,8 +6,8 @@ import { type MessageView, type NotifierChange, NotifierView } from '../../../sh
 import { INTERLOCK } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
-import { Alarm } from '../alarm.ts';
 import type { Services } from '../services.ts';
+import { Timetable } from '../timetable.ts';
 import { wakeUp } from './wake-up.ts';
 
 const OWNER = 'mail-notifier';
@@ -23,16 +23,16 @@ type Needs = Pick<Services, 'store' | 'agents' | 'queues' | 'mail'>;
 export class MailNotifier extends EventEmitter<{ changed: [string] }> {
   readonly #services: Needs;
   readonly #stored: Collection<Setting>;
-  readonly #alarm: Alarm;
+  readonly #timetable: Timetable;
 
   constructor(services: Needs, clock: Clock) {
     super();
     this.#services = services;
     this.#stored = services.store.collection('mail_notifiers', Setting);
-    this.#alarm = new Alarm(clock, (now) => this.#review(now));
-    services.mail.on('changed', () => this.#alarm.ring());
-    services.queues.on('moved', ({ owner }) => owner === OWNER && this.#alarm.ringSoon());
-    services.agents.on('opened', () => this.#alarm.ringSoon());
+    this.#timetable = new Timetable(clock, (now) => this.#review(now));
+    services.mail.on('changed', () => this.#timetable.review());
+    services.queues.on('moved', ({ owner }) => owner === OWNER && this.#timetable.reviewSoon());
+    services.agents.on('opened', () => this.#timetable.reviewSoon());
     services.agents.on('closed', ({ id }) => unattended(() => this.#stored.delete(id)));
   }
 
@@ -43,13 +43,13 @@ export class MailNotifier extends EventEmitter<{ changed: [string] }> {
   set(pane: Pane, { enabled, interval_seconds }: NotifierChange): NotifierView {
     const last = this.#setting(pane);
     this.#stored.put({ ...last, enabled, interval_seconds: interval_seconds ?? last.interval_seconds });
-    this.#alarm.ring();
+    this.#timetable.review();
     this.emit('changed', pane.id);
     return this.of(pane);
   }
 
   stop(): void {
-    this.#alarm.stop();
+    this.#timetable.stop();
   }
 
   #setting({ id }: Pane): Setting {

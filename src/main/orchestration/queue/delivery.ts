@@ -3,6 +3,7 @@ import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { AgentState, ParkReason } from '../../../shared/state.ts';
 import type { Pane } from '../../agents/pane.ts';
+import { describeFailedTurn, endsTheWork, type TurnEnd } from '../turn-end.ts';
 import type { Request } from './ledger.ts';
 
 /** The user has had a hand in these, so only the user sends them on. */
@@ -15,7 +16,6 @@ export type Recipient = Pick<Pane, 'state' | 'verdict' | 'resumable' | 'prompt' 
 
 export type Progress = Pick<Request, 'state'> & Partial<Pick<Request, 'detail' | 'submission_id' | 'reply'>>;
 
-type TurnEnd = Extract<AgentEvent, { kind: 'turn_ended' }>;
 type SubmissionNews = Extract<AgentEvent, { kind: 'submission_changed' }>;
 
 export class Delivery {
@@ -86,10 +86,9 @@ export class Delivery {
     }
   }
 
-  /** A turn that leaves sub-agents running goes on in the turns that their results start. */
   get #ended(): TurnEnd | null {
     const turn = this.#turn;
-    return typeof turn === 'object' && (turn.subagents === 0 || turn.result !== 'success') ? turn : null;
+    return typeof turn === 'object' && endsTheWork(turn) ? turn : null;
   }
 
   /** What a request that did not reach its agent goes back to. One that was withdrawn meanwhile waits no more. */
@@ -119,7 +118,7 @@ export class Delivery {
   #turnProgress({ submit_ready, subagents }: AgentState): Progress {
     const end = this.#ended;
     if (!end && this.#gone) return { state: 'failed', detail: 'The agent exited.' };
-    if (end && end.result !== 'success') return { state: 'failed', detail: describeFailure(end) };
+    if (end && end.result !== 'success') return { state: 'failed', detail: describeFailedTurn(end) };
     // A command may start no turn, and a sub-agent's result may start no further one.
     const over = end !== null || (submit_ready && subagents === 0);
     if (!over) return { state: 'running' };
@@ -154,12 +153,4 @@ export class Delivery {
     this.#call(this.#agent.resume(this.request.caller, 'ready_only', { source: this.request.source }));
     return { state: 'submitting' };
   }
-}
-
-export function describeFailure({ result, error_class }: TurnEnd): string {
-  if (result === 'interrupted') return 'The turn was interrupted.';
-  if (result !== 'known_failure') return 'The turn stopped with no result.';
-  return error_class === 'rate_limit'
-    ? 'The agent hit a usage limit.'
-    : `The turn failed (${error_class ?? 'unknown'}).`;
 }

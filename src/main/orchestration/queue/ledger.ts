@@ -6,7 +6,7 @@ import { FinalRequestState, type RequestChange, RequestView } from '../../../sha
 import { Caller, senderOf } from '../../admission/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 
-export const MAX_QUEUE_DEPTH = 500;
+const MAX_QUEUE_DEPTH = 500;
 const KEPT_WHEN_FINISHED = 100;
 
 export const Request = RequestView.omit({ request_id: true, sender: true }).extend({

@@ -6,7 +6,8 @@ import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import type { Store } from '../../store/store.ts';
 import { Request } from './ledger.ts';
-import { Pause, Queue } from './queue.ts';
+import { StoredPause } from './pause.ts';
+import { Queue } from './queue.ts';
 
 /** Emits `moved` whenever a request is in a new state, after that is on disk. */
 export class Queues extends EventEmitter<{ moved: [Request] }> {
@@ -17,7 +18,8 @@ export class Queues extends EventEmitter<{ moved: [Request] }> {
     super();
     this.setMaxListeners(0);
     this.#agents = agents;
-    const [requests, pauses] = [store.collection('requests', Request), store.collection('queue_pauses', Pause)];
+    const requests = store.collection('requests', Request);
+    const pauses = store.collection('queue_pauses', StoredPause);
     const moved = ({ id, name }: Pane, request: Request): void => {
       const { state, source, detail } = request;
       events.record({

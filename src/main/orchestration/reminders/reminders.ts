@@ -7,9 +7,9 @@ import type { ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
 import { type Caller, INTERLOCK, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
-import { Alarm } from '../alarm.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Services } from '../services.ts';
+import { Timetable } from '../timetable.ts';
 import { dueAfter, isArmed, Reminder, scheduled, viewOf } from './reminder.ts';
 
 const MAX_PER_AGENT = 100;
@@ -21,15 +21,15 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
   readonly #services: Needs;
   readonly #clock: Clock;
   readonly #stored: Collection<Reminder>;
-  readonly #alarm: Alarm;
+  readonly #timetable: Timetable;
 
   constructor(services: Needs, clock: Clock) {
     super();
     this.#services = services;
     this.#clock = clock;
     this.#stored = services.store.collection('reminders', Reminder);
-    this.#alarm = new Alarm(clock, (now) => this.#review(now));
-    services.agents.on('opened', () => this.#alarm.ringSoon());
+    this.#timetable = new Timetable(clock, (now) => this.#review(now));
+    services.agents.on('opened', () => this.#timetable.reviewSoon());
     services.agents.on('closed', (pane) => {
       for (const reminder of this.#of(pane)) unattended(() => this.#forget(reminder));
     });
@@ -52,7 +52,7 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
     const now = this.#clock.now();
     const origin = { agent_id: pane.id, caller, created_at_utc: new Date(now).toISOString() };
     const added = specs.map((spec) => this.#put({ id: newId('rem'), ...origin, ...scheduled(spec, now) }));
-    this.#alarm.ring();
+    this.#timetable.review();
     return added.map(viewOf);
   }
 
@@ -71,14 +71,14 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
   }
 
   stop(): void {
-    this.#alarm.stop();
+    this.#timetable.stop();
   }
 
   #change(reminder: Reminder, change: Partial<Reminder>, caller: Caller): ReminderView {
     refuseIfHeld(reminder, caller);
     const held = caller.role === 'operator' && change.paused;
     const changed = this.#put({ ...this.#withdraw(reminder), ...change, held });
-    this.#alarm.ring();
+    this.#timetable.review();
     return viewOf(changed);
   }
 
@@ -111,7 +111,7 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
     if (!reminder) return;
     const over = request.state === 'running' || isFinished(request);
     if (over && reminder.mode === 'one_off' && reminder.request_id === request.id) this.#forget(reminder);
-    this.#alarm.ringSoon();
+    this.#timetable.reviewSoon();
   }
 
   /** Takes its waiting entry out of the queue. The two are parted first, or a one-off would end with its entry. */

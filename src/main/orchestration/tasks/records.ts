@@ -29,7 +29,7 @@ export function viewOf(task: Task): TaskView {
 }
 
 /** The window and the gateway's token are one operator. */
-export function isSameCaller(a: Caller, b: Caller): boolean {
+function isSameCaller(a: Caller, b: Caller): boolean {
   return a.role === 'pane' ? b.role === 'pane' && a.paneId === b.paneId : b.role === 'operator';
 }
 

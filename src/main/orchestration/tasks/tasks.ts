@@ -2,9 +2,9 @@
 import { EventEmitter } from 'node:events';
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, type NewTask, type TaskReport, type TaskView } from '../../../shared/tasks.ts';
-import type { Caller } from '../../admission/caller.ts';
+import { type Caller, mayChange } from '../../admission/caller.ts';
 import { permitted } from '../../admission/prompt.ts';
-import { isSameCaller, type Records, type Task, viewOf } from './records.ts';
+import { type Records, type Task, viewOf } from './records.ts';
 import { Supervisor, type TaskServices } from './supervisor.ts';
 import { briefing } from './worker.ts';
 
@@ -78,9 +78,7 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
   /** Its agent is interrupted and stays open. */
   cancel(id: string, caller: Caller): TaskView {
     const task = this.#find(id, caller);
-    if (caller.role === 'pane' && !isSameCaller(task.caller, caller)) {
-      throw new Refusal('forbidden', 'That task was made by somebody else.');
-    }
+    if (!mayChange(caller, task.caller)) throw new Refusal('forbidden', 'That task was made by somebody else.');
     if (task.state === 'canceled') return viewOf(task);
     refuseIfFinal(task);
     const canceled = this.#supervisor.commit(task.id, { state: 'canceled', status_reason: null, detail: null });

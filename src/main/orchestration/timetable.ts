@@ -2,34 +2,34 @@
 import { type Cancel, type Clock, systemClock } from '../../shared/clock.ts';
 
 /** Timers stand still while the machine sleeps, and overflow past 24 days, so none is trusted for longer than this. */
-export const LONGEST_WAIT_MS = 10_000;
+const LONGEST_WAIT_MS = 10_000;
 
 /** Its `now` is the date, which may jump either way. */
 export const wallClock: Clock = { ...systemClock, now: () => Date.now() };
 
-export class Alarm {
+export class Timetable {
   readonly #clock: Clock;
-  readonly #review: (now: number) => number[];
+  readonly #act: (now: number) => number[];
   #cancel: Cancel | undefined;
   #stopped = false;
 
-  /** The review does what is due, and gives the times that it still waits for. A past one is tried again later. */
-  constructor(clock: Clock, review: (now: number) => number[]) {
+  /** `act` does what is due, and gives the times that it still waits for. A past one is tried again later. */
+  constructor(clock: Clock, act: (now: number) => number[]) {
     this.#clock = clock;
-    this.#review = review;
+    this.#act = act;
   }
 
-  ring(): void {
+  review(): void {
     if (this.#stopped) return;
     const now = this.#clock.now();
-    const waits = this.#review(now).map((time) => (time > now ? time - now : LONGEST_WAIT_MS));
+    const waits = this.#act(now).map((time) => (time > now ? time - now : LONGEST_WAIT_MS));
     this.#cancel?.();
-    if (waits.length > 0) this.#cancel = this.#clock.after(Math.min(LONGEST_WAIT_MS, ...waits), () => this.ring());
+    if (waits.length > 0) this.#cancel = this.#clock.after(Math.min(LONGEST_WAIT_MS, ...waits), () => this.review());
   }
 
   /** For news from a queue, which must not be changed in the middle of its own change. */
-  ringSoon(): void {
-    queueMicrotask(() => this.ring());
+  reviewSoon(): void {
+    queueMicrotask(() => this.review());
   }
 
   stop(): void {
