@@ -98,7 +98,10 @@ export class Ledger {
 
   update(id: string, change: Partial<Request>): Request {
     const updated = this.#put({ ...this.get(id), ...change });
-    for (const old of this.#requests.filter(isFinished).slice(0, -KEPT_WHEN_FINISHED)) this.#delete(old.id);
+    if (!isFinished(updated)) return updated;
+    // This one stays even if it is the oldest, since its sender has yet to read how it ended.
+    const others = this.#requests.filter((request) => isFinished(request) && request.id !== id);
+    for (const old of others.slice(0, 1 - KEPT_WHEN_FINISHED)) this.#delete(old.id);
     return updated;
   }
 

@@ -30,6 +30,7 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
 
   constructor(services: RunServices & { store: Store }, appRoot: string, dataDir: string) {
     super();
+    this.setMaxListeners(0);
     const { store, agents, queues } = services;
     this.#services = services;
     this.#library = new Library(store, appRoot, dataDir);
@@ -157,7 +158,10 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
     if (isOver(view)) this.#live.delete(view.id);
     unattended(() => {
       this.#stored.put({ id: view.id, caller, view });
-      for (const { id } of this.runs().filter(isOver).slice(KEPT_RUNS)) this.#stored.delete(id);
+      if (!isOver(view)) return;
+      // This one stays even if it is the oldest, since its starter has yet to read how it ended.
+      const others = this.runs().filter((run) => isOver(run) && run.id !== view.id);
+      for (const { id } of others.slice(KEPT_RUNS - 1)) this.#stored.delete(id);
     });
     this.emit('changed', view);
   }

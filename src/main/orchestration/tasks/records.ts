@@ -77,6 +77,7 @@ export class Records {
       throw new Refusal('conflict', `The limit of ${MAX_UNFINISHED} unfinished tasks is reached.`);
     }
     const finished = this.all.filter((old) => isFinal(old) && (!old.worktree || old.worktree.removed));
+    finished.sort((a, b) => Date.parse(a.updated_at) - Date.parse(b.updated_at));
     for (const { id } of finished.slice(0, -KEPT_WHEN_FINISHED)) this.#stored.delete(id);
 
     const now = new Date().toISOString();
