@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -27,7 +36,6 @@ test('worktrees made at once get their own folders and branches, at the same pla
     [join(root, 'worktrees/my shop/fix-a/src'), 'fix/a'],
     [join(root, 'worktrees/my shop/fix-a-2/src'), 'fix-a'],
   ]);
-  expect(worktrees.list()).toEqual(made);
 });
 
 test('each refusal names its cause and leaves no branch behind', async () => {
@@ -60,6 +68,27 @@ test('the diff holds committed and untracked work, and stages nothing', async ()
   expect(git(path, 'status', '--porcelain')).toMatch(/^\?\? /);
 });
 
+test('the diff holds an edit that kept the size, made in the second of the last commit', async () => {
+  const { folder, worktrees } = setUp();
+  git(folder, 'config', 'core.trustctime', 'false');
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  const [file, second] = [join(path, 'src/retry.ts'), 1_700_000_000];
+  utimesSync(file, second, second);
+  git(path, 'add', '.');
+  writeFileSync(file, 'export const DELAY = 2500;\n');
+  for (const each of [file, git(path, 'rev-parse', '--git-path', 'index')]) utimesSync(each, second, second);
+  expect(await worktrees.diff(id)).toContain('+export const DELAY = 2500');
+});
+
+test('a checkout that fails leaves no branch behind', async () => {
+  const { root, folder } = setUp();
+  writeFileSync(join(root, 'config'), '[filter "broken"]\nsmudge = false\nrequired = true\n');
+  writeFileSync(join(folder, '.git/info/attributes'), '*.ts filter=broken\n');
+  const { worktrees } = setUp({ ...process.env, GIT_CONFIG_GLOBAL: join(root, 'config') });
+  await expect(worktrees.create({ folder, branch: 'a' })).rejects.toThrow('smudge filter broken failed');
+  expect(git(folder, 'branch')).toBe('* main');
+});
+
 test('removal refuses to lose work, and keeps the branch', async () => {
   const { folder, worktrees } = setUp();
   const { id, path } = await worktrees.create({ folder, branch: 'a' });
@@ -71,7 +100,8 @@ test('removal refuses to lose work, and keeps the branch', async () => {
   await expect(worktrees.remove(id)).rejects.toThrow('on no branch');
   git(path, 'switch', '-C', 'a');
   await worktrees.remove(id);
-  expect([existsSync(path), worktrees.list(), git(folder, 'show', 'a:notes.md')]).toEqual([false, [], 'notes']);
+  expect([existsSync(path), git(folder, 'show', 'a:notes.md')]).toEqual([false, 'notes']);
+  await expect(worktrees.diff(id)).rejects.toThrow('There is no worktree');
 });
 
 test('a folder’s branch is followed from before it is a repository', async () => {

@@ -1,5 +1,5 @@
 /** Git worktrees under the data folder, so that agents can work on one repository without meeting. */
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
@@ -59,11 +59,6 @@ export class Worktrees {
     return created;
   }
 
-  /** Oldest first, without those whose folders were deleted by hand. */
-  list(): Worktree[] {
-    return this.#records.all().filter(({ path }) => existsSync(path));
-  }
-
   /** A patch of all that differs from the base: committed, staged, unstaged and untracked. */
   async diff(id: string): Promise<string> {
     const { path, base } = this.#get(id);
@@ -72,7 +67,9 @@ export class Worktrees {
     try {
       // Untracked files are announced in a copy of the index, so that the agent's own is left as it was.
       const env = { GIT_INDEX_FILE: join(scratch, 'index') };
-      copyFileSync(resolve(path, await this.#git(path, ['rev-parse', '--git-path', 'index'])), env.GIT_INDEX_FILE);
+      const index = resolve(path, await this.#git(path, ['rev-parse', '--git-path', 'index']));
+      // git reads a file again, though its size and time are as recorded, when the index is no newer than the file.
+      cpSync(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
       const untracked = await this.#git(path, ['ls-files', '-z', '--others', '--exclude-standard'], env);
       const list = join(scratch, 'untracked');
       writeFileSync(list, untracked);
@@ -126,6 +123,7 @@ export class Worktrees {
     // A step of its own, since the worktree may have settings that the folder has not.
     await this.#git(path, ['reset', '--quiet', '--hard', '--no-recurse-submodules']).catch(async (error) => {
       await git('worktree', 'remove', '--force', path);
+      await git('branch', '--delete', '--force', branch);
       throw error;
     });
     const within = resolve(path, await git('rev-parse', '--show-prefix'));
