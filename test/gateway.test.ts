@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
@@ -70,6 +70,31 @@ test('bad requests name their cause', async ({ gateway, agent }) => {
   expect(await cause('/v1/agents', { cwd: '/no/such/folder' })).toMatch(/^422 .*no folder \/no\/such\/folder/);
   expect(await cause('/v1/agents', { name: agent.name })).toMatch(/^409 .*already open/);
   expect(await agent.received()).toBe('');
+});
+
+test('a body is UTF-8, with or without a byte-order mark', async ({ gateway: { url, token } }) => {
+  const message = JSON.stringify({ to: 'operator', subject: '', body: 'café' });
+  const post = async (body: Buffer) =>
+    (
+      await fetch(`${url}/v1/mail/send`, { method: 'POST', headers: { authorization: `Bearer ${token}` }, body })
+    ).json();
+  expect((await post(Buffer.from(`\uFEFF${message}`))).body).toBe('café');
+  expect((await post(Buffer.from(message, 'latin1'))).detail.detail).toMatch(/not valid for encoding utf-8/);
+});
+
+test('a request does not wait for the time at which the routes were to load', async ({ gateway: { home } }) => {
+  const never = new Promise<void>(() => {});
+  const env = { ...process.env, HOME: home };
+  const core = await startCore({ dataDir: join(home, 'other'), appRoot: APP_ROOT, env, loadRoutesAfter: never });
+  expect(await statusOf(`${core.url}/health`, {}).finally(core.close)).toBe(200);
+});
+
+test('a start that fails leaves the data folder free', async ({ gateway: { home } }) => {
+  const options = { dataDir: join(home, 'other'), appRoot: APP_ROOT, env: { ...process.env, HOME: home } };
+  mkdirSync(join(options.dataDir, 'events.jsonl'), { recursive: true });
+  await expect(startCore(options)).rejects.toThrow('EISDIR');
+  rmdirSync(join(options.dataDir, 'events.jsonl'));
+  await (await startCore(options)).close();
 });
 
 test('a permission is answered through its waiting hook, once', async ({ agent }) => {

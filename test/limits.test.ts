@@ -83,6 +83,7 @@ test('subscribers and waits have limits of their own, and free their places', PA
   }
   expect(await gateway.call('GET', '/v1/events')).toMatchObject(refusal(503, '256 event subscribers'));
   expect(await gateway.call('POST', `${agent.base}/wait`, {})).toMatchObject(refusal(503, '512 open waits'));
+  expect(await gateway.call('POST', '/v1/tasks/any/wait', {})).toMatchObject(refusal(503, '512 open waits'));
 
   for (const call of held) call.destroy();
   await until(() => listeners() === before);

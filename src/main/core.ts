@@ -35,7 +35,7 @@ export interface CoreOptions {
   readonly env?: NodeJS.ProcessEnv;
   /** What reminders and mail take the date from. */
   readonly calendar?: Clock;
-  /** Leaves the processor to a window: the gateway's routes load once this settles, unless a request comes first. */
+  /** Leaves the processor to a window: the gateway's routes load once this resolves, unless a request comes first. */
   readonly loadRoutesAfter?: Promise<void>;
 }
 
@@ -47,13 +47,17 @@ export async function startCore({
   ...options
 }: CoreOptions): Promise<Core> {
   const dataDir = resolve(options.dataDir);
-  const claim = claimDataDir(dataDir);
-  const store = openStore(dataDir, claim);
+  // Closed in reverse order: at once if the start fails, and otherwise by `close`.
+  await using opened = new AsyncDisposableStack();
+  opened.adopt(claimDataDir(dataDir), (claim) => claim.release());
+  const store = opened.adopt(new Store(dataDir), (store) => store.close());
   if (store.notice) console.error(`interlock: ${store.notice}`);
   clearLeftovers(dataDir);
   const settings = new SettingsFile(dataDir, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
+  opened.defer(() => settings.close());
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
+  opened.defer(() => gateway.close());
   const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, settings, store });
   const queues = new Queues(store, agents, events);
   const reminders = new Reminders({ store, agents, queues, events }, calendar);
@@ -78,37 +82,19 @@ export async function startCore({
     recipes,
   };
 
-  let closed: Promise<void> | undefined;
-  const close = async (): Promise<void> => {
-    reminders.stop();
-    notifier.stop();
-    tasks.stop();
-    recipes.stop();
-    queues.stop();
-    await agents.shutDown();
-    await gateway.close();
-    settings.close();
-    store.close();
-    claim.release();
-  };
-  try {
-    await agents.restore();
-    tasks.start();
-    const loadRoutes = gateway.serve(services);
-    if (loadRoutesAfter) void loadRoutesAfter.then(loadRoutes);
-    else await loadRoutes();
-  } catch (error) {
-    await close();
-    throw error;
-  }
-  return { ...services, url: gateway.url, close: () => (closed ??= close()) };
-}
+  opened.defer(() => agents.shutDown());
+  // In one tick, so that none of them sends a prompt on news of another's stopping.
+  opened.defer(() => {
+    for (const service of [reminders, notifier, tasks, recipes, queues]) service.stop();
+  });
 
-function openStore(dataDir: string, claim: { release(): void }): Store {
-  try {
-    return new Store(dataDir);
-  } catch (error) {
-    claim.release();
-    throw error;
-  }
+  await agents.restore();
+  tasks.start();
+  const loadRoutes = gateway.serve(services);
+  if (loadRoutesAfter) void loadRoutesAfter.then(loadRoutes);
+  else await loadRoutes();
+
+  const running = opened.move();
+  let closed: Promise<void> | undefined;
+  return { ...services, url: gateway.url, close: () => (closed ??= running.disposeAsync()) };
 }

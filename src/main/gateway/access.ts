@@ -1,5 +1,6 @@
 /** Who is calling, and whether they may. */
 import { createHash, timingSafeEqual } from 'node:crypto';
+import type { AgentSpec } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Caller, GATEWAY } from '../admission/caller.ts';
 import type { Registry } from '../agents/registry.ts';
@@ -31,6 +32,17 @@ export function authorise({ access }: Route, caller: Caller): void {
     'forbidden',
     access === 'operator' ? 'Only the operator may do this.' : "This needs a pane's own token.",
   );
+}
+
+/** A command, its flags or its environment could switch an agent's permission checks off. */
+export function permittedSpec(spec: AgentSpec, caller: Caller): AgentSpec {
+  if (caller.role === 'pane' && (spec.command || spec.env || spec.allow_unasked_tools)) {
+    throw new Refusal(
+      'forbidden',
+      "A pane's token may start an agent by profile, but not choose its command or environment, or let its tools run unasked.",
+    );
+  }
+  return spec;
 }
 
 function digest(token: string): Buffer {

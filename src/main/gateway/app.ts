@@ -70,9 +70,10 @@ async function respond(
 }
 
 async function jsonOf(http: Context): Promise<unknown> {
-  const text = await http.req.text();
+  const bytes = await http.req.arrayBuffer();
   try {
-    return JSON.parse(text || '{}');
+    // Hono's own decoding would put U+FFFD in the place of what is not UTF-8, and the prompt would go on.
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes) || '{}');
   } catch (error) {
     throw new Refusal('invalid_request', `The body is not JSON: ${(error as Error).message}`);
   }

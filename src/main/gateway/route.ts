@@ -15,7 +15,7 @@ export interface Call<Body> extends Services {
   pane(): Pane;
 }
 
-export interface Route<Body = unknown> {
+export interface Route<Body = unknown, Reply extends object = object> {
   readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   /** One that starts with `/v1/agents/:agent/` is also served without that agent part. */
   readonly path: string;
@@ -23,19 +23,19 @@ export interface Route<Body = unknown> {
   /** Which tokens may call it. */
   readonly access: 'any' | 'operator' | 'pane';
   readonly body?: z.ZodType<Body>;
-  /** For the OpenAPI document. */
-  readonly reply?: z.ZodType;
+  /** For the OpenAPI document. The compiler holds `handle` to it. */
+  readonly reply?: z.ZodType<Reply>;
   readonly maxBodyBytes?: number;
   /** For a call that stays open: how many may at once. */
   readonly seats?: SeatLimit;
   readonly status?: 200 | 201;
   /** Fields that its errors carry beside the usual ones, from the body as it was sent. */
   errorFields?(sent: unknown): object;
-  handle(call: Call<Body>): object | Promise<object>;
+  handle(call: Call<Body>): NoInfer<Reply | Promise<Reply>>;
 }
 
-/** Infers the body's type from its schema. */
-export function route<Body>(definition: Route<Body>): Route {
+/** Infers the types of the body and the reply from their schemas. */
+export function route<Body, Reply extends object>(definition: Route<Body, Reply>): Route {
   return definition;
 }
 

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { AgentName, AgentSpec, AgentView, SavedScreen } from '../../../shared/agents.ts';
-import { Refusal } from '../../../shared/refusal.ts';
 import { AgentState } from '../../../shared/state.ts';
-import type { Caller } from '../../admission/caller.ts';
+import { permittedSpec } from '../access.ts';
 import { type Route, route } from '../route.ts';
 
 export const agentRoutes: Route[] = [
@@ -15,7 +14,7 @@ export const agentRoutes: Route[] = [
     status: 201,
     reply: AgentView.pick({ id: true, name: true }),
     handle: async ({ agents, body, caller }) => {
-      const { id, name } = await agents.start(permitted(body, caller));
+      const { id, name } = await agents.start(permittedSpec(body, caller));
       return { id, name };
     },
   }),
@@ -83,14 +82,3 @@ export const agentRoutes: Route[] = [
     },
   }),
 ];
-
-/** A command, its flags or its environment could switch an agent's permission checks off. */
-export function permitted(spec: AgentSpec, caller: Caller): AgentSpec {
-  if (caller.role === 'pane' && (spec.command || spec.env || spec.allow_unasked_tools)) {
-    throw new Refusal(
-      'forbidden',
-      "A pane's token may start an agent by profile, but not choose its command or environment, or let its tools run unasked.",
-    );
-  }
-  return spec;
-}

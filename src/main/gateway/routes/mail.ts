@@ -1,4 +1,5 @@
-import { MailSelection, NewMessage, NotifierChange } from '../../../shared/mail.ts';
+import { z } from 'zod';
+import { MailSelection, MessageView, NewMessage, NotifierChange, NotifierView } from '../../../shared/mail.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { Caller } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
@@ -6,6 +7,7 @@ import { inboxOf } from '../../orchestration/mail/mail.ts';
 import { type Route, route } from '../route.ts';
 
 const NOTIFIER = '/v1/agents/:agent/mail-notifier';
+const Messages = z.object({ messages: z.array(MessageView) });
 
 export const mailRoutes: Route[] = [
   route({
@@ -14,6 +16,7 @@ export const mailRoutes: Route[] = [
     summary: 'Send mail to an agent, or to the operator',
     access: 'any',
     body: NewMessage,
+    reply: MessageView,
     handle: ({ mail, body, caller }) => mail.send(body, caller),
   }),
   route({
@@ -21,6 +24,7 @@ export const mailRoutes: Route[] = [
     path: '/v1/mail',
     summary: "The caller's inbox, oldest first, marking nothing read. With ?agent=, the operator sees that agent's",
     access: 'any',
+    reply: Messages,
     handle: ({ mail, agents, http, caller }) => {
       const agent = http.req.query('agent');
       return { messages: mail.list(agent ? own(agents.get(agent), caller).id : inboxOf(caller)) };
@@ -32,6 +36,7 @@ export const mailRoutes: Route[] = [
     summary: "Give the caller's unread messages, and mark them read",
     access: 'any',
     body: MailSelection,
+    reply: Messages,
     handle: ({ mail, body, caller }) => ({ messages: mail.read(inboxOf(caller), body.ids) }),
   }),
   route({
@@ -39,6 +44,7 @@ export const mailRoutes: Route[] = [
     path: NOTIFIER,
     summary: 'Whether new mail wakes the agent',
     access: 'any',
+    reply: NotifierView,
     handle: ({ notifier, pane }) => notifier.of(pane()),
   }),
   ...(['PUT', 'POST'] as const).map((method) =>
@@ -48,6 +54,7 @@ export const mailRoutes: Route[] = [
       summary: 'Set whether new mail wakes the agent, and how soon',
       access: 'any',
       body: NotifierChange,
+      reply: NotifierView,
       handle: ({ notifier, pane, body, caller }) => notifier.set(own(pane(), caller), body),
     }),
   ),
@@ -56,6 +63,7 @@ export const mailRoutes: Route[] = [
     path: NOTIFIER,
     summary: 'Stop waking the agent for new mail',
     access: 'any',
+    reply: NotifierView,
     handle: ({ notifier, pane, caller }) => notifier.set(own(pane(), caller), { enabled: false }),
   }),
 ];

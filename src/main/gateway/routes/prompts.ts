@@ -26,7 +26,13 @@ export const promptRoutes: Route[] = [
     reply: Sent.extend({ admission_policy: AdmissionPolicy }),
     handle: async ({ pane, body, caller }) => {
       const submission = await pane().prompt(body, caller);
-      return { status: 'ok', action: 'submit_prompt', sent: true, admission_policy: body.admission_policy, submission };
+      return {
+        status: 'ok',
+        action: 'submit_prompt',
+        sent: true,
+        admission_policy: body.admission_policy,
+        submission,
+      } as const;
     },
   }),
   route({
@@ -39,7 +45,7 @@ export const promptRoutes: Route[] = [
     reply: Sent,
     handle: async ({ pane, body, caller }) => {
       const submission = await pane().resume(caller, body.admission_policy);
-      return { status: 'ok', action: 'resume', sent: true, submission };
+      return { status: 'ok', action: 'resume', sent: true, submission } as const;
     },
   }),
   route({
@@ -49,7 +55,8 @@ export const promptRoutes: Route[] = [
     access: 'any',
     errorFields: () => ({ action: 'discard' }),
     reply: Sent.omit({ sent: true }),
-    handle: async ({ pane, caller }) => ({ status: 'ok', action: 'discard', submission: await pane().discard(caller) }),
+    handle: async ({ pane, caller }) =>
+      ({ status: 'ok', action: 'discard', submission: await pane().discard(caller) }) as const,
   }),
   route({
     method: 'POST',

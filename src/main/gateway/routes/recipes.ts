@@ -1,4 +1,5 @@
-import { RunRequest } from '../../../shared/recipes.ts';
+import { z } from 'zod';
+import { RecipeList, RecipePreview, RunRequest, RunView } from '../../../shared/recipes.ts';
 import { type Route, route } from '../route.ts';
 
 export const recipeRoutes: Route[] = [
@@ -7,6 +8,7 @@ export const recipeRoutes: Route[] = [
     path: '/v1/recipes',
     summary: 'The recipes that can be run in the folder ?cwd=, and the errors in those that cannot',
     access: 'any',
+    reply: RecipeList,
     handle: ({ recipes, http, caller }) => recipes.list(http.req.query('cwd'), caller),
   }),
   route({
@@ -15,6 +17,7 @@ export const recipeRoutes: Route[] = [
     summary: 'What a recipe would send, and to whom',
     access: 'any',
     body: RunRequest,
+    reply: RecipePreview,
     handle: ({ recipes, param, body, caller }) => recipes.preview(param('name'), body, caller),
   }),
   route({
@@ -24,6 +27,7 @@ export const recipeRoutes: Route[] = [
     access: 'any',
     body: RunRequest,
     status: 201,
+    reply: RunView,
     handle: ({ recipes, param, body, caller }) => recipes.run(param('name'), body, caller),
   }),
   route({
@@ -31,6 +35,7 @@ export const recipeRoutes: Route[] = [
     path: '/v1/runs',
     summary: 'The runs under way and the latest finished ones, newest first',
     access: 'any',
+    reply: z.object({ runs: z.array(RunView) }),
     handle: ({ recipes }) => ({ runs: recipes.runs() }),
   }),
   route({
@@ -38,6 +43,7 @@ export const recipeRoutes: Route[] = [
     path: '/v1/runs/:id',
     summary: "One run: its steps, and each agent's reply",
     access: 'any',
+    reply: RunView,
     handle: ({ recipes, param }) => recipes.get(param('id')),
   }),
   route({
@@ -45,6 +51,7 @@ export const recipeRoutes: Route[] = [
     path: '/v1/runs/:id/cancel',
     summary: 'Stop a run, and take back its prompts that still wait',
     access: 'any',
+    reply: RunView,
     handle: ({ recipes, param, caller }) => recipes.cancel(param('id'), caller),
   }),
 ];

@@ -1,5 +1,8 @@
-import { NewReminders, ReminderSpec } from '../../../shared/reminders.ts';
+import { z } from 'zod';
+import { NewReminders, ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
 import { type Route, route } from '../route.ts';
+
+const Reminders = z.object({ reminders: z.array(ReminderView) });
 
 export const reminderRoutes: Route[] = [
   route({
@@ -8,6 +11,7 @@ export const reminderRoutes: Route[] = [
     summary: "Add reminders: prompts that join the agent's queue at a set time, once or repeatedly",
     access: 'any',
     body: NewReminders,
+    reply: Reminders,
     handle: ({ reminders, pane, body, caller }) => ({ reminders: reminders.add(pane(), body.reminders, caller) }),
   }),
   route({
@@ -15,6 +19,7 @@ export const reminderRoutes: Route[] = [
     path: '/v1/agents/:agent/reminders',
     summary: "The agent's reminders, lowest ranking first",
     access: 'any',
+    reply: Reminders,
     handle: ({ reminders, pane }) => ({ reminders: reminders.list(pane()) }),
   }),
   route({
@@ -22,6 +27,7 @@ export const reminderRoutes: Route[] = [
     path: '/v1/agents/:agent/reminders/:id',
     summary: 'One reminder',
     access: 'any',
+    reply: ReminderView,
     handle: ({ reminders, pane, param }) => reminders.get(pane(), param('id')),
   }),
   route({
@@ -30,6 +36,7 @@ export const reminderRoutes: Route[] = [
     summary: 'Replace a reminder, and withdraw its waiting request',
     access: 'any',
     body: ReminderSpec,
+    reply: ReminderView,
     handle: ({ reminders, pane, param, body, caller }) => reminders.replace(pane(), param('id'), body, caller),
   }),
   route({
@@ -37,9 +44,10 @@ export const reminderRoutes: Route[] = [
     path: '/v1/agents/:agent/reminders/:id',
     summary: 'Delete a reminder, and withdraw its waiting request',
     access: 'any',
+    reply: z.object({ reminder_id: z.string(), deleted: z.literal(true) }),
     handle: ({ reminders, pane, param, caller }) => {
       reminders.delete(pane(), param('id'), caller);
-      return { reminder_id: param('id'), deleted: true };
+      return { reminder_id: param('id'), deleted: true } as const;
     },
   }),
 ];

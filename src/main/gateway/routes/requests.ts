@@ -13,7 +13,10 @@ export const requestRoutes: Route[] = [
     summary: 'Queue a prompt for a turn of its own, or an interrupt',
     access: 'any',
     body: NewRequest,
-    reply: RequestView.pick({ request_id: true, state: true }).extend({ queue_depth: z.int() }),
+    reply: RequestView.pick({ request_id: true, state: true }).extend({
+      request_kind: RequestView.shape.kind,
+      queue_depth: z.int(),
+    }),
     handle: (call) => {
       const { body, caller } = call;
       const prompt = body.kind === 'submit_prompt' ? body.payload.prompt : '';

@@ -1,6 +1,7 @@
-import { NewTask, TaskFollowUp, TaskReport, TaskWait } from '../../../shared/tasks.ts';
+import { z } from 'zod';
+import { NewTask, TaskFollowUp, TaskReport, TaskView } from '../../../shared/tasks.ts';
+import { permittedSpec } from '../access.ts';
 import { type Route, route } from '../route.ts';
-import { permitted } from './agents.ts';
 
 export const taskRoutes: Route[] = [
   route({
@@ -10,13 +11,15 @@ export const taskRoutes: Route[] = [
     access: 'any',
     body: NewTask,
     status: 201,
-    handle: ({ tasks, body, caller }) => tasks.create({ ...body, agent: permitted(body.agent, caller) }, caller),
+    reply: TaskView,
+    handle: ({ tasks, body, caller }) => tasks.create({ ...body, agent: permittedSpec(body.agent, caller) }, caller),
   }),
   route({
     method: 'GET',
     path: '/v1/tasks',
     summary: 'List the tasks, oldest first',
     access: 'any',
+    reply: z.object({ tasks: z.array(TaskView) }),
     handle: ({ tasks }) => ({ tasks: tasks.list() }),
   }),
   route({
@@ -24,6 +27,7 @@ export const taskRoutes: Route[] = [
     path: '/v1/tasks/:id',
     summary: "A task's state and evidence",
     access: 'any',
+    reply: TaskView,
     handle: ({ tasks, param, caller }) => tasks.get(param('id'), caller),
   }),
   route({
@@ -32,6 +36,7 @@ export const taskRoutes: Route[] = [
     summary: 'End a task as its own agent, for which its id may be "current", or as the operator',
     access: 'any',
     body: TaskReport,
+    reply: TaskView,
     handle: ({ tasks, param, body, caller }) => tasks.report(param('id'), body, caller),
   }),
   route({
@@ -40,29 +45,15 @@ export const taskRoutes: Route[] = [
     summary: "Send a task's agent another prompt",
     access: 'any',
     body: TaskFollowUp,
+    reply: TaskView,
     handle: ({ tasks, param, body, caller }) => tasks.followUp(param('id'), body.prompt, caller),
-  }),
-  route({
-    method: 'POST',
-    path: '/v1/tasks/:id/wait',
-    summary: 'Wait until a task is final or needs input, or until the time-out',
-    access: 'any',
-    body: TaskWait,
-    handle: async ({ tasks, param, body, caller, http }) => {
-      const timeout = new AbortController();
-      const timer = setTimeout(() => timeout.abort(), body.timeout_seconds * 1000);
-      try {
-        return await tasks.wait(param('id'), caller, AbortSignal.any([timeout.signal, http.req.raw.signal]));
-      } finally {
-        clearTimeout(timer);
-      }
-    },
   }),
   route({
     method: 'POST',
     path: '/v1/tasks/:id/cancel',
     summary: 'Cancel a task, and interrupt its agent',
     access: 'any',
+    reply: TaskView,
     handle: ({ tasks, param, caller }) => tasks.cancel(param('id'), caller),
   }),
   route({
@@ -70,6 +61,7 @@ export const taskRoutes: Route[] = [
     path: '/v1/tasks/:id/diff',
     summary: "All that differs in a task's worktree, committed or not",
     access: 'any',
+    reply: z.object({ diff: z.string() }),
     handle: async ({ tasks, param, caller }) => ({ diff: await tasks.diff(param('id'), caller) }),
   }),
   route({
@@ -77,6 +69,7 @@ export const taskRoutes: Route[] = [
     path: '/v1/tasks/:id/worktree',
     summary: "Remove a finished task's worktree and pane, unless work would be lost",
     access: 'operator',
+    reply: TaskView,
     handle: ({ tasks, param, caller }) => tasks.removeWorktree(param('id'), caller),
   }),
 ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { AgentView } from '../../../shared/agents.ts';
 import { RunView } from '../../../shared/recipes.ts';
+import { TaskView, TaskWait } from '../../../shared/tasks.ts';
 import { AgentCondition, TurnOutcome } from '../../../shared/waits.ts';
 import { agentWhen, endOfRun, turnOf } from '../../orchestration/waits.ts';
 import { type Route, route } from '../route.ts';
@@ -36,6 +37,24 @@ export const waitRoutes: Route[] = [
     reply: RunView,
     seats: WAITS,
     handle: ({ recipes, param, http }) => endOfRun(recipes, param('id'), http.req.raw.signal),
+  }),
+  route({
+    method: 'POST',
+    path: '/v1/tasks/:id/wait',
+    summary: 'Wait until a task is final or needs input, or until the time-out',
+    access: 'any',
+    body: TaskWait,
+    reply: TaskView,
+    seats: WAITS,
+    handle: async ({ tasks, param, body, caller, http }) => {
+      const timeout = new AbortController();
+      const timer = setTimeout(() => timeout.abort(), body.timeout_seconds * 1000);
+      try {
+        return await tasks.wait(param('id'), caller, AbortSignal.any([timeout.signal, http.req.raw.signal]));
+      } finally {
+        clearTimeout(timer);
+      }
+    },
   }),
   route({
     method: 'GET',
