@@ -8,6 +8,8 @@ export interface Syntax {
   readonly lists?: readonly string[];
   /** These choose or set up a conversation, and so belong to one start only. */
   readonly once: readonly string[];
+  /** These shape a new conversation, which remembers them. Given again, they would be refused or would undo that. */
+  readonly founding?: readonly string[];
 }
 
 export class CommandLine {
@@ -47,8 +49,9 @@ export class CommandLine {
     return this.#args.find((arg, index) => !arg.startsWith('-') && !takesValue(this.#args[index - 1]));
   }
 
-  /** The command for starting again: its lasting flags, with no first prompt to replay, and then `more`. */
-  again({ switches, lists = [], once }: Syntax, more: readonly string[]): string[] {
+  /** The command for starting again: its lasting flags, with no first prompt to replay, and any words that resume. */
+  again({ switches, lists = [], once, founding = [] }: Syntax, resuming: readonly string[]): string[] {
+    const dropped = resuming.length > 0 ? [...once, ...founding] : once;
     let flag: string | null = null;
     const kept = this.#args.filter((arg) => {
       const isFlag = arg.startsWith('-') && !/^[^=]*\s/.test(arg);
@@ -56,9 +59,9 @@ export class CommandLine {
       if (isFlag) flag = arg.includes('=') || switches.includes(arg) ? null : arg;
       else if (!lists.includes(flag ?? '')) flag = null;
       // Behind a wrapper, a lone word may be the wrapper's own, such as a package or a script.
-      return owner === null ? !this.#named && !/\s/.test(arg) : !once.includes(owner);
+      return owner === null ? !this.#named && !/\s/.test(arg) : !dropped.includes(owner);
     });
-    return [...this.#command.slice(0, this.#end - this.#args.length), ...kept, ...more];
+    return [...this.#command.slice(0, this.#end - this.#args.length), ...kept, ...resuming];
   }
 
   /** The whole command, with these flags after its own. */

@@ -48,6 +48,7 @@ describe('Claude Code', () => {
     ['claude -- --bare', 'claude --plugin-dir DIR -- --bare'],
     ['mise exec -- claude --name mcp', 'mise exec -- claude --name mcp --plugin-dir DIR'],
     ['claude mcp list', 'claude mcp list'],
+    ['claude --verbose mcp list', 'claude --verbose mcp list'],
   ])('`%s` becomes `%s`', (given, expected) => {
     const { command, silenced } = launch('claude', given.split(' '));
     expect(command.map((word) => (word.startsWith(home) ? 'DIR' : word)).join(' ')).toBe(expected);

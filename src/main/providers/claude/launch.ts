@@ -13,6 +13,15 @@ const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 const SUBCOMMANDS = `accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
   plugins purge respawn rm setup-token stop ultrareview update upgrade`.split(/\s+/);
 
+export const SWITCHES = `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare --brief
+  --chrome -c --continue --dangerously-skip-permissions --disable-slash-commands
+  --exclude-dynamic-system-prompt-sections --fork-session --forward-subagent-text --ide --include-hook-events
+  --include-partial-messages --no-chrome --no-session-persistence --replay-user-messages --restricted --safe-mode
+  --strict-mcp-config --tmux --verbose`.split(/\s+/);
+
+/** With one of these it prints, or hands its conversation elsewhere, and exits. */
+const EXITING = '-p --print --bg --background --desktop -v -V --version -h --help'.split(' ');
+
 const MANAGED_SETTINGS =
   process.platform === 'darwin'
     ? '/Library/Application Support/ClaudeCode/managed-settings.json'
@@ -23,13 +32,12 @@ type Settings = z.infer<typeof Settings>;
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'claude');
-  const printsAndExits = ['-p', '--print', '--bg', '-v', '--version', '-h', '--help'].some((flag) => line.has(flag));
-  return !printsAndExits && !SUBCOMMANDS.includes(line.firstOperand() ?? '');
+  return !EXITING.some((flag) => line.has(flag)) && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
 }
 
 export function launch(context: LaunchContext): Launch {
   const line = new CommandLine(context.command, 'claude');
-  if (SUBCOMMANDS.includes(line.firstOperand() ?? '')) return { command: context.command, env: {} };
+  if (SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '')) return { command: context.command, env: {} };
 
   const plugin = join(context.scratch, 'plugin');
   const hooks = HOOKS.map((event) => [event, [{ hooks: [hookFor(event, context)] }]]);

@@ -1,12 +1,14 @@
 import { CommandLine, type Syntax } from '../command-line.ts';
+import { SWITCHES } from './launch.ts';
 
 const SYNTAX: Syntax = {
-  switches: `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare --brief --chrome -c
-    --continue --dangerously-skip-permissions --disable-slash-commands --exclude-dynamic-system-prompt-sections
-    --fork-session --ide --no-chrome --restricted --safe-mode --strict-mcp-config --tmux --verbose`.split(/\s+/),
+  switches: SWITCHES,
   lists: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config
     --tools`.split(/\s+/),
-  once: '-c --continue -r --resume --session-id --fork-session --from-pr --teleport --file'.split(' '),
+  once: '-c --continue -r --resume --session-id --fork-session --from-pr --teleport --file --cloud --environment'.split(
+    ' ',
+  ),
+  founding: ['-w', '--worktree', '--tmux'],
 };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {

@@ -18,8 +18,10 @@ const HEADLESS_SUBCOMMANDS = ['exec', 'e', 'review'];
 const SUBCOMMANDS = `agents app-server archive completion debug delete doctor exec-server features help login logout mcp
   migrate-nfs-db migrate-rollouts plugin queue remote-control sandbox unarchive update`.split(/\s+/);
 
-export const SWITCHES = `--approve-for-me --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
-  --no-alt-screen --no-daemon --oss --search --strict-config --worktree`.split(/\s+/);
+/** `--help` leaves out the last two, which are aliases. */
+export const SWITCHES = `--approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox
+  --dangerously-bypass-hook-trust --no-alt-screen --no-daemon --oss --search --strict-config --worktree --yolo
+  --not-so-yolo`.split(/\s+/);
 
 const Table = z.record(z.string(), z.unknown());
 const Config = z.object({

@@ -6,11 +6,14 @@ import type { Launch, LaunchContext } from '../provider.ts';
 import { overlayWith } from './home.ts';
 import { HOOKS } from './hooks.ts';
 
+/** `--help` leaves out the last three, which are aliases. */
+export const SWITCHES = ['-c', '--continue', '-y', '--yolo', '--auto', '--plan', '-C', '--yes', '--auto-approve'];
+
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'kimi');
   const printsAndExits = ['-p', '--prompt', '-V', '--version', '-h', '--help'].some((flag) => line.has(flag));
   // Kimi takes no prompt as an operand, so any operand is a subcommand.
-  return !printsAndExits && line.firstOperand() === undefined;
+  return !printsAndExits && line.firstOperand(SWITCHES) === undefined;
 }
 
 /** The user's own. */

@@ -1,8 +1,10 @@
 import { CommandLine, type Syntax } from '../command-line.ts';
+import { SWITCHES } from './launch.ts';
 
 const SYNTAX: Syntax = {
-  switches: ['-c', '--continue', '-y', '--yolo', '--auto', '--plan'],
-  once: ['-S', '--session', '-r', '--resume', '-c', '--continue'],
+  switches: SWITCHES,
+  once: ['-S', '--session', '-r', '--resume', '-c', '-C', '--continue'],
+  founding: ['--agent', '--agent-file'],
 };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {
