@@ -7,8 +7,8 @@ import { StringDecoder } from 'node:string_decoder';
 const LONG_READ = 512;
 /** How long a flood is read before everything else gets a turn. */
 const TURN_MS = 1;
-/** What a closed terminal still holds takes far less, unless another program opens it again and floods it. */
-const LAST_TURN_MS = 1000;
+/** More than a terminal can hold, so that only a flood from something that outlives the program is cut off. */
+const LAST_READS = 256;
 
 /** Shared by all terminals, since each read is decoded before the next is made. */
 const buffer = Buffer.alloc(4096);
@@ -17,23 +17,27 @@ const buffer = Buffer.alloc(4096);
 export function readOutput(fd: number, stream: Readable, output: (data: string) => void): void {
   const decoder = new StringDecoder('utf8');
 
-  const readOn = (ms: number): void => {
-    const end = performance.now() + ms;
-    while (!stream.destroyed && performance.now() < end) {
-      const length = readWaiting(fd);
-      if (length === 0) return;
-      output(decoder.write(buffer.subarray(0, length)));
-    }
+  const readMore = (): boolean => {
+    const length = stream.destroyed ? 0 : readWaiting(fd);
+    if (length > 0) output(decoder.write(buffer.subarray(0, length)));
+    return length > 0;
   };
 
   // Both kinds of read need the one decoder. Asking node-pty for bytes would also turn off the terminal's IUTF8.
   stream.setEncoding('latin1').on('data', (bytes: string) => {
     output(decoder.write(Buffer.from(bytes, 'latin1')));
     // The stream alone would go round the event loop for every read.
-    if (bytes.length >= LONG_READ) readOn(TURN_MS);
+    let more = bytes.length >= LONG_READ;
+    for (const end = performance.now() + TURN_MS; more && performance.now() < end; ) more = readMore();
   });
-  // Node takes a hang-up after a short read for the end, but a terminal's reads are all short and more may be waiting.
-  stream.on('end', () => readOn(LAST_TURN_MS));
+
+  // Output may still be waiting when the stream is closed: Node takes a hang-up after a short read for the end, and
+  // node-pty gives up 200 ms after the exit, however busy we were. No event comes before the descriptor goes.
+  const destroy = stream.destroy.bind(stream);
+  stream.destroy = (error): Readable => {
+    for (let reads = 0; reads < LAST_READS; reads++) if (!readMore()) break;
+    return destroy(error);
+  };
 }
 
 /** A terminal that is empty or closed gives an error. Its closing is left for the stream to find. */

@@ -70,6 +70,22 @@ test('a flood arrives whole and in order, however its characters are split, up t
   expect(output.split('\r\n')).toEqual([...Array.from({ length: 30_000 }, (_, n) => `${n + 1} é✓😀`), '']);
 });
 
+test('the last output is kept when we are too busy to read it before node-pty closes the terminal', async () => {
+  // What it leaves running keeps the terminal from hanging up.
+  const terminal = run(`trap '' HUP; sleep 600 & seq 2500`);
+  const stall = (ms: number) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+  let output = '';
+  terminal.on('output', (data) => {
+    output += data;
+    stall(2);
+  });
+  // Each turn of the event loop takes longer than node-pty waits after an exit.
+  const busy = setInterval(() => setImmediate(stall, 250));
+  await once(terminal, 'exit');
+  clearInterval(busy);
+  expect(output.slice(-12)).toBe('2499\r\n2500\r\n');
+});
+
 test('erasing in a line that the kernel edits takes back a whole character', async () => {
   const terminal = run(`stty -echo; echo ready; read -r line; printf '<%s>' "$line"; read`);
   await shows(terminal, 'ready');
