@@ -141,6 +141,14 @@ test("a late hook of an earlier run is not taken for the next agent's", async ()
   expect([await channelAfter(earlier), await channelAfter(hookUrl())]).toEqual(['unavailable', 'active']);
 });
 
+test('the title and status that a killed agent left behind say nothing of the next', async () => {
+  const shell = await openShell(['bash']);
+  await shell.run(String.raw`printf '\e]0;Busy\a\e]9;4;3\a\e]7501;state=working\a%s\n' left' 'behind`, 'left behind');
+  await shell.startAgent();
+  const { title, status } = gateway.core.agents.get(shell.id).terminal.screen.frame();
+  expect({ title, ...status }).toEqual({ title: '', program: null, progress: null });
+});
+
 test.each([
   ['print mode', 'claude -p hello', 2],
   ['a subcommand', 'claude mcp list', 2],

@@ -121,6 +121,7 @@ export class Occupancy {
     const gate = (): boolean => unreadMark.leave() && occupant.foreground() !== null;
     this.#guests.push({ run, pid, command, cwd, occupant, gate, finish: launch.finish });
     this.#reserved = true;
+    this.#terminal.screen.forgetSignals();
     report({ kind: 'agent_adopted', profile: provider.id, cwd });
     if (launch.silenced) occupant.tracker.channel.become(launch.silenced.state, launch.silenced.detail);
     this.#handOver();

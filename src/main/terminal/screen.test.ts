@@ -42,3 +42,18 @@ test('a snapshot keeps the rows that scroll, and keeps the current colour off ea
   expect(copy.frame().lines).toEqual(['top', 'b', 'c', 'd', 'bottom']);
   expect(copy.frame().cells(0)[0]?.color).toBe(-1);
 });
+
+test.each([
+  ['a soft reset', '\x1b[?25l\x1b[2;4r\x1b[!p'],
+  ['a full reset', '\x1b[?1006h\x1b[2;4r\x1bc'],
+  ['margins that are the wrong way round', '\x1b[4;2r'],
+])('after %s, the frame and the snapshot are those of a fresh screen', (_, output) => {
+  const [{ screen }, { screen: fresh }] = [play(output), play('')];
+  expect(screen.frame().cursor).toEqual(fresh.frame().cursor);
+  expect(screen.serialize({ scrollback: true })).toBe(fresh.serialize({ scrollback: true }));
+});
+
+test('a snapshot keeps a hidden cursor, the mouse encoding, and margins from before the alternate screen', () => {
+  const { screen } = play('\x1b[?25l\x1b[?1006h\x1b[2;4r\x1b[?1049h\x1b[?1049l');
+  expect(screen.serialize({ scrollback: true })).toBe('\x1b[2;4r\x1b[1;1H\x1b[?25l\x1b[?1006h');
+});

@@ -13,8 +13,8 @@ const SCROLLBACK_LINES = 10_000;
 /** A title or a status is read again with every frame, and a program can make it megabytes long. */
 const LONGEST_LABEL = 1000;
 const HYPERLINK = 8;
-const SHOW_CURSOR = 25;
-const SGR_MOUSE = 1006;
+const HIDE_CURSOR = '\x1b[?25l';
+const SGR_MOUSE = '\x1b[?1006h';
 const ALTERNATE_SCREEN = '\x1b[?1049h';
 
 interface ScreenEvents {
@@ -23,20 +23,25 @@ interface ScreenEvents {
   notification: [notice: ProgramNotice];
 }
 
-/** What xterm.js has beyond its published types. It is sound as long as no parser handler is asynchronous. */
-interface SynchronousTerminal extends xterm.Terminal {
-  readonly _core: { writeSync(data: string): void };
+/** What xterm.js has beyond its published types, which is why its version is pinned. */
+interface Internals {
+  readonly _core: {
+    /** Sound as long as no parser handler is asynchronous. */
+    writeSync(data: string): void;
+    readonly coreService: { readonly isCursorHidden: boolean };
+    readonly coreMouseService: { readonly activeEncoding: string };
+    /** The first and last rows that scroll, counted from 0. */
+    readonly buffer: { readonly scrollTop: number; readonly scrollBottom: number };
+  };
 }
 
+const NO_STATUS: Frame['status'] = { program: null, progress: null };
+
 export class Screen extends EventEmitter<ScreenEvents> {
-  readonly #xterm: SynchronousTerminal;
+  readonly #xterm: xterm.Terminal & Internals;
   readonly #serializer = new SerializeAddon();
-  /** The private modes that are on. xterm.js reports most modes, but not the two that we need from here. */
-  readonly #modes = new Set([SHOW_CURSOR]);
-  /** The first and last rows that scroll, where the program has set them. */
-  #margins = '';
   #title = '';
-  #status: Frame['status'] = { program: null, progress: null };
+  #status = NO_STATUS;
 
   constructor(cols: number, rows: number) {
     super();
@@ -46,7 +51,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
       scrollback: SCROLLBACK_LINES,
       allowProposedApi: true,
       logLevel: 'off',
-    }) as SynchronousTerminal;
+    }) as xterm.Terminal & Internals;
     this.#xterm.loadAddon(this.#serializer);
     countWidthsAsAgentsDo(this.#xterm.unicode);
     guardParser(this.#xterm);
@@ -56,8 +61,6 @@ export class Screen extends EventEmitter<ScreenEvents> {
     this.#xterm.onTitleChange((title) => {
       this.#title = title.slice(0, LONGEST_LABEL);
     });
-    this.#followModes();
-    this.#followMargins();
     this.#followStatus();
     this.#followNotices();
     answerColourQueries(this.#xterm.parser, (data) => this.emit('reply', data));
@@ -87,17 +90,22 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   resize(cols: number, rows: number): void {
     this.#xterm.resize(cols, rows);
-    this.#margins = '';
+  }
+
+  /** A program that is killed leaves its title and status behind, and they must not be taken for the next one's. */
+  forgetSignals(): void {
+    this.#title = '';
+    this.#status = NO_STATUS;
   }
 
   frame(): Frame {
-    const { cols, rows, modes } = this.#xterm;
+    const { cols, rows, modes, _core: core } = this.#xterm;
     const buffer = this.#xterm.buffer.active;
     const row = (y: number): xterm.IBufferLine | undefined => buffer.getLine(buffer.baseY + y);
     return {
       cols,
       lines: Array.from({ length: rows }, (_, y) => row(y)?.translateToString(true, 0, cols).trimEnd() ?? ''),
-      cursor: { x: buffer.cursorX, y: buffer.cursorY, visible: this.#modes.has(SHOW_CURSOR) },
+      cursor: { x: buffer.cursorX, y: buffer.cursorY, visible: !core.coreService.isCursorHidden },
       title: this.#title,
       status: this.#status,
       bracketedPaste: modes.bracketedPasteMode,
@@ -109,14 +117,16 @@ export class Screen extends EventEmitter<ScreenEvents> {
   serialize({ scrollback }: { scrollback: boolean }): string {
     const { program, progress } = this.#status;
     const { cursorX, cursorY } = this.#xterm.buffer.active;
+    const { coreService, coreMouseService, buffer } = this.#xterm._core;
+    const hasMargins = buffer.scrollTop > 0 || buffer.scrollBottom < this.#xterm.rows - 1;
     const contents = this.#serializer.serialize(scrollback ? {} : { scrollback: 0 });
     return [
       // The serializer leaves the program's current colours on, and they would flood the alternate screen.
       contents.replace(ALTERNATE_SCREEN, `\x1b[0m${ALTERNATE_SCREEN}`),
       // Setting the margins sends the cursor home.
-      this.#margins && `\x1b[${this.#margins}r\x1b[${cursorY + 1};${cursorX + 1}H`,
-      this.#modes.has(SHOW_CURSOR) ? '' : `\x1b[?${SHOW_CURSOR}l`,
-      this.#modes.has(SGR_MOUSE) ? `\x1b[?${SGR_MOUSE}h` : '',
+      hasMargins ? `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r\x1b[${cursorY + 1};${cursorX + 1}H` : '',
+      coreService.isCursorHidden ? HIDE_CURSOR : '',
+      coreMouseService.activeEncoding === 'SGR' ? SGR_MOUSE : '',
       program === null ? '' : `\x1b]7501;${program}\x07`,
       progress === null ? '' : `\x1b]9;4;${progress}\x07`,
     ].join('');
@@ -124,35 +134,6 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   dispose(): void {
     this.#xterm.dispose();
-  }
-
-  #followModes(): void {
-    for (const [final, change] of [
-      ['h', 'add'],
-      ['l', 'delete'],
-    ] as const) {
-      this.#xterm.parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
-        for (const mode of modes) if (mode === SHOW_CURSOR || mode === SGR_MOUSE) this.#modes[change](mode);
-        return false;
-      });
-    }
-  }
-
-  #followMargins(): void {
-    const { parser, buffer } = this.#xterm;
-    parser.registerCsiHandler({ final: 'r' }, ([top, bottom]) => {
-      const { rows } = this.#xterm;
-      const margins = `${top || 1};${bottom || rows}`;
-      this.#margins = margins === `1;${rows}` ? '' : margins;
-      return false;
-    });
-    buffer.onBufferChange(() => {
-      this.#margins = '';
-    });
-    parser.registerEscHandler({ final: 'c' }, () => {
-      this.#margins = '';
-      return false;
-    });
   }
 
   #followNotices(): void {
