@@ -1,12 +1,12 @@
 /** One turn of a headless agent: one process, from its prompt to its exit. */
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
 import { Refusal } from '../../shared/refusal.ts';
 import { failure, INTERRUPTED } from '../providers/conversation.ts';
 import type { Headless, HeadlessNews } from '../providers/headless.ts';
 import type { Ending } from '../providers/reading.ts';
 import { endProcessTree } from '../terminal/processes.ts';
 import { endOnCrash } from '../terminal/watchdog.ts';
+import { readLines } from './lines.ts';
 import type { Plan } from './starter.ts';
 
 /** Enough of its standard error to say why it failed. */
@@ -44,22 +44,21 @@ export class HeadlessTurn {
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-ERROR_TAIL);
     });
-    let unended = 0;
-    child.stdout.on('data', (bytes: Buffer) => {
-      unended = bytes.includes('\n') ? 0 : unended + bytes.length;
-      if (unended <= LONGEST_LINE_MIB * 2 ** 20) return;
-      reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
-      child.stdout.destroy();
-      void this.#endProcesses();
-    });
-    createInterface({ input: child.stdout })
-      .once('line', listener.began)
-      .on('line', (line) => {
+    let begun = false;
+    readLines(child.stdout, LONGEST_LINE_MIB * 2 ** 20, {
+      line: (line) => {
+        if (!begun) listener.began();
+        begun = true;
         for (const news of headless.read(jsonOrNull(line))) {
           if (news.kind === 'error') reported = news.text;
           else listener.said(news);
         }
-      });
+      },
+      overflow: () => {
+        reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
+        void this.#endProcesses();
+      },
+    });
 
     this.ended = new Promise((resolve) => {
       child.on('error', ({ message }) => {
@@ -67,9 +66,10 @@ export class HeadlessTurn {
       });
       // Something that it left running could hold its output open for ever.
       child.on('exit', () => void this.#endProcesses());
-      child.on('close', (code) => {
+      child.on('close', (code, signal) => {
         if (this.#stopped || (code === 0 && reported === null)) return resolve(this.#stopped ? INTERRUPTED : null);
-        const text = reported ?? (stderr.trim() || `It exited with code ${code}.`);
+        const text =
+          reported || stderr.trim() || (signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);
         listener.said({ kind: 'error', text });
         resolve(failure(text));
       });

@@ -11,7 +11,14 @@ const Line = z.discriminatedUnion('type', [
     parent_tool_use_id: z.null().optional(),
     message: z.object({ content: z.array(Block) }),
   }),
-  z.object({ type: z.literal('result'), is_error: z.literal(true), result: z.string().default('') }),
+  // Only a model's failure has a `result`. Any other, such as a conversation that is gone, is in `errors`.
+  z.object({
+    type: z.literal('result'),
+    is_error: z.literal(true),
+    subtype: z.string().default(''),
+    result: z.string().default(''),
+    errors: z.array(z.string()).catch([]),
+  }),
 ]);
 
 export const headless: Headless = {
@@ -32,7 +39,7 @@ export const headless: Headless = {
           return text ? [{ kind: 'message', text }] : [];
         });
       case 'result':
-        return [{ kind: 'error', text: line.result }];
+        return [{ kind: 'error', text: line.result || line.errors.join('\n') || line.subtype }];
       default:
         return [];
     }
