@@ -20,13 +20,16 @@ export const INTERRUPTED: Ending = { result: 'interrupted', errorClass: null };
 
 /** In order: a usage limit often comes with a 403 and advice to log in again. */
 const ERROR_CLASSES: readonly (readonly [ErrorClass, RegExp])[] = [
-  ['rate_limit', /\b429\b|(?:rate|usage|session|weekly|your)[ _]limit|limit reached|quota|too many requests/i],
-  ['authentication_failed', /\b40[13]\b|unauthori[sz]ed|auth(?:entication|_error)|\/login|api key|(?:log|sign) in/i],
+  ['rate_limit', /\b429\b|(?:rate|usage|session|weekly|your)[ _]?limit|limit reached|quota|too many requests/i],
+  ['authentication_failed', /\b40[13]\b|unauthori[sz]ed|auth(?:entication|_error|\b)|\/login|api key|(?:log|sign) in/i],
   ['server_error', /\b5\d\d\b|overloaded|high demand|server[ _]error|at capacity/i],
 ];
 
-export function failure(message: string): Ending {
+export function errorClassOf(message: string): ErrorClass {
   const words = message.replace(/https?:\/\/\S+/g, '');
-  const [errorClass = 'unknown'] = ERROR_CLASSES.find(([, pattern]) => pattern.test(words)) ?? [];
-  return { result: 'known_failure', errorClass };
+  return ERROR_CLASSES.find(([, pattern]) => pattern.test(words))?.[0] ?? 'unknown';
+}
+
+export function failure(message: string): Ending {
+  return { result: 'known_failure', errorClass: errorClassOf(message) };
 }

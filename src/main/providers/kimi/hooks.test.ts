@@ -103,6 +103,9 @@ test('a question is announced by its pre-tool hook', () => {
 test.each([
   ['401 Bad key', 'authentication_failed'],
   ['429 Slow down', 'rate_limit'],
+  ['403 You have reached your usage limit', 'rate_limit'],
+  ['APIProviderRateLimitError', 'rate_limit'],
+  ['OAuth token expired', 'authentication_failed'],
   ['503 Busy', 'server_error'],
   ['No route', 'unknown'],
 ])('the failure "%s" is %s', (error_message, errorClass) => {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
+import { errorClassOf } from '../conversation.ts';
 import type { HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
 import {
   HookPayload,
@@ -11,7 +12,6 @@ import {
   turnFailed,
   turnSucceeded,
 } from '../hook-payload.ts';
-import type { ErrorClass } from '../reading.ts';
 import { TurnCount } from './turn-count.ts';
 
 export const HOOKS = [
@@ -61,12 +61,6 @@ const ASKS = new Map<string, AskReader>([
   ['Write', writeAsk],
   ['ExitPlanMode', planAsk],
 ]);
-
-const ERROR_CLASSES: [RegExp, ErrorClass][] = [
-  [/\b429\b|rate.?limit/i, 'rate_limit'],
-  [/\b40[13]\b|auth/i, 'authentication_failed'],
-  [/\b5\d\d\b|overloaded/i, 'server_error'],
-];
 
 export function hookReader(): (payload: unknown) => HookEvent[] {
   const calls = new CallLedger();
@@ -133,7 +127,7 @@ function turnFacts(payload: Payload, turns: TurnCount): (HookFact & Partial<Hook
     case 'Stop':
       return ending(turnSucceeded(null, turns.isShared ? null : false));
     case 'StopFailure':
-      return ending(turnFailed(errorClassOf(payload), payload.error_message));
+      return ending(turnFailed(errorClassOf(`${payload.error_type} ${payload.error_message}`), payload.error_message));
     case 'Interrupt':
       return ending(TURN_INTERRUPTED, payload.turn_id);
     case 'SubagentStart':
@@ -149,8 +143,4 @@ function turnFacts(payload: Payload, turns: TurnCount): (HookFact & Partial<Hook
     default:
       return [];
   }
-}
-
-function errorClassOf({ error_type, error_message }: Payload): ErrorClass {
-  return ERROR_CLASSES.find(([pattern]) => pattern.test(`${error_type} ${error_message}`))?.[1] ?? 'unknown';
 }
