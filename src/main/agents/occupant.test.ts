@@ -129,6 +129,13 @@ describe('a turn that a hook opened', () => {
     expect([await reply, decisions(), ends()]).toEqual([{}, [], ['interrupted by cancelled_hook']]);
   });
 
+  test('leaves no decision behind for a permission hook that was cancelled before it was heard', async () => {
+    const { hook, decisions } = await scene();
+    await hook(PROMPT);
+    const reply = await hook(asking('a', { reply: () => ({ allowed: true }) }), AbortSignal.abort());
+    expect([reply, decisions()]).toEqual([{}, []]);
+  });
+
   test('is not reopened by a call whose hook was on its way when it was interrupted', async () => {
     const { hook, show, state } = await scene();
     await hook(PROMPT);

@@ -1,4 +1,5 @@
 /** One program in a pane, tracked and guarded. Frames, hooks and keys come in here, each under the lock. */
+import { addAbortListener } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -195,7 +196,7 @@ export class Occupant implements Target {
     return new Promise((reply) => {
       const waiter: Waiter = (optionId) => reply(optionId === null ? null : replyFor(optionId));
       this.decisions.ask({ call, subagent, ask }, waiter);
-      cancelled.addEventListener('abort', () => {
+      addAbortListener(cancelled, () => {
         if (this.decisions.abandon(waiter, this.clock.now())) this.tracker.turns.hookCancelled();
         reply(null);
         this.refresh();
