@@ -35,11 +35,11 @@ test('axe finds no fault on the main screens, in either theme', async ({ desktop
   await desktop.prompt('alpha', 'test');
   await expect(pane.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
   await desktop.runCommand('Inspect this pane');
-  writeFileSync(join(desktop.dataDir, 'settings.jsonc'), '{"theme": 1}');
+  writeFileSync(desktop.settingsFile, '{"theme": 1}');
   await expect(page.getByRole('region', { name: 'Mistakes in the settings' })).toBeVisible();
   await audit(desktop, 'a pane with a card and the inspector');
 
-  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await desktop.press('palette');
   await expect(desktop.palette).toBeVisible();
   await audit(desktop, 'the palette');
   await page.keyboard.press('Escape');

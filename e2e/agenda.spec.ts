@@ -1,5 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from './fixture.ts';
 import { openStandIn } from './stand-in.ts';
 
@@ -62,12 +61,9 @@ test("a pane's queue, reminders and mail are run from its agenda", async ({ desk
 
 test('a headless agent that runs tools unasked starts only once that is accepted', async ({ desktop }) => {
   // Any program will do, since none runs before the first prompt.
-  writeFileSync(
-    join(desktop.dataDir, 'settings.jsonc'),
-    '{"agents": {"kimi": {"command": ["sh"]}}, "keys": {"palette": "F2"}}',
-  );
+  writeFileSync(desktop.settingsFile, '{"agents": {"kimi": {"command": ["sh"]}}, "keys": {"palette": "F2"}}');
   await expect(desktop.page.getByRole('button', { name: 'Commands' })).toContainText('F2');
-  await desktop.page.keyboard.press('ControlOrMeta+Shift+N');
+  await desktop.press('start');
   const form = desktop.palette;
   await form.getByRole('radio', { name: 'Kimi Code', exact: true }).check();
   await form.getByRole('checkbox', { name: /^Headless/ }).check();

@@ -1,5 +1,4 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
@@ -13,10 +12,10 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
   const inbox = page.getByRole('dialog', { name: 'Inbox' });
   const allow = inbox.getByRole('button', { name: 'Allow' });
   // Linux keeps no count without a launcher that shows it, so the request for one is watched.
-  await desktop.app.evaluate(({ app }) => {
-    app.setBadgeCount = (count) => Reflect.set(globalThis, 'badge', count);
+  await desktop.inMain(({ app, notes }) => {
+    app.setBadgeCount = (count) => Reflect.set(notes, 'badge', count);
   });
-  const badge = () => desktop.app.evaluate(() => Reflect.get(globalThis, 'badge'));
+  const badge = () => desktop.inMain(({ notes }) => notes.badge);
   const panes = [];
   for (const [name, prompt] of Object.entries({ one: 'run: echo "<b>one"', two: 'edit', three: 'test' })) {
     const pane = await desktop.startPractice(name);
@@ -104,7 +103,7 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   await expect.poll(dunst.displayed).toBe(0);
   expect((await unread()).value).toEqual([]);
 
-  writeFileSync(join(desktop.dataDir, 'settings.jsonc'), '{"notifications": {"decisions": false}}');
+  writeFileSync(desktop.settingsFile, '{"notifications": {"decisions": false}}');
   await expect
     .poll(() => desktop.page.evaluate(() => window.interlock.request('settings.get', {})))
     .toMatchObject({ value: { settings: { notifications: { decisions: false } } } });
@@ -120,7 +119,7 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   await desktop.call('POST', '/agents/job/input', { data: '\r' });
   expect(await dunst.take()).toEqual({ title: 'job: Build', body: 'a &lt; b' });
 
-  await desktop.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close());
+  await desktop.closeWindow();
   await expect.poll(() => desktop.page.isClosed()).toBe(true);
   // Closing the window says that the agents run on.
   await dunst.take();

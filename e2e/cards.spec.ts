@@ -45,7 +45,8 @@ test('a card shows markup as text, and can be answered from the keyboard', async
   await expect(pane.card).toContainText('echo "<img src=x>"');
   const deny = pane.card.getByRole('button', { name: 'Deny' });
   await expect(deny).toBeEnabled();
-  for (const key of ['ControlOrMeta+Shift+A', 'Tab', 'Tab', 'Tab']) await desktop.page.keyboard.press(key);
+  await desktop.press('review');
+  for (const key of ['Tab', 'Tab', 'Tab']) await desktop.page.keyboard.press(key);
   await expect(deny).toBeFocused();
   await desktop.page.keyboard.press('Enter');
   await expect(pane.card).toBeHidden();
@@ -57,7 +58,7 @@ test('an Enter held down in the palette does not answer the dialog behind it', a
   const pane = await desktop.startPractice('scout');
   await desktop.prompt('scout', 'test');
   await expect(pane.card).toBeVisible();
-  await keyboard.press('ControlOrMeta+Shift+P');
+  await desktop.press('palette');
   await keyboard.type('Go to scout');
   await expect(desktop.palette.getByRole('option', { selected: true })).toContainText('Go to scout');
   await keyboard.down('Enter');

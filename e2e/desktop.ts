@@ -2,9 +2,11 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
-import { answerMessageBoxes } from './message-boxes.ts';
+import { COMMAND_SPECS, type CommandId } from '../src/shared/commands.ts';
+import { runInMain, type Script } from './main-process.ts';
 
 export class Desktop {
+  /** Its `evaluate` can lose a reply, so tests use `inMain`. */
   readonly app: ElectronApplication;
   page: Page;
   readonly dataDir: string;
@@ -35,10 +37,31 @@ export class Desktop {
     const page = await app.firstWindow();
     await page.getByRole('button', { name: 'Commands' }).waitFor();
     const desktop = new Desktop(app, page, home);
-    // A script that interrupts the main process while it loads code can lose its reply. The routes load last.
-    await fetch(`${desktop.gateway.url}/health`);
-    await answerMessageBoxes(app, 'Quit');
+    await desktop.answerMessageBoxes('Quit');
     return desktop;
+  }
+
+  inMain<Input, Result>(script: Script<Input, Result>, input?: Input) {
+    return runInMain(this.app, script, input);
+  }
+
+  /** Presses this button in every native message box from now on. What the last one said is in `notes.messageBox`. */
+  answerMessageBoxes(button: string) {
+    return this.inMain(({ dialog, notes }, button) => {
+      dialog.showMessageBox = async (...parameters: unknown[]) => {
+        const { message, detail, buttons = [] } = parameters.at(-1) as Electron.MessageBoxOptions;
+        notes.messageBox = `${message}\n${detail}`;
+        return { response: buttons.indexOf(button), checkboxChecked: false };
+      };
+    }, button);
+  }
+
+  clipboard() {
+    return this.inMain(({ clipboard }) => clipboard.readText());
+  }
+
+  closeWindow() {
+    return this.inMain(({ window }) => window.close());
   }
 
   /** Brings a closed window back, and goes on with its new page. */
@@ -53,6 +76,10 @@ export class Desktop {
 
   get toast() {
     return this.page.getByRole('status', { name: 'Latest result' });
+  }
+
+  get settingsFile() {
+    return join(this.dataDir, 'settings.jsonc');
   }
 
   get gateway(): { url: string; token: string; pid: number } {
@@ -103,8 +130,15 @@ export class Desktop {
     return body.turn.phase === 'ready' && body.stability.stable;
   }
 
+  /** Presses a command's default keys on this platform. */
+  press(command: CommandId) {
+    const [keys = ''] = COMMAND_SPECS[command][process.platform === 'darwin' ? 'mac' : 'linux'];
+    const named = keys.replace('Cmd', 'Meta').replace('Ctrl', 'Control');
+    return this.page.keyboard.press(named.replace(/\+(Left|Right|Up|Down)$/, '+Arrow$1'));
+  }
+
   async runCommand(title: string) {
-    await this.page.keyboard.press('ControlOrMeta+Shift+P');
+    await this.press('palette');
     await this.page.keyboard.type(title);
     await expect(this.palette.getByRole('option', { selected: true })).toContainText(title);
     await this.page.keyboard.press('Enter');

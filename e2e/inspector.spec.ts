@@ -11,8 +11,8 @@ const policy = (inspector: Locator, name: string) => inspector.getByRole('listit
 const timeline = (inspector: Locator) => inspector.getByRole('list', { name: 'Timeline' }).getByRole('listitem');
 
 /** The system's save dialog cannot be driven, so this plays the user's choice in it. */
-function chooseFile({ app }: Desktop, filePath: string) {
-  return app.evaluate(({ dialog }, filePath) => {
+function chooseFile(desktop: Desktop, filePath: string) {
+  return desktop.inMain(({ dialog }, filePath) => {
     dialog.showSaveDialog = async () => ({ canceled: false, filePath });
   }, filePath);
 }
@@ -46,7 +46,7 @@ test('the inspector follows a turn through its permission, without resizing the 
   expect(await cols()).toBe(before);
 
   await desktop.startPractice('other');
-  await desktop.page.keyboard.press('ControlOrMeta+Shift+I');
+  await desktop.press('inspect');
   await expect(inspector).toBeHidden();
   await desktop.runCommand('Inspect this pane');
   await expect(timeline(inspector)).toContainText(story);

@@ -6,14 +6,10 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
-import { answerMessageBoxes } from './message-boxes.ts';
 import { openStandIn } from './stand-in.ts';
 
 const interlock = (...args: string[]) => promisify(execFile)(join(import.meta.dirname, '../bin/interlock'), args);
-const closeWindow = ({ app }: Desktop) =>
-  app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.close());
-const boundsOf = ({ app }: Desktop) =>
-  app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.getBounds());
+const boundsOf = (desktop: Desktop) => desktop.inMain(({ window }) => window.getBounds());
 
 async function turnsOf(desktop: Desktop, name: string) {
   return (await desktop.call('GET', `/agents/${name}/state`)).body.last_turn.result;
@@ -27,17 +23,14 @@ test('with the window closed the work goes on, and opening it again finds everyt
   });
   await desktop.startPractice('scout');
   const bounds = { x: 30, y: 40, width: 1100, height: 640 };
-  await desktop.app.evaluate(
-    ({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0]?.setBounds(bounds),
-    bounds,
-  );
+  await desktop.inMain(({ window }, bounds) => window.setBounds(bounds), bounds);
   await expect.poll(() => boundsOf(desktop)).toEqual(bounds);
 
-  await closeWindow(desktop);
+  await desktop.closeWindow();
   if (dunst) {
     await expect.poll(dunst.displayed).toBe(1);
     await desktop.reopen(async () => dunst.clickNewest());
-    await closeWindow(desktop);
+    await desktop.closeWindow();
     expect((await dunst.take()).title).toBe('Interlock is still running');
   }
   await desktop.call('POST', '/agents/scout/requests', { kind: 'submit_prompt', payload: { prompt: 'hello there' } });
@@ -50,13 +43,13 @@ test('with the window closed the work goes on, and opening it again finds everyt
   const log = desktop.pane('log');
   await log.title.click();
   await expect(log.screen).toContainText('3000');
-  await desktop.page.keyboard.press(process.platform === 'darwin' ? 'Meta+F' : 'Control+Shift+F');
+  await desktop.press('find');
   await log.root.getByRole('search').getByRole('textbox').fill('needle');
   await expect(log.screen).toContainText('needle');
 });
 
 test('a prompt reaches a pane that was never shown, with the window minimised', async ({ desktop }) => {
-  await desktop.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.minimize());
+  await desktop.inMain(({ window }) => window.minimize());
   for (const name of 'abcdef') await desktop.call('POST', '/agents', { name, command: ['cat'], cwd: desktop.folder });
   await desktop.call('POST', '/agents', { name: 'unseen', profile: 'practice', cwd: desktop.folder });
   await expect.poll(() => desktop.isSettled('unseen')).toBe(true);
@@ -69,15 +62,14 @@ test('a page that crashes is loaded again, with its terminals', async ({ desktop
   await desktop.call('POST', '/agents', { name: 'echo', command: ['sh', '-c', 'echo before; cat'] });
   await expect(desktop.pane('echo').screen).toContainText('before');
   // Playwright gives up on a page that has crashed, so the main process reads the new one.
-  const page = await desktop.app.evaluateHandle(async ({ BrowserWindow }) => {
-    const page = BrowserWindow.getAllWindows()[0]?.webContents as Electron.WebContents;
-    process.kill(page.getOSProcessId(), 'SIGKILL');
-    await new Promise<void>((loaded) => page.once('did-finish-load', () => loaded()));
-    return page;
+  await desktop.inMain(({ window: { webContents } }) => {
+    process.kill(webContents.getOSProcessId(), 'SIGKILL');
+    return new Promise<void>((loaded) => webContents.once('did-finish-load', () => loaded()));
   });
   await desktop.call('POST', '/agents/echo/input', { data: 'after' });
+  const screen = 'document.querySelector(".xterm-rows")?.textContent';
   await expect
-    .poll(() => page.evaluate((page) => page.executeJavaScript('document.querySelector(".xterm-rows")?.textContent')))
+    .poll(() => desktop.inMain(({ window }, screen) => window.webContents.executeJavaScript(screen), screen))
     .toMatch(/before.*after/);
 });
 
@@ -85,9 +77,9 @@ test('Quit asks first while an agent works, and SIGTERM does not', async ({ desk
   const { agent, pane } = await openStandIn(desktop);
   await desktop.prompt('stand-in', 'Work.');
   await expect(pane.status).toContainText('Working');
-  const said = await answerMessageBoxes(desktop.app, 'Cancel');
+  await desktop.answerMessageBoxes('Cancel');
   await desktop.runCommand('Quit Interlock');
-  await expect.poll(said).toContain('stand-in is working.');
+  await expect.poll(() => desktop.inMain(({ notes }) => notes.messageBox ?? '')).toContain('stand-in is working.');
   await agent.finish();
   await expect(pane.status).toHaveText('Ready');
   await desktop.prompt('stand-in', 'Work again.');
@@ -107,9 +99,8 @@ test('a damaged database is reported, and closing a window with no panes quits',
     await expect(desktop.toast).toContainText('The database was damaged');
     if (process.platform === 'darwin') return;
     const exit = once(desktop.app.process(), 'exit');
-    await desktop.app.evaluate(
-      ({ BrowserWindow }) => void setImmediate(() => BrowserWindow.getAllWindows()[0]?.close()),
-    );
+    // The app may be gone before it can reply.
+    await desktop.closeWindow().catch(() => {});
     expect(await exit).toEqual([0, null]);
   } finally {
     await desktop.app.close();

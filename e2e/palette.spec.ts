@@ -13,7 +13,7 @@ test('the search is fuzzy, shows shortcuts, puts recent items first, and ignores
   };
   await desktop.startPractice('scout');
   await desktop.runCommand('Go to scout');
-  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await desktop.press('palette');
   await expect(selected).toContainText('Go to scout');
   await expect(palette.getByRole('option', { name: 'Go to workspace storefront' })).toHaveCount(1);
   await confirmCandidate('stagnt');

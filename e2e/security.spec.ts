@@ -32,7 +32,7 @@ test('the window stays on its page through a link, a script, a new window and a 
   const file = join(desktop.folder, 'other.html');
   writeFileSync(file, '<h1>Elsewhere</h1>');
   const url = pathToFileURL(file).href;
-  const contents = await app.evaluateHandle(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].webContents);
+  const address = () => desktop.inMain(({ window }) => window.webContents.getURL());
 
   const devtools = await page.context().newCDPSession(page);
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
@@ -42,8 +42,8 @@ test('the window stays on its page through a link, a script, a new window and a 
   expect(await page.evaluate((url) => window.open(url), url)).toBeNull();
   const link = `Object.assign(document.createElement('a'), { href: '${url}' }).click()`;
   for (const script of [link, `location.href = '${url}'`]) {
-    const stopped = await contents.evaluate(
-      (contents, script) =>
+    const stopped = await desktop.inMain(
+      ({ window: { webContents: contents } }, script) =>
         new Promise((resolve) => {
           contents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented));
           void contents.executeJavaScript(script);
@@ -52,13 +52,13 @@ test('the window stays on its page through a link, a script, a new window and a 
     );
     expect(stopped).toBe(true);
   }
-  expect([await contents.evaluate((contents) => contents.getURL()), app.windows().length]).toEqual([home, 1]);
+  expect([await address(), app.windows().length]).toEqual([home, 1]);
 
   // Chromium lets nobody stop a move to the blank page, so that one is undone.
-  await contents.evaluate((contents) => {
+  await desktop.inMain(({ window: { webContents: contents } }) => {
     void contents.executeJavaScript(`location.href = 'about:blank'`);
     return new Promise((resolve) => contents.once('did-navigate', () => resolve(null)));
   });
-  await expect.poll(() => contents.evaluate((contents) => contents.getURL())).toBe(home);
+  await expect.poll(address).toBe(home);
   await expect(page.getByRole('button', { name: 'Commands' })).toBeVisible();
 });

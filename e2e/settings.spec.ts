@@ -1,14 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
-const fileOf = (desktop: Desktop) => join(desktop.dataDir, 'settings.jsonc');
 const paneCount = async (desktop: Desktop) => (await desktop.call('GET', '/agents')).body.agents.length;
 
 test('saved settings apply at once, and a mistake names its line and changes nothing', async ({ desktop }) => {
   const { page } = desktop;
-  const file = fileOf(desktop);
+  const file = desktop.settingsFile;
   const scheme = expect(page.locator('html'));
   await page.emulateMedia({ colorScheme: null });
   const pane = await desktop.startPractice('alpha');
@@ -27,7 +25,7 @@ test('saved settings apply at once, and a mistake names its line and changes not
   const mistakes = page.getByRole('region', { name: 'Mistakes in the settings' });
   await expect(mistakes).toContainText(`${file}:3: There is no "fnot". Did you mean "font"?`);
   await scheme.toHaveCSS('color-scheme', 'light');
-  await page.keyboard.press('ControlOrMeta+Shift+P');
+  await desktop.press('palette');
   await expect(desktop.palette).toBeHidden();
   await page.keyboard.press('F2');
   await expect(desktop.palette).toBeVisible();
@@ -56,22 +54,22 @@ test('Ctrl and Alt with a letter reach the program, and a shortcut on any layout
 
 test('the menu shows the keys in force, and its items and their keys each run a command once', async ({ desktop }) => {
   test.skip(process.platform !== 'linux', 'The menu pops up only on Linux.');
-  const { app, page } = desktop;
+  const { page } = desktop;
   await desktop.startPractice('alpha');
-  writeFileSync(fileOf(desktop), '{"keys": {"split_right": "F6", "palette": "F2", "close": null}}');
+  writeFileSync(desktop.settingsFile, '{"keys": {"split_right": "F6", "palette": "F2", "close": null}}');
   await expect(page.getByRole('button', { name: 'Commands' })).toContainText('F2');
 
   // Playwright cannot see a native menu, so the test takes hold of it as it pops up.
-  const shown = await app.evaluateHandle(({ Menu }) => ({
-    menu: new Promise<Electron.Menu>((resolve) => {
+  await desktop.inMain(({ Menu, notes }) => {
+    notes.menu = new Promise((resolve) => {
       Menu.prototype.popup = function (this: Electron.Menu) {
         resolve(this);
       };
-    }),
-  }));
+    });
+  });
   await page.getByRole('button', { name: 'Menu', exact: true }).click();
-  const keys = await shown.evaluate(async ({ menu }) => {
-    const items = (await menu).items.flatMap(({ submenu }) => submenu?.items ?? []);
+  const keys = await desktop.inMain(async ({ notes }) => {
+    const items = ((await notes.menu) as Electron.Menu).items.flatMap(({ submenu }) => submenu?.items ?? []);
     items.find(({ id }) => id === 'split_right')?.click();
     return Object.fromEntries(items.map(({ label, accelerator }) => [label, accelerator ?? null]));
   });
@@ -80,5 +78,5 @@ test('the menu shows the keys in force, and its items and their keys each run a 
   await page.keyboard.press('F6');
   await expect(desktop.pane('shell-2').keyboard).toBeFocused();
   expect(await paneCount(desktop)).toBe(3);
-  expect(await app.evaluate(({ Menu }) => Menu.getApplicationMenu())).toBeNull();
+  expect(await desktop.inMain(({ Menu }) => Menu.getApplicationMenu())).toBeNull();
 });

@@ -3,9 +3,6 @@ import { join } from 'node:path';
 import type { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
-const MAC = process.platform === 'darwin';
-const key = (letter: string) => (MAC ? `Meta+${letter}` : `Control+Shift+${letter}`);
-
 /** Runs a script once its pane is in view and has the keyboard. What it saves as `input` can be read back. */
 async function run(desktop: Desktop, script: string, name = 'probe') {
   const command = ['bash', '-c', `stty -echo; printf waiting; read -r; printf '\\e[H\\e[2J'; ${script}`];
@@ -30,14 +27,12 @@ async function run(desktop: Desktop, script: string, name = 'probe') {
   };
 }
 
-const clipboardOf = (desktop: Desktop) => desktop.app.evaluate(({ clipboard }) => clipboard.readText());
-
 test('a link shows its real target, and opens by modifier-click if it is for the web', async ({ desktop }) => {
-  const { page, app } = desktop;
-  const opened = await app.evaluateHandle(({ shell }) => {
+  const { page } = desktop;
+  await desktop.inMain(({ shell, notes }) => {
     const opened: string[] = [];
+    notes.opened = opened;
     shell.openExternal = async (url) => void opened.push(url);
-    return opened;
   });
   const link = (url: string, text: string) => String.raw`\e]8;;${url}\a${text}\e]8;;\a\n`;
   const links = `https://example.com/plain\\n${link('https://example.org/real', 'the docs')}${link('file:///notes', 'a file')}`;
@@ -53,28 +48,31 @@ test('a link shows its real target, and opens by modifier-click if it is for the
     await page.keyboard.up('ControlOrMeta');
   }
   await expect(desktop.toast).toContainText('Only http, https and mailto');
-  expect(await opened.jsonValue()).toEqual(['https://example.com/plain', 'https://example.org/real']);
+  expect(await desktop.inMain(({ notes }) => notes.opened)).toEqual([
+    'https://example.com/plain',
+    'https://example.org/real',
+  ]);
 });
 
 test('a program gets colours, pastes, dropped files, composed text and clicks, but not the clipboard', async ({
   desktop,
 }) => {
-  const { page, app } = desktop;
+  const { page } = desktop;
   const escapes = String.raw`\e[?2004h\e]52;c;${Buffer.from('né').toString('base64')}\a\e]52;c;?\a\e]11;?\a`;
   const mouse = String.raw`\e[?1000h\e[?1006hmouse`;
   const pane = await run(
     desktop,
     `stty raw; printf '${escapes}asked'; (until [ -e mouse ]; do sleep .1; done; printf '${mouse}') & cat >input`,
   );
-  await expect.poll(() => clipboardOf(desktop)).toBe('né');
-  const dark = await app.evaluate(({ nativeTheme }) => nativeTheme.shouldUseDarkColors);
+  await expect.poll(() => desktop.clipboard()).toBe('né');
+  const dark = await desktop.inMain(({ nativeTheme }) => nativeTheme.shouldUseDarkColors);
   let expected = `\x1b]11;rgb:${dark ? '0f0f/1010/1313' : 'ffff/ffff/ffff'}\x1b\\`;
   const receives = (more: string) => {
     expected += more;
     return expect.poll(pane.input).toBe(expected);
   };
 
-  await app.evaluate(({ clipboard, Menu }) => {
+  await desktop.inMain(({ clipboard, Menu }) => {
     clipboard.writeText('one\x1b[201~two');
     Menu.prototype.popup = function () {
       this.items.find(({ label }) => label === 'Paste')?.click();
@@ -108,7 +106,6 @@ test('a program gets colours, pastes, dropped files, composed text and clicks, b
 });
 
 test('text has true colour, wide characters and symbols, in the font of the settings', async ({ desktop }) => {
-  const { page } = desktop;
   const pane = await run(
     desktop,
     String.raw`printf '\e[38;2;250;200;100mgold\e[m\n⎿ ⏺ ✻ ⏵ ⏸ ⠋\n日本\e[32m|\n\e[mabcd\e[31m!'; cat`,
@@ -129,18 +126,15 @@ test('text has true colour, wide characters and symbols, in the font of the sett
   expect(drawn).toBe('⎿⏺✻⏵⏸⠋');
 
   const { cols } = await pane.live();
-  await page.keyboard.press('ControlOrMeta+=');
+  await desktop.press('font_bigger');
   await expect(pane.screen).toHaveCSS('font-size', '14px');
   await expect.poll(async () => (await pane.live()).cols).toBeLessThan(cols);
-  writeFileSync(
-    join(desktop.dataDir, 'settings.jsonc'),
-    JSON.stringify({ font: { family: 'DejaVu Sans Mono', size: 16 } }),
-  );
+  writeFileSync(desktop.settingsFile, JSON.stringify({ font: { family: 'DejaVu Sans Mono', size: 16 } }));
   await expect(pane.screen).toHaveCSS('font-size', '17px');
   await expect(pane.screen).toHaveCSS('font-family', /^"DejaVu Sans Mono"/);
-  await page.keyboard.press('ControlOrMeta+0');
+  await desktop.press('font_reset');
   await expect(pane.screen).toHaveCSS('font-size', '16px');
-  await page.keyboard.press('ControlOrMeta+-');
+  await desktop.press('font_smaller');
   await expect(pane.screen).toHaveCSS('font-size', '15px');
 });
 
@@ -151,7 +145,7 @@ test('find reaches into the scrollback, and the view holds through a redraw and 
   const redraw = String.raw`printf '\e[2J\e[H\e[3J'; seq -f 'new %g' 200`;
   const pane = await run(desktop, `seq -f 'old %g.' 200; until [ -e redraw ]; do sleep .1; done; ${redraw}; cat`);
   await expect(pane.screen).toContainText('old 200.');
-  await page.keyboard.press(key('F'));
+  await desktop.press('find');
   const find = pane.root.getByRole('search');
   await find.getByRole('textbox').fill('OLD 10');
   await expect(find).toContainText('11 of 11');
@@ -165,7 +159,7 @@ test('find reaches into the scrollback, and the view holds through a redraw and 
 
   writeFileSync(join(desktop.folder, 'redraw'), '');
   await expect.poll(async () => (await pane.live()).text).toContain('new 200');
-  await page.keyboard.press(key('T'));
+  await desktop.press('new_tab');
   await expect(pane.root).toBeHidden();
   await pane.title.click();
   await expect(pane.screen).toContainText('old 108.');
@@ -173,11 +167,11 @@ test('find reaches into the scrollback, and the view holds through a redraw and 
   await page.keyboard.press('x');
   await expect(pane.screen).toContainText('new 200');
 
-  await page.keyboard.press(key('K'));
+  await desktop.press('clear');
   await desktop.runCommand('Select all');
   await expect(async () => {
-    await page.keyboard.press(key('C'));
-    expect(await clipboardOf(desktop)).toMatch(/^new 1\d\d\n/);
+    await desktop.press('copy');
+    expect(await desktop.clipboard()).toMatch(/^new 1\d\d\n/);
   }).toPass();
 });
 

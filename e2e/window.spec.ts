@@ -80,8 +80,21 @@ test('selected text can be copied and pasted', async ({ desktop }) => {
   const pane = desktop.pane('echo');
   await expect(pane.screen).toContainText('marmalade');
   await pane.root.dblclick({ position: { x: 30, y: 16 } });
-  await desktop.page.keyboard.press('ControlOrMeta+Shift+C');
-  await expect.poll(() => desktop.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('marmalade');
-  await desktop.page.keyboard.press(process.platform === 'darwin' ? 'Meta+V' : 'Control+Shift+V');
+  await desktop.press('copy');
+  await expect.poll(() => desktop.clipboard()).toBe('marmalade');
+  await desktop.press('paste');
   await expect(pane.screen).toContainText(/marmalade\s*marmalade/);
+});
+
+test('a test’s script gets its reply from a main process that is busy collecting garbage', async ({ desktop }) => {
+  await desktop.inMain(({ notes }) => {
+    process.getBuiltinModule('node:v8').setFlagsFromString('--expose-gc');
+    const collect = process.getBuiltinModule('node:vm').runInNewContext('gc');
+    notes.churn = setInterval(() => {
+      for (const until = Date.now() + 10; Date.now() < until; );
+      collect();
+    });
+  });
+  for (let turn = 0; turn < 10; turn++) expect(await desktop.inMain((_main, turn) => turn, turn)).toBe(turn);
+  await desktop.inMain(({ notes }) => clearInterval(notes.churn as NodeJS.Timeout));
 });

@@ -2,24 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
-import { COMMAND_SPECS, type CommandId } from '../src/shared/commands.ts';
+import type { CommandId } from '../src/shared/commands.ts';
 import { git, makeRepository } from '../test/support/repository.ts';
 import { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
-function press({ page }: Desktop, command: CommandId) {
-  const [keys = ''] = COMMAND_SPECS[command][process.platform === 'darwin' ? 'mac' : 'linux'];
-  return page.keyboard.press(
-    keys
-      .replace('Cmd', 'Meta')
-      .replace('Ctrl', 'Control')
-      .replace(/\+(Left|Right|Up|Down)$/, '+Arrow$1'),
-  );
-}
-
 /** Presses a command's keys, and waits for that pane to have the keyboard. */
 async function go(desktop: Desktop, command: CommandId, name: string) {
-  await press(desktop, command);
+  await desktop.press(command);
   await expect(desktop.pane(name).keyboard).toBeFocused();
 }
 
@@ -62,7 +52,7 @@ test('splits and tabs open in the current folder, and are walked, zoomed, rename
   await go(desktop, 'zoom', 'shell');
   await expect(terminals).toHaveCount(3);
 
-  await press(desktop, 'rename');
+  await desktop.press('rename');
   await expect(page.getByRole('textbox', { name: 'Pane name' })).toBeFocused();
   await page.keyboard.type('dev server\n');
   const server = desktop.pane('dev server');
@@ -117,14 +107,14 @@ test('a script’s panes go to their folders’ workspaces, which the sidebar sh
   await page.getByRole('alertdialog').getByRole('button', { name: 'Close workspace' }).click();
   await expect(names(desktop)).toHaveText(['storefront']);
   await expect(desktop.pane('shell').keyboard).toBeFocused();
-  await press(desktop, 'sidebar');
+  await desktop.press('sidebar');
   await expect(page.getByRole('navigation', { name: 'Sidebar' })).toHaveCount(0);
 });
 
 test('one form starts an agent in a worktree with a prompt, and closing it asks first', async ({ desktop }) => {
   const { page, palette } = desktop;
   makeRepository(desktop.folder);
-  await press(desktop, 'start');
+  await desktop.press('start');
   await palette.getByRole('radio', { name: /Practice/ }).check();
   await palette.getByLabel('Name').fill('fixer');
   await palette.getByLabel('Worktree').fill('main');
@@ -141,13 +131,13 @@ test('one form starts an agent in a worktree with a prompt, and closing it asks 
   await expect(workspace.locator('.branch')).toHaveText('fix/retry');
   await expect(workspace.getByRole('button', { name: /fixer 1 queued Needs you/ })).toBeVisible();
 
-  await press(desktop, 'close');
+  await desktop.press('close');
   await expect(page.getByRole('alertdialog')).toContainText(
     'fixer is waiting for your decision.fixer has 1 queued prompt.',
   );
   await page.keyboard.press('Enter');
   await expect(fixer.keyboard).toBeFocused();
-  await press(desktop, 'close');
+  await desktop.press('close');
   await page.getByRole('button', { name: 'Close pane' }).click();
   await expect(page.getByRole('region', { name: 'Welcome' })).toBeVisible();
 });
