@@ -3,9 +3,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { createPaletteHandlers } from '../src/main/desktop/palette-handlers.ts';
+import { Branches } from '../src/main/desktop/branches.ts';
+import { paletteHandlers } from '../src/main/desktop/handlers/palette.ts';
+import { workspaceHandlers } from '../src/main/desktop/handlers/workspaces.ts';
 import { Placement } from '../src/main/desktop/placement.ts';
-import { Workspaces } from '../src/main/desktop/workspaces.ts';
 import { MIGRATIONS } from '../src/main/store/migrations.ts';
 import { Store } from '../src/main/store/store.ts';
 import { startGateway } from './support/gateway.ts';
@@ -40,8 +41,8 @@ test('a store of format 1 opens with every record and every field', async () => 
   });
   const { core, call, stop } = await startGateway({ home });
   onTestFinished(stop);
-  const palette = createPaletteHandlers(core);
-  new Workspaces(core, () => {}).dispose();
+  const palette = paletteHandlers(core);
+  workspaceHandlers(core.store, new Branches(core.git, () => {}));
   new Placement(core.store);
 
   expect(loaded).toMatchObject(written);

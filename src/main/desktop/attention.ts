@@ -7,9 +7,7 @@ import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Notice } from './notice.ts';
 import { NoticeBoard, type Subject } from './notice-board.ts';
-import type { Handlers } from './requests.ts';
-
-export type AttentionHandlers = Pick<Handlers, 'attention.show' | 'attention.unread'>;
+import type { HandlersOf } from './requests.ts';
 
 export class Attention extends EventEmitter<{ notices: [ReadonlyMap<string, Notice>]; unread: [string[]] }> {
   readonly #board = new NoticeBoard();
@@ -36,7 +34,7 @@ export class Attention extends EventEmitter<{ notices: [ReadonlyMap<string, Noti
     return [...this.#board.unread];
   }
 
-  readonly handlers: AttentionHandlers = {
+  readonly handlers: HandlersOf<'attention'> = {
     'attention.show': ({ agents }) => this.#show(agents),
     'attention.unread': () => this.unread,
   };

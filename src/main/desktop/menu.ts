@@ -2,7 +2,8 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
 import { spell } from '../../shared/chords.ts';
 import { COMMAND_IDS, COMMAND_SPECS, type CommandId } from '../../shared/commands.ts';
-import type { Keymap } from '../../shared/keymap.ts';
+import { Keymap } from '../../shared/keymap.ts';
+import type { Settings } from '../../shared/settings.ts';
 
 type Entry = CommandId | MenuItemConstructorOptions;
 
@@ -61,6 +62,9 @@ const MENUS: Record<string, Entry[]> = {
     'reminders',
     'mail',
     'interrupt',
+    LINE,
+    'new_task',
+    'tasks',
   ],
   Go: [...family(/^(next|previous)_/), LINE, ...family(/^focus_/), LINE, ...family(/^workspace_/)],
 };
@@ -69,7 +73,8 @@ const MENUS: Record<string, Entry[]> = {
  * The page takes every shortcut first, and a key that it took never reaches a menu. So on macOS a menu's key works
  * only with the window closed, and on Linux it is only shown.
  */
-export function buildMenu(keymap: Keymap, run: (command: CommandId) => void): Menu {
+export function buildMenu({ keys }: Settings, run: (command: CommandId) => void): Menu {
+  const keymap = new Keymap(keys, process.platform);
   const item = (entry: Entry): MenuItemConstructorOptions => {
     if (typeof entry !== 'string') return entry;
     const [chord] = keymap.chordsOf(entry);

@@ -1,29 +1,38 @@
 /** The door between the page and the main process: who is asking, and is the request well formed? */
-import type { WebContents } from 'electron';
+import type { BrowserWindow } from 'electron';
 import { z } from 'zod';
 import { type CheckedRequest, type Outcome, REQUESTS, type Reply, type RequestName } from '../../shared/ipc.ts';
 import { Refusal } from '../../shared/refusal.ts';
 
 export type Handlers = {
-  [Name in RequestName]: (request: CheckedRequest<Name>) => Reply<Name> | Promise<Reply<Name>>;
+  [Name in RequestName]: (request: CheckedRequest<Name>, window: BrowserWindow) => Reply<Name> | Promise<Reply<Name>>;
 };
 
-/** The handlers belong to this page alone, and go when it does. */
-export function serveRequests(page: WebContents, handlers: Handlers): void {
+/** Those for the requests whose names begin with these words. */
+export type HandlersOf<Subject extends string> = Pick<Handlers, RequestName & `${Subject}.${string}`>;
+
+/** Serves this window's page alone, for as long as it lasts. */
+export function serveRequests(window: BrowserWindow, handlers: Handlers): void {
+  const page = window.webContents;
   for (const name of Object.keys(REQUESTS) as RequestName[]) {
     page.ipc.handle(name, (event, request) =>
       outcomeOf(() => {
         if (event.senderFrame !== page.mainFrame) throw new Refusal('forbidden', 'Only the window itself may ask.');
-        return handle(handlers, name, request);
+        return handle(handlers, name, request, window);
       }),
     );
   }
 }
 
-function handle<Name extends RequestName>(handlers: Handlers, name: Name, request: unknown): unknown {
+function handle<Name extends RequestName>(
+  handlers: Handlers,
+  name: Name,
+  request: unknown,
+  window: BrowserWindow,
+): unknown {
   const checked = REQUESTS[name].safeParse(request);
   if (!checked.success) throw new Refusal('invalid_request', z.prettifyError(checked.error));
-  return handlers[name](checked.data as CheckedRequest<Name>);
+  return handlers[name](checked.data as CheckedRequest<Name>, window);
 }
 
 async function outcomeOf(work: () => unknown): Promise<Outcome<unknown>> {

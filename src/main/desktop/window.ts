@@ -1,19 +1,12 @@
 /** The window: a sandboxed page that can go nowhere else. It holds no state that the core needs, so it may come and go. */
 
+import { EventEmitter } from 'node:events';
 import { type BrowserWindow, nativeTheme } from 'electron';
 import type { Push } from '../../shared/ipc.ts';
-import type { RunView } from '../../shared/recipes.ts';
 import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
-import type { Pane } from '../agents/pane.ts';
-import type { Services } from '../orchestration/services.ts';
-import { createHandlers, type LastingHandlers } from './handlers.ts';
+import type { Store } from '../store/store.ts';
 import { type LoadingWindow, loadWindow } from './loading-window.ts';
 import { Placement } from './placement.ts';
-import { serveRequests } from './requests.ts';
-import { settingsHandlers } from './settings.ts';
-import { Timelines } from './timelines.ts';
-import { Viewers } from './viewers.ts';
-import { Workspaces } from './workspaces.ts';
 
 /** A page that crashes this often before it is drawn will not be mended by another try. */
 const MOST_RELOADS = 3;
@@ -22,24 +15,24 @@ export function currentScheme(): Scheme {
   return nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
 }
 
-export class MainWindow {
-  readonly #core: Services;
+interface WindowEvents {
+  /** Its page's requests are let through as soon as this has been heard. */
+  opened: [window: BrowserWindow];
+  /** The page was closed, reloaded or crashed, so whatever it followed is of no more use. */
+  pageGone: [];
+}
+
+export class MainWindow extends EventEmitter<WindowEvents> {
   readonly #appRoot: string;
-  readonly #lasting: LastingHandlers;
   readonly #placement: Placement;
   #window: BrowserWindow | undefined;
   /** What waits for the page to be ready; null once it is. */
   #held: (() => void)[] | null = [];
 
-  constructor(core: Services, appRoot: string, lasting: LastingHandlers) {
-    this.#core = core;
+  constructor(store: Store, appRoot: string) {
+    super();
     this.#appRoot = appRoot;
-    this.#lasting = lasting;
-    this.#placement = new Placement(core.store);
-  }
-
-  get focused(): boolean {
-    return this.#window?.isFocused() ?? false;
+    this.#placement = new Placement(store);
   }
 
   /** Comes to the front, and opens first if it is closed. */
@@ -48,11 +41,6 @@ export class MainWindow {
     if (this.#window.isMinimized()) this.#window.restore();
     this.#window.show();
     return this.#window;
-  }
-
-  /** Comes to the front, with the keyboard in this agent's pane. */
-  reveal(agent: string): void {
-    this.present('agents.reveal', { agent });
   }
 
   /** Comes to the front, and tells the page as soon as it can listen. */
@@ -72,8 +60,8 @@ export class MainWindow {
     // The page's own background, so that nothing flashes before it paints.
     window.setBackgroundColor(TERMINAL_COLOURS[currentScheme()].background);
     this.#placement.follow(window);
-    this.#connect(window);
     this.#keepLoaded(window);
+    this.emit('opened', window);
     serve();
     return window;
   }
@@ -87,7 +75,9 @@ export class MainWindow {
       for (const tell of this.#held ?? []) tell();
       this.#held = null;
     });
+    page.on('did-navigate', () => this.emit('pageGone'));
     page.on('render-process-gone', () => {
+      this.emit('pageGone');
       this.#held ??= [];
       // Chromium is still clearing up after the crash while this is heard.
       setImmediate(() => {
@@ -99,38 +89,7 @@ export class MainWindow {
     window.once('closed', () => {
       this.#window = undefined;
       this.#held = [];
-    });
-  }
-
-  #connect(window: BrowserWindow): void {
-    const { agents, events } = this.#core;
-    const page = window.webContents;
-    const viewers = new Viewers(this.push);
-    const timelines = new Timelines(events, this.push);
-    const workspaces = new Workspaces(this.#core, this.push);
-    const settings = settingsHandlers(this.#core.settings, window, this.push);
-    serveRequests(page, {
-      ...this.#lasting,
-      ...createHandlers(agents, viewers, timelines, workspaces, settings, window),
-    });
-
-    const forgetPage = (): void => {
-      viewers.detachAll();
-      timelines.leaveAll();
-    };
-    page.on('did-navigate', forgetPage);
-    page.on('render-process-gone', forgetPage);
-
-    const changed = (pane: Pane): void => this.push('agents.changed', pane.view());
-    const closed = (pane: Pane): void => this.push('agents.closed', { agent: pane.id });
-    const runChanged = (run: RunView): void => this.push('runs.changed', run);
-    this.#core.recipes.on('changed', runChanged);
-    agents.on('opened', changed).on('changed', changed).on('closed', closed);
-    window.once('closed', () => {
-      agents.off('opened', changed).off('changed', changed).off('closed', closed);
-      this.#core.recipes.off('changed', runChanged);
-      workspaces.dispose();
-      forgetPage();
+      this.emit('pageGone');
     });
   }
 }

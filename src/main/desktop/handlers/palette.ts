@@ -1,29 +1,19 @@
-/** The palette's requests. Made once for the app, since its memory outlasts any window. */
-import type { Manner, Receipt } from '../../shared/palette.ts';
-import { PromptRequest } from '../../shared/prompts.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { describeFailure, describeSubmission } from '../../shared/wording.ts';
-import { WINDOW } from '../admission/caller.ts';
-import type { Registry } from '../agents/registry.ts';
-import type { Queues } from '../orchestration/queue/queues.ts';
-import type { Store } from '../store/store.ts';
-import { type Bounds, Latest } from './latest.ts';
-import { Outbox } from './outbox.ts';
-import type { Handlers } from './requests.ts';
+/** The palette's memory, and the prompts that it sends. */
+import type { Manner, Receipt } from '../../../shared/palette.ts';
+import { PromptRequest } from '../../../shared/prompts.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import { describeFailure, describeSubmission } from '../../../shared/wording.ts';
+import { WINDOW } from '../../admission/caller.ts';
+import type { Services } from '../../orchestration/services.ts';
+import { type Bounds, Latest } from '../latest.ts';
+import { Outbox } from '../outbox.ts';
+import type { HandlersOf } from '../requests.ts';
 
 /** The page loads both lists whole, and one prompt can be a megabyte. */
 const HISTORY: Bounds = { entries: 200, characters: 2_000_000 };
 const RECENT: Bounds = { entries: 30, characters: 10_000 };
 
-export type PaletteHandlers = Pick<Handlers, Extract<keyof Handlers, `palette.${string}`>>;
-
-interface Services {
-  readonly agents: Registry;
-  readonly queues: Queues;
-  readonly store: Store;
-}
-
-export function createPaletteHandlers(services: Services): PaletteHandlers {
+export function paletteHandlers(services: Services): HandlersOf<'palette'> {
   const outbox = new Outbox(services.store, (...parcel) => deliver(services, ...parcel));
   const history = new Latest(services.store, 'prompt_history', HISTORY);
   const recent = new Latest(services.store, 'palette_recent', RECENT);

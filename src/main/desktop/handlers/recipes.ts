@@ -1,10 +1,8 @@
-import { WINDOW } from '../admission/caller.ts';
-import type { Recipes } from '../orchestration/recipes/recipes.ts';
-import type { Handlers } from './requests.ts';
+import { WINDOW } from '../../admission/caller.ts';
+import type { Recipes } from '../../orchestration/recipes/recipes.ts';
+import type { HandlersOf } from '../requests.ts';
 
-export type RecipeHandlers = Pick<Handlers, Extract<keyof Handlers, `${'recipes' | 'runs'}.${string}`>>;
-
-export function recipeHandlers(recipes: Recipes): RecipeHandlers {
+export function recipeHandlers(recipes: Recipes): HandlersOf<'recipes' | 'runs'> {
   return {
     'recipes.list': ({ cwd }) => recipes.list(cwd, WINDOW),
     'recipes.preview': ({ name, ...request }) => recipes.preview(name, request, WINDOW),

@@ -1,15 +1,13 @@
 /** What the window asks for on behalf of its terminals. */
 import { clipboard, shell } from 'electron';
-import { openableLink } from '../../shared/links.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import type { Registry } from '../agents/registry.ts';
-import type { Handlers } from './requests.ts';
-import { chooseFromMenu } from './terminal-menu.ts';
-import type { Viewers } from './viewers.ts';
+import { openableLink } from '../../../shared/links.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import type { Registry } from '../../agents/registry.ts';
+import type { HandlersOf } from '../requests.ts';
+import { chooseFromMenu } from '../terminal-menu.ts';
+import type { Viewers } from '../viewers.ts';
 
-type TerminalHandlers = Pick<Handlers, keyof Handlers & `${'terminal' | 'clipboard' | 'links'}.${string}`>;
-
-export function terminalHandlers(agents: Registry, viewers: Viewers): TerminalHandlers {
+export function terminalHandlers(agents: Registry, viewers: Viewers): HandlersOf<'terminal' | 'clipboard' | 'links'> {
   return {
     'terminal.attach': ({ viewer, agent, cols, rows }) =>
       viewers.attach(viewer, agents.get(agent).terminal).show(cols, rows),

@@ -1,16 +1,13 @@
 /** The window's door onto each pane's queue, reminders and mail. */
-import type { AGENDA_REQUESTS } from '../../shared/agenda.ts';
-import type { Push } from '../../shared/ipc.ts';
-import { OPERATOR } from '../../shared/mail.ts';
-import { WINDOW } from '../admission/caller.ts';
-import type { Services } from '../orchestration/services.ts';
-import type { Handlers } from './requests.ts';
-
-export type AgendaHandlers = Pick<Handlers, keyof typeof AGENDA_REQUESTS>;
+import { OPERATOR } from '../../../shared/mail.ts';
+import { WINDOW } from '../../admission/caller.ts';
+import type { Services } from '../../orchestration/services.ts';
+import type { HandlersOf } from '../requests.ts';
 
 const BY_HAND = { source: 'queue', caller: WINDOW } as const;
 
-export function createAgendaHandlers({ agents, queues, reminders, mail, notifier }: Services): AgendaHandlers {
+export function agendaHandlers(core: Services): HandlersOf<'agenda' | 'queue' | 'reminders' | 'mail'> {
+  const { agents, queues, reminders, mail, notifier } = core;
   return {
     'agenda.get': ({ agent }) => {
       const pane = agents.get(agent);
@@ -34,15 +31,4 @@ export function createAgendaHandlers({ agents, queues, reminders, mail, notifier
     'mail.read': ({ ids }) => void mail.read(OPERATOR, ids),
     'mail.notify': ({ agent, ...change }) => void notifier.set(agents.get(agent), change),
   };
-}
-
-/** For as long as the core runs. */
-export function pushAgendaChanges({ reminders, mail, notifier, events }: Services, push: Push): void {
-  const changed = (inbox: string): void => push('agenda.changed', { inbox });
-  reminders.on('changed', changed);
-  mail.on('changed', changed);
-  notifier.on('changed', changed);
-  events.on('event', (event) => {
-    if (event.kind === 'mail_sent' && event.to === OPERATOR) push('mail.arrived', { from: event.from });
-  });
 }

@@ -1,11 +1,9 @@
 /** The window's door onto tasks. */
-import { WINDOW } from '../admission/caller.ts';
-import type { Tasks } from '../orchestration/tasks/tasks.ts';
-import type { Handlers } from './requests.ts';
+import { WINDOW } from '../../admission/caller.ts';
+import type { Tasks } from '../../orchestration/tasks/tasks.ts';
+import type { HandlersOf } from '../requests.ts';
 
-export type TaskHandlers = Pick<Handlers, Extract<keyof Handlers, `tasks.${string}`>>;
-
-export function createTaskHandlers(tasks: Tasks): TaskHandlers {
+export function taskHandlers(tasks: Tasks): HandlersOf<'tasks'> {
   return {
     'tasks.list': () => tasks.list(),
     'tasks.create': (request) => tasks.create(request, WINDOW),
