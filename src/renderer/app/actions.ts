@@ -10,3 +10,7 @@ export interface Action {
 }
 
 export type Actions = Partial<Record<CommandId, Action>>;
+
+export function onPane(icon: LucideIcon, run: (active: AgentView) => void): Action {
+  return { icon, action: ({ active }) => active && (() => run(active)) };
+}

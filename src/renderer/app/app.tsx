@@ -1,14 +1,14 @@
 import { type ReactNode, useEffect } from 'react';
+import { announceMail } from '../agenda/arrivals.ts';
 import { reveal } from '../layout/dock.ts';
 import { Splits } from '../layout/splits.tsx';
 import { closePalette } from '../palette/pages.ts';
 import { Palette } from '../palette/palette.tsx';
-import { announceMail } from '../queue/arrivals.ts';
 import { SettingsProblems } from '../settings/problems.tsx';
 import { Sidebar } from '../workspaces/sidebar.tsx';
 import { useAgents } from './agents.ts';
 import { listen } from './bridge.ts';
-import { bindShortcuts } from './commands.ts';
+import { bindShortcuts } from './keyboard.ts';
 import { OpenQuestion } from './question.tsx';
 import { Toast } from './toast.tsx';
 import { Toolbar } from './toolbar.tsx';

@@ -4,7 +4,7 @@ import { MenuButton } from '../settings/menu-button.tsx';
 import { Place } from '../workspaces/place.tsx';
 import { currentWorkspace, useWorkspaces } from '../workspaces/store.ts';
 import { useAgents } from './agents.ts';
-import { actionOf, COMMANDS, type Command } from './commands.ts';
+import { COMMANDS, type Command, runCommand } from './commands.ts';
 import { useShortcut } from './shortcuts.ts';
 
 export function Toolbar(): ReactNode {
@@ -54,7 +54,7 @@ function Tool({ command, className = 'tool', children = command.title }: ToolPro
       title={key ? `${command.title} (${key})` : command.title}
       // The keyboard stays in its terminal, and so returns there when the palette closes.
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => actionOf(command)?.()}
+      onClick={() => runCommand(command.id)}
     >
       <command.icon />
       {children}

@@ -3,13 +3,14 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import { speltLine } from '../../shared/hidden-characters.ts';
-import { messageOf, request } from '../app/bridge.ts';
+import { request } from '../app/bridge.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
+import { useArmed } from '../controls/armed.ts';
+import { useAttempt } from '../controls/attempt.ts';
+import { Literal } from '../controls/literal.tsx';
 import { isSendKey } from '../palette/keys.ts';
 import { leaveFor } from '../palette/leave.ts';
-import { useArmed } from '../pane/armed.ts';
 import { DecisionDetail } from '../pane/decision-card.tsx';
-import { Literal } from '../pane/literal.tsx';
 
 interface InboxRequestProps {
   agent: AgentView;
@@ -20,24 +21,16 @@ interface InboxRequestProps {
 export function InboxRequest({ agent, decision, onAnswered }: InboxRequestProps): ReactNode {
   const { id, title, options } = decision;
   const [chosen, setChosen] = useState<string>();
-  const [answering, setAnswering] = useState(false);
-  const [problem, setProblem] = useState<string>();
-  const armed = useArmed(id) && !answering;
+  const { attempt, busy, problem } = useAttempt();
+  const armed = useArmed(id) && !busy;
 
   // On the text, so that Page Down scrolls it.
   const root = useRef<HTMLElement>(null);
   useEffect(() => (root.current?.querySelector('pre') ?? root.current)?.focus(), []);
 
   const answer = (option: string): void => {
-    setAnswering(true);
-    request('decisions.answer', { decision: id, option }).then(
-      () => onAnswered(decision),
-      (error) => {
-        setProblem(messageOf(error));
-        setChosen(undefined);
-        setAnswering(false);
-      },
-    );
+    setChosen(undefined);
+    attempt(() => request('decisions.answer', { decision: id, option }).then(() => onAnswered(decision)));
   };
   const takeKey = (event: KeyboardEvent): void => {
     if (isSendKey(event)) event.preventDefault();

@@ -3,7 +3,7 @@ import { CircleCheck } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
 import { useAgents } from '../app/agents.ts';
-import { Literal } from '../pane/literal.tsx';
+import { Literal } from '../controls/literal.tsx';
 import { InboxRequest } from './inbox-request.tsx';
 
 export function Inbox(): ReactNode {

@@ -1,9 +1,10 @@
-/** What Interlock believes about a pane, and why. It lies over the terminal, since a resize makes an agent repaint. */
-import { Download, Flag, X } from 'lucide-react';
+/** What Interlock believes about a pane, and why. */
+import { Download, Flag } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
+import { SidePanel } from '../pane/side-panel.tsx';
 import { Facts } from './facts.tsx';
 import { toggleInspector } from './open.ts';
 import { Time, Timeline, useEvents } from './timeline.tsx';
@@ -18,19 +19,7 @@ export function Inspector({ agent, ref }: { agent: AgentView; ref: Ref<HTMLEleme
   };
 
   return (
-    <aside
-      className="inspector"
-      aria-label={`Inspector for ${agent.name}`}
-      ref={ref}
-      tabIndex={-1}
-      onKeyDown={({ key }) => key === 'Escape' && close()}
-    >
-      <header>
-        <h2>Inspector</h2>
-        <button type="button" className="icon-button" aria-label="Close the inspector" onClick={close}>
-          <X />
-        </button>
-      </header>
+    <SidePanel name="Inspector" of={agent.name} heading={<h2>Inspector</h2>} ref={ref} onClose={close}>
       <div className="sections">
         {mismatch && (
           <p className="mismatch" role="alert">
@@ -52,6 +41,6 @@ export function Inspector({ agent, ref }: { agent: AgentView; ref: Ref<HTMLEleme
           Save this screen
         </button>
       </footer>
-    </aside>
+    </SidePanel>
   );
 }

@@ -6,7 +6,7 @@ import { useAgents } from '../app/agents.ts';
 import { actionOf, COMMANDS, runCommand } from '../app/commands.ts';
 import { shortcutLabel } from '../app/shortcuts.ts';
 import { reveal } from '../layout/dock.ts';
-import { StatusMark } from '../pane/header.tsx';
+import { StatusMark } from '../pane/status-mark.tsx';
 import { useRecipeItems } from '../recipes/items.tsx';
 import { openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
 import type { Searchable } from './search.ts';

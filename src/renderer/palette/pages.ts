@@ -16,6 +16,11 @@ export type Page =
 /** The palette's page, or null while it is closed. */
 export const usePage = create<Page | null>(() => null);
 
+/** While the palette is open, nothing behind it can take the keyboard. */
+export function useCovered(): boolean {
+  return usePage((page) => page !== null);
+}
+
 export function openPalette(page: Page): void {
   usePage.setState(page, true);
 }

@@ -1,6 +1,7 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Inbox } from '../attention/inbox.tsx';
-import { RecipeErrors, RecipeForm } from '../recipes/recipe-form.tsx';
+import { RecipeErrors } from '../recipes/recipe-errors.tsx';
+import { RecipeForm } from '../recipes/recipe-form.tsx';
 import { RunPage } from '../recipes/run-page.tsx';
 import { TaskForm } from '../tasks/task-form.tsx';
 import { TaskPanel } from '../tasks/task-panel.tsx';

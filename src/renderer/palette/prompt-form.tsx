@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useStat
 import type { Manner } from '../../shared/palette.ts';
 import { useAgents } from '../app/agents.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
-import { Choices } from './choices.tsx';
+import { Choices } from '../controls/choices.tsx';
 import { addressDraft, changeDraft, saveDraft, sendDraft, useSending } from './draft.ts';
 import { naturalManner } from './forecast.ts';
 import { isSendKey } from './keys.ts';

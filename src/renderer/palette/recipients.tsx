@@ -3,7 +3,7 @@ import { ArrowRight, Check, CircleAlert, Clock, type LucideIcon, X } from 'lucid
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { isDelivered, type Manner, type Receipt } from '../../shared/palette.ts';
-import { StatusMark } from '../pane/header.tsx';
+import { StatusMark } from '../pane/status-mark.tsx';
 import { changeDraft } from './draft.ts';
 import { type Forecast, forecastDirect, forecastQueued } from './forecast.ts';
 import { leaveFor } from './leave.ts';

@@ -4,14 +4,6 @@ import { describeSubmission } from '../../shared/wording.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 
-export function renameAgent({ id }: AgentView, name: string): void {
-  request('agents.rename', { agent: id, name }).catch(complain);
-}
-
-export function answer(decision: string, option: string): void {
-  request('decisions.answer', { decision, option }).catch(complain);
-}
-
 export function resumeParked({ id, name }: AgentView): void {
   request('prompts.resume', { agent: id }).then(({ state }) => announce(describeSubmission(state, name)), complain);
 }

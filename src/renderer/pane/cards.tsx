@@ -1,10 +1,11 @@
 /** The overlay on a pane. It never takes the keyboard, and never resizes the terminal under it. */
 import { type ReactNode, type Ref, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { act } from '../app/act.ts';
+import { useArmed } from '../controls/armed.ts';
 import { reveal } from '../layout/dock.ts';
 import type { Edge } from '../terminal/terminal-view.ts';
-import { answer, discardParked, resumeParked } from './actions.ts';
-import { useArmed } from './armed.ts';
+import { discardParked, resumeParked } from './actions.ts';
 import { DecisionCard } from './decision-card.tsx';
 import { ParkedBar } from './parked-bar.tsx';
 
@@ -15,7 +16,7 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
   const folded = decision !== undefined && decision.id === foldedId;
   const armed = useArmed(JSON.stringify([edge, decision, folded, parked]));
 
-  const act = (action: () => void): void => {
+  const ifArmed = (action: () => void): void => {
     if (!armed) return;
     action();
     reveal(agent.id);
@@ -45,7 +46,7 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
             setFoldedId(fold ? decision.id : undefined);
             if (fold) reveal(agent.id);
           }}
-          onAnswer={(option) => act(() => answer(decision.id, option))}
+          onAnswer={(option) => ifArmed(() => act('decisions.answer', { decision: decision.id, option }))}
         />
       )}
       {parked && (
@@ -53,8 +54,8 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
           reason={parked.reason}
           armed={armed}
           blocked={decision !== undefined}
-          onResume={() => act(() => resumeParked(agent))}
-          onDiscard={() => act(() => discardParked(agent))}
+          onResume={() => ifArmed(() => resumeParked(agent))}
+          onDiscard={() => ifArmed(() => discardParked(agent))}
         />
       )}
     </div>

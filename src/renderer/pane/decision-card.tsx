@@ -1,7 +1,7 @@
 import { ChevronsDownUp, ChevronsUpDown, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
-import { Literal, LiteralLines } from './literal.tsx';
+import { Literal, LiteralLines } from '../controls/literal.tsx';
 
 interface DecisionCardProps {
   decision: Decision;

@@ -1,68 +1,32 @@
 /** The quiet line above a terminal. */
 import {
   Activity,
-  Circle,
-  CircleDashed,
-  CircleHelp,
-  CirclePause,
-  CircleX,
   Columns2,
-  Ellipsis,
-  Hand,
   ListOrdered,
-  LoaderCircle,
   type LucideIcon,
   Maximize2,
   Minimize2,
-  Pencil,
   Plus,
   Rows2,
   ShieldOff,
-  Square,
-  SquareTerminal,
   TriangleAlert,
   X,
 } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { CommandId } from '../../shared/commands.ts';
+import { closeAgenda, openAgenda, useAgendaTab } from '../agenda/open.ts';
+import { act } from '../app/act.ts';
 import { useShortcut } from '../app/shortcuts.ts';
 import { toggleInspector, useInspecting } from '../inspector/open.ts';
 import { reveal } from '../layout/dock.ts';
 import { toggleZoom } from '../layout/moves.ts';
-import { closeAgenda, openAgenda, useAgendaTab } from '../queue/open.ts';
 import { openShell } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { beginRenaming, Renamable } from '../workspaces/renaming.tsx';
-import { renameAgent } from './actions.ts';
 import { closeAgent } from './closing.ts';
-import { missingFence, type Status, statusOf, untestedVersion } from './status.ts';
-
-const LOOKS: Record<Status, { word: string; Shape: LucideIcon }> = {
-  exited: { word: 'Exited', Shape: Square },
-  needs_you: { word: 'Needs you', Shape: Hand },
-  parked: { word: 'Parked', Shape: CirclePause },
-  shell: { word: 'Shell', Shape: SquareTerminal },
-  working: { word: 'Working', Shape: LoaderCircle },
-  waiting: { word: 'Waiting', Shape: Ellipsis },
-  queue_paused: { word: 'Queue paused', Shape: CirclePause },
-  unknown: { word: 'Unknown', Shape: CircleHelp },
-  draft: { word: 'Draft', Shape: Pencil },
-  settling: { word: 'Settling', Shape: CircleDashed },
-  failed: { word: 'Turn failed', Shape: CircleX },
-  ready: { word: 'Ready', Shape: Circle },
-};
-
-export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
-  const status = statusOf(agent);
-  const { word, Shape } = LOOKS[status];
-  return (
-    <span className="status" data-status={status}>
-      <Shape />
-      <span>{agent.exit_code ? `${word} with ${agent.exit_code}` : word}</span>
-    </span>
-  );
-}
+import { missingFence, statusOf, untestedVersion } from './status.ts';
+import { StatusMark } from './status-mark.tsx';
 
 export function PaneTitle({ agent, ref }: { agent: AgentView; ref: Ref<HTMLDivElement> }): ReactNode {
   const { id, name } = agent;
@@ -70,9 +34,10 @@ export function PaneTitle({ agent, ref }: { agent: AgentView; ref: Ref<HTMLDivEl
     <div
       ref={ref}
       className="pane-title"
+      data-shell={statusOf(agent) === 'shell'}
       onPointerUp={({ target }) => !(target as Element).closest('input, .icon-button') && reveal(id)}
     >
-      <Renamable id={id} name={name} label="Pane name" onRename={(to) => renameAgent(agent, to)}>
+      <Renamable id={id} name={name} label="Pane name" onRename={(to) => act('agents.rename', { agent: id, name: to })}>
         <strong title={`${agent.label} in ${shortFolder(agent.cwd)}`} onDoubleClick={() => beginRenaming(id)}>
           {name}
         </strong>

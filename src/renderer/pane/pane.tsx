@@ -1,13 +1,13 @@
 /** One agent's terminal, with whatever waits for the user laid over it. */
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { useAgendaTab } from '../agenda/open.ts';
+import { AgendaPanel } from '../agenda/panel.tsx';
+import { QueueStrip } from '../agenda/strip.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { useInspecting } from '../inspector/open.ts';
 import { useWantedFocus } from '../layout/dock.ts';
-import { usePage } from '../palette/pages.ts';
-import { useAgendaTab } from '../queue/open.ts';
-import { AgendaPanel } from '../queue/panel.tsx';
-import { QueueStrip } from '../queue/strip.tsx';
+import { useCovered } from '../palette/pages.ts';
 import { TerminalSurface } from '../terminal/surface.tsx';
 import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
 import { Cards } from './cards.tsx';
@@ -23,8 +23,7 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const [terminal, setTerminal] = useState<TerminalView>();
   const [freeEdge, setFreeEdge] = useState<Edge>('top');
   const wanted = useWantedFocus((focus) => (focus?.agent === agent.id ? focus.part : null));
-  // Nothing behind the palette can take the keyboard.
-  const covered = usePage((page) => page !== null);
+  const covered = useCovered();
 
   useEffect(() => {
     if (!wanted || !terminal || covered) return;
@@ -38,7 +37,7 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
     <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)}>
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       {!hasPanel && <QueueStrip agent={agent} />}
-      <div className="overlays" data-inspecting={hasPanel}>
+      <div className="overlays" data-panel={hasPanel}>
         <div aria-live="polite">
           {hasCard(agent) && <Cards agent={agent} edge={hasPanel ? 'top' : freeEdge} ref={cards} />}
         </div>

@@ -2,7 +2,8 @@
 import type { ReactNode } from 'react';
 import type { RecipeInput } from '../../shared/recipes.ts';
 import { useAgents } from '../app/agents.ts';
-import { Choices } from '../palette/choices.tsx';
+import { Choices, SeveralChoices } from '../controls/choices.tsx';
+import { TextField } from '../controls/fields.tsx';
 
 export type InputValue = string | string[];
 
@@ -60,15 +61,7 @@ export function InputField({
 }: InputFieldProps): ReactNode {
   if (type === 'text') {
     return (
-      <label className="field">
-        <span>{label}</span>
-        <textarea
-          data-autofocus
-          required={preset === null}
-          value={value}
-          onChange={({ target }) => onChange(target.value)}
-        />
-      </label>
+      <TextField label={label} data-autofocus required={preset === null} value={String(value)} onChange={onChange} />
     );
   }
   const choices = options[type === 'profiles' ? 'profiles' : 'agents'];
@@ -80,21 +73,9 @@ export function InputField({
       </p>
     );
   }
-  if (typeof value === 'string') return <Choices legend={label} choices={choices} chosen={value} onChoose={onChange} />;
-  const toggle = (toggled: string): void =>
-    onChange(choices.map((choice) => choice.value).filter((each) => value.includes(each) !== (each === toggled)));
-  return (
-    // biome-ignore lint/a11y/useSemanticElements: a legend cannot be laid out beside its fields
-    <div className="field" role="group" aria-label={label}>
-      <span>{label}</span>
-      <div className="choices">
-        {choices.map((choice) => (
-          <label key={choice.value}>
-            <input type="checkbox" checked={value.includes(choice.value)} onChange={() => toggle(choice.value)} />
-            {choice.label}
-          </label>
-        ))}
-      </div>
-    </div>
+  return typeof value === 'string' ? (
+    <Choices legend={label} choices={choices} chosen={value} onChoose={onChange} />
+  ) : (
+    <SeveralChoices legend={label} choices={choices} chosen={value} onChoose={onChange} />
   );
 }

@@ -8,7 +8,7 @@ import { complain } from '../app/toast.tsx';
 import type { Item } from '../palette/items.tsx';
 import { openPalette } from '../palette/pages.ts';
 import { currentFolder } from '../workspaces/actions.ts';
-import { Mark } from './mark.tsx';
+import { RunMark } from './run-mark.tsx';
 import { useRuns } from './runs.ts';
 
 const ORIGINS = { bundled: 'Recipe', user: 'Your recipe', project: 'This project’s recipe' };
@@ -50,7 +50,7 @@ export function useRecipeItems(): Item[] {
       title: `Show the run of ${title}`,
       detail: new Date(created_at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
       icon: ListChecks,
-      mark: <Mark state={state} />,
+      mark: <RunMark state={state} />,
       run: () => openPalette({ name: 'run', run: id }),
     })),
   ];

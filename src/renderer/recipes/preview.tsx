@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RecipePreview } from '../../shared/recipes.ts';
-import { LiteralLines } from '../pane/literal.tsx';
+import { LiteralLines } from '../controls/literal.tsx';
 import { shortFolder } from '../workspaces/places.ts';
 
 /** Every prompt in full, with nothing in it that cannot be seen. */

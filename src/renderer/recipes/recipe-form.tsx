@@ -1,12 +1,13 @@
 /** Asks for a recipe's inputs, and shows what a project's recipe will do before it is approved. */
 import { type ReactNode, useState } from 'react';
-import type { RecipeError, RecipePreview, RecipeView } from '../../shared/recipes.ts';
-import { messageOf, request } from '../app/bridge.ts';
+import type { RecipePreview, RecipeView } from '../../shared/recipes.ts';
+import { request } from '../app/bridge.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
+import { useArmed } from '../controls/armed.ts';
+import { useAttempt } from '../controls/attempt.ts';
 import { activeAgent } from '../layout/dock.ts';
 import { isSendKey } from '../palette/keys.ts';
-import { closePalette, openPalette } from '../palette/pages.ts';
-import { useArmed } from '../pane/armed.ts';
+import { openPalette } from '../palette/pages.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { InputField, suggestions, useOptions } from './input-field.tsx';
 import { Preview } from './preview.tsx';
@@ -15,24 +16,18 @@ export function RecipeForm({ recipe, cwd }: { recipe: RecipeView; cwd: string })
   const options = useOptions();
   const [inputs, setInputs] = useState(() => suggestions(recipe.inputs, options, activeAgent()));
   const [preview, setPreview] = useState<RecipePreview>();
-  const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, busy, problem } = useAttempt();
   const asked = { name: recipe.name, inputs, cwd };
 
-  const attempt = (action: () => Promise<void>): void => {
-    if (busy) return;
+  const read = async (): Promise<RecipePreview> => {
     const unchosen = recipe.inputs.find(({ name, type }) => type !== 'text' && !inputs[name]?.length);
-    setProblem(unchosen && `Choose an agent beside “${unchosen.label}”.`);
-    if (unchosen) return;
-    setBusy(true);
-    action()
-      .catch((error) => setProblem(messageOf(error)))
-      .finally(() => setBusy(false));
+    if (unchosen) throw new Error(`Choose an agent beside “${unchosen.label}”.`);
+    return request('recipes.preview', asked);
   };
-  const look = async (): Promise<void> => setPreview(await request('recipes.preview', asked));
+  const look = async (): Promise<void> => setPreview(await read());
   const run = async (): Promise<void> => {
     // The file may have changed since the palette listed it.
-    const seen = preview ?? (await request('recipes.preview', asked));
+    const seen = preview ?? (await read());
     if (!preview && seen.recipe.needs_approval) return setPreview(seen);
     const { id } = await request('recipes.run', { ...asked, approve: seen.digest });
     openPalette({ name: 'run', run: id });
@@ -78,27 +73,6 @@ export function RecipeForm({ recipe, cwd }: { recipe: RecipeView; cwd: string })
         </button>
         <button type="submit" className="button primary" aria-disabled={waits} data-autofocus>
           {preview?.recipe.needs_approval ? 'Approve and run' : 'Run'} <kbd>{SEND_LABEL}</kbd>
-        </button>
-      </footer>
-    </form>
-  );
-}
-
-export function RecipeErrors({ errors }: { errors: RecipeError[] }): ReactNode {
-  return (
-    <form className="recipe-form" onSubmit={closePalette} method="dialog">
-      <h2>This recipe cannot be run</h2>
-      {errors.map(({ file, line, message }, index) => (
-        <p key={index} className="recipe-error">
-          <span className="note">
-            {shortFolder(file)}, line {line}
-          </span>
-          {message}
-        </p>
-      ))}
-      <footer>
-        <button type="submit" className="button" data-autofocus>
-          Close
         </button>
       </footer>
     </form>

@@ -3,13 +3,15 @@ import { GitBranch } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
 import { isOver, type RunTurn } from '../../shared/recipes.ts';
+import { act } from '../app/act.ts';
 import { useAgent } from '../app/agents.ts';
-import { messageOf, request, tell } from '../app/bridge.ts';
+import { request, tell } from '../app/bridge.ts';
+import { useArmed } from '../controls/armed.ts';
+import { useAttempt } from '../controls/attempt.ts';
 import { leaveFor } from '../palette/leave.ts';
 import { closePalette } from '../palette/pages.ts';
-import { useArmed } from '../pane/armed.ts';
 import { DecisionCard } from '../pane/decision-card.tsx';
-import { Mark } from './mark.tsx';
+import { RunMark } from './run-mark.tsx';
 import { useRuns } from './runs.ts';
 
 export function RunPage({ id }: { id: string }): ReactNode {
@@ -20,7 +22,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
     <div className="run">
       <header>
         <h2>{run.title}</h2>
-        <Mark state={run.state} />
+        <RunMark state={run.state} />
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
       <section className="run-body" aria-label="Steps" tabIndex={0} data-autofocus>
@@ -38,7 +40,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
             <h3>
               <span className="number">{index + 1}</span>
               {step.id}
-              {step.turns.length === 0 && <Mark state={step.state} />}
+              {step.turns.length === 0 && <RunMark state={step.state} />}
             </h3>
             <div className="turns">
               {step.turns.map((turn) => (
@@ -51,7 +53,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
       <footer>
         <span className="note">{!isOver(run) && 'The run goes on when you close this.'}</span>
         {!isOver(run) && (
-          <button type="button" className="button" onClick={() => tell('runs.cancel', { run: id })}>
+          <button type="button" className="button" onClick={() => act('runs.cancel', { run: id })}>
             Cancel the run
           </button>
         )}
@@ -75,7 +77,7 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
     <article aria-label={turn.agent}>
       <header>
         <strong>{turn.agent}</strong>
-        {!wasLeft && <Mark state={decision ? 'input_required' : state} />}
+        {!wasLeft && <RunMark state={decision ? 'input_required' : state} />}
         <span className="spacer" />
         {reply && (
           <button type="button" onClick={() => tell('clipboard.write', { text: reply })}>
@@ -100,12 +102,11 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
 }
 
 function Request({ decision, onLeave }: { decision: Decision; onLeave(): void }): ReactNode {
-  const armed = useArmed(decision.id);
+  const armed = useArmed(JSON.stringify(decision));
   const [folded, setFolded] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem } = useAttempt();
   const answer = (option: string): void => {
-    if (armed)
-      request('decisions.answer', { decision: decision.id, option }).catch((error) => setProblem(messageOf(error)));
+    if (armed) attempt(() => request('decisions.answer', { decision: decision.id, option }));
   };
   const onFold = decision.options.length === 0 ? onLeave : setFolded;
   return (

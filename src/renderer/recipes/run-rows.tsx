@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { isOver, type RunView } from '../../shared/recipes.ts';
 import { openPalette } from '../palette/pages.ts';
-import { Mark } from './mark.tsx';
+import { RunMark } from './run-mark.tsx';
 import { useRuns } from './runs.ts';
 
 /** Older ones are found in the palette. */
@@ -21,7 +21,7 @@ export function RunRow({ run: { id, title, state, steps } }: { run: RunView }): 
         <span className="note">
           {done} of {steps.length} {steps.length === 1 ? 'step' : 'steps'}
         </span>
-        <Mark state={state} />
+        <RunMark state={state} />
       </button>
     </li>
   );

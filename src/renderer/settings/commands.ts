@@ -1,18 +1,18 @@
 import { Menu, Moon, Power, Settings, Sun, SunMoon } from 'lucide-react';
 import type { Theme } from '../../shared/settings.ts';
+import { act } from '../app/act.ts';
 import type { Action, Actions } from '../app/actions.ts';
-import { platform, request, tell } from '../app/bridge.ts';
-import { complain } from '../app/toast.tsx';
+import { platform, tell } from '../app/bridge.ts';
 
 /** Under the toolbar, at the window's left edge. */
 const MENU_AT = { x: 8, y: 36 };
 
 export function openSettings(): void {
-  request('settings.open', {}).catch(complain);
+  act('settings.open', {});
 }
 
 function choose(theme: Theme): Action['action'] {
-  return () => () => void request('settings.theme', { theme }).catch(complain);
+  return () => () => act('settings.theme', { theme });
 }
 
 export const SETTINGS_ACTIONS = {

@@ -3,7 +3,7 @@ import { GitBranch, RefreshCw } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { TaskView } from '../../shared/tasks.ts';
 import { messageOf, request } from '../app/bridge.ts';
-import { Literal } from '../pane/literal.tsx';
+import { Literal } from '../controls/literal.tsx';
 
 /** Each line is an element, and a generated file can have a million. */
 const MAX_LINES = 3000;

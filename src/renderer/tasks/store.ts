@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import { isFinal, type TaskView } from '../../shared/tasks.ts';
 import { listen, request } from '../app/bridge.ts';
 
-export const useTasks = create<Record<string, TaskView>>(() => ({}));
+const useTasks = create<Record<string, TaskView>>(() => ({}));
 
 /** Keeps the copy current for as long as the page lives. A push is never older than the list. */
 export async function followTasks(): Promise<void> {

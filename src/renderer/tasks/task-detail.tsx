@@ -2,9 +2,10 @@
 import { type ReactNode, useState } from 'react';
 import { isFinal, type StatusReason, type TaskView } from '../../shared/tasks.ts';
 import { useAgent } from '../app/agents.ts';
-import { messageOf, request } from '../app/bridge.ts';
+import { request } from '../app/bridge.ts';
+import { useAttempt } from '../controls/attempt.ts';
+import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { leaveFor } from '../palette/leave.ts';
-import { submitOnEnter } from '../palette/submit-on-enter.ts';
 import { Changes } from './changes.tsx';
 import { TaskMark } from './task-row.tsx';
 
@@ -21,12 +22,8 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
   const { id, status_reason, detail, summary, reply, worktree } = task;
   const agent = useAgent(task.agent_id ?? undefined);
   const [prompt, setPrompt] = useState('');
-  const [problem, setProblem] = useState<string>();
+  const { attempt, problem } = useAttempt();
   const deciding = status_reason?.reason === 'decision_required';
-  const attempt = (action: Promise<unknown>): void => {
-    setProblem(undefined);
-    action.catch((error) => setProblem(messageOf(error)));
-  };
 
   return (
     <section className="task" aria-label="Task">
@@ -48,7 +45,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (prompt.trim()) attempt(request('tasks.followUp', { task: id, prompt }).then(() => setPrompt('')));
+          if (prompt.trim()) attempt(() => request('tasks.followUp', { task: id, prompt }).then(() => setPrompt('')));
         }}
       >
         {problem && <p role="alert">{problem}</p>}
@@ -63,7 +60,11 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
         )}
         <footer>
           {!isFinal(task) && (
-            <button type="button" className="button" onClick={() => attempt(request('tasks.cancel', { task: id }))}>
+            <button
+              type="button"
+              className="button"
+              onClick={() => attempt(() => request('tasks.cancel', { task: id }))}
+            >
               Cancel task
             </button>
           )}
@@ -72,7 +73,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
               type="button"
               className="button"
               title="Closes its pane too. The branch stays, and uncommitted work is never removed."
-              onClick={() => attempt(request('tasks.removeWorktree', { task: id }))}
+              onClick={() => attempt(() => request('tasks.removeWorktree', { task: id }))}
             >
               Remove worktree
             </button>
@@ -80,7 +81,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
           <span className="spacer" />
           {agent && (
             <button type="button" className={deciding ? 'button attention' : 'button'} onClick={() => leaveFor(agent)}>
-              Go to its pane
+              Go to the pane
             </button>
           )}
           {agent && !isFinal(task) && (

@@ -1,11 +1,13 @@
 /** A new task. Its agent starts in the background, so the keyboard goes back to where it was. */
 import { type ReactNode, useEffect, useState } from 'react';
 import { findProfiles, useAgents } from '../app/agents.ts';
-import { messageOf, request } from '../app/bridge.ts';
+import { request } from '../app/bridge.ts';
 import { announce } from '../app/toast.tsx';
-import { Choices } from '../palette/choices.tsx';
+import { useAttempt } from '../controls/attempt.ts';
+import { Choices } from '../controls/choices.tsx';
+import { FolderField, LineField, TextField } from '../controls/fields.tsx';
+import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { closePalette } from '../palette/pages.ts';
-import { submitOnEnter } from '../palette/submit-on-enter.ts';
 import { currentFolder } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
 
@@ -21,8 +23,7 @@ export function TaskForm(): ReactNode {
   const [cwd, setCwd] = useState(() => shortFolder(currentFolder()));
   const [place, setPlace] = useState('folder');
   const [branch, setBranch] = useState('');
-  const [starting, setStarting] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const { attempt, busy, problem } = useAttempt();
   const profile = chosen ?? profiles[0]?.id;
   useEffect(() => void findProfiles(), []);
 
@@ -39,52 +40,39 @@ export function TaskForm(): ReactNode {
       className="start-form"
       onSubmit={(event) => {
         event.preventDefault();
-        if (starting) return;
-        setStarting(true);
-        start().catch((error) => {
-          setProblem(messageOf(error));
-          setStarting(false);
-        });
+        attempt(start);
       }}
     >
       <h2>New task</h2>
-      <label className="field">
-        <span>Objective</span>
-        <textarea
-          data-autofocus
-          required
-          placeholder="What should be done?"
-          value={objective}
-          onChange={({ target }) => setObjective(target.value)}
-          onKeyDown={submitOnEnter}
-        />
-      </label>
+      <TextField
+        label="Objective"
+        data-autofocus
+        required
+        placeholder="What should be done?"
+        value={objective}
+        onChange={setObjective}
+        onKeyDown={submitOnEnter}
+      />
       <Choices
         legend="Agent"
         choices={profiles.map(({ id, label }) => ({ value: id, label }))}
         chosen={profile}
         onChoose={setChosen}
       />
-      <label className="field">
-        <span>Folder</span>
-        <input type="text" required value={cwd} onChange={({ target }) => setCwd(target.value)} />
-      </label>
+      <FolderField label="Folder" value={cwd} onChange={setCwd} />
       <Choices legend="Works in" choices={PLACES} chosen={place} onChoose={setPlace} />
       {place === 'worktree' && (
-        <label className="field">
-          <span>Branch</span>
-          <input
-            type="text"
-            placeholder="Optional: a name for the new branch"
-            value={branch}
-            onChange={({ target }) => setBranch(target.value)}
-          />
-        </label>
+        <LineField
+          label="Branch"
+          placeholder="Optional: a name for the new branch"
+          value={branch}
+          onChange={setBranch}
+        />
       )}
       {problem && <p role="alert">{problem}</p>}
       <footer>
         <span className="note">It runs in the background, and tells you when it needs you.</span>
-        <button type="submit" className="button primary" disabled={starting || !profile}>
+        <button type="submit" className="button primary" disabled={busy || !profile}>
           Start task <kbd>Enter</kbd>
         </button>
       </footer>

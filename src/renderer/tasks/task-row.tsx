@@ -1,6 +1,7 @@
-import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand, type LucideIcon } from 'lucide-react';
+import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { TaskState, TaskView } from '../../shared/tasks.ts';
+import { type Look, Mark } from '../controls/mark.tsx';
 import { openPalette } from '../palette/pages.ts';
 import { useTaskList } from './store.ts';
 
@@ -8,23 +9,17 @@ import { useTaskList } from './store.ts';
 const IN_SIDEBAR = 8;
 const TITLE_LENGTH = 120;
 
-const LOOKS: Record<TaskState, { word: string; Shape: LucideIcon; status: string }> = {
-  pending: { word: 'Pending', Shape: CircleDashed, status: 'waiting' },
-  working: { word: 'Working', Shape: CircleDot, status: 'working' },
-  input_required: { word: 'Needs input', Shape: Hand, status: 'needs_you' },
-  completed: { word: 'Completed', Shape: CircleCheck, status: 'completed' },
-  failed: { word: 'Failed', Shape: CircleX, status: 'failed' },
-  canceled: { word: 'Canceled', Shape: Ban, status: 'exited' },
+const LOOKS: Record<TaskState, Look> = {
+  pending: { word: 'Pending', Shape: CircleDashed },
+  working: { word: 'Working', Shape: CircleDot, tone: 'working' },
+  input_required: { word: 'Needs input', Shape: Hand, tone: 'attention' },
+  completed: { word: 'Completed', Shape: CircleCheck, tone: 'good' },
+  failed: { word: 'Failed', Shape: CircleX, tone: 'bad' },
+  canceled: { word: 'Canceled', Shape: Ban },
 };
 
 export function TaskMark({ task }: { task: TaskView }): ReactNode {
-  const { word, Shape, status } = LOOKS[task.state];
-  return (
-    <span className="status" data-status={status}>
-      <Shape />
-      <span>{word}</span>
-    </span>
-  );
+  return <Mark {...LOOKS[task.state]} />;
 }
 
 export function TaskRow({ task, current = false }: { task: TaskView; current?: boolean }): ReactNode {

@@ -57,7 +57,7 @@ function textOf(transfer: DataTransfer | null): string {
 
 function fromBase64(encoded: string): string {
   try {
-    return new TextDecoder().decode(Uint8Array.from(atob(encoded), (byte) => byte.charCodeAt(0)));
+    return new TextDecoder().decode(Uint8Array.fromBase64(encoded));
   } catch {
     return '';
   }

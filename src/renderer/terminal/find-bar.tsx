@@ -1,7 +1,7 @@
 /** Searches a terminal's screen and scrollback, from the newest line upwards. */
 import { CaseSensitive, ChevronDown, ChevronUp, X } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { usePage } from '../palette/pages.ts';
+import { useCovered } from '../palette/pages.ts';
 import type { TerminalView } from './terminal-view.ts';
 
 /** Outlines leave the text's own colours alone, and this blue and grey show on both themes. */
@@ -18,7 +18,7 @@ export function FindBar({ view, opened }: { view: TerminalView; opened: { text: 
   const [text, setText] = useState(opened.text);
   const [caseSensitive, setCaseSensitive] = useState(false);
   const [found, setFound] = useState({ resultIndex: -1, resultCount: 0 });
-  const covered = usePage((page) => page !== null);
+  const covered = useCovered();
   const served = useRef<object>(null);
 
   useEffect(() => {
@@ -31,7 +31,7 @@ export function FindBar({ view, opened }: { view: TerminalView; opened: { text: 
 
   useEffect(() => {
     const results = search.onDidChangeResults(setFound);
-    search.findPrevious(text, { caseSensitive, incremental: true, decorations: DECORATIONS });
+    search.findPrevious(text, { caseSensitive, decorations: DECORATIONS });
     return () => {
       results.dispose();
       search.clearDecorations();

@@ -1,15 +1,15 @@
 /** Plain addresses and OSC 8 links. A plain click belongs to the selection and the program, so it opens nothing. */
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { Terminal } from '@xterm/xterm';
-import { platform, request } from '../app/bridge.ts';
-import { complain } from '../app/toast.tsx';
+import { act } from '../app/act.ts';
+import { platform } from '../app/bridge.ts';
 
 const MAC = platform === 'darwin';
 
 export const OPEN_GESTURE = MAC ? '⌘-click' : 'Ctrl+click';
 
 export function openLink(url: string): void {
-  request('links.open', { url }).catch(complain);
+  act('links.open', { url });
 }
 
 /** `pointed` hears the target under the pointer, which for OSC 8 can differ from the text. */

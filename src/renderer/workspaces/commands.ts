@@ -20,17 +20,12 @@ import {
   Rows2,
   SquarePlus,
 } from 'lucide-react';
-import type { AgentView } from '../../shared/agents.ts';
 import type { Workspace } from '../../shared/layout.ts';
-import type { Action, Actions } from '../app/actions.ts';
+import { type Action, type Actions, onPane } from '../app/actions.ts';
 import { focusToward, stepTab, toggleZoom } from '../layout/moves.ts';
 import { closeWorkspace, newWorkspace, openShell, stepWorkspace } from './actions.ts';
 import { beginRenaming } from './renaming.tsx';
 import { currentWorkspace, openWorkspace, toggleSidebar, useWorkspaces } from './store.ts';
-
-function onPane(icon: LucideIcon, run: (active: AgentView) => void): Action {
-  return { icon, action: ({ active }) => active && (() => run(active)) };
-}
 
 function onWorkspace(icon: LucideIcon, run: (workspace: Workspace) => void, find = currentWorkspace): Action {
   return {

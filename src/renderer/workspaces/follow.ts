@@ -1,7 +1,8 @@
 /** Restores the workspaces, and then saves each change to them for as long as the page lives. */
+
+import { act } from '../app/act.ts';
 import { useAgents } from '../app/agents.ts';
 import { listen, request, tell } from '../app/bridge.ts';
-import { complain } from '../app/toast.tsx';
 import { activeAgent, refocusOnceClosed } from '../layout/dock.ts';
 import { usePlaces } from './places.ts';
 import { reconcile, useWorkspaces } from './store.ts';
@@ -16,7 +17,7 @@ export async function followWorkspaces(): Promise<void> {
 
   let followed = '';
   useWorkspaces.subscribe((changed) => {
-    request('layout.save', changed).catch(complain);
+    act('layout.save', changed);
     const folders = changed.workspaces.map(({ folder }) => folder);
     if (folders.join('\0') !== followed) tell('branches.follow', { folders });
     followed = folders.join('\0');

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { refocus } from '../layout/dock.ts';
-import { usePage } from '../palette/pages.ts';
+import { useCovered } from '../palette/pages.ts';
 
 /** The id of the workspace or agent that is being renamed. */
 const useRenaming = create<string | null>(() => null);
@@ -22,8 +22,7 @@ interface NameProps {
 
 export function Renamable({ id, name, label, onRename, children }: NameProps): ReactNode {
   const renaming = useRenaming((renamed) => renamed === id);
-  // Nothing behind the palette can take the keyboard.
-  const covered = usePage((page) => page !== null);
+  const covered = useCovered();
   if (!renaming || covered) return children;
 
   const finish = (text: string): void => {

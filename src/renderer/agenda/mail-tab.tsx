@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { Agenda } from '../../shared/agenda.ts';
 import type { AgentView } from '../../shared/agents.ts';
 import type { MessageView } from '../../shared/mail.ts';
+import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
-import { act } from './act.ts';
 import { Compose } from './controls.tsx';
 import { headline, shortTime } from './wording.ts';
 

@@ -1,11 +1,10 @@
-/** A pane's agenda: its queue, reminders and mail. Like the inspector, it lies over the terminal. */
-import { X } from 'lucide-react';
+/** A pane's agenda: its queue, reminders and mail. */
 import { type ReactNode, type Ref, useEffect, useState } from 'react';
 import type { Agenda } from '../../shared/agenda.ts';
 import type { AgentView } from '../../shared/agents.ts';
 import { OPERATOR } from '../../shared/mail.ts';
 import { listen, request } from '../app/bridge.ts';
-import { RowButton } from './controls.tsx';
+import { SidePanel } from '../pane/side-panel.tsx';
 import { MailTab } from './mail-tab.tsx';
 import { closeAgenda, showTab, type Tab } from './open.ts';
 import { QueueTab } from './queue-tab.tsx';
@@ -13,38 +12,27 @@ import { RemindersTab } from './reminders-tab.tsx';
 
 export function AgendaPanel({ agent, tab, ref }: { agent: AgentView; tab: Tab; ref: Ref<HTMLElement> }): ReactNode {
   const agenda = useAgenda(agent.id);
-  const close = (): void => closeAgenda(agent.id);
   const unread = agenda && [...agenda.inbox, ...agenda.yours].filter(({ read }) => !read);
   const tabs: [Tab, number | undefined, ReactNode][] = [
     ['Queue', agent.queue.depth, <QueueTab key="queue" agent={agent} />],
     ['Reminders', agenda?.reminders.length, agenda && <RemindersTab key="reminders" agent={agent} {...agenda} />],
     ['Mail', unread?.length, agenda && <MailTab key="mail" agent={agent} {...agenda} />],
   ];
+  const heading = tabs.map(([name, count]) => (
+    <button key={name} type="button" aria-current={name === tab} onClick={() => showTab(agent.id, name)}>
+      {name} {Boolean(count) && <small>{count}</small>}
+    </button>
+  ));
 
   return (
-    <aside
-      className="inspector agenda"
-      aria-label={`Agenda for ${agent.name}`}
-      ref={ref}
-      tabIndex={-1}
-      onKeyDown={({ key }) => key === 'Escape' && close()}
-    >
-      <header>
-        {tabs.map(([name, count]) => (
-          <button key={name} type="button" aria-current={name === tab} onClick={() => showTab(agent.id, name)}>
-            {name} {Boolean(count) && <small>{count}</small>}
-          </button>
-        ))}
-        <span className="spacer" />
-        <RowButton label="Close the agenda" Icon={X} run={close} />
-      </header>
+    <SidePanel name="Agenda" of={agent.name} heading={heading} ref={ref} onClose={() => closeAgenda(agent.id)}>
       {/* The tabs out of view stay mounted, and so keep what was typed into them. */}
       {tabs.map(([name, , content]) => (
         <div key={name} className="agenda-tab" hidden={name !== tab}>
           {content}
         </div>
       ))}
-    </aside>
+    </SidePanel>
   );
 }
 

@@ -1,6 +1,6 @@
 import { AlarmClock, ListOrdered, Mail, OctagonX, Pause, Play } from 'lucide-react';
+import { act } from '../app/act.ts';
 import type { Action, Actions } from '../app/actions.ts';
-import { act } from './act.ts';
 import { openAgenda, type Tab } from './open.ts';
 
 function opening(tab: Tab): Action['action'] {
@@ -14,7 +14,7 @@ function pausing(paused: boolean): Action['action'] {
       : undefined;
 }
 
-export const QUEUE_ACTIONS = {
+export const AGENDA_ACTIONS = {
   queue: { icon: ListOrdered, action: opening('Queue') },
   reminders: { icon: AlarmClock, action: opening('Reminders') },
   mail: { icon: Mail, action: opening('Mail') },

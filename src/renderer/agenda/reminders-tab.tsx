@@ -2,8 +2,8 @@ import { Pause, Play, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { ReminderView } from '../../shared/reminders.ts';
+import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
-import { act } from './act.ts';
 import { Compose, RowButton } from './controls.tsx';
 import { describeReminder, headline, UNIT_SECONDS, type Unit } from './wording.ts';
 

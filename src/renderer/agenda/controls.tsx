@@ -1,8 +1,8 @@
 /** What the agenda's three tabs have in common. */
 import type { LucideIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { messageOf } from '../app/bridge.ts';
-import { submitOnEnter } from '../palette/submit-on-enter.ts';
+import { useAttempt } from '../controls/attempt.ts';
+import { submitOnEnter } from '../controls/submit-on-enter.ts';
 
 interface RowButtonProps {
   label: string;
@@ -40,20 +40,12 @@ interface ComposeProps {
 /** Its text goes only once it has been taken. A refusal is shown under it. */
 export function Compose({ label, verb, initial, children, submit }: ComposeProps): ReactNode {
   const [text, setText] = useState(initial ?? '');
-  const [sending, setSending] = useState(false);
-  const [problem, setProblem] = useState<string>();
-  const isIdle = sending || text.trim() === '';
+  const { attempt, busy, problem } = useAttempt();
+  const isIdle = busy || text.trim() === '';
 
   const send = async (): Promise<void> => {
-    setSending(true);
-    try {
-      await submit(text);
-      setText((now) => (now === text ? '' : now));
-      setProblem(undefined);
-    } catch (error) {
-      setProblem(messageOf(error));
-    }
-    setSending(false);
+    await submit(text);
+    setText((now) => (now === text ? '' : now));
   };
 
   return (
@@ -61,7 +53,7 @@ export function Compose({ label, verb, initial, children, submit }: ComposeProps
       className="agenda-compose"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!isIdle) void send();
+        if (!isIdle) attempt(send);
       }}
     >
       <textarea

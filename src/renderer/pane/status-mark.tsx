@@ -1,0 +1,37 @@
+import {
+  Circle,
+  CircleDashed,
+  CircleHelp,
+  CirclePause,
+  CircleX,
+  Ellipsis,
+  Hand,
+  LoaderCircle,
+  Pencil,
+  Square,
+  SquareTerminal,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { AgentView } from '../../shared/agents.ts';
+import { type Look, Mark } from '../controls/mark.tsx';
+import { type Status, statusOf } from './status.ts';
+
+const LOOKS: Record<Status, Look> = {
+  exited: { word: 'Exited', Shape: Square },
+  needs_you: { word: 'Needs you', Shape: Hand, tone: 'attention' },
+  parked: { word: 'Parked', Shape: CirclePause, tone: 'attention' },
+  shell: { word: 'Shell', Shape: SquareTerminal },
+  working: { word: 'Working', Shape: LoaderCircle, tone: 'working' },
+  waiting: { word: 'Waiting', Shape: Ellipsis },
+  queue_paused: { word: 'Queue paused', Shape: CirclePause, tone: 'attention' },
+  unknown: { word: 'Unknown', Shape: CircleHelp },
+  draft: { word: 'Draft', Shape: Pencil },
+  settling: { word: 'Settling', Shape: CircleDashed },
+  failed: { word: 'Turn failed', Shape: CircleX, tone: 'bad' },
+  ready: { word: 'Ready', Shape: Circle, tone: 'ready' },
+};
+
+export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
+  const look = LOOKS[statusOf(agent)];
+  return <Mark {...look} word={agent.exit_code ? `${look.word} with ${agent.exit_code}` : look.word} />;
+}
