@@ -46,3 +46,21 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   expect(existsSync(worktree.path)).toBe(false);
   expect(git(desktop.folder, 'log', '-1', '--format=%s', 'backoff')).toBe('Back off');
 });
+
+test('a follow-up is sent once, however quickly Enter comes again', async ({ desktop }) => {
+  const { palette } = desktop;
+  const spec = { objective: 'Be slow', agent: { profile: 'practice', cwd: desktop.folder } };
+  await desktop.call('POST', '/tasks', spec);
+  await desktop.runCommand('Show the tasks');
+  await expect(palette.getByRole('region', { name: 'Task' })).toContainText('Working');
+  const [{ agent }] = (await desktop.call('GET', '/tasks')).body.tasks;
+  const field = palette.getByLabel('Follow-up');
+  await field.fill('Then explain it');
+  await field.evaluate(({ form }: HTMLTextAreaElement) => {
+    form?.requestSubmit();
+    form?.requestSubmit();
+  });
+  await expect(field).toHaveValue('');
+  const { requests } = (await desktop.call('GET', `/agents/${agent}/requests`)).body;
+  expect(JSON.stringify(requests).match(/Then explain it/g)).toHaveLength(1);
+});
