@@ -57,3 +57,15 @@ test('a snapshot keeps a hidden cursor, the mouse encoding, and margins from bef
   const { screen } = play('\x1b[?25l\x1b[?1006h\x1b[2;4r\x1b[?1049h\x1b[?1049l');
   expect(screen.serialize({ scrollback: true })).toBe('\x1b[2;4r\x1b[1;1H\x1b[?25l\x1b[?1006h');
 });
+
+test('a full-screen program that has been made smaller is saved as it shows, with its cursor', () => {
+  const screen = new Screen(30, 6);
+  const paint = (cols: number, rows: number) =>
+    Array.from({ length: rows }, (_, y) => `\x1b[${y + 1};1H\x1b[44m${String(y).repeat(cols)}`).join('');
+  screen.write(`\x1b[?1049h${paint(30, 6)}`);
+  screen.resize(10, 4);
+  screen.write(`${paint(10, 4)}\x1b[2;4H`);
+  const { lines, cursor } = screen.frame();
+  const saved = { provider: 'shell', cols: 10, rows: 4, title: '', ansi: screen.serialize({ scrollback: false }) };
+  expect(Screen.restore(saved).frame()).toMatchObject({ lines, cursor });
+});

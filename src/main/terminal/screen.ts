@@ -32,6 +32,12 @@ interface Internals {
     readonly coreMouseService: { readonly activeEncoding: string };
     /** The first and last rows that scroll, counted from 0. */
     readonly buffer: { readonly scrollTop: number; readonly scrollBottom: number };
+    readonly buffers: {
+      readonly alt: {
+        readonly lines: { get(y: number): { resize(cols: number, fill: unknown): void } | undefined };
+        getNullCell(): unknown;
+      };
+    };
   };
 }
 
@@ -90,6 +96,9 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   resize(cols: number, rows: number): void {
     this.#xterm.resize(cols, rows);
+    // xterm.js keeps what no longer fits in the alternate screen's rows, and the serializer would print it.
+    const { alt } = this.#xterm._core.buffers;
+    for (let y = 0; y < this.#xterm.buffer.alternate.length; y++) alt.lines.get(y)?.resize(cols, alt.getNullCell());
   }
 
   /** A program that is killed leaves its title and status behind, and they must not be taken for the next one's. */
@@ -123,8 +132,9 @@ export class Screen extends EventEmitter<ScreenEvents> {
     return [
       // The serializer leaves the program's current colours on, and they would flood the alternate screen.
       contents.replace(ALTERNATE_SCREEN, `\x1b[0m${ALTERNATE_SCREEN}`),
-      // Setting the margins sends the cursor home.
-      hasMargins ? `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r\x1b[${cursorY + 1};${cursorX + 1}H` : '',
+      hasMargins ? `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r` : '',
+      // Setting the margins sends the cursor home, and the serializer leaves it a column short after a full last row.
+      hasMargins || cursorX < this.#xterm.cols ? `\x1b[${cursorY + 1};${cursorX + 1}H` : '',
       coreService.isCursorHidden ? HIDE_CURSOR : '',
       coreMouseService.activeEncoding === 'SGR' ? SGR_MOUSE : '',
       program === null ? '' : `\x1b]7501;${program}\x07`,
