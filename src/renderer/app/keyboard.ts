@@ -1,6 +1,8 @@
 /** Runs commands from their keys and from the native menus. */
+import type { CommandId } from '../../shared/commands.ts';
 import { listen } from './bridge.ts';
 import { COMMANDS, runCommand } from './commands.ts';
+import { editOfPageText, inTextField } from './page-text.ts';
 import { commandFor } from './shortcuts.ts';
 
 /** Takes the commands' shortcuts before any terminal sees them, and follows the menus. Returns the way to stop. */
@@ -11,20 +13,18 @@ export function bindShortcuts(): () => void {
     // This also keeps the key from the native menu, which would run the command again.
     event.preventDefault();
     event.stopPropagation();
-    if (!event.repeat || COMMANDS[id].repeats) runCommand(id);
+    if (!event.repeat || COMMANDS[id].repeats) run(id);
   };
   window.addEventListener('keydown', take, true);
-  const stopMenus = listen('commands.run', ({ command }) => {
-    if (command === 'select_all' && inTextField()) document.execCommand('selectAll');
-    else runCommand(command);
-  });
+  const stopMenus = listen('commands.run', ({ command }) => run(command));
   return () => {
     window.removeEventListener('keydown', take, true);
     stopMenus();
   };
 }
 
-/** A terminal takes its keys through a text area too. */
-function inTextField(): boolean {
-  return document.activeElement?.matches('input, textarea:not(.xterm-helper-textarea)') ?? false;
+function run(command: CommandId): void {
+  const edit = editOfPageText(command);
+  if (edit) edit();
+  else runCommand(command);
 }

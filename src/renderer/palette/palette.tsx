@@ -11,6 +11,9 @@ import { closePalette, type Page, usePage } from './pages.ts';
 import { PromptForm } from './prompt-form.tsx';
 import { StartForm } from './start-form.tsx';
 
+/** What is typed on these pages goes with them, so a stray click beside one does not close it. */
+const HOLD_TYPING = new Set<Page['name']>(['start', 'new_task', 'tasks', 'recipe']);
+
 export function Palette(): ReactNode {
   const page = usePage();
   return page && <Modal key={page.name} page={page} />;
@@ -32,7 +35,7 @@ function Modal({ page }: { page: Page }): ReactNode {
       className="palette"
       aria-label={page.name === 'inbox' ? 'Inbox' : 'Command palette'}
       data-page={page.name}
-      closedby="any"
+      closedby={HOLD_TYPING.has(page.name) ? 'closerequest' : 'any'}
       onCancel={closePalette}
       onKeyDownCapture={screenKey}
     >

@@ -1,0 +1,56 @@
+import { expect, test } from './fixture.ts';
+import { openStandIn } from './stand-in.ts';
+
+test('copy and paste act on a card or the inbox that has the keyboard, and never on the terminal behind', async ({
+  desktop,
+}) => {
+  const { page } = desktop;
+  const { pane, agent } = await openStandIn(desktop);
+  agent.hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command: 'marmalade' } }).catch(() => {});
+  await pane.card.locator('pre').dblclick({ position: { x: 30, y: 16 } });
+  await desktop.press('copy');
+  await expect.poll(() => desktop.clipboard()).toBe('marmalade');
+
+  await desktop.press('paste');
+  await desktop.press('inbox');
+  await expect(page.getByRole('dialog', { name: 'Inbox' }).locator('pre')).toBeFocused();
+  await desktop.press('paste');
+  await page.keyboard.press('Escape');
+  await pane.keyboard.focus();
+  await page.keyboard.type('end');
+  await expect(pane.screen).toContainText('end');
+  await expect(pane.screen).not.toContainText('marmalade');
+});
+
+test('the menu selects, copies and pastes in the text field that has the keyboard', async ({ desktop }) => {
+  const choose = (command: string) =>
+    desktop.inMain(({ window }, command) => window.webContents.send('commands.run', { command }), command);
+  const pane = await desktop.startPractice('scout');
+  await desktop.press('queue');
+  const field = pane.root.getByLabel('Queue a prompt');
+  await field.fill('quince');
+  await choose('select_all');
+  await choose('copy');
+  await expect.poll(() => desktop.clipboard()).toBe('quince');
+  await desktop.page.keyboard.press('End');
+  await choose('paste');
+  await expect(field).toHaveValue('quincequince');
+});
+
+test('a click beside the palette closes its list, but not a form that would lose what was typed', async ({
+  desktop,
+}) => {
+  const { page, palette } = desktop;
+  await desktop.runCommand('New task');
+  await page.keyboard.type('A long objective');
+  await page.mouse.click(5, 400);
+  await page.keyboard.press('Tab');
+  await expect(palette.getByLabel('Objective')).toHaveValue('A long objective');
+  await page.keyboard.press('Escape');
+  await expect(palette).toBeHidden();
+
+  await desktop.press('palette');
+  await expect(palette).toBeVisible();
+  await page.mouse.click(5, 400);
+  await expect(palette).toBeHidden();
+});
