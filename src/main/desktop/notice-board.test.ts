@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { EMPTY_QUEUE } from '../../shared/requests.ts';
 import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
 import { isWanted } from './notice.ts';
 import { NoticeBoard } from './notice-board.ts';
@@ -7,12 +8,14 @@ const request = (id, needs_user = true) => ({ id, needs_user, title: 'Run', deta
 
 function setUp(hooks = 'active') {
   const board = new NoticeBoard();
-  const subject = ({ decisions = [], ...state } = {}) => ({
+  const subject = ({ decisions = [], queue = EMPTY_QUEUE, ...state } = {}) => ({
     lastMessage: 'Done.',
     view: {
       id: 'a1',
       name: 'api',
+      exit_code: null,
       decisions,
+      queue,
       state: {
         turn: { phase: 'ready' },
         last_turn: { result: 'success' },
@@ -152,4 +155,12 @@ test('a task’s news stands in for its turn’s, whichever comes first, and lea
   hear('task_changed', { state: 'completed', status_reason: null });
   end('success');
   expect(titles()).toEqual(['api completed its task']);
+});
+
+test('a queue that is held counts on the badge, as it does in the window', () => {
+  const { board, see } = setUp();
+  see({ queue: { ...EMPTY_QUEUE, paused: 'The turn failed.', depth: 1 } });
+  expect(board.count).toBe(1);
+  see({ queue: { ...EMPTY_QUEUE, depth: 1 } });
+  expect(board.count).toBe(0);
 });

@@ -1,5 +1,6 @@
 /** The rules of attention, with no I/O: which notices stand now, and which agents have unread news. */
 import type { AgentView } from '../../shared/agents.ts';
+import { needsUser } from '../../shared/attention.ts';
 import type { RecordedEvent } from '../../shared/events.ts';
 import {
   decisionNotice,
@@ -51,7 +52,7 @@ export class NoticeBoard {
 
   see(subject: Subject): void {
     const { id, decisions, state } = subject.view;
-    if (state.parked_submission || decisions.some(({ needs_user }) => needs_user)) this.#waiting.add(id);
+    if (needsUser(subject.view)) this.#waiting.add(id);
     else this.#waiting.delete(id);
     this.#withdraw(id, ({ decision }) => decision !== undefined && !decisions.some((each) => each.id === decision));
     for (const decision of decisions) {

@@ -1,12 +1,12 @@
 import { ArrowDown, ArrowUp, Pause, Pencil, Play, RotateCw, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { queueIsHeld } from '../../shared/attention.ts';
 import type { RequestChange, RequestView } from '../../shared/requests.ts';
 import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { reveal } from '../layout/dock.ts';
-import { queueIsHeld } from '../pane/status.ts';
 import { Compose, RowButton } from './controls.tsx';
 import { describeEntry } from './wording.ts';
 

@@ -1,7 +1,7 @@
 import { CirclePause, ListOrdered } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { queueIsHeld } from '../pane/status.ts';
+import { queueIsHeld } from '../../shared/attention.ts';
 import { openAgenda } from './open.ts';
 
 /** One line over the terminal's corner, while something waits or the queue is paused. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { needsUser } from '../pane/status.ts';
+import { needsUser } from '../../shared/attention.ts';
 import { MenuButton } from '../settings/menu-button.tsx';
 import { Place } from '../workspaces/place.tsx';
 import { currentWorkspace, useWorkspaces } from '../workspaces/store.ts';

@@ -1,6 +1,6 @@
 /** Where the one key leads. */
 import type { AgentView } from '../../shared/agents.ts';
-import { needsUser } from '../pane/status.ts';
+import { needsUser } from '../../shared/attention.ts';
 
 /** The panes that wait for the user come first, then those with unread news, and then round again. */
 export function nextInLine(

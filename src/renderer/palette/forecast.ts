@@ -1,8 +1,8 @@
 /** What would become of a prompt now, in plain words. */
 import type { AgentView } from '../../shared/agents.ts';
+import { hasCard } from '../../shared/attention.ts';
 import type { Manner } from '../../shared/palette.ts';
 import type { Verdict } from '../../shared/prompts.ts';
-import { hasCard } from '../pane/status.ts';
 
 export interface Forecast {
   outcome: 'send' | 'wait' | 'refuse';

@@ -1,7 +1,7 @@
 import type { AgentView } from '../../shared/agents.ts';
+import { hasCard, queueIsHeld } from '../../shared/attention.ts';
 import { openAgenda } from '../agenda/open.ts';
 import { reveal } from '../layout/dock.ts';
-import { hasCard, queueIsHeld } from '../pane/status.ts';
 import { closePalette } from './pages.ts';
 
 /** Closes the palette and goes to a pane: to its card if it has one, where a stray key cannot answer the dialog. */

@@ -1,6 +1,7 @@
 /** One agent's terminal, with whatever waits for the user laid over it. */
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { hasCard, needsUser } from '../../shared/attention.ts';
 import { useAgendaTab } from '../agenda/open.ts';
 import { AgendaPanel } from '../agenda/panel.tsx';
 import { QueueStrip } from '../agenda/strip.tsx';
@@ -12,7 +13,6 @@ import { TerminalSurface } from '../terminal/surface.tsx';
 import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
 import { Cards } from './cards.tsx';
 import { ExitBar } from './exit-bar.tsx';
-import { hasCard, needsUser } from './status.ts';
 
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const cards = useRef<HTMLDivElement>(null);

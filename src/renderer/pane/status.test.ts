@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { missingFence, needsUser, statusOf } from './status.ts';
+import { needsUser } from '../../shared/attention.ts';
+import { missingFence, statusOf } from './status.ts';
 
 const agent = ({ phase = 'ready', stable = true, hooks = 'active', ...rest }) => ({
   is_agent: true,

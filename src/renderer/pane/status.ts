@@ -1,5 +1,6 @@
 /** An agent's state, as one word. */
 import type { AgentView } from '../../shared/agents.ts';
+import { queueIsHeld } from '../../shared/attention.ts';
 import type { HookChannelState } from '../../shared/state.ts';
 
 export type Status =
@@ -30,19 +31,6 @@ export function statusOf(agent: AgentView): Status {
   if (!state.stability.stable) return 'settling';
   if (state.turn.phase === 'unknown') return 'unknown';
   return state.last_turn.result === 'known_failure' ? 'failed' : 'ready';
-}
-
-export function needsUser(agent: AgentView): boolean {
-  return hasCard(agent) || queueIsHeld(agent);
-}
-
-/** Something in its queue goes nowhere until the user says so. */
-export function queueIsHeld({ queue }: AgentView): boolean {
-  return (queue.paused !== null && queue.depth > 0) || queue.entries.some(({ state }) => state === 'uncertain');
-}
-
-export function hasCard(agent: AgentView): boolean {
-  return ['needs_you', 'parked'].includes(statusOf(agent));
 }
 
 export const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> = {

@@ -1,11 +1,11 @@
 /** One workspace in the sidebar. Drag it to reorder, and drag one of its agents to another workspace to move it. */
 import { ListOrdered, X } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactNode, useState } from 'react';
+import { needsUser } from '../../shared/attention.ts';
 import type { Workspace } from '../../shared/layout.ts';
 import { useAgent, useAgents } from '../app/agents.ts';
 import { useUnread } from '../attention/unread.ts';
 import { refocus, reveal, useActiveAgent } from '../layout/dock.ts';
-import { needsUser } from '../pane/status.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { closeWorkspace } from './actions.ts';
 import { Place } from './place.tsx';

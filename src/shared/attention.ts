@@ -1,0 +1,16 @@
+/** What needs the user. A pane's ring, the toolbar's count and the app's badge all go by this. */
+import type { AgentView } from './agents.ts';
+
+export function needsUser(agent: AgentView): boolean {
+  return hasCard(agent) || queueIsHeld(agent);
+}
+
+/** A decision or a parked prompt waits in its pane. */
+export function hasCard({ exit_code, decisions, state }: AgentView): boolean {
+  return exit_code === null && (decisions.some(({ needs_user }) => needs_user) || Boolean(state.parked_submission));
+}
+
+/** Something in its queue goes nowhere until the user says so. */
+export function queueIsHeld({ queue }: AgentView): boolean {
+  return (queue.paused !== null && queue.depth > 0) || queue.entries.some(({ state }) => state === 'uncertain');
+}
