@@ -77,3 +77,5 @@ export type AgentEvent =
 export type InterlockEvent = AgentEvent & { agent: string; agent_id: string };
 
 export type RecordedEvent = InterlockEvent & { id: number; time: string };
+
+export type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;

@@ -15,6 +15,8 @@ export const STOPPED_BECAUSE: Record<ParkReason, string> = {
   handed_back: 'the agent handed it back',
 };
 
+export const KEY_ACTIONS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
+
 export function describeSubmission(state: SubmissionState, agent: string): string {
   return {
     confirmed: `Sent to ${agent}.`,

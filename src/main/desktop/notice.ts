@@ -1,10 +1,10 @@
 /** What each native notification says. */
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
-import type { AgentEvent, InterlockEvent } from '../../shared/events.ts';
+import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { STOPPED_BECAUSE } from '../../shared/wording.ts';
+import { KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
 export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
 
@@ -22,10 +22,8 @@ export interface Notice {
   keptUntil?: number;
 }
 
-type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;
 export type TurnEnd = EventOf<'turn_ended'>;
 
-const KEYS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
 /** About what a banner has room for. The whole text is in the pane. */
 const EXCERPT_LENGTH = 240;
 
@@ -84,7 +82,7 @@ export function refusalNotice(event: InterlockEvent): Notice | null {
   } as const;
   const because = `because ${STOPPED_BECAUSE[reason]}`;
   if (!isPrompt) {
-    const title = `${KEYS[event.action]} held back: ${event.agent} is busy`;
+    const title = `${KEY_ACTIONS[event.action]} held back: ${event.agent} is busy`;
     return { ...about, title, body: `Interlock stopped ${because}. Nothing was pasted.` };
   }
   return {

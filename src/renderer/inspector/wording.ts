@@ -1,16 +1,14 @@
 /** The record, in plain words. */
-import type { AgentEvent } from '../../shared/events.ts';
+import type { AgentEvent, EventOf } from '../../shared/events.ts';
 import type { SubmissionState } from '../../shared/prompts.ts';
 import type { TrackedState } from '../../shared/state.ts';
-import { STOPPED_BECAUSE } from '../../shared/wording.ts';
+import { KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
 export interface Description {
   text: string;
   note?: string | null;
   tone?: 'asks' | 'trouble';
 }
-
-type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;
 
 const RESULTS = { success: 'finished', interrupted: 'interrupted', known_failure: 'failed', none: 'ended' };
 const WITNESSES = {
@@ -35,7 +33,6 @@ const SUBMISSIONS: Record<SubmissionState, Description> = {
   discarded: { text: 'Prompt discarded' },
   taken_over: { text: 'You took over the prompt' },
 };
-const KEYS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
 const CALLERS = new Map([
   ['window', 'the window'],
   ['gateway', 'the gateway'],
@@ -78,10 +75,10 @@ export function describeEvent(event: AgentEvent): Description {
       return { text: `Prompt from ${senderOf(event)} refused`, note, tone: 'trouble' };
     }
     case 'control_keys_sent':
-      return { text: `${KEYS[event.action]} from ${nameOf(event.caller)} sent` };
+      return { text: `${KEY_ACTIONS[event.action]} from ${nameOf(event.caller)} sent` };
     case 'control_keys_refused':
       return {
-        text: `${KEYS[event.action]} from ${nameOf(event.caller)} refused`,
+        text: `${KEY_ACTIONS[event.action]} from ${nameOf(event.caller)} refused`,
         note: event.detail,
         tone: 'trouble',
       };
