@@ -26,6 +26,12 @@ test.each([
   ['id: two', 'id: one', 9, '"one" already names'],
   ['    prompt: Go on.\n', '', 9, 'prompt: it is missing'],
   ['Go on.', '{{ inputs.who }}', 11, 'in quotes'],
+  ['Go on.', '{{ inputs.who }} next', 11, 'in quotes'],
+  ['Go on.', 'Note: go on', 11, 'in quotes'],
+  ['Go on.', '!urgent Go on', 11, '!urgent. Put the text in quotes'],
+  ['Go on.', '*now*', 11, '"*now*" names no anchor'],
+  ['Go on.', 'Fix issue #12 now', 11, '"#" begins a comment'],
+  ['Go on.', 'Go on.\n---\nsteps: []', 12, 'one recipe'],
   ['Second line.', '{{ inputs.constructor }}', 8, 'there is no input "constructor"'],
   ['Second line.', '{{ steps.two.reply }}', 8, '"two" does not come before'],
   ['Second line.', '{{ steps.six.reply }}', 8, 'there is no step "six"'],
@@ -33,9 +39,19 @@ test.each([
   ['Second line.', '{{ inputs.who', 8, 'not closed'],
   ['to: one\n    prompt: Go on.', 'to: who\n    after: []\n    prompt: See {{steps.one.reply}}', 12, 'does not wait'],
 ])('%j written as %j is an error on line %i', (right, wrong, line, cause) => {
-  for (const lineEnd of ['\n', '\r\n']) {
+  for (const lineEnd of ['\n', '\r\n', '\r']) {
     expect(parseRecipe('a.yaml', GOOD.replace(right, wrong).replaceAll('\n', lineEnd))).toEqual({
       errors: [{ file: 'a.yaml', line, message: expect.stringContaining(cause) }],
     });
   }
+});
+
+test.each([
+  ['Go on. # 2 of 2', 'Go on.'],
+  ['"Fix issue #12" #1', 'Fix issue #12'],
+  ['|-\n      !urgent: *fix* #12', '!urgent: *fix* #12'],
+])('the prompt %j is read as %j', (written, text) => {
+  expect(parseRecipe('a.yaml', GOOD.replace('Go on.', written)).recipe.steps[1].prompt).toEqual([
+    { kind: 'text', text },
+  ]);
 });

@@ -3,10 +3,13 @@ import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } fr
 import type { z } from 'zod';
 import type { RecipeError } from '../../../shared/recipes.ts';
 import { type Fault, faultsOf, Recipe } from './recipe.ts';
+import { syntaxFaultOf } from './syntax.ts';
 
 export type Parsed = { recipe: Recipe } | { errors: RecipeError[] };
 
-export function parseRecipe(file: string, text: string): Parsed {
+export function parseRecipe(file: string, source: string): Parsed {
+  // YAML counts a lone CR as a line end, and the library does not.
+  const text = source.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
   const at = (offset: number, message: string): RecipeError => ({
@@ -14,8 +17,8 @@ export function parseRecipe(file: string, text: string): Parsed {
     line: lineCounter.linePos(offset).line,
     message,
   });
-  const [syntax] = document.errors;
-  if (syntax) return { errors: [at(syntax.pos[0], syntax.message)] };
+  const syntax = syntaxFaultOf(document, text);
+  if (syntax) return { errors: [at(syntax.offset, syntax.message)] };
 
   const { data: recipe, error } = Recipe.safeParse(document.toJS(), { reportInput: true });
   const faults = recipe ? faultsOf(recipe) : error.issues.flatMap(faultsIn);

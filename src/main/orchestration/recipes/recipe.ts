@@ -46,12 +46,7 @@ export const Recipe = z
     ...recipe,
     steps: steps.map(({ after, prompt, ...step }, index) => ({
       ...step,
-      after:
-        after ??
-        steps
-          .slice(0, index)
-          .slice(-1)
-          .map(({ id }) => id),
+      after: after ?? steps.slice(Math.max(0, index - 1), index).map(({ id }) => id),
       prompt: parseTemplate(prompt),
     })),
   }));
