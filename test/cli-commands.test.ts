@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmdirSync, writeFileSync } from 'node:fs';
+import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
@@ -170,6 +171,59 @@ test('wrong arguments give 2, and a stopped Interlock gives 7, even in the middl
   await gateway.core.close();
   expect(await following).toMatchObject({ status: 7, stderr: 'interlock: Interlock has stopped.\n' });
   expect(await cli('list')).toMatchObject({ status: 7, stderr: expect.stringContaining('not running') });
+});
+
+test('a date that does not exist, an unknown kind of event and a misspelt subcommand are refused', async ({
+  gateway,
+}) => {
+  for (const [args, cause] of [
+    ['reminder add api hello --at 2099-02-31T09:00', 'Give a date and time'],
+    ['events --kind turn_end', 'turn_ended'],
+    ['queue cancle api req_1', "unknown command 'queue cancle'"],
+  ]) {
+    expect(await cliOf(gateway)(...args.split(' '))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(cause),
+    });
+  }
+});
+
+test('the common options may stand before, between or after the names', async ({ gateway }) => {
+  const cli = cliOf({ ...gateway, dataDir: join(gateway.home, 'unused') });
+  const common = ['--json', '--data-dir', gateway.dataDir];
+  for (const args of [
+    [...common, 'queue', 'list'],
+    ['queue', ...common, 'list'],
+    ['queue', 'list', ...common],
+    ['queue', '--all', ...common],
+  ]) {
+    expect(await cli(...args).json()).toEqual({ queues: [] });
+  }
+});
+
+test('a command that needs no folder works in one that has been deleted', async ({ gateway }) => {
+  const listing = cliOf(gateway)('list', '--json');
+  rmdirSync(gateway.cwd);
+  expect(await listing).toMatchObject({ status: 0, stdout: '{"agents":[]}\n' });
+});
+
+test('a gateway.json that is damaged, or leads to another program, gives 7', async ({ gateway }) => {
+  const stranger = createHttpServer((_request, response) => response.writeHead(404).end('<html>')).listen(
+    0,
+    '127.0.0.1',
+  );
+  await once(stranger, 'listening');
+  const stale = JSON.stringify({ url: `http://127.0.0.1:${stranger.address().port}`, token: 'old' });
+  const results = [];
+  for (const text of [stale, stale.slice(0, 9)]) {
+    writeFileSync(join(gateway.dataDir, 'gateway.json'), text);
+    results.push(await cliOf(gateway)('list'));
+  }
+  stranger.close();
+  expect(results).toMatchObject([
+    { status: 7, stderr: expect.stringContaining('another program answers') },
+    { status: 7, stderr: expect.stringContaining('gateway.json is damaged') },
+  ]);
 });
 
 test('doctor, with nothing running, finds an untested version and hooks that are off', async ({

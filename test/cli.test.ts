@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { CLI } from './support/cli.ts';
 
-const CLI = join(import.meta.dirname, '../src/cli/index.ts');
 const COMPOSER = '╭──────────╮\r\n│ › hello  │\r\n╰──────────╯\r\n  footer\x1b[2A';
 const SCREEN = JSON.stringify({ provider: 'practice', cols: 40, rows: 10, ansi: COMPOSER });
 

@@ -1,18 +1,15 @@
-import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, type TestContext } from 'vitest';
+import { CLI, CLI_ENV } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
-import { APP_ROOT } from './support/gateway.ts';
 import { pasted, startStandIn } from './support/stand-in.ts';
 
 /** Starts `interlock mcp`, and gives a way to call its tools. */
 async function connect(env: Record<string, string>, onTestFinished: TestContext['onTestFinished']) {
   const client = new Client({ name: 'test', version: '0' });
-  const args = [join(APP_ROOT, 'src/cli/index.ts'), 'mcp'];
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, env: { ELECTRON_RUN_AS_NODE: '1', ...env } }),
-  );
+  const args = [CLI, 'mcp'];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args, env: { ...CLI_ENV, ...env } }));
   onTestFinished(() => client.close());
   return async (name: string, input = {}) =>
     JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);

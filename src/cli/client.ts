@@ -12,7 +12,7 @@ import type { RecordedEvent } from '../shared/events.ts';
 import type { ErrorCode, RefusalDetails } from '../shared/prompts.ts';
 import { Refusal } from '../shared/refusal.ts';
 
-export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 /** `events_missed` stands for those that the gateway no longer holds. */
 export type FeedEvent = RecordedEvent | { kind: 'events_missed'; count: number };
@@ -25,6 +25,8 @@ export class NotRunning extends Refusal {
 }
 
 const HOW_TO_START = 'Start it with `interlock` or `interlock serve`.';
+/** A crash leaves gateway.json behind, and its port is then free for any program. */
+const STRANGER = `Interlock is not running, and another program answers at its address. ${HOW_TO_START}`;
 
 interface Address {
   url: string;
@@ -60,12 +62,10 @@ export class Client {
     }
   }
 
-  /** The events after the one with this id, or from the first `next()` on. It ends only by throwing or by `break`. */
-  async *events(after?: number, signal?: AbortSignal): AsyncGenerator<FeedEvent, never> {
-    return yield* await this.subscribe(after, signal);
-  }
-
-  /** As `events`, but whatever happens once this has resolved is sure to be among them. */
+  /**
+   * The events after the one with this id, or else all that happen once this has resolved. They end only by throwing or
+   * by `break`.
+   */
   async subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FeedEvent, never>> {
     const headers = after === undefined ? {} : { 'last-event-id': String(after) };
     try {
@@ -91,16 +91,20 @@ export class Client {
     });
     if ((response.statusCode ?? 0) < 400) return response;
     const { detail } = (await json(response)) as {
-      detail: { error_code: ErrorCode; detail: string; details: RefusalDetails };
+      detail?: { error_code?: ErrorCode; detail: string; details: RefusalDetails };
     };
+    if (!detail?.error_code) throw new NotRunning(STRANGER);
     throw new Refusal(detail.error_code, detail.detail, detail.details);
   }
 }
 
 function publishedAddress(dataDir: string): Address {
+  const file = join(dataDir, 'gateway.json');
   try {
-    return JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8')) as Address;
+    return JSON.parse(readFileSync(file, 'utf8')) as Address;
   } catch (error) {
+    if (error instanceof SyntaxError)
+      throw new NotRunning(`${file} is damaged. Interlock writes it anew when it starts.`);
     if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
     throw new NotRunning(`Interlock is not running in ${dataDir}. ${HOW_TO_START}`);
   }
@@ -122,6 +126,7 @@ async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): Async
 
 function explained(error: unknown, signal?: AbortSignal): unknown {
   if (signal?.aborted) return signal.reason;
+  if (error instanceof SyntaxError) return new NotRunning(STRANGER);
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'ECONNREFUSED') return new NotRunning(`Interlock is not running. ${HOW_TO_START}`);
   if (code === 'ECONNRESET' || code === 'EPIPE') return new NotRunning('Interlock has stopped.');

@@ -1,6 +1,6 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { RecordedEvent } from '../shared/events.ts';
-import { connect } from './client.ts';
+import { connect, type FeedEvent } from './client.ts';
 import { type CommonOptions, gatewayCommand, parseCount, parseSeconds, timeoutOption } from './options.ts';
 import { columns, localTime, print } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';
@@ -18,6 +18,33 @@ interface EventsOptions extends CommonOptions, WaitOptions {
   readonly count?: number;
 }
 
+/** A misspelt kind would be waited for without end. The compiler keeps this list whole. */
+const KINDS = Object.keys({
+  agent_started: true,
+  agent_exited: true,
+  agent_closed: true,
+  agent_adopted: true,
+  agent_left: true,
+  program_notified: true,
+  turn_started: true,
+  turn_ended: true,
+  hook_channel_changed: true,
+  decision_opened: true,
+  decision_closed: true,
+  control_prompt_submitted: true,
+  control_prompt_refused: true,
+  control_keys_refused: true,
+  control_keys_sent: true,
+  submission_changed: true,
+  request_changed: true,
+  reminder_due: true,
+  mail_sent: true,
+  task_changed: true,
+  recipe_step_queued: true,
+  admission_mismatch: true,
+  events_missed: true,
+} satisfies Record<FeedEvent['kind'], true>);
+
 export function eventsCommand(): Command {
   return gatewayCommand(
     'events',
@@ -27,7 +54,7 @@ export function eventsCommand(): Command {
   )
     .option('--since <id|time>', 'begin after the event with this id, or as far back as 10m or 2h', parseSince)
     .option('--agent <agent>', "only this agent's events")
-    .option('--kind <kind...>', 'only events of these kinds')
+    .addOption(new Option('--kind <kind...>', 'only events of these kinds').choices(KINDS))
     .option('-n, --count <count>', 'end after this many', parseCount)
     .addOption(timeoutOption())
     .action(follow);
@@ -43,7 +70,7 @@ function follow(options: EventsOptions): Promise<void> {
   const client = connect(options);
   let left = options.count ?? Infinity;
   return waiting(client, options, { what: 'events' }, async (signal) => {
-    for await (const event of client.events(options.since?.id, signal)) {
+    for await (const event of await client.subscribe(options.since?.id, signal)) {
       if (event.kind === 'events_missed') {
         print(options, event, `(${event.count} earlier events are no longer held)`);
       } else if (isWanted(event, options)) {

@@ -43,9 +43,9 @@ ${Object.values(EXITS)
 const program = withCommonOptions(new Command('interlock').description(manifest.description).version(manifest.version))
   .enablePositionalOptions()
   .addHelpText('after', AFTERWORD)
-  // The common options may also come before the command's name.
-  .hook('preAction', (root, command) => {
-    for (const [name, value] of Object.entries(root.opts())) command.setOptionValue(name, value);
+  // The common options may also come before the name of a command or subcommand.
+  .hook('preAction', (_root, command) => {
+    for (const [name, value] of Object.entries(command.optsWithGlobals())) command.setOptionValue(name, value);
   });
 for (const [heading, commands] of Object.entries(GROUPS)) {
   for (const command of commands) program.addCommand(command.helpGroup(heading));

@@ -1,5 +1,4 @@
 /** The options and arguments that several commands share. */
-import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { dataDirOption } from './data-dir-option.ts';
 import type { OutputOptions } from './output.ts';
@@ -30,11 +29,13 @@ export function withCommonOptions(command: Command): Command {
 
 /** With no subcommand named, the first one runs. */
 export function group(name: string, description: string, subcommands: Command[]): Command {
-  const command = new Command(name).description(description);
+  const command = withCommonOptions(new Command(name).description(description)).enablePositionalOptions();
   for (const [index, subcommand] of subcommands.entries()) command.addCommand(subcommand, { isDefault: index === 0 });
-  return command.hook('preSubcommand', ({ args: [word] }, chosen) => {
-    const stray = word !== undefined && !word.startsWith('-') && word !== chosen.name();
-    if (!stray || chosen.registeredArguments.length > 0) return;
+  return command.hook('preSubcommand', ({ args }, chosen) => {
+    const [word] = args;
+    const words = args.slice(0, chosen.registeredArguments.length + 1).filter((arg) => !arg.startsWith('-'));
+    // More words than the default command takes begin with a misspelt name.
+    if (word === chosen.name() || words.length <= chosen.registeredArguments.length) return;
     const known = subcommands.map((subcommand) => subcommand.name()).join(', ');
     command.error(`unknown command '${name} ${word}'. Its commands are ${known}.`);
   });
@@ -44,11 +45,12 @@ export function fileOption(what: string): Option {
   return new Option('-f, --file <path>', `read ${what} from a UTF-8 file`);
 }
 
-/** The gateway would take a relative folder from the home folder, and a person takes it from where they stand. */
+/**
+ * Its value is for the command to resolve: the gateway would take a relative folder from the home folder, and the
+ * current folder may have been deleted, which must not stop the commands that have no use for it.
+ */
 export function cwdOption(description: string): Option {
-  return new Option('--cwd <dir>', description)
-    .default(process.cwd(), 'the current folder')
-    .argParser((dir) => resolve(dir));
+  return new Option('--cwd <dir>', description).default('.', 'the current folder');
 }
 
 export function timeoutOption(): Option {

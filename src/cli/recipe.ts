@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { spelt } from '../shared/hidden-characters.ts';
@@ -60,7 +61,7 @@ function collectInput(text: string, inputs: Record<string, string> = {}): Record
 }
 
 async function list(options: RecipeOptions): Promise<void> {
-  const found = await connect(options).call<RecipeList>('GET', path`/v1/recipes?cwd=${options.cwd}`);
+  const found = await connect(options).call<RecipeList>('GET', path`/v1/recipes?cwd=${resolve(options.cwd)}`);
   const rows = found.recipes.map(({ name, origin, needs_approval, inputs, title }) => [
     name,
     needs_approval ? `${origin} (not approved)` : origin,
@@ -72,7 +73,7 @@ async function list(options: RecipeOptions): Promise<void> {
 }
 
 function preview(client: Client, name: string, { input, cwd }: RecipeOptions): Promise<RecipePreview> {
-  return client.call('POST', path`/v1/recipes/${name}/preview`, { inputs: input, cwd });
+  return client.call('POST', path`/v1/recipes/${name}/preview`, { inputs: input, cwd: resolve(cwd) });
 }
 
 function describePreview({ recipe, steps, digest }: RecipePreview): string {
@@ -86,7 +87,7 @@ function describePreview({ recipe, steps, digest }: RecipePreview): string {
 async function run(name: string, options: RunOptions): Promise<void> {
   const client = connect(options);
   const approve = options.approve ?? (await askApproval(await preview(client, name, options), options));
-  const request = { inputs: options.input, cwd: options.cwd, approve };
+  const request = { inputs: options.input, cwd: resolve(options.cwd), approve };
   const started = await client.call<RunView>('POST', path`/v1/recipes/${name}/run`, request);
   if (!options.wait) return print(options, started, `Started ${started.id}.`);
 

@@ -41,10 +41,11 @@ export function reminderCommand(): Command {
   ]);
 }
 
-/** `Date` would make something of almost any text, and takes a date with no time as UTC. */
+/** `Date` would make something of almost any text, even 31 February, and takes a date with no time as UTC. */
 function parseDate(text: string): string {
-  const date = new Date(/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) ? text : Number.NaN);
-  if (date.getTime() > Date.now()) return date.toISOString();
+  const [, day = '', ofMonth] = /^(\d{4}-\d\d-(\d\d))[T ]\d\d:\d\d/.exec(text) ?? [];
+  const date = new Date(text);
+  if (new Date(day).getUTCDate() === Number(ofMonth) && date.getTime() > Date.now()) return date.toISOString();
   throw new InvalidArgumentError(
     'Give a date and time to come, such as 2030-01-31T09:00. It is local unless it names a zone.',
   );

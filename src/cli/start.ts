@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { AgentSpec } from '../shared/agents.ts';
 import { connect } from './client.ts';
@@ -45,7 +46,7 @@ export function withAgentOptions(command: Command): Command {
 }
 
 export function specOf({ name, cwd, headless, allowUnaskedTools }: AgentOptions): AgentSpec {
-  return { name, cwd, headless, allow_unasked_tools: allowUnaskedTools };
+  return { name, cwd: resolve(cwd), headless, allow_unasked_tools: allowUnaskedTools };
 }
 
 /** Commander drops the `--`, so only the process's own arguments tell a profile from a command. */

@@ -21,7 +21,7 @@ export async function readText(what: string, argument: string | undefined, { fil
 async function readSource(file: string): Promise<string> {
   try {
     const bytes = await (file === '-' ? buffer(process.stdin) : readFile(file));
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replaceAll('\r\n', '\n').replace(/\n$/, '');
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n').replace(/\n$/, '');
   } catch (error) {
     throw new Failure('usage', `Cannot read ${file === '-' ? 'standard input' : file}: ${(error as Error).message}`);
   }

@@ -32,7 +32,7 @@ export type RecipeList = z.infer<typeof RecipeList>;
 
 export const RunRequest = z.object({
   inputs: z
-    .record(z.string(), z.union([z.string(), z.array(z.string())]))
+    .record(z.string(), z.union([z.string(), z.array(z.string())], 'expected text, or a list of names'))
     .default({})
     .describe('By name. Several agents or profiles are a list, or one text with commas between them'),
   cwd: z.string().optional().describe("Where the project's recipes are looked for, and where new agents start"),
@@ -69,7 +69,7 @@ export const RunTurn = z.object({
 export type RunTurn = z.infer<typeof RunTurn>;
 
 /** Nothing more happens to a run in one of these. An `interrupted` one was under way when Interlock stopped. */
-export const FinalRunState = z.enum(['completed', 'failed', 'canceled', 'interrupted']);
+const FinalRunState = z.enum(['completed', 'failed', 'canceled', 'interrupted']);
 
 export const RunStep = z.object({
   id: z.string(),

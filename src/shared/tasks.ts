@@ -13,13 +13,16 @@ export const NewTask = z.object({
   objective: z.string().min(1).describe('The first prompt. One line on how to report is added after it'),
   agent: AgentSpec.describe('The agent to start, as for POST /v1/agents'),
   worktree: z
-    .union([
-      z.boolean(),
-      z.object({
-        branch: z.string().min(1).optional().describe('A branch that does not exist yet'),
-        base: z.string().min(1).optional().describe("Where the branch starts: the folder's HEAD by default"),
-      }),
-    ])
+    .union(
+      [
+        z.boolean(),
+        z.object({
+          branch: z.string().min(1).optional().describe('A branch that does not exist yet'),
+          base: z.string().min(1).optional().describe("Where the branch starts: the folder's HEAD by default"),
+        }),
+      ],
+      'expected true, false or {branch?, base?}',
+    )
     .optional()
     .describe("Work in a new git worktree of the agent's folder"),
   client_request_id: z

@@ -1,4 +1,4 @@
-/** Words that the window and its notifications share. */
+/** Words that the window, its notifications and the command line share. */
 import type { SubmissionState } from './prompts.ts';
 import { Refusal } from './refusal.ts';
 import type { ParkReason } from './state.ts';

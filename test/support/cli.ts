@@ -4,14 +4,20 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { APP_ROOT, type Gateway } from './gateway.ts';
 
-const CLI = join(APP_ROOT, 'src/cli/index.ts');
+export const CLI = join(APP_ROOT, 'src/cli/index.ts');
+export const CLI_ENV = {
+  PATH: process.env.PATH,
+  ELECTRON_RUN_AS_NODE: '1',
+  // Compiling the source is most of a start. Node saves its work at a clean exit.
+  NODE_COMPILE_CACHE: join(APP_ROOT, 'node_modules/.cache/node'),
+};
 
 /** The promise also shows what has been printed so far, and has the process's standard input. */
 export function cliOf({ dataDir, cwd, home }: Pick<Gateway, 'dataDir' | 'cwd' | 'home'>, env = {}) {
   return (...args: string[]) => {
     const child = spawn(process.execPath, ['--no-warnings', CLI, ...args], {
       cwd,
-      env: { PATH: process.env.PATH, HOME: home, ELECTRON_RUN_AS_NODE: '1', INTERLOCK_DATA_DIR: dataDir, ...env },
+      env: { ...CLI_ENV, HOME: home, INTERLOCK_DATA_DIR: dataDir, ...env },
     });
     const printed = { stdout: '', stderr: '' };
     for (const stream of ['stdout', 'stderr'] as const) {

@@ -5,10 +5,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { APP_ROOT } from './gateway.ts';
-
-/** Compiling the source is most of a start. Node saves its work at a clean exit. */
-const NODE_COMPILE_CACHE = join(APP_ROOT, 'node_modules/.cache/node');
+import { CLI, CLI_ENV } from './cli.ts';
 
 export type Server = Awaited<ReturnType<typeof serve>>;
 
@@ -35,9 +32,9 @@ export function takenIn(home: string) {
 /** Rejects with the exit status and standard error if it does not come to listen. `prefix` is a command to run it under. */
 export async function serve(home: string, prefix: string[] = []) {
   const dataDir = join(home, 'data');
-  const [program, ...args] = [...prefix, process.execPath, '--no-warnings', join(APP_ROOT, 'src/cli/index.ts')];
+  const [program, ...args] = [...prefix, process.execPath, '--no-warnings', CLI];
   const child = spawn(program, [...args, 'serve', '--data-dir', dataDir], {
-    env: { PATH: process.env.PATH, HOME: home, ELECTRON_RUN_AS_NODE: '1', NODE_COMPILE_CACHE },
+    env: { ...CLI_ENV, HOME: home },
   });
   let stderr = '';
   child.stderr.setEncoding('utf8').on('data', (text) => {

@@ -6,9 +6,10 @@ import { NewMessage } from '../../shared/mail.ts';
 import { AdmissionPolicy } from '../../shared/prompts.ts';
 import type { RequestView } from '../../shared/requests.ts';
 import { NewTask, TaskReport } from '../../shared/tasks.ts';
+import { listAgents } from '../agents.ts';
 import { type Client, path } from '../client.ts';
 import { Failure } from '../failure.ts';
-import { UNDER_WAY } from '../requests.ts';
+import { enqueue, UNDER_WAY } from '../requests.ts';
 import { lookUntil, waiting } from '../waiting.ts';
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
@@ -39,7 +40,7 @@ export const TOOLS: Record<string, Tool> = {
     description: 'List the agents that Interlock runs, with what each is doing. You are the one marked `self`.',
     input: Nothing,
     readOnly: true,
-    run: async (client) => (await client.call<{ agents: AgentView[] }>('GET', '/v1/agents')).agents.map(summarise),
+    run: async (client) => (await listAgents(client)).map(summarise),
   }),
   start_agent: tool({
     description: 'Start another agent in a new pane. Give it work with queue_prompt, which waits until it is ready.',
@@ -70,8 +71,7 @@ export const TOOLS: Record<string, Tool> = {
     description:
       'Queue a prompt for a turn of its own, once the agent is ready. Pass its request_id to wait_for_reply.',
     input: Prompt,
-    run: (client, { agent, prompt }) =>
-      client.call('POST', path`/v1/agents/${agent}/requests`, { kind: 'submit_prompt', payload: { prompt } }),
+    run: (client, { agent, prompt }) => enqueue(client, agent, prompt),
   }),
   wait_for_reply: tool({
     description:
