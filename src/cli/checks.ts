@@ -1,6 +1,6 @@
 /** What `interlock doctor` looks at. It sees programs as a new pane would, and changes no setting. */
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -9,7 +9,7 @@ import { type LaunchRequest, prepareLaunch } from '../main/agents/launch.ts';
 import { findVersion, judgeVersion } from '../main/agents/version.ts';
 import type { Environment, Provider } from '../main/providers/provider.ts';
 import { INSTALLABLE, PROVIDERS } from '../main/providers/registry.ts';
-import { parseSettings } from '../main/settings/parse.ts';
+import { readSettings } from '../main/settings/file.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import type { AgentView } from '../shared/agents.ts';
 import { DEFAULT_SETTINGS, describeProblem, type Settings } from '../shared/settings.ts';
@@ -31,7 +31,7 @@ const NOTIFICATIONS = 'org.freedesktop.Notifications';
 export async function examine(options: CommonOptions): Promise<Check[]> {
   const dataDir = options.dataDir ?? defaultDataDir();
   const env = await paneEnvironment(process.env);
-  const { settings, checks } = readSettings(join(dataDir, 'settings.jsonc'));
+  const { settings, checks } = checkSettings(join(dataDir, 'settings.jsonc'));
   const groups = await Promise.all([
     checkDataDir(dataDir),
     checks,
@@ -57,18 +57,13 @@ function checkDataDir(dataDir: string): Check {
   }
 }
 
-function readSettings(file: string): { settings: Settings; checks: Check[] } {
+function checkSettings(file: string): { settings: Settings; checks: Check[] } {
   const check = (status: Check['status'], detail: string): Check => ({ name: 'settings', status, detail });
   if (!existsSync(file)) return { settings: DEFAULT_SETTINGS, checks: [check('ok', 'The defaults are in force.')] };
-  try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-    const parsed = parseSettings(text, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
-    if (parsed.ok) return { settings: parsed.settings, checks: [check('ok', file)] };
-    const checks = parsed.problems.map((problem) => check('fail', describeProblem(file, problem)));
-    return { settings: DEFAULT_SETTINGS, checks };
-  } catch (error) {
-    return { settings: DEFAULT_SETTINGS, checks: [check('fail', `${file}: ${(error as Error).message}`)] };
-  }
+  const read = readSettings(file, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
+  if (read.ok) return { settings: read.settings, checks: [check('ok', file)] };
+  const checks = read.problems.map((problem) => check('fail', describeProblem(file, problem)));
+  return { settings: DEFAULT_SETTINGS, checks };
 }
 
 function checkProgram(name: string, need: string, env: Environment): Check {

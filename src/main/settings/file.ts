@@ -32,7 +32,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
     this.path = join(dataDir, 'settings.jsonc');
     this.#host = host;
     this.#lastGood = join(dataDir, 'settings.last-good.json');
-    const before = this.#read(this.#lastGood);
+    const before = readSettings(this.#lastGood, host);
     this.#view = { settings: before.ok ? before.settings : DEFAULT_SETTINGS, file: this.path, problems: [] };
 
     tryTo(() => writeFileSync(join(dataDir, SCHEMA_FILE), `${JSON.stringify(jsonSchema(host), null, 2)}\n`));
@@ -77,7 +77,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
   }
 
   #reload(): void {
-    const parsed = this.#read(this.path);
+    const parsed = readSettings(this.path, this.#host);
     const view = { ...this.#view, ...(parsed.ok ? { settings: parsed.settings } : {}) };
     view.problems = parsed.ok ? [] : parsed.problems;
     if (isDeepStrictEqual(view, this.#view)) return;
@@ -92,14 +92,14 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
     if (isDeepStrictEqual(settings, DEFAULT_SETTINGS)) rmSync(this.#lastGood, { force: true });
     else writeFileSync(this.#lastGood, JSON.stringify(settings), PRIVATE);
   }
+}
 
-  /** No file means the defaults. */
-  #read(path: string): Parsed {
-    try {
-      return parseSettings(existsSync(path) ? readText(path) : '', this.#host);
-    } catch (error) {
-      return { ok: false, problems: [{ line: null, message: `It cannot be read: ${(error as Error).message}` }] };
-    }
+/** No file means the defaults. */
+export function readSettings(path: string, host: Host): Parsed {
+  try {
+    return parseSettings(existsSync(path) ? readText(path) : '', host);
+  } catch (error) {
+    return { ok: false, problems: [{ line: null, message: `It cannot be read: ${(error as Error).message}` }] };
   }
 }
 
