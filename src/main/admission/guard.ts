@@ -5,7 +5,7 @@ import type { Step } from './lock.ts';
 import { dialogs, GONE, type Objection, refusalOf, USER_INPUT } from './policy.ts';
 import type { Target } from './target.ts';
 
-/** An automatic key is written within this time of its request or never, well inside any pre-tool hook's time-out. */
+/** The longest wait for a turn, and for a safe moment behind the fence: well inside any pre-tool hook's time-out. */
 export const KEY_DEADLINE_MS = 4000;
 /** How long the fence stays up after the last key, unless a prompt is seen to have left the composer. */
 export const FENCE_TAIL_MS = 500;

@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import { failure, INTERRUPTED } from '../providers/conversation.ts';
 import type { Headless, HeadlessNews } from '../providers/headless.ts';
 import type { Ending } from '../providers/reading.ts';
-import { endProcessTree } from '../terminal/processes.ts';
+import { endProcessTree } from '../terminal/end-processes.ts';
 import { endOnCrash } from '../terminal/watchdog.ts';
 import { readLines } from './lines.ts';
 import type { Plan } from './starter.ts';

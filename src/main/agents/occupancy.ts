@@ -26,11 +26,8 @@ export interface TypedCommand {
 export type OccupancyOptions = LaunchRequest & Pick<OccupantOptions, 'clock' | 'timings' | 'report' | 'changed'>;
 
 /** One run of a typed agent. */
-interface Guest {
+interface Guest extends TypedCommand {
   readonly run: string;
-  readonly pid: number;
-  readonly command: readonly string[];
-  readonly cwd: string;
   readonly occupant: Occupant;
   /** The writer's gate for this run's automatic input. */
   gate(): boolean;
@@ -78,8 +75,8 @@ export class Occupancy {
   }
 
   /** What the user typed to start the agent that is here now, if it was started that way. */
-  get typedCommand(): readonly string[] | null {
-    return this.#guests.at(-1)?.command ?? null;
+  get typedCommand(): TypedCommand | null {
+    return this.#guests.at(-1) ?? null;
   }
 
   /** The occupant that a hook naming this run is for. A run that is over has none. */
@@ -119,7 +116,7 @@ export class Occupancy {
     const launch = prepareLaunch({ ...this.#options, provider, command, cwd, env: { ...env, ...identity } }, run);
     const occupant = this.#occupy(provider, group, (look) => isRunning(pid, look));
     const gate = (): boolean => unreadMark.leave() && occupant.foreground() !== null;
-    this.#guests.push({ run, pid, command, cwd, occupant, gate, finish: launch.finish });
+    this.#guests.push({ run, pid, command, cwd, env, occupant, gate, finish: launch.finish });
     this.#reserved = true;
     this.#terminal.screen.forgetSignals();
     report({ kind: 'agent_adopted', profile: provider.id, cwd });

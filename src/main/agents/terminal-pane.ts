@@ -25,8 +25,6 @@ export class TerminalPane extends Pane {
   readonly #occupancy: Occupancy;
   readonly #finishLaunch: () => void;
   readonly #versions = new WeakMap<Occupant, string | null>();
-  /** Where a typed agent was started, and with what environment. */
-  readonly #typedIn = new WeakMap<Occupant, TypedCommand>();
   #exitCode: number | null = null;
   #failure: string | null;
 
@@ -77,7 +75,7 @@ export class TerminalPane extends Pane {
   }
 
   get typedCommand(): readonly string[] | null {
-    return this.#occupancy.typedCommand;
+    return this.#occupancy.typedCommand?.command ?? null;
   }
 
   state(): AgentState {
@@ -127,7 +125,7 @@ export class TerminalPane extends Pane {
   override async reply(startedAt: number): Promise<string | null> {
     const { provider, tracker } = this.#occupant;
     const { conversation } = tracker.channel;
-    const { cwd, env } = this.#typedIn.get(this.#occupant) ?? this.options;
+    const { cwd, env } = this.#occupancy.typedCommand ?? this.options;
     if (!conversation || !provider.findReply) return tracker.message;
     return provider.findReply({ conversation, startedAt, cwd, env });
   }
@@ -148,7 +146,6 @@ export class TerminalPane extends Pane {
 
   adopt(typed: TypedCommand): Launch {
     const launch = this.#occupancy.adopt(typed);
-    this.#typedIn.set(this.#occupant, typed);
     void this.#learnVersion(this.#occupant, typed);
     return launch;
   }

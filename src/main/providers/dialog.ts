@@ -4,6 +4,12 @@ import type { Ask } from './hook-event.ts';
 import { type Choice, type Dialog, squash } from './reading.ts';
 import type { Option } from './rows.ts';
 
+export interface DrawnDialog {
+  /** The first row that is no longer conversation. */
+  readonly top: number;
+  readonly dialog: Dialog;
+}
+
 /** Both choices, or neither when the key of one is not known. */
 export function permissionChoices(allow: string | undefined, deny: string | undefined): Choice[] {
   if (allow === undefined || deny === undefined) return [];

@@ -3,8 +3,9 @@ import { writeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
+import { endProcessTree } from './end-processes.ts';
 import { Foreground } from './foreground.ts';
-import { endProcessTree, foregroundGroup, HAS_PROC, type Look } from './processes.ts';
+import { foregroundGroup, HAS_PROC, type Look } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 

@@ -51,10 +51,6 @@ export class Turns {
     this.#listener = listener;
   }
 
-  get open(): boolean {
-    return this.#turn !== null;
-  }
-
   get hooked(): boolean {
     return this.#turn?.hooked ?? false;
   }

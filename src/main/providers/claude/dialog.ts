@@ -1,6 +1,6 @@
 /** Claude Code's dialogs. Each opens with a rule from column 0, where nothing that it quotes can start. */
 import type { Frame } from '../../terminal/frame.ts';
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
@@ -29,12 +29,6 @@ interface Panel {
   readonly hint: string;
   /** The opening rule is in view. */
   readonly whole: boolean;
-}
-
-export interface DrawnDialog {
-  /** The first row that is no longer conversation. */
-  readonly top: number;
-  readonly dialog: Dialog;
 }
 
 /** The dialog that has taken the composer's place. The cursor rests on its pointer, unless a text field is open. */

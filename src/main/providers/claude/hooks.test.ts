@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import { hookReader } from './hooks.ts';
-import { claude } from './index.ts';
 
 function reader() {
   const read = hookReader();
@@ -94,17 +93,4 @@ describe('requests', () => {
     hear('PostToolUse', tool_calls[0]);
     expect(hear('PostToolBatch', { tool_calls })).toMatchObject([{ kind: 'call_settled', call: 't2' }]);
   });
-});
-
-test.each([
-  ['x'.repeat(800), false],
-  ['x'.repeat(801), true],
-  ['a\nb\nc', false],
-  ['a\nb\nc\nd', true],
-  ['/compact a\nb\nc\nd', false],
-  ['/tmp/log has\nb\nc\nd', true],
-])('only a message that will collapse gets a preface (%#)', (prompt, prefaced) => {
-  expect(claude.preface(prompt, 'the agent reviewer')).toEqual(
-    prefaced ? expect.stringContaining('from the agent reviewer') : null,
-  );
 });

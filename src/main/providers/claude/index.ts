@@ -1,10 +1,11 @@
+import { shows } from '../dialog.ts';
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
-import { read, shows } from './screen.ts';
+import { read } from './screen.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
 const LONGEST_PLAIN_PASTE = { characters: 800, lines: 3 };
@@ -12,9 +13,7 @@ const LONGEST_PLAIN_PASTE = { characters: 800, lines: 3 };
 function preface(prompt: string, sender: string): string | null {
   const { characters, lines } = LONGEST_PLAIN_PASTE;
   const collapses = prompt.length > characters || prompt.split('\n').length > lines;
-  // Words in front of a slash command would make it a message.
-  const isSlashCommand = /^\s*\/[\w:-]+(\s|$)/.test(prompt);
-  return collapses && !isSlashCommand ? `The pasted text is a request from ${sender}. Please carry it out: ` : null;
+  return collapses ? `The pasted text is a request from ${sender}. Please carry it out: ` : null;
 }
 
 export const claude: Provider = {

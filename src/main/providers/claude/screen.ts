@@ -7,8 +7,6 @@ import { entries, indentOf, lastParagraph, type Rows, unwrapped, withoutTrailing
 import { judge, type Rule, type Seen } from '../rules.ts';
 import { liveDialog, parkedDialog } from './dialog.ts';
 
-export { shows } from '../dialog.ts';
-
 /** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
 const RULE = /^─.*─$/;
 const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;

@@ -1,5 +1,5 @@
 /** Codex's dialogs. They have no frame: a heading, a numbered list and a hint stand where the composer was. */
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
@@ -11,12 +11,6 @@ const FORM_HEADING = /^ {2}Field \d+\/\d+/;
 const SHORTCUTS = { allow: 'y', deny: 'n' };
 /** Stands for the rows of a tall command that do not fit. */
 const ELISION = /^\s*\[… \d+ lines?\]/;
-
-export interface DrawnDialog {
-  /** The first row that is no longer conversation. */
-  readonly top: number;
-  readonly dialog: Dialog;
-}
 
 export function dialogIn(screen: Rows): DrawnDialog | null {
   const hint = unwrapped(lastParagraph(screen));

@@ -1,10 +1,11 @@
+import { shows } from '../dialog.ts';
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
-import { read, shows } from './screen.ts';
+import { read } from './screen.ts';
 
 export const codex: Provider = {
   id: 'codex',

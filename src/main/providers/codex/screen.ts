@@ -7,8 +7,6 @@ import { judge, type Rule, type Seen } from '../rules.ts';
 import { composerBand, MARKERS } from './composer.ts';
 import { dialogIn } from './dialog.ts';
 
-export { shows } from '../dialog.ts';
-
 /** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}] /u;
 /** Any words, then a running time. A narrow window cuts off what follows. */

@@ -8,8 +8,6 @@ import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } f
 import { judge, type Rule, type Seen } from '../rules.ts';
 import { dialogIn, isReview, REVIEW_RULE } from './dialog.ts';
 
-export { shows } from '../dialog.ts';
-
 /** Frames start in column 1 and the spinner in column 2. What the agent quotes starts in column 3 or later. */
 const RULE = /^ ─{8,}$/;
 const SPINNER = /^ {2}[🌑-🌘\u2801-\u28ff](?: |$)/u;

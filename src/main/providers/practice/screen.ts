@@ -4,6 +4,7 @@
  */
 import { PERMISSION_OPTIONS } from '../../../shared/decisions.ts';
 import type { Frame } from '../../terminal/frame.ts';
+import { INTERRUPTED } from '../conversation.ts';
 import type { Ask } from '../hook-event.ts';
 import { COLLAPSED_PASTE, type Dialog, type Ending, type Reading, squash, UNRECOGNISED } from '../reading.ts';
 
@@ -85,7 +86,7 @@ function dialogIn({ label, rows: [title = '', ...rows] }: Box): Dialog {
 
 function endingOf(conversation: string[]): Ending | null {
   const newest = conversation.findLast((line) => /^\S/.test(line)) ?? '';
-  if (newest.startsWith('■ ')) return { result: 'interrupted', errorClass: null };
+  if (newest.startsWith('■ ')) return INTERRUPTED;
   if (newest.startsWith('✗ ')) return { result: 'known_failure', errorClass: 'server_error' };
   return null;
 }
