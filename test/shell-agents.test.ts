@@ -155,6 +155,7 @@ test.each([
   ['piped input', 'echo hello | claude', 0],
   ['a background job', 'claude & sleep 600', 0],
   ["another program's child", `sh -c 'claude; true'`, 0],
+  ['no curl', 'PATH=$INTERLOCK_SHELL_DIR/bin:$HOME/tools claude', 0],
   ['an unreachable gateway', `sed -i 's,/v1/shell/,/gone/,' $INTERLOCK_SHELL_DIR/adopt.curl; claude`, 0],
 ])('with %s the program runs as typed, untracked', async (_, line, words) => {
   const shell = await openShell(['bash']);
