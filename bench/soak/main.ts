@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
+import { z } from 'zod';
 import { AGENTS, type AgentName } from '../../test/agents/rig/homes.ts';
 import { Lane, type Outcome } from './lane.ts';
 import { PROTOCOLS } from './protocols.ts';
@@ -15,14 +16,23 @@ const { values } = parseArgs({
   options: {
     trials: { type: 'string', default: '1000' },
     protocols: { type: 'string', default: Object.keys(PROTOCOLS).join() },
+    agents: { type: 'string', default: AGENTS.join() },
     lanes: { type: 'string', default: '3' },
   },
 });
 const trials = Number(values.trials);
+const protocols = chosen(values.protocols, Object.keys(PROTOCOLS) as ProtocolName[]);
+const agents = chosen(values.agents, AGENTS);
+
+type ProtocolName = keyof typeof PROTOCOLS;
 
 interface Result extends Outcome {
   agent: AgentName;
   trial: number;
+}
+
+function chosen<Name extends string>(list: string, names: readonly Name[]): Name[] {
+  return z.array(z.enum(names)).parse(list.split(','));
 }
 
 /** Trial n goes to the same agent with the same timing under every protocol. The timings are spread evenly. */
@@ -31,12 +41,7 @@ function callAt(trial: number): number {
   return Math.round(CALL_AT_MS.from + share * (CALL_AT_MS.to - CALL_AT_MS.from));
 }
 
-async function runLane(
-  name: keyof typeof PROTOCOLS,
-  agent: AgentName,
-  todo: number[],
-  results: Result[],
-): Promise<void> {
+async function runLane(name: ProtocolName, agent: AgentName, todo: number[], results: Result[]): Promise<void> {
   while (todo.length > 0) {
     const lane = await Lane.start(agent);
     try {
@@ -74,14 +79,14 @@ function tally(results: Result[]): Record<string, number> {
 
 // Beside the agents themselves, one process that does nothing but use a core.
 const load = spawn('sh', ['-c', 'while kill -0 $PPID; do :; done'], { stdio: 'ignore' });
-for (const name of values.protocols.split(',') as (keyof typeof PROTOCOLS)[]) {
+for (const name of protocols) {
   const results: Result[] = [];
-  const lanes = AGENTS.flatMap((agent, index) => {
-    const todo = Array.from({ length: trials }, (_, trial) => trial).filter((trial) => trial % AGENTS.length === index);
+  const lanes = agents.flatMap((agent, index) => {
+    const todo = Array.from({ length: trials }, (_, trial) => trial).filter((trial) => trial % agents.length === index);
     return Array.from({ length: Number(values.lanes) }, () => runLane(name, agent, todo, results));
   });
   await Promise.all(lanes);
-  const byAgent = AGENTS.map((agent) => [
+  const byAgent = agents.map((agent) => [
     `${name}, ${agent}`,
     tally(results.filter((result) => result.agent === agent)),
   ]);
