@@ -73,7 +73,7 @@ test('a page that crashes is loaded again, with its terminals', async ({ desktop
     .toMatch(/before.*after/);
 });
 
-test('Quit asks first while an agent works, and SIGTERM does not', async ({ desktop }) => {
+test('Quit asks first while an agent works or holds a draft, and SIGTERM does not', async ({ desktop }) => {
   const { agent, pane } = await openStandIn(desktop);
   await desktop.prompt('stand-in', 'Work.');
   await expect(pane.status).toContainText('Working');
@@ -81,6 +81,12 @@ test('Quit asks first while an agent works, and SIGTERM does not', async ({ desk
   await desktop.runCommand('Quit Interlock');
   await expect.poll(() => desktop.inMain(({ notes }) => notes.messageBox ?? '')).toContain('stand-in is working.');
   await agent.finish();
+  await expect(pane.status).toHaveText('Ready');
+  agent.draw({ composer: 'Half a thought' });
+  await expect(pane.status).toHaveText('Draft');
+  await desktop.runCommand('Quit Interlock');
+  await expect.poll(() => desktop.inMain(({ notes }) => notes.messageBox)).toContain('stand-in holds a draft.');
+  agent.draw({ composer: '' });
   await expect(pane.status).toHaveText('Ready');
   await desktop.prompt('stand-in', 'Work again.');
   await expect(pane.status).toContainText('Working');

@@ -1,7 +1,7 @@
 /** The app outlives its window: what closing it, opening it again and quitting do. */
 import { app, dialog, Notification } from 'electron';
+import { unfinishedWork } from '../../shared/unfinished.ts';
 import type { Registry } from '../agents/registry.ts';
-import { unfinishedWork } from './unfinished.ts';
 import type { MainWindow } from './window.ts';
 
 const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
@@ -45,7 +45,11 @@ export class Life {
 
   #mayQuit(): boolean {
     if (this.#stage === 'running') {
-      const work = unfinishedWork(this.#agents.list().map((pane) => pane.view()));
+      const running = this.#agents
+        .list()
+        .map((pane) => pane.view())
+        .filter(({ exit_code }) => exit_code === null);
+      const work = running.flatMap(unfinishedWork);
       if (work.length > 0) void this.#ask(work);
       else this.#stage = 'quitting';
     }
