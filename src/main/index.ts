@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { app, dialog, Menu } from 'electron';
+import { app, BaseWindow, dialog, Menu } from 'electron';
 import { Refusal } from '../shared/refusal.ts';
 import { loadWindow } from './desktop/loading-window.ts';
 import { defaultDataDir } from './store/data-dir.ts';
@@ -69,11 +69,11 @@ async function refuseToStart(error: unknown): Promise<void> {
   report(error);
   await app.whenReady();
   setTimeout(() => app.exit(1), REFUSAL_SHOWN_MS);
-  await dialog.showMessageBox({
-    type: 'error',
-    message: 'Interlock cannot start',
-    detail: error instanceof Error ? error.message : String(error),
-  });
+  const detail = error instanceof Error ? error.message : String(error);
+  const box = { type: 'error', message: 'Interlock cannot start', detail } as const;
+  // On macOS a message box with no window behind it stops the process, and the timer with it.
+  if (process.platform === 'darwin') await dialog.showMessageBox(new BaseWindow({ title: 'Interlock' }), box);
+  else await dialog.showMessageBox(box);
   app.exit(1);
 }
 
