@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import type { CommandId } from '../src/shared/commands.ts';
@@ -193,4 +193,23 @@ test('24 panes visited in turn, none is blank', async ({ desktop }) => {
     await expect(desktop.pane(name).keyboard).toBeFocused();
   }
   await expect(desktop.page.locator('.xterm')).toHaveCount(4);
+});
+
+test('an agent that is not found is named, and can be started once it is installed', async ({ desktop }) => {
+  const { page, palette } = desktop;
+  const program = join(desktop.folder, 'kimi');
+  writeFileSync(
+    desktop.settingsFile,
+    JSON.stringify({ agents: { kimi: { command: [program] } }, keys: { palette: 'F2' } }),
+  );
+  await expect(page.getByRole('button', { name: 'Commands' })).toContainText('F2');
+  await desktop.press('start');
+  await expect(palette.getByText('Not found on your PATH')).toContainText('Kimi Code');
+  await expect(palette.getByRole('radio', { name: 'Kimi Code' })).toHaveCount(0);
+  await page.keyboard.press('Escape');
+
+  writeFileSync(program, '#!/bin/sh\n', { mode: 0o755 });
+  await page.evaluate(() => window.dispatchEvent(new Event('focus')));
+  await page.getByRole('button', { name: `Kimi Code ${program}` }).click();
+  await expect(palette.getByRole('radio', { name: 'Kimi Code' })).toBeChecked();
 });

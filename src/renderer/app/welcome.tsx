@@ -1,17 +1,22 @@
 /** The window with no panes: which agents are on this machine, and one that needs nothing installed. */
 import { ArrowRight, CircleCheck, CircleDashed } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import icon from '../../../resources/icon.svg';
 import type { ProfileView } from '../../shared/agents.ts';
 import { openPalette } from '../palette/pages.ts';
 import { startAgent } from '../workspaces/actions.ts';
-import { useAgents } from './agents.ts';
+import { findProfiles, useAgents } from './agents.ts';
 import { complain } from './toast.tsx';
 
 const PRACTICE = 'practice';
 
 export function Welcome(): ReactNode {
   const { profiles, folder } = useAgents();
+  // The user may have been away to install one.
+  useEffect(() => {
+    window.addEventListener('focus', findProfiles);
+    return () => window.removeEventListener('focus', findProfiles);
+  }, []);
   return (
     <section className="welcome" aria-label="Welcome">
       <div>

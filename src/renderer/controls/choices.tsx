@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 
 interface ChoicesProps<Value, Chosen> {
   legend: string;
-  choices: { value: Value; label: ReactNode; disabled?: boolean }[];
+  choices: { value: Value; label: ReactNode }[];
   chosen: Chosen | undefined;
   onChoose(chosen: Chosen): void;
 }
@@ -31,15 +31,9 @@ function Chips<Value extends string>({ type, legend, choices, chosen, onChoose }
     <div className="field" role={type === 'radio' ? 'radiogroup' : 'group'} aria-label={legend}>
       <span>{legend}</span>
       <div className="choices">
-        {choices.map(({ value, label, disabled }) => (
+        {choices.map(({ value, label }) => (
           <label key={value}>
-            <input
-              type={type}
-              name={legend}
-              checked={chosen.includes(value)}
-              disabled={disabled}
-              onChange={() => onChoose(value)}
-            />
+            <input type={type} name={legend} checked={chosen.includes(value)} onChange={() => onChoose(value)} />
             {label}
           </label>
         ))}

@@ -20,6 +20,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
   const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
   const { attempt, busy, problem } = useAttempt();
   const found = profiles.filter(({ path }) => path);
+  const missing = profiles.filter(({ path }) => !path).map(({ label }) => label);
   const profile = found.find(({ id }) => id === chosen) ?? found.find(({ is_agent }) => is_agent) ?? found[0];
 
   // An agent may have been installed since the last look.
@@ -48,14 +49,11 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       <h2>Start an agent</h2>
       <Choices
         legend="Agent"
-        choices={profiles.map(({ id, label, path }) => ({
-          value: id,
-          label: path ? label : `${label} (not found)`,
-          disabled: !path,
-        }))}
+        choices={found.map(({ id, label }) => ({ value: id, label }))}
         chosen={profile?.id}
         onChoose={setChosen}
       />
+      {missing.length > 0 && <p className="note missing">Not found on your PATH: {missing.join(', ')}</p>}
       <FolderField label="Folder" value={folder} onChange={setFolder} />
       <LineField
         label="Name"
