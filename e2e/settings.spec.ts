@@ -62,8 +62,13 @@ test('the menu shows the keys in force, and its items and their keys each run a 
   // Playwright cannot see a native menu, so the test takes hold of it as it pops up.
   await desktop.inMain(({ Menu, notes }) => {
     notes.menu = new Promise((resolve) => {
-      Menu.prototype.popup = function (this: Electron.Menu) {
-        resolve(this);
+      const { popup } = Menu.prototype;
+      Menu.prototype.popup = function (this: Electron.Menu, options) {
+        setImmediate(() => {
+          this.closePopup();
+          resolve(this);
+        });
+        return popup.call(this, options);
       };
     });
   });

@@ -18,7 +18,8 @@ export function appHandlers(
       const failure = await shell.openPath(settings.path);
       if (failure) throw new Refusal('unavailable', `No editor opened ${settings.path}: ${failure}`);
     },
-    'menu.show': (at, window) => buildMenu(settings.current, run).popup({ window, ...at }),
+    // Whatever its types say, `popup` returns an object, which cannot be sent to the page.
+    'menu.show': (at, window) => void buildMenu(settings.current, run).popup({ window, ...at }),
     'app.quit': () => app.quit(),
   };
 }
