@@ -75,7 +75,7 @@ function useDockValue<Value>(event: (listener: () => void) => { dispose(): void 
   return useSyncExternalStore(watch, read);
 }
 
-/** A hidden pane is not drawn at all: its screen lives in the main process. A restart brings a new one. */
+/** A hidden pane is not drawn at all. A restart brings a new process, and so a new pane. */
 function Panel({ api }: IDockviewPanelProps): ReactNode {
   const agent = useAgent(api.id);
   const shown = use(WorkspaceShown);
