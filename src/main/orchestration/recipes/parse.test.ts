@@ -22,6 +22,7 @@ test.each([
   ['    to: who', '    start: claude', 5, 'as in [claude]'],
   ['    to: who', '    to: who\n    worktree: true', 6, 'only an agent that the step starts'],
   ['    to: who\n', '', 4, 'either "to" or "start"'],
+  [GOOD, '# To do\n', 1, 'is empty'],
   ['type: agent', 'type: number', 2, 'type: '],
   ['id: two', 'id: one', 9, '"one" already names'],
   ['    prompt: Go on.\n', '', 9, 'prompt: it is missing'],

@@ -12,7 +12,7 @@ const QUOTE_IT = 'Put the text in quotes, or on the lines under a "|".';
 export function syntaxFaultOf(document: Document, text: string): SyntaxFault | undefined {
   // The library only warns of a word that starts with "!", and drops it.
   const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (!problem) return lossIn(document);
+  if (!problem) return document.contents ? lossIn(document) : { offset: 0, message: 'The file is empty.' };
   const [offset] = problem.pos;
   if (problem.code === 'MULTIPLE_DOCS')
     return { offset, message: 'A file holds one recipe, and "---" begins another.' };
