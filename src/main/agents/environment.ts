@@ -10,16 +10,17 @@ import { PROVIDERS } from '../providers/registry.ts';
 /** A start-up file that hangs or asks a question must not keep panes from opening. */
 const LOGIN_TIMEOUT_MS = 5000;
 
-/** What describes Interlock's own process, or the terminal that it was started from, and would be false in a pane. */
-const NOT_INHERITED =
-  /^(ELECTRON_|INTERLOCK_(URL|TOKEN|AGENT|TASK)$|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$)/;
+/** What describes one shell or one pane, and would be false in any other. */
+const LOCAL = /^(INTERLOCK_(URL|TOKEN|AGENT|TASK)|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$/;
+/** What describes our own process, or the terminal that started it. Start-up files may set their own, which stay. */
+const FROM_LAUNCHER = /^(ELECTRON_|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY)$)/;
 
 const TERMINAL: Environment = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Interlock' };
 
 /** Our own environment and the login shell's. An app that a launcher started has little more than a bare PATH. */
 export async function paneEnvironment(own: NodeJS.ProcessEnv): Promise<Environment> {
-  const inherited = inheritable(own);
-  const login = inheritable(await loginEnvironment(inherited));
+  const inherited = inheritable(own, [LOCAL, FROM_LAUNCHER]);
+  const login = inheritable(await loginEnvironment(inherited), [LOCAL]);
   const [ownPath = [], loginPath = []] = [inherited, login].map(({ PATH }) => PATH?.split(delimiter) ?? []);
   // Folders that only our own PATH has were put there on purpose, and some systems' login files would drop them.
   const path = new Set([...ownPath.filter((folder) => !loginPath.includes(folder)), ...loginPath]);
@@ -37,16 +38,18 @@ export function expandFolder(folder: string, { HOME = homedir() }: Environment):
   return resolve(HOME, folder.replace(/^~(\/+|$)/, ''));
 }
 
-function inheritable(env: NodeJS.ProcessEnv): Environment {
+function inheritable(env: NodeJS.ProcessEnv, unwanted: RegExp[]): Environment {
   const markers = PROVIDERS.flatMap((provider) => provider.markers ?? []);
-  const kept = Object.entries(env).filter(([name]) => !NOT_INHERITED.test(name) && !markers.includes(name));
+  const kept = Object.entries(env).filter(
+    ([name]) => !markers.includes(name) && !unwanted.some((pattern) => pattern.test(name)),
+  );
   return Object.fromEntries(kept) as Environment;
 }
 
 async function loginEnvironment(env: Environment): Promise<Environment> {
   // Start-up files may print anything, so the variables come between two marks.
   const mark = randomUUID();
-  const shell = spawn(env.SHELL ?? '/bin/sh', ['-i', '-l', '-c', `printf ${mark}; /usr/bin/env -0; printf ${mark}`], {
+  const shell = spawn(env.SHELL || '/bin/sh', ['-i', '-l', '-c', `printf ${mark}; /usr/bin/env -0; printf ${mark}`], {
     env,
     stdio: ['ignore', 'pipe', 'ignore'],
     // In a session of its own, or an interactive shell would take over the terminal that started us.
