@@ -54,3 +54,13 @@ test('a click beside the palette closes its list, but not a form that would lose
   await page.mouse.click(5, 400);
   await expect(palette).toBeHidden();
 });
+
+test('a prompt half written in the agenda is still there after a visit to another tab', async ({ desktop }) => {
+  const pane = await desktop.startPractice('scout');
+  await desktop.press('queue');
+  await pane.root.getByLabel('Queue a prompt').fill('Half a thought');
+  await desktop.press('new_tab');
+  await expect(pane.root).toBeHidden();
+  await pane.title.click();
+  await expect(pane.root.getByLabel('Queue a prompt')).toHaveValue('Half a thought');
+});

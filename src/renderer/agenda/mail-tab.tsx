@@ -4,7 +4,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import type { MessageView } from '../../shared/mail.ts';
 import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
-import { Compose } from './controls.tsx';
+import { Compose } from './compose.tsx';
 import { headline, shortTime } from './wording.ts';
 
 export function MailTab({ agent, notifier, inbox, yours }: Agenda & { agent: AgentView }): ReactNode {
@@ -30,7 +30,7 @@ export function MailTab({ agent, notifier, inbox, yours }: Agenda & { agent: Age
         {/* Looking at the agent's mail is not the agent reading it. */}
         <Messages heading={`To ${agent.name}`} messages={inbox} />
       </div>
-      <Compose label={`Write to ${agent.name}`} verb="Send" submit={send}>
+      <Compose label={`Write to ${agent.name}`} verb="Send" keptAs={`mail ${agent.id}`} submit={send}>
         <input
           type="text"
           aria-label="Subject"

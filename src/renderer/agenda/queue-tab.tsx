@@ -7,7 +7,8 @@ import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { reveal } from '../layout/dock.ts';
-import { Compose, RowButton } from './controls.tsx';
+import { Compose } from './compose.tsx';
+import { RowButton } from './row-button.tsx';
 import { describeEntry } from './wording.ts';
 
 export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
@@ -59,7 +60,12 @@ export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
         </Compose>
       )}
       <div hidden={editing !== undefined}>
-        <Compose label="Queue a prompt" verb="Add" submit={(prompt) => request('queue.add', { ...target, prompt })}>
+        <Compose
+          label="Queue a prompt"
+          verb="Add"
+          keptAs={`queue ${agent.id}`}
+          submit={(prompt) => request('queue.add', { ...target, prompt })}
+        >
           {agent.state.turn.phase === 'active' && (
             <button type="button" className="button" onClick={() => act('queue.interrupt', target)}>
               Interrupt this turn

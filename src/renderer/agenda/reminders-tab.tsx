@@ -4,7 +4,8 @@ import type { AgentView } from '../../shared/agents.ts';
 import type { ReminderView } from '../../shared/reminders.ts';
 import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
-import { Compose, RowButton } from './controls.tsx';
+import { Compose } from './compose.tsx';
+import { RowButton } from './row-button.tsx';
 import { describeReminder, headline, UNIT_SECONDS, type Unit } from './wording.ts';
 
 export function RemindersTab({ agent, reminders }: { agent: AgentView; reminders: ReminderView[] }): ReactNode {
@@ -54,7 +55,7 @@ function NewReminder({ agent }: { agent: string }): ReactNode {
   };
 
   return (
-    <Compose label="A prompt for later" verb="Add" submit={add}>
+    <Compose label="A prompt for later" verb="Add" keptAs={`reminder ${agent}`} submit={add}>
       <select aria-label="How often" value={mode} onChange={({ target }) => setMode(target.value as typeof mode)}>
         <option value="one_off">In</option>
         <option value="repeat">Every</option>

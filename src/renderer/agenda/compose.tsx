@@ -1,35 +1,16 @@
-/** What the agenda's three tabs have in common. */
-import type { LucideIcon } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useId } from 'react';
+import { create } from 'zustand';
 import { useAttempt } from '../controls/attempt.ts';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
 
-interface RowButtonProps {
-  label: string;
-  Icon: LucideIcon;
-  disabled?: boolean;
-  run(): void;
-}
-
-/** One that does not apply stays focusable, so that an entry moved to the top keeps the keyboard. */
-export function RowButton({ label, Icon, disabled, run }: RowButtonProps): ReactNode {
-  return (
-    <button
-      type="button"
-      className="icon-button"
-      aria-label={label}
-      title={label}
-      aria-disabled={disabled}
-      onClick={disabled ? undefined : run}
-    >
-      <Icon />
-    </button>
-  );
-}
+/** Outlasts the panel, which goes whenever its pane leaves the screen. */
+const useTexts = create<Record<string, string>>(() => ({}));
 
 interface ComposeProps {
   label: string;
   verb: string;
+  /** Where unsent text is found again. Without it, the text goes with the field. */
+  keptAs?: string;
   /** Text to change. With it, the field takes the keyboard at once. */
   initial?: string;
   /** What goes beside the button. */
@@ -38,14 +19,17 @@ interface ComposeProps {
 }
 
 /** Its text goes only once it has been taken. A refusal is shown under it. */
-export function Compose({ label, verb, initial, children, submit }: ComposeProps): ReactNode {
-  const [text, setText] = useState(initial ?? '');
+export function Compose({ label, verb, keptAs, initial, children, submit }: ComposeProps): ReactNode {
+  const own = useId();
+  const key = keptAs ?? own;
+  const text = useTexts((texts) => texts[key] ?? initial ?? '');
+  const setText = (text: string): void => useTexts.setState({ [key]: text });
   const { attempt, busy, problem } = useAttempt();
   const isIdle = busy || text.trim() === '';
 
   const send = async (): Promise<void> => {
     await submit(text);
-    setText((now) => (now === text ? '' : now));
+    if (useTexts.getState()[key] === text) setText('');
   };
 
   return (
@@ -64,7 +48,7 @@ export function Compose({ label, verb, initial, children, submit }: ComposeProps
         value={text}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={(event) => {
-          // Escape would close the panel, and the text would go with it.
+          // Escape would close the panel in the middle of a sentence.
           if (event.key === 'Escape' && text !== '') event.stopPropagation();
           else submitOnEnter(event);
         }}
