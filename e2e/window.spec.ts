@@ -95,6 +95,6 @@ test('a test’s script gets its reply from a main process that is busy collecti
       collect();
     });
   });
-  for (let turn = 0; turn < 10; turn++) expect(await desktop.inMain((_main, turn) => turn, turn)).toBe(turn);
+  for (let turn = 0; turn < 40; turn++) expect(await desktop.inMain((_main, turn) => turn, turn)).toBe(turn);
   await desktop.inMain(({ notes }) => clearInterval(notes.churn as NodeJS.Timeout));
 });
