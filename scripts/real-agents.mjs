@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { setUp } from './setup/index.mjs';
-import { CACHE, mustRun, OWN_DESKTOP, run, say } from './shell.mjs';
+import { CACHE, mustRun, OWN_DESKTOP, QUIET_NPM, run, say } from './shell.mjs';
 
 const PINNED = {
   '@anthropic-ai/claude-code': '2.1.358',
@@ -53,15 +53,7 @@ async function installAgents(versions) {
     say(`Installing ${Object.keys(versions).join(', ')}`);
     mkdirSync(prefix, { recursive: true });
     writeFileSync(join(prefix, 'package.json'), JSON.stringify({ private: true, dependencies: versions }));
-    await mustRun('npm', [
-      'install',
-      '--prefix',
-      prefix,
-      '--ignore-scripts',
-      '--loglevel=error',
-      '--no-audit',
-      '--no-fund',
-    ]);
+    await mustRun('npm', ['install', '--prefix', prefix, '--ignore-scripts', ...QUIET_NPM]);
     for (const script of INSTALL_SCRIPTS) await mustRun(process.execPath, [join(prefix, 'node_modules', script)]);
     writeFileSync(finished, '');
   }

@@ -12,6 +12,8 @@ export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'
 /** Runs what follows it on a Linux display and session bus of its own. */
 export const OWN_DESKTOP = ['xvfb-run', '-a', '-s', '-screen 0 1920x1200x24', 'dbus-run-session', '--'];
 
+export const QUIET_NPM = ['--loglevel=error', '--no-audit', '--no-fund'];
+
 const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 
 export function inRoot(...parts) {

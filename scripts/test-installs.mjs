@@ -8,7 +8,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageApp } from './package/index.mjs';
 import { runWithAgents } from './real-agents.mjs';
-import { inRoot, main, mustRun, ROOT, say } from './shell.mjs';
+import { inRoot, main, mustRun, QUIET_NPM, ROOT, say } from './shell.mjs';
 
 const VITEST = [inRoot('node_modules/vitest/vitest.mjs'), 'run', '--config', 'vitest.installs.config.ts'];
 
@@ -19,14 +19,14 @@ async function packageEndingIn(ending) {
 }
 
 async function npmInstall(source, prefix) {
-  await mustRun('npm', ['install', '--global', '--prefix', prefix, '--no-audit', '--no-fund', source]);
+  await mustRun('npm', ['install', '--global', '--prefix', prefix, ...QUIET_NPM, source]);
   return join(prefix, 'bin/interlock');
 }
 
 /** Each installs into an empty folder, and gives the launcher's path. */
 const WAYS = {
   async npm(folder) {
-    await mustRun('npm', ['pack', '--loglevel=warn', '--pack-destination', folder]);
+    await mustRun('npm', ['pack', ...QUIET_NPM, '--pack-destination', folder]);
     return npmInstall(join(folder, readdirSync(folder)[0]), folder);
   },
   // This one installs the last commit.

@@ -1,11 +1,11 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
-import { inRoot, mustRun, say } from '../shell.mjs';
+import { inRoot, mustRun, QUIET_NPM, say } from '../shell.mjs';
 
 export async function installPackages() {
   if (!matchesLockfile()) {
     say('Installing npm packages');
     // No package needs its install script. When npm installs us globally from git, it passes `global` down to here.
-    await mustRun('npm', ['ci', '--include=dev', '--ignore-scripts', '--global=false', '--no-audit', '--no-fund']);
+    await mustRun('npm', ['ci', '--include=dev', '--ignore-scripts', '--global=false', ...QUIET_NPM]);
   }
   // On macOS node-pty starts every program through this file, which some of its releases ship without the mode.
   const spawnHelper = inRoot('node_modules/node-pty/prebuilds', `${process.platform}-${process.arch}`, 'spawn-helper');

@@ -47,7 +47,7 @@ export const WELCOME = [
   ...Object.entries(KEYWORDS).map(([word, { does }]) => `  ${styled('cyan', word.padEnd(4))}  ${does}`),
   `  ${styled('cyan', 'run:')}  asks to run what follows`,
   '',
-  `Send ${styled('cyan', 'race')} from the palette to see Interlock hold back its Enter.`,
+  `Send ${styled('cyan', 'race')} with “Send a prompt” to see Interlock hold back its Enter.`,
 ].join('\n');
 
 /** The first keyword in the prompt decides. */
