@@ -72,7 +72,8 @@ export class Interlock {
   /** Steps 2 and 3: wait behind the fence, check again, and write the paste's first byte in the same moment. */
   async #beginPaste(prompt: Prompt, pasted: (submission: Submission) => void): Promise<Submission> {
     const { provider, tracker, fence } = this.#target;
-    const pasteBy = this.#enterBy - Math.max(this.#attempt.delayMs, PASTE_ALLOWANCE_MS) - PASTE_ALLOWANCE_MS;
+    const gapMs = Math.max(this.#attempt.delayMs, PASTE_ALLOWANCE_MS + (provider.paste?.settleMs ?? 0));
+    const pasteBy = this.#enterBy - gapMs - PASTE_ALLOWANCE_MS;
     if (fence.settledAt >= pasteBy) throw this.#guard.refusal(DEADLINE);
 
     const submission = await this.#guard.whenSafe(pasteBy, (now, wakeAt) => {
@@ -104,7 +105,8 @@ export class Interlock {
   #paste(text: string, now: number): boolean {
     this.#pastedAt = now;
     this.#framesAtPaste = this.#target.frames;
-    return this.#target.writer.sendNow(PASTE_START + text + PASTE_END);
+    const { provider, writer } = this.#target;
+    return writer.sendNow(PASTE_START + (provider.paste?.inert(text) ?? text) + PASTE_END);
   }
 
   /** Step 4. With no composer to look into, any repaint after the paste has to do. */
@@ -123,9 +125,13 @@ export class Interlock {
 
   /** Step 5. */
   async #enter(submission: Submission, admit?: () => void): Promise<void> {
-    const enterAt = this.#pastedAt + this.#attempt.delayMs;
+    const settleMs = this.#target.provider.paste?.settleMs ?? 0;
+    let seenAt: number | undefined;
     const entered = await this.#guard.whenSafe(this.#enterBy, (now, wakeAt) => {
       admit?.();
+      if (!this.#arrived(submission)) return undefined;
+      seenAt ??= now;
+      const enterAt = Math.max(this.#pastedAt + this.#attempt.delayMs, seenAt + settleMs);
       if (now < enterAt) return wakeAt(enterAt);
       return this.#pressEnter(submission, now);
     });

@@ -5,7 +5,7 @@ import { DEADLINE, DRAFT, menus } from './policy.ts';
 import type { Submission } from './submission.ts';
 import type { Target } from './target.ts';
 
-/** Clears one line in every agent. Ctrl+C and Esc would clear more, but they also quit or deny. */
+/** Clears one line. Ctrl+C and Esc would clear more, but they also quit or deny. */
 const CLEAR_LINE = '\x15';
 /** How long a key may take to change the screen before it is taken to have done nothing. */
 const EFFECT_MS = 1000;
@@ -33,7 +33,7 @@ export function pressKeys(target: Target, keys: readonly string[]): Promise<void
 
 /** Clears a parked submission's text, reading the composer between keys. */
 export function clearComposer(target: Target, submission: Submission): Promise<void> {
-  const { lock, clock, tracker } = target;
+  const { lock, clock, tracker, provider } = target;
   if (submission.blind && !tracker.reading.composer) return pressKeys(target, [CLEAR_LINE]);
   const guard = new Guard(target);
   const deadline = clock.now() + KEY_DEADLINE_MS;
@@ -44,7 +44,7 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
         if (!composer) return undefined;
         if (composer.text === '') return 'empty';
         if (presses === 0 && !submission.prompt.remainsIn(composer)) throw guard.refusal(DRAFT);
-        return press(CLEAR_LINE) ? 'pressed' : undefined;
+        return press(provider.keys.clearLine ?? CLEAR_LINE) ? 'pressed' : undefined;
       });
       if (outcome === 'empty') return;
       if (outcome === undefined) throw stuck(guard, presses);

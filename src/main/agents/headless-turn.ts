@@ -44,13 +44,20 @@ export class HeadlessTurn {
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       stderr = (stderr + text).slice(-ERROR_TAIL);
     });
+    let fragments = '';
+    const endMessage = (): void => {
+      if (fragments !== '') listener.said({ kind: 'message', text: fragments });
+      fragments = '';
+    };
     let begun = false;
     readLines(child.stdout, LONGEST_LINE_MIB * 2 ** 20, {
       line: (line) => {
         if (!begun) listener.began();
         begun = true;
         for (const news of headless.read(jsonOrNull(line))) {
-          if (news.kind === 'error') reported = news.text;
+          if (news.kind !== 'fragment') endMessage();
+          if (news.kind === 'fragment') fragments += news.text;
+          else if (news.kind === 'error') reported = news.text;
           else listener.said(news);
         }
       },
@@ -67,6 +74,7 @@ export class HeadlessTurn {
       // Something that it left running could hold its output open for ever.
       child.on('exit', () => void this.#endProcesses());
       child.on('close', (code, signal) => {
+        endMessage();
         if (this.#stopped || (code === 0 && reported === null)) return resolve(this.#stopped ? INTERRUPTED : null);
         const text =
           reported || stderr.trim() || (signal ? `It was ended by ${signal}.` : `It exited with code ${code}.`);

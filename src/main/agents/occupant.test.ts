@@ -27,12 +27,13 @@ const asking = (call: string, rest = {}) => ({
   ...rest,
 });
 
-async function scene({ hooks = true } = {}) {
+async function scene({ hooks = true, announcesStart = false } = {}) {
   const clock = new FakeClock();
   const events = [];
   const occupant = new Occupant({
     provider: {
       isAgent: true,
+      announcesStart,
       read: (frame) => frame.reading,
       hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
       shows: (shown, ask) => shown.detail.startsWith(ask.subject),
@@ -322,5 +323,100 @@ describe('a decision', () => {
     const reply = hook(asking('a', { reply: () => ({ allowed: true }) }));
     occupant.end();
     expect(await reply).toEqual({});
+  });
+});
+
+describe('an agent that announces its start', () => {
+  test('is not ready on its composer alone', async () => {
+    const { hook, refusals, pass } = await scene({ hooks: false, announcesStart: true });
+    await pass(5000);
+    expect(refusals()).toEqual(['stability.stable=false']);
+    await hook({ kind: 'session_started' });
+    await pass(1000);
+    expect(refusals()).toEqual([]);
+  });
+
+  test('is ready in the end if no hook comes', async () => {
+    const { refusals, pass } = await scene({ hooks: false, announcesStart: true });
+    await pass(14_000);
+    expect(refusals()).toEqual([]);
+  });
+});
+
+describe('a hook that also ends failed turns', () => {
+  const FAILED = { ending: { result: 'known_failure', errorClass: 'rate_limit' }, transcript: 'an error' };
+
+  test.each([
+    ['a composer at rest', IDLE, ['success by hook']],
+    ['an error', { ...IDLE, ...FAILED }, ['known_failure by screen']],
+    ['an error above a spinner', { ...WORKING, ...FAILED }, ['known_failure by screen']],
+    ['a screen that no rule knows', {}, ['success by hook']],
+    ['a spinner', WORKING, []],
+  ])('is followed by %s', async (_, reading, expected) => {
+    const { hook, show, ends, pass } = await scene();
+    await hook(PROMPT);
+    show(WORKING);
+    await hook({ ...STOP, mayHaveFailed: true });
+    expect(ends()).toEqual([]);
+    show(reading);
+    await pass(500);
+    expect(ends()).toEqual(expected);
+  });
+
+  test('leaves no moment of readiness before a queued prompt starts', async () => {
+    const { hook, show, ends, state, pass } = await scene();
+    await hook(PROMPT);
+    show({ ...WORKING, pendingInput: 'yes' });
+    await hook({ ...STOP, mayHaveFailed: true });
+    show(IDLE);
+    await pass(2999);
+    expect([ends(), state().turn.phase]).toEqual([['success by hook'], 'active']);
+    await pass(1);
+    expect(state().turn.phase).toBe('ready');
+  });
+
+  test('stands when the next prompt comes first', async () => {
+    const { hook, show, ends, state } = await scene();
+    await hook(PROMPT);
+    show(WORKING);
+    await hook({ ...STOP, mayHaveFailed: true });
+    await hook(PROMPT);
+    expect([ends(), state().diagnostics.hook_turn_phase]).toEqual([['success by hook'], 'active']);
+  });
+});
+
+describe('dialogs that take turns', () => {
+  async function twoRequests() {
+    const self = await scene();
+    const released = [];
+    self.show(WORKING);
+    for (const call of 'ab') void self.hook(asking(call, { takesTurns: true })).then(() => released.push(call));
+    await self.pass(100);
+    return { ...self, released };
+  }
+
+  test('the second waits for as long as the first is up, and through a repaint', async () => {
+    const { show, pass, released, decisions } = await twoRequests();
+    show(dialog('a'));
+    await pass(60_000);
+    show({});
+    await pass(100);
+    expect([released, decisions()]).toEqual([['a'], ['a', 'b']]);
+    show(WORKING);
+    await pass(1);
+    expect([released, decisions()]).toEqual([['a', 'b'], ['b']]);
+  });
+
+  test('one that is never seen does not hold the other for ever', async () => {
+    const { pass, released } = await twoRequests();
+    await pass(5000);
+    expect(released).toEqual(['a', 'b']);
+  });
+
+  test('none is held once the agent has gone', async () => {
+    const { occupant, pass, released } = await twoRequests();
+    occupant.end();
+    await pass(1);
+    expect(released).toEqual(['a', 'b']);
   });
 });

@@ -8,6 +8,7 @@ import { Admission } from '../admission/admission.ts';
 import { Fence } from '../admission/fence.ts';
 import { Lock } from '../admission/lock.ts';
 import type { Target } from '../admission/target.ts';
+import { Turnstile } from '../admission/turnstile.ts';
 import { Decisions, type Waiter } from '../decisions/decisions.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Provider } from '../providers/provider.ts';
@@ -15,6 +16,9 @@ import type { Frame } from '../terminal/frame.ts';
 import type { Look } from '../terminal/processes.ts';
 import type { Writer } from '../terminal/writer.ts';
 import { Tracker } from '../tracking/tracker.ts';
+
+/** How long a composer stays unsettled for want of the hook that announces its start. Hooks may be off unseen. */
+const START_MS = 15_000;
 
 /** What an occupant needs of its terminal. */
 export interface Line {
@@ -48,6 +52,7 @@ export class Occupant implements Target {
   readonly #options: OccupantOptions;
   readonly #readHook: (payload: unknown) => HookEvent[];
   readonly #alarm: Alarm;
+  readonly #turnstile = new Turnstile();
   #ended = false;
   bracketedPaste = false;
   frames = 0;
@@ -64,7 +69,7 @@ export class Occupant implements Target {
     this.tracker = new Tracker(
       (event) => this.report(event),
       clock.now(),
-      () => this.timings.stability_ms,
+      () => Math.max(this.timings.stability_ms, this.#isStarting ? START_MS : 0),
     );
     this.decisions = new Decisions(provider.shows, (event) => this.report(event));
     this.#readHook = provider.hookReader();
@@ -128,7 +133,13 @@ export class Occupant implements Target {
       decisions.observe(tracker.reading, now);
       tracker.advance(decisions.pending.length > 0, now);
       submissions.observe(now);
-      const moments = [tracker.nextDeadline(now), decisions.nextDeadline, submissions.nextDeadline];
+      this.#turnstile.observe(tracker.reading, now);
+      const moments = [
+        tracker.nextDeadline(now),
+        decisions.nextDeadline,
+        submissions.nextDeadline,
+        this.#turnstile.nextDeadline,
+      ];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
     }
     this.lock.changed();
@@ -141,10 +152,17 @@ export class Occupant implements Target {
     this.#ended = true;
     this.#alarm.clear();
     this.fence.lift(this.clock.now());
+    this.#turnstile.open();
     this.decisions.closeAll();
     this.admission.submissions.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
     this.refresh();
+  }
+
+  /** Its composer shows, but the hook that says it has started is still to come. */
+  get #isStarting(): boolean {
+    const { reading, channel } = this.tracker;
+    return this.provider.announcesStart === true && reading.activity === 'idle' && channel.awaited;
   }
 
   #eventsOf(payload: unknown): HookEvent[] {
@@ -191,7 +209,7 @@ export class Occupant implements Target {
     const { call, subagent, ask, reply: replyFor } = event;
     if (!replyFor) {
       this.decisions.ask({ call, subagent, ask }, null);
-      return null;
+      return event.takesTurns ? new Promise((reply) => this.#turnstile.wait(() => reply(null))) : null;
     }
     return new Promise((reply) => {
       const waiter: Waiter = (optionId) => reply(optionId === null ? null : replyFor(optionId));

@@ -21,7 +21,10 @@ export const INTERRUPTED: Ending = { result: 'interrupted', errorClass: null };
 /** In order: a usage limit often comes with a 403 and advice to log in again. */
 const ERROR_CLASSES: readonly (readonly [ErrorClass, RegExp])[] = [
   ['rate_limit', /\b429\b|(?:rate|usage|session|weekly|your)[ _]?limit|limit reached|quota|too many requests/i],
-  ['authentication_failed', /\b40[13]\b|unauthori[sz]ed|auth(?:entication|_error|\b)|\/login|api key|(?:log|sign) in/i],
+  [
+    'authentication_failed',
+    /\b40[13]\b|unauth(?:ori[sz]|enticat)ed|auth(?:entication|_error|\b)|\/login|api key|(?:log|sign) in/i,
+  ],
   ['server_error', /\b5\d\d\b|overloaded|high demand|server[ _]error|at capacity/i],
 ];
 

@@ -5,7 +5,13 @@ export interface Headless {
   /** `input` is for its standard input. */
   turn(command: readonly string[], conversation: string | null, prompt: string): { command: string[]; input: string };
   /** What one line of its output says. A line of any other shape says nothing. */
-  read(line: unknown): HeadlessNews[];
+  read(line: unknown): (HeadlessNews | Fragment)[];
+}
+
+/** Those that follow each other are one message. */
+export interface Fragment {
+  readonly kind: 'fragment';
+  readonly text: string;
 }
 
 export type HeadlessNews =

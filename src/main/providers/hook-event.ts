@@ -24,7 +24,14 @@ export type HookFact =
   | { readonly kind: 'turn_started' }
   /** The agent waits for the reply before it can draw this call's dialog: the hook that the fence holds. */
   | { readonly kind: 'call_starting'; readonly call: string; readonly asks: Ask | null }
-  | { readonly kind: 'call_asking'; readonly call: string; readonly ask: Ask; readonly reply: HookReply | null }
+  | {
+      readonly kind: 'call_asking';
+      readonly call: string;
+      readonly ask: Ask;
+      readonly reply: HookReply | null;
+      /** Its dialog waits for this hook, and would replace one that is up. So the hook is held until none is. */
+      readonly takesTurns?: true;
+    }
   /** The call's dialog was answered, or the call ran, failed or was dropped. */
   | { readonly kind: 'call_settled'; readonly call: string }
   | {
@@ -35,6 +42,8 @@ export type HookFact =
       readonly message: string | null;
       /** Whether background work goes on, where the hook says. */
       readonly background: boolean | null;
+      /** The same hook ends a failed turn, so the result stands only if the screen shows no failure. */
+      readonly mayHaveFailed?: true;
     }
   | { readonly kind: 'subagent_started' | 'subagent_ended' }
   | { readonly kind: 'compaction_started' | 'compaction_ended' };

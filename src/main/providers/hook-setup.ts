@@ -6,6 +6,8 @@ import type { Launch, LaunchContext } from './provider.ts';
 
 /** Well past the longest that the fence holds a pre-tool hook: a hook that times out lets its dialog through. */
 export const HOOK_TIMEOUT_SECONDS = 30;
+/** For a hook whose reply waits on the user's answer: as long as a user may stay away. */
+export const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 
 /** An agent's settings folder: where its own variable points, or its usual place in the home folder. */
 export function agentHome(

@@ -28,6 +28,8 @@ export interface Provider {
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(): (payload: unknown) => HookEvent[];
+  /** It draws its composer before it has finished starting, which only its `session_started` hook tells. */
+  readonly announcesStart?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
@@ -38,9 +40,20 @@ export interface Provider {
     readonly interrupt: string;
     /** What Shift+Enter sends: a new line in the draft, or a plain Enter where there is no such key. */
     readonly newline: string;
+    /** Takes the last line out of the composer, where Ctrl+U alone does not. */
+    readonly clearLine?: string;
   };
+  /** For an agent that does not simply take a paste as text. */
+  readonly paste?: Pasting;
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;
+}
+
+export interface Pasting {
+  /** What to paste for this text, so that it acts as no key wherever it lands, and the model gets the text itself. */
+  inert(text: string): string;
+  /** How long after a paste has been drawn the submit key still does not submit. */
+  readonly settleMs: number;
 }
 
 export interface EndedTurn extends Pick<LaunchContext, 'cwd' | 'env'> {

@@ -21,6 +21,11 @@ export class HookChannel {
     return this.state === 'active';
   }
 
+  /** No session is known to run, and nothing is known to keep its hooks from being heard. */
+  get awaited(): boolean {
+    return ['unavailable', 'untrusted_workspace', 'stopped'].includes(this.state);
+  }
+
   hear(event: HookEvent): void {
     if (event.kind !== 'session_ended') {
       if (event.subagent === null && event.session !== null) this.#follow(event);

@@ -14,6 +14,8 @@ const RECOVERY_MS = 20_000;
 const EXPECTATION_MS = 10_000;
 /** What a command first prints may be only the start of what it does. */
 const COMMAND_TAIL_MS = 1500;
+/** A prompt that leaves the agent's queue as a turn ends may take this long to start its own. */
+const DEQUEUED_MS = 3000;
 
 /** An admitted prompt counts as what it is about to become, until the agent shows what became of it. */
 interface Expectation {
@@ -31,6 +33,8 @@ export class Tracker {
   #backgroundTasks = false;
   #expectation: Expectation | null = null;
   #deciding = false;
+  /** The latest reading is the one in which the agent's queue emptied. */
+  #dequeued = false;
   reading: Reading = UNRECOGNISED;
   /** The agent's last words of its last turn, where a hook gave them. */
   message: string | null = null;
@@ -47,6 +51,7 @@ export class Tracker {
       ended: (end, unheard, at) => {
         if (end.source !== 'hook') this.message = null;
         if (end.source === 'hook') this.#stability.restart(at, { turnEndedByHook: true });
+        if (this.#dequeued) this.#expectation ??= { of: 'turn', transcript: null, until: at + DEQUEUED_MS };
         if (unheard) this.channel.missedTurn();
         report({ kind: 'turn_ended', ...end, work: this.#work(), subagents: this.#subagents.size });
       },
@@ -54,6 +59,8 @@ export class Tracker {
   }
 
   observe(reading: Reading, paint: string, now: number): void {
+    const atRest = reading.activity === 'idle' && reading.pendingInput === 'no' && reading.composer?.text === '';
+    this.#dequeued = atRest && this.reading.pendingInput === 'yes';
     this.reading = reading;
     this.#stability.observe(reading, paint, now);
     this.channel.observe(reading);

@@ -25,6 +25,8 @@ interface Turn {
   hookCancelled: boolean;
   /** The latest ending that was put down to a sub-agent. Where hooks name no agent, it may have been this turn's. */
   strayEnd: TurnEnd | null;
+  /** What a hook that cannot tell a failure said of its end. It stands once the screen has had its say. */
+  claimedEnd: TurnEnd | null;
   restingSince: number | null;
 }
 
@@ -80,14 +82,12 @@ export class Turns {
         // A call's hook may still have been on its way when its turn was cut short.
         if (this.#turn || reading.activity !== 'idle' || !reading.ending) this.#hearWork(event.turn, reading, now);
         break;
-      case 'turn_ended':
-        this.#hearEnd(
-          event.turn,
-          { result: event.result, source: 'hook', error_class: event.errorClass },
-          reading,
-          now,
-        );
+      case 'turn_ended': {
+        const end = { result: event.result, source: 'hook', error_class: event.errorClass } as const;
+        if (!event.mayHaveFailed) this.#hearEnd(event.turn, end, reading, now);
+        else if (this.#turn) this.#turn.claimedEnd = end;
         break;
+      }
     }
   }
 
@@ -104,7 +104,7 @@ export class Turns {
     if (reading.composer && reading.transcript !== turn.inherited) turn.inherited = null;
 
     const idle = reading.activity === 'idle' && !deciding;
-    if (idle && reading.ending && turn.inherited === null) {
+    if ((idle || turn.claimedEnd) && reading.ending && turn.inherited === null) {
       this.#end(
         { result: reading.ending.result, source: 'screen', error_class: reading.ending.errorClass },
         reading,
@@ -112,7 +112,11 @@ export class Turns {
       );
       return;
     }
-    const end = idle ? endAfterRest(turn, reading, trusted) : null;
+    if (idle && turn.claimedEnd) {
+      this.#end(turn.claimedEnd, reading, now);
+      return;
+    }
+    const end = idle ? endAfterRest(turn, reading, trusted) : reading.activity === 'working' ? null : turn.claimedEnd;
     turn.restingSince = end ? (turn.restingSince ?? now) : null;
     if (end && now >= this.nextDeadline) this.#end(end, reading, now);
   }
@@ -126,6 +130,8 @@ export class Turns {
 
   #hearWork(id: string | null, reading: Reading, now: number): void {
     if (id !== null && this.#endedIds.get(id) === 'hook') return;
+    // A queued prompt can follow with no moment of rest on screen.
+    if (this.#turn?.claimedEnd) this.#end(this.#turn.claimedEnd, reading, now);
     const turn = this.#turn ?? this.#begin('hook', reading, now);
     turn.id = id ?? turn.id;
     turn.hooked = true;
@@ -166,6 +172,7 @@ export class Turns {
       signalledWork: false,
       hookCancelled: false,
       strayEnd: null,
+      claimedEnd: null,
       restingSince: null,
     };
     this.#sideQuestion = false;

@@ -2,12 +2,16 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
-import { agentHome, HOOK_TIMEOUT_SECONDS, peekSettings, silencedBy, writeJson } from '../hook-setup.ts';
+import {
+  agentHome,
+  HOOK_TIMEOUT_SECONDS,
+  PERMISSION_TIMEOUT_SECONDS,
+  peekSettings,
+  silencedBy,
+  writeJson,
+} from '../hook-setup.ts';
 import type { Environment, Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
-
-/** The card answers through this hook's reply, so the hook waits as long as a user may stay away. */
-const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 
 /** These start no conversation of their own. */
 const SUBCOMMANDS = `accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
