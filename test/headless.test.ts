@@ -1,4 +1,4 @@
-/** Headless turns, played by scripts that print what Claude Code would. */
+/** Headless turns, played by scripts that print what an agent would. */
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { program } from './support/program.ts';
@@ -39,4 +39,17 @@ test.each([
 ])('a failed turn is explained by %s', async (_, script, words) => {
   const agent = await takeTurn(script, 'known_failure');
   expect(await agent.screen()).toContain(words);
+});
+
+test("a reply that comes in fragments is one message, from the last tool's call on", async () => {
+  const fragment = (content: string) => printing({ type: 'message', role: 'assistant', content, delta: true });
+  const call = printing({ type: 'tool_use', tool_name: 'glob', parameters: {} });
+  const command = program(
+    gateway.home,
+    [fragment('Let me look.'), call, fragment('All '), fragment('done.')].join('\n'),
+  );
+  const agent = await gateway.launch({ profile: 'gemini', command, headless: true });
+  await agent.prompt('go');
+  await agent.ready();
+  expect(gateway.core.agents.get(agent.id).lastMessage()).toBe('All done.');
 });

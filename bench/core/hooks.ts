@@ -18,6 +18,7 @@ const CALLS_A_TURN = 8;
 const UNASKED: Record<AgentName, string[]> = {
   claude: ['--allowedTools', 'Bash'],
   codex: ['--sandbox', 'danger-full-access', '--no-daemon'],
+  gemini: ['--yolo'],
   kimi: ['--yolo'],
 };
 

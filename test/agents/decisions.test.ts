@@ -89,15 +89,17 @@ describe.each(AGENTS)('%s', (name) => {
     ).not.toContain('decision_opened');
   });
 
-  test("takes an answer for a sub-agent that asks after its parent's turn", async ({ agent, model, made }) => {
+  test("takes an answer for a sub-agent, even after its parent's turn", async ({ agent, model, made }) => {
     await agent.prompt('[subagent errand]');
     await agent.until(() => model.holding);
-    await agent.until(async () => (await agent.state()).diagnostics.hook_turn_phase === 'ready');
-    expect(await agent.state()).toMatchObject({ work: 'pending', last_turn: { result: 'success' } });
+    // Gemini's sub-agents run inside their parent's turn.
+    if (name !== 'gemini') {
+      await agent.until(async () => (await agent.state()).diagnostics.hook_turn_phase === 'ready');
+      expect(await agent.state()).toMatchObject({ work: 'pending', last_turn: { result: 'success' } });
+    }
     model.release();
     await decide(agent, 'touch errand', 'allow');
-    await agent.until(async () => (await agent.state()).work === 'clear');
-    expect(made('errand')).toBe(true);
+    await agent.until(async () => made('errand') && (await agent.state()).work === 'clear');
   });
 
   test('takes the answer to a question, and no prompt meanwhile', async ({ agent, model }) => {
@@ -108,9 +110,11 @@ describe.each(AGENTS)('%s', (name) => {
     expect(await agent.prompt('1', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });
     expect(await decide(agent, 'Which colour', '2')).toMatchObject({ kind: 'question' });
     await agent.ready();
-    const { messages, input = messages } = JSON.parse(model.lastRequest);
+    const { contents, messages = contents, input = messages } = JSON.parse(model.lastRequest);
     expect(
-      JSON.stringify(input.findLast((item) => /tool_result|"tool"|call_output/.test(JSON.stringify(item)))),
+      JSON.stringify(
+        input.findLast((item) => /tool_result|"tool"|call_output|functionResponse/.test(JSON.stringify(item))),
+      ),
     ).toContain('Slate');
   });
 

@@ -9,7 +9,15 @@ import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, press, send } from './rig/user.ts';
 
 /** Kimi has no switch for its hooks. */
-const HOOKS_OFF = { claude: ['--settings', '{"disableAllHooks":true}'], codex: ['--disable', 'hooks'] };
+const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
+  claude: ({ spec }) => ({ command: [...spec.command, '--settings', '{"disableAllHooks":true}'] }),
+  codex: ({ spec }) => ({ command: [...spec.command, '--disable', 'hooks'] }),
+  gemini({ gateway }) {
+    const cwd = join(gateway.cwd, 'hookless');
+    put(join(cwd, '.gemini/settings.json'), '{"hooksConfig":{"enabled":false}}');
+    return { cwd };
+  },
+};
 
 const channelOf = async (agent: Agent) => (await agent.state()).observation_channels[0].state;
 const endedTurns = (agent: Agent) => agent.events().filter((event) => event.kind === 'turn_ended');
@@ -21,20 +29,21 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('counts no turn for starting up', async ({ agent }) => {
     expect(agent.events().filter(({ kind }) => kind.startsWith('turn_'))).toEqual([]);
-    expect(await channelOf(agent)).toBe(name === 'claude' ? 'active' : 'unavailable');
+    expect(await channelOf(agent)).toBe(name === 'claude' || name === 'gemini' ? 'active' : 'unavailable');
   });
 
   test('finishes once, when three sub-agents and then their parent have', async ({ agent, model }) => {
     const before = endedTurns(agent).length;
     const ended = () => endedTurns(agent).slice(before);
     // Claude and Kimi end the parent's turn, and wake it for each report. Codex never wakes it, so it has to stay.
-    const wakes = name !== 'codex';
-    if (!wakes) model.holdUncued = 'parent';
+    // Gemini's waits for them all inside its calls, which is no background work.
+    const [wakes, waits] = [name !== 'codex' && name !== 'gemini', name === 'gemini'];
+    if (name === 'codex') model.holdUncued = 'parent';
     await send(agent, '[team]');
     await agent.until(() => TEAM.every((member) => model.holds(member)));
     for (const [reports, member] of TEAM.entries()) {
-      await agent.until(() => (wakes ? ended().length > reports : model.holds('parent')));
-      expect(await agent.state()).toMatchObject({ work: 'pending' });
+      await agent.until(() => (wakes ? ended().length > reports : waits || model.holds('parent')));
+      expect(await agent.state()).toMatchObject(waits ? { turn: { phase: 'active' } } : { work: 'pending' });
       model.release(member);
     }
     await agent.until(async () => (await agent.state()).work === 'clear');
@@ -92,7 +101,7 @@ describe.each(AGENTS)('%s', (name) => {
     });
   } else {
     test('is tracked by its screen when hooks are switched off, and says why', async ({ session, model }) => {
-      const agent = await secondPane(session, { command: [...session.spec.command, ...HOOKS_OFF[name]] });
+      const agent = await secondPane(session, HOOKS_OFF[name](session));
       await agent.ready(START_MS);
       expect(await agent.prompt('[held say]')).toMatchObject({ body: { submission: { state: 'confirmed' } } });
       await agent.until(async () => model.holding && (await agent.state()).diagnostics.activity === 'working');
@@ -135,7 +144,10 @@ describe.each(AGENTS)('%s', (name) => {
     put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
     const agent = await secondPane(session, { cwd });
     const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
-    expect([trust.kind, await channelOf(agent)]).toEqual(['trust', 'untrusted_workspace']);
+    expect(trust.kind).toBe('trust');
+    // Gemini runs an extension's hooks in any folder.
+    if (name === 'gemini') await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
+    else expect(await channelOf(agent)).toBe('untrusted_workspace');
     expect(await agent.prompt(prompt, 'always')).toMatchObject({
       body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },
     });
@@ -143,6 +155,8 @@ describe.each(AGENTS)('%s', (name) => {
     // Claude's first option is to exit.
     if (name === 'claude') await press(agent, DOWN);
     await press(agent, '\r');
+    // Gemini starts again.
+    await agent.ready(START_MS);
     await send(agent, prompt);
     await agent.ready();
     expect(model.heard.filter((text) => text.includes(prompt))).toEqual([prompt]);

@@ -29,14 +29,23 @@ const CONNECT: Record<AgentName, (home: string) => string[]> = {
     appendFileSync(join(home, '.codex/config.toml'), stringify({ mcp_servers: { interlock } }));
     return [];
   },
+  gemini(home) {
+    // Gemini refuses to set Electron's variable itself.
+    const args = ['ELECTRON_RUN_AS_NODE=1', SERVER.command, ...SERVER.args];
+    const interlock = { command: 'env', args, env: { INTERLOCK_TOKEN: '$INTERLOCK_TOKEN' } };
+    put(join(home, 'demo/.gemini/settings.json'), JSON.stringify({ mcpServers: { interlock } }));
+    return [];
+  },
   kimi(home) {
     put(join(home, '.kimi-code/mcp.json'), CONFIG);
     return [];
   },
 };
 
-const callOf = (agent: AgentName, tool: string, input: object): Call =>
-  agent === 'codex' ? { name: tool, namespace: 'mcp__interlock', input } : { name: `mcp__interlock__${tool}`, input };
+function callOf(agent: AgentName, tool: string, input: object): Call {
+  if (agent === 'codex') return { name: tool, namespace: 'mcp__interlock', input };
+  return { name: agent === 'gemini' ? `mcp_interlock_${tool}` : `mcp__interlock__${tool}`, input };
+}
 
 test.for(AGENTS)('%s drives another agent, and is refused when it tries to answer its decision', async (name) => {
   const {

@@ -27,7 +27,7 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   test('hears three lines with CRLF, a tab, CJK and emoji as one prompt', async ({ session }) => {
-    const tab = name === 'codex' ? '\t' : '    ';
+    const tab = name === 'codex' || name === 'gemini' ? '\t' : '    ';
     expect(await converse(session, 'one\r\ntwo\tcolumns\r\n日本語 👩‍💻 🎉')).toBe(
       `one\ntwo${tab}columns\n日本語 👩‍💻 🎉`,
     );

@@ -39,7 +39,7 @@ test.for(AGENTS)('two of %s in one folder each resume their own conversation, tw
   expect((await resumed.decision()).kind).toBe('permission');
 
   await gateway.stop();
-  for (const folder of ['.claude/projects', '.codex/sessions', '.kimi-code/sessions']) {
+  for (const folder of ['.claude/projects', '.codex/sessions', '.gemini/tmp', '.kimi-code/sessions']) {
     rmSync(`${home}/${folder}`, { recursive: true, force: true });
   }
   gateway = await startGateway({ home });

@@ -41,6 +41,22 @@ const USERS: Record<AgentName, User> = {
       },
     };
   },
+  gemini(home, folder) {
+    const hook = (file: string) => stopHook(`touch ${home}/${file}`).replace('Stop', 'AfterAgent');
+    const [settings, trust] = ['settings', 'trustedFolders'].map((name) =>
+      readFileSync(join(home, `.gemini/${name}.json`), 'utf8'),
+    );
+    return {
+      command: ['--extensions', 'mine'],
+      env: { GEMINI_CLI_HOME: folder },
+      files: {
+        '.gemini/settings.json': `// Mine.\r\n${settings.slice(0, -1)},\r\n${hook('first').slice(1)}\r\n`,
+        '.gemini/trustedFolders.json': trust,
+        '.gemini/extensions/mine/gemini-extension.json': JSON.stringify({ name: 'mine', version: '1.0.0' }),
+        '.gemini/extensions/mine/hooks/hooks.json': hook('second'),
+      },
+    };
+  },
   kimi(home, folder) {
     const plugin = { id: 'mine', root: join(folder, 'mine'), source: 'local-path', enabled: true, installedAt: '' };
     const hooks = [{ event: 'Stop', command: `touch ${home}/second` }];
@@ -89,6 +105,7 @@ test('claude reports its hooks past an HTTP proxy', async () => {
 test.for([
   ['claude', ['--continue']],
   ['codex', ['resume', '--last']],
+  ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',

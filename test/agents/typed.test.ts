@@ -21,12 +21,14 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
 
   // Kimi Code is stopped and ended by signals, which covers an agent that has no say in either.
-  if (name === 'kimi') process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTSTP');
+  // Gemini CLI takes Ctrl+Z to undo.
+  const bySignal = name === 'kimi' || name === 'gemini';
+  if (bySignal) process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTSTP');
   else await pane.type('\x1a');
   await pane.shows('Stopped');
   expect(await pane.prompt('touch suspended', 'always')).toMatchObject(UNAVAILABLE);
   await pane.type('fg\r');
-  if (name !== 'kimi') {
+  if (!bySignal) {
     await pane.ready();
     expect(await pane.prompt('A second prompt.')).toMatchObject(CONFIRMED);
     await pane.ready();

@@ -11,6 +11,8 @@ export interface Actor {
   started: string;
   /** Its own word, key or command, for one that the scenes wait for, press or send. */
   own?: Record<string, string>;
+  /** For an agent that pauses while it repaints after a resize: how long its screen must hold still. */
+  stillMs?: number;
   /** It asks about the folder in every new home. */
   alwaysAsksTrust?: true;
   /** The dialogs behind which the screen does not tell whether a prompt is queued. */
@@ -47,6 +49,18 @@ export const CAST: Record<AgentName, Actor> = {
       return [];
     },
     addNote: { name: 'add_note', namespace: 'mcp__notes', input },
+  },
+  gemini: {
+    started: 'Type your message',
+    stillMs: 2000,
+    own: { 401: 'API Error', interrupted: 'cancelled', 'Trust this folder': 'Do you trust' },
+    queueHiddenBy: ['permission', 'question', 'plan', 'trust'],
+    distrust: ({ home }) => put(join(home, '.gemini/trustedFolders.json'), '{}'),
+    connect({ cwd }) {
+      put(join(cwd, '.gemini/settings.json'), JSON.stringify({ mcpServers: { notes: NOTES } }));
+      return [];
+    },
+    addNote: { name: 'mcp_notes_add_note', input },
   },
   kimi: {
     started: 'context:',

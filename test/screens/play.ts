@@ -43,11 +43,12 @@ async function start(stage: Stage, { alwaysAsksTrust, started }: Actor) {
     stage.type('\r');
   }
   await stage.shows(started);
+  await stage.hasStarted();
   await stage.holdsStill();
 }
 
 async function perform(stage: Stage, step: Exclude<Step, Capture>, { own = {} }: Actor) {
-  const paste = (text: string) => stage.type(`\x1b[200~${text}\x1b[201~`);
+  const paste = (text: string) => stage.type(`\x1b[200~${stage.inert(text)}\x1b[201~`);
   if ('shows' in step) await stage.shows(own[step.shows] ?? step.shows);
   else if ('fires' in step) await stage.until(`the ${step.fires} hook`, () => stage.fired.has(step.fires));
   else if ('model' in step) await stage.until('a request to the model', () => stage.model.holding);
@@ -68,6 +69,7 @@ async function perform(stage: Stage, step: Exclude<Step, Capture>, { own = {} }:
       });
     paste(`${send} `);
     await stage.shows(send);
+    await stage.takesInPaste();
     stage.type(stage.submitKey);
   }
 }

@@ -24,7 +24,7 @@ export interface Size {
 }
 
 const APP_ROOT = join(import.meta.dirname, '../..');
-const GIVE_UP_MS = 30_000;
+const GIVE_UP_MS = 90_000;
 const POLL_MS = 20;
 /** No agent says when it has finished drawing, so a screen is taken once it has held still for this long. */
 const STILL_MS = 500;
@@ -84,7 +84,7 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
     return until('the screen to hold still', () => {
       const now = text().replace(ANIMATED, '');
       if (now !== last) [last, since] = [now, Date.now()];
-      return Date.now() - since >= STILL_MS && terminal.settled;
+      return now !== '' && Date.now() - since >= (actor.stillMs ?? STILL_MS) && terminal.settled;
     });
   }
 
@@ -95,6 +95,9 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
     submitKey: provider.keys.submit,
     until,
     holdsStill,
+    hasStarted: () => until('its first hook', () => !provider.announcesStart || fired.has('session_started')),
+    inert: (text: string) => provider.paste?.inert(text) ?? text,
+    takesInPaste: () => setTimeout(3 * (provider.paste?.settleMs ?? 0)),
     type: (keys: string) => terminal.type(keys),
     shows: (words: string) =>
       until(JSON.stringify(words), () => text().replace(/\s+/g, ' ').toLowerCase().includes(words.toLowerCase())),

@@ -5,6 +5,7 @@ import { ZodError } from 'zod';
 import { SCREEN_NAMES, savedScreen } from '../../../test/saved-screens.ts';
 import { Screen } from '../terminal/screen.ts';
 import { HOOKS as CLAUDE_HOOKS } from './claude/hooks.ts';
+import { HOOKS as GEMINI_HOOKS } from './gemini/hooks.ts';
 import { HOOKS as KIMI_HOOKS } from './kimi/hooks.ts';
 import { PROVIDERS } from './registry.ts';
 
@@ -60,7 +61,12 @@ const call = {
 const payload = some({
   ...call,
   ...texts('session_id agent_id prompt prompt_id source error last_assistant_message session call text message'),
-  hook_event_name: fc.constantFrom('PermissionRequest', 'PreToolUse', ...CLAUDE_HOOKS, ...KIMI_HOOKS),
+  hook_event_name: fc.constantFrom('PermissionRequest', 'PreToolUse', ...CLAUDE_HOOKS, ...GEMINI_HOOKS, ...KIMI_HOOKS),
+  notification_type: fc.constant('ToolPermission'),
+  details: some({
+    type: fc.constantFrom('exec', 'edit', 'mcp', 'info', 'ask_user'),
+    ...texts('command filePath fileDiff serverName toolName title prompt'),
+  }),
   turn_id: fc.nat(2),
   tool_calls: few(some(call)),
   event: fc.constantFrom('session_start', 'prompt', 'pre_tool', 'permission', 'result', 'stop'),

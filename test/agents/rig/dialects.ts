@@ -10,6 +10,7 @@ export interface Message {
 export interface ModelRequest {
   messages?: Message[];
   input?: Message[];
+  contents?: { role: string; parts: { text?: string }[] }[];
   tools?: unknown[];
   text?: { format?: unknown };
 }
@@ -35,8 +36,12 @@ export interface Dialect {
   edit(path: string, before: string, after: string): Call;
   question(): Call;
   subagent(prompt: string): Call;
+  /** For an agent whose request names only a folder for plans. */
+  planFile?(request: string): string | undefined;
   /** Offers a plan. An agent that keeps a plan file offers what is in that. */
   plan(text: string): Reply;
+  /** For an API with errors of another shape. */
+  error?(status: number, message: string): object;
   /** The reply as server-sent events. */
   stream(reply: Reply): AsyncGenerator<string>;
 }
@@ -131,6 +136,48 @@ const responses: Dialect = {
   },
 };
 
+const candidates = (parts: object[], finishReason?: string) =>
+  JSON.stringify({ candidates: [{ content: { role: 'model', parts }, finishReason }] });
+const candidate = (parts: object[], finishReason?: string) => `data: ${candidates(parts, finishReason)}\n\n`;
+
+const generateContent: Dialect = {
+  path: ':streamGenerateContent',
+  // A denial takes the model's call out of the history, so the prompt before the last may look unanswered.
+  conversation: ({ contents = [] }) => [{ role: 'user', content: contents.at(-1)?.parts.slice(-1) }],
+  isAside: ({ tools }) => !tools?.length,
+  shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+  write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
+  edit: (file_path, old_string, new_string) => ({
+    name: 'replace',
+    input: { file_path, old_string, new_string, instruction: 'Make the scripted edit' },
+  }),
+  question: () => ({ name: 'ask_user', input: { questions: [{ ...QUESTION, type: 'choice' }] } }),
+  subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
+  error: (code, message) => ({
+    error: { code, message, status: code === 401 ? 'UNAUTHENTICATED' : 'PERMISSION_DENIED' },
+  }),
+  planFile: (request) => /(?<= )\/[\w./-]+\/plans\//.exec(request)?.[0].concat('button.md'),
+  plan: () => ({ calls: [{ name: 'exit_plan_mode', input: { plan_filename: 'button.md' } }] }),
+  async *stream(reply) {
+    if ('text' in reply) {
+      for await (const text of reply.text) yield candidate([{ text }]);
+    } else {
+      yield candidate(reply.calls.map(({ name, input }) => ({ functionCall: { name, args: input } })));
+    }
+    yield candidate([{ text: '' }], 'STOP');
+  },
+};
+
+/** Gemini CLI asks for a summary in one piece. */
+const generateWhole: Dialect = {
+  ...generateContent,
+  path: ':generateContent',
+  isAside: () => true,
+  async *stream() {
+    yield candidates([{ text: 'A summary.' }], 'STOP');
+  },
+};
+
 const chat: Dialect = {
   path: '/v1/chat/completions',
   isAside: ({ tools }) => !tools?.length,
@@ -160,4 +207,4 @@ const chat: Dialect = {
   },
 };
 
-export const DIALECTS = [messages, responses, chat];
+export const DIALECTS = [messages, responses, generateContent, generateWhole, chat];

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 
-export const AGENTS = ['claude', 'codex', 'kimi'] as const;
+export const AGENTS = ['claude', 'codex', 'gemini', 'kimi'] as const;
 export type AgentName = (typeof AGENTS)[number];
 
 export interface Place {
@@ -65,6 +65,23 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
     };
     put(join(home, '.codex/config.toml'), `${stringify(config)}\n`);
     return { command: ['codex'], env: { SCRIPTED_KEY: 'made-up' } };
+  },
+
+  gemini({ home, cwd, modelUrl }) {
+    const settings = {
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      // A reply that quotes a dialog's borders would count as a loop.
+      model: { disableLoopDetection: true },
+      ui: { hideTips: true },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: 'gemini-api-key' } },
+    };
+    put(join(home, '.gemini/settings.json'), JSON.stringify(settings));
+    put(join(home, '.gemini/trustedFolders.json'), JSON.stringify({ [cwd]: 'TRUST_FOLDER' }));
+    return {
+      command: ['gemini', '--model', 'gemini-2.5-flash'],
+      env: { GEMINI_API_KEY: 'made-up', GOOGLE_GEMINI_BASE_URL: modelUrl },
+    };
   },
 
   /** Nothing skips Kimi's question about trusting the folder. */

@@ -28,7 +28,7 @@ const SCRIPTS: Record<string, Script> = {
   recite: (_dialect, _argument, { recital }) => ({ text: [recital] }),
   /** Writes the plan file, where the agent has named one. */
   draft(dialect, _argument, { request }) {
-    const [file] = PLAN_FILE.exec(request) ?? [];
+    const file = dialect.planFile?.(request) ?? PLAN_FILE.exec(request)?.[0];
     return file ? { calls: [dialect.write(file, PLAN)] } : { text: ['There is no plan file.'] };
   },
   plan: (dialect) => dialect.plan(PLAN),
@@ -121,7 +121,7 @@ export class ScriptedModel {
     this.heard.push(...said);
     this.lastRequest = JSON.stringify(body);
     const set = this.answer?.(dialect);
-    if (set) return 'status' in set ? fail(response, set) : send(response, dialect, set);
+    if (set) return 'status' in set ? fail(response, dialect, set) : send(response, dialect, set);
     const [cue, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
     const pause = () => this.#pause(argument);
     if (held) await pause();
@@ -134,17 +134,17 @@ export class ScriptedModel {
     const play = SCRIPTS[script];
     if (play) return send(response, dialect, play(dialect, argument, turn));
     // No agent retries this status for long.
-    return fail(response, {
+    return fail(response, dialect, {
       status: 401,
       error: { type: 'authentication_error', message: 'The script says to fail.' },
     });
   }
 }
 
-function fail(response: ServerResponse, { status, error }: Failure) {
+function fail(response: ServerResponse, dialect: Dialect, { status, error }: Failure) {
   return response
     .writeHead(status, { 'content-type': 'application/json' })
-    .end(JSON.stringify({ type: 'error', error }));
+    .end(JSON.stringify(dialect.error?.(status, error.message) ?? { type: 'error', error }));
 }
 
 async function send(response: ServerResponse, dialect: Dialect, reply: Reply) {

@@ -1,0 +1,97 @@
+/** Gemini CLI's dialogs: a box against the left edge, below the conversation. What the agent quotes is indented. */
+import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import type { Dialog, Subject } from '../reading.ts';
+import { dedented, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
+
+const OPTION = /^(?<pointer>[● ]) {1,2}(?<key>\d+)\. +(?<label>.*)/;
+/** May hang under a box. */
+const HINT = /^ *Press Ctrl\+\w /;
+const REQUEST = /^(?:Allow execution of|Apply this change\?|Do you want to proceed\?|To run \[)/;
+/** Its place among the calls of one reply, which changes as the others are answered. */
+const POSITION = / +\d+ of \d+$/;
+const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
+/** A line of a file, after its number and any sign of change. */
+const FILE_LINE = /^ *\d+ (?:[-+] )?/;
+
+/** What is in the box that the rows end with. Its top may be out of view. */
+export function lastBox(rows: Rows): Rows | null {
+  const drawn = rows.slice(0, rows.findLastIndex((row) => row !== '' && !HINT.test(row)) + 1);
+  const [, margin] = /^( ?)╰─+╯$/.exec(drawn.at(-1) ?? '') ?? [];
+  if (margin === undefined) return null;
+  const above = drawn.slice(0, -1);
+  const top = above.findLastIndex((row) => !row.startsWith(`${margin}│`));
+  return above.slice(top + 1).map((row) => inside(row.slice(margin.length)));
+}
+
+export function dialogIn(box: Rows): Dialog | null {
+  const menu = lastMenu(box, OPTION);
+  const offers = (label: RegExp): boolean => keyOf(menu?.options ?? [], label) !== undefined;
+  const [heading = []] = paragraphs(box);
+  const title = unwrapped(heading).replace(POSITION, '');
+  const hint = unwrapped(lastParagraph(box));
+  const body = box.slice(0, menu?.top).slice(box.indexOf(heading[0] ?? '') + heading.length);
+
+  if (title === 'Answer Questions') return question(body, menu, hint);
+  // The first paint measures the command or the diff, and leaves its frame empty.
+  if (box.some((row, y) => row.startsWith('╭') && box[y + 1]?.startsWith('╰'))) return null;
+  if (menu && offers(/^Allow once$/)) return permission(box.slice(0, menu.top), menu);
+  if (title === 'Ready to start implementation?' || offers(/^Yes, (?:automatically|manually)/)) {
+    return terminalOnly('plan', 'Ready to start implementation?', dedented(body));
+  }
+  if (offers(/^Trust folder/)) return terminalOnly('trust', 'Do you trust the files in this folder?', '');
+  // A menu that can simply be closed is one that the user opened.
+  if (!menu?.options.some(({ highlighted }) => highlighted) || /\bEsc to close\b/i.test(hint)) return null;
+  return terminalOnly('other', title, dedented(body));
+}
+
+function inside(row: string): string {
+  return row.slice('│ '.length).replace(/│$/, '').trimEnd();
+}
+
+function question(body: Rows, menu: Menu | null, hint: string): Dialog {
+  const text = paragraphs(body).at(menu ? -1 : 0) ?? [];
+  const listing = hint.startsWith('Enter to select');
+  const isOneChoice = !hint.includes('←') && !menu?.options.some(({ label }) => /^\[.\]/.test(label));
+  return {
+    kind: 'question',
+    title: 'Answer Questions',
+    detail: unwrapped(text),
+    // The last option is the free-text field.
+    choices: isOneChoice ? questionChoices(menu?.options.slice(0, -1) ?? []) : [],
+    armed: listing,
+    subject: { kind: 'question', rows: text },
+  };
+}
+
+function permission(rows: Rows, { options }: Menu): Dialog {
+  const asked = rows.findLastIndex((row) => REQUEST.test(row));
+  const title = asked < 0 ? 'Allow this call?' : unwrapped(paragraphs(rows.slice(asked))[0] ?? []);
+  const above = (asked < 0 ? rows : rows.slice(0, asked)).map((row, y) => (y === 0 ? row.replace(POSITION, '') : row));
+  const shown = above.filter((row) => !/^[╭╰]/.test(row)).map((row) => (row.startsWith('│') ? inside(row) : row));
+  return {
+    kind: 'permission',
+    title,
+    detail: dedented(shown),
+    choices: permissionChoices(keyOf(options, /^Allow once$/), keyOf(options, /^No, suggest/)),
+    armed: true,
+    subject: subjectOf(title, above),
+  };
+}
+
+function subjectOf(title: string, above: Rows): Subject {
+  const quoted = above.filter((row) => row.startsWith('│')).map(inside);
+  if (title.startsWith('Apply this change?')) return editOf(above[0] ?? '', quoted);
+  if (!title.startsWith('Allow execution of [Shell]?')) return { kind: 'tool', heading: title };
+  const rows = quoted.filter((row) => !HIDDEN_LINES.test(row));
+  const whole = rows.length === quoted.length && above.some((row) => row.startsWith('╭'));
+  return whole ? { kind: 'command', rows } : { kind: 'command', rows, cut: 'start' };
+}
+
+function editOf(header: string, quoted: Rows): Subject {
+  const [, written, edited] = /^\? \w+ +(?:Writing to (.+)|(.+?): )/.exec(header) ?? [];
+  const path = written ?? edited;
+  if (path && !/\.\.\.|…/.test(path)) return { kind: 'files', paths: [path] };
+  // A line may wrap, so its first row is only its start.
+  const lines = quoted.filter((row) => FILE_LINE.test(row)).map((row) => `${row.replace(FILE_LINE, '')}...`);
+  return { kind: 'edit', pathStart: '', lines };
+}

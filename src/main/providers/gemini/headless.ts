@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import type { Fragment, Headless, HeadlessNews } from '../headless.ts';
+import { resume } from './resume.ts';
+
+const Line = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('init'), session_id: z.string() }),
+  z.object({ type: z.literal('message'), role: z.literal('assistant'), content: z.string() }),
+  z.object({ type: z.literal('tool_use'), tool_name: z.string(), parameters: z.unknown() }),
+  z.object({ type: z.literal('error'), severity: z.literal('error'), message: z.string() }),
+  z.object({ type: z.literal('result'), error: z.object({ message: z.string() }) }),
+]);
+
+export const headless: Headless = {
+  runsToolsUnasked: false,
+  turn: (command, conversation, prompt) => ({
+    command: [...resume(command, conversation), '--output-format', 'stream-json'],
+    input: prompt,
+  }),
+  read(raw: unknown): (HeadlessNews | Fragment)[] {
+    const { data: line } = Line.safeParse(raw);
+    switch (line?.type) {
+      case 'init':
+        return [{ kind: 'conversation', id: line.session_id }];
+      case 'message':
+        return [{ kind: 'fragment', text: line.content }];
+      case 'tool_use':
+        return [{ kind: 'tool', text: `${line.tool_name} ${JSON.stringify(line.parameters)}` }];
+      case 'error':
+        return [{ kind: 'error', text: line.message }];
+      case 'result':
+        return [{ kind: 'error', text: line.error.message }];
+      default:
+        return [];
+    }
+  },
+};

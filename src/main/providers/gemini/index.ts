@@ -1,0 +1,29 @@
+import { shows } from '../dialog.ts';
+import { orWithoutHooks } from '../hook-setup.ts';
+import type { Provider } from '../provider.ts';
+import { headless } from './headless.ts';
+import { hookReader } from './hooks.ts';
+import { converses, launch } from './launch.ts';
+import { paste } from './paste.ts';
+import { resume } from './resume.ts';
+import { read } from './screen.ts';
+
+export const gemini: Provider = {
+  id: 'gemini',
+  label: 'Gemini CLI',
+  isAgent: true,
+  tested: { from: '0.72.0', to: '0.72.0' },
+  markers: ['GEMINI_CLI'],
+  command: () => ['gemini'],
+  launch: orWithoutHooks(launch),
+  converses,
+  resume,
+  headless,
+  read,
+  hookReader,
+  announcesStart: true,
+  shows,
+  // Ctrl+U stops at the start of a line, so Backspace joins that to the one above.
+  keys: { submit: '\r', interrupt: '\x1b', newline: '\n', clearLine: '\x15\x7f' },
+  paste,
+};

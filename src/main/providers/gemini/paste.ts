@@ -1,0 +1,22 @@
+/**
+ * Gemini CLI hands a paste to whatever has the keyboard, as one key. A dialog takes a lone digit or space for a choice,
+ * and the session browser takes a lone `x` to delete. The composer rewrites a paste that is a file's path as a mention.
+ */
+import type { Pasting } from '../provider.ts';
+
+/** The composer drops this, but only after the paste has failed to match any key or path. */
+const ZERO_WIDTH_SPACE = '\u200B';
+/** A longer paste is kept behind a marker, and reaches the model with nothing dropped. It is too long for a key. */
+const LONGEST_PLAIN_PASTE = { characters: 500, lines: 5 };
+/** After a space, Enter would run the first of its subcommands. */
+const BARE_COMMAND = /^(\/\S+)\s+$/;
+
+export const paste: Pasting = {
+  inert(text: string): string {
+    const padded = text.replace(BARE_COMMAND, '$1') + ZERO_WIDTH_SPACE;
+    const { characters, lines } = LONGEST_PLAIN_PASTE;
+    return padded.length > characters || padded.split('\n').length > lines ? text : padded;
+  },
+  // For 40 ms after a paste, and until the repaint after that, Enter is a new line.
+  settleMs: 100,
+};
