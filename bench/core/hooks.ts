@@ -20,6 +20,7 @@ const UNASKED: Record<AgentName, string[]> = {
   codex: ['--sandbox', 'danger-full-access', '--no-daemon'],
   gemini: ['--yolo'],
   kimi: ['--yolo'],
+  opencode: ['--auto'],
 };
 
 export const measure: Measure = async ({ quick }) => {
@@ -73,7 +74,7 @@ function withIdleHooks(name: AgentName, { gateway: { home, cwd }, spec }: Sessio
 /** The shell profile adds nothing to a command. */
 async function startUntracked({ gateway }: Session, spec: Session['spec']): Promise<Agent> {
   const agent = await gateway.launch({ ...spec, profile: 'shell' });
-  await agent.shows(/^\W*[❯›>](\s|$)/m, START_MS);
+  await agent.shows(/^\W*[❯›>](\s|$)|Ask anything/m, START_MS);
   await agent.until(async () => (await agent.state()).stability.stable);
   return agent;
 }

@@ -3,7 +3,17 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
 import { testWithSession } from './rig/session.ts';
-import { allowInTerminal, DOWN, decide, decisionAbout, enterPlanMode, highlighted, press, send } from './rig/user.ts';
+import {
+  allowInTerminal,
+  DOWN,
+  decide,
+  decisionAbout,
+  enterPlanMode,
+  highlighted,
+  press,
+  RIGHT,
+  send,
+} from './rig/user.ts';
 
 describe.each(AGENTS)('%s', (name) => {
   const test = testWithSession(name);
@@ -47,6 +57,7 @@ describe.each(AGENTS)('%s', (name) => {
     const first = await agent.decision();
     const other = first.detail.includes('stale-1') ? 'stale-2' : 'stale-1';
     await allowInTerminal(agent);
+    await agent.until(async () => (await agent.decisions()).every(({ id }) => id !== first.id));
     const second = await decisionAbout(agent, other);
     expect((await agent.answer(first, 'allow')).status).toBe(404);
     expect(await agent.answer(second, 'deny')).toMatchObject({ status: 200 });
@@ -59,7 +70,7 @@ describe.each(AGENTS)('%s', (name) => {
     for (const option of ['allow', 'deny']) {
       await send(agent, '[shell moved]');
       await agent.decision();
-      await press(agent, DOWN);
+      await press(agent, name === 'opencode' ? RIGHT : DOWN);
       await agent.shows(highlighted(2));
       await decide(agent, 'touch moved', option);
       await agent.ready();

@@ -14,9 +14,12 @@ test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', as
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   });
   const spec = { ...SET_UP[name]({ home, cwd: gateway.cwd, modelUrl: model.url }), headless: true };
-  if (name === 'kimi')
+  const unasked = name === 'kimi' || name === 'opencode';
+  // As it is by default.
+  if (name === 'opencode') spec.env.OPENCODE_PERMISSION = '{"bash":"allow"}';
+  if (unasked)
     expect((await gateway.call('POST', '/v1/agents', spec)).body.detail.detail).toMatch(/allow_unasked_tools/);
-  const agent = await gateway.launch({ ...spec, allow_unasked_tools: name === 'kimi' });
+  const agent = await gateway.launch({ ...spec, allow_unasked_tools: unasked });
   const conversation = () => gateway.core.agents.get(agent.id).view().conversation;
   const turn = async (prompt: string, state = 'completed') => {
     const id = await agent.enqueue(prompt);
@@ -27,7 +30,7 @@ test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', as
   };
 
   expect((await turn('--help me, 请 [shell made]')).reply).toBe('That is done.');
-  expect(existsSync(join(gateway.cwd, 'made'))).toBe(name === 'kimi');
+  expect(existsSync(join(gateway.cwd, 'made'))).toBe(unasked);
   const first = conversation();
   await turn('And again.');
   expect([first, conversation(), model.timesHeard('And again.')]).toEqual([expect.any(String), first, 1]);

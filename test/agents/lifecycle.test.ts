@@ -17,6 +17,7 @@ const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
     put(join(cwd, '.gemini/settings.json'), '{"hooksConfig":{"enabled":false}}');
     return { cwd };
   },
+  opencode: ({ spec }) => ({ command: [...spec.command, '--pure'] }),
 };
 
 const channelOf = async (agent: Agent) => (await agent.state()).observation_channels[0].state;
@@ -143,18 +144,21 @@ describe.each(AGENTS)('%s', (name) => {
     // Codex asks only about a repository.
     put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
     const agent = await secondPane(session, { cwd });
-    const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
-    expect(trust.kind).toBe('trust');
-    // Gemini runs an extension's hooks in any folder.
-    if (name === 'gemini') await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
-    else expect(await channelOf(agent)).toBe('untrusted_workspace');
-    expect(await agent.prompt(prompt, 'always')).toMatchObject({
-      body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },
-    });
+    // opencode asks about no folder.
+    if (name !== 'opencode') {
+      const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
+      expect(trust.kind).toBe('trust');
+      // Gemini runs an extension's hooks in any folder.
+      if (name === 'gemini') await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
+      else expect(await channelOf(agent)).toBe('untrusted_workspace');
+      expect(await agent.prompt(prompt, 'always')).toMatchObject({
+        body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },
+      });
 
-    // Claude's first option is to exit.
-    if (name === 'claude') await press(agent, DOWN);
-    await press(agent, '\r');
+      // Claude's first option is to exit.
+      if (name === 'claude') await press(agent, DOWN);
+      await press(agent, '\r');
+    }
     // Gemini starts again.
     await agent.ready(START_MS);
     await send(agent, prompt);
@@ -172,7 +176,7 @@ describe.each(AGENTS)('%s', (name) => {
     await send(agent, '[held say]');
     await agent.until(() => model.holding);
     const { id } = (await agent.prompt('Never heard.', 'if_no_pending')).body.submission;
-    await agent.shows(/Queued|↑ to edit/);
+    await agent.shows(/Queued|QUEUED|↑ to edit/);
     await agent.until(async () => (await agent.state()).stability.stable);
     await agent.close();
     const changes = agent.events().filter((event) => event.kind === 'submission_changed');

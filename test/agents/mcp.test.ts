@@ -40,11 +40,18 @@ const CONNECT: Record<AgentName, (home: string) => string[]> = {
     put(join(home, '.kimi-code/mcp.json'), CONFIG);
     return [];
   },
+  opencode(home) {
+    const interlock = { type: 'local', command: [SERVER.command, ...SERVER.args], environment: SERVER.env };
+    put(join(home, '.config/opencode/opencode.jsonc'), JSON.stringify({ mcp: { interlock } }));
+    return [];
+  },
 };
+
+const TOOL_PREFIX = { gemini: 'mcp_interlock_', opencode: 'interlock_' };
 
 function callOf(agent: AgentName, tool: string, input: object): Call {
   if (agent === 'codex') return { name: tool, namespace: 'mcp__interlock', input };
-  return { name: agent === 'gemini' ? `mcp_interlock_${tool}` : `mcp__interlock__${tool}`, input };
+  return { name: (TOOL_PREFIX[agent] ?? 'mcp__interlock__') + tool, input };
 }
 
 test.for(AGENTS)('%s drives another agent, and is refused when it tries to answer its decision', async (name) => {

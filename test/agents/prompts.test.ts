@@ -27,9 +27,10 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   test('hears three lines with CRLF, a tab, CJK and emoji as one prompt', async ({ session }) => {
-    const tab = name === 'codex' || name === 'gemini' ? '\t' : '    ';
+    const tab = name === 'claude' || name === 'kimi' ? '    ' : '\t';
+    const afterPaste = name === 'opencode' ? ' ' : '';
     expect(await converse(session, 'one\r\ntwo\tcolumns\r\n日本語 👩‍💻 🎉')).toBe(
-      `one\ntwo${tab}columns\n日本語 👩‍💻 🎉`,
+      `one\ntwo${tab}columns\n日本語 👩‍💻 🎉${afterPaste}`,
     );
   });
 
@@ -61,6 +62,7 @@ describe.each(AGENTS)('%s', (name) => {
     await agent.until(async () => (await agent.state()).stability.stable);
     expect(await agent.prompt('Too early.')).toMatchObject({ body: { detail: { error_code: 'not_ready' } } });
     await agent.type('\x1b');
+    if (name === 'opencode') await agent.shows('again to interrupt').then(() => agent.type('\x1b'));
     await agent.ready();
     model.release();
     expect((await agent.state()).last_turn.result).toBe('interrupted');

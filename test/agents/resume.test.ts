@@ -9,6 +9,15 @@ async function takeTurn(agent: Agent, prompt: string) {
   await agent.request(await agent.enqueue(prompt), 'completed');
 }
 
+/** Where the agents keep their conversations. */
+const CONVERSATIONS = [
+  '.claude/projects',
+  '.codex/sessions',
+  '.gemini/tmp',
+  '.kimi-code/sessions',
+  '.local/share/opencode',
+];
+
 test.for(AGENTS)('two of %s in one folder each resume their own conversation, twice over', async (name) => {
   const session = await startSession(name);
   const { home } = session.gateway;
@@ -39,7 +48,7 @@ test.for(AGENTS)('two of %s in one folder each resume their own conversation, tw
   expect((await resumed.decision()).kind).toBe('permission');
 
   await gateway.stop();
-  for (const folder of ['.claude/projects', '.codex/sessions', '.gemini/tmp', '.kimi-code/sessions']) {
+  for (const folder of CONVERSATIONS) {
     rmSync(`${home}/${folder}`, { recursive: true, force: true });
   }
   gateway = await startGateway({ home });

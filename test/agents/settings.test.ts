@@ -70,6 +70,15 @@ const USERS: Record<AgentName, User> = {
       },
     };
   },
+  opencode(home, folder) {
+    const plugin = (file: string) =>
+      `export const mine = async () => ({ 'chat.message': () => Bun.write('${home}/${file}', '') });`;
+    return {
+      command: [],
+      env: { OPENCODE_CONFIG_DIR: folder, OPENCODE_CONFIG_CONTENT: `{"plugin": ["file://${folder}/second.js"]}` },
+      files: { 'plugins/first.js': plugin('first'), 'second.js': plugin('second') },
+    };
+  },
 };
 
 test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
@@ -107,6 +116,7 @@ test.for([
   ['codex', ['resume', '--last']],
   ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
+  ['opencode', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
   async ([name, resume]) => {

@@ -2,6 +2,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
+import { opencode } from '../../src/main/providers/opencode/index.ts';
 import type { DecisionKind } from '../../src/shared/decisions.ts';
 import type { Call } from '../agents/rig/dialects.ts';
 import { type AgentName, type Place, put } from '../agents/rig/homes.ts';
@@ -13,6 +14,8 @@ export interface Actor {
   own?: Record<string, string>;
   /** For an agent that pauses while it repaints after a resize: how long its screen must hold still. */
   stillMs?: number;
+  /** The key that it has in place of a command that the scenes send. */
+  keyFor?: Record<string, string>;
   /** It asks about the folder in every new home. */
   alwaysAsksTrust?: true;
   /** The dialogs behind which the screen does not tell whether a prompt is queued. */
@@ -71,5 +74,23 @@ export const CAST: Record<AgentName, Actor> = {
       return [];
     },
     addNote: { name: 'mcp__notes__add_note', input },
+  },
+  opencode: {
+    started: 'Build ·',
+    own: {
+      '1. Yes': 'Pasted',
+      ' 2. ': 'enter',
+      1: '\r',
+      '\x1b': opencode.keys.interrupt,
+      401: 'API key',
+    },
+    keyFor: { '/plan': '\t', '/model': '\x18m' },
+    queueHiddenBy: ['permission', 'question', 'plan'],
+    connect({ cwd }) {
+      const notes = { type: 'local', command: [NOTES.command, ...NOTES.args] };
+      put(join(cwd, 'opencode.json'), JSON.stringify({ mcp: { notes } }));
+      return [];
+    },
+    addNote: { name: 'notes_add_note', input },
   },
 };

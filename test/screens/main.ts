@@ -36,6 +36,7 @@ let captured = 0;
 async function playScenes(agent: AgentName) {
   for (const scene of SCENES) {
     if (scene.only?.includes(agent) === false || options.scene?.includes(scene.name) === false) continue;
+    if (scene.except?.includes(agent)) continue;
     console.error(`› ${agent}: ${scene.name}`);
     try {
       for await (const take of play(agent, scene, options.sizes)) await review(take);

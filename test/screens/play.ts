@@ -47,13 +47,14 @@ async function start(stage: Stage, { alwaysAsksTrust, started }: Actor) {
   await stage.holdsStill();
 }
 
-async function perform(stage: Stage, step: Exclude<Step, Capture>, { own = {} }: Actor) {
+async function perform(stage: Stage, step: Exclude<Step, Capture>, { own = {}, keyFor = {} }: Actor) {
   const paste = (text: string) => stage.type(`\x1b[200~${stage.inert(text)}\x1b[201~`);
   if ('shows' in step) await stage.shows(own[step.shows] ?? step.shows);
   else if ('fires' in step) await stage.until(`the ${step.fires} hook`, () => stage.fired.has(step.fires));
   else if ('model' in step) await stage.until('a request to the model', () => stage.model.holding);
   else if ('press' in step) stage.type(own[step.press] ?? step.press);
   else if ('paste' in step) paste(step.paste);
+  else if (step.send in keyFor) stage.type(keyFor[step.send]);
   else {
     const { answer } = step;
     const send = own[step.send] ?? step.send;

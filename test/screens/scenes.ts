@@ -33,6 +33,7 @@ export type Step =
 export interface Scene {
   name: string;
   only?: AgentName[];
+  except?: AgentName[];
   setting?: 'untrusted' | 'mcp';
   steps: Step[];
 }
@@ -185,6 +186,7 @@ export const SCENES: Scene[] = [
   },
   {
     name: 'trust',
+    except: ['opencode'],
     setting: 'untrusted',
     steps: [{ shows: 'Trust this folder' }, { capture: 'trust', is: 'blocked', dialog: 'trust' }],
   },

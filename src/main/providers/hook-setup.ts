@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import type { Launch, LaunchContext } from './provider.ts';
+import type { Environment, Launch, LaunchContext } from './provider.ts';
 
 /** Well past the longest that the fence holds a pre-tool hook: a hook that times out lets its dialog through. */
 export const HOOK_TIMEOUT_SECONDS = 30;
@@ -28,6 +28,13 @@ export function orWithoutHooks(launch: (context: LaunchContext) => Launch): (con
       return { command: context.command, env: {}, silenced: { state: 'error', detail } };
     }
   };
+}
+
+/** For hooks that the agent posts itself. Set even with no proxy in sight, since its own settings can name one. */
+export function bypassProxy({ env, hookUrl }: LaunchContext): Environment {
+  const { hostname } = new URL(hookUrl);
+  const extend = (hosts?: string): string => (hosts === '*' ? hosts : [hosts, hostname].filter(Boolean).join(','));
+  return { NO_PROXY: extend(env.NO_PROXY || env.no_proxy), no_proxy: extend(env.no_proxy || env.NO_PROXY) };
 }
 
 export function silencedBy(cause: string | undefined): Launch['silenced'] {

@@ -7,7 +7,7 @@ import { INSTALLABLE, providerById } from './registry.ts';
 
 const EVERY_AGENT = INSTALLABLE.map(({ id }) => id);
 /** Those with single captures beside their scenes. */
-const AGENTS = ['claude', 'codex', 'kimi'];
+const AGENTS = ['claude', 'codex', 'kimi', 'opencode'];
 const isReady = (reading: Reading) =>
   reading.activity === 'idle' && reading.pendingInput === 'no' && !reading.composer?.text;
 

@@ -207,4 +207,19 @@ const chat: Dialect = {
   },
 };
 
-export const DIALECTS = [messages, responses, generateContent, generateWhole, chat];
+/** The same API as Kimi Code's, under a path that tells the two apart. */
+const opencode: Dialect = {
+  ...chat,
+  path: '/opencode/chat/completions',
+  shell: (command) => ({ name: 'bash', input: { command } }),
+  write: (filePath, content) => ({ name: 'write', input: { filePath, content } }),
+  edit: (filePath, oldString, newString) => ({ name: 'edit', input: { filePath, oldString, newString } }),
+  question: () => ({ name: 'question', input: { questions: [QUESTION] } }),
+  subagent: (prompt) => ({
+    name: 'task',
+    input: { description: 'Scripted errand', prompt, subagent_type: 'general', background: true },
+  }),
+  plan: () => ({ calls: [{ name: 'plan_exit', input: {} }] }),
+};
+
+export const DIALECTS = [opencode, messages, responses, generateContent, generateWhole, chat];

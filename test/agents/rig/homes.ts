@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 
-export const AGENTS = ['claude', 'codex', 'gemini', 'kimi'] as const;
+export const AGENTS = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
 export type AgentName = (typeof AGENTS)[number];
 
 export interface Place {
@@ -96,4 +96,28 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
       KIMI_DISABLE_TELEMETRY: '1',
     },
   }),
+
+  opencode({ home, modelUrl }) {
+    const options = { baseURL: `${modelUrl}/opencode`, apiKey: 'made-up' };
+    const config = {
+      // opencode would otherwise note this in the file itself.
+      $schema: 'https://opencode.ai/config.json',
+      model: 'rig/scripted',
+      provider: { rig: { npm: '@ai-sdk/openai-compatible', options, models: { scripted: {} } } },
+      // By default it asks for none of these.
+      permission: { bash: 'ask', edit: { '*': 'ask', '*/plans/*': 'allow' }, webfetch: 'ask', '*_*_*': 'ask' },
+    };
+    put(join(home, '.config/opencode/opencode.json'), JSON.stringify(config));
+    return {
+      command: ['opencode'],
+      env: {
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: '1',
+        OPENCODE_EXPERIMENTAL_PLAN_MODE: '1',
+        // It loads no plugin until it has fetched its plugin library, or failed to.
+        npm_config_offline: 'true',
+      },
+    };
+  },
 };

@@ -41,7 +41,8 @@ const ERRAND = 'Run this errand.';
 const CUE = new RegExp(`\\[(held )?(fail|${Object.keys(SCRIPTS).join('|')})(?: (\\S+))?\\]`, 'g');
 
 /** What agents add to the conversation under the user's name. */
-const INJECTED = /^\s*<(system-reminder|environment_context|task-notification|notification|subagent_notification)/;
+const INJECTED =
+  /^\s*<(system-reminder|environment_context|task-notification|notification|subagent_notification|task )/;
 
 export interface Failure {
   status: number;
@@ -136,7 +137,7 @@ export class ScriptedModel {
     // No agent retries this status for long.
     return fail(response, dialect, {
       status: 401,
-      error: { type: 'authentication_error', message: 'The script says to fail.' },
+      error: { type: 'authentication_error', message: 'The script says that the API key is wrong.' },
     });
   }
 }

@@ -3,9 +3,13 @@ import { expect } from 'vitest';
 import type { Agent } from '../../support/gateway.ts';
 
 export const DOWN = '\x1b[B';
+export const RIGHT = '\x1b[C';
+
+/** opencode's options have no numbers, and only a colour marks the highlighted one. It starts on the first. */
+const BUTTONS = 'Allow once   Allow always';
 
 /** A dialog's row for the option with this number, while the highlight is on it. */
-export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${option}\\.`);
+export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${option}\\.|${BUTTONS}`);
 
 /** Sends a prompt once the agent is ready. Background work may start a turn at any moment, so it tries again. */
 export function send(agent: Agent, prompt: string) {
@@ -20,7 +24,7 @@ export async function press(agent: Agent, key: string) {
 
 export async function allowInTerminal(agent: Agent) {
   await agent.shows(highlighted(1));
-  await press(agent, '1');
+  await press(agent, (await agent.screen()).includes(BUTTONS) ? '\r' : '1');
 }
 
 export function decisionAbout(agent: Agent, about: string) {
@@ -39,6 +43,9 @@ export async function decide(agent: Agent, about: string, option: string) {
 export async function enterPlanMode(agent: Agent) {
   const footer = (await agent.screen()).trimEnd().split('\n').slice(-2).join();
   if (/\bplan\b/i.test(footer)) return;
-  await send(agent, '/plan');
+  // opencode has no such command. Its composer names the agent, which Tab changes.
+  const [, persona] = /┃ {2}(\w+) · .*\n *╹/.exec(await agent.screen()) ?? [];
+  if (persona === 'Plan') return;
+  await (persona ? press(agent, '\t') : send(agent, '/plan'));
   await agent.ready();
 }

@@ -4,13 +4,14 @@ import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
 import {
   agentHome,
+  bypassProxy,
   HOOK_TIMEOUT_SECONDS,
   PERMISSION_TIMEOUT_SECONDS,
   peekSettings,
   silencedBy,
   writeJson,
 } from '../hook-setup.ts';
-import type { Environment, Launch, LaunchContext } from '../provider.ts';
+import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 
 /** These start no conversation of their own. */
@@ -67,13 +68,6 @@ function hookFor(event: (typeof HOOKS)[number], { hookUrl, hookCommand }: Launch
     allowedEnvVars: ['INTERLOCK_TOKEN'],
     timeout: event === 'PermissionRequest' ? PERMISSION_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
   };
-}
-
-/** Set even with no proxy in sight, since Claude's own settings can name one. */
-function bypassProxy({ env, hookUrl }: LaunchContext): Environment {
-  const { hostname } = new URL(hookUrl);
-  const extend = (hosts?: string): string => (hosts === '*' ? hosts : [hosts, hostname].filter(Boolean).join(','));
-  return { NO_PROXY: extend(env.NO_PROXY || env.no_proxy), no_proxy: extend(env.no_proxy || env.NO_PROXY) };
 }
 
 function silencingFlag(line: CommandLine): string | undefined {

@@ -1,0 +1,89 @@
+/** opencode's dialogs, which take the composer's place in a box at the foot of the screen. */
+import type { Cell } from '../../terminal/frame.ts';
+import { permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import type { Choice, Dialog, Subject } from '../reading.ts';
+import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { PLAN_OFFER } from './asks.ts';
+
+export const REJECTION = { rule: 'opencode.rejection', title: 'Reject permission' };
+
+const BUTTON_LABELS = ['Allow once', 'Allow always', 'Reject'];
+const BUTTONS = new RegExp(`^ ${BUTTON_LABELS.join(' {3}')}`);
+/** A permission's box grows no taller, and cuts off what does not fit. */
+const MAX_HEIGHT = 15;
+const QUESTION_OPTION = /^(?<key>\d+)\. (?<label>.*)/;
+/** The keys of a question. Each one's purpose follows it, or wraps to the row below. */
+const QUESTION_HINT = /^(?:⇆|↑↓).* enter\b.* esc\b/;
+const LEFT = '\x1b[D';
+
+export interface Panel {
+  /** The box's rows, inside its edge. */
+  readonly rows: Rows;
+  /** The cursor shows, so text is being edited. */
+  readonly editing: boolean;
+  cells(y: number): Cell[];
+}
+
+export function dialogIn(panel: Panel): Dialog | null {
+  const [, title] = (panel.rows[0] === '' && /^△ (.+)/.exec(panel.rows[1] ?? '')) || [];
+  if (title === undefined) return question(panel);
+  if (title === 'Permission required') return permission(panel);
+  return terminalOnly('other', title, unwrapped(paragraphs(panel.rows)[1] ?? []));
+}
+
+function permission({ rows, editing, cells }: Panel): Dialog {
+  const buttons = rows.findLastIndex((row) => BUTTONS.test(row));
+  const [, ...heading] = paragraphs(rows)[0] ?? [];
+  const start = 2 + heading.length + 1;
+  const body = withoutTrailingBlanks(rows.slice(start, buttons < 0 ? undefined : buttons));
+  // The heading starts with an icon.
+  const title = unwrapped(heading).replace(/^\S /, '');
+  return {
+    kind: 'permission',
+    title: title || 'Permission required',
+    detail: dedented(body),
+    choices: buttons < 0 ? [] : choicesOf(cells(buttons)),
+    armed: !editing,
+    subject: subjectOf(title, body, rows.length >= MAX_HEIGHT),
+  };
+}
+
+function subjectOf(title: string, body: Rows, full: boolean): Subject {
+  if (title.startsWith('Edit ')) return { kind: 'files', paths: [title.slice('Edit '.length)] };
+  if (title !== 'Shell command') return { kind: 'tool', heading: title };
+  const rows = body.map((row, y) => (y === 0 ? row.replace(/^\$ ?/, '') : row));
+  return full ? { kind: 'command', rows, cut: 'end' } : { kind: 'command', rows };
+}
+
+/** No key picks a button outright, and only its colour tells which is highlighted. */
+function choicesOf(cells: Cell[]): Choice[] {
+  const row = cells.map(({ text }) => text).join('');
+  const colors = BUTTON_LABELS.map((label) => cells[row.indexOf(label)]?.color);
+  const odd = colors.flatMap((color, index) => (colors.indexOf(color) === colors.lastIndexOf(color) ? index : []));
+  const [highlighted] = odd.length === 1 ? odd : [];
+  const allow = highlighted === undefined ? undefined : `${LEFT.repeat(highlighted)}\r`;
+  // A sub-agent's denial leads to a page that asks for a reason, and takes none.
+  const confirm = { rule: REJECTION.rule, keys: '\r' };
+  return permissionChoices(allow, '\x1b').map((choice) => (choice.id === 'deny' ? { ...choice, confirm } : choice));
+}
+
+function question({ rows, editing }: Panel): Dialog | null {
+  const hint = lastParagraph(rows)[0] ?? '';
+  if (!QUESTION_HINT.test(hint)) return null;
+  const menu = lastMenu(rows, QUESTION_OPTION);
+  // Several questions, or several answers to one, come with a row of tabs.
+  const tabbed = hint.startsWith('⇆');
+  const parts = paragraphs(menu ? rows.slice(0, menu.top) : rows).slice(tabbed ? 1 : 0, menu ? undefined : -1);
+  const detail = unwrapped(parts.flat());
+  if (PLAN_OFFER.test(detail)) return terminalOnly('plan', 'Review the plan', detail);
+  const options = menu?.options.filter(({ label }) => !label.startsWith('Type your own answer')) ?? [];
+  const asked = tabbed ? [detail.replace(/ \(select all that apply\)$/, '')] : parts.flat();
+  return {
+    kind: 'question',
+    title: 'Question',
+    detail,
+    choices: tabbed ? [] : questionChoices(options),
+    armed: !editing,
+    subject: rows[0] === '' ? { kind: 'question', rows: asked } : { kind: 'question', rows: asked, cut: 'start' },
+  };
+}

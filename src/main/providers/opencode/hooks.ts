@@ -1,0 +1,163 @@
+/**
+ * Our plugin's payloads, as hook events. One opencode runs many sessions. The pane's turns are those of the session that
+ * was last prompted, and any other that works counts as a sub-agent.
+ */
+import { Recent } from '../../../shared/recent.ts';
+import { failure } from '../conversation.ts';
+import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
+import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import { permissionAskOf, questionAskOf } from './asks.ts';
+import { describeError, Payload } from './payload.ts';
+
+const MAX_REMEMBERED = 256;
+
+const RESPONSES = new Map([
+  ['allow', 'once'],
+  ['deny', 'reject'],
+]);
+
+interface Session {
+  readonly id: string;
+  /** The input of each running call. */
+  readonly calls: Recent<string, Payload['args']>;
+  /** The open requests. One call may make several, so each goes by its own id, and the fence outlasts its answer. */
+  readonly requests: Recent<string, Ask>;
+  isChild: boolean;
+  /** It has not worked since opencode started. */
+  isNew: boolean;
+  busy: boolean;
+  /** A prompt that has not started a turn yet. One that a plugin adds for the record never does. */
+  prompt: string | null;
+  message: string | null;
+  /** How the turn ends, unless it goes on to another step. */
+  cutShort: HookFact | null;
+}
+
+export function hookReader(): (payload: unknown) => HookEvent[] {
+  const sessions = new Sessions();
+  return (raw) => sessions.hear(Payload.parse(raw));
+}
+
+class Sessions {
+  readonly #known = new Recent<string, Session>(MAX_REMEMBERED);
+  #main: Session | null = null;
+
+  hear(payload: Payload): HookEvent[] {
+    if (payload.sessionID === null) return [];
+    const session = this.#session(payload.sessionID);
+    switch (payload.type) {
+      case 'session.child':
+        session.isChild = true;
+        return [];
+      case 'prompt':
+        session.prompt = payload.text;
+        // A first turn may take seconds to get going.
+        return session.busy || (session.isNew && !this.#main?.busy) ? this.#work(session) : [];
+      case 'session.status':
+        return payload.status?.type === 'idle' ? this.#rest(session) : this.#work(session);
+      case 'session.error':
+        session.cutShort = endingOf(payload);
+        return [];
+      case 'text.finished':
+        session.message = payload.text;
+        return [];
+      default:
+        return callFacts(payload, session).map((fact) => this.#from(session, fact));
+    }
+  }
+
+  #work(session: Session): HookEvent[] {
+    const { prompt, busy: wasBusy } = session;
+    Object.assign(
+      session,
+      { busy: true, isNew: false, prompt: null, cutShort: null },
+      wasBusy ? {} : { message: null },
+    );
+    if (wasBusy && (prompt === null || session.isChild)) return [];
+    const leads = !session.isChild && (prompt !== null || session === this.#main || !this.#main?.busy);
+    if (!leads) return [this.#from(session, { kind: 'subagent_started' })];
+
+    const previous = this.#main === session ? null : this.#main;
+    const promoted = previous && wasBusy ? [this.#from(session, { kind: 'subagent_ended' })] : [];
+    this.#main = session;
+    return [
+      ...promoted,
+      ...(previous?.busy ? [this.#from(previous, { kind: 'subagent_started' })] : []),
+      this.#from(session, prompt === null ? { kind: 'turn_started' } : { kind: 'prompt_submitted', text: prompt }),
+    ];
+  }
+
+  /** A turn that is cut short goes idle twice, and drops its requests without a word. */
+  #rest(session: Session): HookEvent[] {
+    if (!session.busy) return [];
+    session.busy = false;
+    const dropped = [...session.requests.keys()].map((id) => settle(session, id));
+    const end = session.cutShort ?? turnSucceeded(session.message, null);
+    const facts: HookFact[] = [...dropped, session === this.#main ? end : { kind: 'subagent_ended' }];
+    return facts.map((fact) => this.#from(session, fact));
+  }
+
+  #from(session: Session, fact: HookFact): HookEvent {
+    return { session: session.id, turn: null, subagent: session === this.#main ? null : session.id, ...fact };
+  }
+
+  #session(id: string): Session {
+    const session = (id === this.#main?.id ? this.#main : this.#known.get(id)) ?? {
+      id,
+      calls: new Recent(MAX_REMEMBERED),
+      requests: new Recent(MAX_REMEMBERED),
+      isChild: false,
+      isNew: true,
+      busy: false,
+      prompt: null,
+      message: null,
+      cutShort: null,
+    };
+    this.#known.set(id, session);
+    return session;
+  }
+}
+
+function callFacts(payload: Payload, session: Session): HookFact[] {
+  const { type, callID, id, tool } = payload;
+  switch (type) {
+    case 'tool.starting':
+      // The end of an interrupted turn can overtake this hook.
+      if (!session.busy) return [];
+      session.calls.set(callID, payload.args);
+      return [{ kind: 'call_starting', call: callID, asks: null }];
+    case 'tool.finished':
+      return session.calls.delete(callID) ? [{ kind: 'call_settled', call: callID }] : [];
+    case 'permission.asked':
+    case 'question.asked': {
+      const args = tool ? session.calls.get(tool.callID) : undefined;
+      const ask = type === 'question.asked' ? questionAskOf(payload) : permissionAskOf(payload, args);
+      session.requests.set(id, ask);
+      return [{ kind: 'call_asking', call: id, ask, reply: null }];
+    }
+    case 'permission.waiting': {
+      const ask = session.requests.get(id);
+      return ask
+        ? [{ kind: 'call_asking', call: id, ask, reply: (option) => ({ response: RESPONSES.get(option) }) }]
+        : [];
+    }
+    case 'permission.replied':
+    case 'question.replied':
+    case 'question.rejected':
+      if (type === 'question.rejected' || payload.reply === 'reject') session.cutShort = TURN_INTERRUPTED;
+      return [settle(session, payload.requestID)];
+    default:
+      return [];
+  }
+}
+
+function settle({ requests }: Session, id: string): HookFact {
+  requests.delete(id);
+  return { kind: 'call_settled', call: id };
+}
+
+function endingOf({ error }: Payload): HookFact {
+  if (error?.name === 'MessageAbortedError') return TURN_INTERRUPTED;
+  const message = error && describeError(error);
+  return turnFailed(failure(message ?? '').errorClass ?? 'unknown', message);
+}

@@ -1,0 +1,54 @@
+/** Adds our plugin to opencode through the settings in its environment, whose plugins join those in the user's files. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
+import { z } from 'zod';
+import { CommandLine } from '../command-line.ts';
+import { bypassProxy, HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
+import type { Launch, LaunchContext } from '../provider.ts';
+import { pluginSource } from './plugin.ts';
+
+const OWNER_VARIABLE = 'INTERLOCK_OPENCODE_PID';
+
+/** These open no conversation in the terminal. Any other operand is `attach`, `pr` or the project's folder. */
+const SUBCOMMANDS = `acp agent auth completion db debug export github import mcp models plug plugin providers run serve
+  session stats uninstall upgrade web`.split(/\s+/);
+
+export const SWITCHES = '--auto -c --continue --fork --mdns --mini --no-replay --print-logs --pure'.split(' ');
+
+const Config = z.object({ plugin: z.array(z.unknown()).optional() });
+
+export function converses(command: readonly string[]): boolean {
+  const line = new CommandLine(command, 'opencode');
+  const printsAndExits = ['-v', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  return !printsAndExits && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
+}
+
+export function launch(context: LaunchContext): Launch {
+  const { command, env, scratch, hookUrl } = context;
+  if (!converses(command)) return { command, env: {} };
+  const cause = silencingCause(context);
+  if (cause) return { command, env: {}, silenced: silencedBy(cause) };
+
+  const file = join(scratch, 'interlock.js');
+  const settings = { url: hookUrl, timeoutMs: HOOK_TIMEOUT_SECONDS * 1000, ownerVariable: OWNER_VARIABLE };
+  writeFileSync(file, pluginSource(settings));
+  const config = withPlugin(env.OPENCODE_CONFIG_CONTENT || '{}', pathToFileURL(file).href);
+  return { command, env: { OPENCODE_CONFIG_CONTENT: config, [OWNER_VARIABLE]: '', ...bypassProxy(context) } };
+}
+
+/** An attached terminal only shows a server that runs elsewhere, with that server's plugins. */
+function silencingCause({ command, env }: LaunchContext): string | undefined {
+  const line = new CommandLine(command, 'opencode');
+  if (line.firstOperand(SWITCHES) === 'attach') return 'opencode attach';
+  if (line.has('--pure')) return '--pure';
+  return /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '') ? 'OPENCODE_PURE' : undefined;
+}
+
+function withPlugin(config: string, plugin: string): string {
+  const errors: ParseError[] = [];
+  const { data } = Config.safeParse(parse(config, errors, { allowTrailingComma: true }));
+  if (!data || errors.length > 0) throw new Error('OPENCODE_CONFIG_CONTENT is not a JSON object of settings.');
+  return applyEdits(config, modify(config, ['plugin'], [...(data.plugin ?? []), plugin], {}));
+}

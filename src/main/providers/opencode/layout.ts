@@ -1,0 +1,63 @@
+/** Where things are on opencode's screen: its sidebar, a menu that floats over everything, and boxes with a left edge. */
+import stringWidth from 'string-width';
+import type { Frame } from '../../terminal/frame.ts';
+import type { Rows } from '../rows.ts';
+
+const SIDEBAR_COLUMNS = 42;
+/** In a window of this width or less, the sidebar is drawn over the conversation and not beside it. */
+const NARROW = 120;
+const SIDEBAR_FOOT = /• OpenCode \S+$/;
+/** Every menu has its title on the left and this key on the right. The page below shows past a margin. */
+const MENU_TITLE = /\S {2,}esc(?:\/enter)?(?: {2}|$)/;
+const DIFF_VIEWER = /^ Diff .*\n─+$/;
+const TOAST_TOP = 2;
+const TOAST = /┃[^┃]+┃$/;
+
+export const EDGE = '┃';
+
+export interface Layout {
+  /** The screen without its sidebar. */
+  readonly rows: Rows;
+  /** The sidebar or the viewer of changes hides the composer, or a part of it. */
+  readonly covered: boolean;
+  /** The row where a menu would have its title looks like one. The conversation may look so too. */
+  readonly titled: boolean;
+}
+
+export function layoutOf({ lines, cols }: Frame): Layout {
+  const sidebar = SIDEBAR_FOOT.test(lines.at(-2) ?? '');
+  const quarter = Math.floor(lines.length / 4);
+  return {
+    rows: sidebar && cols > NARROW ? lines.map((row) => upToColumn(row, cols - SIDEBAR_COLUMNS)) : lines,
+    covered: (sidebar && cols <= NARROW) || DIFF_VIEWER.test(lines.slice(0, 2).join('\n')),
+    titled: lines.slice(quarter, quarter + 3).some((row) => MENU_TITLE.test(row)),
+  };
+}
+
+/** A notice floats at the top right for a few seconds, between two edges of its own. */
+export function withoutToast(rows: Rows): Rows {
+  if (!/┃ {3,}┃$/.test(rows[TOAST_TOP] ?? '')) return rows;
+  const end = rows.findIndex((row, y) => y > TOAST_TOP && !TOAST.test(row));
+  return rows.map((row, y) => (y >= TOAST_TOP && (end < 0 || y < end) ? row.replace(TOAST, '').trimEnd() : row));
+}
+
+/** The top of the box whose edge runs up from row `bottom`, in this column. */
+export function topOfBox(rows: Rows, bottom: number, column: number): number {
+  const edge = ' '.repeat(column) + EDGE;
+  return rows.findLastIndex((row, y) => y <= bottom && !row.startsWith(edge)) + 1;
+}
+
+/** A box's rows, without its edge and its margin. */
+export function inside(rows: Rows): Rows {
+  return rows.map((row) => row.replace(/^ *┃ {0,2}/, ''));
+}
+
+function upToColumn(row: string, columns: number): string {
+  let [kept, width] = ['', 0];
+  for (const character of row) {
+    width += /[ -~\u2500-\u259f]/.test(character) ? 1 : stringWidth(character);
+    if (width > columns) break;
+    kept += character;
+  }
+  return kept.trimEnd();
+}

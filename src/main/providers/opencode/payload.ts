@@ -1,0 +1,41 @@
+/** What our plugin posts: some of opencode's own events as they are, and its own summaries of others. */
+import { z } from 'zod';
+import { maybeText } from '../hook-payload.ts';
+
+const Fields = z.record(z.string(), z.unknown()).catch({});
+const text = z.string().catch('');
+
+export const SessionError = z.object({
+  name: text,
+  data: z
+    .object({ message: maybeText, statusCode: z.number().nullable().catch(null) })
+    .nullable()
+    .catch(null),
+});
+type SessionError = z.infer<typeof SessionError>;
+
+/** Only the type is required, since versions differ. */
+export const Payload = z.object({
+  type: z.string().min(1),
+  sessionID: maybeText,
+  text,
+  status: z.object({ type: z.string() }).nullable().catch(null),
+  error: SessionError.nullable().catch(null),
+  callID: text,
+  args: Fields,
+  /** A permission request or a question has an `id`, which its answer gives as `requestID`. */
+  id: text,
+  requestID: text,
+  reply: maybeText,
+  /** In a request, the call that makes it. */
+  tool: z.object({ callID: z.string() }).nullable().catch(null),
+  permission: z.string().catch('a tool'),
+  patterns: z.array(z.string()).catch([]),
+  metadata: Fields,
+  questions: z.array(Fields).catch([]),
+});
+export type Payload = z.infer<typeof Payload>;
+
+export function describeError({ name, data }: SessionError): string {
+  return [data?.statusCode, data?.message ?? name].filter(Boolean).join(' ');
+}

@@ -1,0 +1,121 @@
+/** The plugin that runs inside opencode, and passes on what its hooks and its event bus say. */
+
+export interface PluginSettings {
+  readonly url: string;
+  /** How long Interlock gets to reply, wherever it is not the user who is waited for. */
+  readonly timeoutMs: number;
+  /** The variable in which the first process to load the plugin leaves its id. */
+  readonly ownerVariable: string;
+}
+
+/** As much of opencode's plugin interface as is used. */
+interface Client {
+  postSessionIdPermissionsPermissionId(request: {
+    path: { id: string; permissionID: string };
+    body: { response: 'once' | 'reject' };
+  }): Promise<unknown>;
+}
+
+interface BusEvent {
+  readonly type: string;
+  readonly properties: {
+    readonly id: string;
+    readonly sessionID: string;
+    readonly requestID: string;
+    readonly info?: { readonly parentID?: string; readonly error?: object };
+    readonly part?: {
+      readonly type: string;
+      readonly text?: string;
+      readonly time?: { readonly end?: number };
+      readonly callID?: string;
+      readonly state?: { readonly status: string };
+    };
+  };
+}
+
+interface Hooks {
+  event?(input: { event: BusEvent }): Promise<void>;
+  'chat.message'?(input: { sessionID: string }, output: { parts: Record<string, unknown>[] }): Promise<void>;
+  'tool.execute.before'?(input: { sessionID: string; callID: string }, output: { args: unknown }): Promise<void>;
+}
+
+/** The module for opencode to load. */
+export function pluginSource(settings: PluginSettings): string {
+  return `export const interlock = async ({ client }) => (${plugin})(client, ${JSON.stringify(settings)});\n`;
+}
+
+/** Only this function's own text reaches opencode, so it may use nothing else in this file but types. */
+function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSettings): Hooks {
+  /** In auto mode opencode answers its own requests within this time, and those should not call the user. */
+  const AUTO_ANSWER_MS = 200;
+
+  // An opencode that this one starts as a tool inherits the plugin, and must not speak for the pane.
+  const { env, pid } = globalThis.process;
+  env[ownerVariable] ||= String(pid);
+  if (env[ownerVariable] !== String(pid)) return {};
+
+  const unanswered = new Set<string>();
+  let told: Promise<unknown> = Promise.resolve();
+
+  /** Never fails: without Interlock, opencode goes on as it would with no plugin. */
+  async function post(payload: object, signal: AbortSignal | null): Promise<{ response?: unknown } | null> {
+    const headers = { authorization: `Bearer ${env.INTERLOCK_TOKEN}`, 'content-type': 'application/json' };
+    // Bun would otherwise give up on any reply after five minutes.
+    const request = { method: 'POST', headers, signal, timeout: false };
+    try {
+      return await (await fetch(url, { ...request, body: JSON.stringify(payload) })).json();
+    } catch {
+      return null;
+    }
+  }
+
+  /** Posts once all that was told before has been heard. The time limit runs from now, so that waits do not add up. */
+  function ask(payload: object, signal: AbortSignal | null = AbortSignal.timeout(timeoutMs)): ReturnType<typeof post> {
+    return told.then(() => post(payload, signal));
+  }
+
+  /** The same, and all that comes later waits for it. Not for a payload whose reply Interlock may hold for long. */
+  function tell(payload: object): void {
+    told = ask(payload);
+  }
+
+  /** The dialog stays up meanwhile, and whichever is answered first counts. */
+  async function offerToCard({ id, sessionID }: BusEvent['properties']): Promise<void> {
+    unanswered.add(id);
+    await new Promise((elapsed) => setTimeout(elapsed, AUTO_ANSWER_MS));
+    if (!unanswered.delete(id)) return;
+    const { response } = (await ask({ type: 'permission.waiting', sessionID, id }, null)) ?? {};
+    if (response !== 'once' && response !== 'reject') return;
+    await client.postSessionIdPermissionsPermissionId({
+      path: { id: sessionID, permissionID: id },
+      body: { response },
+    });
+  }
+
+  return {
+    async event({ event: { type, properties } }): Promise<void> {
+      const { sessionID, info, part } = properties;
+      if (/^(?:session\.(?:status|error)|(?:permission|question)\.(?:asked|replied|rejected))$/.test(type)) {
+        tell({ ...properties, type });
+      }
+      // A request that was answered in the terminal at the same moment is gone, and answering it fails.
+      if (type === 'permission.asked') offerToCard(properties).catch(() => {});
+      if (type === 'permission.replied') unanswered.delete(properties.requestID);
+      if (type === 'session.updated' && info?.parentID) tell({ type: 'session.child', sessionID });
+      if (type === 'message.updated' && info?.error) tell({ type: 'session.error', sessionID, error: info.error });
+      if (part?.type === 'text' && part.time?.end) tell({ type: 'text.finished', sessionID, text: part.text });
+      if (part?.state?.status === 'completed' || part?.state?.status === 'error') {
+        void ask({ type: 'tool.finished', sessionID, callID: part.callID });
+      }
+    },
+    async 'chat.message'({ sessionID }, { parts }): Promise<void> {
+      const written = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
+      if (written.length > 0) tell({ type: 'prompt', sessionID, text: written.map(({ text }) => text).join('\n') });
+      // The prompt is drawn after this, so it never shows on a screen that passes for idle.
+      await told;
+    },
+    async 'tool.execute.before'(call, { args }): Promise<void> {
+      await ask({ ...call, args, type: 'tool.starting' });
+    },
+  };
+}
