@@ -127,10 +127,12 @@ test('a card answers a question of yes or no, and a request to fetch', async ({ 
   expect(model.lastRequest).toMatch(/answers.{0,20}No/);
 });
 
-test('a command that Enter only completes is not confirmed', async ({ agent }) => {
-  expect(await agent.prompt('/director')).toMatchObject({ body: { submission: { state: 'unconfirmed' } } });
-  await agent.shows('> /directory');
-  await agent.type('\x15');
+test.for(['/plan', '/plan ', '/pla'])('%j is run as written, and never completed', async (command, { agent }) => {
+  await agent.ready();
+  expect(await agent.prompt(command)).toMatchObject(CONFIRMED);
+  await agent.ready();
+  const sent = (await agent.screen()).match(/(?<=^ > )\/.*/gm);
+  expect(sent.at(-1).trim()).toBe(command.trim());
 });
 
 test('takes a prompt while its terminal has no focus', async ({ agent }) => {

@@ -154,8 +154,7 @@ export class Submission {
     if (this.overtaken || keystrokes !== before.keystrokes) return false;
     // A shell has nothing to say but its output, and a command may do no more than empty the composer or open a menu.
     if (!provider.isAgent) return frames > before.frames;
-    // Other text in its place is a completion that Enter has picked, and not run.
-    if (this.prompt.isCommand) return (this.left && !reading.composer?.text) || reading.activity === 'unknown';
+    if (this.prompt.isCommand) return this.left || reading.activity === 'unknown';
     const newTurn =
       turns.count > before.turns || this.prompt.echoesIn(reading.transcript) > this.prompt.echoesIn(before.transcript);
     return !channel.active && this.left && newTurn;

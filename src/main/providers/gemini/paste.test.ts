@@ -17,8 +17,9 @@ test.each(['x'.repeat(500), 'a\nb\nc\nd\ne\nf'])('a paste that would keep its pa
 });
 
 test.each([
-  ['/plan \n', '/plan\u200B'],
-  ['/review @notes ', '/review @notes \u200B'],
+  ['/plan', '/plan\n\u200B'],
+  ['/review @notes ', '/review @notes \n\u200B'],
+  ['/review this\nand that', '/review this\nand that\u200B'],
 ])('%j is pasted as %j', (command, pasted) => {
   expect(paste.inert(command)).toBe(pasted);
 });

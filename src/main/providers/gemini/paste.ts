@@ -8,12 +8,12 @@ import type { Pasting } from '../provider.ts';
 const ZERO_WIDTH_SPACE = '\u200B';
 /** A longer paste is kept behind a marker, and reaches the model with nothing dropped. It is too long for a key. */
 const LONGEST_PLAIN_PASTE = { characters: 500, lines: 5 };
-/** After a space, Enter would run the first of its subcommands. */
-const BARE_COMMAND = /^(\/\S+)\s+$/;
+/** With the caret on its line, Enter may pick a completion, and run some other command. */
+const COMMAND = /^\s*\/.*$/;
 
 export const paste: Pasting = {
   inert(text: string): string {
-    const padded = text.replace(BARE_COMMAND, '$1') + ZERO_WIDTH_SPACE;
+    const padded = text.replace(COMMAND, '$&\n') + ZERO_WIDTH_SPACE;
     const { characters, lines } = LONGEST_PLAIN_PASTE;
     return padded.length > characters || padded.split('\n').length > lines ? text : padded;
   },
