@@ -27,7 +27,7 @@ export async function* play(agent: AgentName, scene: Scene, sizes: Size[]): Asyn
       for (const size of sizes) {
         const { text, ...saved } = await stage.capture(size);
         const name = `${agent}-scene-${step.capture}-${size.cols}x${size.rows}`;
-        yield { name, text, screen: { ...saved, ...labelsOf(step, CAST[agent]) } };
+        yield { name, text, screen: { ...saved, ...labelsOf(step, CAST[agent], text) } };
       }
       if (step !== scene.steps.at(-1)) await stage.capture(PLAYING_SIZE);
     }
@@ -75,10 +75,10 @@ async function perform(stage: Stage, step: Exclude<Step, Capture>, { own = {}, k
   }
 }
 
-function labelsOf({ is, draft, queued, dialog, ending }: Capture, actor: Actor) {
+function labelsOf({ is, draft, queued, dialog, ending, cause }: Capture, actor: Actor, text: string) {
   const hidden = is === 'unknown' || (dialog && actor.queueHiddenBy.includes(dialog));
   return {
     expect: { activity: is, pending_input: queued ? 'yes' : hidden ? 'unknown' : 'no', draft: draft ?? false },
-    scripted: { dialog: dialog ?? null, ending: ending ?? null },
+    scripted: { dialog: dialog ?? null, ending: cause?.test(text) === false ? 'unknown' : (ending ?? null) },
   } as const;
 }

@@ -15,6 +15,8 @@ export interface Capture {
   dialog?: DecisionKind;
   /** `interrupted`, or the class of the error that ended the turn. */
   ending?: string;
+  /** The words that tell that class. Where they have scrolled out of view, it is `unknown`. */
+  cause?: RegExp;
 }
 
 export type Step =
@@ -111,7 +113,7 @@ export const SCENES: Scene[] = [
       { capture: 'error-login', is: 'idle', ending: 'authentication_failed' },
       { send: 'Again.', answer: failing(403, 'permission_error', "You've reached your usage limit for this cycle.") },
       { shows: 'usage limit' },
-      { capture: 'usage-limit', is: 'idle', ending: 'rate_limit' },
+      { capture: 'usage-limit', is: 'idle', ending: 'rate_limit', cause: /usage\s+limit/ },
     ],
   },
   {
