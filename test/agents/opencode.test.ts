@@ -72,16 +72,6 @@ test('has a card for each of the two requests that one call makes', async ({ age
   expect([readFileSync(file, 'utf8'), (await agent.state()).last_turn.result]).toEqual(['before\n', 'interrupted']);
 });
 
-test('is not spoken for by an opencode that it runs', async ({ agent, model, session }) => {
-  const conversation = () => session.gateway.core.agents.get(agent.id).view().conversation;
-  callsOnce(model, { name: 'bash', input: { command: 'opencode run Nested. </dev/null' } });
-  await send(agent, 'Ask another.');
-  await decide(agent, 'opencode run', 'allow');
-  const own = conversation();
-  await agent.ready(START_MS);
-  expect([model.timesHeard('Nested.'), conversation()]).toEqual([1, own]);
-});
-
 test('with no plugin, takes exactly the choice on the card by keys', async ({ session, model, made }) => {
   const agent = await secondPane(session, '--pure');
   await send(agent, '[shell keyed]');

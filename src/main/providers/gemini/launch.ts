@@ -37,7 +37,8 @@ export function launch(context: LaunchContext): Launch {
   if (silenced) return { command, env: {}, silenced };
 
   const [extension, path] = [join(scratch, 'extension'), join(scratch, 'home')];
-  writeExtension(extension, context.hookCommand);
+  // Its tools get this variable. A Gemini among them loads the extension too, and must not speak for the pane.
+  writeExtension(extension, `[ -n "$GEMINI_CLI" ] || ${context.hookCommand}`);
   const overlay = new OverlayHome(path, home, LAYOUT);
   // An overlay copies no link back, so the user's home never gets this.
   symlinkSync(extension, join(path, '.gemini/extensions', EXTENSION));

@@ -23,11 +23,13 @@ export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
 
 export function launch(context: LaunchContext): Launch {
   const plugin = { id: 'interlock', root: join(context.scratch, 'plugin') };
+  // Its tools get a dumb terminal. A Kimi among them loads the plugin too, and must not speak for the pane.
+  const command = `[ "$TERM" = dumb ] || ${context.hookCommand}`;
   writeJson(join(plugin.root, 'kimi.plugin.json'), {
     name: plugin.id,
     version: '1.0.0',
     description: 'Tells Interlock what this session is doing',
-    hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
+    hooks: HOOKS.map((event) => ({ event, command, timeout: HOOK_TIMEOUT_SECONDS })),
   });
   const path = join(context.scratch, 'home');
   const overlay = overlayWith(plugin, path, homeOf(context));

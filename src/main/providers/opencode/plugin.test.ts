@@ -113,6 +113,13 @@ test('a call goes on to its own permission check when Interlock dies, or never r
   await expect(stuck.call()).resolves.toBeUndefined();
 });
 
+test('the pane is claimed by the first report, so one that only starts another leaves it free', async () => {
+  const { call } = await load();
+  expect(process.env.OWNER).toBe('');
+  await call();
+  expect(process.env.OWNER).toBe(String(process.pid));
+});
+
 test('an opencode that another one started has no hooks', async () => {
   expect((await load({ owner: '1' })).hooks).toEqual({});
 });

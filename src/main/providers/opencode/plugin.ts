@@ -4,7 +4,7 @@ export interface PluginSettings {
   readonly url: string;
   /** How long Interlock gets to reply, wherever it is not the user who is waited for. */
   readonly timeoutMs: number;
-  /** The variable in which the first process to load the plugin leaves its id. */
+  /** The variable in which the first process to report leaves its id. */
   readonly ownerVariable: string;
 }
 
@@ -51,8 +51,7 @@ function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSetting
 
   // An opencode that this one starts as a tool inherits the plugin, and must not speak for the pane.
   const { env, pid } = globalThis.process;
-  env[ownerVariable] ||= String(pid);
-  if (env[ownerVariable] !== String(pid)) return {};
+  if (env[ownerVariable] && env[ownerVariable] !== String(pid)) return {};
 
   const unanswered = new Set<string>();
   let told: Promise<unknown> = Promise.resolve();
@@ -71,6 +70,8 @@ function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSetting
 
   /** Posts once all that was told before has been heard. The time limit runs from now, so that waits do not add up. */
   function ask(payload: object, signal: AbortSignal | null = AbortSignal.timeout(timeoutMs)): ReturnType<typeof post> {
+    // Not sooner: `opencode pr` loads the plugin, and then starts the opencode that converses.
+    env[ownerVariable] = String(pid);
     return told.then(() => post(payload, signal));
   }
 
