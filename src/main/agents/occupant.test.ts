@@ -407,6 +407,21 @@ describe('dialogs that take turns', () => {
     expect([released, decisions()]).toEqual([['a', 'b'], ['b']]);
   });
 
+  test('a request that no card describes waits its turn too, and then behind the fence', async () => {
+    const { occupant, hook, show, pass } = await scene();
+    let released = false;
+    show(dialog('a'));
+    void hook({ kind: 'call_starting', call: 'b', asks: null, takesTurns: true }).then(() => (released = true));
+    await pass(60_000);
+    occupant.fence.raise();
+    show(WORKING);
+    await pass(100);
+    expect(released).toBe(false);
+    occupant.fence.lift(0);
+    await pass(1);
+    expect(released).toBe(true);
+  });
+
   test('one that is never seen does not hold the other for ever', async () => {
     const { pass, released } = await twoRequests();
     await pass(5000);

@@ -151,8 +151,8 @@ export class Occupant implements Target {
     if (this.#ended) return;
     this.#ended = true;
     this.#alarm.clear();
-    this.fence.lift(this.clock.now());
     this.#turnstile.open();
+    this.fence.lift(this.clock.now());
     this.decisions.closeAll();
     this.admission.submissions.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
@@ -196,12 +196,16 @@ export class Occupant implements Target {
     }
   }
 
-  #admitCall({ call, subagent, asks }: HookEvent & { kind: 'call_starting' }, cancelled: AbortSignal): Promise<null> {
+  #admitCall(event: HookEvent & { kind: 'call_starting' }, cancelled: AbortSignal): Promise<null> {
+    const { call, subagent, asks, takesTurns } = event;
     return new Promise((reply) => {
-      this.fence.admit(call, subagent, this.clock.now(), () => {
-        if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
-        reply(null);
-      });
+      const admit = (): void =>
+        this.fence.admit(call, subagent, this.clock.now(), () => {
+          if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
+          reply(null);
+        });
+      if (takesTurns) this.#turnstile.wait(admit);
+      else admit();
     });
   }
 

@@ -23,15 +23,13 @@ export type HookFact =
   /** A turn that no prompt of ours or the user's started, such as a background task's report. */
   | { readonly kind: 'turn_started' }
   /** The agent waits for the reply before it can draw this call's dialog: the hook that the fence holds. */
-  | { readonly kind: 'call_starting'; readonly call: string; readonly asks: Ask | null }
-  | {
+  | ({ readonly kind: 'call_starting'; readonly call: string; readonly asks: Ask | null } & BeforeDialog)
+  | ({
       readonly kind: 'call_asking';
       readonly call: string;
       readonly ask: Ask;
       readonly reply: HookReply | null;
-      /** Its dialog waits for this hook, and would replace one that is up. So the hook is held until none is. */
-      readonly takesTurns?: true;
-    }
+    } & BeforeDialog)
   /** The call's dialog was answered, or the call ran, failed or was dropped. */
   | { readonly kind: 'call_settled'; readonly call: string }
   | {
@@ -47,6 +45,11 @@ export type HookFact =
     }
   | { readonly kind: 'subagent_started' | 'subagent_ended' }
   | { readonly kind: 'compaction_started' | 'compaction_ended' };
+
+interface BeforeDialog {
+  /** Its dialog waits for this hook, and would replace one that is up. So the hook is held until none is. */
+  readonly takesTurns?: true;
+}
 
 /** What a call asks of the user, whole. */
 export interface Ask extends Pick<Decision, 'kind' | 'title' | 'detail' | 'format' | 'options'> {

@@ -20,8 +20,6 @@ const PLACEHOLDERS = [
   "Press 'Esc' for NORMAL mode.",
   VIM_NORMAL_MODE,
 ].map(squash);
-/** In the box of a running command that has been given the keyboard. */
-const SHELL_HAS_KEYS = /^│.*(?: to unfocus\)|\(Focused\))/;
 
 export interface Input {
   /** The row of the rule. */
@@ -56,6 +54,8 @@ export function inputIn(frame: Frame): Input | null {
   };
 }
 
+/** The box of a running command says when it has the keyboard, and so does the panel of background commands. */
 function shellHasKeys(lines: Rows): boolean {
-  return lines.some((row) => SHELL_HAS_KEYS.test(row));
+  const boxed = (words: string): boolean => lines.some((row) => row.startsWith('│') && row.includes(words));
+  return boxed(' to unfocus)') || (boxed('(PID:') && boxed('(Focused)'));
 }

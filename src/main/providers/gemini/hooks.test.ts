@@ -68,7 +68,7 @@ test.each([
 });
 
 test.each([{ type: 'exit_plan_mode' }, { type: 'exec' }, null])('the fence holds a request of %j', (details) => {
-  expect(hear(asking(details))).toMatchObject([{ kind: 'call_starting', asks: null }]);
+  expect(hear(asking(details))).toMatchObject([{ kind: 'call_starting', asks: null, takesTurns: true }]);
 });
 
 test.each([

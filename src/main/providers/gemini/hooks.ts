@@ -48,7 +48,7 @@ function factsOf(payload: Payload, calls: Calls): HookFact[] {
       return [
         ask
           ? { kind: 'call_asking', call, ask, reply: null, takesTurns: true }
-          : { kind: 'call_starting', call, asks: null },
+          : { kind: 'call_starting', call, asks: null, takesTurns: true },
       ];
     }
     case 'AfterTool':

@@ -41,7 +41,9 @@ test("the overlay has the user's files byte for byte, and one more extension", (
   const { env, finish } = launch();
   const { hooks } = JSON.parse(read(env.GEMINI_CLI_HOME, '.gemini/extensions/interlock-hooks/hooks/hooks.json'));
   finish();
-  expect(hooks.BeforeTool).toMatchObject([{ hooks: [{ command: 'report', timeout: 30_000 }] }]);
+  expect(hooks.BeforeTool).toMatchObject([
+    { hooks: [{ command: expect.stringMatching(/ report$/), timeout: 30_000 }] },
+  ]);
   for (const home of [env.GEMINI_CLI_HOME, join(root, 'home')]) {
     expect(Object.keys(files).map((name) => read(home, name))).toEqual(Object.values(files));
   }
@@ -73,6 +75,8 @@ test.each([
   ['project/.gemini/settings.json', '{"hooksConfig": {"disabled": ["Interlock"]}}', 'hooksConfig.disabled'],
   ['system.json', '{"security": {"allowedExtensions": ["^ours/"]}}', 'security.allowedExtensions'],
   ['home/.gemini/settings.json', '{"tools": {"sandbox": "docker"}}', 'tools.sandbox'],
+  ['home/.gemini/.env', '\uFEFFGEMINI_SANDBOX="docker"\r\n', 'GEMINI_SANDBOX'],
+  ['project/.env', '# Mine.\nexport GEMINI_SANDBOX=true', 'GEMINI_SANDBOX'],
   ['home/.gemini/settings.json', '{"tools": {"sandbox": {"enabled": true}}}', 'tools.sandbox'],
 ])('%s with %j leaves the launch as it is, and is named', (file, text, setting) => {
   save(join(root, file), text);

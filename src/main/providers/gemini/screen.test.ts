@@ -71,6 +71,13 @@ test.each([
   expect(scene('fresh-64x24', reworded(from, to))).toMatchObject({ activity, composer: { text: '' } });
 });
 
+test.each([
+  ['│ Button (Focused) passed', 'idle'],
+  ['│ 1: sleep (PID: 7) (Focused)', 'unknown'],
+])('under a box with %j it is %s', (row, activity) => {
+  expect(scene('after-tool-120x40', reworded(/^│.*/, row)).activity).toBe(activity);
+});
+
 test('the queue gives its rows, and a draft that scrolls is clipped', () => {
   expect(scene('queued-40x20').queued).toEqual(['Then update the changelog']);
   expect(scene('draft-scrolled-40x20').composer).toMatchObject({ clipped: true, text: expect.stringMatching(/70$/) });

@@ -1,5 +1,6 @@
 /** What in the user's flags and settings keeps our hooks from running. The files are only read. */
 import { join } from 'node:path';
+import { parseEnv } from 'node:util';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import type { CommandLine } from '../command-line.ts';
@@ -39,6 +40,8 @@ export function obstacle(line: CommandLine, { cwd, env }: LaunchContext, home: s
   // A sandbox reaches neither our hook's command nor what the overlay's links lead to, such as the login.
   const sandbox = (): string | undefined => {
     if (env.GEMINI_SANDBOX) return isOn(env.GEMINI_SANDBOX) ? 'GEMINI_SANDBOX' : undefined;
+    const dotEnv = firstDotEnv([cwd, home]);
+    if (dotEnv?.sandbox) return isOn(dotEnv.sandbox) ? `GEMINI_SANDBOX in ${dotEnv.file}` : undefined;
     if (line.has('--no-sandbox') || line.values('-s', '--sandbox').includes('false')) return undefined;
     if (line.has('-s') || line.has('--sandbox')) return '--sandbox';
     return setting('tools.sandbox', ({ tools }) => (tools.sandbox === undefined ? undefined : isOn(tools.sandbox)));
@@ -49,6 +52,14 @@ export function obstacle(line: CommandLine, { cwd, env }: LaunchContext, home: s
     setting('security.allowedExtensions', ({ security }) => security.allowedExtensions?.some(() => true)) ??
     sandbox()
   );
+}
+
+/** Gemini reads only the first `.env` that it finds. */
+function firstDotEnv(folders: readonly string[]): { file: string; sandbox: string | undefined } | undefined {
+  return folders
+    .flatMap((folder) => [join(folder, '.gemini/.env'), join(folder, '.env')])
+    .map((file) => peekSettings(file, (text) => ({ file, sandbox: parseEnv(text).GEMINI_SANDBOX })))
+    .find((found) => found !== undefined);
 }
 
 function isOn(sandbox: string | boolean): boolean {
