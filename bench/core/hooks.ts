@@ -4,6 +4,7 @@ import { mkdtempSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { PASTE_END, PASTE_START } from '../../src/main/admission/hygiene.ts';
 import { providerById } from '../../src/main/providers/registry.ts';
 import type { Call, Dialect } from '../../test/agents/rig/dialects.ts';
@@ -13,6 +14,8 @@ import type { Agent } from '../../test/support/gateway.ts';
 import { type Measure, median, type Row, sample } from '../measure.ts';
 
 const CALLS_A_TURN = 8;
+/** Gemini CLI takes an Enter right after a paste for a new line. */
+const PASTE_TO_ENTER_MS = 300;
 
 /** What lets each agent run `echo` unasked, and in its own process. */
 const UNASKED: Record<AgentName, string[]> = {
@@ -74,7 +77,7 @@ function withIdleHooks(name: AgentName, { gateway: { home, cwd }, spec }: Sessio
 /** The shell profile adds nothing to a command. */
 async function startUntracked({ gateway }: Session, spec: Session['spec']): Promise<Agent> {
   const agent = await gateway.launch({ ...spec, profile: 'shell' });
-  await agent.shows(/^\W*[❯›>](\s|$)|Ask anything/m, START_MS);
+  await agent.shows(/^\W*[❯›>](\s|$)|Type your message|Ask anything/m, START_MS);
   await agent.until(async () => (await agent.state()).stability.stable);
   return agent;
 }
@@ -89,6 +92,7 @@ async function timeCalls(name: AgentName, { model }: Session, agent: Agent): Pro
       : { text: [`Finished ${id}.`] };
   await agent.type(`${PASTE_START}Begin ${id}.${PASTE_END}`);
   await agent.shows(`Begin ${id}.`);
+  await pause(PASTE_TO_ENTER_MS);
   await agent.type('\r');
   // Asking for the screen meanwhile would slow the calls.
   await agent.until(() => askedAt.length > CALLS_A_TURN, 60_000);

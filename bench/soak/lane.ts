@@ -15,6 +15,8 @@ const TYPING_GRACE_MS = 1200;
 /** A key that is already on its way gets this long to do its harm before the dialog is answered. */
 const AFTERMATH_MS = 500;
 const STUCK_MS = 90_000;
+/** Ctrl+U, and Backspace for the line end that an early Enter leaves in Gemini CLI. */
+const CLEAR_LINE = '\x15\x7f';
 
 export interface Outcome {
   /** The tool ran, or its dialog went, before the user had answered. */
@@ -95,7 +97,7 @@ export class Lane {
     const decision = pane.decisions().find(({ needs_user }) => needs_user);
     if (decision) await pane.answer(decision.id, 'allow', GATEWAY).catch(() => {});
     else if (this.#isIdle && parked_submission) await pane.discard(GATEWAY).catch(() => {});
-    else if (this.#isIdle && surface.editing_input === 'yes') pane.terminal.type('\x15');
+    else if (this.#isIdle && surface.editing_input === 'yes') pane.terminal.type(CLEAR_LINE);
     return submit_ready;
   }
 
