@@ -35,8 +35,8 @@ test.for(['bash', 'zsh'])('%s in a pane has the command line, with no Node, and 
   await pane.shows(/data\/run\/\S+\/kimi/);
 });
 
-// Claude Code posts its own hooks, and Kimi Code runs our command for each.
-test.for(['claude', 'kimi'])('%s is hooked, and its command waits for the user', async (name) => {
+// Claude Code posts its own hooks, Kimi Code runs our command for each, and opencode runs our code as it was bundled.
+test.for(['claude', 'kimi', 'opencode'])('%s is hooked, and its command waits for the user', async (name) => {
   const { agent, gateway, stop } = await startSession(name);
   onTestFinished(stop);
   await send(agent, '[shell made]');
