@@ -30,8 +30,9 @@ export class CommandLine {
     this.#args = command.slice(start, this.#end);
   }
 
-  has(flag: string): boolean {
-    return this.#args.some((arg) => arg === flag || arg.startsWith(`${flag}=`));
+  /** Any of these flags is given. */
+  has(...flags: string[]): boolean {
+    return this.#args.some((arg) => flags.some((flag) => arg === flag || arg.startsWith(`${flag}=`)));
   }
 
   /** Every value given to one of these flags, in order. */

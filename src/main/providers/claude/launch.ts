@@ -37,7 +37,7 @@ type Settings = z.infer<typeof Settings>;
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'claude');
-  return !EXITING.some((flag) => line.has(flag)) && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
+  return !line.has(...EXITING) && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
 }
 
 export function launch(context: LaunchContext): Launch {

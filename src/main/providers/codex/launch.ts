@@ -32,7 +32,7 @@ type Config = z.infer<typeof Config>;
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'codex');
-  const printsAndExits = ['-V', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  const printsAndExits = line.has('-V', '--version', '-h', '--help');
   return !printsAndExits && ![...SUBCOMMANDS, ...HEADLESS_SUBCOMMANDS].includes(line.firstOperand(SWITCHES) ?? '');
 }
 

@@ -25,7 +25,7 @@ const LAYOUT: Layout = {
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'gemini');
-  return !PRINTS_AND_EXITS.some((flag) => line.has(flag)) && !isSubcommand(line);
+  return !line.has(...PRINTS_AND_EXITS) && !isSubcommand(line);
 }
 
 export function launch(context: LaunchContext): Launch {
@@ -44,7 +44,7 @@ export function launch(context: LaunchContext): Launch {
   symlinkSync(extension, join(path, '.gemini/extensions', EXTENSION));
   return {
     // With this flag, only the extensions that it names are loaded.
-    command: line.has('-e') || line.has('--extensions') ? line.with(['--extensions', EXTENSION]) : command,
+    command: line.has('-e', '--extensions') ? line.with(['--extensions', EXTENSION]) : command,
     env: {
       GEMINI_CLI_HOME: path,
       // Every pane adds to the one list, under Gemini's own lock.

@@ -43,7 +43,7 @@ export function obstacle(line: CommandLine, { cwd, env }: LaunchContext, home: s
     const dotEnv = firstDotEnv([cwd, home]);
     if (dotEnv?.sandbox) return isOn(dotEnv.sandbox) ? `GEMINI_SANDBOX in ${dotEnv.file}` : undefined;
     if (line.has('--no-sandbox') || line.values('-s', '--sandbox').includes('false')) return undefined;
-    if (line.has('-s') || line.has('--sandbox')) return '--sandbox';
+    if (line.has('-s', '--sandbox')) return '--sandbox';
     return setting('tools.sandbox', ({ tools }) => (tools.sandbox === undefined ? undefined : isOn(tools.sandbox)));
   };
   return (

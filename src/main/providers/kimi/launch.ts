@@ -11,7 +11,7 @@ export const SWITCHES = ['-c', '--continue', '-y', '--yolo', '--auto', '--plan',
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'kimi');
-  const printsAndExits = ['-p', '--prompt', '-V', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  const printsAndExits = line.has('-p', '--prompt', '-V', '--version', '-h', '--help');
   // Kimi takes no prompt as an operand, so any operand is a subcommand.
   return !printsAndExits && line.firstOperand(SWITCHES) === undefined;
 }

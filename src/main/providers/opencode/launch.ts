@@ -21,7 +21,7 @@ const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'opencode');
-  const printsAndExits = ['-v', '--version', '-h', '--help'].some((flag) => line.has(flag));
+  const printsAndExits = line.has('-v', '--version', '-h', '--help');
   return !printsAndExits && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
 }
 
