@@ -116,7 +116,9 @@ export class Turns {
       this.#end(turn.claimedEnd, reading, now);
       return;
     }
-    const end = idle ? endAfterRest(turn, reading, trusted) : reading.activity === 'working' ? null : turn.claimedEnd;
+    // Behind a menu or a dialog the screen has no say, so a claimed end stands after the same wait as any other.
+    const unopposed = reading.activity === 'working' ? null : turn.claimedEnd;
+    const end = idle ? endAfterRest(turn, reading, trusted) : unopposed;
     turn.restingSince = end ? (turn.restingSince ?? now) : null;
     if (end && now >= this.nextDeadline) this.#end(end, reading, now);
   }
