@@ -6,9 +6,7 @@ import { expect } from 'vitest';
 import { PASTE_END, PASTE_START } from '../../src/main/admission/hygiene.ts';
 import { paste } from '../../src/main/providers/gemini/paste.ts';
 import type { Agent } from '../support/gateway.ts';
-import type { Reply } from './rig/dialects.ts';
 import { put } from './rig/homes.ts';
-import type { Failure, ScriptedModel } from './rig/model.ts';
 import { START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, decide, highlighted, press, send } from './rig/user.ts';
 
@@ -17,14 +15,6 @@ const test = testWithSession('gemini');
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const pasted = (agent: Agent, text: string) => agent.type(PASTE_START + text + PASTE_END);
 const shell = (command: string) => ({ calls: [{ name: 'run_shell_command', input: { command } }] });
-
-/** The model's next replies, in order. */
-function script(model: ScriptedModel, ...replies: (Reply | Failure)[]) {
-  model.answer = () => {
-    if (replies.length === 1) model.answer = undefined;
-    return replies.shift();
-  };
-}
 
 test('a dialog takes a bare paste of 1 for a choice, and none of ours for anything', async ({ agent, made }) => {
   await send(agent, '[shell pasted]');
@@ -92,7 +82,7 @@ test('a parked prompt of several lines is discarded whole', async ({ agent, mode
 });
 
 test('a turn that fails after a tool has run is a failure', async ({ agent, model }) => {
-  script(model, shell('touch first'), { status: 401, error: { type: 'authentication_error', message: 'No.' } });
+  model.answerNext(shell('touch first'), { status: 401, error: { type: 'authentication_error', message: 'No.' } });
   await send(agent, 'Fail halfway.');
   await decide(agent, 'touch first', 'allow');
   await agent.ready();
@@ -100,7 +90,7 @@ test('a turn that fails after a tool has run is a failure', async ({ agent, mode
 });
 
 test('takes no prompt while a running command has the keyboard, and is interrupted', async ({ agent, model }) => {
-  script(model, shell('echo waiting; cat'));
+  model.answerNext(shell('echo waiting; cat'));
   await send(agent, 'Run something that reads.');
   await decide(agent, 'echo waiting', 'allow');
   await agent.shows('to focus)');
@@ -120,7 +110,7 @@ test('takes no prompt while a running command has the keyboard, and is interrupt
 test('a card answers a question of yes or no, and a request to fetch', async ({ agent, model }) => {
   const questions = [{ question: 'Shall I go on?', header: 'Next', type: 'yesno' }];
   const fetch = { name: 'web_fetch', input: { prompt: `Sum up ${model.url}/guide` } };
-  script(model, { calls: [{ name: 'ask_user', input: { questions } }] }, { calls: [fetch] });
+  model.answerNext({ calls: [{ name: 'ask_user', input: { questions } }] }, { calls: [fetch] });
   await send(agent, 'Ask me first.');
   await decide(agent, 'Shall I go on?', '2');
   expect(await decide(agent, '/guide', 'deny')).toMatchObject({ title: 'Confirm Web Fetch' });

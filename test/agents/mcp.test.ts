@@ -74,10 +74,7 @@ test.for(AGENTS)('%s drives another agent, and is refused when it tries to answe
 
   /** Has the lead's model call one tool, which the user allows, and gives what the model was then told. */
   async function use(tool: string, input: object) {
-    model.answer = () => {
-      model.answer = undefined;
-      return { calls: [callOf(name, tool, input)] };
-    };
+    model.answerNext({ calls: [callOf(name, tool, input)] });
     const request = await lead.enqueue(`Use ${tool}.`);
     expect((await lead.answer(await lead.decision(), 'allow')).status).toBe(200);
     await lead.request(request, 'completed');

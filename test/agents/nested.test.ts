@@ -16,10 +16,7 @@ const ONE_TURN: Record<AgentName, string> = {
 describe.each(AGENTS)('%s', (name) => {
   testWithSession(name)('is not spoken for by another that it runs', async ({ agent, model, session }) => {
     const conversation = () => session.gateway.core.agents.get(agent.id).view().conversation;
-    model.answer = (dialect) => {
-      model.answer = undefined;
-      return { calls: [dialect.shell(`${ONE_TURN[name]} Nested. </dev/null`)] };
-    };
+    model.answerNext((dialect) => ({ calls: [dialect.shell(`${ONE_TURN[name]} Nested. </dev/null`)] }));
     await send(agent, 'Ask another.');
     await decide(agent, 'Nested.', 'allow');
     const own = conversation();

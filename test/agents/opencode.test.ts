@@ -2,21 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import type { Call } from './rig/dialects.ts';
 import { put } from './rig/homes.ts';
-import type { ScriptedModel } from './rig/model.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { decide, decisionAbout, press, RIGHT, send } from './rig/user.ts';
 
 const test = testWithSession('opencode');
 const BUSY = { body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false } } } };
-
-function callsOnce(model: ScriptedModel, call: Call) {
-  model.answer = () => {
-    model.answer = undefined;
-    return { calls: [call] };
-  };
-}
 
 async function secondPane({ gateway, spec }: Session, flag: string, env = {}) {
   const agent = await gateway.launch({ ...spec, command: [...spec.command, flag], env: { ...spec.env, ...env } });
@@ -50,7 +41,9 @@ test('is stopped by one interrupt request', async ({ agent, model, session }) =>
 test('keeps its turn open while it waits for a sub-agent, whose request counts', async ({ agent, model, made }) => {
   const ended = () => agent.events().filter(({ kind }) => kind === 'turn_ended').length;
   const before = ended();
-  callsOnce(model, { name: 'task', input: { description: 'Errand', prompt: '[shell kid]', subagent_type: 'general' } });
+  model.answerNext({
+    calls: [{ name: 'task', input: { description: 'Errand', prompt: '[shell kid]', subagent_type: 'general' } }],
+  });
   await send(agent, 'Delegate it.');
   await decisionAbout(agent, 'touch kid');
   expect(await agent.prompt('Barging in.', 'always')).toMatchObject(BUSY);

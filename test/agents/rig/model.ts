@@ -105,6 +105,15 @@ export class ScriptedModel {
     this.#server.close();
   }
 
+  /** Gives these as its next replies, in order, and then follows the cues again. */
+  answerNext(...replies: (Reply | Failure | ((dialect: Dialect) => Reply))[]) {
+    this.answer = (dialect) => {
+      const reply = replies.shift();
+      if (replies.length === 0) this.answer = undefined;
+      return typeof reply === 'function' ? reply(dialect) : reply;
+    };
+  }
+
   #pause(name: string) {
     return new Promise<void>((resume) => this.#held.set(resume, name));
   }
