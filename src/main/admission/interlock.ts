@@ -140,7 +140,9 @@ export class Interlock {
   }
 
   #pressEnter(submission: Submission, now: number): true | undefined {
-    if (!this.#arrived(submission) || !this.#target.writer.sendNow(submission.prompt.submitKey)) return undefined;
+    const { submit, submitCommand = submit } = this.#target.provider.keys;
+    const key = submission.prompt.isCommand ? submitCommand : submit;
+    if (!this.#arrived(submission) || !this.#target.writer.sendNow(key)) return undefined;
     this.#enteredAt = now;
     submission.entered(now);
     return true;

@@ -35,7 +35,6 @@ export class Prompt {
   /** What is pasted, each on its own: the agent's preface, if it needs one, and the text. */
   readonly pastes: readonly string[];
   readonly isCommand: boolean;
-  readonly submitKey: string;
   /** The pane that sent it, if the operator did not. */
   readonly paneId: string | null;
   readonly #squashed: readonly string[];
@@ -47,8 +46,6 @@ export class Prompt {
     this.text = provider.isAgent ? neutralised(signed) : text;
     this.paneId = caller.role === 'pane' ? caller.paneId : null;
     this.isCommand = command !== null;
-    // On a command, any other submit key may only complete its name.
-    this.submitKey = this.isCommand ? '\r' : provider.keys.submit;
     const sender = caller.role === 'pane' ? `the agent ${caller.name}` : 'me';
     const preface = this.isCommand ? null : provider.preface?.(this.text, sender);
     this.pastes = preface ? [preface, this.text] : [this.text];

@@ -7,13 +7,13 @@ import type { AgentState } from '../../shared/state.ts';
 import { answer, staleDecision } from '../admission/answer.ts';
 import type { Caller } from '../admission/caller.ts';
 import { describe } from '../decisions/describe.ts';
-import type { Launch, Provider } from '../providers/provider.ts';
+import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { type PreparedLaunch, prepareLaunch } from './launch.ts';
 import { Occupancy, type TypedCommand } from './occupancy.ts';
 import type { Occupant } from './occupant.ts';
 import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
-import { findVersion, type Invocation, judgeVersion } from './version.ts';
+import { findVersion, judgeVersion } from './version.ts';
 
 const NO_LAUNCH: PreparedLaunch = { command: ['/bin/sh', '-c', 'exit 1'], env: {}, finish: () => {} };
 

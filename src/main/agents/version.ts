@@ -3,18 +3,12 @@ import { execFile } from 'node:child_process';
 import { realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { AgentVersion } from '../../shared/agents.ts';
-import type { Environment, Provider } from '../providers/provider.ts';
+import type { Environment, Invocation, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 
 /** An agent that runs on Node can take over 15 s to load on a busy machine. */
 const TIMEOUT_MS = 60_000;
 const VERSION = /\b\d+\.\d+\.\d+(?:-[\w.]+)?/;
-
-export interface Invocation {
-  readonly command: readonly string[];
-  readonly cwd: string;
-  readonly env: Environment;
-}
 
 /** Each installed program is asked once. An update changes its real path or its time of modification. */
 const answers = new Map<string, Promise<string | null>>();

@@ -33,6 +33,10 @@ export function errorClassOf(message: string): ErrorClass {
   return ERROR_CLASSES.find(([, pattern]) => pattern.test(words))?.[0] ?? 'unknown';
 }
 
+export function promptRefused(words: string): Ending {
+  return { result: 'known_failure', errorClass: 'prompt_refused', words };
+}
+
 export function failure(message: string): Ending {
   return { result: 'known_failure', errorClass: errorClassOf(message) };
 }

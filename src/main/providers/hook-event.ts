@@ -23,20 +23,34 @@ export type HookFact =
   /** A turn that no prompt of ours or the user's started, such as a background task's report. */
   | { readonly kind: 'turn_started' }
   /** The agent waits for the reply before it can draw this call's dialog: the hook that the fence holds. */
-  | ({ readonly kind: 'call_starting'; readonly call: string; readonly asks: Ask | null } & BeforeDialog)
+  | ({
+      readonly kind: 'call_starting';
+      readonly call: string;
+      /** Set for a call that opens its dialog with no further hook, and is known to ask. */
+      readonly asks: Ask | null;
+      /** The call can draw no dialog until a later hook of ours has returned, so it is not open meanwhile. */
+      readonly asksByHook?: true;
+      /** What `Reading.running` shows for this call, such as its command. */
+      readonly subject?: string;
+    } & BeforeDialog)
   | ({
       readonly kind: 'call_asking';
       readonly call: string;
       readonly ask: Ask;
       readonly reply: HookReply | null;
+      /** The agent draws the dialog only once this hook has returned, so the fence can hold it back. */
+      readonly holdsDialog?: true;
     } & BeforeDialog)
+  /** The call's tool is at work, past every point at which it could ask for permission. */
+  | { readonly kind: 'call_running'; readonly call: string }
   /** The call's dialog was answered, or the call ran, failed or was dropped. */
   | { readonly kind: 'call_settled'; readonly call: string }
+  /** A success is only a claim, since another hook can send the agent back to work. */
   | {
       readonly kind: 'turn_ended';
       readonly result: TurnResult;
       readonly errorClass: ErrorClass | null;
-      /** The agent's last message, where the hook carries it. */
+      /** The agent's last message, where the hook carries it. For a refused prompt, the refusing hook's words. */
       readonly message: string | null;
       /** Whether background work goes on, where the hook says. */
       readonly background: boolean | null;

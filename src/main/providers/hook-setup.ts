@@ -4,8 +4,11 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { Environment, Launch, LaunchContext } from './provider.ts';
 
-/** Well past the longest that the fence holds a pre-tool hook: a hook that times out lets its dialog through. */
-export const HOOK_TIMEOUT_SECONDS = 30;
+/**
+ * A hook that times out lets its dialog through, and the fence holds one for as long as the agent leaves a key of ours
+ * unread. This is the most that Kimi Code accepts.
+ */
+export const HOOK_TIMEOUT_SECONDS = 600;
 /** For a hook whose reply waits on the user's answer: as long as a user may stay away. */
 export const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
 

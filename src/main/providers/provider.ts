@@ -34,19 +34,33 @@ export interface Provider {
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
   shows(dialog: Dialog, ask: Ask): boolean;
-  readonly keys: {
-    /** Submits a prompt. Where dialogs ignore some other key than Enter, it is that one. */
-    readonly submit: string;
-    readonly interrupt: string;
-    /** What Shift+Enter sends: a new line in the draft, or a plain Enter where there is no such key. */
-    readonly newline: string;
-    /** Takes the last line out of the composer, where Ctrl+U alone does not. */
-    readonly clearLine?: string;
-  };
+  /** Its keys as it comes. */
+  readonly keys: Keys;
+  /** The keys that the user's settings change. It is asked before each action, since an agent may reload them. */
+  remappedKeys?(invocation: Invocation): Partial<Keys>;
   /** For an agent that does not simply take a paste as text. */
   readonly paste?: Pasting;
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;
+}
+
+export interface Keys {
+  /** Submits a prompt. Where dialogs ignore some other key than Enter, it is that one. */
+  readonly submit: string;
+  /** Runs a slash command, where `submit` would only complete its name. */
+  readonly submitCommand?: string;
+  readonly interrupt: string;
+  /** What Shift+Enter sends: a new line in the draft, or a plain Enter where there is no such key. */
+  readonly newline: string;
+  /** Takes the last line out of the composer, where Ctrl+U alone does not. */
+  readonly clearLine?: string;
+  /** Leaves vim's normal mode, for an agent that takes no prompt in it. */
+  readonly insertMode?: string;
+  /**
+   * The submit keys that choose nothing in a dialog that opens once our text is in the composer. Only these may follow a
+   * paste while a call is open. A race on the real CLI must show that neither they nor the paste can choose.
+   */
+  readonly harmless?: readonly string[];
 }
 
 export interface Pasting {
@@ -68,12 +82,15 @@ export interface CommandContext {
   readonly appRoot: string;
 }
 
-export interface LaunchContext {
-  /** The command as the caller gave it. */
+/** How a program is started, before anything of ours is added. */
+export interface Invocation {
   readonly command: readonly string[];
   readonly cwd: string;
-  /** The pane's whole environment, with `INTERLOCK_TOKEN`. */
   readonly env: Environment;
+}
+
+/** Its `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
+export interface LaunchContext extends Invocation {
   /** An empty private folder that lasts as long as the run. */
   readonly scratch: string;
   /** Takes this profile's payloads, with `Authorization: Bearer $INTERLOCK_TOKEN`. */

@@ -18,6 +18,8 @@ export interface Reading {
   readonly signal: 'working' | 'idle' | null;
   /** The screen shows work that goes on beside the conversation, such as a background agent. */
   readonly background: boolean;
+  /** The subjects of the calls that the screen shows at work, past any approval. Each may be cut off at its end. */
+  readonly running?: readonly string[];
   /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */
   readonly transcript: string;
 }
@@ -32,6 +34,8 @@ export interface Composer {
   readonly clipped: boolean;
   /** Where Enter leads: to the agent, to an open completion list, or `elsewhere`, such as a shell or a side agent. */
   readonly route: 'agent' | 'completion' | 'elsewhere';
+  /** Set where the screen shows a vim mode. In `insert`, Esc only changes the mode. */
+  readonly vimMode?: 'insert' | 'normal';
 }
 
 export interface Dialog {
@@ -66,9 +70,12 @@ export interface Choice extends DecisionOption {
 export interface Ending {
   readonly result: 'interrupted' | 'known_failure';
   readonly errorClass: ErrorClass | null;
+  /** For a refused prompt: what the hook said, as far as it is in view. */
+  readonly words?: string;
 }
 
-export type ErrorClass = 'rate_limit' | 'authentication_failed' | 'server_error' | 'unknown';
+/** `prompt_refused` is a prompt that a hook of the user's kept from the model. */
+export type ErrorClass = 'rate_limit' | 'authentication_failed' | 'server_error' | 'prompt_refused' | 'unknown';
 
 /** A screen that no rule knows. Other readings are written as changes to it, so they claim only what they saw. */
 export const UNRECOGNISED: Reading = {

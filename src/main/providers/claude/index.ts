@@ -36,6 +36,7 @@ export const claude: Provider = {
   read,
   hookReader,
   shows,
-  keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
+  // A dialog that opens over a draft is parked, deaf to keys, until a moment after that draft has been sent.
+  keys: { submit: '\r', harmless: ['\r'], interrupt: '\x1b', newline: '\n' },
   preface,
 };

@@ -55,11 +55,19 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
   switch (payload.hook_event_name) {
     case 'PreToolUse': {
       const asks = payload.tool_name === QUESTION_TOOL ? questionAsk(payload.tool_input) : null;
-      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks }];
+      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks, ...(!asks && { asksByHook: true }) }];
     }
     case 'PermissionRequest':
       // A waiting hook holds the dialog back, so it is answered by keys.
-      return [{ kind: 'call_asking', call: calls.ask(payload, origin), ask: askOf(payload, ASKS), reply: null }];
+      return [
+        {
+          kind: 'call_asking',
+          call: calls.ask(payload, origin),
+          ask: askOf(payload, ASKS),
+          reply: null,
+          holdsDialog: true,
+        },
+      ];
     case 'PostToolUse':
       return calls.settle(payload, origin);
     case 'UserPromptSubmit':

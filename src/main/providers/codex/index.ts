@@ -22,5 +22,5 @@ export const codex: Provider = {
   hookReader,
   shows,
   // Tab submits when idle and queues when busy, and unlike Enter it answers no dialog.
-  keys: { submit: '\t', interrupt: '\x1b', newline: '\n' },
+  keys: { submit: '\t', submitCommand: '\r', harmless: ['\t'], interrupt: '\x1b', newline: '\n' },
 };

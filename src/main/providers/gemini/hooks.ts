@@ -40,14 +40,14 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
 function factsOf(payload: Payload, calls: Calls): HookFact[] {
   switch (payload.hook_event_name) {
     case 'BeforeTool':
-      return [{ kind: 'call_starting', call: calls.start(payload), asks: null }];
+      return [{ kind: 'call_starting', call: calls.start(payload), asks: null, asksByHook: true }];
     case 'Notification': {
       if (payload.notification_type !== 'ToolPermission') return [];
       const { call, ask } = calls.ask(payload.details);
       // This hook holds its dialog back too. So a card answers by keys, and the fence can hold what no card describes.
       return [
         ask
-          ? { kind: 'call_asking', call, ask, reply: null, takesTurns: true }
+          ? { kind: 'call_asking', call, ask, reply: null, holdsDialog: true, takesTurns: true }
           : { kind: 'call_starting', call, asks: null, takesTurns: true },
       ];
     }

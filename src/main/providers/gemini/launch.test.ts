@@ -42,7 +42,7 @@ test("the overlay has the user's files byte for byte, and one more extension", (
   const { hooks } = JSON.parse(read(env.GEMINI_CLI_HOME, '.gemini/extensions/interlock-hooks/hooks/hooks.json'));
   finish();
   expect(hooks.BeforeTool).toMatchObject([
-    { hooks: [{ command: expect.stringMatching(/ report$/), timeout: 30_000 }] },
+    { hooks: [{ command: expect.stringMatching(/ report$/), timeout: 600_000 }] },
   ]);
   for (const home of [env.GEMINI_CLI_HOME, join(root, 'home')]) {
     expect(Object.keys(files).map((name) => read(home, name))).toEqual(Object.values(files));
