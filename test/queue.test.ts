@@ -131,6 +131,9 @@ test('an interrupt waits while a decision is pending', async ({ agent, gateway }
 
   agent.onKey = () => {};
   await agent.answer(decision, 'allow');
+  await agent.until(() => agent.events().some(({ kind }) => kind === 'control_keys_sent'));
+  await agent.request(request_id, 'submitting');
+  agent.draw({ working: false });
   await agent.request(request_id, 'completed');
   expect(await agent.received()).toBe(`${pasted('busy')}\r\x1b`);
 });

@@ -36,6 +36,8 @@ const KINDS = Object.keys({
   control_keys_refused: true,
   control_keys_sent: true,
   submission_changed: true,
+  submission_bound: true,
+  submission_finished: true,
   request_changed: true,
   reminder_due: true,
   mail_sent: true,

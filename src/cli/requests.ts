@@ -15,8 +15,12 @@ export type Requests = Pick<QueueView, 'paused' | 'waiting_for'> & { requests: R
 
 export const UNDER_WAY: readonly RequestState[] = ['accepted', 'submitting', 'parked', 'running'];
 
-export function enqueue(client: Client, agent: string, prompt: string): Promise<Accepted> {
-  return client.call('POST', path`/v1/agents/${agent}/requests`, { kind: 'submit_prompt', payload: { prompt } });
+export function enqueue(client: Client, agent: string, prompt: string, requestId?: string): Promise<Accepted> {
+  return client.call('POST', path`/v1/agents/${agent}/requests`, {
+    kind: 'submit_prompt',
+    payload: { prompt },
+    client_request_id: requestId,
+  });
 }
 
 /** Gives the request once it has completed, and fails on any other end. */

@@ -33,7 +33,8 @@ export function sendCommands(): Command[] {
     'send api --wait --timeout 10m < question.md',
   )
     .addOption(fileOption('the prompt'))
-    .addOption(new Option('-q, --queue', 'put it in the durable queue, for a turn of its own').conflicts('policy'));
+    .addOption(new Option('-q, --queue', 'put it in the durable queue, for a turn of its own').conflicts('policy'))
+    .option('--request-id <id>', 'the same prompt with the same id is sent once, however often this is run');
   const resuming = gatewayCommand('resume <agent>', 'press the Enter that a parked prompt still lacks', 'resume api');
   return [
     withSubmitOptions(sending, 'ready_only').action(send),
@@ -60,14 +61,14 @@ function withSubmitOptions(command: Command, usualPolicy: string): Command {
 async function send(
   name: string,
   text: string | undefined,
-  options: SubmitOptions & TextOptions & { queue?: true },
+  options: SubmitOptions & TextOptions & { queue?: true; requestId?: string },
 ): Promise<void> {
   const prompt = await readText('prompt', text, options);
-  if (!options.queue) return submit(name, 'prompt', { prompt }, options);
+  if (!options.queue) return submit(name, 'prompt', { prompt, client_request_id: options.requestId }, options);
 
   const client = connect(options);
   const agent = await findAgent(client, name);
-  const accepted = await enqueue(client, agent.id, prompt);
+  const accepted = await enqueue(client, agent.id, prompt, options.requestId);
   if (options.wait)
     return printReply(agent, await replyToRequest(client, agent, accepted.request_id, options), options);
   if (agent.queue.paused) note(options, `The queue of ${agent.name} is paused. ${agent.queue.paused}`);

@@ -8,6 +8,7 @@ import { gitIn } from './orchestration/git.ts';
 import { Mail } from './orchestration/mail/mail.ts';
 import { MailNotifier } from './orchestration/mail/notifier.ts';
 import { Queues } from './orchestration/queue/queues.ts';
+import { Receipts } from './orchestration/receipts.ts';
 import { Recipes } from './orchestration/recipes/recipes.ts';
 import { Reminders } from './orchestration/reminders/reminders.ts';
 import type { Services } from './orchestration/services.ts';
@@ -58,7 +59,8 @@ export async function startCore({
   const events = new EventLog(dataDir);
   const gateway = await listen(dataDir);
   opened.defer(() => gateway.close());
-  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, events, settings, store });
+  const mayHaveHook = (token: string): boolean => gateway.arrivals.mayHaveHook(token);
+  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, mayHaveHook, events, settings, store });
   const queues = new Queues(store, agents, events);
   const reminders = new Reminders({ store, agents, queues, events }, calendar);
   const mail = new Mail({ store, agents, events }, calendar);
@@ -75,6 +77,7 @@ export async function startCore({
     git,
     worktrees,
     queues,
+    receipts: new Receipts(store),
     tasks,
     reminders,
     mail,

@@ -10,7 +10,8 @@ export function hasCard({ exit_code, decisions, state }: AgentView): boolean {
   return exit_code === null && (decisions.some(({ needs_user }) => needs_user) || Boolean(state.parked_submission));
 }
 
-/** Something in its queue goes nowhere until the user says so. */
+/** Its queue, or its turn, goes nowhere until the user acts. */
 export function queueIsHeld({ queue }: AgentView): boolean {
-  return (queue.paused !== null && queue.depth > 0) || queue.entries.some(({ state }) => state === 'uncertain');
+  const isUnsure = queue.entries.some(({ state }) => state === 'uncertain');
+  return (queue.paused !== null && queue.depth > 0) || isUnsure || Boolean(queue.needs_user);
 }

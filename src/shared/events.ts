@@ -41,8 +41,8 @@ export type AgentEvent =
   | { kind: 'agent_left'; profile: string }
   /** The program asked for a notification, with OSC 9 (which has no title) or OSC 777. */
   | { kind: 'program_notified'; title: string; body: string }
-  | { kind: 'turn_started'; source: 'hook' | 'screen' | 'process' }
-  | ({ kind: 'turn_ended'; work: TrackedState['work']; subagents: number } & TrackedState['last_turn'])
+  | { kind: 'turn_started'; turn_id: string; source: 'hook' | 'screen' | 'process' }
+  | ({ kind: 'turn_ended'; turn_id: string; work: TrackedState['work']; subagents: number } & TrackedState['last_turn'])
   | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }
   | {
       kind: 'decision_opened';
@@ -56,13 +56,22 @@ export type AgentEvent =
   | ({ kind: 'control_prompt_refused' } & Attempt & Refused)
   | ({ kind: 'control_keys_refused'; action: 'send_keys' | 'interrupt' | 'discard'; caller: string } & Refused)
   | { kind: 'control_keys_sent'; action: 'send_keys' | 'interrupt'; caller: string }
-  /** `lost` text was discarded by nobody's choice: a dialog swallowed it, or the agent exited. */
+  /** `lost` text is proven not to have reached the model: a dialog swallowed it, or the agent exited first. */
   | {
       kind: 'submission_changed';
       submission_id: string;
       state: SubmissionState;
       reason: ParkReason | null;
       lost: boolean;
+    }
+  /** The turn that takes a submission up. */
+  | { kind: 'submission_bound'; submission_id: string; turn_id: string }
+  /** The work on a submission is over, with the last turn that it took. A command may have taken none. */
+  | {
+      kind: 'submission_finished';
+      submission_id: string;
+      turn_id: string | null;
+      end: TrackedState['last_turn'] | null;
     }
   | { kind: 'request_changed'; request_id: string; state: RequestState; source: PromptSource; detail: string | null }
   | { kind: 'reminder_due'; reminder_id: string }

@@ -11,6 +11,12 @@ export type AdmissionPolicy = z.infer<typeof AdmissionPolicy>;
 export const PromptSource = z.enum(['direct', 'queue', 'reminder', 'mail', 'task', 'recipe']);
 export type PromptSource = z.infer<typeof PromptSource>;
 
+export const ClientRequestId = z
+  .string()
+  .min(1)
+  .max(200)
+  .describe('The same caller sending the same request under the same id gets the first one, and nothing is done twice');
+
 export const PromptRequest = z.object({
   prompt: z.string().min(1),
   admission_policy: AdmissionPolicy.default('ready_only'),
@@ -20,6 +26,7 @@ export const PromptRequest = z.object({
     .max(2000)
     .optional()
     .describe('The least time from paste to Enter; 0 unless the settings say otherwise'),
+  client_request_id: ClientRequestId.optional(),
 });
 export type PromptRequest = z.infer<typeof PromptRequest>;
 

@@ -1,10 +1,12 @@
 /** The durable queue: what waits for an agent, and what became of it. */
 import { z } from 'zod';
-import { PromptSource } from './prompts.ts';
+import { ClientRequestId, PromptSource } from './prompts.ts';
+
+const Repeatable = z.object({ client_request_id: ClientRequestId.optional() });
 
 export const NewRequest = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('submit_prompt'), payload: z.object({ prompt: z.string().min(1) }) }),
-  z.object({ kind: z.literal('interrupt') }),
+  Repeatable.extend({ kind: z.literal('submit_prompt'), payload: z.object({ prompt: z.string().min(1) }) }),
+  Repeatable.extend({ kind: z.literal('interrupt') }),
 ]);
 export type NewRequest = z.infer<typeof NewRequest>;
 
@@ -39,6 +41,8 @@ export const RequestView = z.object({
   paused: z.boolean(),
   detail: z.string().nullable().describe('Why it is in this state, where that needs saying'),
   submission_id: z.string().nullable(),
+  turn_id: z.string().nullable().default(null).describe('The turn that took it up'),
+  client_request_id: z.string().nullable().default(null),
   reply: z.string().nullable().describe("The agent's last message of this request's turn"),
   created_at: z.string(),
 });
@@ -48,8 +52,9 @@ export const QueueView = z.object({
   depth: z.int().describe('How many requests the agent has not been given yet'),
   paused: z.string().nullable().describe('Why the whole queue is paused'),
   waiting_for: z.string().nullable().describe('Why the next request is not being sent'),
+  needs_user: z.string().nullable().describe('Why work in the pane cannot go on without the user, and what to do'),
   entries: z.array(RequestView).describe('The unfinished requests, in order, each with the start of its prompt'),
 });
 export type QueueView = z.infer<typeof QueueView>;
 
-export const EMPTY_QUEUE: QueueView = { depth: 0, paused: null, waiting_for: null, entries: [] };
+export const EMPTY_QUEUE: QueueView = { depth: 0, paused: null, waiting_for: null, needs_user: null, entries: [] };

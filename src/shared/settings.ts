@@ -57,8 +57,8 @@ export const Timings = z.strictObject({
     .int()
     .min(1500)
     .max(3000)
-    .default(1500)
-    .describe('How long a tool call gets to show its dialog before a prompt may be pasted.'),
+    .default(3000)
+    .describe('How long a prompt or a key waits for a tool call to ask, run or finish, before it is refused.'),
   submit_delay_ms: z
     .int()
     .min(0)

@@ -27,6 +27,7 @@ export const BusyReason = z.enum([
   'dialog',
   'draft',
   'no_composer',
+  'no_fence',
   'user_input',
   'paste_not_seen',
   'deadline',
@@ -38,7 +39,7 @@ export type ParkReason = z.infer<typeof ParkReason>;
 
 /** The part of the state that follows from the screen, the hooks and the clock alone. */
 export const TrackedState = z.object({
-  turn: z.object({ phase: TurnPhase }),
+  turn: z.object({ phase: TurnPhase, id: z.string().nullable().describe('The id of the turn that runs now') }),
   surface: z.object({
     accepting_input: Tristate,
     editing_input: Tristate,
@@ -50,8 +51,9 @@ export const TrackedState = z.object({
   subagents: z.int().describe('How many sub-agents are running, as far as hooks tell'),
   last_turn: z.object({
     result: z.enum([...TurnResult.options, 'none']),
-    source: z.enum(['hook', 'screen', 'status', 'cancelled_hook', 'process', 'none']),
+    source: z.enum(['hook', 'screen', 'status', 'cancelled_hook', 'process', 'restart', 'none']),
     error_class: z.string().nullable(),
+    detail: z.string().optional().describe('What the hook said that refused the prompt'),
   }),
   observation_channels: z
     .array(z.object({ channel: z.literal('hook'), state: HookChannelState, detail: z.string().nullable() }))
@@ -62,6 +64,7 @@ export const TrackedState = z.object({
     activity: z.enum(['idle', 'working', 'blocked', 'unknown']),
     hook_turn_phase: TurnPhase,
     recovered: z.boolean(),
+    fenced: z.boolean().describe("Hooks are heard, and no tool's dialog or result has come without its pre-tool hook"),
   }),
 });
 export type TrackedState = z.infer<typeof TrackedState>;

@@ -1,6 +1,7 @@
 /** A task: an objective for an agent of its own, which only that agent's report completes. */
 import { z } from 'zod';
 import { AgentSpec } from './agents.ts';
+import { ClientRequestId } from './prompts.ts';
 import { RequestState } from './requests.ts';
 
 const MAX_SUMMARY_LENGTH = 20_000;
@@ -25,12 +26,7 @@ export const NewTask = z.object({
     )
     .optional()
     .describe("Work in a new git worktree of the agent's folder"),
-  client_request_id: z
-    .string()
-    .min(1)
-    .max(200)
-    .optional()
-    .describe('The same request under the same id gives the same task, and starts nothing'),
+  client_request_id: ClientRequestId.optional(),
 });
 export type NewTask = z.infer<typeof NewTask>;
 
@@ -50,6 +46,7 @@ export type TaskState = z.infer<typeof TaskState>;
 export const StatusReason = z.object({
   reason: z.enum([
     'decision_required',
+    'agent_held_up',
     'submit_unconfirmed',
     'turn_ended_without_report',
     'spawn_failed',

@@ -1,7 +1,7 @@
 /** Words that the window, its notifications and the command line share. */
 import type { SubmissionState } from './prompts.ts';
 import { Refusal } from './refusal.ts';
-import type { ParkReason } from './state.ts';
+import type { ParkReason, TrackedState } from './state.ts';
 
 /** Why a submission stopped, as the end of a sentence that runs "... because". */
 export const STOPPED_BECAUSE: Record<ParkReason, string> = {
@@ -9,6 +9,7 @@ export const STOPPED_BECAUSE: Record<ParkReason, string> = {
   dialog: 'a dialog was open',
   draft: 'there was a draft in the input box',
   no_composer: 'the input box was not on screen',
+  no_fence: 'the agent is at work with no hooks to hold its dialogs back',
   user_input: 'you were typing in the pane',
   paste_not_seen: 'the text did not show up in the input box',
   deadline: 'no safe moment came in time',
@@ -25,6 +26,16 @@ export function describeSubmission(state: SubmissionState, agent: string): strin
     discarded: `Cleared the prompt from ${agent}.`,
     taken_over: `You took over the prompt in ${agent}.`,
   }[state];
+}
+
+export function describeFailedTurn({ result, source, error_class, detail }: TrackedState['last_turn']): string {
+  if (source === 'restart') return 'The turn was cut short when the agent stopped.';
+  if (result === 'interrupted') return 'The turn was interrupted.';
+  if (result !== 'known_failure') return 'The turn stopped with no result.';
+  if (error_class === 'prompt_refused') return `A hook refused the prompt${detail ? `: ${detail}` : '.'}`;
+  return error_class === 'rate_limit'
+    ? 'The agent hit a usage limit.'
+    : `The turn failed (${error_class ?? 'unknown'}).`;
 }
 
 export function describeFailure(error: unknown, agent: string): string {

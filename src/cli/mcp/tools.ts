@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { INSTALLABLE } from '../../main/providers/registry.ts';
 import type { AgentView } from '../../shared/agents.ts';
 import { NewMessage } from '../../shared/mail.ts';
-import { AdmissionPolicy } from '../../shared/prompts.ts';
+import { AdmissionPolicy, ClientRequestId } from '../../shared/prompts.ts';
 import type { RequestView } from '../../shared/requests.ts';
 import { NewTask, TaskReport } from '../../shared/tasks.ts';
 import { listAgents } from '../agents.ts';
@@ -25,7 +25,7 @@ function tool<Input extends z.ZodObject>(definition: Tool<Input>): Tool {
 
 const Nothing = z.object({});
 const Agent = z.object({ agent: z.string().describe("An agent's name or id") });
-const Prompt = Agent.extend({ prompt: z.string() });
+const Prompt = Agent.extend({ prompt: z.string(), client_request_id: ClientRequestId.optional() });
 const Task = z.object({ task_id: z.string() });
 /** Agents give up on a tool after about a minute, so a longer wait is made of several. */
 const timeout_seconds = z.number().min(0).max(3600).default(45);
@@ -71,7 +71,7 @@ export const TOOLS: Record<string, Tool> = {
     description:
       'Queue a prompt for a turn of its own, once the agent is ready. Pass its request_id to wait_for_reply.',
     input: Prompt,
-    run: (client, { agent, prompt }) => enqueue(client, agent, prompt),
+    run: (client, { agent, prompt, client_request_id }) => enqueue(client, agent, prompt, client_request_id),
   }),
   wait_for_reply: tool({
     description:

@@ -3,8 +3,8 @@ import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '..
 import { Refusal } from '../../shared/refusal.ts';
 import { type Caller, type Sender, senderOf } from './caller.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
-import { type Attempt, Interlock } from './interlock.ts';
-import { clearComposer, pressKeys } from './keys.ts';
+import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
+import { clearComposer, enterInsertMode, needsInsertMode, pressInterrupt, sendKeys } from './keys.ts';
 import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './policy.ts';
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
@@ -14,11 +14,15 @@ import type { Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
+/** How long an agent gets to stop after the interrupt key. It may have a command to end first. */
+const STOP_MS = 10_000;
 
 export class Admission {
   readonly #target: Target;
   readonly submissions = new Submissions();
   #busy = false;
+  /** Whether a prompt's submit key is harmless, as of the last attempt. A verdict is asked for too often to read settings. */
+  #submitIsHarmless: boolean | undefined;
 
   constructor(target: Target) {
     this.#target = target;
@@ -30,10 +34,13 @@ export class Admission {
     return verdictOf(found, this.#target.tracker.state(this.#target.clock.now()));
   }
 
-  /** Whether `ready_only` would let the parked submission go on now. */
-  get resumable(): boolean {
+  /** Whether this submission is parked, and `ready_only` would let it go on now. */
+  canResume(id: string): boolean {
     const own = this.submissions.parked;
-    return own !== null && this.#objections('ready_only', { byOperator: true, inFlight: this.#busy, own }).length === 0;
+    if (own?.id !== id || this.#objections('ready_only', { byOperator: true, inFlight: this.#busy, own }).length > 0) {
+      return false;
+    }
+    return this.#target.tracker.reading.composer?.text !== '';
   }
 
   /** Sending a parked submission's text again is a resume. */
@@ -56,15 +63,48 @@ export class Admission {
     return this.#keys('discard', caller, async () => {
       const parked = this.#parkedBy(caller);
       await clearComposer(this.#target, parked);
-      parked.end('discarded', { chosen: true });
+      parked.end('discarded');
       return parked.view;
     });
   }
 
-  press(action: 'send_keys' | 'interrupt', keys: readonly string[], caller: Caller): Promise<void> {
-    return this.#keys(action, caller, async () => {
-      await pressKeys(this.#target, keys);
-      this.#target.report({ kind: 'control_keys_sent', action, caller: senderOf(caller) });
+  sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
+    return this.#keys('send_keys', caller, async () => {
+      await sendKeys(this.#target, keys);
+      this.#target.report({ kind: 'control_keys_sent', action: 'send_keys', caller: senderOf(caller) });
+    });
+  }
+
+  /** Says whether the turn was seen to stop. A refusal means that the interrupt key was not pressed. */
+  async interrupt(caller: Caller): Promise<boolean> {
+    const target = this.#target;
+    const { tracker, lock, clock } = target;
+    const turn = tracker.turns.open;
+    const wasInserting = tracker.reading.composer?.vimMode === 'insert';
+    const hasStopped = (): boolean =>
+      turn === null ? tracker.state(clock.now()).turn.phase !== 'active' : tracker.turns.open !== turn;
+    await this.#keys('interrupt', caller, async () => {
+      await pressInterrupt(target, hasStopped);
+      target.report({ kind: 'control_keys_sent', action: 'interrupt', caller: senderOf(caller) });
+    });
+    const stopped = await lock.until(clock.now() + STOP_MS, () => hasStopped() || undefined);
+    if (wasInserting && needsInsertMode(target)) await this.#tidy(() => enterInsertMode(target));
+    return stopped ?? false;
+  }
+
+  /** Follows the submissions, and clears away a text that the agent has put back after a refusal or an interrupt. */
+  observe(now: number): void {
+    this.submissions.observe(now);
+    const { returned } = this.submissions;
+    if (!returned || this.#busy) return;
+    returned.end('confirmed');
+    void this.#tidy(() => clearComposer(this.#target, returned));
+  }
+
+  /** Puts the composer back as it was found. If that is refused, what is left there is a draft like any other. */
+  async #tidy(keys: () => Promise<void>): Promise<void> {
+    await this.#exclusively(this.#target.clock.now(), keys).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
     });
   }
 
@@ -84,14 +124,18 @@ export class Admission {
         new Guard(this.#target).insist(this.#objections(policy, { byOperator, inFlight: true, own: null }));
       }
       return await this.#exclusively(requestedAt, async () => {
-        await lock.until(clock.now() + REPAINT_MS, () => this.#target.settled || undefined);
+        await lock.until(clock.now() + REPAINT_MS, () => this.#target.line.settled || undefined);
         const chosen = choose();
         const own = chosen instanceof Prompt ? null : chosen;
         const state = tracker.state(clock.now());
+        const keys = this.#target.keys();
+        const submitKey = submitKeyOf(keys, (chosen instanceof Prompt ? chosen : chosen.prompt).isCommand);
+        this.#submitIsHarmless = submitKeyOf(keys, false).isHarmless;
         const attempt: Attempt = {
           requestedAt,
           delayMs,
-          objections: () => this.#objections(policy, { byOperator, inFlight: false, own }),
+          submitKey,
+          objections: () => this.#objections(policy, { byOperator, inFlight: false, own }, submitKey.isHarmless),
         };
         const interlock = new Interlock(this.#target, attempt);
         const submission = await (chosen instanceof Prompt
@@ -149,8 +193,9 @@ export class Admission {
   #objections(
     policy: AdmissionPolicy,
     { own, ...asking }: { byOperator: boolean; inFlight: boolean; own: Submission | null },
+    submitIsHarmless = this.#submitIsHarmless ?? submitKeyOf(this.#target.provider.keys, false).isHarmless,
   ): Objection[] {
-    const { provider, tracker, decisions, bracketedPaste, clock } = this.#target;
+    const { provider, tracker, decisions, frame, line, clock } = this.#target;
     const { reading } = tracker;
     const { composer } = reading;
     const { parked } = this.submissions;
@@ -164,7 +209,9 @@ export class Admission {
       isAgent: provider.isAgent,
       // This runs for every frame. Before any key, the guard takes an exact look.
       inForeground: this.#target.foreground('glance') !== null,
-      bracketedPaste,
+      // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
+      bracketedPaste: frame.bracketedPaste && !(provider.isAgent && line.isInLineMode()),
+      submitIsHarmless,
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',
     });

@@ -4,7 +4,7 @@ import type { Pending } from '../decisions/decisions.ts';
 import { optionsOf } from '../decisions/describe.ts';
 import type { Choice } from '../providers/reading.ts';
 import type { Caller } from './caller.ts';
-import { echoedAt, KEY_DEADLINE_MS } from './guard.ts';
+import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS } from './guard.ts';
 import type { Target } from './target.ts';
 
 /**
@@ -12,6 +12,8 @@ import type { Target } from './target.ts';
  * wait, since any may take this up, and nobody reads a card faster.
  */
 const NEW_DIALOG_MS = 400;
+/** How long a dialog gets to go once it has been answered. */
+const EFFECT_MS = 5000;
 
 export function staleDecision(id: string): Refusal {
   return new Refusal('not_found', `The decision ${id} is no longer pending.`);
@@ -25,20 +27,26 @@ export async function answer(target: Target, decision: Pending, optionId: string
     throw new Refusal('invalid_request', `This decision has no option "${optionId}". ${hint}`);
   }
 
-  const answered = await lock.until<Pick<Choice, 'confirm'>>(clock.now() + KEY_DEADLINE_MS, (now, wakeAt) => {
+  const since = clock.now();
+  const given = await lock.until<Pick<Choice, 'confirm'>>(since + KEY_DEADLINE_MS, (now, wakeAt) => {
     if (!decisions.pending.includes(decision)) throw staleDecision(decision.id);
-    // The user may just have answered in the terminal, and the next dialog must not get this answer.
-    const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS);
+    // An answer may just have been given, here or in the terminal, and the next dialog must not get this one.
+    const earlier = (decision.answer?.at ?? -Infinity) + EFFECT_MS;
+    const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS, earlier);
     if (!decision.waiter && now < keysAt) return wakeAt(keysAt);
     const way = decision.waiter ? {} : pressChoice(target, decision, optionId);
-    if (way) decisions.close(decision, caller.name, optionId, now);
+    if (!way) return wakeAt(askAgainAt(since, now));
+    decisions.answer(decision, { by: caller.name, optionId, at: now });
     return way;
   });
-  if (!answered) {
+  if (!given) {
     throw new Refusal('conflict', 'Its dialog is not on screen, or is not taking keys. Nothing was answered.');
   }
   target.refresh();
-  if (answered.confirm) await confirm(target, answered.confirm, optionId, caller);
+  if (given.confirm) await confirm(target, given.confirm, optionId, caller);
+  const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
+  if (!taken)
+    throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
 }
 
 function pressChoice(target: Target, decision: Pending, optionId: string): Choice | undefined {
@@ -56,15 +64,17 @@ async function confirm(
   caller: Caller,
 ): Promise<void> {
   const { lock, clock, tracker, decisions, keystrokes } = target;
-  await lock.until(clock.now() + KEY_DEADLINE_MS, (now) => {
+  const since = clock.now();
+  await lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
     if (target.keystrokes !== keystrokes || tracker.reading.composer) return false;
-    if (tracker.reading.rule !== page.rule || !press(target, page.keys)) return undefined;
-    if (decisions.onScreen) decisions.close(decisions.onScreen, caller.name, optionId, now);
+    if (tracker.reading.rule !== page.rule) return undefined;
+    if (!press(target, page.keys)) return wakeAt(askAgainAt(since, now));
+    if (decisions.onScreen) decisions.answer(decisions.onScreen, { by: caller.name, optionId, at: now });
     return true;
   });
   target.refresh();
 }
 
 function press(target: Target, keys: string): boolean {
-  return target.settled && target.foreground() !== null && target.writer.sendNow(keys);
+  return target.foreground() !== null && isUpToDate(target) && target.line.writer.sendNow(keys);
 }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { PromptSource } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -27,6 +28,16 @@ export const INTERLOCK: Caller = { role: 'operator', name: 'interlock' };
 /** The name in lists and logs, where an agent called `window` must not pass for the user. */
 export function senderOf({ role, name }: Caller): string {
   return role === 'pane' && OperatorName.safeParse(name).success ? `the agent ${name}` : name;
+}
+
+/** Whose a `client_request_id` is. The window and the gateway's token are one operator. */
+export function identityOf(caller: Caller): string {
+  return caller.role === 'pane' ? caller.paneId : caller.role;
+}
+
+/** Tells a repeated request from a different one under the same `client_request_id`. */
+export function fingerprintOf(request: unknown): string {
+  return createHash('sha256').update(JSON.stringify(request)).digest('hex');
 }
 
 /** What the operator has paused, a pane cannot change, even if it made it. */

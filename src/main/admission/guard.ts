@@ -2,33 +2,46 @@
 import type { RefusalDetails } from '../../shared/prompts.ts';
 import type { Refusal } from '../../shared/refusal.ts';
 import type { Step } from './lock.ts';
-import { dialogs, GONE, type Objection, refusalOf, USER_INPUT } from './policy.ts';
+import { CALL_OPEN, DEADLINE, dialogs, GONE, INPUT_UNREAD, type Objection, refusalOf, USER_INPUT } from './policy.ts';
 import type { Target } from './target.ts';
 
-/** The longest wait for a turn, and for a safe moment behind the fence: well inside any pre-tool hook's time-out. */
+/** The longest wait for a turn, and for a safe moment behind the fence. */
 export const KEY_DEADLINE_MS = 4000;
-/** How long the fence stays up after the last key, unless a prompt is seen to have left the composer. */
+/** How long an agent gets to act on a key that it has read, before the fence comes down. */
 export const FENCE_TAIL_MS = 500;
-/** How long a key of the user's may take to show on screen. */
+/** How long a key of the user's may take to show on screen, once the agent has read it. */
 const ECHO_MS = 250;
+/** Nothing tells us when an agent reads its input, so the kernel is asked again: soon at first, and then less often. */
+const ASK_AGAIN_MS = { first: 2, last: 250 };
 
 /** One automatic action on a target, from its admission on. */
 export class Guard {
   readonly #target: Target;
   readonly #keystrokes: number;
   readonly #foreground: number | null;
+  readonly #sameReaders: () => boolean;
+  readonly #callsCloseBy: number;
   /** Added to every refusal. */
   details: RefusalDetails = {};
 
   constructor(target: Target) {
+    const { provider, line, clock, timings } = target;
     this.#target = target;
     this.#keystrokes = target.keystrokes;
     this.#foreground = target.foreground();
+    // A script that starts an agent is in the same process group, and reads on once the agent has gone.
+    this.#sameReaders = provider.isAgent ? line.watchReaders() : (): boolean => true;
+    this.#callsCloseBy = clock.now() + timings.fence_settle_ms;
   }
 
   refusal(...found: [Objection, ...Objection[]]): Refusal {
     const decision = this.#target.decisions.pending[0];
     return refusalOf(found, { ...this.details, ...(decision && { decision_id: decision.id }) });
+  }
+
+  /** The refusal for a wait that found no safe moment. */
+  timedOut(): Refusal {
+    return this.refusal(isReading(this.#target) ? DEADLINE : INPUT_UNREAD);
   }
 
   /** Throws if there is any objection. */
@@ -39,22 +52,31 @@ export class Guard {
   /** The last check: the same program, no decision, no dialog, and no key from the user since admission. */
   check(): void {
     const { decisions, tracker, keystrokes } = this.#target;
-    if (this.#foreground === null || this.#target.foreground() !== this.#foreground) throw this.refusal(GONE);
+    const same = this.#foreground !== null && this.#target.foreground() === this.#foreground && this.#sameReaders();
+    if (!same) throw this.refusal(GONE);
     this.insist(dialogs({ decisionId: decisions.pending[0]?.id ?? null, reading: tracker.reading }));
     if (keystrokes !== this.#keystrokes) throw this.refusal(USER_INPUT);
   }
 
   /**
-   * Runs `step` only at moments when a key would land on the screen that was checked: with no dialog on its way, no
-   * output unread and no input unwritten. The fence must be up.
+   * Runs `step` only at moments when a key would land on the screen that was checked, with no dialog on its way. The
+   * fence must be up. `isHarmless` says that the key could choose nothing in a dialog, so it need not wait for open calls.
    */
-  whenSafe<Result>(deadline: number, step: Step<Result>): Promise<Result | undefined> {
+  whenSafe<Result>(
+    deadline: number,
+    step: Step<Result>,
+    isHarmless = (): boolean => false,
+  ): Promise<Result | undefined> {
     const target = this.#target;
+    const since = target.clock.now();
     return target.lock.until(deadline, (now, wakeAt) => {
       this.check();
-      const safeAt = Math.max(target.fence.settledAt, echoedAt(target));
-      if (now < safeAt) return wakeAt(safeAt);
-      return target.settled && target.writer.idle ? step(now, wakeAt) : undefined;
+      if (target.tracker.calls.anyOpen && !isHarmless()) {
+        if (now >= this.#callsCloseBy) throw this.refusal(CALL_OPEN);
+        return wakeAt(this.#callsCloseBy);
+      }
+      if (now < echoedAt(target)) return wakeAt(echoedAt(target));
+      return isUpToDate(target) ? step(now, wakeAt) : wakeAt(askAgainAt(since, now));
     });
   }
 }
@@ -64,13 +86,44 @@ export function echoedAt(target: Target): number {
   return target.typedAt + ECHO_MS;
 }
 
+/** The agent has read all that was sent, and we all that it has sent. What was known before a stall says nothing of now. */
+export function isUpToDate(target: Target): boolean {
+  return isReading(target) && target.line.isCurrent();
+}
+
+/** A shell may leave input unread for as long as its command runs, and Ctrl+C must still get through. */
+export function isReading({ provider, line }: Target): boolean {
+  return line.writer.idle && (!provider.isAgent || line.hasReadInput());
+}
+
+/** When to ask the kernel again, in a wait that began at `since`. */
+export function askAgainAt(since: number, now: number): number {
+  return now + Math.min(Math.max(ASK_AGAIN_MS.first, (now - since) / 8), ASK_AGAIN_MS.last);
+}
+
 /** Runs an action with the fence up, and lifts it however the action ends. */
 export async function fenced<Result>(target: Target, action: () => Promise<Result>): Promise<Result> {
-  target.fence.raise();
+  const lift = target.fence.raise();
   try {
     return await action();
   } finally {
-    target.fence.lift(target.clock.now());
+    lift();
     target.refresh();
   }
+}
+
+/**
+ * Keeps the fence up behind a key that has just been written, until the agent has read it and had time to act on it, or
+ * until `hasActed`. That can outlast the action by any time: a frozen agent finds the key and its next call together.
+ */
+export async function fenceBehindKey(target: Target, hasActed = (): boolean => false): Promise<void> {
+  const { lock, clock } = target;
+  const since = clock.now();
+  await fenced(target, async () => {
+    await lock.until(Infinity, (now, wakeAt) => {
+      const over = hasActed() || isReading(target) || target.foreground('glance') === null;
+      return over || wakeAt(askAgainAt(since, now));
+    });
+    await lock.until(clock.now() + FENCE_TAIL_MS, () => hasActed() || undefined);
+  });
 }

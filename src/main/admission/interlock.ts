@@ -3,9 +3,12 @@
  * none skips a step.
  */
 import { Refusal } from '../../shared/refusal.ts';
-import { FENCE_TAIL_MS, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
+import type { Keys } from '../providers/provider.ts';
+import { FENCE_TAIL_MS, fenceBehindKey, fenced, Guard, isReading, KEY_DEADLINE_MS } from './guard.ts';
 import { PASTE_END, PASTE_START } from './hygiene.ts';
-import { DEADLINE, isBlind, type Objection, PASTE_NOT_SEEN } from './policy.ts';
+import { Keyboard } from './keys.ts';
+import type { Step } from './lock.ts';
+import { isBlind, type Objection, PASTE_NOT_SEEN, unfenced } from './policy.ts';
 import type { Prompt } from './prompt.ts';
 import { Submission } from './submission.ts';
 import type { Target } from './target.ts';
@@ -17,10 +20,22 @@ const RETRY_AFTER_MS = 1500;
 /** The least time worth leaving for a paste to be read and drawn. */
 const PASTE_ALLOWANCE_MS = 100;
 
+export interface SubmitKey {
+  readonly bytes: string;
+  /** It could choose nothing in a dialog, as long as our text is in the composer. */
+  readonly isHarmless: boolean;
+}
+
+export function submitKeyOf({ submit, submitCommand = submit, harmless = [] }: Keys, isCommand: boolean): SubmitKey {
+  const bytes = isCommand ? submitCommand : submit;
+  return { bytes, isHarmless: harmless.includes(bytes) };
+}
+
 export interface Attempt {
   readonly requestedAt: number;
   /** The least time from paste to Enter. */
   readonly delayMs: number;
+  readonly submitKey: SubmitKey;
   /** The policy and the first check, as of now. */
   objections(): Objection[];
 }
@@ -71,12 +86,12 @@ export class Interlock {
 
   /** Steps 2 and 3: wait behind the fence, check again, and write the paste's first byte in the same moment. */
   async #beginPaste(prompt: Prompt, pasted: (submission: Submission) => void): Promise<Submission> {
-    const { provider, tracker, fence } = this.#target;
+    const { provider, tracker } = this.#target;
     const gapMs = Math.max(this.#attempt.delayMs, PASTE_ALLOWANCE_MS + (provider.paste?.settleMs ?? 0));
     const pasteBy = this.#enterBy - gapMs - PASTE_ALLOWANCE_MS;
-    if (fence.settledAt >= pasteBy) throw this.#guard.refusal(DEADLINE);
+    await new Keyboard(this.#target, this.#guard, pasteBy).enterInsertMode();
 
-    const submission = await this.#guard.whenSafe(pasteBy, (now, wakeAt) => {
+    const submission = await this.#whenSafe(pasteBy, (now, wakeAt) => {
       this.#guard.insist(this.#attempt.objections());
       const blind = this.#isBlind();
       // An agent's screen that has only just become unknown may be half of a repaint, with a draft in the other half.
@@ -87,14 +102,14 @@ export class Interlock {
       pasted(begun);
       return begun;
     });
-    if (!submission) throw this.#guard.refusal(DEADLINE);
+    if (!submission) throw this.#guard.timedOut();
     return submission;
   }
 
   /** An agent joins pastes that come together, so each waits until the one before it shows. */
   async #finishPasting(submission: Submission, admit?: () => void): Promise<void> {
     for (const text of submission.prompt.pastes.slice(submission.pasted)) {
-      const pasted = await this.#guard.whenSafe(this.#enterBy, (now) => {
+      const pasted = await this.#whenSafe(this.#enterBy, (now) => {
         admit?.();
         return this.#arrived(submission) && this.#paste(text, now) ? ++submission.pasted : undefined;
       });
@@ -102,18 +117,29 @@ export class Interlock {
     }
   }
 
+  #whenSafe<Result>(deadline: number, step: Step<Result>): Promise<Result | undefined> {
+    return this.#guard.whenSafe(deadline, step, () => this.#isHarmless());
+  }
+
+  /** What makes a key harmless was shown on the screens that the rules know. */
+  #isHarmless(): boolean {
+    return this.#attempt.submitKey.isHarmless && !this.#isBlind();
+  }
+
   #paste(text: string, now: number): boolean {
     this.#pastedAt = now;
     this.#framesAtPaste = this.#target.frames;
-    const { provider, writer } = this.#target;
-    return writer.sendNow(PASTE_START + (provider.paste?.inert(text) ?? text) + PASTE_END);
+    const { provider, line } = this.#target;
+    return line.writer.sendNow(PASTE_START + (provider.paste?.inert(text) ?? text) + PASTE_END);
   }
 
-  /** Step 4. With no composer to look into, any repaint after the paste has to do. */
+  /** Step 4. An agent must show the text, even on a screen that no rule reads. Of a shell, any output will do. */
   #arrived(submission: Submission): boolean {
     const { prompt, blind } = submission;
-    const { composer, activity } = this.#target.tracker.reading;
-    if (!composer) return blind && this.#target.frames > this.#framesAtPaste && this.#isBlind();
+    const { provider, tracker, frames } = this.#target;
+    const { composer, activity } = tracker.reading;
+    if (!provider.isAgent) return frames > this.#framesAtPaste;
+    if (!composer) return blind && this.#isBlind() && submission.echoed;
     const routed =
       composer.route === 'agent' ? activity !== 'unknown' : composer.route === 'completion' && prompt.isCommand;
     return routed && submission.fills(composer);
@@ -127,7 +153,7 @@ export class Interlock {
   async #enter(submission: Submission, admit?: () => void): Promise<void> {
     const settleMs = this.#target.provider.paste?.settleMs ?? 0;
     let seenAt: number | undefined;
-    const entered = await this.#guard.whenSafe(this.#enterBy, (now, wakeAt) => {
+    const entered = await this.#whenSafe(this.#enterBy, (now, wakeAt) => {
       admit?.();
       if (!this.#arrived(submission)) return undefined;
       seenAt ??= now;
@@ -135,49 +161,44 @@ export class Interlock {
       if (now < enterAt) return wakeAt(enterAt);
       return this.#pressEnter(submission, now);
     });
-    if (!entered) throw this.#guard.refusal(this.#arrived(submission) ? DEADLINE : PASTE_NOT_SEEN);
-    await this.#untilRead(submission);
+    if (!entered) throw this.#arrived(submission) ? this.#guard.timedOut() : this.#guard.refusal(PASTE_NOT_SEEN);
   }
 
   #pressEnter(submission: Submission, now: number): true | undefined {
-    const { submit, submitCommand = submit } = this.#target.provider.keys;
-    const key = submission.prompt.isCommand ? submitCommand : submit;
-    if (!this.#arrived(submission) || !this.#target.writer.sendNow(key)) return undefined;
+    const { tracker, line } = this.#target;
+    const state = tracker.state(now);
+    this.#guard.insist(unfenced({ state, reading: tracker.reading, submitIsHarmless: this.#isHarmless() }));
+    if (!this.#arrived(submission) || !line.writer.sendNow(this.#attempt.submitKey.bytes)) return undefined;
     this.#enteredAt = now;
     submission.entered(now);
+    void fenceBehindKey(this.#target, () => submission.left);
     return true;
-  }
-
-  /** The fence stays up until the agent has read the key, as far as that can be told. */
-  async #untilRead(submission: Submission): Promise<void> {
-    this.#target.refresh();
-    await this.#target.lock.until(this.#enteredAt + FENCE_TAIL_MS, () => submission.left || undefined);
   }
 
   /** Step 6. The text is never pasted twice. */
   async #confirm(submission: Submission): Promise<Submission> {
     const { lock } = this.#target;
     const replyBy = this.#attempt.requestedAt + REPLY_DEADLINE_MS;
-    const retryAt = Math.min(this.#enteredAt + RETRY_AFTER_MS, replyBy);
-    const gone = await lock.until(retryAt, () => submission.left || submission.over || undefined);
+    const hasGone = (): boolean => submission.left || submission.heard || submission.stage === 'over';
+    const gone = await lock.until(Math.min(this.#enteredAt + RETRY_AFTER_MS, replyBy), () => hasGone() || undefined);
+    // An Enter that the agent has not read has not been ignored.
+    const wasIgnored = !gone && !submission.blind && isReading(this.#target);
     const [retry] = await Promise.allSettled(
-      gone || submission.blind ? [] : [this.#parkOnRefusal(submission, () => this.#retry(submission, replyBy))],
+      wasIgnored ? [this.#parkOnRefusal(submission, () => this.#retry(submission, replyBy, hasGone))] : [],
     );
 
     // A slow agent may yet act on the first Enter, so even a refused retry is not reported before it has to be.
-    await lock.until(replyBy, () => submission.state === 'confirmed' || submission.over || undefined);
+    await lock.until(replyBy, () => submission.state === 'confirmed' || submission.stage === 'over' || undefined);
     if (retry?.status === 'rejected' && submission.state !== 'confirmed') throw retry.reason;
     return submission;
   }
 
-  async #retry(submission: Submission, replyBy: number): Promise<void> {
+  async #retry(submission: Submission, replyBy: number, hasGone: () => boolean): Promise<void> {
     this.#guard.details = { ...this.#guard.details, enter_written: true };
-    await fenced(this.#target, async () => {
-      const pressed = await this.#guard.whenSafe(replyBy - FENCE_TAIL_MS, (now) =>
-        submission.left ? false : this.#pressEnter(submission, now),
-      );
-      if (pressed) await this.#untilRead(submission);
-    });
+    // The first Enter may have emptied the composer unseen, and no key is harmless then.
+    await fenced(this.#target, () =>
+      this.#guard.whenSafe(replyBy - FENCE_TAIL_MS, (now) => (hasGone() ? false : this.#pressEnter(submission, now))),
+    );
   }
 
   async #parkOnRefusal(submission: Submission, steps: () => Promise<void>): Promise<void> {
@@ -186,7 +207,8 @@ export class Interlock {
     } catch (error) {
       // What stops a retry is no reason to refuse a prompt that went in after all.
       if (submission.left) return;
-      if (error instanceof Refusal && !submission.over) submission.park(error.details.reason ?? 'no_composer');
+      if (error instanceof Refusal && submission.stage !== 'over')
+        submission.park(error.details.reason ?? 'no_composer');
       throw error;
     }
   }

@@ -1,10 +1,11 @@
 /** Automatic keys other than a prompt's. Each takes the fence and the last check. */
 import { Refusal } from '../../shared/refusal.ts';
-import { FENCE_TAIL_MS, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
-import { DEADLINE, DRAFT, menus } from './policy.ts';
+import { FENCE_TAIL_MS, fenceBehindKey, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
+import { DRAFT, menus } from './policy.ts';
 import type { Submission } from './submission.ts';
 import type { Target } from './target.ts';
 
+const ESCAPE = '\x1b';
 /** Clears one line. Ctrl+C and Esc would clear more, but they also quit or deny. */
 const CLEAR_LINE = '\x15';
 /** How long a key may take to change the screen before it is taken to have done nothing. */
@@ -13,62 +14,123 @@ const EFFECT_MS = 1000;
 const KEY_GAP_MS = 100;
 
 /** Presses the keys in turn. One of them may open a dialog, so each is checked for itself. */
-export function pressKeys(target: Target, keys: readonly string[]): Promise<void> {
-  const { lock, clock, provider, tracker } = target;
-  const guard = new Guard(target);
-  const deadline = clock.now() + KEY_DEADLINE_MS;
-  return withKeyboard(target, async (press) => {
+export function sendKeys(target: Target, keys: readonly string[]): Promise<void> {
+  return withKeyboard(target, async (keyboard) => {
     for (const [index, key] of keys.entries()) {
       // An Enter may open a menu for the next key to pick from, so it gets longer to show its effect.
-      if (index > 0) await lock.pause(keys[index - 1] === '\r' ? FENCE_TAIL_MS : KEY_GAP_MS);
-      guard.details = { keys_sent: index };
-      const pressed = await guard.whenSafe(deadline, () => {
-        guard.insist(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
-        return press(key) || undefined;
-      });
-      if (!pressed) throw guard.refusal(DEADLINE);
+      if (index > 0) await target.lock.pause(keys[index - 1] === '\r' ? FENCE_TAIL_MS : KEY_GAP_MS);
+      keyboard.guard.details = { keys_sent: index };
+      await keyboard.press(key);
+      target.sentKeys++;
     }
   });
 }
 
-/** Clears a parked submission's text, reading the composer between keys. */
+/** Presses the interrupt key, unless `hasStopped` by then. In vim's insert mode, Esc would only change the mode. */
+export function pressInterrupt(target: Target, hasStopped: () => boolean): Promise<void> {
+  const { tracker } = target;
+  const inserting = (): boolean => tracker.reading.composer?.vimMode === 'insert';
+  return withKeyboard(target, async (keyboard) => {
+    const key = target.keys().interrupt;
+    if (key === ESCAPE && inserting()) {
+      await keyboard.press(ESCAPE, hasStopped);
+      await keyboard.see(() => !inserting());
+    }
+    if (await keyboard.press(key, hasStopped)) tracker.turns.stoppedBy('screen');
+  });
+}
+
+/** Whether the agent is in vim's normal mode, and takes no text there. */
+export function needsInsertMode(target: Target): boolean {
+  return target.tracker.reading.composer?.vimMode === 'normal' && target.keys().insertMode !== undefined;
+}
+
+export function enterInsertMode(target: Target): Promise<void> {
+  return withKeyboard(target, (keyboard) => keyboard.enterInsertMode());
+}
+
+/** Clears a submission's text, reading the composer between keys. */
 export function clearComposer(target: Target, submission: Submission): Promise<void> {
-  const { lock, clock, tracker, provider } = target;
-  if (submission.blind && !tracker.reading.composer) return pressKeys(target, [CLEAR_LINE]);
-  const guard = new Guard(target);
-  const deadline = clock.now() + KEY_DEADLINE_MS;
-  return withKeyboard(target, async (press) => {
+  const { tracker } = target;
+  return withKeyboard(target, async (keyboard) => {
+    if (submission.blind && !tracker.reading.composer) return void (await keyboard.press(CLEAR_LINE));
+    await keyboard.enterInsertMode();
+    const { guard, deadline } = keyboard;
+    const key = target.keys().clearLine ?? CLEAR_LINE;
     for (let presses = 0; ; presses++) {
       const outcome = await guard.whenSafe(deadline, () => {
         const { composer } = tracker.reading;
         if (!composer) return undefined;
         if (composer.text === '') return 'empty';
         if (presses === 0 && !submission.prompt.remainsIn(composer)) throw guard.refusal(DRAFT);
-        return press(provider.keys.clearLine ?? CLEAR_LINE) ? 'pressed' : undefined;
+        return keyboard.write(key) ? 'pressed' : undefined;
       });
       if (outcome === 'empty') return;
-      if (outcome === undefined) throw stuck(guard, presses);
+      if (outcome === undefined && presses === 0) throw guard.timedOut();
+      if (outcome === undefined) {
+        throw new Refusal('conflict', 'Ctrl+U did not empty the composer. Clear what is left in the terminal.');
+      }
       const { frames } = target;
       // Joining an emptied line to the one above may change no text, so a repaint is all that is waited for.
-      await lock.until(clock.now() + EFFECT_MS, () => target.frames > frames || undefined);
+      await keyboard.see(() => target.frames > frames);
     }
   });
 }
 
-/** No repaint proves that it was our key that was read, so however the action ends, the fence outlasts its last key. */
-function withKeyboard(target: Target, action: (press: (key: string) => boolean) => Promise<void>): Promise<void> {
-  const { lock, clock, writer, tracker } = target;
-  let pressedAt = -Infinity;
-  const press = (key: string): boolean => {
-    if (!writer.sendNow(key)) return false;
-    pressedAt = clock.now();
-    tracker.keyed(pressedAt);
+/** The keys of one action, under one guard and one deadline. The fence must be up. */
+export class Keyboard {
+  readonly #target: Target;
+  readonly guard: Guard;
+  readonly deadline: number;
+  /** When the last key was written. */
+  pressedAt = -Infinity;
+
+  constructor(target: Target, guard: Guard, deadline: number) {
+    this.#target = target;
+    this.guard = guard;
+    this.deadline = deadline;
+  }
+
+  /** Presses the key at the first safe moment, and says whether it was still needed then. */
+  async press(key: string, isNeedless = (): boolean => false): Promise<boolean> {
+    const { provider, tracker } = this.#target;
+    const pressed = await this.guard.whenSafe(this.deadline, () => {
+      if (isNeedless()) return false;
+      this.guard.insist(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
+      return this.write(key) || undefined;
+    });
+    if (pressed === undefined) throw this.guard.timedOut();
+    return pressed;
+  }
+
+  /** Only for use inside `Guard.whenSafe`. */
+  write(key: string): boolean {
+    const { line, clock, tracker } = this.#target;
+    if (!line.writer.sendNow(key)) return false;
+    this.pressedAt = clock.now();
+    tracker.keyed(this.pressedAt);
+    // No repaint proves that it was our key that was read.
+    void fenceBehindKey(this.#target);
     return true;
-  };
-  return fenced(target, () => action(press).finally(() => lock.pause(pressedAt + FENCE_TAIL_MS - clock.now())));
+  }
+
+  async see(effect: () => boolean): Promise<void> {
+    const { lock, clock } = this.#target;
+    await lock.until(Math.min(this.deadline, clock.now() + EFFECT_MS), () => effect() || undefined);
+  }
+
+  async enterInsertMode(): Promise<void> {
+    const target = this.#target;
+    const done = (): boolean => !needsInsertMode(target);
+    if (!done() && (await this.press(target.keys().insertMode ?? '', done))) await this.see(done);
+  }
 }
 
-function stuck(guard: Guard, presses: number): Refusal {
-  if (presses === 0) return guard.refusal(DEADLINE);
-  return new Refusal('conflict', 'Ctrl+U did not empty the composer. Clear what is left in the terminal.');
+/** The action ends only once its last key has had time to show its effect, which the next action's check must see. */
+function withKeyboard(target: Target, action: (keyboard: Keyboard) => Promise<void>): Promise<void> {
+  const { lock, clock } = target;
+  const keyboard = new Keyboard(target, new Guard(target), clock.now() + KEY_DEADLINE_MS);
+  return fenced(target, () =>
+    action(keyboard).finally(() => lock.pause(keyboard.pressedAt + FENCE_TAIL_MS - clock.now())),
+  );
 }

@@ -10,6 +10,8 @@ export interface Situation {
   readonly isAgent: boolean;
   readonly inForeground: boolean;
   readonly bracketedPaste: boolean;
+  /** The submit key could choose nothing in a dialog. */
+  readonly submitIsHarmless: boolean;
   /** Another submission is on its way in. */
   readonly inFlight: boolean;
   readonly decisionId: string | null;
@@ -35,11 +37,13 @@ export const IN_FLIGHT = objection('not_ready', 'submission.in_flight=true', 'An
 export const DRAFT = busy('draft', 'surface.editing_input=yes', 'The composer holds a draft.');
 export const USER_INPUT = busy('user_input', 'user_input=true', 'Somebody is typing in the pane.');
 export const PASTE_NOT_SEEN = busy('paste_not_seen', 'paste.seen=false', 'The composer does not show the pasted text.');
-export const DEADLINE = busy(
+export const DEADLINE = busy('deadline', 'fence.settled=false', 'No safe moment came in time.');
+export const CALL_OPEN = busy(
   'deadline',
   'fence.settled=false',
-  'No safe moment came in time: a dialog could still be on its way.',
+  'A tool call has neither asked nor started yet, so its dialog could still be on its way.',
 );
+export const INPUT_UNREAD = busy('deadline', 'input.read=false', 'The agent is not reading its input.');
 
 export function objections(policy: AdmissionPolicy, situation: Situation): Objection[] {
   if (!situation.inForeground) return [GONE];
@@ -52,6 +56,7 @@ export function objections(policy: AdmissionPolicy, situation: Situation): Objec
     ...dialogs(situation),
     ...menus(situation),
     ...composerFaults(policy, situation),
+    ...unfenced(situation),
   ];
 }
 
@@ -69,6 +74,20 @@ export function menus(screen: Pick<Situation, 'isAgent' | 'reading'>): Objection
   const { activity, composer, rule } = screen.reading;
   const open = !isBlind(screen) && activity === 'unknown' && (composer?.route ?? 'agent') === 'agent';
   return open ? [busy('dialog', `diagnostics.rule='${rule}'`, 'A menu or an overlay is open.')] : [];
+}
+
+/** With no fence, an agent at work can open a tool's dialog under any key. */
+export function unfenced({
+  state,
+  reading,
+  submitIsHarmless,
+}: Pick<Situation, 'state' | 'reading' | 'submitIsHarmless'>): Objection[] {
+  const { fenced, activity, recovered } = state.diagnostics;
+  const works = (activity === 'working' && !recovered) || (activity === 'idle' && reading.background);
+  if (fenced || !works || submitIsHarmless) return [];
+  return [
+    busy('no_fence', 'diagnostics.fenced=false', 'The agent is at work, with no hooks to hold its dialogs back.'),
+  ];
 }
 
 /** There is no composer to watch, so only the operator's word can vouch for the screen. */

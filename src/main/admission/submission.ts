@@ -1,8 +1,22 @@
-/** One pasted prompt, followed on screen and through the hooks until it is known what became of it. */
+/**
+ * One pasted prompt, followed on screen and through the hooks until it is known what became of it.
+ *
+ *     pasted ──Enter──▶ entered ──hook──▶ taken ──▶ over
+ *        │               ▲   │ └──row──▶ queued ──▶ taken
+ *        ▼        resume │   ▼             │          └──▶ returned ──cleared──▶ over
+ *      parked ◀──────────┴─────────────────┘ handed back
+ *        ├──▶ missing, and back if the text shows after all
+ *        └──▶ over: taken over, discarded or lost
+ *
+ * A prompt is _lost_, and so may be pasted again, only on proof: nobody pressed a key that could have sent it, and the
+ * agent was seen to drop it. Time alone makes it `missing`, which nothing sends again unasked.
+ */
 import { newId } from '../../shared/ids.ts';
 import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import type { ParkReason } from '../../shared/state.ts';
 import type { Composer } from '../providers/reading.ts';
+import { echoes } from './echo.ts';
+import { isReading } from './guard.ts';
 import type { Prompt } from './prompt.ts';
 import type { Target } from './target.ts';
 
@@ -13,29 +27,62 @@ const ROW_LAG_MS = 500;
 /** An agent that draws nothing may only be slow. After this long, the text that it still shows is parked. */
 const SILENCE_MS = 10_000;
 
-/** What was so when Enter was first written. Only news since then is evidence. */
-interface Baseline {
+/** The submit key has been written. The rest is what was so at that moment, since only news after it is evidence. */
+interface Entry {
   readonly rows: number;
   readonly transcript: string;
   readonly turns: number;
   readonly frames: number;
-  readonly keystrokes: number;
+  readonly keys: number;
+  /** No turn was running or due, so the next one is this prompt's. */
   readonly ready: boolean;
-}
-
-/** The composer as it was beside our queue row, and the user's keys up to when that row went. */
-interface Queued {
-  readonly draft: string | undefined;
-  keystrokes: number;
+  /** The number of the turn that ran when its prompt hook came, and whether that hook began it. */
+  heard: { readonly turn: number; readonly began: boolean } | null;
 }
 
 type Stage =
-  | { readonly name: 'pasted' | 'over' }
+  /** The text has been written, and its attempt is waiting to press Enter. */
+  | { readonly name: 'pasted' }
   /** `repliedAt` is when the caller was told that it is unconfirmed. */
-  | { readonly name: 'entered'; repliedAt: number | null }
-  /** Confirmed, but it may yet show up in the agent's queue, and come back from there. */
-  | { readonly name: 'taken'; queued: Queued | null; goneSince: number | null }
-  | { readonly name: 'parked'; readonly reason: ParkReason; readonly keystrokes: number; goneSince: number | null };
+  | { readonly name: 'entered'; readonly entry: Entry; repliedAt: number | null }
+  /** It waits in the agent's own queue, beside this draft. */
+  | { readonly name: 'queued'; readonly entry: Entry; draft: string | undefined }
+  /** The agent has it. `turn` is the likeliest to answer it. Until `watchUntil`, its text may yet come back. */
+  | { readonly name: 'taken'; readonly entry: Entry; readonly from: Dequeue | null; turn: number; watchUntil: number }
+  /** Its turn was refused or interrupted, and the agent put the text back, where it is in everybody's way. */
+  | { readonly name: 'returned' }
+  /** `entry` is set if an Enter seemed to do nothing. `emptyUntil` is when an empty composer will mean that it has gone. */
+  | {
+      readonly name: 'parked';
+      readonly reason: ParkReason;
+      readonly keys: number;
+      readonly entry: Entry | null;
+      emptyUntil: number;
+    }
+  /** The agent read the paste and never showed it. */
+  | { readonly name: 'missing' }
+  | { readonly name: 'over'; readonly state: SubmissionState };
+
+/** The draft and the count of keys when its row left the agent's queue. */
+interface Dequeue {
+  readonly draft: string | undefined;
+  readonly keys: number;
+}
+
+type In<Name> = Extract<Stage, { name: Name }>;
+
+/** What the composer holds: our text `alone`, `mixed` with more, some `other` text, or `nothing`. */
+type Contents = 'alone' | 'mixed' | 'other' | 'nothing' | 'out_of_view';
+
+const STATES: Record<Exclude<Stage['name'], 'over'>, SubmissionState> = {
+  pasted: 'unconfirmed',
+  entered: 'unconfirmed',
+  missing: 'unconfirmed',
+  queued: 'confirmed',
+  taken: 'confirmed',
+  returned: 'confirmed',
+  parked: 'parked',
+};
 
 export class Submission {
   readonly id = newId('sub');
@@ -43,10 +90,13 @@ export class Submission {
   /** There has been no composer to watch it in. */
   blind: boolean;
   readonly #target: Target;
+  readonly #frameAtPaste: Target['frame'];
   #stage: Stage = { name: 'pasted' };
-  #baseline: Baseline | null = null;
-  #heard = false;
-  state: SubmissionState = 'unconfirmed';
+  /** The count of keys when the text last was ours alone: at its paste, or when the agent handed it back. */
+  #keysAtPaste: number;
+  /** What was seen after the paste that would account for its going: the text itself, or a dialog that could swallow it. */
+  #seen: 'nothing' | 'dialog' | 'text' = 'nothing';
+  #bound = false;
   /** How many of the prompt's pastes have been written. */
   pasted = 1;
   /** The composer has been seen without our text since the Enter. */
@@ -58,6 +108,16 @@ export class Submission {
     this.prompt = prompt;
     this.#target = target;
     this.blind = blind;
+    this.#frameAtPaste = target.frame;
+    this.#keysAtPaste = this.#keys;
+  }
+
+  get stage(): Stage['name'] {
+    return this.#stage.name;
+  }
+
+  get state(): SubmissionState {
+    return this.#stage.name === 'over' ? this.#stage.state : STATES[this.#stage.name];
   }
 
   get view(): SubmissionView {
@@ -68,35 +128,41 @@ export class Submission {
     return this.#stage.name === 'parked' ? this.#stage.reason : null;
   }
 
-  /** Nothing more can happen to it. */
-  get over(): boolean {
-    return this.#stage.name === 'over';
+  /** The agent's prompt hook has named it, so another Enter could only send it twice. */
+  get heard(): boolean {
+    return Boolean(this.#entry?.heard);
   }
 
-  /** What it comes to if the program ends now: text that waits in a composer or a queue is lost with it. */
-  get lastWord(): SubmissionState {
-    const waiting =
-      this.#stage.name === 'taken' ? this.#stage.queued !== null && this.#stage.goneSince === null : !this.#baseline;
-    return waiting ? 'discarded' : this.state === 'parked' ? 'unconfirmed' : this.state;
+  /** A screen that no rule reads shows the text. */
+  get echoed(): boolean {
+    return echoes(this.prompt.pastes[this.pasted - 1] ?? '', this.#frameAtPaste, this.#target.frame);
   }
 
+  /** The next moment at which time alone may move it on. */
   get nextDeadline(): number {
-    if (this.#stage.name === 'entered') return (this.#stage.repliedAt ?? Infinity) + SILENCE_MS;
-    return ('goneSince' in this.#stage ? (this.#stage.goneSince ?? Infinity) : Infinity) + GRACE_MS;
+    const stage = this.#stage;
+    if (stage.name === 'entered') return (stage.repliedAt ?? Infinity) + SILENCE_MS;
+    return stage.name === 'taken' ? stage.watchUntil : stage.name === 'parked' ? stage.emptyUntil : Infinity;
+  }
+
+  /** The composer holds what has been pasted, and nothing else. */
+  fills(composer: Composer): boolean {
+    return this.prompt.fills(composer, this.pasted);
   }
 
   /** Its Enter has just been written. */
   entered(now: number): void {
-    const { tracker, frames, keystrokes } = this.#target;
-    const { queued, transcript } = tracker.reading;
-    const ready = tracker.state(now).turn.phase === 'ready';
+    const { tracker, frames } = this.#target;
     if (this.#stage.name !== 'entered') {
+      const { queued, transcript } = tracker.reading;
+      const { turn, surface } = tracker.state(now);
+      const ready = turn.phase === 'ready' && surface.pending_input !== 'yes' && tracker.turns.open === null;
       const rows = this.prompt.rowsIn(queued);
-      this.#baseline = { rows, transcript, turns: tracker.turns.count, frames, keystrokes, ready };
-      this.#heard = false;
+      const entry = { rows, transcript, turns: tracker.turns.count, frames, keys: this.#keys, ready, heard: null };
       this.left = false;
-      if (!this.blind) tracker.expect(this.prompt.isCommand ? 'command' : ready ? 'turn' : 'pending_input');
-      this.#become('unconfirmed', { name: 'entered', repliedAt: null });
+      const expected = this.prompt.isCommand ? 'command' : turn.phase === 'ready' ? 'turn' : 'pending_input';
+      if (!this.blind) tracker.expect(expected);
+      this.#become({ name: 'entered', entry, repliedAt: null });
     }
     tracker.keyed(now);
   }
@@ -107,114 +173,207 @@ export class Submission {
     return { id: this.id, state: this.state === 'confirmed' ? 'confirmed' : 'unconfirmed' };
   }
 
-  /** The composer holds what has been pasted, and nothing else. */
-  fills(composer: Composer): boolean {
-    return this.prompt.fills(composer, this.pasted);
-  }
-
   park(reason: ParkReason): void {
+    const entry = reason === 'handed_back' ? null : this.#entry;
     if (this.#stage.name === 'entered') this.#target.tracker.endExpectation(-Infinity);
-    this.#become('parked', { name: 'parked', reason, keystrokes: this.#target.keystrokes, goneSince: null });
+    this.#become({ name: 'parked', reason, keys: this.#keys, entry, emptyUntil: Infinity });
   }
 
-  end(state: SubmissionState, { chosen = false } = {}): void {
-    this.#become(state, { name: 'over' }, state === 'discarded' && !chosen);
+  end(state: SubmissionState): void {
+    this.#become({ name: 'over', state });
   }
 
-  /** Takes a prompt hook as its own if it can be. */
-  claim(text: string): boolean {
-    if (this.#heard || !this.#baseline || !this.prompt.wasHeardAs(text)) return false;
-    this.#heard = true;
+  /** The program has ended, and its composer and its queue with it. */
+  close(): void {
+    const { name } = this.#stage;
+    if (name === 'taken' || name === 'returned') this.end('confirmed');
+    else if (this.#entry) this.end('unconfirmed');
+    else if (this.#touched) this.end('taken_over');
+    else if (name !== 'over') this.#lose();
+  }
+
+  /** Takes a prompt hook as its own if it can be. `began` says that the hook began a turn. */
+  claim(text: string, began: boolean): boolean {
+    const entry = this.#entry;
+    if (!entry || entry.heard || !this.prompt.wasHeardAs(text)) return false;
+    entry.heard = { turn: this.#target.tracker.turns.openOrNext, began };
     return true;
   }
 
   /** `composerIsLent` says that the text in the composer is another submission's. */
   observe(now: number, composerIsLent: boolean): void {
-    const stage = this.#stage;
-    if (this.#target.tracker.reading.composer) this.blind = false;
-    if (stage.name === 'parked') this.#observeParked(stage, now);
-    else if (stage.name === 'entered') this.#observeEntered(stage, now);
-    if (this.#stage.name === 'taken' && !composerIsLent) this.#observeTaken(this.#stage, now);
-  }
-
-  #observeEntered({ repliedAt }: Extract<Stage, { name: 'entered' }>, now: number): void {
     const { composer } = this.#target.tracker.reading;
-    if (composer && !this.prompt.isIn(composer)) this.left = true;
-    const ignored = this.#target.frames > (this.#baseline?.frames ?? Infinity) || now >= this.nextDeadline;
-    if ((this.left || !composer) && this.#wasTaken()) this.#confirm(now);
-    else if (repliedAt !== null && composer && !this.left && ignored) this.park('deadline');
+    if (composer) this.blind = false;
+    if (this.#seen !== 'text' && composer && this.prompt.isIn(composer)) this.#seen = 'text';
+    else if (this.#seen === 'nothing' && this.#target.decisions.pending.length > 0) this.#seen = 'dialog';
+
+    // One sighting can take it through several stages.
+    for (let stage: Stage | null = null; stage !== this.#stage; ) {
+      stage = this.#stage;
+      if (stage.name === 'entered') this.#observeEntered(stage, now);
+      else if (stage.name === 'queued') this.#observeQueued(stage, now, composerIsLent);
+      else if (stage.name === 'taken') this.#observeTaken(stage, now, composerIsLent);
+      else if (stage.name === 'parked') this.#observeParked(stage, now);
+      else if (stage.name === 'missing') this.#observeMissing();
+    }
   }
 
-  #wasTaken(): boolean {
-    const { tracker, provider, frames, keystrokes } = this.#target;
+  get #keys(): number {
+    return this.#target.keystrokes + this.#target.sentKeys;
+  }
+
+  /** Somebody has pressed a key since the paste, and that may have been Enter. */
+  get #touched(): boolean {
+    return this.#keys !== this.#keysAtPaste;
+  }
+
+  get #entry(): Entry | null {
+    return 'entry' in this.#stage ? this.#stage.entry : null;
+  }
+
+  get #contents(): Contents {
+    const { composer } = this.#target.tracker.reading;
+    if (!composer) return 'out_of_view';
+    if (this.fills(composer)) return 'alone';
+    return this.prompt.isIn(composer) ? 'mixed' : composer.text === '' ? 'nothing' : 'other';
+  }
+
+  #observeEntered({ entry, repliedAt }: In<'entered'>, now: number): void {
+    const contents = this.#contents;
+    if (contents === 'nothing' || contents === 'other') this.left = true;
+    const replied = repliedAt !== null;
+    // A refused prompt can be back in the composer before any frame has shown it gone.
+    const gone = this.left || contents === 'out_of_view' || this.#cameToNothing(entry) || (replied && this.heard);
+    if (gone && this.#wasTaken(entry)) return void this.#confirm(entry, now);
+    const ignored = this.#target.frames > entry.frames || now >= this.nextDeadline;
+    if (replied && !gone && !this.overtaken && ignored && isReading(this.#target)) this.park('deadline');
+  }
+
+  #wasTaken(entry: Entry): boolean {
+    const { tracker, provider, frames } = this.#target;
     const { reading, channel, turns } = tracker;
-    const before = this.#baseline;
-    if (!before) return false;
-    if (this.#heard || this.prompt.rowsIn(reading.queued) > before.rows) return true;
-    if (this.overtaken || keystrokes !== before.keystrokes) return false;
+    if (entry.heard || this.prompt.rowsIn(reading.queued) > entry.rows) return true;
+    if (this.overtaken || this.#keys !== entry.keys) return false;
     // A shell has nothing to say but its output, and a command may do no more than empty the composer or open a menu.
-    if (!provider.isAgent) return frames > before.frames;
+    if (!provider.isAgent) return frames > entry.frames;
     if (this.prompt.isCommand) return this.left || reading.activity === 'unknown';
+    if (this.#cameToNothing(entry) && turns.last.error_class === 'prompt_refused') return true;
     const newTurn =
-      turns.count > before.turns || this.prompt.echoesIn(reading.transcript) > this.prompt.echoesIn(before.transcript);
+      turns.count > entry.turns || this.prompt.echoesIn(reading.transcript) > this.prompt.echoesIn(entry.transcript);
     return !channel.active && this.left && newTurn;
   }
 
-  #confirm(now: number): void {
-    if (!this.prompt.isCommand && !this.overtaken) this.#target.tracker.endExpectation(now + ROW_LAG_MS);
+  /** The one turn since its Enter has ended, refused or interrupted. */
+  #cameToNothing(entry: Entry): boolean {
+    const { count, open, last } = this.#target.tracker.turns;
+    const stopped = last.error_class === 'prompt_refused' || last.result === 'interrupted';
+    return entry.ready && count === entry.turns + 1 && open === null && stopped;
+  }
+
+  #confirm(entry: Entry, now: number): void {
+    const { tracker } = this.#target;
+    if (!this.prompt.isCommand && !this.overtaken) tracker.endExpectation(now + ROW_LAG_MS);
     this.left = true;
-    this.#become('confirmed', this.blind ? { name: 'over' } : { name: 'taken', queued: null, goneSince: now });
+    const turn = entry.heard?.turn ?? (entry.ready ? entry.turns + 1 : tracker.turns.openOrNext);
+    this.#become({ name: 'taken', entry, from: null, turn, watchUntil: this.blind ? now : now + GRACE_MS });
   }
 
-  #observeTaken(stage: Extract<Stage, { name: 'taken' }>, now: number): void {
-    const { keystrokes, tracker } = this.#target;
-    const { composer, queued, activity } = tracker.reading;
-    if (this.prompt.rowsIn(queued) > (stage.queued ? 0 : (this.#baseline?.rows ?? 0))) {
-      if (!stage.queued && this.#baseline?.ready)
-        this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });
-      stage.queued = { draft: composer?.text ?? stage.queued?.draft, keystrokes };
-      stage.goneSince = null;
-      return;
+  #observeQueued(stage: In<'queued'>, now: number, composerIsLent: boolean): void {
+    const { turns, reading } = this.#target.tracker;
+    const { entry, draft } = stage;
+    const waits = this.prompt.rowsIn(reading.queued) > 0;
+    if (waits && !composerIsLent) stage.draft = reading.composer?.text ?? draft;
+    // A dialog hides the queue.
+    if (!entry.heard?.began && (waits || !reading.composer || reading.activity === 'blocked')) return;
+    const from = { draft, keys: this.#keys };
+    this.#become({ name: 'taken', entry, from, turn: turns.openOrNext, watchUntil: now + GRACE_MS });
+  }
+
+  #observeTaken(stage: In<'taken'>, now: number, composerIsLent: boolean): void {
+    const { tracker } = this.#target;
+    const { entry, from } = stage;
+    const { composer, queued } = tracker.reading;
+    const mayBeQueued = !entry.heard?.began && !this.#bound;
+    if (mayBeQueued && this.prompt.rowsIn(queued) > (from ? 0 : entry.rows)) {
+      if (!from && entry.ready) this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });
+      return void this.#become({ name: 'queued', entry, draft: composerIsLent ? '' : composer?.text });
     }
-    if (stage.queued && stage.goneSince === null) {
-      if (!composer || activity === 'blocked') return;
-      stage.queued.keystrokes = keystrokes;
-    }
-    stage.goneSince ??= now;
     // Text that was there before, or that the user has put there since, is a draft however much it looks like ours.
-    const appeared = stage.queued?.keystrokes === keystrokes && composer?.text !== stage.queued.draft;
-    if (appeared && composer && this.prompt.isIn(composer)) {
-      this.#baseline = null;
-      this.park('handed_back');
-    } else if (now >= this.nextDeadline) {
-      this.end('confirmed');
-    }
+    const contents = composerIsLent ? 'other' : this.#contents;
+    const isBack = contents === 'alone' || contents === 'mixed';
+    if (from && isBack && from.keys === this.#keys && composer?.text !== from.draft) return void this.#handBack();
+
+    const overdue = now >= stage.watchUntil;
+    // A prompt that was sent into a running turn may still turn up in the queue, and its hook may name a later turn.
+    const placed = from ? entry.heard !== null || !tracker.channel.active : entry.ready && !this.#mayYetQueue(entry);
+    if (entry.heard?.began) this.#bind(entry.heard.turn);
+    else if (placed || overdue) this.#bind(stage.turn);
+
+    const untouched = !this.overtaken && this.#keys === entry.keys;
+    if (untouched && contents === 'alone' && this.#cameToNothing(entry)) return void this.#become({ name: 'returned' });
+    // A slow hook of the user's can refuse the prompt at any time in its turn.
+    const inOwnTurn =
+      entry.ready && untouched && tracker.turns.open !== null && tracker.turns.count === entry.turns + 1;
+    if (inOwnTurn) stage.watchUntil = Infinity;
+    else if (stage.watchUntil === Infinity) stage.watchUntil = now + GRACE_MS;
+    else if (overdue) this.end('confirmed');
   }
 
-  #observeParked(stage: Extract<Stage, { name: 'parked' }>, now: number): void {
-    const { tracker, decisions, writer, keystrokes } = this.#target;
-    const { composer, activity } = tracker.reading;
-    const touched = keystrokes !== stage.keystrokes;
-    const ours = composer !== null && (this.fills(composer) || (!touched && this.prompt.isIn(composer)));
-    const hidden = !composer || activity === 'blocked' || decisions.pending.length > 0;
-
-    if (!ours && !touched && this.#wasTaken()) this.#confirm(now);
-    else if (touched && (this.blind || (!ours && composer !== null))) this.end('taken_over');
-    else if (ours || hidden || !writer.idle || composer.text !== '') stage.goneSince = null;
-    else {
-      stage.goneSince ??= now;
-      if (now < this.nextDeadline) return;
-      // A dialog swallowed the paste, or an Enter that seemed to do nothing was read after all.
-      if (this.#baseline) this.#become('unconfirmed', { name: 'entered', repliedAt: now });
-      else this.end('discarded');
-    }
+  /** It was admitted as ready, but its hook began no turn, so the agent may have been at work unseen. */
+  #mayYetQueue(entry: Entry): boolean {
+    return entry.heard !== null && entry.heard.turn !== entry.turns + 1;
   }
 
-  #become(state: SubmissionState, stage: Stage, lost = false): void {
-    const changed = state !== this.state || this.#stage.name === 'pasted';
-    this.state = state;
+  #bind(turn: number): void {
+    if (!this.#bound) this.#target.tracker.bindings.bind(this.id, turn);
+    this.#bound = true;
+  }
+
+  #handBack(): void {
+    this.#target.tracker.bindings.unbind(this.id);
+    this.#bound = false;
+    this.#keysAtPaste = this.#keys;
+    this.park('handed_back');
+  }
+
+  #observeParked(stage: In<'parked'>, now: number): void {
+    const { tracker, decisions } = this.#target;
+    const { entry, keys } = stage;
+    const contents = this.#contents;
+    const editedSince = this.#keys !== keys;
+    const isThere = contents === 'alone' || (contents === 'mixed' && !editedSince);
+    if (entry && (!isThere || entry.heard) && this.#wasTaken(entry)) return void this.#confirm(entry, now);
+    if (editedSince && (this.blind || (!isThere && contents !== 'out_of_view'))) return void this.end('taken_over');
+
+    const covered =
+      contents === 'out_of_view' || tracker.reading.activity === 'blocked' || decisions.pending.length > 0;
+    const hasGone = !covered && (contents === 'nothing' || (contents === 'other' && this.#touched));
+    if (!hasGone) stage.emptyUntil = Infinity;
+    else if (stage.emptyUntil === Infinity || !isReading(this.#target)) stage.emptyUntil = now + GRACE_MS;
+    else if (now >= stage.emptyUntil) this.#explainAbsence(entry, now);
+  }
+
+  /** The agent has read all its input, and its composer has stayed without our text. */
+  #explainAbsence(entry: Entry | null, now: number): void {
+    if (entry) this.#become({ name: 'entered', entry, repliedAt: now });
+    else if (this.#touched) this.end('taken_over');
+    else if (this.#seen === 'nothing') this.#become({ name: 'missing' });
+    else this.#lose();
+  }
+
+  #observeMissing(): void {
+    if (this.#touched || this.overtaken) this.end('unconfirmed');
+    else if (this.#contents === 'alone') this.park('paste_not_seen');
+  }
+
+  #lose(): void {
+    this.#become({ name: 'over', state: 'discarded' }, true);
+  }
+
+  #become(stage: Stage, lost = false): void {
+    const before = this.#stage.name === 'pasted' ? null : this.state;
     this.#stage = stage;
-    if (changed)
-      this.#target.report({ kind: 'submission_changed', submission_id: this.id, state, reason: this.parkedFor, lost });
+    const { id: submission_id, state, parkedFor: reason } = this;
+    if (state !== before) this.#target.report({ kind: 'submission_changed', submission_id, state, reason, lost });
   }
 }

@@ -15,8 +15,13 @@ export class Submissions {
     return this.#followed.keys().find((submission) => submission.state === 'parked') ?? null;
   }
 
-  get nextDeadline(): number {
-    return Math.min(...this.#followed.keys().map((submission) => submission.nextDeadline));
+  /** Its text is back in the composer, and of no more use. */
+  get returned(): Submission | null {
+    return this.#followed.keys().find(({ stage }) => stage === 'returned') ?? null;
+  }
+
+  get deadlines(): number[] {
+    return Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline);
   }
 
   policyOf(submission: Submission): AdmissionPolicy | undefined {
@@ -35,22 +40,24 @@ export class Submissions {
   }
 
   /** One hook is the word on one submission. An agent takes its prompts in order, so the oldest has the first claim. */
-  heardPrompt(text: string): void {
+  heardPrompt(text: string, beganTurn: boolean): void {
     const followed = [...this.#followed.keys()];
     const stranded = (submission: Submission): boolean => submission.overtaken && submission.state === 'unconfirmed';
-    followed.sort((a, b) => Number(stranded(a)) - Number(stranded(b))).some((submission) => submission.claim(text));
+    followed
+      .sort((a, b) => Number(stranded(a)) - Number(stranded(b)))
+      .some((submission) => submission.claim(text, beganTurn));
   }
 
   observe(now: number): void {
     for (const submission of this.#followed.keys()) {
       submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.left);
-      if (submission.over || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
+      if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
     }
   }
 
   /** The program has ended, and its composer with it. */
   close(): void {
-    for (const submission of this.#followed.keys()) submission.end(submission.lastWord);
+    for (const submission of this.#followed.keys()) submission.close();
     this.#followed.clear();
   }
 }

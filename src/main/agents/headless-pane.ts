@@ -13,7 +13,7 @@ import type { Headless, HeadlessNews } from '../providers/headless.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { NO_RESULT } from '../tracking/turns.ts';
+import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
 import { HeadlessTurn } from './headless-turn.ts';
 import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
@@ -34,7 +34,8 @@ export class HeadlessPane extends Pane {
   readonly typedCommand = null;
   readonly #headless: Headless;
   #turn: HeadlessTurn | null = null;
-  #lastTurn = NO_RESULT;
+  #turnId: string | null = null;
+  #lastTurn = this.options.cutShort ? CUT_SHORT : NO_RESULT;
   #message: string | null = null;
   #conversation: string | null;
   #version: string | null = null;
@@ -60,7 +61,7 @@ export class HeadlessPane extends Pane {
     return {
       submit_ready: reasons.length === 0,
       refusal_reasons: reasons.map(({ fact }) => fact),
-      turn: { phase: this.#turn ? 'active' : this.options.failure ? 'unknown' : 'ready' },
+      turn: { phase: this.#turn ? 'active' : this.options.failure ? 'unknown' : 'ready', id: this.#turnId },
       surface: { accepting_input: ready, editing_input: 'no', ready_posture: ready, pending_input: 'no' },
       stability: { stable: true, stable_for_seconds: 0 },
       work: 'clear',
@@ -73,6 +74,7 @@ export class HeadlessPane extends Pane {
         activity: this.#turn ? 'working' : 'idle',
         hook_turn_phase: 'unknown',
         recovered: false,
+        fenced: false,
       },
       queue_depth: this.queue.depth,
       parked_submission: null,
@@ -107,8 +109,9 @@ export class HeadlessPane extends Pane {
     }
   }
 
-  async interrupt(): Promise<void> {
+  async interrupt(): Promise<boolean> {
     await this.#turn?.stop();
+    return true;
   }
 
   async close(): Promise<void> {
@@ -120,7 +123,7 @@ export class HeadlessPane extends Pane {
     return [];
   }
 
-  resumable(): boolean {
+  canResume(): boolean {
     return false;
   }
 
@@ -151,27 +154,29 @@ export class HeadlessPane extends Pane {
   #takeTurn(text: string, via: Via): Promise<SubmissionView> {
     const { report, clock } = this.options;
     const { promise, resolve } = Promise.withResolvers<SubmissionView>();
-    const id = newId('sub');
+    const [id, turn_id] = [newId('sub'), newId('turn')];
     const become = (state: SubmissionState): void =>
       report({ kind: 'submission_changed', submission_id: id, state, reason: null, lost: false });
 
     const turn = new HeadlessTurn(this.#headless, { ...this.options, conversation: this.#conversation }, text, {
       began: () => {
         become('confirmed');
+        report({ kind: 'submission_bound', submission_id: id, turn_id });
         resolve({ id, state: 'confirmed' });
       },
       said: (news) => this.#hear(news),
     });
     this.#turn = turn;
+    this.#turnId = turn_id;
     this.#message = null;
     via.pasted?.(id);
     become('unconfirmed');
-    report({ kind: 'turn_started', source: 'process' });
+    report({ kind: 'turn_started', turn_id, source: 'process' });
     this.#log('prompt', `› ${text}`);
     this.announce();
 
     const giveUp = (): void => resolve({ id, state: 'unconfirmed' });
-    void turn.ended.then((ending) => this.#endTurn(ending)).then(giveUp);
+    void turn.ended.then((ending) => this.#endTurn(id, turn_id, ending)).then(giveUp);
     return promise.finally(clock.after(REPLY_DEADLINE_MS, giveUp));
   }
 
@@ -182,15 +187,17 @@ export class HeadlessPane extends Pane {
     this.announce();
   }
 
-  #endTurn(ending: Ending | null): void {
+  #endTurn(submission_id: string, turn_id: string, ending: Ending | null): void {
     this.#turn = null;
+    this.#turnId = null;
     this.#lastTurn = {
       result: ending?.result ?? 'success',
       source: 'process',
       error_class: ending?.errorClass ?? null,
     };
     if (ending?.result === 'interrupted') this.#log('tool', 'Interrupted.');
-    this.options.report({ kind: 'turn_ended', ...this.#lastTurn, work: 'clear', subagents: 0 });
+    this.options.report({ kind: 'turn_ended', turn_id, ...this.#lastTurn, work: 'clear', subagents: 0 });
+    this.options.report({ kind: 'submission_finished', submission_id, turn_id, end: this.#lastTurn });
     this.announce();
   }
 

@@ -103,7 +103,11 @@ function start(
 ): ChildProcessWithoutNullStreams {
   try {
     // In a session of its own, by which all that it starts can be found.
-    return spawn(program, args, { cwd, env, detached: true });
+    const child = spawn(program, args, { cwd, env, detached: true });
+    if (child.stdin) return child;
+    // With no descriptors left, Node gives a child with no pipes, and reports the cause later.
+    child.on('error', () => {});
+    throw new Error('too many files are open');
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'E2BIG') throw new Refusal('too_large', "The prompt is too long for this agent's command line.");

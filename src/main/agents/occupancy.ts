@@ -3,27 +3,30 @@ import { Alarm } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import type { Environment, Launch, Provider } from '../providers/provider.ts';
+import type { Line } from '../admission/target.ts';
+import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { providerForCommand } from '../providers/registry.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { folderOf, groupOf, isRunning, type Look } from '../terminal/processes.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
-import { type Line, Occupant, type OccupantOptions } from './occupant.ts';
+import { Occupant, type OccupantOptions } from './occupant.ts';
 import { UnreadMark } from './unread-mark.ts';
 
 /** Only the shell is told when its child ends. Its next prompt gives that away; failing one, we look this often. */
 const LOOK_EVERY_MS = 500;
 
 /** A command that the user typed, from the process that is about to become it. */
-export interface TypedCommand {
+export interface TypedCommand extends Invocation {
   readonly pid: number;
-  readonly command: readonly string[];
-  readonly cwd: string;
-  readonly env: Environment;
 }
 
-export type OccupancyOptions = LaunchRequest & Pick<OccupantOptions, 'clock' | 'timings' | 'report' | 'changed'>;
+export interface OccupancyOptions
+  extends LaunchRequest,
+    Pick<OccupantOptions, 'clock' | 'timings' | 'report' | 'changed'> {
+  /** Whether a hook from this pane may have arrived that it has not heard yet. */
+  mayHaveHook(): boolean;
+}
 
 /** One run of a typed agent. */
 interface Guest extends TypedCommand {
@@ -52,7 +55,7 @@ export class Occupancy {
     this.#terminal = terminal;
     this.#unreadMark = unreadMark ? new UnreadMark(unreadMark) : null;
     this.#hostCwd = cwd;
-    this.#host = this.#occupy(provider, provider.isAgent ? terminal.pid : null, () => !this.#reserved);
+    this.#host = this.#occupy(provider, options, provider.isAgent ? terminal.pid : null, () => !this.#reserved);
     this.#look = new Alarm(clock, () => this.#review());
   }
 
@@ -114,7 +117,7 @@ export class Occupancy {
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ ...this.#options, provider, command, cwd, env: { ...env, ...identity } }, run);
-    const occupant = this.#occupy(provider, group, (look) => isRunning(pid, look));
+    const occupant = this.#occupy(provider, { command, cwd, env }, group, (look) => isRunning(pid, look));
     const gate = (): boolean => unreadMark.leave() && occupant.foreground() !== null;
     this.#guests.push({ run, pid, command, cwd, env, occupant, gate, finish: launch.finish });
     this.#reserved = true;
@@ -137,8 +140,13 @@ export class Occupancy {
     for (const guest of this.#guests) guest.finish();
   }
 
-  #occupy(provider: Provider, group: number | null, reachable: (look: Look) => boolean): Occupant {
-    const { clock, timings, changed } = this.#options;
+  #occupy(
+    provider: Provider,
+    invocation: Invocation,
+    group: number | null,
+    reachable: (look: Look) => boolean,
+  ): Occupant {
+    const { clock, timings, changed, mayHaveHook } = this.#options;
     const report = (event: AgentEvent): void => {
       this.#unreadMark?.hear(event);
       this.#options.report(event);
@@ -149,9 +157,14 @@ export class Occupancy {
       get settled(): boolean {
         return terminal.settled;
       },
+      isCurrent: () => terminal.isCurrent() && !mayHaveHook(),
+      hasReadInput: () => terminal.hasReadInput(),
+      isInLineMode: () => terminal.isInLineMode(),
+      watchReaders: () => terminal.watchReaders(),
       foregroundGroup: (look) => (reachable(look) ? terminal.foregroundGroup(look) : null),
     };
-    return new Occupant({ provider, line, group, clock, timings, report, changed });
+    const remappedKeys: OccupantOptions['remappedKeys'] = () => provider.remappedKeys?.(invocation);
+    return new Occupant({ provider, line, group, clock, timings, remappedKeys, report, changed });
   }
 
   /** Lets go of the agents that have exited, and follows `fg` from one to another. */

@@ -34,11 +34,12 @@ async function scene({ hooks = true, announcesStart = false } = {}) {
     provider: {
       isAgent: true,
       announcesStart,
+      keys: { submit: '\r' },
       read: (frame) => frame.reading,
       hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
       shows: (shown, ask) => shown.detail.startsWith(ask.subject),
     },
-    line: { writer: {}, settled: true, foregroundGroup: () => 1 },
+    line: { writer: {}, settled: true, isInLineMode: () => false, foregroundGroup: () => 1 },
     group: 1,
     clock,
     report: (event) => events.push(event),
@@ -81,7 +82,7 @@ describe('stability', () => {
     await hook(PROMPT);
     await hook(STOP);
     await pass(299);
-    expect(refusals()).toEqual(['stability.stable=false']);
+    expect(refusals()).toContain('stability.stable=false');
     await pass(1);
     expect(refusals()).toEqual([]);
   });
@@ -146,7 +147,7 @@ describe('a turn that a hook opened', () => {
   });
 
   test('outlasts three sub-agents, and ends once', async () => {
-    const { hook, state, ends } = await scene();
+    const { hook, state, ends, pass } = await scene();
     await hook(PROMPT);
     for (const subagent of 'abc') await hook({ kind: 'subagent_started', subagent });
     for (const subagent of 'abc') {
@@ -155,12 +156,13 @@ describe('a turn that a hook opened', () => {
       await hook({ kind: 'subagent_ended', subagent });
     }
     await hook(STOP);
+    await pass(300);
     expect([state().work, ends()]).toEqual(['clear', ['success by hook']]);
   });
 
   test('is not reopened or ended again by hooks that come late or twice', async () => {
-    const { hook, state, ends } = await scene();
-    for (const event of [STOP, PROMPT, STOP]) await hook({ ...event, turn: '1' });
+    const { hook, state, ends, pass } = await scene();
+    for (const event of [STOP, PROMPT, STOP]) await hook({ ...event, turn: '1' }).then(() => pass(300));
     expect([state().turn.phase, ends()]).toEqual(['ready', ['success by hook']]);
     await hook({ ...PROMPT, turn: '2' });
     await hook({ ...STOP, turn: '1' });
@@ -413,11 +415,11 @@ describe('dialogs that take turns', () => {
     show(dialog('a'));
     void hook({ kind: 'call_starting', call: 'b', asks: null, takesTurns: true }).then(() => (released = true));
     await pass(60_000);
-    occupant.fence.raise();
+    const lift = occupant.fence.raise();
     show(WORKING);
     await pass(100);
     expect(released).toBe(false);
-    occupant.fence.lift(0);
+    lift();
     await pass(1);
     expect(released).toBe(true);
   });

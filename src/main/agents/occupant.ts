@@ -7,25 +7,20 @@ import { DEFAULT_SETTINGS, type Timings } from '../../shared/settings.ts';
 import { Admission } from '../admission/admission.ts';
 import { Fence } from '../admission/fence.ts';
 import { Lock } from '../admission/lock.ts';
-import type { Target } from '../admission/target.ts';
+import type { Line, Target } from '../admission/target.ts';
 import { Turnstile } from '../admission/turnstile.ts';
 import { Decisions, type Waiter } from '../decisions/decisions.ts';
-import type { HookEvent } from '../providers/hook-event.ts';
-import type { Provider } from '../providers/provider.ts';
+import type { HookEvent, HookReply } from '../providers/hook-event.ts';
+import type { Keys, Provider } from '../providers/provider.ts';
+import { UNRECOGNISED } from '../providers/reading.ts';
 import type { Frame } from '../terminal/frame.ts';
 import type { Look } from '../terminal/processes.ts';
-import type { Writer } from '../terminal/writer.ts';
 import { Tracker } from '../tracking/tracker.ts';
 
 /** How long a composer stays unsettled for want of the hook that announces its start. Hooks may be off unseen. */
 const START_MS = 15_000;
 
-/** What an occupant needs of its terminal. */
-export interface Line {
-  readonly writer: Writer;
-  readonly settled: boolean;
-  foregroundGroup(look: Look): number | null;
-}
+const NO_FRAME: Target['frame'] = { lines: [], cursor: { x: 0, y: 0, visible: false }, bracketedPaste: false };
 
 export interface OccupantOptions {
   readonly provider: Provider;
@@ -35,6 +30,8 @@ export interface OccupantOptions {
   readonly clock: Clock;
   /** The user's, which may change at any time. */
   timings?(): Timings;
+  /** The keys that the user's settings for this agent change. */
+  remappedKeys?(): Partial<Keys> | undefined;
   report(event: AgentEvent): void;
   /** The state may be different now. */
   changed(): void;
@@ -43,10 +40,10 @@ export interface OccupantOptions {
 export class Occupant implements Target {
   readonly provider: Provider;
   readonly clock: Clock;
-  readonly writer: Writer;
+  readonly line: Line;
   readonly tracker: Tracker;
   readonly decisions: Decisions;
-  readonly fence = new Fence(() => this.timings.fence_settle_ms);
+  readonly fence = new Fence();
   readonly lock: Lock;
   readonly admission = new Admission(this);
   readonly #options: OccupantOptions;
@@ -54,9 +51,11 @@ export class Occupant implements Target {
   readonly #alarm: Alarm;
   readonly #turnstile = new Turnstile();
   #ended = false;
-  bracketedPaste = false;
+  #hasFailed = false;
+  frame = NO_FRAME;
   frames = 0;
   keystrokes = 0;
+  sentKeys = 0;
   typedAt = -Infinity;
 
   constructor(options: OccupantOptions) {
@@ -64,14 +63,17 @@ export class Occupant implements Target {
     this.#options = options;
     this.provider = provider;
     this.clock = clock;
-    this.writer = line.writer;
+    this.line = line;
     this.lock = new Lock(clock);
     this.tracker = new Tracker(
       (event) => this.report(event),
       clock.now(),
       () => Math.max(this.timings.stability_ms, this.#isStarting ? START_MS : 0),
     );
-    this.decisions = new Decisions(provider.shows, (event) => this.report(event));
+    this.decisions = new Decisions(
+      (dialog, ask) => this.#consult(() => provider.shows(dialog, ask), false),
+      (event) => this.report(event),
+    );
     this.#readHook = provider.hookReader();
     this.#alarm = new Alarm(clock, () => this.refresh());
   }
@@ -80,8 +82,8 @@ export class Occupant implements Target {
     return this.#options.timings?.() ?? DEFAULT_SETTINGS.timings;
   }
 
-  get settled(): boolean {
-    return this.#options.line.settled;
+  keys(): Keys {
+    return { ...this.provider.keys, ...this.#consult(() => this.#options.remappedKeys?.(), {}) };
   }
 
   foreground(look: Look = 'exact'): number | null {
@@ -91,22 +93,23 @@ export class Occupant implements Target {
   }
 
   report(event: AgentEvent): void {
-    if (event.kind === 'decision_closed') this.fence.stir(this.clock.now());
+    if (event.kind === 'decision_opened' && event.decision_kind === 'permission') this.tracker.calls.permissionAsked();
     this.#options.report(event);
   }
 
   see(frame: Frame): void {
     if (this.#ended) return;
     this.frames++;
-    this.bracketedPaste = frame.bracketedPaste;
-    this.tracker.observe(this.provider.read(frame), frame.title + frame.lines.join('\n'), this.clock.now());
+    this.frame = frame;
+    const reading = this.#consult(() => this.provider.read(frame), UNRECOGNISED);
+    this.tracker.observe(reading, frame.title + frame.lines.join('\n'), this.clock.now());
     this.refresh();
   }
 
   typed(): void {
     this.keystrokes++;
     // Behind a paste that is still being written, the key has not even reached the program.
-    this.typedAt = this.writer.idle ? this.clock.now() : Infinity;
+    this.typedAt = this.line.writer.idle ? this.clock.now() : Infinity;
     this.tracker.keyed(this.clock.now());
     this.refresh();
   }
@@ -127,17 +130,17 @@ export class Occupant implements Target {
 
   refresh(): void {
     const now = this.clock.now();
-    const { tracker, decisions } = this;
-    const { submissions } = this.admission;
+    const { tracker, decisions, admission } = this;
     if (!this.#ended) {
       decisions.observe(tracker.reading, now);
       tracker.advance(decisions.pending.length > 0, now);
-      submissions.observe(now);
+      admission.observe(now);
+      tracker.finishWork(now);
       this.#turnstile.observe(tracker.reading, now);
       const moments = [
         tracker.nextDeadline(now),
         decisions.nextDeadline,
-        submissions.nextDeadline,
+        ...admission.submissions.deadlines,
         this.#turnstile.nextDeadline,
       ];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
@@ -152,7 +155,7 @@ export class Occupant implements Target {
     this.#ended = true;
     this.#alarm.clear();
     this.#turnstile.open();
-    this.fence.lift(this.clock.now());
+    this.fence.open();
     this.decisions.closeAll();
     this.admission.submissions.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
@@ -163,6 +166,17 @@ export class Occupant implements Target {
   get #isStarting(): boolean {
     const { reading, channel } = this.tracker;
     return this.provider.announcesStart === true && reading.activity === 'idle' && channel.awaited;
+  }
+
+  /** A provider's rules meet whatever an agent draws. One that throws costs this pane a reading, and nothing more. */
+  #consult<Result>(rule: () => Result, otherwise: Result): Result {
+    try {
+      return rule();
+    } catch (error) {
+      if (!this.#hasFailed) console.error(`interlock: a rule for ${this.provider.label} failed.`, error);
+      this.#hasFailed = true;
+      return otherwise;
+    }
   }
 
   #eventsOf(payload: unknown): HookEvent[] {
@@ -178,19 +192,21 @@ export class Occupant implements Target {
 
   #hear(event: HookEvent, cancelled: AbortSignal): Promise<object | null> | null {
     const now = this.clock.now();
+    const turns = this.tracker.turns.count;
     this.tracker.hear(event, now);
     this.decisions.hear(event, now);
-    this.fence.hear(event, now);
     switch (event.kind) {
       case 'prompt_submitted':
-        if (event.subagent === null) this.admission.submissions.heardPrompt(event.text);
+        if (event.subagent === null)
+          this.admission.submissions.heardPrompt(event.text, this.tracker.turns.count > turns);
         return null;
       case 'call_starting':
         return this.#admitCall(event, cancelled);
       case 'call_settled':
-        return new Promise((reply) => this.fence.pass(now, () => reply(null)));
+        // The next call's dialog may wait behind this hook.
+        return new Promise((reply) => this.fence.pass(() => reply(null)));
       case 'call_asking':
-        return this.#awaitAnswer(event, cancelled);
+        return event.reply ? this.#awaitAnswer(event, event.reply, cancelled) : this.#admitDialog(event, cancelled);
       default:
         return null;
     }
@@ -200,7 +216,8 @@ export class Occupant implements Target {
     const { call, subagent, asks, takesTurns } = event;
     return new Promise((reply) => {
       const admit = (): void =>
-        this.fence.admit(call, subagent, this.clock.now(), () => {
+        this.fence.pass(() => {
+          this.tracker.calls.released(call);
           if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
           reply(null);
         });
@@ -209,17 +226,31 @@ export class Occupant implements Target {
     });
   }
 
-  #awaitAnswer(event: HookEvent & { kind: 'call_asking' }, cancelled: AbortSignal): Promise<object | null> | null {
-    const { call, subagent, ask, reply: replyFor } = event;
-    if (!replyFor) {
-      this.decisions.ask({ call, subagent, ask }, null);
-      return event.takesTurns ? new Promise((reply) => this.#turnstile.wait(() => reply(null))) : null;
-    }
+  /** A request that is answered by keys. One whose dialog waits for this hook is no danger until the fence lets it by. */
+  #admitDialog(event: HookEvent & { kind: 'call_asking' }, cancelled: AbortSignal): Promise<null> {
+    const { call, subagent, ask, holdsDialog, takesTurns } = event;
+    return new Promise((reply) => {
+      const admit = (): void => {
+        if (!holdsDialog || !cancelled.aborted) this.decisions.ask({ call, subagent, ask }, null);
+        if (takesTurns) this.#turnstile.wait(() => this.fence.pass(() => reply(null)));
+        else reply(null);
+      };
+      if (holdsDialog) this.fence.pass(admit);
+      else admit();
+    });
+  }
+
+  #awaitAnswer(
+    { call, subagent, ask }: HookEvent & { kind: 'call_asking' },
+    replyFor: HookReply,
+    cancelled: AbortSignal,
+  ): Promise<object | null> {
     return new Promise((reply) => {
       const waiter: Waiter = (optionId) => reply(optionId === null ? null : replyFor(optionId));
       this.decisions.ask({ call, subagent, ask }, waiter);
       addAbortListener(cancelled, () => {
-        if (this.decisions.abandon(waiter, this.clock.now())) this.tracker.turns.hookCancelled();
+        // A cancelled permission hook is all that some agents say of a denial.
+        if (this.decisions.abandon(waiter, this.clock.now())) this.tracker.turns.stoppedBy('cancelled_hook');
         reply(null);
         this.refresh();
       });

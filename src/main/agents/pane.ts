@@ -13,6 +13,7 @@ import type { Caller, Sender } from '../admission/caller.ts';
 import { permitted } from '../admission/prompt.ts';
 import type { Launch, Provider } from '../providers/provider.ts';
 import type { Terminal } from '../terminal/terminal.ts';
+import { type Fate, History, type Reply } from './history.ts';
 import type { LaunchRequest } from './launch.ts';
 import type { TypedCommand } from './occupancy.ts';
 import type { Plan } from './starter.ts';
@@ -28,6 +29,8 @@ export interface PaneOptions extends Plan, LaunchRequest {
   readonly rows: number;
   readonly clock: Clock;
   timings(): Timings;
+  /** Whether a hook from this pane may have arrived that it has not heard yet. */
+  mayHaveHook(): boolean;
   report(event: AgentEvent): void;
   /** Its view is different now. */
   changed(): void;
@@ -42,12 +45,18 @@ export abstract class Pane {
   abstract readonly terminal: Terminal;
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
+  readonly #history: History;
   #announced: AgentView | null = null;
 
   constructor(options: PaneOptions) {
     this.id = options.id;
     this.name = options.name;
-    this.options = options;
+    this.#history = new History((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
+    const report = (event: AgentEvent): void => {
+      this.#history.hear(event);
+      options.report(event);
+    };
+    this.options = { ...options, report };
   }
 
   protected abstract get provider(): Provider;
@@ -62,11 +71,12 @@ export abstract class Pane {
   abstract lastMessage(): string | null;
 
   abstract prompt(request: PromptRequest, caller: Caller, via?: Via): Promise<SubmissionView>;
-  /** Whether `ready_only` would let the parked submission go on now. */
-  abstract resumable(): boolean;
+  /** Whether this submission is parked, and `ready_only` would let it go on now. */
+  abstract canResume(submissionId: string): boolean;
   abstract resume(caller: Caller, policy?: AdmissionPolicy, via?: Via): Promise<SubmissionView>;
   abstract discard(caller: Caller): Promise<SubmissionView>;
-  abstract interrupt(caller: Caller): Promise<void>;
+  /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
+  abstract interrupt(caller: Caller): Promise<boolean>;
   abstract sendKeys(keys: readonly string[], caller: Caller): Promise<void>;
   abstract answer(decisionId: string, optionId: string, caller: Caller): Promise<void>;
 
@@ -79,6 +89,21 @@ export abstract class Pane {
 
   get isOwnShell(): boolean {
     return this.options.isOwnShell;
+  }
+
+  /** A turn runs, or was running when the agent stopped. */
+  get turnUnfinished(): boolean {
+    return this.#history.turnUnfinished;
+  }
+
+  /** Its screen shows nothing at all. */
+  get isBlank(): boolean {
+    return this.terminal.screen.frame().lines.every((line) => line === '');
+  }
+
+  /** What has become of one of its recent submissions. */
+  fateOf(submissionId: string): Fate | undefined {
+    return this.#history.fateOf(submissionId);
   }
 
   view(): AgentView {
@@ -112,11 +137,6 @@ export abstract class Pane {
       throw new Refusal('conflict', 'A plain shell has no turns, so nothing can be queued for it.');
   }
 
-  /** The last message of the turn that has just ended, even where the agent takes a moment to make it known. */
-  async reply(_turnStartedAt: number): Promise<string | null> {
-    return this.lastMessage();
-  }
-
   /** The user pressed Shift+Enter. */
   typeNewline(): void {
     this.terminal.type(this.provider.keys.newline);
@@ -131,6 +151,12 @@ export abstract class Pane {
   showQueue(queue: QueueView): void {
     this.queue = queue;
     this.announce();
+  }
+
+  /** For the turn that has just ended, which began on this date. */
+  protected replyOfLastTurn(_startedAt: number): Reply {
+    const message = this.lastMessage();
+    return async () => message;
   }
 
   /** This runs for every frame, so the views are compared as they are: a decision's long text is then never read. */

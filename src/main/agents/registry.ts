@@ -31,6 +31,8 @@ export interface RegistryOptions {
   readonly dataDir: string;
   readonly env: NodeJS.ProcessEnv;
   readonly gatewayUrl: string;
+  /** Whether a hook of the pane with this token may have arrived, and not have been heard yet. */
+  mayHaveHook(token: string): boolean;
   readonly events: EventLog;
   readonly settings: SettingsFile;
   readonly store: Store;
@@ -109,7 +111,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     const pane = this.get(idOrName);
     const last = this.#saved.get(pane.id);
     if (!last || pane.view().exit_code === null) throw new Refusal('conflict', `${pane.name} is still running.`);
-    const saved = fresh ? { ...last, conversation: null } : last;
+    const saved = fresh ? { ...last, conversation: null, cut_short: false } : last;
     const plan = await this.starter.planAgain(saved);
     if (plan.failure) throw new Refusal('invalid_request', plan.failure);
     if (this.get(pane.id) !== pane) throw new Refusal('conflict', `${pane.name} has already been restarted.`);
@@ -185,6 +187,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
       cols: spec.cols ?? DEFAULT_SIZE.cols,
       rows: spec.rows ?? DEFAULT_SIZE.rows,
       clock: systemClock,
+      mayHaveHook: () => this.#options.mayHaveHook(token),
       timings: () => this.#options.settings.current.timings,
       report: (event) => this.#record(event, pane ?? { id, name: spec.name }),
       changed: () => {

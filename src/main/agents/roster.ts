@@ -7,6 +7,8 @@ export const SavedPane = z.object({
   id: z.string(),
   spec: AgentSpec.required({ name: true, profile: true, cwd: true }),
   conversation: z.string().nullable(),
+  /** A turn was running, and nothing has been seen to end it. */
+  cut_short: z.boolean().optional(),
 });
 export type SavedPane = z.infer<typeof SavedPane>;
 
@@ -14,5 +16,10 @@ export type SavedPane = z.infer<typeof SavedPane>;
 export function snapshot(pane: Pane, { spec }: SavedPane): SavedPane {
   const { id, name, profile, cwd, conversation } = pane.view();
   const typed = conversation && pane.typedCommand ? { profile, command: [...pane.typedCommand] } : {};
-  return { id, spec: { ...spec, ...typed, name, cwd, ...pane.terminal.size }, conversation };
+  return {
+    id,
+    spec: { ...spec, ...typed, name, cwd, ...pane.terminal.size },
+    conversation,
+    cut_short: pane.turnUnfinished,
+  };
 }

@@ -18,6 +18,8 @@ export interface Plan {
   readonly env: Environment;
   /** The conversation that the command resumes. */
   readonly conversation: string | null;
+  /** The agent stopped in the middle of that conversation's last turn. */
+  readonly cutShort: boolean;
   /** It is the user's shell, and not a command that a caller chose. */
   readonly isOwnShell: boolean;
   /** Set for an agent that runs with no terminal. */
@@ -63,19 +65,27 @@ export class Starter {
       isOwnShell,
       headless: headlessMode(spec, provider),
       conversation: null,
+      cutShort: false,
       failure: failureOf(command, cwd, env),
     };
   }
 
   /** Nothing is replayed: no first prompt is sent again, and a program that ran to do one thing gives way to a shell. */
-  async planAgain({ spec, conversation }: SavedPane): Promise<Plan> {
-    const first = await this.plan(spec);
-    if (first.headless) return { ...first, conversation };
-    const lasting = first.provider.converses?.(first.command) ?? true;
-    const command = lasting && first.provider.resume?.(first.command, conversation);
-    return command
-      ? { ...first, command, conversation }
-      : this.plan({ ...spec, profile: shell.id, command: undefined });
+  async planAgain(saved: SavedPane): Promise<Plan> {
+    const { spec, conversation, cut_short: cutShort = false } = saved;
+    try {
+      const first = await this.plan(spec);
+      if (first.headless) return { ...first, conversation, cutShort };
+      const lasting = first.provider.converses?.(first.command) ?? true;
+      const command = lasting && first.provider.resume?.(first.command, conversation);
+      if (command) return { ...first, command, conversation, cutShort: cutShort && first.provider.isAgent };
+      return await this.plan({ ...spec, profile: shell.id, command: undefined });
+    } catch (error) {
+      // The record is kept as it is, for a version of Interlock that can use it.
+      const { cwd, env } = spec;
+      const stand = await this.plan({ profile: shell.id, cwd, env });
+      return { ...stand, isOwnShell: false, conversation, cutShort, failure: (error as Error).message };
+    }
   }
 }
 

@@ -9,13 +9,13 @@ import type { Caller } from '../admission/caller.ts';
 import { describe } from '../decisions/describe.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { Terminal } from '../terminal/terminal.ts';
-import { type PreparedLaunch, prepareLaunch } from './launch.ts';
+import { CUT_SHORT } from '../tracking/turns.ts';
+import type { Reply } from './history.ts';
+import { prepareLaunch } from './launch.ts';
 import { Occupancy, type TypedCommand } from './occupancy.ts';
 import type { Occupant } from './occupant.ts';
 import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
-
-const NO_LAUNCH: PreparedLaunch = { command: ['/bin/sh', '-c', 'exit 1'], env: {}, finish: () => {} };
 
 /** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
 const SAVING_MS = 750;
@@ -30,33 +30,33 @@ export class TerminalPane extends Pane {
 
   constructor(options: PaneOptions) {
     super(options);
-    const { provider, cwd, cols, rows, clock, report } = options;
-    const { command, env, silenced, unreadMark, finish } = options.failure ? NO_LAUNCH : prepareLaunch(options);
-    this.#failure = options.failure;
-    this.#finishLaunch = finish;
-    this.terminal = new Terminal(
-      { command, cwd: options.failure ? '/' : cwd, env: { ...options.env, ...env }, cols, rows },
-      clock,
-    );
-    this.#occupancy = new Occupancy({ ...options, changed: () => this.announce() }, this.terminal, unreadMark);
-    this.#occupant.tracker.channel.conversation = options.conversation;
-    void this.#learnVersion(this.#occupant, options);
+    const { provider, cwd, cols, rows, clock, report, failure } = this.options;
+    // A pane that failed has no process, since starting one may be the very thing that cannot be done.
+    const launch = failure ? null : prepareLaunch(options);
+    this.#failure = failure;
+    this.#finishLaunch = (): void => launch?.finish();
+    try {
+      const program = launch && { command: launch.command, cwd, env: { ...options.env, ...launch.env } };
+      this.terminal = new Terminal({ ...program, cols, rows }, clock);
+    } catch (error) {
+      this.#finishLaunch();
+      throw error;
+    }
+    const changed = (): void => this.announce();
+    this.#occupancy = new Occupancy({ ...this.options, changed }, this.terminal, launch?.unreadMark);
+    const { channel, turns } = this.#occupant.tracker;
+    channel.conversation = options.conversation;
+    if (options.cutShort) turns.last = CUT_SHORT;
     report({ kind: 'agent_started', profile: provider.id, cwd });
-    if (silenced) this.#occupant.tracker.channel.become(silenced.state, silenced.detail);
+    if (launch?.silenced) channel.become(launch.silenced.state, launch.silenced.detail);
+    if (launch) void this.#learnVersion(this.#occupant, options);
+    else this.#exited(1);
 
     this.terminal.on('frame', (frame) => this.#occupancy.see(frame));
     this.terminal.on('typed', (data) => this.#occupancy.typed(data));
     this.terminal.on('drained', () => this.#occupant.drained());
     this.terminal.on('notification', (notice) => report({ kind: 'program_notified', ...notice }));
-    this.terminal.on('exit', (code) => {
-      this.#exitCode = code;
-      if (code !== 0 && options.conversation && this.#occupant.tracker.turns.count === 0) {
-        this.#failure ??= `Its conversation could not be resumed: it exited with code ${code}.`;
-      }
-      this.#occupancy.end();
-      this.announce();
-      report({ kind: 'agent_exited', exit_code: code });
-    });
+    this.terminal.on('exit', (code) => this.#exited(code));
   }
 
   protected get provider(): Provider {
@@ -106,28 +106,20 @@ export class TerminalPane extends Pane {
     });
   }
 
-  resumable(): boolean {
-    return this.#occupant.admission.resumable;
+  canResume(submissionId: string): boolean {
+    return this.#occupant.admission.canResume(submissionId);
   }
 
   resume(caller: Caller, policy?: AdmissionPolicy, via: Via = DIRECT): Promise<SubmissionView> {
     return this.#occupant.admission.resume({ caller, ...via }, policy);
   }
 
-  interrupt(caller: Caller): Promise<void> {
-    return this.#occupant.admission.press('interrupt', [this.#occupant.provider.keys.interrupt], caller);
+  interrupt(caller: Caller): Promise<boolean> {
+    return this.#occupant.admission.interrupt(caller);
   }
 
   lastMessage(): string | null {
     return this.#occupant.tracker.message;
-  }
-
-  override async reply(startedAt: number): Promise<string | null> {
-    const { provider, tracker } = this.#occupant;
-    const { conversation } = tracker.channel;
-    const { cwd, env } = this.#occupancy.typedCommand ?? this.options;
-    if (!conversation || !provider.findReply) return tracker.message;
-    return provider.findReply({ conversation, startedAt, cwd, env });
   }
 
   discard(caller: Caller): Promise<SubmissionView> {
@@ -135,7 +127,7 @@ export class TerminalPane extends Pane {
   }
 
   sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
-    return this.#occupant.admission.press('send_keys', keys, caller);
+    return this.#occupant.admission.sendKeys(keys, caller);
   }
 
   async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
@@ -159,12 +151,32 @@ export class TerminalPane extends Pane {
 
   async close(): Promise<void> {
     this.terminal.removeAllListeners();
-    const savedAt = this.#occupant.tracker.turns.endedAt + SAVING_MS;
+    const { turns } = this.#occupant.tracker;
     this.#occupancy.end();
+    const savedAt = turns.last.result === 'none' ? -Infinity : turns.endedAt + SAVING_MS;
     await sleep(Math.max(0, savedAt - this.options.clock.now()));
     await this.terminal.close({ isShell: !this.options.provider.isAgent });
     this.#occupancy.finish();
     this.#finishLaunch();
+  }
+
+  protected override replyOfLastTurn(startedAt: number): Reply {
+    const { provider, tracker } = this.#occupant;
+    const { findReply } = provider;
+    const { conversation } = tracker.channel;
+    const { cwd, env } = this.#occupancy.typedCommand ?? this.options;
+    if (!conversation || !findReply) return super.replyOfLastTurn(startedAt);
+    return () => findReply({ conversation, startedAt, cwd, env });
+  }
+
+  #exited(code: number): void {
+    this.#exitCode = code;
+    if (code !== 0 && this.options.conversation && this.#occupant.tracker.turns.count === 0) {
+      this.#failure ??= `Its conversation could not be resumed: it exited with code ${code}.`;
+    }
+    this.#occupancy.end();
+    this.announce();
+    this.options.report({ kind: 'agent_exited', exit_code: code });
   }
 
   get #version(): string | null {

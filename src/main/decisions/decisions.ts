@@ -25,6 +25,14 @@ export interface Pending {
   dialog: Dialog | null;
   /** The hook that waits for the answer. */
   waiter: Waiter | null;
+  /** The answer that was last given through us. It counts once the dialog has gone. */
+  answer?: Answer;
+}
+
+interface Answer {
+  readonly by: string;
+  readonly optionId: string;
+  readonly at: number;
 }
 
 /** Lets a waiting hook return, with the chosen option or with no answer. */
@@ -89,7 +97,7 @@ export class Decisions {
     const decision = this.#pending.find((candidate) => candidate.waiter === waiter);
     if (!decision) return false;
     decision.waiter = null;
-    if (!decision.dialog) this.close(decision, 'terminal', null, now);
+    if (!decision.dialog) this.#close(decision, 'terminal', now);
     return true;
   }
 
@@ -129,28 +137,42 @@ export class Decisions {
     if (dialog || this.#lingering?.decision.dialog) this.#lingering = null;
     const owner = dialog && this.#ownerOf(dialog);
     for (const gone of this.#pending.filter((decision) => decision.dialog && decision !== owner)) {
-      this.#remove(gone, 'terminal', null);
+      this.#remove(gone, 'terminal');
     }
     if (owner) owner.dialog = dialog;
     this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waiter: null }));
     if (this.#onScreen && this.#onScreen !== before) this.shownAt = now;
   }
 
-  /** Closes a decision whose dialog may not have been erased yet. */
-  close(decision: Pending, answeredBy: string, optionId: string | null, now: number): void {
-    if (decision === this.#onScreen || decision.waiter) this.#lingering = { decision, until: now + LINGER_MS };
-    this.#remove(decision, answeredBy, optionId);
+  /** Notes an answer, and lets a waiting hook return with it. The decision stays for as long as its dialog does. */
+  answer(decision: Pending, answer: Answer): void {
+    const { waiter, dialog } = decision;
+    decision.answer = answer;
+    waiter?.(answer.optionId);
+    if (!dialog) this.#close(decision, answer.by, answer.at);
+    decision.waiter = null;
+  }
+
+  /** Whether a dialog is still up that was answered at or after this time. */
+  awaitsEffect(since: number): boolean {
+    return this.#pending.some(({ answer }) => answer !== undefined && answer.at >= since);
   }
 
   /** The agent is gone, and nothing it asked can be answered. */
   closeAll(): void {
     this.#lingering = null;
-    for (const decision of this.#pending) this.#remove(decision, 'nobody', null);
+    for (const decision of this.#pending) this.#remove(decision, 'nobody');
+  }
+
+  /** Closes a decision whose dialog may not have been erased yet. */
+  #close(decision: Pending, closedBy: string, now: number): void {
+    if (decision === this.#onScreen || decision.waiter) this.#lingering = { decision, until: now + LINGER_MS };
+    this.#remove(decision, closedBy);
   }
 
   #closeWhere(isOver: (decision: Pending) => boolean, now: number): void {
     for (const decision of this.#pending.filter(isOver)) {
-      this.close(decision, decision.dialog ? 'terminal' : 'agent', null, now);
+      this.#close(decision, decision.dialog ? 'terminal' : 'agent', now);
     }
   }
 
@@ -192,12 +214,13 @@ export class Decisions {
     return decision;
   }
 
-  #remove(decision: Pending, answeredBy: string, optionId: string | null): void {
+  #remove(decision: Pending, closedBy: string): void {
+    const { by = closedBy, optionId = null } = decision.answer ?? {};
     this.#pending = this.#pending.filter((other) => other !== decision);
     if (this.#onScreen === decision) this.#onScreen = null;
     if (decision.request) this.#settledCalls.set(decision.request.call, true);
-    decision.waiter?.(optionId);
-    this.#report({ kind: 'decision_closed', decision_id: decision.id, answered_by: answeredBy, option_id: optionId });
+    decision.waiter?.(null);
+    this.#report({ kind: 'decision_closed', decision_id: decision.id, answered_by: by, option_id: optionId });
   }
 }
 

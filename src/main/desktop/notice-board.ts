@@ -4,6 +4,7 @@ import { needsUser } from '../../shared/attention.ts';
 import type { RecordedEvent } from '../../shared/events.ts';
 import {
   decisionNotice,
+  holdupNotice,
   type Notice,
   programNotice,
   refusalNotice,
@@ -58,6 +59,7 @@ export class NoticeBoard {
     for (const decision of decisions) {
       if (decision.needs_user && !this.notices.has(decision.id)) this.#post(decisionNotice(subject.view, decision));
     }
+    this.#seeHoldup(subject.view);
     // The last sub-agent's result may start no further turn.
     const unfinished = this.#unfinished.get(id);
     if (unfinished && state.subagents === 0 && state.submit_ready) this.#finish(subject, unfinished);
@@ -104,6 +106,13 @@ export class NoticeBoard {
     this.#unfinished.delete(agent);
     this.#waiting.delete(agent);
     this.unread.delete(agent);
+  }
+
+  /** A user who is looking at the pane may well have opened that menu. */
+  #seeHoldup(view: AgentView): void {
+    const notice = holdupNotice(view, view.queue.needs_user ?? '');
+    if (!view.queue.needs_user) this.notices.delete(notice.cause);
+    else if (!this.notices.has(notice.cause) && !this.#watched.has(view.id)) this.#post(notice);
   }
 
   #finish({ view, lastMessage }: Subject, end: TurnEnd): void {

@@ -4,7 +4,7 @@ import type { Decision } from '../../shared/decisions.ts';
 import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
+import { describeFailedTurn, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
 export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
 
@@ -36,16 +36,20 @@ export function decisionNotice({ id, name }: AgentView, decision: Decision): Not
   return { topic: 'decision', agent: id, cause: decision.id, title: `${name} needs you`, body, decision: decision.id };
 }
 
+export function holdupNotice({ id, name }: AgentView, reason: string): Notice {
+  return { topic: 'decision', agent: id, cause: `${id} holdup`, title: `${name} needs you`, body: excerpt(reason) };
+}
+
 export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessage: string | null): Notice {
   const about = { agent: id, cause: `${id} turn` };
   if (end.result === 'success') {
     return { ...about, topic: 'finished', title: `${name} finished`, body: excerpt(lastMessage || cwd) };
   }
-  const body = excerpt(`The turn ended in an error${end.error_class ? `: ${end.error_class}` : ''}.`);
+  const body = excerpt(describeFailedTurn(end));
   return { ...about, topic: 'failed', title: `${name} failed`, body };
 }
 
-/** A decision has a notice of its own. */
+/** A decision has a notice of its own, and so has a pane that is held up. */
 export function taskNotice({ id, name }: AgentView, { state, status_reason }: EventOf<'task_changed'>): Notice | null {
   const about = { agent: id, cause: `${id} task` };
   if (state === 'completed') {
@@ -54,7 +58,8 @@ export function taskNotice({ id, name }: AgentView, { state, status_reason }: Ev
   if (state === 'failed') {
     return { ...about, topic: 'failed', title: `The task of ${name} failed`, body: 'The cause is under Tasks.' };
   }
-  if (state !== 'input_required' || status_reason?.reason === 'decision_required') return null;
+  if (state !== 'input_required' || ['decision_required', 'agent_held_up'].includes(status_reason?.reason ?? ''))
+    return null;
   const unsent = status_reason?.reason === 'submit_unconfirmed';
   const body = unsent ? 'Its prompt is not known to have arrived.' : 'Its turn ended without a report.';
   return { ...about, topic: 'finished', title: `The task of ${name} needs input`, body };

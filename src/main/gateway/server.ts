@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Services } from '../orchestration/services.ts';
+import { Arrivals } from './arrivals.ts';
 
 // An import would read every export, and the getter of `WebSocket` loads all of Node's fetch classes.
 const { createServer } = process.getBuiltinModule('node:http');
@@ -16,6 +17,7 @@ const KEEP_ALIVE_MS = 120_000;
 
 export interface Gateway {
   readonly url: string;
+  readonly arrivals: Arrivals;
   /**
    * Starts answering, and publishes gateway.json. The services come later than the port since they need its URL.
    * Returns the way to load the routes, which is otherwise left to the first request.
@@ -32,6 +34,7 @@ export async function listen(dataDir: string): Promise<Gateway> {
 
   return {
     url,
+    arrivals: new Arrivals(server),
     serve(services: Services): () => Promise<unknown> {
       const token = randomBytes(32).toString('hex');
       let listener: Promise<RequestListener> | undefined;

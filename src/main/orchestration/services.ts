@@ -8,6 +8,7 @@ import type { Git } from './git.ts';
 import type { Mail } from './mail/mail.ts';
 import type { MailNotifier } from './mail/notifier.ts';
 import type { Queues } from './queue/queues.ts';
+import type { Receipts } from './receipts.ts';
 import type { Recipes } from './recipes/recipes.ts';
 import type { Reminders } from './reminders/reminders.ts';
 import type { Tasks } from './tasks/tasks.ts';
@@ -21,6 +22,7 @@ export interface Services {
   readonly git: Git;
   readonly worktrees: Worktrees;
   readonly queues: Queues;
+  readonly receipts: Receipts;
   readonly recipes: Recipes;
   readonly tasks: Tasks;
   readonly reminders: Reminders;

@@ -5,8 +5,9 @@ import type { RecordedEvent } from '../../shared/events.ts';
 import { isOver, type RunView } from '../../shared/recipes.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentCondition, TurnOutcome } from '../../shared/waits.ts';
+import { describeFailedTurn, describeSubmission } from '../../shared/wording.ts';
+import type { Fate } from '../agents/history.ts';
 import type { Pane } from '../agents/pane.ts';
-import { PromptTurn } from './prompt-turn.ts';
 import type { Services } from './services.ts';
 
 type Sources = Pick<Services, 'agents' | 'events'>;
@@ -36,17 +37,33 @@ export function agentWhen(sources: Sources, pane: Pane, until: AgentCondition, l
   });
 }
 
-export function turnOf(sources: Sources, submissionId: string, left: AbortSignal): Promise<TurnOutcome> {
-  const { agents, events } = sources;
-  const own = events.since(0).find((event) => 'submission_id' in event && event.submission_id === submissionId);
-  if (!own) throw new Refusal('not_found', `There is no recent submission "${submissionId}".`);
-  const pane = agents.get(own.agent_id);
-  const turn = new PromptTurn(submissionId);
-  let heard: RecordedEvent | undefined;
-  return watch(sources, pane, left, () => {
-    for (heard of events.since(heard?.id ?? 0)) if (heard.agent_id === pane.id) turn.hear(heard);
-    return turn.outcome(pane);
+export async function turnOf(sources: Sources, submissionId: string, left: AbortSignal): Promise<TurnOutcome> {
+  const pane = sources.agents.list().find((candidate) => candidate.fateOf(submissionId));
+  if (!pane) throw new Refusal('not_found', `There is no recent submission "${submissionId}".`);
+  const {
+    state,
+    turnId: turn_id,
+    work,
+    agentHasGone,
+  } = await watch(sources, pane, left, () => {
+    const fate = pane.fateOf(submissionId);
+    if (!fate) throw new Refusal('not_found', `The submission "${submissionId}" is no longer recent.`);
+    if (sources.agents.find(pane.id) !== pane) return { ...fate, agentHasGone: true };
+    return isSettled(fate, pane) ? fate : null;
   });
+  const failed = (detail: string): TurnOutcome => ({ state: 'failed', turn_id, detail, reply: null });
+  if (work?.end && work.end.result !== 'success') return failed(describeFailedTurn(work.end));
+  if (!work && agentHasGone) return failed('The agent exited.');
+  if (state !== 'confirmed') return { state, turn_id, detail: describeSubmission(state, pane.name), reply: null };
+  return { state: 'completed', turn_id, detail: null, reply: (await work?.reply()) ?? null };
+}
+
+/** An unconfirmed submission may yet be confirmed, until its agent is at rest. */
+function isSettled({ state, work, agentHasGone }: Fate, pane: Pane): boolean {
+  if (work || agentHasGone) return true;
+  if (state !== 'unconfirmed') return state !== 'confirmed';
+  const { turn, stability, surface, subagents } = pane.state();
+  return turn.phase === 'ready' && stability.stable && surface.pending_input === 'no' && subagents === 0;
 }
 
 export async function endOfRun(recipes: Services['recipes'], id: string, left: AbortSignal): Promise<RunView> {

@@ -37,8 +37,26 @@ export function isRunning(pid: number, look: Look): boolean {
 
 /** The folder that `pid` works in; null once it has ended, and where there is no /proc. */
 export function folderOf(pid: number): string | null {
+  return linkOf(pid, 'cwd');
+}
+
+/** The process `pid` and its descendants, as far as their standard input is that terminal. None where there is no /proc. */
+export function readersOf(terminal: string, pid: number | null): number[] {
+  if (pid === null || linkOf(pid, 'fd/0') !== terminal) return [];
+  return [pid, ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
+}
+
+function childrenOf(pid: number): number[] {
   try {
-    return readlinkSync(`/proc/${pid}/cwd`);
+    return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
+  } catch {
+    return [];
+  }
+}
+
+function linkOf(pid: number, name: string): string | null {
+  try {
+    return readlinkSync(`/proc/${pid}/${name}`);
   } catch {
     return null;
   }

@@ -1,11 +1,12 @@
 /** A program on a pseudo-terminal. */
-import { writeSync } from 'node:fs';
+import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
 import { Foreground } from './foreground.ts';
-import { foregroundGroup, HAS_PROC, type Look } from './processes.ts';
+import { hasInput, isInLineMode } from './kernel.ts';
+import { foregroundGroup, HAS_PROC, isRunning, type Look, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
@@ -23,6 +24,8 @@ export interface Program {
 /** What node-pty has on POSIX beyond its published types. */
 interface PosixPty extends IPty {
   readonly fd: number;
+  /** The path of the program's end. */
+  readonly ptsName: string;
   readonly _socket: Readable;
 }
 
@@ -31,12 +34,14 @@ export class Pty {
   readonly #foreground = new Foreground({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
   readonly #exitReport = Promise.withResolvers<void>();
   #exited = false;
+  /** Reads a piece of the output that is waiting, and says whether there was any. */
+  readonly readNow: () => boolean;
 
   constructor(program: Program, on: { output(data: string): void; exit(code: number): void }) {
     const { command, ...options } = program;
     const [file = '', ...args] = command;
     this.#pty = spawn(file, args, { ...options, name: program.env.TERM }) as PosixPty;
-    readOutput(this.#pty.fd, this.#pty._socket, on.output);
+    this.readNow = readOutput(this.#pty.fd, this.#pty._socket, on.output);
     this.#pty.onExit(endOnCrash(this.pid));
     this.#pty.onExit(({ exitCode, signal }) => {
       this.#exited = true;
@@ -66,6 +71,32 @@ export class Pty {
   foregroundGroup(look: Look): number | null {
     if (this.#exited) return null;
     return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(look);
+  }
+
+  /** Whether input waits that the program has not read. Only the program's end of the terminal can tell. */
+  hasUnreadInput(): boolean {
+    if (this.#closed) return false;
+    let programEnd: number;
+    try {
+      programEnd = openSync(this.#pty.ptsName, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+    } catch {
+      // A program may claim its terminal for itself. The screen is then the only witness.
+      return false;
+    }
+    const unread = hasInput([programEnd]);
+    closeSync(programEnd);
+    return unread;
+  }
+
+  isInLineMode(): boolean {
+    return !this.#closed && isInLineMode(this.#pty.fd);
+  }
+
+  /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
+  watchReaders(): () => boolean {
+    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('glance'));
+    const tookLines = this.isInLineMode();
+    return () => readers.every((pid) => isRunning(pid, 'glance')) && (tookLines || !this.isInLineMode());
   }
 
   resize(cols: number, rows: number): void {

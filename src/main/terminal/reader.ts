@@ -13,8 +13,8 @@ const LAST_READS = 256;
 /** Shared by all terminals, since each read is decoded before the next is made. */
 const buffer = Buffer.alloc(4096);
 
-/** `stream` reads from `fd`, which must not block. */
-export function readOutput(fd: number, stream: Readable, output: (data: string) => void): void {
+/** `stream` reads from `fd`, which must not block. Gives a way to read one piece now, which says if there was any. */
+export function readOutput(fd: number, stream: Readable, output: (data: string) => void): () => boolean {
   const decoder = new StringDecoder('utf8');
 
   const readMore = (): boolean => {
@@ -38,6 +38,7 @@ export function readOutput(fd: number, stream: Readable, output: (data: string) 
     for (let reads = 0; reads < LAST_READS; reads++) if (!readMore()) break;
     return destroy(error);
   };
+  return readMore;
 }
 
 /** A terminal that is empty or closed gives an error. Its closing is left for the stream to find. */

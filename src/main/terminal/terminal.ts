@@ -71,6 +71,23 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#unreadSince === null;
   }
 
+  /** The same, with nothing waiting in the kernel either. Whatever is waiting there is read. */
+  isCurrent(): boolean {
+    return this.settled && !this.#pty?.readNow();
+  }
+
+  hasReadInput(): boolean {
+    return !this.#pty?.hasUnreadInput();
+  }
+
+  isInLineMode(): boolean {
+    return this.#pty?.isInLineMode() ?? false;
+  }
+
+  watchReaders(): () => boolean {
+    return this.#pty?.watchReaders() ?? ((): boolean => false);
+  }
+
   foregroundGroup(look: Look = 'exact'): number | null {
     return this.#pty?.foregroundGroup(look) ?? null;
   }

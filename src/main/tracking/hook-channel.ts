@@ -1,11 +1,14 @@
 /** Whether an agent's hooks can be believed, and why not. */
 import type { AgentEvent } from '../../shared/events.ts';
+import { Recent } from '../../shared/recent.ts';
 import type { HookChannelState } from '../../shared/state.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Reading } from '../providers/reading.ts';
 
 export class HookChannel {
   readonly #report: (event: AgentEvent) => void;
+  /** Conversations that another has replaced, as after `/clear`. Their hooks can still be on their way. */
+  readonly #replaced = new Recent<string, true>(64);
   state: HookChannelState = 'unavailable';
   detail: string | null = null;
   /** The agent's own id for its conversation. */
@@ -24,6 +27,10 @@ export class HookChannel {
   /** No session is known to run, and nothing is known to keep its hooks from being heard. */
   get awaited(): boolean {
     return ['unavailable', 'untrusted_workspace', 'stopped'].includes(this.state);
+  }
+
+  wasReplaced(session: string | null): boolean {
+    return session !== null && this.#replaced.has(session);
   }
 
   hear(event: HookEvent): void {
@@ -59,9 +66,12 @@ export class HookChannel {
 
   #follow(event: HookEvent): void {
     const begun = event.kind === 'prompt_submitted' || (event.kind === 'session_started' && event.resumed);
-    // Any other hook may be a straggler from the conversation before.
     if (begun) this.conversation = event.session;
     else if (event.kind === 'session_started' && event.session !== this.conversation) this.conversation = null;
+    // Any other hook may be a straggler from the conversation before.
+    if (this.session !== null && !begun && event.kind !== 'session_started' && event.kind !== 'turn_started') return;
+    if (this.session !== null) this.#replaced.set(this.session, true);
+    this.#replaced.delete(event.session ?? '');
     this.session = event.session;
   }
 }

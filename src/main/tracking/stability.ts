@@ -1,8 +1,6 @@
 /** How long the screen has held still. That says nothing about whether the agent is busy. */
 import type { Reading } from '../providers/reading.ts';
-
-/** A hook has said that the turn is over, so the screen only needs to catch up. */
-const WINDOW_AFTER_HOOK_MS = 300;
+import { CLAIMED_REST_MS } from './turns.ts';
 
 export class Stability {
   #meaning = '';
@@ -21,7 +19,7 @@ export class Stability {
   }
 
   get stableAt(): number {
-    return this.since + (this.#turnEndedByHook ? WINDOW_AFTER_HOOK_MS : this.#windowMs());
+    return this.since + (this.#turnEndedByHook ? CLAIMED_REST_MS : this.#windowMs());
   }
 
   /** `paint` is all the text on screen. */
@@ -31,6 +29,11 @@ export class Stability {
     if (meaning !== this.#meaning || paint !== this.#paint) this.frozenSince = now;
     this.#meaning = meaning;
     this.#paint = paint;
+  }
+
+  /** A stop hook's claim has been borne out, and the screen has been at rest for it. */
+  trustRest(): void {
+    this.#turnEndedByHook = true;
   }
 
   /** Something happened that the screen has yet to show. */

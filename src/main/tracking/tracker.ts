@@ -4,6 +4,8 @@ import { Recent } from '../../shared/recent.ts';
 import type { TrackedState, Tristate, TurnPhase } from '../../shared/state.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import { type Reading, UNRECOGNISED } from '../providers/reading.ts';
+import { Bindings } from './bindings.ts';
+import { Calls } from './calls.ts';
 import { HookChannel } from './hook-channel.ts';
 import { Stability } from './stability.ts';
 import { Turns } from './turns.ts';
@@ -20,21 +22,25 @@ const DEQUEUED_MS = 3000;
 /** An admitted prompt counts as what it is about to become, until the agent shows what became of it. */
 interface Expectation {
   readonly of: 'turn' | 'pending_input';
-  /** For a command, which may start no turn: the transcript that its result will change. */
-  readonly transcript: string | null;
+  /** A command may start no turn, and only change the transcript. */
+  readonly isCommand: boolean;
+  /** The transcript at the prompt's Enter. */
+  readonly transcript: string;
   until: number;
 }
 
 export class Tracker {
   readonly channel: HookChannel;
   readonly turns: Turns;
+  readonly calls = new Calls();
+  readonly bindings: Bindings;
   readonly #stability: Stability;
   readonly #subagents = new Recent<string, true>(256);
   #backgroundTasks = false;
   #expectation: Expectation | null = null;
   #deciding = false;
-  /** The latest reading is the one in which the agent's queue emptied. */
-  #dequeued = false;
+  /** How many prompts were in the agent's queue when it was last in view. */
+  #queued = 0;
   reading: Reading = UNRECOGNISED;
   /** The agent's last words of its last turn, where a hook gave them. */
   message: string | null = null;
@@ -42,36 +48,45 @@ export class Tracker {
   constructor(report: (event: AgentEvent) => void, now: number, stabilityMs: () => number) {
     this.channel = new HookChannel(report);
     this.#stability = new Stability(now, stabilityMs);
+    this.bindings = new Bindings(report);
     this.turns = new Turns({
-      started: (source, at) => {
+      subagents: () => this.#subagents.size,
+      started: (turn_id, source, at) => {
         this.#expectation = null;
         this.#stability.restart(at);
-        report({ kind: 'turn_started', source });
+        this.bindings.note(this.turns.count, { id: turn_id, closing: null });
+        report({ kind: 'turn_started', turn_id, source });
       },
-      ended: (end, unheard, at) => {
-        if (end.source !== 'hook') this.message = null;
-        if (end.source === 'hook') this.#stability.restart(at, { turnEndedByHook: true });
-        if (this.#dequeued) this.#expectation ??= { of: 'turn', transcript: null, until: at + DEQUEUED_MS };
+      ended: (turn_id, { end, message, subagents }, unheard, at) => {
+        this.message = message;
+        this.calls.endAllOf(null);
+        if (end.source === 'hook' && end.result === 'success') this.#stability.trustRest();
+        else if (end.source === 'hook') this.#stability.restart(at, { turnEndedByHook: true });
         if (unheard) this.channel.missedTurn();
-        report({ kind: 'turn_ended', ...end, work: this.#work(), subagents: this.#subagents.size });
+        this.bindings.note(this.turns.count, { id: turn_id, closing: { end, subagents } });
+        report({ kind: 'turn_ended', turn_id, ...end, work: this.#work(), subagents });
       },
     });
   }
 
+  /** Holding the agent's pre-tool hooks holds its tools' dialogs back. */
+  get fenced(): boolean {
+    return this.channel.active && !this.calls.bypassed;
+  }
+
   observe(reading: Reading, paint: string, now: number): void {
-    const atRest = reading.activity === 'idle' && reading.pendingInput === 'no' && reading.composer?.text === '';
-    this.#dequeued = atRest && this.reading.pendingInput === 'yes';
     this.reading = reading;
     this.#stability.observe(reading, paint, now);
     this.channel.observe(reading);
-    const { transcript = null, until = Infinity } = this.#expectation ?? {};
-    const hasResult = transcript !== null && reading.composer !== null && reading.transcript !== transcript;
-    if (hasResult) this.endExpectation(Math.min(until, now + COMMAND_TAIL_MS));
-    if (this.#expectation?.of === 'pending_input' && reading.pendingInput === 'yes') this.#expectation = null;
+    this.calls.observe(reading);
+    this.#observeQueue(reading, now);
+    this.#observeExpected(reading, now);
   }
 
   hear(event: HookEvent, now: number): void {
     this.channel.hear(event);
+    const isStraggler = this.channel.wasReplaced(event.session) && event.session !== this.turns.session;
+    if (isStraggler && event.kind === 'turn_ended') return;
     switch (event.kind) {
       case 'subagent_started':
         this.#subagents.set(event.subagent ?? '', true);
@@ -82,7 +97,6 @@ export class Tracker {
         break;
       case 'turn_ended':
         if (event.subagent !== null) break;
-        this.message = event.message;
         this.#backgroundTasks = event.background ?? false;
         if (event.background === false) this.#subagents.clear();
         break;
@@ -96,6 +110,9 @@ export class Tracker {
         break;
     }
     this.turns.hear(event, this.reading, now);
+    this.calls.hear(event);
+    // A call whose hook outlived its turn will never draw a dialog.
+    if (this.turns.open === null) this.calls.endAllOf(null);
   }
 
   /** A key went in, and the screen has yet to show its effect. */
@@ -104,8 +121,13 @@ export class Tracker {
   }
 
   expect(what: Expectation['of'] | 'command'): void {
-    const [of, transcript] = what === 'command' ? (['turn', this.reading.transcript] as const) : [what, null];
-    this.#expectation = { of, transcript, until: Infinity };
+    const isCommand = what === 'command';
+    this.#expectation = {
+      of: isCommand ? 'turn' : what,
+      isCommand,
+      transcript: this.reading.transcript,
+      until: Infinity,
+    };
   }
 
   endExpectation(at: number): void {
@@ -120,6 +142,13 @@ export class Tracker {
     else this.turns.observe(this.reading, { trusted: this.channel.active, deciding }, now);
   }
 
+  /** Tells of the submissions whose work is over. It comes after they have been bound. */
+  finishWork(now: number): void {
+    const resting = this.#posture(now >= this.#recoversAt) === 'ready' && this.turns.open === null;
+    const due = this.#expectation !== null || this.reading.pendingInput !== 'no' || this.#subagents.size > 0;
+    this.bindings.advance(resting && !due && now >= this.#stability.stableAt);
+  }
+
   /** The program is gone, whatever its last screen says. */
   end(hadHooks: boolean, now: number): void {
     this.reading = { ...UNRECOGNISED, rule: 'exited' };
@@ -127,7 +156,9 @@ export class Tracker {
     this.#deciding = false;
     this.#backgroundTasks = false;
     this.#subagents.clear();
+    this.calls.clear();
     this.turns.drop(this.reading, now);
+    this.bindings.advance(false);
     if (hadHooks) this.channel.become('stopped', 'The agent has exited.');
   }
 
@@ -143,7 +174,7 @@ export class Tracker {
     const posture = this.#posture(recovered);
     const hookPhase = this.#hookPhase();
     return {
-      turn: { phase: posture !== 'blocked' && this.#heldOpen ? 'active' : posture },
+      turn: { phase: posture !== 'blocked' && this.#heldOpen ? 'active' : posture, id: this.turns.open },
       surface: {
         accepting_input: acceptingInput(reading),
         editing_input: reading.composer ? yesIf(reading.composer.text !== '') : 'unknown',
@@ -164,8 +195,30 @@ export class Tracker {
         activity: reading.activity,
         hook_turn_phase: hookPhase,
         recovered,
+        fenced: this.fenced,
       },
     };
+  }
+
+  #observeQueue(reading: Reading, now: number): void {
+    if (reading.pendingInput === 'unknown' || reading.activity === 'blocked') return;
+    const before = this.#queued;
+    this.#queued = Math.max(reading.queued.length, Number(reading.pendingInput === 'yes'));
+    if (this.#queued >= before) return;
+    const { open } = this.turns;
+    this.turns.dequeued(reading, now);
+    if (open === this.turns.open || reading.activity !== 'idle' || reading.composer?.text !== '') return;
+    this.#expectation ??= { of: 'turn', isCommand: false, transcript: reading.transcript, until: now + DEQUEUED_MS };
+  }
+
+  #observeExpected(reading: Reading, now: number): void {
+    if (!this.#expectation) return;
+    const { of, isCommand, transcript, until } = this.#expectation;
+    const hasResult = reading.composer !== null && reading.transcript !== transcript;
+    if (hasResult && isCommand) this.endExpectation(Math.min(until, now + COMMAND_TAIL_MS));
+    if (of === 'pending_input' && reading.pendingInput === 'yes') this.#expectation = null;
+    const refused = hasResult && reading.ending?.errorClass === 'prompt_refused' ? reading.ending : null;
+    if (refused && of === 'turn' && this.turns.open === null) this.turns.refusedUnheard(refused, reading, now);
   }
 
   get #heldOpen(): boolean {

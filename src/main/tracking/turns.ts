@@ -1,43 +1,76 @@
-/** When turns begin and how they end. One that a hook opened ends by a hook or by positive evidence, never by silence. */
+/** When turns begin and how they end. One that a hook opened ends by positive evidence, never by silence. */
+import { newId } from '../../shared/ids.ts';
 import { Recent } from '../../shared/recent.ts';
 import type { TrackedState } from '../../shared/state.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
-import type { Reading } from '../providers/reading.ts';
+import type { Ending, Reading } from '../providers/reading.ts';
 
 /** Status signals flicker between phases and between queued turns. */
 const REST_MS = 500;
+/** A stop hook has said that the turn is over, so a shorter rest bears it out. */
+export const CLAIMED_REST_MS = 300;
 /** The screen trails the hooks: work that it shows this soon after a hook belongs to that hook. */
 const LAG_MS = 500;
+/** What a refusing hook says goes into events and notifications. */
+const LONGEST_DETAIL = 1000;
 
 export type TurnEnd = TrackedState['last_turn'];
 export const NO_RESULT: TurnEnd = { result: 'none', source: 'none', error_class: null };
+export const CUT_SHORT: TurnEnd = { result: 'interrupted', source: 'restart', error_class: null };
+
+/** How a turn ended, and what the agent said last in it, where a hook told. */
+export interface Closing {
+  readonly end: TurnEnd;
+  readonly message: string | null;
+  /** How many sub-agents were running when the agent stopped. */
+  readonly subagents: number;
+}
+
+/** A stop hook's word that the turn is over. Another hook can still send the agent back to work. */
+interface Claim extends Closing {
+  /** The same hook ends a failed turn, so an error on screen overrules it. */
+  readonly mayHaveFailed: boolean;
+}
 
 interface Turn {
-  /** The agent's own id for it. */
-  id: string | null;
+  readonly id: string;
+  /** The agent's own ids for the turn and for its conversation. */
+  theirId: string | null;
+  session: string | null;
   /** A hook said that it is running. */
   hooked: boolean;
   /** Hooks account for it in some way, so it is no sign that they have failed. */
   accountedFor: boolean;
-  /** The transcript at its start, for as long as that closes with the ending of the turn before. */
-  inherited: string | null;
+  /** The turn before may have left an error or "interrupted" row. Until the transcript differs from this, it is that one. */
+  oldEnding: string | null;
   signalledWork: boolean;
-  hookCancelled: boolean;
+  /** Something happened that ends a turn with no stop hook: a cancelled permission hook, or our interrupt key. */
+  stoppedBy: 'cancelled_hook' | 'screen' | null;
   /** The latest ending that was put down to a sub-agent. Where hooks name no agent, it may have been this turn's. */
   strayEnd: TurnEnd | null;
-  /** What a hook that cannot tell a failure said of its end. It stands once the screen has had its say. */
-  claimedEnd: TurnEnd | null;
-  restingSince: number | null;
+  claim: Claim | null;
+  /** When it ends, if the agent rests until then. */
+  endsAt: number;
 }
 
 export interface TurnListener {
-  started(source: 'hook' | 'screen', now: number): void;
-  ended(end: TurnEnd, unheard: boolean, now: number): void;
+  started(id: string, source: 'hook' | 'screen', now: number): void;
+  /** `unheard` is set for a turn that no hook spoke of. */
+  ended(id: string, closing: Closing, unheard: boolean, now: number): void;
+  subagents(): number;
+}
+
+export interface Circumstances {
+  /** The hook channel is active. */
+  readonly trusted: boolean;
+  /** A decision is pending. */
+  readonly deciding: boolean;
 }
 
 export class Turns {
   readonly #listener: TurnListener;
-  readonly #endedIds = new Recent<string, TurnEnd['source']>(64);
+  /** By the agent's own ids. */
+  readonly #ended = new Recent<string, TurnEnd>(64);
   #turn: Turn | null = null;
   /** What work on screen would be, with no turn open: the last turn's tail, a new turn, or a queued prompt's turn. */
   #next: 'tail' | 'new' | 'queued' = 'tail';
@@ -53,12 +86,27 @@ export class Turns {
     this.#listener = listener;
   }
 
+  /** The id of the turn that runs now. */
+  get open(): string | null {
+    return this.#turn?.id ?? null;
+  }
+
+  /** The number, counted from 1, of the turn that runs now or else of the next. */
+  get openOrNext(): number {
+    return this.#turn ? this.count : this.count + 1;
+  }
+
+  /** The agent's conversation that the open turn is part of. */
+  get session(): string | null {
+    return this.#turn?.session ?? null;
+  }
+
   get hooked(): boolean {
     return this.#turn?.hooked ?? false;
   }
 
   get nextDeadline(): number {
-    return (this.#turn?.restingSince ?? Infinity) + REST_MS;
+    return this.#turn?.endsAt ?? Infinity;
   }
 
   hear(event: HookEvent, reading: Reading, now: number): void {
@@ -73,89 +121,128 @@ export class Turns {
     switch (event.kind) {
       case 'prompt_submitted':
         this.#sideQuestion = !this.#turn && this.#next !== 'queued' && reading.composer?.route === 'elsewhere';
-        if (!this.#sideQuestion) this.#hearWork(event.turn, reading, now);
+        if (!this.#sideQuestion) this.#hearPrompt(event, reading, now);
         break;
       case 'turn_started':
-        this.#hearWork(event.turn, reading, now);
+        this.#hearPrompt(event, reading, now);
         break;
       case 'call_starting':
-        // A call's hook may still have been on its way when its turn was cut short.
-        if (this.#turn || reading.activity !== 'idle' || !reading.ending) this.#hearWork(event.turn, reading, now);
+        this.#hearCall(event, reading, now);
         break;
-      case 'turn_ended': {
-        const end = { result: event.result, source: 'hook', error_class: event.errorClass } as const;
-        if (!event.mayHaveFailed) this.#hearEnd(event.turn, end, reading, now);
-        else if (this.#turn) this.#turn.claimedEnd = end;
+      case 'turn_ended':
+        this.#hearEnd(event, reading, now);
         break;
-      }
     }
   }
 
-  /** The agent cancelled a waiting permission hook, which is all that some say of a denial. */
-  hookCancelled(): void {
-    if (this.#turn) this.#turn.hookCancelled = true;
+  /** If the agent now comes to rest with no stop hook, the turn was interrupted, and this is the evidence. */
+  stoppedBy(source: NonNullable<Turn['stoppedBy']>): void {
+    if (this.#turn) this.#turn.stoppedBy = source;
   }
 
-  /** `trusted` is whether the hook channel is active, and `deciding` whether a decision is pending. */
-  observe(reading: Reading, { trusted, deciding }: { trusted: boolean; deciding: boolean }, now: number): void {
+  /** A prompt has left the agent's own queue. After a stop hook, it starts the next turn with no rest between. */
+  dequeued(reading: Reading, now: number): void {
+    if (!this.#turn?.claim) return;
+    this.#end(this.#turn.claim, reading, now);
+    this.#next = 'queued';
+  }
+
+  /** A hook of the user's refused a prompt before any hook of ours had heard of it. */
+  refusedUnheard(ending: Ending, reading: Reading, now: number): void {
+    this.#begin('screen', reading, now).accountedFor = true;
+    this.#end(this.#closing(shownEnd(ending)), reading, now);
+  }
+
+  observe(reading: Reading, circumstances: Circumstances, now: number): void {
     const turn = this.#turn ?? this.#notice(reading, now);
     if (!turn) return;
     if (reading.signal === 'working') turn.signalledWork = true;
-    if (reading.composer && reading.transcript !== turn.inherited) turn.inherited = null;
+    if (reading.composer && reading.transcript !== turn.oldEnding) turn.oldEnding = null;
 
-    const idle = reading.activity === 'idle' && !deciding;
-    if ((idle || turn.claimedEnd) && reading.ending && turn.inherited === null) {
-      this.#end(
-        { result: reading.ending.result, source: 'screen', error_class: reading.ending.errorClass },
-        reading,
-        now,
-      );
+    const idle = reading.activity === 'idle' && !circumstances.deciding;
+    const screenDecides = turn.claim ? turn.claim.mayHaveFailed : idle;
+    if (screenDecides && reading.ending && turn.oldEnding === null) {
+      this.#end(this.#closing(shownEnd(reading.ending)), reading, now);
       return;
     }
-    if (idle && turn.claimedEnd) {
-      this.#end(turn.claimedEnd, reading, now);
-      return;
-    }
-    // Behind a menu or a dialog the screen has no say, so a claimed end stands after the same wait as any other.
-    const unopposed = reading.activity === 'working' ? null : turn.claimedEnd;
-    const end = idle ? endAfterRest(turn, reading, trusted) : unopposed;
-    turn.restingSince = end ? (turn.restingSince ?? now) : null;
-    if (end && now >= this.nextDeadline) this.#end(end, reading, now);
+    const rest = this.#restOf(turn, reading, circumstances);
+    turn.endsAt = rest ? Math.min(turn.endsAt, now + rest.ms) : Infinity;
+    if (rest && now >= turn.endsAt) this.#end(rest.closing, reading, now);
   }
 
-  /** Gives up on the open turn, with no claim about how it went. */
+  /** Gives up on the open turn. Unless a stop hook has spoken, nothing is known of how it went. */
   drop(reading: Reading, now: number): void {
     if (!this.#turn) return;
     this.#turn.accountedFor = true;
-    this.#end(NO_RESULT, reading, now);
+    this.#end(this.#turn.claim ?? this.#closing(NO_RESULT), reading, now);
   }
 
-  #hearWork(id: string | null, reading: Reading, now: number): void {
-    if (id !== null && this.#endedIds.get(id) === 'hook') return;
-    // A queued prompt can follow with no moment of rest on screen.
-    if (this.#turn?.claimedEnd) this.#end(this.#turn.claimedEnd, reading, now);
+  /** How the turn ends if the screen stays as it is, and after how long. Null if this screen proves nothing. */
+  #restOf(turn: Turn, reading: Reading, { trusted, deciding }: Circumstances): { closing: Closing; ms: number } | null {
+    const idle = reading.activity === 'idle' && !deciding;
+    if (turn.claim && idle) return { closing: turn.claim, ms: CLAIMED_REST_MS };
+    // Behind a menu or a dialog, only the status signal can show that the agent works on.
+    const works = reading.activity === 'working' || reading.signal === 'working';
+    if (turn.claim) return works ? null : { closing: turn.claim, ms: REST_MS };
+    const end = idle ? endWithoutStopHook(turn, reading, trusted) : null;
+    return end && { closing: this.#closing(end), ms: REST_MS };
+  }
+
+  #hearPrompt(event: HookEvent, reading: Reading, now: number): void {
+    if (event.turn !== null && this.#ended.get(event.turn)?.source === 'hook') return;
+    // A prompt that names the running turn has only joined its queue.
+    const joins = event.turn !== null && event.turn === this.#turn?.theirId;
+    if (this.#turn?.claim && !joins) this.#end(this.#turn.claim, reading, now);
+    this.#hearWork(event, reading, now);
+  }
+
+  #hearCall(event: HookEvent, reading: Reading, now: number): void {
+    // A call's hook may still have been on its way when its turn was cut short.
+    const ended = event.turn === null ? undefined : this.#ended.get(event.turn);
+    if (ended?.source === 'hook' && ended.result !== 'success') return;
+    if (!this.#turn && reading.activity === 'idle' && reading.ending) return;
+    this.#endIfOvertaken(event, reading, now);
+    const turn = this.#hearWork(event, reading, now);
+    turn.claim = null;
+    turn.endsAt = Infinity;
+  }
+
+  #hearWork(event: HookEvent, reading: Reading, now: number): Turn {
     const turn = this.#turn ?? this.#begin('hook', reading, now);
-    turn.id = id ?? turn.id;
+    turn.theirId = event.turn ?? turn.theirId;
+    turn.session = event.session ?? turn.session;
     turn.hooked = true;
-    turn.hookCancelled = false;
+    turn.stoppedBy = null;
+    return turn;
   }
 
-  #hearEnd(id: string | null, end: TurnEnd, reading: Reading, now: number): void {
+  #hearEnd(event: HookEvent & { kind: 'turn_ended' }, reading: Reading, now: number): void {
     if (this.#sideQuestion) {
       this.#sideQuestion = false;
       return;
     }
-    const endedBy = id === null ? undefined : this.#endedIds.get(id);
-    const late = endedBy !== undefined && this.#turn?.id !== id && (this.#turn === null || this.#turn.id !== null);
-    const repeated = id === null && this.#turn === null && this.last.source !== 'none' && this.#next !== 'queued';
-    if (late || repeated) {
+    const { turn: id, result, errorClass, message, mayHaveFailed = false } = event;
+    const end = withWords({ result, source: 'hook', error_class: errorClass }, message);
+    const earlier = id === null ? undefined : this.#ended.get(id);
+    const late = earlier !== undefined && this.#turn?.theirId !== id && this.#turn?.theirId !== null;
+    const repeated = id === null && !this.#turn && this.count > 0 && this.last.source !== 'none';
+    if (late || (repeated && this.#next !== 'queued')) {
       // The hook knows better than the screen did how the turn ended, but the turn does not end twice.
-      if (!this.#turn && endedBy !== 'hook') this.last = end;
+      if (!this.#turn && earlier?.source !== 'hook' && !mayHaveFailed) this.last = end;
       return;
     }
-    const turn = this.#turn ?? this.#begin('hook', reading, now);
-    turn.id = id ?? turn.id;
-    this.#end(end, reading, now);
+    this.#endIfOvertaken(event, reading, now);
+    const turn = this.#hearWork(event, reading, now);
+    const closing = { ...this.#closing(end), message };
+    turn.claim = { ...closing, mayHaveFailed };
+    turn.endsAt = Infinity;
+    if (result !== 'success') this.#end(closing, reading, now);
+  }
+
+  /** A hook of another turn shows that a claim was true. */
+  #endIfOvertaken({ turn: id }: HookEvent, reading: Reading, now: number): void {
+    const { claim, theirId } = this.#turn ?? {};
+    if (claim && id !== null && theirId !== null && id !== theirId) this.#end(claim, reading, now);
   }
 
   #notice(reading: Reading, now: number): Turn | null {
@@ -166,39 +253,55 @@ export class Turns {
   }
 
   #begin(source: 'hook' | 'screen', reading: Reading, now: number): Turn {
-    this.#turn = {
-      id: null,
+    const turn: Turn = {
+      id: newId('turn'),
+      theirId: null,
+      session: null,
       hooked: false,
       accountedFor: source === 'hook' || this.#next === 'queued' || now - this.#heardAt < 2 * LAG_MS,
-      inherited: reading.ending && reading.transcript,
+      oldEnding: reading.ending && reading.transcript,
       signalledWork: false,
-      hookCancelled: false,
+      stoppedBy: null,
       strayEnd: null,
-      claimedEnd: null,
-      restingSince: null,
+      claim: null,
+      endsAt: Infinity,
     };
+    this.#turn = turn;
     this.#sideQuestion = false;
     this.count++;
-    this.#listener.started(source, now);
-    return this.#turn;
+    this.#listener.started(turn.id, source, now);
+    return turn;
   }
 
-  #end(end: TurnEnd, reading: Reading, now: number): void {
+  #closing(end: TurnEnd): Closing {
+    return { end, message: null, subagents: this.#listener.subagents() };
+  }
+
+  #end(closing: Closing, reading: Reading, now: number): void {
     const turn = this.#turn;
+    if (!turn) return;
     this.#turn = null;
     this.#next = reading.pendingInput === 'yes' ? 'queued' : reading.activity === 'idle' ? 'new' : 'tail';
-    this.last = end;
+    this.last = closing.end;
     this.endedAt = now;
-    if (turn?.id) this.#endedIds.set(turn.id, end.source);
-    this.#listener.ended(end, turn?.accountedFor === false, now);
+    if (turn.theirId) this.#ended.set(turn.theirId, closing.end);
+    this.#listener.ended(turn.id, closing, !turn.accountedFor, now);
   }
 }
 
+function shownEnd({ result, errorClass, words }: Ending): TurnEnd {
+  return withWords({ result, source: 'screen', error_class: errorClass }, words);
+}
+
+function withWords(end: TurnEnd, words: string | null | undefined): TurnEnd {
+  return end.error_class === 'prompt_refused' && words ? { ...end, detail: words.slice(0, LONGEST_DETAIL) } : end;
+}
+
 /** How a turn will have ended if the screen stays idle; null if an idle screen proves nothing. */
-function endAfterRest(turn: Turn, reading: Reading, trusted: boolean): TurnEnd | null {
-  if (!turn.hooked || !trusted) return { result: 'success', source: 'screen', error_class: null };
+function endWithoutStopHook(turn: Turn, reading: Reading, trusted: boolean): TurnEnd | null {
   // Working hooks report every turn that finishes, so one that stops without a word was cut short.
-  if (turn.hookCancelled) return { result: 'interrupted', source: 'cancelled_hook', error_class: null };
+  if (turn.stoppedBy) return { result: 'interrupted', source: turn.stoppedBy, error_class: null };
+  if (!turn.hooked || !trusted) return { result: 'success', source: 'screen', error_class: null };
   if (turn.signalledWork && reading.signal === 'idle')
     return turn.strayEnd ?? { result: 'interrupted', source: 'status', error_class: null };
   return null;

@@ -12,7 +12,7 @@ import { RowButton } from './row-button.tsx';
 import { describeEntry } from './wording.ts';
 
 export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
-  const { paused, waiting_for, entries } = agent.queue;
+  const { paused, waiting_for, needs_user, entries } = agent.queue;
   const waiting = entries.filter(({ state }) => state === 'accepted');
   const target = { agent: agent.id };
   // Kept here and not in its row: the entry may be sent meanwhile, and the user's changes must outlast it.
@@ -27,10 +27,10 @@ export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
   return (
     <>
       <div className="agenda-state" data-held={queueIsHeld(agent)}>
-        <p role="status">{paused ?? waiting_for ?? 'Prompts go one per turn, in order.'}</p>
+        <p role="status">{needs_user ?? paused ?? waiting_for ?? 'Prompts go one per turn, in order.'}</p>
         <button
           type="button"
-          className={queueIsHeld(agent) ? 'button attention' : 'button'}
+          className={queueIsHeld(agent) && paused !== null ? 'button attention' : 'button'}
           onClick={() => act('queue.pause', { ...target, paused: paused === null })}
         >
           {paused === null ? 'Pause queue' : 'Resume queue'}

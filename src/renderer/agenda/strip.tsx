@@ -4,10 +4,10 @@ import type { AgentView } from '../../shared/agents.ts';
 import { queueIsHeld } from '../../shared/attention.ts';
 import { openAgenda } from './open.ts';
 
-/** One line over the terminal's corner, while something waits or the queue is paused. */
+/** One line over the terminal's corner, while something waits or is held up. */
 export function QueueStrip({ agent }: { agent: AgentView }): ReactNode {
-  const { depth, paused, waiting_for } = agent.queue;
-  if (depth === 0 && paused === null) return null;
+  const { depth, paused, waiting_for, needs_user } = agent.queue;
+  if (depth === 0 && paused === null && needs_user === null) return null;
   return (
     <button
       type="button"
@@ -15,9 +15,9 @@ export function QueueStrip({ agent }: { agent: AgentView }): ReactNode {
       data-held={queueIsHeld(agent)}
       onClick={() => openAgenda(agent.id, 'Queue')}
     >
-      {paused === null ? <ListOrdered /> : <CirclePause />}
-      <strong>{depth || 'Nothing'} queued</strong>
-      <span>{paused ?? waiting_for}</span>
+      {(needs_user ?? paused) === null ? <ListOrdered /> : <CirclePause />}
+      <strong>{depth === 0 && needs_user ? 'Waiting for you' : `${depth || 'Nothing'} queued`}</strong>
+      <span>{needs_user ?? paused ?? waiting_for}</span>
     </button>
   );
 }

@@ -17,6 +17,7 @@ const WITNESSES = {
   status: 'seen in the status signal',
   cancelled_hook: 'seen from a cancelled hook',
   process: 'by its process',
+  restart: 'when the agent was stopped',
   none: 'with no result',
 };
 const ASKS = {
@@ -61,7 +62,11 @@ export function describeEvent(event: AgentEvent): Description {
     case 'turn_started':
       return { text: `Turn started, ${WITNESSES[event.source]}` };
     case 'turn_ended':
-      return { text: `Turn ${describeTurn(event)}`, tone: event.result === 'known_failure' ? 'trouble' : undefined };
+      return {
+        text: `Turn ${describeTurn(event)}`,
+        note: event.detail,
+        tone: event.result === 'known_failure' ? 'trouble' : undefined,
+      };
     case 'hook_channel_changed':
       return { text: `Hook channel: ${spaced(event.state)}`, note: event.detail };
     case 'decision_opened':
@@ -84,6 +89,10 @@ export function describeEvent(event: AgentEvent): Description {
       };
     case 'submission_changed':
       return { ...SUBMISSIONS[event.state], note: event.reason && `Because ${STOPPED_BECAUSE[event.reason]}` };
+    case 'submission_bound':
+      return { text: 'A turn took the prompt up' };
+    case 'submission_finished':
+      return { text: 'The work on the prompt is over' };
     case 'reminder_due':
       return { text: 'A reminder joined the queue' };
     case 'mail_sent':

@@ -3,6 +3,7 @@ import {
   CircleDashed,
   CircleHelp,
   CirclePause,
+  CircleSlash,
   CircleX,
   Ellipsis,
   Hand,
@@ -28,6 +29,7 @@ const LOOKS: Record<Status, Look> = {
   draft: { word: 'Draft', Shape: Pencil },
   settling: { word: 'Settling', Shape: CircleDashed },
   failed: { word: 'Turn failed', Shape: CircleX, tone: 'bad' },
+  cut_short: { word: 'Cut short', Shape: CircleSlash, tone: 'bad' },
   ready: { word: 'Ready', Shape: Circle, tone: 'ready' },
 };
 

@@ -14,6 +14,7 @@ const agent = ({ phase = 'ready', stable = true, hooks = 'active', ...rest }) =>
     last_turn: { result: 'none' },
     observation_channels: [{ state: hooks, detail: null }],
     parked_submission: null,
+    diagnostics: { fenced: hooks === 'active' },
   },
   ...rest,
 });

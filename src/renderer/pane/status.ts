@@ -15,6 +15,7 @@ export type Status =
   | 'draft'
   | 'settling'
   | 'failed'
+  | 'cut_short'
   | 'ready';
 
 export function statusOf(agent: AgentView): Status {
@@ -22,6 +23,7 @@ export function statusOf(agent: AgentView): Status {
   if (exit_code !== null) return 'exited';
   if (decisions.some(({ needs_user }) => needs_user)) return 'needs_you';
   if (state.parked_submission) return 'parked';
+  if (agent.queue.needs_user && agent.queue.paused === null) return 'needs_you';
   if (!is_agent) return 'shell';
   if (state.turn.phase === 'active') return 'working';
   if (state.turn.phase === 'blocked') return 'waiting';
@@ -30,6 +32,7 @@ export function statusOf(agent: AgentView): Status {
   // A screen that moves is no proof of work.
   if (!state.stability.stable) return 'settling';
   if (state.turn.phase === 'unknown') return 'unknown';
+  if (state.last_turn.source === 'restart') return 'cut_short';
   return state.last_turn.result === 'known_failure' ? 'failed' : 'ready';
 }
 
@@ -42,11 +45,14 @@ export const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> =
   stopped: 'The agent’s hooks have stopped reporting.',
 };
 
+const BYPASSED = 'The agent ran a tool that its hooks did not announce.';
+
 /** Why a running agent has no fence, or null while it has one. */
 export function missingFence({ is_agent, exit_code, state }: AgentView): string | null {
   const [hooks] = state.observation_channels;
-  if (!is_agent || exit_code !== null || !hooks || hooks.state === 'active') return null;
-  return `${hooks.detail ?? SILENT_HOOKS[hooks.state]}\nWithout hooks, only the screen guards an automatic Enter.`;
+  if (!is_agent || exit_code !== null || !hooks || state.diagnostics.fenced) return null;
+  const cause = hooks.state === 'active' ? BYPASSED : (hooks.detail ?? SILENT_HOOKS[hooks.state]);
+  return `${cause}\nWithout hooks, only the screen guards an automatic key.`;
 }
 
 /** A warning while the agent's version is outside the tested range, and otherwise null. */

@@ -11,6 +11,7 @@ import { TaskMark } from './task-row.tsx';
 
 const REASONS: Record<StatusReason['reason'], string> = {
   decision_required: 'Waiting for your decision',
+  agent_held_up: 'Its agent is waiting for you',
   submit_unconfirmed: 'Its prompt is not known to have arrived',
   turn_ended_without_report: 'Waiting for a follow-up',
   spawn_failed: 'Could not start',

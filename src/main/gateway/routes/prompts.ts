@@ -24,8 +24,8 @@ export const promptRoutes: Route[] = [
       admission_policy: SentPolicy.safeParse(sent).data?.admission_policy ?? null,
     }),
     reply: Sent.extend({ admission_policy: AdmissionPolicy }),
-    handle: async ({ pane, body, caller }) => {
-      const submission = await pane().prompt(body, caller);
+    handle: async ({ receipts, pane, body, caller }) => {
+      const submission = await receipts.prompt(pane(), body, caller);
       return {
         status: 'ok',
         action: 'submit_prompt',

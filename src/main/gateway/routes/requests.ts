@@ -19,9 +19,10 @@ export const requestRoutes: Route[] = [
     }),
     handle: (call) => {
       const { body, caller } = call;
+      const { kind, client_request_id } = body;
       const prompt = body.kind === 'submit_prompt' ? body.payload.prompt : '';
-      const { id, state } = queueOf(call).add({ kind: body.kind, prompt, source: 'queue', caller });
-      return { request_id: id, request_kind: body.kind, state, queue_depth: queueOf(call).depth };
+      const { id, state } = queueOf(call).add({ kind, prompt, source: 'queue', caller, client_request_id });
+      return { request_id: id, request_kind: kind, state, queue_depth: queueOf(call).depth };
     },
   }),
   route({
@@ -29,10 +30,12 @@ export const requestRoutes: Route[] = [
     path: '/v1/agents/:agent/requests',
     summary: 'The unfinished requests and the latest finished ones, in order',
     access: 'any',
-    reply: QueueView.pick({ paused: true, waiting_for: true }).extend({ requests: z.array(RequestView) }),
+    reply: QueueView.pick({ paused: true, waiting_for: true, needs_user: true }).extend({
+      requests: z.array(RequestView),
+    }),
     handle: (call) => {
-      const { paused, waiting_for } = queueOf(call).view();
-      return { requests: queueOf(call).requests.map(viewOf), paused, waiting_for };
+      const { paused, waiting_for, needs_user } = queueOf(call).view();
+      return { requests: queueOf(call).requests.map(viewOf), paused, waiting_for, needs_user };
     },
   }),
   route({

@@ -1,9 +1,9 @@
-/** Takes one request to its agent under `ready_only`, and follows it to the end of its own turn. */
-import type { AgentEvent } from '../../../shared/events.ts';
+/** Takes one request to its agent under `ready_only`, and says where it stands until the work on it is over. */
 import { Refusal } from '../../../shared/refusal.ts';
-import type { AgentState, ParkReason } from '../../../shared/state.ts';
+import type { ParkReason } from '../../../shared/state.ts';
+import { describeFailedTurn } from '../../../shared/wording.ts';
+import type { Fate } from '../../agents/history.ts';
 import type { Pane } from '../../agents/pane.ts';
-import { describeFailedTurn, endsTheWork, type TurnEnd } from '../turn-end.ts';
 import type { Request } from './ledger.ts';
 
 /** The user has had a hand in these, so only the user sends them on. */
@@ -12,11 +12,10 @@ const LEFT_TO_THE_USER: readonly ParkReason[] = ['user_input', 'handed_back'];
 const MAX_RESUMES = 3;
 
 /** What a delivery needs of an agent. */
-export type Recipient = Pick<Pane, 'state' | 'verdict' | 'resumable' | 'prompt' | 'resume' | 'reply'>;
+export type Recipient = Pick<Pane, 'state' | 'verdict' | 'canResume' | 'prompt' | 'resume' | 'fateOf'>;
 
-export type Progress = Pick<Request, 'state'> & Partial<Pick<Request, 'detail' | 'submission_id' | 'reply'>>;
-
-type SubmissionNews = Extract<AgentEvent, { kind: 'submission_changed' }>;
+export type Progress = Pick<Request, 'state'> &
+  Partial<Pick<Request, 'detail' | 'submission_id' | 'turn_id' | 'reply' | 'lost_once'>>;
 
 export class Delivery {
   readonly request: Request;
@@ -27,21 +26,18 @@ export class Delivery {
   /** A call into admission is under way. */
   #calling = false;
   #refusal: Refusal | null = null;
-  #submissionId: string | null = null;
-  #submission: SubmissionNews | null = null;
-  #turn: 'none' | 'open' | TurnEnd = 'none';
-  #turnStartedAt = 0;
+  #submissionId: string | null;
   #reply: 'unasked' | 'awaited' | Pick<Request, 'reply'> = 'unasked';
   #resumes = 0;
-  #gone = false;
 
+  /** A request that already has a submission is only followed. */
   constructor(request: Request, agent: Recipient, changed: () => void) {
     this.request = request;
     this.#agent = agent;
     this.#changed = changed;
+    this.#submissionId = request.submission_id;
   }
 
-  /** Apart from construction, since its first events may come before this returns. */
   send(): void {
     const { prompt, caller, source } = this.request;
     const pasted = (id: string): void => {
@@ -50,45 +46,27 @@ export class Delivery {
     this.#call(this.#agent.prompt({ prompt, admission_policy: 'ready_only' }, caller, { source, pasted }));
   }
 
-  hear(event: AgentEvent): void {
-    if (event.kind === 'turn_started' && !this.#ended) this.#turnStartedAt = Date.now();
-    if (event.kind === 'submission_changed' && event.submission_id === this.#submissionId) {
-      // Whatever turn ran while the text was parked was somebody else's.
-      if (event.state === 'unconfirmed') this.#turn = 'none';
-      this.#submission = event;
-    } else if (event.kind === 'turn_started' && this.#turn === 'none') {
-      this.#turn = 'open';
-    } else if (event.kind === 'turn_ended' && this.#turn !== 'none' && !this.#ended) {
-      this.#turn = event;
-    } else if (event.kind === 'agent_exited' || event.kind === 'agent_left') {
-      this.#gone = true;
-    }
-  }
-
   /** Where the request stands now. A parked one is resumed when it can be. */
   advance(): Progress {
-    const submission = this.#submission;
-    if (submission?.state !== 'confirmed' && this.#calling) return { state: 'submitting' };
-    if (!submission) return this.#refused();
-    const known = { submission_id: submission.submission_id };
-    switch (submission.state) {
+    const id = this.#submissionId;
+    const fate = id === null ? undefined : this.#agent.fateOf(id);
+    if (fate?.state !== 'confirmed' && this.#calling) return { state: 'submitting' };
+    if (id === null) return this.#refused();
+    const known = { submission_id: id, turn_id: fate?.turnId ?? null };
+    switch (fate?.state) {
       case 'confirmed':
-        return { ...known, ...this.#turnProgress(this.#agent.state()) };
-      case 'unconfirmed':
-        return { ...known, ...this.#unconfirmed(this.#agent.state()) };
+        return { ...known, ...this.#confirmed(fate) };
       case 'parked':
-        return { ...known, ...this.#parked(submission.reason) };
+        return { ...known, ...this.#parked(id, fate.parkedFor) };
       case 'taken_over':
         return { ...known, state: 'taken_over', detail: 'You edited, sent or cleared its text.' };
       case 'discarded':
-        if (submission.lost) return { state: this.#unsent, submission_id: null };
-        return { ...known, state: 'canceled', detail: 'Its text was discarded.' };
+        return { ...known, ...(fate.lost ? this.#lost() : { state: 'canceled', detail: 'Its text was discarded.' }) };
+      default:
+        return !fate || fate.agentHasGone || this.#agent.state().submit_ready
+          ? { ...known, state: 'uncertain', detail: 'The agent never confirmed that it took this.' }
+          : { ...known, state: 'submitting' };
     }
-  }
-
-  get #ended(): TurnEnd | null {
-    const turn = this.#turn;
-    return typeof turn === 'object' && endsTheWork(turn) ? turn : null;
   }
 
   /** What a request that did not reach its agent goes back to. One that was withdrawn meanwhile waits no more. */
@@ -112,23 +90,20 @@ export class Delivery {
   #refused(): Progress {
     const { code = 'not_ready', message = null } = this.#refusal ?? {};
     const hopeless = code === 'invalid_request' || code === 'forbidden' || code === 'too_large';
-    return hopeless ? { state: 'failed', detail: message } : { state: this.#unsent };
+    return hopeless ? { state: 'failed', detail: message } : { state: this.#unsent, detail: message };
   }
 
-  #turnProgress({ submit_ready, subagents }: AgentState): Progress {
-    const end = this.#ended;
-    if (!end && this.#gone) return { state: 'failed', detail: 'The agent exited.' };
-    if (end && end.result !== 'success') return { state: 'failed', detail: describeFailedTurn(end) };
-    // A command may start no turn, and a sub-agent's result may start no further one.
-    const over = end !== null || (submit_ready && subagents === 0);
-    if (!over) return { state: 'running' };
-    return this.#turn === 'none' ? { state: 'completed', reply: null } : this.#replied();
+  #lost(): Progress {
+    if (this.request.lost_once) return { state: 'uncertain', detail: 'The agent dropped its text twice.' };
+    return { state: this.#unsent, submission_id: null, lost_once: true };
   }
 
-  #replied(): Progress {
+  #confirmed({ work, agentHasGone }: Fate): Progress {
+    if (!work) return agentHasGone ? { state: 'failed', detail: 'The agent exited.' } : { state: 'running' };
+    if (work.end && work.end.result !== 'success') return { state: 'failed', detail: describeFailedTurn(work.end) };
     if (this.#reply === 'unasked') {
       this.#reply = 'awaited';
-      void this.#agent.reply(this.#turnStartedAt).then((reply) => {
+      void work.reply().then((reply) => {
         this.#reply = { reply };
         this.#changed();
       });
@@ -136,18 +111,13 @@ export class Delivery {
     return this.#reply === 'awaited' ? { state: 'running' } : { state: 'completed', ...this.#reply };
   }
 
-  #unconfirmed({ submit_ready }: AgentState): Progress {
-    return submit_ready || this.#gone
-      ? { state: 'uncertain', detail: 'The agent never confirmed that it took this.' }
-      : { state: 'submitting' };
-  }
-
-  #parked(reason: ParkReason | null): Progress {
+  #parked(id: string, reason: ParkReason | null): Progress {
     const automatic = reason !== null && !LEFT_TO_THE_USER.includes(reason) && this.#resumes < MAX_RESUMES;
     const goesOn = this.resumption === null ? automatic : this.resumption === 'once';
     if (!goesOn) return { state: 'parked', detail: 'Pasted, not sent. Resume or discard it.' };
-    if (!this.#agent.resumable())
+    if (!this.#agent.canResume(id)) {
       return { state: 'parked', detail: 'Pasted, not sent. It goes when the agent is ready.' };
+    }
     this.#resumes++;
     this.resumption = null;
     this.#call(this.#agent.resume(this.request.caller, 'ready_only', { source: this.request.source }));

@@ -1,17 +1,30 @@
 /** Sends what waits in one agent's queue: one prompt per turn, in order, pausing whenever carrying on might do harm. */
+import { isDeepStrictEqual } from 'node:util';
+import { hasCard } from '../../../shared/attention.ts';
+import { Alarm, type Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
+import { describeFailedTurn } from '../../../shared/wording.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { unattended } from '../../store/collection.ts';
-import { describeFailedTurn } from '../turn-end.ts';
 import { Delivery, type Progress, type Recipient } from './delivery.ts';
-import { isFinished, type Ledger, type Request } from './ledger.ts';
+import { holdupOf } from './holdup.ts';
+import { type Addressee, isFinished, type Ledger, type Request } from './ledger.ts';
 import type { Pause } from './pause.ts';
 
 /** A refusal that the verdict did not foresee changes nothing that we watch, so it is tried again by the clock. */
 const RETRY_MS = 1000;
 
+export type QueueAgent = Recipient & Pick<Pane, 'view' | 'isBlank' | 'interrupt'>;
+
+/** The agent that is in the pane now, be it running or not. A plain shell is none. */
+export function addresseeOf(agent: Pick<Pane, 'view'>): Addressee | undefined {
+  const { is_agent, profile, cwd } = agent.view();
+  return is_agent ? { profile, cwd } : undefined;
+}
+
 interface DispatcherOptions {
-  readonly agent: Recipient & Pick<Pane, 'interrupt'>;
+  readonly agent: QueueAgent;
+  readonly clock: Clock;
   readonly ledger: Ledger;
   readonly pause: Pause;
   /** It has done all that it can for now. */
@@ -19,7 +32,8 @@ interface DispatcherOptions {
 }
 
 export class Dispatcher {
-  readonly #agent: DispatcherOptions['agent'];
+  readonly #agent: QueueAgent;
+  readonly #clock: Clock;
   readonly #ledger: Ledger;
   readonly #pause: Pause;
   readonly #looked: () => void;
@@ -27,14 +41,20 @@ export class Dispatcher {
   #interrupting = false;
   /** The rank of the request that interrupted this turn. */
   #interruptedAt: number | null = null;
-  #retry: NodeJS.Timeout | undefined;
+  readonly #alarm: Alarm;
+  /** Nothing is tried again before this. */
+  #retryAt = -Infinity;
+  /** What only the user can mend, and from when on that counts. */
+  #holdup: { readonly reason: string; readonly countsAt: number } | null = null;
   /** Why the last step could not be saved. It is tried again by the clock. */
   #unsaved: string | null = null;
   #recovered = false;
   #due = false;
   #stopped = false;
 
-  constructor({ agent, ledger, pause, looked }: DispatcherOptions) {
+  constructor({ agent, clock, ledger, pause, looked }: DispatcherOptions) {
+    this.#clock = clock;
+    this.#alarm = new Alarm(clock, () => this.wake());
     this.#agent = agent;
     this.#ledger = ledger;
     this.#pause = pause;
@@ -46,6 +66,23 @@ export class Dispatcher {
     return this.#next ? (this.#unsaved ?? this.#obstacle()) : null;
   }
 
+  /** Why the next prompt is not for the agent that is in the pane now. */
+  get misaddressed(): string | null {
+    const addressee = this.#next?.addressee;
+    const present = addressee && addresseeOf(this.#agent);
+    if (!addressee || !present || isDeepStrictEqual(addressee, present)) return null;
+    const [meant, found] = [addressee, present].map(({ profile, cwd }) => `${profile} in ${cwd}`);
+    return `This was queued for ${meant}, and the pane now runs ${found}. Resume the queue to send it there.`;
+  }
+
+  /** Why work in the pane cannot go on without the user. */
+  get needsUser(): string | null {
+    const uncertain = this.#ledger.open.find(({ state }) => state === 'uncertain');
+    if (uncertain) return `${uncertain.detail} Send it again, or cancel it.`;
+    const lasted = this.#holdup && this.#clock.now() >= this.#holdup.countsAt;
+    return this.misaddressed ?? (lasted ? (this.#holdup?.reason ?? null) : null);
+  }
+
   start(): void {
     unattended(() => this.#recover());
     this.wake();
@@ -53,7 +90,7 @@ export class Dispatcher {
 
   stop(): void {
     this.#stopped = true;
-    clearTimeout(this.#retry);
+    this.#alarm.clear();
   }
 
   /** Overrules whether this request's parked text goes on by itself, if it is the one on its way. */
@@ -62,17 +99,8 @@ export class Dispatcher {
   }
 
   hear(event: AgentEvent): void {
-    this.#delivery?.hear(event);
-    if (event.kind === 'submission_changed' && event.state === 'confirmed') {
-      const late = this.#ledger.open.find(
-        ({ state, submission_id }) => state === 'uncertain' && submission_id === event.submission_id,
-      );
-      if (late)
-        unattended(() => this.#ledger.update(late.id, { state: 'completed', detail: 'It was confirmed late.' }));
-    }
     if (event.kind === 'turn_started') this.#interruptedAt = null;
-    const wentWrong =
-      event.kind === 'turn_ended' && (event.result === 'interrupted' || event.result === 'known_failure');
+    const wentWrong = event.kind === 'turn_ended' && event.result !== 'success';
     if (wentWrong && this.#holdsBack()) unattended(() => this.#pause.because(describeFailedTurn(event)));
     this.wake();
   }
@@ -84,14 +112,19 @@ export class Dispatcher {
     queueMicrotask(() => {
       this.#due = false;
       if (this.#stopped) return;
-      if (!this.#unsaved || !this.#retry) this.#unsaved = unattended(() => this.#advance());
+      if (!this.#unsaved || !this.#isBackingOff) this.#unsaved = unattended(() => this.#advance());
       if (this.#unsaved) this.#retryLater();
+      this.#watchForHoldup();
       this.#looked();
     });
   }
 
   get #next(): Request | undefined {
     return this.#ledger.waiting.find(({ kind, paused }) => kind === 'submit_prompt' && !paused);
+  }
+
+  get #isBackingOff(): boolean {
+    return this.#clock.now() < this.#retryAt;
   }
 
   /** Settles what the last run left in mid-air. */
@@ -103,24 +136,54 @@ export class Dispatcher {
         this.#settle(id, { state: 'uncertain', detail: 'Interlock stopped while this was being sent.' });
       }
     }
+    const { last_turn } = this.#agent.state();
+    if (last_turn.source === 'restart' && this.#holdsBack()) this.#pause.because(describeFailedTurn(last_turn));
     this.#recovered = true;
   }
 
   #advance(): void {
     if (!this.#recovered) this.#recover();
     this.#interruptIfAsked();
+    this.#delivery ??= this.#confirmedLate();
     if (this.#delivery) this.#follow(this.#delivery);
     if (this.#pause.reason && !this.#pause.isRequested && this.#ledger.open.length === 0) this.#pause.lift();
     const next = this.#next;
-    if (!next || this.#retry || this.#obstacle()) return;
+    if (!next || this.#isBackingOff || this.#obstacle()) return;
     // Recorded before any byte is written, so that after a crash it counts as uncertain and not as unsent.
-    const request = this.#ledger.update(next.id, { state: 'submitting' });
+    const request = this.#ledger.update(next.id, { state: 'submitting', detail: null });
     this.#delivery = new Delivery(request, this.#agent, () => this.wake());
     this.#delivery.send();
   }
 
+  /** Takes up an uncertain request again, once its submission has shown what became of it. */
+  #confirmedLate(): Delivery | null {
+    const request = this.#ledger.open.find(
+      ({ state, submission_id }) =>
+        state === 'uncertain' && this.#agent.fateOf(submission_id ?? '')?.state === 'confirmed',
+    );
+    return request ? new Delivery(request, this.#agent, () => this.wake()) : null;
+  }
+
+  #watchForHoldup(): void {
+    const now = this.#clock.now();
+    const view = this.#agent.view();
+    const unsent = this.#ledger.open.find(({ kind, state }) => kind === 'submit_prompt' && state === 'submitting');
+    const holdup = holdupOf({
+      state: view.state,
+      hasExited: !view.is_agent || view.exit_code !== null,
+      isBlank: view.state.diagnostics.activity === 'unknown' && this.#agent.isBlank,
+      hasCard: hasCard(view),
+      waitingFor: this.#pause.reason ? null : unsent ? 'The prompt has not been taken yet.' : this.waitingFor,
+    });
+    if (holdup?.reason !== this.#holdup?.reason) {
+      this.#holdup = holdup && { reason: holdup.reason, countsAt: now + holdup.afterMs };
+    }
+    this.#alarm.set(Math.min(...[this.#retryAt, this.#holdup?.countsAt ?? Infinity].filter((moment) => moment > now)));
+  }
+
   #obstacle(): string | null {
-    if (this.#pause.reason) return this.#pause.reason;
+    const paused = this.#pause.reason ?? this.misaddressed;
+    if (paused) return paused;
     const { subagents, turn, parked_submission } = this.#agent.state();
     const { reasons } = this.#agent.verdict('ready_only');
     if (turn.phase === 'blocked') return 'The agent is waiting for your decision.';
@@ -132,8 +195,8 @@ export class Dispatcher {
   #follow(delivery: Delivery): void {
     const { id } = delivery.request;
     const progress = { detail: null, ...delivery.advance() };
-    const { state, detail } = this.#ledger.get(id);
-    if (progress.state !== state || progress.detail !== detail) this.#settle(id, progress);
+    const stored = this.#ledger.get(id);
+    if (!isDeepStrictEqual({ ...stored, ...progress }, stored)) this.#settle(id, progress);
     if (progress.state === 'accepted') this.#retryLater();
     if (progress.state === 'accepted' || progress.state === 'uncertain' || isFinished(progress)) this.#delivery = null;
   }
@@ -148,7 +211,7 @@ export class Dispatcher {
   /** An interrupt goes ahead of every prompt, since those wait for the very turn that it is meant to end. */
   #interruptIfAsked(): void {
     const request = this.#ledger.waiting.find(({ kind, paused }) => kind === 'interrupt' && !paused);
-    if (!request || this.#interrupting || this.#retry) return;
+    if (!request || this.#interrupting || this.#isBackingOff) return;
     const { phase } = this.#agent.state().turn;
     if (phase === 'ready') this.#ledger.update(request.id, { state: 'completed', detail: 'No turn was running.' });
     if (phase !== 'active') return;
@@ -159,22 +222,23 @@ export class Dispatcher {
     void this.#agent
       .interrupt(request.caller)
       .then(
-        () => 'completed' as const,
-        () => 'accepted' as const,
+        (stopped): Progress =>
+          stopped
+            ? { state: 'completed' }
+            : { state: 'failed', detail: 'The agent did not stop at its interrupt key.' },
+        ({ message }: Error): Progress => ({ state: 'accepted', detail: message }),
       )
-      .then((state) => {
+      .then((progress) => {
         this.#interrupting = false;
         if (this.#stopped) return;
-        if (state === 'accepted') this.#retryLater();
-        unattended(() => this.#ledger.update(request.id, { state }));
+        if (progress.state === 'accepted') this.#retryLater();
+        if (progress.state !== 'completed') this.#interruptedAt = null;
+        unattended(() => this.#settle(request.id, { detail: null, ...progress }));
       });
   }
 
   #retryLater(): void {
-    this.#retry ??= setTimeout(() => {
-      this.#retry = undefined;
-      this.wake();
-    }, RETRY_MS);
+    if (!this.#isBackingOff) this.#retryAt = this.#clock.now() + RETRY_MS;
   }
 
   /** Whether a turn that went wrong has anything to hold back. What was queued after an interrupt expects it. */

@@ -3,11 +3,15 @@ import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
-import { Caller, senderOf } from '../../admission/caller.ts';
+import { Caller, fingerprintOf, identityOf, senderOf } from '../../admission/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 
 const MAX_QUEUE_DEPTH = 500;
 const KEPT_WHEN_FINISHED = 100;
+
+/** Queued work is for one agent in one folder, and another can take its place in a shell pane. */
+export const Addressee = z.object({ profile: z.string(), cwd: z.string() });
+export type Addressee = z.infer<typeof Addressee>;
 
 export const Request = RequestView.omit({ request_id: true, sender: true }).extend({
   id: z.string(),
@@ -19,10 +23,17 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
   owner: z.string().nullable(),
   /** It was the operator who paused it. */
   held: z.boolean().optional(),
+  /** Without one, it is for whichever agent is in the pane. */
+  addressee: Addressee.optional(),
+  /** Of the request as it was first made, if it came with a `client_request_id`. */
+  fingerprint: z.string().optional(),
+  /** Its text was pasted and proven lost, and that has earned it its one further paste. */
+  lost_once: z.boolean().optional(),
 });
 export type Request = z.infer<typeof Request>;
 
-export type Draft = Pick<Request, 'kind' | 'prompt' | 'source' | 'caller'> & Partial<Pick<Request, 'owner'>>;
+export type Draft = Pick<Request, 'kind' | 'prompt' | 'source' | 'caller'> &
+  Partial<Pick<Request, 'owner' | 'addressee' | 'client_request_id'>>;
 
 export function isFinished({ state }: Pick<Request, 'state'>): boolean {
   return (FinalRequestState.options as string[]).includes(state);
@@ -35,6 +46,9 @@ export function viewOf({
   rank: _rank,
   owner: _owner,
   held: _held,
+  addressee: _addressee,
+  fingerprint: _fingerprint,
+  lost_once: _lostOnce,
   ...shown
 }: Request): RequestView {
   return { request_id: id, sender: senderOf(caller), ...shown };
@@ -75,7 +89,19 @@ export class Ledger {
     return request;
   }
 
-  add({ owner = null, ...draft }: Draft): Request {
+  /** The request that this caller has already made under the draft's `client_request_id`. */
+  repeated({ kind, prompt, caller, client_request_id: key }: Draft): Request | undefined {
+    const isSame = (old: Request): boolean =>
+      old.client_request_id === key && identityOf(old.caller) === identityOf(caller);
+    const request = key ? this.#requests.find(isSame) : undefined;
+    if (!request || request.fingerprint === fingerprintOf([kind, prompt])) return request;
+    throw new Refusal(
+      'conflict',
+      `The client_request_id "${key}" belongs to ${request.id}, which is a different request.`,
+    );
+  }
+
+  add({ owner = null, client_request_id = null, ...draft }: Draft): Request {
     const owned = owner === null ? undefined : this.waiting.find((request) => request.owner === owner);
     if (owned) return owned;
     if (this.open.length >= MAX_QUEUE_DEPTH) {
@@ -91,6 +117,9 @@ export class Ledger {
       paused: false,
       detail: null,
       submission_id: null,
+      turn_id: null,
+      client_request_id,
+      fingerprint: client_request_id === null ? undefined : fingerprintOf([draft.kind, draft.prompt]),
       reply: null,
       created_at: new Date().toISOString(),
     });

@@ -1,18 +1,20 @@
 /** One agent's durable queue: what it shows, and who may add to it or change it. Its dispatcher does the sending. */
+import type { Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { QueueView, RequestChange } from '../../../shared/requests.ts';
 import { type Caller, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Collection } from '../../store/collection.ts';
-import { Dispatcher } from './dispatcher.ts';
+import { addresseeOf, Dispatcher, type QueueAgent } from './dispatcher.ts';
 import { type Draft, Ledger, type Request, viewOf } from './ledger.ts';
 import { Pause, type StoredPause } from './pause.ts';
 
 const PREVIEW_LENGTH = 300;
 
 interface QueueOptions {
-  readonly agent: Pane;
+  readonly agent: QueueAgent & Pick<Pane, 'id' | 'check' | 'showQueue'>;
+  readonly clock: Clock;
   readonly requests: Collection<Request>;
   readonly pauses: Collection<StoredPause>;
   /** A request is in a new state. */
@@ -20,12 +22,12 @@ interface QueueOptions {
 }
 
 export class Queue {
-  readonly #agent: Pane;
+  readonly #agent: QueueOptions['agent'];
   readonly #pause: Pause;
   readonly #ledger: Ledger;
   readonly #dispatcher: Dispatcher;
 
-  constructor({ agent, requests, pauses, moved }: QueueOptions) {
+  constructor({ agent, clock, requests, pauses, moved }: QueueOptions) {
     this.#agent = agent;
     this.#pause = new Pause(pauses, agent.id);
     this.#ledger = new Ledger(requests, agent.id, (request, before) => {
@@ -33,7 +35,7 @@ export class Queue {
       this.wake();
     });
     const looked = (): void => agent.showQueue(this.view());
-    this.#dispatcher = new Dispatcher({ agent, ledger: this.#ledger, pause: this.#pause, looked });
+    this.#dispatcher = new Dispatcher({ agent, clock, ledger: this.#ledger, pause: this.#pause, looked });
     this.#dispatcher.start();
   }
 
@@ -56,8 +58,10 @@ export class Queue {
 
   /** Once this returns, the request is on disk. */
   add(draft: Draft): Request {
+    const repeated = this.#ledger.repeated(draft);
+    if (repeated) return repeated;
     if (draft.kind === 'submit_prompt') this.#agent.check(draft.prompt, draft.caller);
-    return this.#ledger.add(draft);
+    return this.#ledger.add({ ...draft, addressee: draft.addressee ?? addresseeOf(this.#agent) });
   }
 
   edit(id: string, change: RequestChange, caller: Caller): Request {
@@ -90,7 +94,7 @@ export class Queue {
   carryOn(caller: Caller, parkedId?: string): void {
     const isOperator = caller.role === 'operator';
     if (isOperator && parkedId) this.#dispatcher.setResumption(parkedId, 'once');
-    if (isOperator || (!this.#pause.isRequested && this.#isAllOf(caller))) this.setPaused(false);
+    if (isOperator || (!this.#pause.isRequested && this.#isAllOf(caller))) this.#goOn();
   }
 
   /** The only way that an uncertain or failed request is sent again. */
@@ -98,15 +102,28 @@ export class Queue {
     const { state } = this.#ledger.get(id);
     if (state !== 'uncertain' && state !== 'failed')
       throw new Refusal('conflict', `A request that is ${state} cannot be sent again.`);
-    const retried = this.#ledger.update(id, { state: 'accepted', detail: null, submission_id: null });
-    this.setPaused(false);
+    const retried = this.#ledger.update(id, {
+      state: 'accepted',
+      detail: null,
+      submission_id: null,
+      turn_id: null,
+      lost_once: false,
+    });
+    this.#goOn();
     return retried;
   }
 
+  /** Resuming also gives what waits to the agent that is in the pane now, if the queue had stopped for that reason. */
   setPaused(paused: boolean): void {
-    if (paused) this.#pause.request();
-    else this.#pause.lift();
-    this.wake();
+    if (paused) {
+      this.#pause.request();
+      this.wake();
+      return;
+    }
+    if (this.#dispatcher.misaddressed) {
+      for (const { id } of this.#ledger.waiting) this.#ledger.update(id, { addressee: addresseeOf(this.#agent) });
+    }
+    this.#goOn();
   }
 
   hear(event: AgentEvent): void {
@@ -121,7 +138,8 @@ export class Queue {
     const entries = this.#ledger.open.map((request) =>
       viewOf({ ...request, prompt: request.prompt.slice(0, PREVIEW_LENGTH) }),
     );
-    return { depth: this.depth, paused: this.#pause.reason, waiting_for: this.#dispatcher.waitingFor, entries };
+    const { misaddressed, waitingFor: waiting_for, needsUser: needs_user } = this.#dispatcher;
+    return { depth: this.depth, paused: misaddressed ?? this.#pause.reason, waiting_for, needs_user, entries };
   }
 
   /** Stops where it is. What is stored stays for the next start. */
@@ -136,6 +154,11 @@ export class Queue {
       this.#ledger.update(id, { state: 'canceled', detail: 'Its pane was closed.' });
     this.#ledger.clear();
     this.#pause.lift();
+  }
+
+  #goOn(): void {
+    this.#pause.lift();
+    this.wake();
   }
 
   #isAllOf(caller: Caller): boolean {

@@ -1,5 +1,6 @@
 /** A queue for every open pane. Every automatic path that can wait sends its prompts through one. */
 import { EventEmitter } from 'node:events';
+import { systemClock } from '../../../shared/clock.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import { unattended } from '../../store/collection.ts';
@@ -37,7 +38,10 @@ export class Queues extends EventEmitter<{ moved: [Request] }> {
     agents.on('opened', (agent) => {
       // A pane that is started again opens anew under its old id, and keeps what was stored for it.
       this.#byAgent.get(agent.id)?.stop();
-      this.#byAgent.set(agent.id, new Queue({ agent, requests, pauses, moved: (request) => moved(agent, request) }));
+      this.#byAgent.set(
+        agent.id,
+        new Queue({ agent, clock: systemClock, requests, pauses, moved: (request) => moved(agent, request) }),
+      );
     });
     agents.on('changed', ({ id }) => this.#byAgent.get(id)?.wake());
     agents.on('closed', ({ id }) => {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { type ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
 import { Caller, senderOf } from '../../admission/caller.ts';
+import { Addressee } from '../queue/ledger.ts';
 
 export const Reminder = ReminderView.omit({ reminder_id: true, sender: true, next_due_at_utc: true }).extend({
   id: z.string(),
@@ -11,6 +12,7 @@ export const Reminder = ReminderView.omit({ reminder_id: true, sender: true, nex
   due: z.number(),
   /** It was the operator who paused it. */
   held: z.boolean().optional(),
+  addressee: Addressee.optional(),
 });
 export type Reminder = z.infer<typeof Reminder>;
 
@@ -34,6 +36,14 @@ export function dueAfter({ due, interval_seconds }: Reminder, now: number): numb
   return due + (Math.floor((now - due) / interval) + 1) * interval;
 }
 
-export function viewOf({ id, agent_id: _agent, held: _held, caller, due, ...shown }: Reminder): ReminderView {
+export function viewOf({
+  id,
+  agent_id: _agent,
+  held: _held,
+  addressee: _addressee,
+  caller,
+  due,
+  ...shown
+}: Reminder): ReminderView {
   return { reminder_id: id, sender: senderOf(caller), next_due_at_utc: new Date(due).toISOString(), ...shown };
 }

@@ -7,6 +7,7 @@ import type { ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
 import { type Caller, INTERLOCK, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
+import { addresseeOf } from '../queue/dispatcher.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Services } from '../services.ts';
 import { Timetable } from '../timetable.ts';
@@ -50,7 +51,12 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
       throw new Refusal('conflict', `An agent can have ${MAX_PER_AGENT} reminders at most.`);
     for (const { prompt } of specs) pane.check(prompt, caller);
     const now = this.#clock.now();
-    const origin = { agent_id: pane.id, caller, created_at_utc: new Date(now).toISOString() };
+    const origin = {
+      agent_id: pane.id,
+      addressee: addresseeOf(pane),
+      caller,
+      created_at_utc: new Date(now).toISOString(),
+    };
     const added = specs.map((spec) => this.#put({ id: newId('rem'), ...origin, ...scheduled(spec, now) }));
     this.#timetable.review();
     return added.map(viewOf);
@@ -90,14 +96,15 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
   }
 
   #fire(reminder: Reminder, now: number): void {
-    const { id, agent_id, prompt, caller, mode } = reminder;
+    const { id, agent_id, prompt, caller, mode, addressee } = reminder;
     const { agents, queues, events } = this.#services;
     const queue = queues.of(agent_id);
     const entry = queue.openFor(id);
     // This entry is from before the reminder was replaced, so the new prompt is still owed.
     if (entry && entry.state !== 'accepted' && mode === 'one_off') return;
     try {
-      const request = entry ?? queue.add({ kind: 'submit_prompt', prompt, source: 'reminder', caller, owner: id });
+      const request =
+        entry ?? queue.add({ kind: 'submit_prompt', prompt, source: 'reminder', caller, owner: id, addressee });
       this.#put({ ...reminder, due: dueAfter(reminder, now), request_id: request.id, detail: null });
       if (!entry) events.record({ kind: 'reminder_due', agent: agents.get(agent_id).name, agent_id, reminder_id: id });
     } catch (error) {
@@ -111,6 +118,8 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
     if (!reminder) return;
     const over = request.state === 'running' || isFinished(request);
     if (over && reminder.mode === 'one_off' && reminder.request_id === request.id) this.#forget(reminder);
+    // The user may have let its entry go to another agent, and its repeats follow.
+    else if (request.state === 'running') this.#put({ ...reminder, addressee: request.addressee });
     this.#timetable.reviewSoon();
   }
 

@@ -1,11 +1,10 @@
 /** Tasks as they are stored. A change is on disk before anybody hears of it, and a final state is never left. */
-import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, NewTask, TaskView } from '../../../shared/tasks.ts';
-import { Caller, senderOf } from '../../admission/caller.ts';
+import { Caller, fingerprintOf, identityOf, senderOf } from '../../admission/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -26,11 +25,6 @@ export type Task = z.infer<typeof Task>;
 
 export function viewOf(task: Task): TaskView {
   return TaskView.parse({ ...task, created_by: senderOf(task.caller) });
-}
-
-/** The window and the gateway's token are one operator. */
-function isSameCaller(a: Caller, b: Caller): boolean {
-  return a.role === 'pane' ? b.role === 'pane' && a.paneId === b.paneId : b.role === 'operator';
 }
 
 export class Records {
@@ -64,8 +58,8 @@ export class Records {
   /** The task that this caller has already made with this request's id. */
   repeated(request: NewTask, caller: Caller): Task | undefined {
     const key = request.client_request_id;
-    const task = this.all.find((old) => old.client_request_id === key && isSameCaller(old.caller, caller));
-    if (task && task.fingerprint !== fingerprintOf(request)) {
+    const task = this.all.find((old) => old.client_request_id === key && identityOf(old.caller) === identityOf(caller));
+    if (task && task.fingerprint !== fingerprintOf(fieldsOf(request))) {
       throw new Refusal('conflict', `The client_request_id "${key}" belongs to ${task.id}, which is a different task.`);
     }
     return task;
@@ -98,7 +92,7 @@ export class Records {
       updated_at: now,
       caller,
       order: { agent: { ...request.agent, cwd }, worktree: request.worktree },
-      fingerprint: fingerprintOf(request),
+      fingerprint: fingerprintOf(fieldsOf(request)),
       launched: false,
       submitted: false,
       turn_seen: false,
@@ -122,7 +116,6 @@ export class Records {
 }
 
 /** The schema has put every field in order but the environment's. */
-function fingerprintOf({ objective, agent: { env = {}, ...agent }, worktree = false }: NewTask): string {
-  const fields = [objective, agent, Object.entries(env).sort(), worktree];
-  return createHash('sha256').update(JSON.stringify(fields)).digest('hex');
+function fieldsOf({ objective, agent: { env = {}, ...agent }, worktree = false }: NewTask): unknown[] {
+  return [objective, agent, Object.entries(env).sort(), worktree];
 }

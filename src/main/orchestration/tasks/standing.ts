@@ -16,19 +16,32 @@ export interface Evidence {
   readonly paused: string | null;
   /** Why the agent's queue is not sending. */
   readonly waitingFor: string | null;
+  /** Why work in the agent's pane cannot go on without the user. */
+  readonly holdup: string | null;
 }
 
 export type Standing = Pick<TaskView, 'state' | 'status_reason' | 'detail'>;
 
 const NO_REPORT = 'Its turn ended without a report.';
 
-export function standingOf({ decision, prompt, submitted, turnSeen, busy, paused, waitingFor }: Evidence): Standing {
+export function standingOf({
+  decision,
+  prompt,
+  submitted,
+  turnSeen,
+  busy,
+  paused,
+  waitingFor,
+  holdup,
+}: Evidence): Standing {
   if (decision) return needs({ reason: 'decision_required', decision_id: decision.id }, decision.title);
 
   const inDoubt = prompt.state === 'uncertain' || prompt.state === 'taken_over' || prompt.state === 'canceled';
   if (prompt.state === 'parked' || (inDoubt && !turnSeen)) {
     return needs({ reason: 'submit_unconfirmed' }, prompt.detail ?? 'Its prompt was not sent.');
   }
+
+  if (holdup && !inDoubt) return needs({ reason: 'agent_held_up' }, holdup);
 
   const turnRan = inDoubt || prompt.state === 'completed' || prompt.state === 'failed';
   // A follow-up that waits in a paused queue will not start the next turn by itself.

@@ -23,9 +23,11 @@ export class Worker {
     this.#queue = queue;
   }
 
-  /** It has not taken its objective, and nothing that the user must settle is the cause. */
+  /** It has not taken its objective, and nothing that the user could settle is the cause, as an unknown screen may be. */
   get unready(): boolean {
-    return this.#task.state === 'pending' && !this.#pane.state().submit_ready;
+    if (this.#task.state !== 'pending') return false;
+    const { submit_ready, diagnostics } = this.#pane.state();
+    return !submit_ready && (diagnostics.activity !== 'unknown' || this.#pane.isBlank);
   }
 
   /** Queues the objective, unless that was done before. */
@@ -44,7 +46,7 @@ export class Worker {
     const request = this.#open[0] ?? this.#prompts.at(-1);
     const prompt = request ?? { state: this.#task.prompt_state ?? 'accepted', detail: null };
     const submitted = this.#task.submitted || (prompt.state !== 'accepted' && prompt.state !== 'submitting');
-    const { paused, waiting_for } = this.#queue.view();
+    const { paused, waiting_for, needs_user } = this.#queue.view();
     const standing = standingOf({
       decision: decisions[0] ?? null,
       prompt,
@@ -53,6 +55,8 @@ export class Worker {
       busy: state.turn.phase === 'active' || state.subagents > 0,
       paused,
       waitingFor: waiting_for,
+      // An agent that draws nothing has a time-out of its own.
+      holdup: needs_user && !this.#pane.isBlank ? needs_user : null,
     });
     return {
       ...standing,

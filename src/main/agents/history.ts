@@ -1,0 +1,88 @@
+/** What became of a pane's recent submissions and turns, folded from its events. The queue and the waits read this. */
+import type { AgentEvent } from '../../shared/events.ts';
+import type { SubmissionState } from '../../shared/prompts.ts';
+import { Recent } from '../../shared/recent.ts';
+import type { ParkReason } from '../../shared/state.ts';
+import type { TurnEnd } from '../tracking/turns.ts';
+
+const REMEMBERED = 200;
+
+/** Gives what the agent said last in one turn. Some agents take a moment to make that known. */
+export type Reply = () => Promise<string | null>;
+
+export const NO_REPLY: Reply = async () => null;
+
+export interface Fate {
+  readonly state: SubmissionState;
+  readonly parkedFor: ParkReason | null;
+  /** It is proven not to have reached the model. */
+  readonly lost: boolean;
+  /** The turn that took it up. */
+  readonly turnId: string | null;
+  /** Set once the work on it is over. A command may have had no turn, and so no `end`. */
+  readonly work: { readonly end: TurnEnd | null; readonly reply: Reply } | null;
+  readonly agentHasGone: boolean;
+}
+
+export class History {
+  readonly #fates = new Recent<string, Fate>(REMEMBERED);
+  readonly #replies = new Recent<string, Reply>(REMEMBERED);
+  readonly #replyOfLastTurn: (startedAt: number) => Reply;
+  #turnStartedAt = 0;
+  /** A turn has begun, and has not been seen to end by itself. If the agent starts again now, that turn was cut short. */
+  turnUnfinished: boolean;
+
+  /** `replyOfLastTurn` is called as a turn ends, with the date on which it began. */
+  constructor(replyOfLastTurn: (startedAt: number) => Reply, turnUnfinished: boolean) {
+    this.#replyOfLastTurn = replyOfLastTurn;
+    this.turnUnfinished = turnUnfinished;
+  }
+
+  fateOf(submissionId: string): Fate | undefined {
+    return this.#fates.get(submissionId);
+  }
+
+  hear(event: AgentEvent): void {
+    switch (event.kind) {
+      case 'turn_started':
+        this.#turnStartedAt = Date.now();
+        this.turnUnfinished = true;
+        break;
+      case 'turn_ended':
+        this.#replies.set(event.turn_id, this.#replyOfLastTurn(this.#turnStartedAt));
+        this.turnUnfinished = event.result === 'none';
+        break;
+      case 'submission_changed': {
+        const { submission_id, state, reason, lost } = event;
+        this.#fates.set(submission_id, {
+          state,
+          parkedFor: reason,
+          lost,
+          turnId: null,
+          work: null,
+          agentHasGone: false,
+        });
+        break;
+      }
+      case 'submission_bound':
+        this.#amend(event.submission_id, { turnId: event.turn_id });
+        break;
+      case 'submission_finished':
+        this.#amend(event.submission_id, {
+          work: { end: event.end, reply: this.#replies.get(event.turn_id ?? '') ?? NO_REPLY },
+        });
+        break;
+      case 'agent_left':
+      case 'agent_exited':
+        // A shell that its agent has left comes back as a shell.
+        if (event.kind === 'agent_left') this.turnUnfinished = false;
+        for (const id of this.#fates.keys()) this.#amend(id, { agentHasGone: true });
+        break;
+    }
+  }
+
+  #amend(submissionId: string, change: Partial<Fate>): void {
+    const fate = this.#fates.get(submissionId);
+    if (fate) this.#fates.set(submissionId, { ...fate, ...change });
+  }
+}

@@ -1,0 +1,40 @@
+/** Hooks that have reached this machine's kernel or this process, and that their pane has not heard yet. */
+import type { IncomingMessage, Server } from 'node:http';
+import type { Socket } from 'node:net';
+import { hasInput } from '../terminal/kernel.ts';
+
+/** Node keeps a socket's descriptor to itself, and drops it once the socket has closed. */
+interface Handled {
+  readonly _handle?: { readonly fd: number } | null;
+}
+
+export class Arrivals {
+  readonly #server: Server;
+  /** Connections with no request under way. Whatever they have to read could be any pane's hook. */
+  readonly #idle = new Set<Socket>();
+  /** Hooks whose payload is still being read. */
+  readonly #reading = new Set<IncomingMessage>();
+
+  constructor(server: Server) {
+    this.#server = server;
+    server.on('connection', (socket: Socket) => {
+      this.#idle.add(socket.once('close', () => this.#idle.delete(socket)));
+    });
+    server.on('request', (request, response) => {
+      const { socket } = request;
+      this.#idle.delete(socket);
+      response.once('close', () => socket.destroyed || this.#idle.add(socket));
+      if (!request.url?.startsWith('/v1/hooks/')) return;
+      this.#reading.add(request);
+      // The pane hears a payload within the turn of the event loop in which its last byte is read.
+      request.once('end', () => setImmediate(() => this.#reading.delete(request)));
+      response.once('close', () => this.#reading.delete(request));
+    });
+  }
+
+  /** Whether a hook of the pane with this token may be waiting. */
+  mayHaveHook(token: string): boolean {
+    if (this.#reading.values().some(({ headers }) => headers.authorization?.endsWith(token))) return true;
+    return hasInput([this.#server, ...this.#idle].flatMap((source) => (source as Handled)._handle?.fd ?? []));
+  }
+}

@@ -1,0 +1,44 @@
+/** What keeps work in a pane from going on, where only the user can help. Each cause names its way out. Pure. */
+import type { AgentState } from '../../../shared/state.ts';
+
+/** A menu that the user is reading, or an agent that is starting, gets this long before it counts. */
+const PATIENCE_MS = 5000;
+/** An agent draws nothing for its first seconds, and on a busy machine for many. */
+const BLANK_PATIENCE_MS = 90_000;
+
+export interface Holdup {
+  readonly reason: string;
+  /** How long it must last before it needs the user. */
+  readonly afterMs: number;
+}
+
+export interface Evidence {
+  readonly state: AgentState;
+  readonly hasExited: boolean;
+  readonly isBlank: boolean;
+  /** A card already asks for the user. */
+  readonly hasCard: boolean;
+  /** Why the next prompt is not being sent. Null if none waits. */
+  readonly waitingFor: string | null;
+}
+
+export function holdupOf({ state, hasExited, isBlank, hasCard, waitingFor }: Evidence): Holdup | null {
+  const { turn, surface, stability, subagents, diagnostics } = state;
+  const waits = waitingFor !== null;
+  if (hasCard || (!waits && turn.id === null)) return null;
+  if (hasExited) return { reason: 'The agent has exited. Start it again, or cancel what waits for it.', afterMs: 0 };
+  if (diagnostics.activity === 'working' || !stability.stable) return null;
+  if (isBlank)
+    return { reason: 'The agent has drawn nothing. Look at its pane, or start it again.', afterMs: BLANK_PATIENCE_MS };
+
+  const after = (reason: string): Holdup => ({ reason, afterMs: PATIENCE_MS });
+  if (diagnostics.activity !== 'idle')
+    return after('The agent shows a menu or a question. Answer or close it in the terminal.');
+  if (!waits) return null;
+  if (surface.editing_input === 'yes') return after('A draft is in the input box. Send or clear it.');
+  if (diagnostics.hook_conflict_reasons.includes('hook_active_screen_idle')) {
+    return after('The agent looks idle, but has not reported the end of its turn. Interrupt the turn to go on.');
+  }
+  const restsBetweenTurns = state.submit_ready || subagents > 0 || turn.phase !== 'ready';
+  return restsBetweenTurns ? null : after(`${waitingFor} Look at the pane.`);
+}
