@@ -36,6 +36,8 @@ export interface Composer {
   readonly route: 'agent' | 'completion' | 'elsewhere';
   /** Set where the screen shows a vim mode. In `insert`, Esc only changes the mode. */
   readonly vimMode?: 'insert' | 'normal';
+  /** Set where the agent's usual submit key would not send a prompt from this screen, and these keys do. */
+  readonly submitKey?: string;
 }
 
 export interface Dialog {
