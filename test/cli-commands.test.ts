@@ -21,6 +21,7 @@ test('send --wait prints the reply of its own turn, from a file with a BOM and C
   await until(() => sending.printed.stderr.includes(decision.id));
   await agent.answer(decision, 'allow');
   await agent.hook('Stop', { last_assistant_message: '\x1b[31mAll \u202egood.' });
+  agent.draw({ working: false });
 
   expect(await sending).toMatchObject({ status: 0, stdout: 'All good.\n' });
   expect(await agent.received()).toBe(`${pasted('grüße\n世界')}\r`);

@@ -167,7 +167,8 @@ test('a canceled task’s pasted text is never sent', async ({ gateway }) => {
   await until(async () => (await task.get()).prompt_state === 'parked');
   expect((await task.post('cancel')).body.state).toBe('canceled');
   await worker.answer(await worker.decision(), 'deny');
-  await until(() => gateway.core.agents.get(worker.id).resumable());
+  const { id } = (await worker.state()).parked_submission;
+  await until(() => gateway.core.agents.get(worker.id).canResume(id));
   expect((await worker.requests()).requests[0]).toMatchObject({
     state: 'parked',
     detail: expect.stringMatching(/Resume or discard/),

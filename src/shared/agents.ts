@@ -60,6 +60,10 @@ export const AgentView = z.object({
 });
 export type AgentView = z.infer<typeof AgentView>;
 
+/** Queued work is for one agent in one folder, and another can take its place in a shell pane. */
+export const Addressee = z.object({ profile: z.string(), cwd: z.string() });
+export type Addressee = z.infer<typeof Addressee>;
+
 export const ProfileView = z.object({
   id: z.string(),
   label: z.string(),

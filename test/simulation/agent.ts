@@ -1,149 +1,198 @@
 /**
  * A simulated agent and the terminal between it and Interlock. It is as hazardous as the worst real one: its dialogs
- * take Enter at once, it reads and paints late, and its permission hook may trail its dialog. It keeps only the promises
- * that the interlock relies on, which docs/admission.md lists.
+ * take Enter at once and come any time after their hook, it reads and paints late, it freezes, and its user has hooks
+ * that are slow and send it back to work. It keeps only the promises that docs/admission.md says the interlock relies on.
  */
-import { Occupant } from '../../src/main/agents/occupant.ts';
 import type { Ask, HookFact } from '../../src/main/providers/hook-event.ts';
-import type { Provider } from '../../src/main/providers/provider.ts';
 import { type Reading, UNRECOGNISED } from '../../src/main/providers/reading.ts';
 import { Writer } from '../../src/main/terminal/writer.ts';
 import { PERMISSION_OPTIONS } from '../../src/shared/decisions.ts';
 import type { AgentEvent } from '../../src/shared/events.ts';
 import { FakeClock } from '../support/fake-clock.ts';
+import { AUTOMATIC, openPane } from './pane.ts';
+import { StallableClock } from './stallable-clock.ts';
 
 /** The user's keys differ from the automatic ones, so that each can be told by its byte. */
 export const USER = { letter: 'u', enter: '\n', approve: 'y', clear: '\x0b' };
-const AUTOMATIC = { enter: '\r', clear: '\x15', interrupt: '\x07' };
+const AUTOMATIC_KEYS = Object.values(AUTOMATIC);
 const KEY = /^(?:\x1b\[200~(?<paste>.*?)\x1b\[201~|\{(?<answer>.*?)\}|[^\x1b{])/s;
 
 const SLOWEST_READ_MS = 200;
-const SLOWEST_DIALOG_MS = 1000;
-const HOOK_TIMEOUT_MS = 10_000;
+const SLOWEST_PAINT_MS = 20;
+/** A hook of the user's, before a tool or after a turn. */
+const SLOWEST_OWN_HOOK_MS = 6000;
 
 const NEVER_CANCELLED = new AbortController().signal;
-
-const provider = {
-  id: 'simulated',
-  isAgent: true,
-  read: (frame) => frame.reading,
-  hookReader: () => (event) => [event],
-  shows: (dialog, ask) => dialog.detail === ask.subject,
-  keys: { submit: AUTOMATIC.enter, interrupt: AUTOMATIC.interrupt },
-} as unknown as Provider;
+const CURSOR = { x: 0, y: 0, visible: false };
 
 interface Call {
   id: string;
+  subagent: string | null;
   asks: boolean;
   released: boolean;
   begun: boolean;
 }
 
+interface Turn {
+  id: string;
+  prompt: string;
+  /** An awaited hook is running. */
+  waits: boolean;
+  /** Its last words, once it has really ended. */
+  reply?: string | null;
+}
+
 export class SimulatedAgent {
-  readonly clock = new FakeClock();
+  readonly world = new FakeClock();
+  /** Interlock's timers, and the agent's. */
+  readonly core = new StallableClock(this.world);
+  readonly own = new StallableClock(this.world);
   readonly violations: string[] = [];
   readonly events: AgentEvent[] = [];
-  /** Every prompt that left the composer, and every paste that reached it. */
+  /** Every prompt that left the composer, every paste that reached it, and every turn. */
   readonly taken: { text: string; automatic: boolean }[] = [];
   readonly pastes: string[] = [];
-  readonly occupant: Occupant;
+  readonly turns: Turn[] = [];
+  readonly pane: ReturnType<typeof openPane>;
   readonly writer: Writer;
   waitingHooks = 0;
   swallowsEnter = false;
-  /** For how long it stops reading when the next paste begins. */
-  stallMs = 0;
+  /** For how long it stops reading in the middle of the next paste. */
+  chokeMs = 0;
+  turn: Turn | null = null;
 
+  /** Like Codex and Gemini CLI, it draws a tool's dialog only once its permission hook has returned. */
+  readonly #asksByHook: boolean;
   #composer = '';
   #queue: string[] = [];
-  #transcript: string[] = [];
-  #working = false;
+  #transcript = '';
   #calls: Call[] = [];
   #dialog: string | null = null;
-  /** The requests whose hook Interlock has had, and those that somebody has answered. */
+  /** The requests whose hook Interlock has had, and those that are over. */
   #announced = new Set<string>();
   #answered = new Set<string>();
   #exited = false;
   #serial = 0;
   #input = '';
-  #stalledUntil = 0;
+  #chokedUntil = 0;
   #readAt = 0;
   #paintAt = 0;
-  #unparsed = 0;
+  /** What the kernel holds: input that the agent has not read, and output and hooks that Interlock has not. */
+  #unread = 0;
+  #arrived = 0;
+  /** Input that the agent has been sent, and has not acted on. */
+  #keysOnTheWay = 0;
   readonly #upTo: (most: number) => number;
 
   /** `upTo` draws every latency. */
   constructor(upTo: (most: number) => number) {
     this.#upTo = upTo;
-    this.writer = new Writer({ write: (bytes) => this.#accept(bytes) }, this.clock, () => this.occupant.drained());
-    const self = this;
+    this.#asksByHook = upTo(2) === 0;
+    this.writer = new Writer({ write: (bytes) => this.#accept(bytes) }, this.core, () => this.pane.occupant.refresh());
     const line = {
       writer: this.writer,
-      get settled() {
-        return self.#unparsed === 0;
-      },
+      settled: true,
+      isCurrent: () => !this.hasSentMore,
+      hasReadInput: () => this.#unread === 0,
+      isInLineMode: () => false,
+      watchReaders: () => () => true,
       foregroundGroup: () => (this.#exited ? null : 1),
     };
-    const report = (event: AgentEvent) => this.events.push(event);
-    this.occupant = new Occupant({ provider, line, group: 1, clock: this.clock, report, changed: () => {} });
+    this.pane = openPane(line, this.core, (event) => this.events.push(event));
     this.#hook({ kind: 'session_started' });
     this.paint();
   }
 
+  /** The kernel holds output or a hook that Interlock has not read. */
+  get hasSentMore() {
+    return this.#arrived > 0;
+  }
+
   type(key: string) {
-    this.occupant.typed();
+    this.pane.occupant.typed();
     this.writer.send(key);
   }
 
   /** Calls made while no turn runs are a background agent's. They are taken in turn. */
   call(asks: boolean) {
-    const call = { id: `call-${++this.#serial}`, asks, released: false, begun: false };
+    if (this.turn?.waits) return;
+    const subagent = this.turn ? null : 'worker';
+    const call = { id: `call-${++this.#serial}`, subagent, asks, released: false, begun: false };
     this.#calls.push(call);
-    this.#hook({ kind: 'call_starting', call: call.id, asks: null }, () => {
-      call.released = true;
-      this.#nextCall();
-    });
+    const fact = { kind: 'call_starting', call: call.id, asks: null, asksByHook: this.#asksByHook || undefined };
+    this.#hook(fact, subagent, () =>
+      this.own.after(this.#ownHookMs(), () => {
+        call.released = true;
+        this.#nextCall();
+      }),
+    );
   }
 
   /** A request with no pre-tool hook, so that no fence can stop it. Its own hook gives the only warning. */
   askWithoutFence() {
     if (this.#calls.length > 0) return;
-    const call = { id: `call-${++this.#serial}`, asks: true, released: true, begun: true };
+    const call = { id: `call-${++this.#serial}`, subagent: 'worker', asks: true, released: true, begun: true };
     this.#calls.push(call);
-    this.#announce(call, () => this.clock.after(SLOWEST_READ_MS + 1, () => this.#showDialog(call)));
+    const show = () => (this.#keysOnTheWay > 0 ? this.own.after(SLOWEST_READ_MS, show) : this.#showDialog(call));
+    this.#announce(call, show);
   }
 
-  finishTurn() {
-    if (!this.#working || this.#calls.length > 0) return;
-    this.#hook({ kind: 'turn_ended', result: 'success', errorClass: null, message: null, background: null }, () => {
-      if (!this.#working) return;
-      const next = this.#queue.shift();
-      this.#working = false;
-      if (next !== undefined) this.#startTurn(next);
-      this.paint();
-    });
+  /** A dialog with no hook at all, drawn while Interlock is stalled. Only a look at the kernel can find it. */
+  askDuringStall() {
+    const isTooLate = this.core.stalledUntil <= Math.max(this.#paintAt, this.world.now() + SLOWEST_PAINT_MS);
+    if (isTooLate || this.own.isStalled || this.#calls.length + this.#keysOnTheWay > 0) return;
+    const call = { id: `call-${++this.#serial}`, subagent: 'worker', asks: true, released: true, begun: true };
+    this.#calls.push(call);
+    this.#showDialog(call);
+  }
+
+  /** Runs the stop hooks. One of the user's may send it back to work. */
+  stop(isSentBack: boolean) {
+    const { turn } = this;
+    if (!turn || turn.waits || this.#calls.some(({ subagent }) => subagent === null)) return;
+    const message = `reply ${++this.#serial}`;
+    turn.waits = true;
+    this.#hook({ kind: 'turn_ended', result: 'success', errorClass: null, message, background: null }, null, () =>
+      this.own.after(this.#ownHookMs(), () => {
+        turn.waits = false;
+        if (!isSentBack) this.#endTurn(turn, message);
+      }),
+    );
   }
 
   exit() {
     this.#exited = true;
-    this.clock.after(this.#upTo(20), () => this.occupant.end());
+    this.core.after(this.#upTo(20), this.pane.exited);
   }
 
-  /** Output takes a while to reach Interlock, and a while more to be parsed. A torn frame shows half a repaint. */
+  /** Output takes a while to reach the kernel, and a while more to be parsed. A torn frame shows half a repaint. */
   paint({ torn = false } = {}) {
     const reading = torn ? UNRECOGNISED : this.#reading();
-    this.#paintAt = Math.max(this.#paintAt, this.clock.now() + this.#upTo(20));
-    this.clock.after(this.#paintAt - this.clock.now(), () => {
-      this.#unparsed++;
-      this.clock.after(3, () => {
-        this.#unparsed--;
-        this.occupant.see({ reading, lines: [], title: String(this.clock.now()), bracketedPaste: true });
-      });
-    });
+    const now = this.world.now();
+    this.#paintAt = Math.max(this.#paintAt, now + this.#upTo(SLOWEST_PAINT_MS));
+    this.world.after(this.#paintAt - now, () =>
+      this.#arrive(3, () =>
+        this.pane.occupant.see({ reading, lines: [], cursor: CURSOR, title: `${now}`, bracketedPaste: true }),
+      ),
+    );
     if (torn) this.paint();
   }
 
+  #ownHookMs() {
+    return this.#upTo(this.#upTo(2) ? 40 : SLOWEST_OWN_HOOK_MS);
+  }
+
+  /** After a stall, Interlock's own timers may run before it reads what has arrived. */
+  #arrive(afterMs: number, read: () => void) {
+    this.#arrived++;
+    this.core.after(Math.max(0, this.core.stalledUntil - this.world.now()) + afterMs, () => {
+      this.#arrived--;
+      read();
+    });
+  }
+
   #reading(): Reading {
-    const seen = { ...UNRECOGNISED, rule: 'simulated', transcript: this.#transcript.join('\n') };
+    const seen = { ...UNRECOGNISED, rule: 'simulated', transcript: this.#transcript };
     if (this.#dialog) {
       const choices = PERMISSION_OPTIONS.map((option) => ({ ...option, keys: `{${this.#dialog}}` }));
       return {
@@ -154,7 +203,7 @@ export class SimulatedAgent {
     }
     return {
       ...seen,
-      activity: this.#working ? 'working' : 'idle',
+      activity: this.turn ? 'working' : 'idle',
       pendingInput: this.#queue.length > 0 ? 'yes' : 'no',
       queued: [...this.#queue],
       composer: { text: this.#composer, clipped: false, route: 'agent' },
@@ -162,28 +211,37 @@ export class SimulatedAgent {
   }
 
   #accept(bytes: Uint8Array) {
-    const now = this.clock.now();
+    const now = this.world.now();
     if (this.#exited) return null;
-    if (now < this.#stalledUntil) return 0;
+    if (now < this.#chokedUntil) return 0;
     let text = Buffer.from(bytes).toString();
-    if (this.stallMs > 0 && text.startsWith('\x1b[200~')) {
+    if (this.chokeMs > 0 && text.startsWith('\x1b[200~')) {
       text = text.slice(0, 8);
-      [this.#stalledUntil, this.stallMs] = [now + this.stallMs, 0];
+      [this.#chokedUntil, this.chokeMs] = [now + this.chokeMs, 0];
     }
     if (text.startsWith('{')) this.#answered.add(text.slice(1, -1));
-    if (Object.values(AUTOMATIC).includes(text) && !this.#announced.isSubsetOf(this.#answered)) {
+    if (AUTOMATIC_KEYS.includes(text) && !this.#announced.isSubsetOf(this.#answered)) {
       this.violations.push(`${JSON.stringify(text)} was written while a decision was pending`);
     }
-    this.#readAt = Math.max(this.#readAt, now + this.#upTo(this.#upTo(3) ? 10 : SLOWEST_READ_MS));
-    this.clock.after(this.#readAt - now, () => this.#read(text));
+    // A frozen agent may get to its other work first when it wakes.
+    const wakesAt = Math.max(now, this.own.stalledUntil);
+    this.#readAt = Math.max(this.#readAt, wakesAt + this.#upTo(this.#upTo(3) ? 10 : SLOWEST_READ_MS));
+    this.#unread++;
+    this.#keysOnTheWay++;
+    this.own.after(this.#readAt - now, () => {
+      this.#unread--;
+      this.#read(text);
+    });
     return text.length;
   }
 
   #read(text: string) {
+    this.#keysOnTheWay--;
     this.#input += text;
     for (let key = KEY.exec(this.#input); key && !this.#exited; key = KEY.exec(this.#input)) {
       this.#input = this.#input.slice(key[0].length);
       const { paste, answer } = key.groups ?? {};
+      if (paste !== undefined) this.pastes.push(paste);
       if (this.#dialog) this.#readInDialog(key[0], answer);
       else if (answer === undefined) this.#readInComposer(key[0], paste);
       this.paint();
@@ -191,7 +249,7 @@ export class SimulatedAgent {
   }
 
   #readInDialog(key: string, answer: string | undefined) {
-    if (Object.values(AUTOMATIC).includes(key)) this.violations.push(`${JSON.stringify(key)} reached a dialog`);
+    if (AUTOMATIC_KEYS.includes(key)) this.violations.push(`${JSON.stringify(key)} reached a dialog`);
     if (answer !== undefined && answer !== this.#dialog)
       this.violations.push(`the answer to ${answer} reached ${this.#dialog}`);
     if (answer === undefined && ![USER.approve, USER.enter, AUTOMATIC.enter].includes(key)) return;
@@ -202,7 +260,6 @@ export class SimulatedAgent {
 
   #readInComposer(key: string, paste: string | undefined) {
     if (paste !== undefined) {
-      this.pastes.push(paste);
       this.#composer += paste;
     } else if (key === AUTOMATIC.enter && this.swallowsEnter) {
       this.swallowsEnter = false;
@@ -213,7 +270,7 @@ export class SimulatedAgent {
       if (key === AUTOMATIC.clear && isDraft) this.violations.push("the user's draft was cleared");
       this.#composer = '';
     } else if (key === AUTOMATIC.interrupt) {
-      this.finishTurn();
+      this.#interrupt();
     } else {
       this.#composer += key;
     }
@@ -224,14 +281,34 @@ export class SimulatedAgent {
     if (text === '') return;
     this.#composer = '';
     this.taken.push({ text, automatic });
-    if (this.#working) this.#queue.push(text);
+    if (this.turn) this.#queue.push(text);
     else this.#startTurn(text);
   }
 
-  #startTurn(text: string) {
-    this.#working = true;
-    this.#transcript.push(text);
-    this.#hook({ kind: 'prompt_submitted', text });
+  #startTurn(prompt: string) {
+    const turn = { id: `turn-${++this.#serial}`, prompt, waits: true };
+    this.turns.push(turn);
+    this.turn = turn;
+    this.#transcript = `${turn.id} ${prompt}`;
+    this.#hook({ kind: 'prompt_submitted', text: prompt }, null, () => {
+      turn.waits = false;
+    });
+  }
+
+  #interrupt() {
+    const { turn } = this;
+    if (!turn || turn.waits || this.#calls.some(({ subagent }) => subagent === null)) return;
+    turn.waits = true;
+    const fact = { kind: 'turn_ended', result: 'interrupted', errorClass: null, message: null, background: null };
+    this.#hook(fact, null, () => this.#endTurn(turn, null));
+  }
+
+  #endTurn(turn: Turn, reply: string | null) {
+    turn.reply = reply;
+    this.turn = null;
+    const next = this.#queue.shift();
+    if (next !== undefined) this.#startTurn(next);
+    this.paint();
   }
 
   #nextCall() {
@@ -239,12 +316,12 @@ export class SimulatedAgent {
     if (!call?.released || call.begun) return;
     call.begun = true;
     if (!call.asks) return this.#runCall(call);
-    const delay = this.#upTo(this.#upTo(3) ? 40 : SLOWEST_DIALOG_MS);
-    this.clock.after(delay, () => this.#announce(call));
-    this.clock.after(delay + this.#upTo(10), () => this.#showDialog(call));
+    if (this.#asksByHook) return this.#announce(call, () => this.#showDialog(call), true);
+    this.#announce(call);
+    this.own.after(this.#upTo(10), () => this.#showDialog(call));
   }
 
-  #announce(call: Call, heard?: () => void) {
+  #announce(call: Call, heard?: () => void, holdsDialog?: true) {
     const ask: Ask = {
       kind: 'permission',
       title: '',
@@ -253,12 +330,12 @@ export class SimulatedAgent {
       format: 'command',
       options: PERMISSION_OPTIONS,
     };
-    const event = { kind: 'call_asking', call: call.id, ask, reply: null } as const;
-    this.#hook(event, () => {
+    const fact = { kind: 'call_asking', call: call.id, ask, reply: null, holdsDialog };
+    this.#hook(fact, call.subagent, () => {
       this.#announced.add(call.id);
       heard?.();
     });
-    if (this.#upTo(4) === 0) this.#hook(event);
+    if (this.#upTo(4) === 0) this.#hook(fact, call.subagent);
   }
 
   #showDialog(call: Call) {
@@ -267,23 +344,24 @@ export class SimulatedAgent {
   }
 
   #runCall(call: Call) {
-    this.clock.after(this.#upTo(this.#upTo(1) ? 50 : 3000), () =>
-      this.#hook({ kind: 'call_settled', call: call.id }, () => {
+    if (!call.asks && this.#upTo(1)) this.#hook({ kind: 'call_running', call: call.id }, call.subagent);
+    this.own.after(this.#upTo(this.#upTo(1) ? 50 : 3000), () =>
+      this.#hook({ kind: 'call_settled', call: call.id }, call.subagent, () => {
         this.#calls.shift();
         this.#nextCall();
       }),
     );
   }
 
-  #hook(fact: HookFact, replied?: () => void) {
-    const subagent = 'call' in fact ? 'worker' : null;
+  #hook(fact: HookFact, subagent: string | null = null, replied?: () => void) {
+    const event = { ...fact, session: 'session', turn: subagent ? null : (this.turn?.id ?? null), subagent };
     this.waitingHooks++;
-    this.clock.after(this.#upTo(30), async () => {
-      const sentAt = this.clock.now();
-      await this.occupant.hook({ ...fact, session: 'session', turn: null, subagent }, NEVER_CANCELLED);
-      this.waitingHooks--;
-      if (this.clock.now() - sentAt >= HOOK_TIMEOUT_MS) this.violations.push('a hook was held until it timed out');
-      if (!this.#exited) replied?.();
-    });
+    this.world.after(this.#upTo(30), () =>
+      this.#arrive(0, async () => {
+        await this.pane.occupant.hook(event, NEVER_CANCELLED);
+        this.waitingHooks--;
+        if (replied && !this.#exited) this.own.after(0, replied);
+      }),
+    );
   }
 }

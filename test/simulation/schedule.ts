@@ -1,11 +1,15 @@
 /** Plays one random schedule of callers, user keys and agent behaviour, and says which promises were broken. */
 import { answer } from '../../src/main/admission/answer.ts';
 import { WINDOW } from '../../src/main/admission/caller.ts';
+import type { Clock } from '../../src/shared/clock.ts';
 import { AdmissionPolicy } from '../../src/shared/prompts.ts';
 import { Refusal } from '../../src/shared/refusal.ts';
 import { SimulatedAgent, USER } from './agent.ts';
+import { brokenPromises, type Sent } from './oracle.ts';
 
 const STEPS = 30;
+/** Long enough for every stall to end, and for every wait that follows from it. */
+const AFTERMATH_MS = 60_000;
 const SENDER = { caller: WINDOW, source: 'direct' } as const;
 
 /** A seeded source of whole numbers from 0 to `most` (mulberry32). */
@@ -23,35 +27,47 @@ export async function play(seed: number) {
   const upTo = numbers(seed);
   const pick = <T>(choices: readonly T[]) => choices[upTo(choices.length - 1)];
   const agent = new SimulatedAgent(upTo);
-  const { clock, occupant, violations } = agent;
+  const { world, core, own, violations } = agent;
+  const { occupant, queue } = agent.pane;
   const { admission } = occupant;
-  const prompts = new Map<string, { id?: string; outcome: string }>();
+  const prompts = new Map<string, Sent>();
 
   const unlessRefused = (error: unknown) => {
-    if (!(error instanceof Refusal)) violations.push(`threw ${error}`);
+    if (!(error instanceof Refusal)) violations.push(`threw ${error.stack}`);
   };
 
+  function note(outcome: Sent['outcome']) {
+    const [text, sent] = [`prompt ${prompts.size}.`, { outcome, submissions: [] }];
+    prompts.set(text, sent);
+    return [text, sent] as const;
+  }
+
+  const submit = admission.submit.bind(admission);
+  admission.submit = (request, sender) =>
+    submit(request, {
+      ...sender,
+      pasted(id) {
+        prompts.get(request.prompt).submissions.push(id);
+        sender.pasted?.(id);
+      },
+    });
+
   async function prompt() {
-    const text = `prompt ${prompts.size}.`;
-    const record: { id?: string; outcome: string } = { outcome: 'unanswered' };
-    const requestedAt = clock.now();
-    prompts.set(text, record);
+    const [text, sent] = note('unanswered');
+    const requestedAt = world.now();
     try {
       const request = {
         prompt: text,
         admission_policy: pick(AdmissionPolicy.options),
         submit_delay_ms: pick([0, 0, 300, 2000]),
       };
-      const { id, state } = await admission.submit(request, SENDER);
-      Object.assign(record, { id, outcome: state });
+      sent.outcome = (await admission.submit(request, SENDER)).state;
     } catch (error) {
       unlessRefused(error);
-      Object.assign(record, {
-        id: error.details?.submission_id,
-        outcome: error.details?.paste_delivered ? 'pasted' : 'refused',
-      });
+      sent.outcome = error.details?.paste_delivered ? 'pasted' : 'refused';
     }
-    if (clock.now() - requestedAt > 5000) violations.push(`the reply to "${text}" took over 5 s`);
+    const wasStalled = core.stalledUntil > requestedAt;
+    if (world.now() - requestedAt > 5000 && !wasStalled) violations.push(`the reply to "${text}" took over 5 s`);
   }
 
   function answerCard() {
@@ -59,44 +75,47 @@ export async function play(seed: number) {
     if (decision) answer(occupant, decision, 'allow', WINDOW).catch(unlessRefused);
   }
 
-  const actions: [weight: number, act: () => unknown][] = [
-    [10, prompt],
-    [3, () => admission.resume(SENDER, pick([undefined, 'always'])).catch(unlessRefused)],
-    [3, () => admission.discard(WINDOW).catch(unlessRefused)],
-    [1, () => admission.press('interrupt', [occupant.provider.keys.interrupt], WINDOW).catch(unlessRefused)],
-    [6, answerCard],
-    [4, () => agent.call(upTo(3) > 0)],
-    [1, () => [agent.call(upTo(1) > 0), agent.call(true)]],
-    [1, () => agent.askWithoutFence()],
-    [6, () => agent.finishTurn()],
-    [3, () => agent.paint({ torn: upTo(1) > 0 })],
-    [3, () => agent.type(pick([...Object.values(USER), USER.clear]))],
-    [1, () => Object.assign(agent, { swallowsEnter: true })],
-    [1, () => Object.assign(agent, { stallMs: upTo(6000) })],
-    [1, () => upTo(4) === 0 && agent.exit()],
-  ];
-  const weighted = actions.flatMap(([weight, act]) => Array(weight).fill(act));
+  function stallCore() {
+    core.stall(upTo(pick([100, 1000, 6000])));
+    if (upTo(1)) world.after(upTo(50), () => agent.askDuringStall());
+  }
 
-  await clock.pass(1100);
+  const enqueue = (kind: string, text = '') => queue.add({ kind, prompt: text, source: 'queue', caller: WINDOW });
+  /** Callers and the user's keys wait while Interlock is stalled, and the agent does nothing while it is frozen. */
+  const actions: [weight: number, where: Clock, act: () => unknown][] = [
+    [7, core, prompt],
+    [4, core, () => enqueue('submit_prompt', note('queued')[0])],
+    [1, core, () => queue.setPaused(false)],
+    [2, core, () => admission.resume(SENDER, pick([undefined, 'always'])).catch(unlessRefused)],
+    [2, core, () => admission.discard(WINDOW).catch(unlessRefused)],
+    [1, core, () => enqueue('interrupt')],
+    [1, core, () => admission.sendKeys([pick([USER.enter, USER.clear])], WINDOW).catch(unlessRefused)],
+    [6, core, answerCard],
+    [3, core, () => agent.type(pick([...Object.values(USER), USER.clear]))],
+    [3, own, () => agent.call(upTo(3) > 0)],
+    [1, own, () => [agent.call(upTo(1) > 0), agent.call(true)]],
+    [1, own, () => agent.askWithoutFence()],
+    [8, own, () => agent.stop(upTo(3) === 0)],
+    [2, own, () => agent.paint({ torn: upTo(1) > 0 })],
+    [1, own, () => Object.assign(agent, { swallowsEnter: true })],
+    [1, own, () => Object.assign(agent, { chokeMs: upTo(6000) })],
+    [1, own, () => upTo(4) === 0 && agent.exit()],
+    [2, world, stallCore],
+    [2, world, () => own.stall(upTo(pick([300, 3000, 12_000])))],
+  ];
+  const weighted = actions.flatMap(([weight, where, act]) => Array(weight).fill(() => where.after(0, act)));
+
+  await world.pass(1100);
   for (let step = 0; step < STEPS; step++) {
     pick(weighted)();
-    await clock.pass(upTo(pick([0, 20, 300, 2500])));
+    await world.pass(upTo(pick([0, 20, 300, 2500])));
   }
-  await clock.pass(30_000);
+  await world.pass(AFTERMATH_MS);
 
-  if (agent.waitingHooks > 0) violations.push('a hook was never released');
-  for (const { text, automatic } of agent.taken) {
-    if (automatic && !prompts.has(text)) violations.push(`an automatic Enter sent "${text}"`);
-  }
-  for (const [text, { id, outcome }] of prompts) {
-    const copies = agent.taken.filter((taken) => taken.text.includes(text)).length;
-    const pastes = agent.pastes.filter((paste) => paste === text).length;
-    const last = agent.events.findLast((event) => event.kind === 'submission_changed' && event.submission_id === id);
-    if (outcome === 'unanswered') violations.push(`"${text}" got no reply`);
-    if (copies > 1 || pastes > 1) violations.push(`"${text}" arrived twice`);
-    if (outcome === 'refused' && pastes > 0) violations.push(`"${text}" was pasted, and reported as not`);
-    if ([outcome, last?.state].includes('confirmed') && copies === 0)
-      violations.push(`"${text}" was confirmed, and is missing`);
-  }
-  return { violations, outcomes: [...prompts.values()].map(({ outcome }) => outcome) };
+  const outcomes = [...prompts.values()].map(({ outcome }) => outcome);
+  return {
+    violations: brokenPromises(agent, prompts),
+    outcomes: [...outcomes, ...queue.requests.map(({ state }) => `request ${state}`)],
+    agent,
+  };
 }

@@ -1,7 +1,10 @@
 /** Set SCHEDULES to run more, and FIRST_SEED to start elsewhere or to replay a failure. */
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { Fence } from '../../src/main/admission/fence.ts';
 import { Guard } from '../../src/main/admission/guard.ts';
+import { Submission } from '../../src/main/admission/submission.ts';
+import { Calls } from '../../src/main/tracking/calls.ts';
+import { SimulatedAgent } from './agent.ts';
 import { play } from './schedule.ts';
 
 const SCHEDULES = Number(process.env.SCHEDULES ?? 5000);
@@ -20,30 +23,56 @@ async function explore(firstSeed: number, schedules: number) {
   return { broken: null, outcomes };
 }
 
-test.for([254, 2060, 38371, 178239, 285868])(
-  'schedule %i, which takes a rare path, breaks no promise',
-  async (seed) => {
-    expect((await play(seed)).violations).toEqual([]);
-  },
-);
+test.for([232, 403, 3917])('schedule %i, which takes a rare path, breaks no promise', async (seed) => {
+  expect((await play(seed)).violations).toEqual([]);
+});
 
-function remove(prototype: object, method: string) {
-  const spy = vi.spyOn(prototype, method).mockImplementation(() => {});
-  onTestFinished(() => spy.mockRestore());
-}
+afterEach(() => vi.restoreAllMocks());
 
 test(`no promise is broken in ${SCHEDULES} schedules`, { timeout: 0 }, async () => {
   const { broken, outcomes } = await explore(FIRST_SEED, SCHEDULES);
   expect(broken).toBeNull();
-  expect([...outcomes].sort()).toEqual(['confirmed', 'pasted', 'refused', 'unconfirmed']);
+  const requests = [
+    'accepted',
+    'canceled',
+    'completed',
+    'failed',
+    'parked',
+    'running',
+    'submitting',
+    'taken_over',
+    'uncertain',
+  ];
+  expect([...outcomes].sort()).toEqual(
+    ['confirmed', 'pasted', 'queued', 'refused', 'unconfirmed', ...requests.map((state) => `request ${state}`)].sort(),
+  );
 });
 
 test('without the fence, an automatic key reaches a dialog', async () => {
-  remove(Fence.prototype, 'raise');
+  vi.spyOn(Fence.prototype, 'raise').mockReturnValue(() => {});
+  expect((await explore(1, 5000)).broken).toMatch(/reached a dialog|decision was pending/);
+});
+
+test('without the wait for open calls, an automatic key reaches a late dialog', async () => {
+  vi.spyOn(Calls.prototype, 'anyOpen', 'get').mockReturnValue(false);
   expect((await explore(1, 5000)).broken).toMatch(/reached a dialog/);
 });
 
 test('without the last check, a key is written over a pending decision', async () => {
-  remove(Guard.prototype, 'check');
+  vi.spyOn(Guard.prototype, 'check').mockImplementation(() => {});
   expect((await explore(1, 5000)).broken).toMatch(/reached a dialog|decision was pending/);
+});
+
+test('without the look at the kernel, what was known before a stall is acted on', async () => {
+  vi.spyOn(SimulatedAgent.prototype, 'hasSentMore', 'get').mockReturnValue(false);
+  expect((await explore(1, 5000)).broken).toMatch(/reached a dialog/);
+});
+
+test('if an empty composer passes for proof of a lost paste, a prompt arrives twice', async () => {
+  vi.spyOn(Submission.prototype, 'absence', 'get').mockReturnValue('lost');
+  const broken = [];
+  for (let seed = 1; seed <= 5000 && !/arrived twice/.test(broken.at(-1) ?? ''); seed++) {
+    broken.push((await play(seed)).violations.join());
+  }
+  expect(broken.at(-1)).toMatch(/arrived twice.*reported lost, and was taken/);
 });

@@ -1,6 +1,7 @@
 /** The one door for automatic input to a program. It lets one action through at a time, and records every attempt. */
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import type { Keys } from '../providers/provider.ts';
 import { type Caller, type Sender, senderOf } from './caller.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
@@ -21,8 +22,8 @@ export class Admission {
   readonly #target: Target;
   readonly submissions = new Submissions();
   #busy = false;
-  /** Whether a prompt's submit key is harmless, as of the last attempt. A verdict is asked for too often to read settings. */
-  #submitIsHarmless: boolean | undefined;
+  /** The agent's keys at the last attempt. A verdict is asked for too often to read the user's settings for it. */
+  #lastKeys: Keys | undefined;
 
   constructor(target: Target) {
     this.#target = target;
@@ -129,13 +130,13 @@ export class Admission {
         const own = chosen instanceof Prompt ? null : chosen;
         const state = tracker.state(clock.now());
         const keys = this.#target.keys();
-        const submitKey = submitKeyOf(keys, (chosen instanceof Prompt ? chosen : chosen.prompt).isCommand);
-        this.#submitIsHarmless = submitKeyOf(keys, false).isHarmless;
+        this.#lastKeys = keys;
+        const { isCommand } = chosen instanceof Prompt ? chosen : chosen.prompt;
         const attempt: Attempt = {
           requestedAt,
           delayMs,
-          submitKey,
-          objections: () => this.#objections(policy, { byOperator, inFlight: false, own }, submitKey.isHarmless),
+          submitKey: () => submitKeyOf(keys, isCommand, tracker.reading),
+          objections: () => this.#objections(policy, { byOperator, inFlight: false, own }, isCommand),
         };
         const interlock = new Interlock(this.#target, attempt);
         const submission = await (chosen instanceof Prompt
@@ -193,7 +194,7 @@ export class Admission {
   #objections(
     policy: AdmissionPolicy,
     { own, ...asking }: { byOperator: boolean; inFlight: boolean; own: Submission | null },
-    submitIsHarmless = this.#submitIsHarmless ?? submitKeyOf(this.#target.provider.keys, false).isHarmless,
+    isCommand = false,
   ): Objection[] {
     const { provider, tracker, decisions, frame, line, clock } = this.#target;
     const { reading } = tracker;
@@ -211,7 +212,7 @@ export class Admission {
       inForeground: this.#target.foreground('glance') !== null,
       // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
       bracketedPaste: frame.bracketedPaste && !(provider.isAgent && line.isInLineMode()),
-      submitIsHarmless,
+      submitIsHarmless: submitKeyOf(this.#lastKeys ?? provider.keys, isCommand, reading).isHarmless,
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',
     });

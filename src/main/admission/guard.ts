@@ -118,12 +118,17 @@ export async function fenced<Result>(target: Target, action: () => Promise<Resul
  */
 export async function fenceBehindKey(target: Target, hasActed = (): boolean => false): Promise<void> {
   const { lock, clock } = target;
-  const since = clock.now();
   await fenced(target, async () => {
-    await lock.until(Infinity, (now, wakeAt) => {
-      const over = hasActed() || isReading(target) || target.foreground('glance') === null;
-      return over || wakeAt(askAgainAt(since, now));
-    });
+    await untilRead(target, hasActed);
     await lock.until(clock.now() + FENCE_TAIL_MS, () => hasActed() || undefined);
+  });
+}
+
+/** Waits until the program has read its input, or has gone. */
+export async function untilRead(target: Target, hasActed = (): boolean => false): Promise<void> {
+  const since = target.clock.now();
+  await target.lock.until(Infinity, (now, wakeAt) => {
+    const over = hasActed() || isReading(target) || target.foreground('glance') === null;
+    return over || wakeAt(askAgainAt(since, now));
   });
 }

@@ -4,6 +4,7 @@
  */
 import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
+import type { Reading } from '../providers/reading.ts';
 import { FENCE_TAIL_MS, fenceBehindKey, fenced, Guard, isReading, KEY_DEADLINE_MS } from './guard.ts';
 import { PASTE_END, PASTE_START } from './hygiene.ts';
 import { Keyboard } from './keys.ts';
@@ -26,8 +27,12 @@ export interface SubmitKey {
   readonly isHarmless: boolean;
 }
 
-export function submitKeyOf({ submit, submitCommand = submit, harmless = [] }: Keys, isCommand: boolean): SubmitKey {
-  const bytes = isCommand ? submitCommand : submit;
+export function submitKeyOf(
+  { submit, submitCommand = submit, harmless = [] }: Keys,
+  isCommand: boolean,
+  { composer }: Reading,
+): SubmitKey {
+  const bytes = isCommand ? submitCommand : (composer?.submitKey ?? submit);
   return { bytes, isHarmless: harmless.includes(bytes) };
 }
 
@@ -35,7 +40,8 @@ export interface Attempt {
   readonly requestedAt: number;
   /** The least time from paste to Enter. */
   readonly delayMs: number;
-  readonly submitKey: SubmitKey;
+  /** As of now, since it can depend on the screen. */
+  submitKey(): SubmitKey;
   /** The policy and the first check, as of now. */
   objections(): Objection[];
 }
@@ -123,7 +129,7 @@ export class Interlock {
 
   /** What makes a key harmless was shown on the screens that the rules know. */
   #isHarmless(): boolean {
-    return this.#attempt.submitKey.isHarmless && !this.#isBlind();
+    return this.#attempt.submitKey().isHarmless && !this.#isBlind();
   }
 
   #paste(text: string, now: number): boolean {
@@ -168,7 +174,7 @@ export class Interlock {
     const { tracker, line } = this.#target;
     const state = tracker.state(now);
     this.#guard.insist(unfenced({ state, reading: tracker.reading, submitIsHarmless: this.#isHarmless() }));
-    if (!this.#arrived(submission) || !line.writer.sendNow(this.#attempt.submitKey.bytes)) return undefined;
+    if (!this.#arrived(submission) || !line.writer.sendNow(this.#attempt.submitKey().bytes)) return undefined;
     this.#enteredAt = now;
     submission.entered(now);
     void fenceBehindKey(this.#target, () => submission.left);

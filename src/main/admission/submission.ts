@@ -16,7 +16,7 @@ import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import type { ParkReason } from '../../shared/state.ts';
 import type { Composer } from '../providers/reading.ts';
 import { echoes } from './echo.ts';
-import { isReading } from './guard.ts';
+import { askAgainAt, isReading } from './guard.ts';
 import type { Prompt } from './prompt.ts';
 import type { Target } from './target.ts';
 
@@ -138,6 +138,12 @@ export class Submission {
     return echoes(this.prompt.pastes[this.pasted - 1] ?? '', this.#frameAtPaste, this.#target.frame);
   }
 
+  /** What it means if the agent has read all its input, no Enter of ours among it, and the composer is without our text. */
+  get absence(): 'taken_over' | 'missing' | 'lost' {
+    if (this.#touched) return 'taken_over';
+    return this.#seen === 'nothing' ? 'missing' : 'lost';
+  }
+
   /** The next moment at which time alone may move it on. */
   get nextDeadline(): number {
     const stage = this.#stage;
@@ -195,7 +201,9 @@ export class Submission {
   /** Takes a prompt hook as its own if it can be. `began` says that the hook began a turn. */
   claim(text: string, began: boolean): boolean {
     const entry = this.#entry;
-    if (!entry || entry.heard || !this.prompt.wasHeardAs(text)) return false;
+    // An agent may name a prompt as it joins its queue, and again as it leaves.
+    const isDue = !entry?.heard || (this.#stage.name === 'queued' && began && !entry.heard.began);
+    if (!entry || !isDue || !this.prompt.wasHeardAs(text)) return false;
     entry.heard = { turn: this.#target.tracker.turns.openOrNext, began };
     return true;
   }
@@ -350,14 +358,15 @@ export class Submission {
     const hasGone = !covered && (contents === 'nothing' || (contents === 'other' && this.#touched));
     if (!hasGone) stage.emptyUntil = Infinity;
     else if (stage.emptyUntil === Infinity || !isReading(this.#target)) stage.emptyUntil = now + GRACE_MS;
-    else if (now >= stage.emptyUntil) this.#explainAbsence(entry, now);
+    else if (now < stage.emptyUntil) return;
+    else if (this.#target.line.isCurrent()) this.#explainAbsence(entry, now);
+    else stage.emptyUntil = askAgainAt(now, now);
   }
 
-  /** The agent has read all its input, and its composer has stayed without our text. */
   #explainAbsence(entry: Entry | null, now: number): void {
     if (entry) this.#become({ name: 'entered', entry, repliedAt: now });
-    else if (this.#touched) this.end('taken_over');
-    else if (this.#seen === 'nothing') this.#become({ name: 'missing' });
+    else if (this.absence === 'taken_over') this.end('taken_over');
+    else if (this.absence === 'missing') this.#become({ name: 'missing' });
     else this.#lose();
   }
 

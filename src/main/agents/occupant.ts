@@ -4,8 +4,10 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { DEFAULT_SETTINGS, type Timings } from '../../shared/settings.ts';
+import type { AgentState } from '../../shared/state.ts';
 import { Admission } from '../admission/admission.ts';
 import { Fence } from '../admission/fence.ts';
+import { untilRead } from '../admission/guard.ts';
 import { Lock } from '../admission/lock.ts';
 import type { Line, Target } from '../admission/target.ts';
 import { Turnstile } from '../admission/turnstile.ts';
@@ -19,6 +21,9 @@ import { Tracker } from '../tracking/tracker.ts';
 
 /** How long a composer stays unsettled for want of the hook that announces its start. Hooks may be off unseen. */
 const START_MS = 15_000;
+
+/** Most keys have been read by then, so the kernel is asked once for each. */
+const KEY_READ_MS = 10;
 
 const NO_FRAME: Target['frame'] = { lines: [], cursor: { x: 0, y: 0, visible: false }, bracketedPaste: false };
 
@@ -82,6 +87,17 @@ export class Occupant implements Target {
     return this.#options.timings?.() ?? DEFAULT_SETTINGS.timings;
   }
 
+  state(): Omit<AgentState, 'queue_depth'> {
+    const { reasons } = this.admission.verdict('ready_only');
+    const { parked } = this.admission.submissions;
+    return {
+      submit_ready: reasons.length === 0,
+      refusal_reasons: reasons.map(({ fact }) => fact),
+      ...this.tracker.state(this.clock.now()),
+      parked_submission: parked?.parkedFor ? { id: parked.id, reason: parked.parkedFor } : null,
+    };
+  }
+
   keys(): Keys {
     return { ...this.provider.keys, ...this.#consult(() => this.#options.remappedKeys?.(), {}) };
   }
@@ -108,15 +124,8 @@ export class Occupant implements Target {
 
   typed(): void {
     this.keystrokes++;
-    // Behind a paste that is still being written, the key has not even reached the program.
-    this.typedAt = this.line.writer.idle ? this.clock.now() : Infinity;
     this.tracker.keyed(this.clock.now());
-    this.refresh();
-  }
-
-  /** Input that had to wait has all been written. */
-  drained(): void {
-    this.typedAt = Math.min(this.typedAt, this.clock.now());
+    if (this.typedAt < Infinity) void this.#noteWhenRead();
     this.refresh();
   }
 
@@ -133,7 +142,7 @@ export class Occupant implements Target {
     const { tracker, decisions, admission } = this;
     if (!this.#ended) {
       decisions.observe(tracker.reading, now);
-      tracker.advance(decisions.pending.length > 0, now);
+      tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.line.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(now);
       this.#turnstile.observe(tracker.reading, now);
@@ -166,6 +175,15 @@ export class Occupant implements Target {
   get #isStarting(): boolean {
     const { reading, channel } = this.tracker;
     return this.provider.announcesStart === true && reading.activity === 'idle' && channel.awaited;
+  }
+
+  /** A key can wait behind a long paste, or in the kernel for a frozen agent. Its time to show runs from its reading. */
+  async #noteWhenRead(): Promise<void> {
+    this.typedAt = Infinity;
+    await this.lock.pause(KEY_READ_MS);
+    await untilRead(this);
+    this.typedAt = this.clock.now();
+    this.refresh();
   }
 
   /** A provider's rules meet whatever an agent draws. One that throws costs this pane a reading, and nothing more. */

@@ -1,6 +1,6 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
 import { isDeepStrictEqual } from 'node:util';
-import type { AgentView, SavedScreen } from '../../shared/agents.ts';
+import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
 import type { Clock } from '../../shared/clock.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
@@ -89,6 +89,11 @@ export abstract class Pane {
 
   get isOwnShell(): boolean {
     return this.options.isOwnShell;
+  }
+
+  /** The agent that is here now, be it running or not. A plain shell is none. */
+  get addressee(): Addressee | undefined {
+    return this.provider.isAgent ? { profile: this.provider.id, cwd: this.standing().cwd } : undefined;
   }
 
   /** A turn runs, or was running when the agent stopped. */

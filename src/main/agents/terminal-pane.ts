@@ -54,7 +54,7 @@ export class TerminalPane extends Pane {
 
     this.terminal.on('frame', (frame) => this.#occupancy.see(frame));
     this.terminal.on('typed', (data) => this.#occupancy.typed(data));
-    this.terminal.on('drained', () => this.#occupant.drained());
+    this.terminal.on('drained', () => this.#occupant.refresh());
     this.terminal.on('notification', (notice) => report({ kind: 'program_notified', ...notice }));
     this.terminal.on('exit', (code) => this.#exited(code));
   }
@@ -79,16 +79,7 @@ export class TerminalPane extends Pane {
   }
 
   state(): AgentState {
-    const { tracker, admission, clock } = this.#occupant;
-    const { reasons } = admission.verdict('ready_only');
-    const { parked } = admission.submissions;
-    return {
-      submit_ready: reasons.length === 0,
-      refusal_reasons: reasons.map(({ fact }) => fact),
-      ...tracker.state(clock.now()),
-      queue_depth: this.queue.depth,
-      parked_submission: parked?.parkedFor ? { id: parked.id, reason: parked.parkedFor } : null,
-    };
+    return { ...this.#occupant.state(), queue_depth: this.queue.depth };
   }
 
   decisions(): Decision[] {

@@ -8,7 +8,7 @@ import { Bindings } from './bindings.ts';
 import { Calls } from './calls.ts';
 import { HookChannel } from './hook-channel.ts';
 import { Stability } from './stability.ts';
-import { Turns } from './turns.ts';
+import { type Circumstances, Turns } from './turns.ts';
 
 /** A screen that reads as working, yet has not changed by one character for this long, is a leftover. */
 const RECOVERY_MS = 20_000;
@@ -135,11 +135,11 @@ export class Tracker {
   }
 
   /** Draws the conclusions from all that has come in, and from the time. */
-  advance(deciding: boolean, now: number): void {
+  advance({ deciding, isCurrent }: Omit<Circumstances, 'trusted'>, now: number): void {
     this.#deciding = deciding;
     if (now >= this.#expectationEndsAt) this.#expectation = null;
     if (now >= this.#recoversAt) this.turns.drop(this.reading, now);
-    else this.turns.observe(this.reading, { trusted: this.channel.active, deciding }, now);
+    else this.turns.observe(this.reading, { trusted: this.channel.active, deciding, isCurrent }, now);
   }
 
   /** Tells of the submissions whose work is over. It comes after they have been bound. */

@@ -11,8 +11,12 @@ const REST_MS = 500;
 export const CLAIMED_REST_MS = 300;
 /** The screen trails the hooks: work that it shows this soon after a hook belongs to that hook. */
 const LAG_MS = 500;
+/** Long enough to read what has arrived. */
+const CATCH_UP_MS = 10;
 /** What a refusing hook says goes into events and notifications. */
 const LONGEST_DETAIL = 1000;
+
+const TOOL_DIALOGS = ['permission', 'question'];
 
 export type TurnEnd = TrackedState['last_turn'];
 export const NO_RESULT: TurnEnd = { result: 'none', source: 'none', error_class: null };
@@ -65,6 +69,8 @@ export interface Circumstances {
   readonly trusted: boolean;
   /** A decision is pending. */
   readonly deciding: boolean;
+  /** Nothing has arrived that the reading and the hooks so far leave out, as it may have after a stall of ours. */
+  isCurrent(): boolean;
 }
 
 export class Turns {
@@ -167,22 +173,26 @@ export class Turns {
     }
     const rest = this.#restOf(turn, reading, circumstances);
     turn.endsAt = rest ? Math.min(turn.endsAt, now + rest.ms) : Infinity;
-    if (rest && now >= turn.endsAt) this.#end(rest.closing, reading, now);
+    if (!rest || now < turn.endsAt) return;
+    if (circumstances.isCurrent()) this.#end(rest.closing, reading, now);
+    else turn.endsAt = now + CATCH_UP_MS;
   }
 
-  /** Gives up on the open turn. Unless a stop hook has spoken, nothing is known of how it went. */
+  /** Gives up on the open turn. Unless the agent was at rest after a stop hook, nothing is known of how it went. */
   drop(reading: Reading, now: number): void {
     if (!this.#turn) return;
     this.#turn.accountedFor = true;
-    this.#end(this.#turn.claim ?? this.#closing(NO_RESULT), reading, now);
+    const { claim, endsAt } = this.#turn;
+    this.#end(claim && endsAt < Infinity ? claim : this.#closing(NO_RESULT), reading, now);
   }
 
   /** How the turn ends if the screen stays as it is, and after how long. Null if this screen proves nothing. */
   #restOf(turn: Turn, reading: Reading, { trusted, deciding }: Circumstances): { closing: Closing; ms: number } | null {
     const idle = reading.activity === 'idle' && !deciding;
     if (turn.claim && idle) return { closing: turn.claim, ms: CLAIMED_REST_MS };
-    // Behind a menu or a dialog, only the status signal can show that the agent works on.
-    const works = reading.activity === 'working' || reading.signal === 'working';
+    // A tool's dialog hides whether the agent works on. Behind a menu or an offer, the status signal would show it.
+    const hidden = reading.dialog ? TOOL_DIALOGS.includes(reading.dialog.kind) : deciding;
+    const works = hidden || reading.activity === 'working' || reading.signal === 'working';
     if (turn.claim) return works ? null : { closing: turn.claim, ms: REST_MS };
     const end = idle ? endWithoutStopHook(turn, reading, trusted) : null;
     return end && { closing: this.#closing(end), ms: REST_MS };

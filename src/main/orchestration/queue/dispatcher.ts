@@ -8,19 +8,13 @@ import type { Pane } from '../../agents/pane.ts';
 import { unattended } from '../../store/collection.ts';
 import { Delivery, type Progress, type Recipient } from './delivery.ts';
 import { holdupOf } from './holdup.ts';
-import { type Addressee, isFinished, type Ledger, type Request } from './ledger.ts';
+import { isFinished, type Ledger, type Request } from './ledger.ts';
 import type { Pause } from './pause.ts';
 
 /** A refusal that the verdict did not foresee changes nothing that we watch, so it is tried again by the clock. */
 const RETRY_MS = 1000;
 
-export type QueueAgent = Recipient & Pick<Pane, 'view' | 'isBlank' | 'interrupt'>;
-
-/** The agent that is in the pane now, be it running or not. A plain shell is none. */
-export function addresseeOf(agent: Pick<Pane, 'view'>): Addressee | undefined {
-  const { is_agent, profile, cwd } = agent.view();
-  return is_agent ? { profile, cwd } : undefined;
-}
+export type QueueAgent = Recipient & Pick<Pane, 'view' | 'addressee' | 'isBlank' | 'interrupt'>;
 
 interface DispatcherOptions {
   readonly agent: QueueAgent;
@@ -69,7 +63,7 @@ export class Dispatcher {
   /** Why the next prompt is not for the agent that is in the pane now. */
   get misaddressed(): string | null {
     const addressee = this.#next?.addressee;
-    const present = addressee && addresseeOf(this.#agent);
+    const present = this.#agent.addressee;
     if (!addressee || !present || isDeepStrictEqual(addressee, present)) return null;
     const [meant, found] = [addressee, present].map(({ profile, cwd }) => `${profile} in ${cwd}`);
     return `This was queued for ${meant}, and the pane now runs ${found}. Resume the queue to send it there.`;
@@ -167,7 +161,7 @@ export class Dispatcher {
   #watchForHoldup(): void {
     const now = this.#clock.now();
     const view = this.#agent.view();
-    const unsent = this.#ledger.open.find(({ kind, state }) => kind === 'submit_prompt' && state === 'submitting');
+    const unsent = this.#ledger.open.some(({ kind, state }) => kind === 'submit_prompt' && state === 'submitting');
     const holdup = holdupOf({
       state: view.state,
       hasExited: !view.is_agent || view.exit_code !== null,

@@ -1,5 +1,6 @@
 /** One agent's requests as they are stored: their order, and the changes that a caller may make to them. */
 import { z } from 'zod';
+import { Addressee } from '../../../shared/agents.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
@@ -8,10 +9,6 @@ import type { Collection } from '../../store/collection.ts';
 
 const MAX_QUEUE_DEPTH = 500;
 const KEPT_WHEN_FINISHED = 100;
-
-/** Queued work is for one agent in one folder, and another can take its place in a shell pane. */
-export const Addressee = z.object({ profile: z.string(), cwd: z.string() });
-export type Addressee = z.infer<typeof Addressee>;
 
 export const Request = RequestView.omit({ request_id: true, sender: true }).extend({
   id: z.string(),

@@ -6,7 +6,7 @@ import type { QueueView, RequestChange } from '../../../shared/requests.ts';
 import { type Caller, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Collection } from '../../store/collection.ts';
-import { addresseeOf, Dispatcher, type QueueAgent } from './dispatcher.ts';
+import { Dispatcher, type QueueAgent } from './dispatcher.ts';
 import { type Draft, Ledger, type Request, viewOf } from './ledger.ts';
 import { Pause, type StoredPause } from './pause.ts';
 
@@ -61,7 +61,7 @@ export class Queue {
     const repeated = this.#ledger.repeated(draft);
     if (repeated) return repeated;
     if (draft.kind === 'submit_prompt') this.#agent.check(draft.prompt, draft.caller);
-    return this.#ledger.add({ ...draft, addressee: draft.addressee ?? addresseeOf(this.#agent) });
+    return this.#ledger.add({ ...draft, addressee: draft.addressee ?? this.#agent.addressee });
   }
 
   edit(id: string, change: RequestChange, caller: Caller): Request {
@@ -121,7 +121,7 @@ export class Queue {
       return;
     }
     if (this.#dispatcher.misaddressed) {
-      for (const { id } of this.#ledger.waiting) this.#ledger.update(id, { addressee: addresseeOf(this.#agent) });
+      for (const { id } of this.#ledger.waiting) this.#ledger.update(id, { addressee: this.#agent.addressee });
     }
     this.#goOn();
   }

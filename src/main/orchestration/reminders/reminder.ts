@@ -1,8 +1,8 @@
 /** A reminder as it is stored, and when it is due. */
 import { z } from 'zod';
+import { Addressee } from '../../../shared/agents.ts';
 import { type ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
 import { Caller, senderOf } from '../../admission/caller.ts';
-import { Addressee } from '../queue/ledger.ts';
 
 export const Reminder = ReminderView.omit({ reminder_id: true, sender: true, next_due_at_utc: true }).extend({
   id: z.string(),

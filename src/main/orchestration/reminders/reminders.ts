@@ -7,7 +7,6 @@ import type { ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
 import { type Caller, INTERLOCK, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
-import { addresseeOf } from '../queue/dispatcher.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Services } from '../services.ts';
 import { Timetable } from '../timetable.ts';
@@ -53,7 +52,7 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
     const now = this.#clock.now();
     const origin = {
       agent_id: pane.id,
-      addressee: addresseeOf(pane),
+      addressee: pane.addressee,
       caller,
       created_at_utc: new Date(now).toISOString(),
     };

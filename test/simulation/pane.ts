@@ -1,0 +1,71 @@
+/** Interlock's side of the simulation: the real occupant, history and queue, with memory for a disk. */
+import { History } from '../../src/main/agents/history.ts';
+import { Occupant } from '../../src/main/agents/occupant.ts';
+import { describe } from '../../src/main/decisions/describe.ts';
+import { Queue } from '../../src/main/orchestration/queue/queue.ts';
+import type { AgentEvent } from '../../src/shared/events.ts';
+
+export const AUTOMATIC = { enter: '\r', clear: '\x15', interrupt: '\x07' };
+
+const provider = {
+  id: 'simulated',
+  isAgent: true,
+  read: (frame) => frame.reading,
+  hookReader: () => (event) => [event],
+  shows: (dialog, ask) => dialog.detail === ask.subject,
+  keys: { submit: AUTOMATIC.enter, interrupt: AUTOMATIC.interrupt },
+};
+
+function collection() {
+  const items = new Map();
+  return {
+    all: () => [...items.values()],
+    get: (id: string) => items.get(id),
+    put: (item) => items.set(item.id, item),
+    delete: (id: string) => items.delete(id),
+  };
+}
+
+export function openPane(line, clock, listen: (event: AgentEvent) => void) {
+  let exit_code = null;
+  let queue: Queue | undefined;
+  const history = new History(() => {
+    const { message } = occupant.tracker;
+    return async () => message;
+  }, false);
+  function report(event: AgentEvent) {
+    history.hear(event);
+    listen(event);
+    queue?.hear(event);
+  }
+  const occupant = new Occupant({ provider, line, group: 1, clock, report, changed: () => queue?.wake() });
+  const { admission } = occupant;
+  const agent = {
+    id: 'pane',
+    name: 'pane',
+    isBlank: false,
+    check() {},
+    showQueue() {},
+    state: () => occupant.state(),
+    view: () => ({
+      is_agent: true,
+      exit_code,
+      state: occupant.state(),
+      decisions: occupant.decisions.pending.map((decision) => describe(decision, agent, false)),
+    }),
+    addressee: { profile: provider.id, cwd: '/' },
+    fateOf: (id: string) => history.fateOf(id),
+    verdict: (policy) => admission.verdict(policy),
+    canResume: (id: string) => admission.canResume(id),
+    prompt: (request, caller, via) => admission.submit(request, { caller, ...via }),
+    resume: (caller, policy, via) => admission.resume({ caller, ...via }, policy),
+    interrupt: (caller) => admission.interrupt(caller),
+  };
+  queue = new Queue({ agent, clock, requests: collection(), pauses: collection(), moved: () => {} });
+  function exited() {
+    exit_code = 0;
+    occupant.end();
+    report({ kind: 'agent_exited', exit_code });
+  }
+  return { occupant, queue, view: () => ({ ...agent.view(), queue: queue.view() }), exited };
+}
