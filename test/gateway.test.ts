@@ -115,8 +115,11 @@ test("a sub-agent's permission is answered by its option's key, once its own dia
   expect(await agent.received()).toBe('');
 
   agent.draw({ overlay: permissionDialog('touch marker2') });
+  await agent.until(async () => (await agent.received()) === '3');
+  expect(await agent.decisions()).toMatchObject([{ id: decision.id }]);
+  agent.draw({ overlay: null });
   expect((await answered).status).toBe(200);
-  expect(await agent.received()).toBe('3');
+  expect(agent.events().at(-1)).toMatchObject({ kind: 'decision_closed', answered_by: 'gateway', option_id: 'deny' });
 });
 
 test('an attempt is recorded without its text', async ({ gateway, agent }) => {

@@ -81,10 +81,17 @@ export async function play(seed: number) {
   }
 
   const enqueue = (kind: string, text = '') => queue.add({ kind, prompt: text, source: 'queue', caller: WINDOW });
+
+  function raceQueueWithUser() {
+    enqueue('submit_prompt', note('queued')[0]);
+    core.after(upTo(10), () => agent.type(pick([USER.enter, USER.clear])));
+  }
+
   /** Callers and the user's keys wait while Interlock is stalled, and the agent does nothing while it is frozen. */
   const actions: [weight: number, where: Clock, act: () => unknown][] = [
     [7, core, prompt],
     [4, core, () => enqueue('submit_prompt', note('queued')[0])],
+    [1, core, raceQueueWithUser],
     [1, core, () => queue.setPaused(false)],
     [2, core, () => admission.resume(SENDER, pick([undefined, 'always'])).catch(unlessRefused)],
     [2, core, () => admission.discard(WINDOW).catch(unlessRefused)],

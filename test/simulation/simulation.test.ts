@@ -23,10 +23,6 @@ async function explore(firstSeed: number, schedules: number) {
   return { broken: null, outcomes };
 }
 
-test.for([232, 403, 3917])('schedule %i, which takes a rare path, breaks no promise', async (seed) => {
-  expect((await play(seed)).violations).toEqual([]);
-});
-
 afterEach(() => vi.restoreAllMocks());
 
 test(`no promise is broken in ${SCHEDULES} schedules`, { timeout: 0 }, async () => {
