@@ -32,7 +32,7 @@ export function prepareLaunch(request: LaunchRequest, run?: string): PreparedLau
   const hookCommand = writeHookCommand({ url: hookUrl, token, headFile, bash: bash ?? 'bash', appRoot });
 
   const integration = provider.isAgent ? null : integrateShell(request, scratch);
-  const launch = integration ?? provider.launch({ command, cwd, env, scratch, hookUrl, hookCommand });
+  const launch = integration ?? provider.launch({ command, cwd, env, scratch, hookUrl, hookCommand, appRoot });
   const noBash = { state: 'error', detail: 'Hooks need bash, which is not on the PATH.' } as const;
   return {
     ...launch,

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'smol-toml';
-import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { providerById, providerForCommand } from './registry.ts';
 
 let home: string;
@@ -19,6 +19,7 @@ function launch(profile, command, env = {}) {
     scratch: fs.mkdtempSync(join(home, 'scratch-')),
     hookUrl: 'http://127.0.0.1:1/v1/hooks/x',
     hookCommand: 'report "$IT"',
+    appRoot: '/app',
   });
 }
 
@@ -28,8 +29,6 @@ function save(file, text) {
   fs.writeFileSync(`${file}.tmp`, text, { mode: 0o600 });
   fs.renameSync(`${file}.tmp`, file);
 }
-
-const read = (...parts) => fs.readFileSync(join(...parts), 'utf8');
 
 describe('the registry', () => {
   test("a command's program picks the provider", () => {
@@ -116,63 +115,19 @@ describe('Codex', () => {
 });
 
 describe('Kimi Code', () => {
-  function start() {
-    const { env, finish } = launch('kimi', ['kimi'], { KIMI_CODE_HOME: join(home, 'mine') });
-    onTestFinished(finish);
-    return { overlay: env.KIMI_CODE_HOME, finish };
-  }
-  const pluginsIn = (folder) => JSON.parse(read(folder, 'plugins/installed.json')).plugins;
-
-  test("the user's settings and plugins apply, and stay as they were", () => {
-    const list = '{"version":1,"plugins":[{"id":"theirs","root":"/p"}]}';
-    save(join(home, 'mine/config.toml'), '# mine');
-    save(join(home, 'mine/plugins/installed.json'), list);
-    const { overlay, finish } = start();
-    expect([read(overlay, 'config.toml'), ...pluginsIn(overlay).map(({ id }) => id)]).toEqual([
-      '# mine',
-      'theirs',
-      'interlock',
-    ]);
-    finish();
-    expect([read(home, 'mine/config.toml'), read(home, 'mine/plugins/installed.json')]).toEqual(['# mine', list]);
+  test('nothing is made in its home', () => {
+    expect(launch('kimi', ['kimi']).silenced).toBeUndefined();
+    expect(fs.existsSync(join(home, '.kimi-code'))).toBe(false);
   });
 
-  test('a login lasts even if the run is never finished', async () => {
-    const { overlay } = start();
-    save(join(overlay, 'credentials/kimi.json'), 'made-up');
-    save(join(overlay, 'config.toml'), '# logged in');
-    expect(read(home, 'mine/credentials/kimi.json')).toBe('made-up');
-    await expect.poll(() => read(home, 'mine/config.toml'), { timeout: 10_000 }).toBe('# logged in');
-    expect(fs.statSync(join(home, 'mine/config.toml')).mode & 0o777).toBe(0o600);
-  });
-
-  test('new folders and plugins come home at the end, without ours', () => {
-    const { overlay, finish } = start();
-    const plugins = [...pluginsIn(overlay), { id: 'new', root: join(overlay, 'plugins/managed/new') }];
-    save(join(overlay, 'plugins/installed.json'), JSON.stringify({ version: 1, plugins }));
-    save(join(overlay, 'themes/dark.json'), '{}');
-    finish();
-    expect(read(home, 'mine/themes/dark.json')).toBe('{}');
-    expect(pluginsIn(join(home, 'mine'))).toEqual([{ id: 'new', root: join(home, 'mine/plugins/managed/new') }]);
-  });
-
-  test("a saved file does not undo the user's later edit, and their link stays a link", async () => {
-    save(join(home, 'dotfiles/kimi.toml'), 'first');
-    fs.mkdirSync(join(home, 'mine'));
-    fs.symlinkSync(join(home, 'dotfiles/kimi.toml'), join(home, 'mine/config.toml'));
-    const { overlay, finish } = start();
-    save(join(overlay, 'config.toml'), 'second');
-    await expect.poll(() => read(home, 'dotfiles/kimi.toml'), { timeout: 10_000 }).toBe('second');
-    save(join(home, 'dotfiles/kimi.toml'), 'third');
-    finish();
-    expect(read(home, 'mine/config.toml')).toBe('third');
-  });
-
-  test('a home that cannot be overlaid starts the agent without hooks, and says why', () => {
-    save(join(home, '.kimi-code/plugins/installed.json'), '{');
-    expect(launch('kimi', ['kimi'])).toMatchObject({
-      command: ['kimi'],
-      silenced: { state: 'error', detail: expect.stringContaining('installed.json') },
-    });
-  });
+  test.each(['{', '{"plugins": {}}', '\uFEFF{"plugins": []}'])(
+    'it starts with %j for its plugins, and says why no hook runs',
+    (list) => {
+      save(join(home, '.kimi-code/plugins/installed.json'), list);
+      expect(launch('kimi', ['kimi'])).toMatchObject({
+        command: ['kimi'],
+        silenced: { state: 'error', detail: expect.stringContaining('installed.json') },
+      });
+    },
+  );
 });

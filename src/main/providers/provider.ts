@@ -90,7 +90,7 @@ export interface Invocation {
 }
 
 /** Its `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
-export interface LaunchContext extends Invocation {
+export interface LaunchContext extends Invocation, Pick<CommandContext, 'appRoot'> {
   /** An empty private folder that lasts as long as the run. */
   readonly scratch: string;
   /** Takes this profile's payloads, with `Authorization: Bearer $INTERLOCK_TOKEN`. */

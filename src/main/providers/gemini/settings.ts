@@ -1,11 +1,13 @@
 /** What in the user's flags and settings keeps our hooks from running. The files are only read. */
-import { join } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import type { CommandLine } from '../command-line.ts';
-import { peekSettings } from '../hook-setup.ts';
-import type { LaunchContext } from '../provider.ts';
+import { agentHome, peekSettings } from '../hook-setup.ts';
+import { PLUGIN, pluginFolder } from '../preload.ts';
+import type { Invocation, LaunchContext } from '../provider.ts';
 
 /** Gemini shows this while a hook runs, and switches hooks off by it. */
 export const HOOK_NAME = 'Interlock';
@@ -16,32 +18,47 @@ const SYSTEM_SETTINGS =
     : '/etc/gemini-cli/settings.json';
 
 const Names = z.array(z.string());
-const Sandbox = z.union([z.boolean(), z.string(), z.object({ enabled: z.boolean() }).transform((box) => box.enabled)]);
+const Switch = z.object({ enabled: z.boolean() }).transform(({ enabled }) => enabled);
 const Settings = z.object({
+  advanced: z.object({ ignoreLocalEnv: z.boolean() }).partial().catch({}),
   hooksConfig: z.object({ enabled: z.boolean(), disabled: Names }).partial().catch({}),
-  security: z.object({ allowedExtensions: Names }).partial().catch({}),
-  tools: z.object({ sandbox: Sandbox }).partial().catch({}),
+  security: z
+    .object({ allowedExtensions: Names, folderTrust: Switch.optional().catch(undefined) })
+    .partial()
+    .catch({}),
+  tools: z
+    .object({ sandbox: z.union([z.boolean(), z.string(), Switch]) })
+    .partial()
+    .catch({}),
 });
 type Settings = z.infer<typeof Settings>;
 
+interface Found<Value> {
+  readonly file: string;
+  readonly value: Value;
+}
+
 /** Names the cause, if there is one. */
-export function obstacle(line: CommandLine, { cwd, env }: LaunchContext, home: string): string | undefined {
-  const files = [
-    env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS,
-    join(cwd, '.gemini/settings.json'),
-    join(home, '.gemini/settings.json'),
-  ].map((file) => ({ file, settings: peekSettings(file, (text) => Settings.parse(parse(text))) }));
-  /** The first file that speaks decides, in Gemini's order of precedence. */
+export function obstacle(line: CommandLine, context: LaunchContext): string | undefined {
+  const files = settingsFiles(context);
   const setting = (name: string, obstructs: (settings: Settings) => boolean | undefined): string | undefined => {
-    const { file, settings } = files.find(({ settings }) => settings && obstructs(settings) !== undefined) ?? {};
-    return settings && obstructs(settings) ? `${name} in ${file}` : undefined;
+    const found = firstSet(files, obstructs);
+    return found?.value ? `${name} in ${found.file}` : undefined;
   };
 
-  // A sandbox reaches neither our hook's command nor what the overlay's links lead to, such as the login.
+  const allowList = (): string | undefined => {
+    const source = realPath(pluginFolder(context));
+    const cause = setting('security.allowedExtensions', ({ security: { allowedExtensions: patterns } }) =>
+      patterns?.length === 0 ? false : patterns?.every((pattern) => !matches(pattern, source)),
+    );
+    return cause && `${cause}. Add "^/.*/${PLUGIN}$" to that list to allow them`;
+  };
+  // This sandbox holds all of Gemini, out of the preload's reach. `security.toolSandboxing` is no obstacle.
   const sandbox = (): string | undefined => {
-    if (env.GEMINI_SANDBOX) return isOn(env.GEMINI_SANDBOX) ? 'GEMINI_SANDBOX' : undefined;
-    const dotEnv = firstDotEnv([cwd, home]);
-    if (dotEnv?.sandbox) return isOn(dotEnv.sandbox) ? `GEMINI_SANDBOX in ${dotEnv.file}` : undefined;
+    if (context.env.GEMINI_SANDBOX) return isOn(context.env.GEMINI_SANDBOX) ? 'GEMINI_SANDBOX' : undefined;
+    const ignoresLocal = line.has('--ignore-env') || firstSet(files, ({ advanced }) => advanced.ignoreLocalEnv)?.value;
+    const dotEnv = isTrusted(context) ? firstDotEnv(context, ignoresLocal ?? false) : undefined;
+    if (dotEnv?.value) return isOn(dotEnv.value) ? `GEMINI_SANDBOX in ${dotEnv.file}` : undefined;
     if (line.has('--no-sandbox') || line.values('-s', '--sandbox').includes('false')) return undefined;
     if (line.has('-s', '--sandbox')) return '--sandbox';
     return setting('tools.sandbox', ({ tools }) => (tools.sandbox === undefined ? undefined : isOn(tools.sandbox)));
@@ -49,17 +66,77 @@ export function obstacle(line: CommandLine, { cwd, env }: LaunchContext, home: s
   return (
     setting('hooksConfig.enabled', ({ hooksConfig: { enabled } }) => (enabled === undefined ? undefined : !enabled)) ??
     setting('hooksConfig.disabled', ({ hooksConfig }) => hooksConfig.disabled?.includes(HOOK_NAME) || undefined) ??
-    setting('security.allowedExtensions', ({ security }) => security.allowedExtensions?.some(() => true)) ??
+    allowList() ??
     sandbox()
   );
 }
 
-/** Gemini reads only the first `.env` that it finds. */
-function firstDotEnv(folders: readonly string[]): { file: string; sandbox: string | undefined } | undefined {
-  return folders
-    .flatMap((folder) => [join(folder, '.gemini/.env'), join(folder, '.env')])
-    .map((file) => peekSettings(file, (text) => ({ file, sandbox: parseEnv(text).GEMINI_SANDBOX })))
-    .find((found) => found !== undefined);
+/** The files that Gemini takes settings from, the strongest first. A project's counts only in a trusted folder. */
+function settingsFiles(invocation: Invocation, withProject = isTrusted(invocation)): string[] {
+  const { cwd, env } = invocation;
+  const system = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS;
+  return [
+    system,
+    ...(withProject ? [join(cwd, '.gemini/settings.json')] : []),
+    join(homeOf(invocation), '.gemini/settings.json'),
+    env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(dirname(system), 'system-defaults.json'),
+  ];
+}
+
+function firstSet<Value>(
+  files: readonly string[],
+  pick: (settings: Settings) => Value | undefined,
+): Found<Value | undefined> | undefined {
+  return files
+    .map((file) => ({ file, value: peekSettings(file, (text) => pick(Settings.parse(parse(text)))) }))
+    .find(({ value }) => value !== undefined);
+}
+
+/** Of the rules whose folder holds this one, that with the longest path decides. */
+function isTrusted(invocation: Invocation): boolean {
+  const { command, cwd, env } = invocation;
+  if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false;
+  if (env.GEMINI_CLI_TRUST_WORKSPACE === 'true' || command.includes('--skip-trust')) return true;
+  if (firstSet(settingsFiles(invocation, false), ({ security }) => security.folderTrust)?.value === false) return true;
+
+  const list = env.GEMINI_CLI_TRUSTED_FOLDERS_PATH || join(homeOf(invocation), '.gemini/trustedFolders.json');
+  const around = upwardsFrom(realPath(cwd));
+  const [rule] = (peekSettings(list, (text) => Object.entries(parse(text))) ?? [])
+    .filter(([path, level]) => around.includes(realPath(level === 'TRUST_PARENT' ? dirname(path) : path)))
+    .sort(([one], [other]) => other.length - one.length);
+  return rule?.[1] === 'TRUST_FOLDER' || rule?.[1] === 'TRUST_PARENT';
+}
+
+/** Gemini reads only the first `.env` that it finds, from its folder upwards and then in the home folder. */
+function firstDotEnv(invocation: Invocation, ignoresLocal: boolean): Found<string | undefined> | undefined {
+  const home = homeOf(invocation);
+  const namesIn = (folder: string): string[] =>
+    ignoresLocal && folder !== home ? ['.gemini/.env'] : ['.gemini/.env', '.env'];
+  const file = [...upwardsFrom(realPath(invocation.cwd)), home]
+    .flatMap((folder) => namesIn(folder).map((name) => join(folder, name)))
+    .find((candidate) => existsSync(candidate));
+  return file ? { file, value: peekSettings(file, (text) => parseEnv(text).GEMINI_SANDBOX) } : undefined;
+}
+
+function homeOf(invocation: Invocation): string {
+  return agentHome(invocation, 'GEMINI_CLI_HOME', '');
+}
+
+function upwardsFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upwardsFrom(dirname(folder))];
+}
+
+function realPath(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
+
+/** Gemini skips a pattern that is no regular expression. */
+function matches(pattern: string, text: string): boolean {
+  try {
+    return new RegExp(pattern).test(text);
+  } catch {
+    return false;
+  }
 }
 
 function isOn(sandbox: string | boolean): boolean {

@@ -1,9 +1,10 @@
-/** Adds our hooks to Kimi Code as a plugin in an overlay of the user's home, since no flag adds hooks. */
+/** Adds our hooks to Kimi Code as a plugin that a preload shows it, since no flag or variable adds hooks. */
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandLine } from '../command-line.ts';
 import { agentHome, HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
+import { PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
-import { overlayWith } from './home.ts';
 import { HOOKS } from './hooks.ts';
 
 /** `--help` leaves out the last three, which are aliases. */
@@ -16,27 +17,32 @@ export function converses(command: readonly string[]): boolean {
   return !printsAndExits && line.firstOperand(SWITCHES) === undefined;
 }
 
-/** The user's own. */
 export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
   return agentHome(context, 'KIMI_CODE_HOME', '.kimi-code');
 }
 
 export function launch(context: LaunchContext): Launch {
-  const plugin = { id: 'interlock', root: join(context.scratch, 'plugin') };
-  // Its tools get a dumb terminal. A Kimi among them loads the plugin too, and must not speak for the pane.
-  const command = `[ "$TERM" = dumb ] || ${context.hookCommand}`;
-  writeJson(join(plugin.root, 'kimi.plugin.json'), {
-    name: plugin.id,
+  writeJson(join(pluginFolder(context), 'kimi.plugin.json'), {
+    name: PLUGIN,
     version: '1.0.0',
     description: 'Tells Interlock what this session is doing',
-    hooks: HOOKS.map((event) => ({ event, command, timeout: HOOK_TIMEOUT_SECONDS })),
+    hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
   });
-  const path = join(context.scratch, 'home');
-  const overlay = overlayWith(plugin, path, homeOf(context));
+  const list = join(homeOf(context), 'plugins/installed.json');
+  const detail = `Kimi Code loads no plugin, and so none of our hooks, while it cannot read ${list}`;
   return {
     command: context.command,
     // Kimi reports that it is busy only to terminals that it knows to show progress.
-    env: { KIMI_CODE_HOME: path, ConEmuANSI: 'ON' },
-    finish: () => overlay.close(),
+    env: { ...preload('kimi', context), ConEmuANSI: 'ON' },
+    silenced: isBroken(list) ? { state: 'error', detail } : undefined,
   };
+}
+
+/** As Kimi judges its list of plugins, which is strictly: a byte order mark breaks it too. */
+function isBroken(list: string): boolean {
+  try {
+    return existsSync(list) && !Array.isArray(JSON.parse(readFileSync(list, 'utf8')).plugins);
+  } catch {
+    return true;
+  }
 }
