@@ -164,7 +164,7 @@ export class Occupancy {
       foregroundGroup: (look) => (reachable(look) ? terminal.foregroundGroup(look) : null),
     };
     const remappedKeys: OccupantOptions['remappedKeys'] = () => provider.remappedKeys?.(invocation);
-    return new Occupant({ provider, line, group, clock, timings, remappedKeys, report, changed });
+    return new Occupant({ provider, line, invocation, group, clock, timings, remappedKeys, report, changed });
   }
 
   /** Lets go of the agents that have exited, and follows `fg` from one to another. */

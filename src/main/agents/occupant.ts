@@ -13,7 +13,7 @@ import type { Line, Target } from '../admission/target.ts';
 import { Turnstile } from '../admission/turnstile.ts';
 import { Decisions, type Waiter } from '../decisions/decisions.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
-import type { Keys, Provider } from '../providers/provider.ts';
+import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
 import type { Frame } from '../terminal/frame.ts';
 import type { Look } from '../terminal/processes.ts';
@@ -30,6 +30,7 @@ const NO_FRAME: Target['frame'] = { lines: [], cursor: { x: 0, y: 0, visible: fa
 export interface OccupantOptions {
   readonly provider: Provider;
   readonly line: Line;
+  readonly invocation?: Invocation;
   /** The program's process group. A shell has none of its own, as it lends the keyboard to whatever it runs. */
   readonly group: number | null;
   readonly clock: Clock;
@@ -55,6 +56,7 @@ export class Occupant implements Target {
   readonly #readHook: (payload: unknown) => HookEvent[];
   readonly #alarm: Alarm;
   readonly #turnstile = new Turnstile();
+  readonly #life = new AbortController();
   #ended = false;
   #hasFailed = false;
   frame = NO_FRAME;
@@ -79,7 +81,13 @@ export class Occupant implements Target {
       (dialog, ask) => this.#consult(() => provider.shows(dialog, ask), false),
       (event) => this.report(event),
     );
-    this.#readHook = provider.hookReader();
+    const tell = (events: readonly HookEvent[]): void => {
+      for (const event of events) void this.#hear(event, this.#life.signal);
+      this.refresh();
+    };
+    this.#readHook = provider.hookReader(
+      options.invocation && { ...options.invocation, tell, ended: this.#life.signal },
+    );
     this.#alarm = new Alarm(clock, () => this.refresh());
   }
 
@@ -162,6 +170,7 @@ export class Occupant implements Target {
   end(): void {
     if (this.#ended) return;
     this.#ended = true;
+    this.#life.abort();
     this.#alarm.clear();
     this.#turnstile.open();
     this.fence.open();

@@ -27,7 +27,7 @@ export interface Provider {
   readonly headless?: Headless;
   read(frame: Frame): Reading;
   /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
-  hookReader(): (payload: unknown) => HookEvent[];
+  hookReader(run?: Run): (payload: unknown) => HookEvent[];
   /** It draws its composer before it has finished starting, which only its `session_started` hook tells. */
   readonly announcesStart?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
@@ -87,6 +87,13 @@ export interface Invocation {
   readonly command: readonly string[];
   readonly cwd: string;
   readonly env: Environment;
+}
+
+/** One run of an agent, for a hook reader that also follows what the agent writes down. */
+export interface Run extends Invocation {
+  /** Takes events that come between hooks. */
+  tell(events: readonly HookEvent[]): void;
+  readonly ended: AbortSignal;
 }
 
 /** Its `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */

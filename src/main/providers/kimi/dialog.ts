@@ -14,6 +14,8 @@ const COMMAND_COLUMN = 5;
 const FILE_LINE = /^ {3,7}\d+ (?:[-+ ]|$)/;
 const APPROVAL_OPTION = /^ {3}(?<pointer>[▶ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {3}(?<pointer>[→ ]) \[(?<key>\d+)\] ?(?<label>.*)/;
+/** The first words of options that tell a list which Kimi opened by itself, even where its title is cut off. */
+const OFFERED = ['Compact and continue', 'Do not start'];
 
 export interface Panel {
   /** The rows between the rules. */
@@ -24,12 +26,37 @@ export interface Panel {
 }
 
 export function dialogIn(panel: Panel): Dialog | null {
-  return trust(panel.rows) ?? question(panel.rows) ?? approval(panel);
+  return trust(panel.rows) ?? question(panel.rows) ?? approval(panel) ?? offer(panel.rows);
+}
+
+/** Kimi's offer to update itself, which comes before its own screen and has no rules around it. */
+export function updateOffer(rows: Rows): Dialog | null {
+  const [hint, choices = []] = paragraphs(rows).slice(-2);
+  const isOffer = unwrapped(hint ?? []).startsWith('↑↓ choose') && /^ [❯ ] Install update now/.test(choices[0] ?? '');
+  return isOffer ? terminalOnly('other', 'Kimi Code Update Available', '') : null;
 }
 
 export function isReview(rows: Rows): boolean {
   const labels = lastMenu(rows, QUESTION_OPTION)?.options.map(({ label }) => label);
   return labels?.join() === 'Submit,Cancel' && rows.some((row) => row.startsWith('  Ready to submit'));
+}
+
+/** A list that Kimi opens by itself, for an expired cache or a goal's permissions. A picker's title is only a name. */
+function offer(rows: Rows): Dialog | null {
+  const [title = '', hint = '', ...body] = rows;
+  const labels = rows.flatMap((row) => /^ {3}[❯ ] (\S+ \S+ \S+)/.exec(row)?.[1] ?? []);
+  const asks = title.endsWith('?') || labels.some((label) => OFFERED.includes(label));
+  if (!asks || !rows.some((row) => row.startsWith('   ❯ '))) return null;
+  const isWhole = hint.startsWith('  ↑↓');
+  const notice = body.slice(
+    0,
+    body.findIndex((row) => /^ {3}[❯ ] \S/.test(row)),
+  );
+  return terminalOnly(
+    'other',
+    isWhole ? title.trim() : 'Kimi Code asks how to go on',
+    isWhole ? unwrapped(notice) : '',
+  );
 }
 
 function trust(rows: Rows): Dialog | null {

@@ -1,18 +1,12 @@
-/** Kimi Code's hook payloads, as hook events. Kimi waits for only some of its hooks, so the rest can come late. */
+/** Kimi Code's hook payloads, and what its wire files say between them, as hook events. */
 import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
-import { CallLedger } from '../call-ledger.ts';
-import { errorClassOf } from '../conversation.ts';
-import type { HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
-import {
-  HookPayload,
-  maybeText,
-  sessionStarted,
-  TURN_INTERRUPTED,
-  turnFailed,
-  turnSucceeded,
-} from '../hook-payload.ts';
-import { TurnCount } from './turn-count.ts';
+import type { HookEvent } from '../hook-event.ts';
+import { HookPayload, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
+import type { Run } from '../provider.ts';
+import { homeOf } from './launch.ts';
+import { failureOf, QUESTION_TOOL, Session } from './session.ts';
+import { MAIN, TextParts, WireTail } from './wire.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -27,33 +21,26 @@ export const HOOKS = [
   'Stop',
   'StopFailure',
   'Interrupt',
-  'SubagentStart',
-  'SubagentStop',
   'PreCompact',
   'PostCompact',
 ] as const;
 
-const PromptParts = z.array(z.object({ text: maybeText })).transform((parts) => parts.map(({ text }) => text).join(''));
+/** Kimi waits for these before it does anything in a session, so none is a straggler from the session before. */
+const LEADING = ['SessionStart', 'UserPromptSubmit', 'PreToolUse'];
+
+const LOOK_EVERY_MS = 50;
+/** The files can trail a hook, such as that of a turn which no prompt started. */
+const LOOK_AFTER_HOOK_MS = 5000;
 
 const Payload = HookPayload.extend({
   source: maybeText,
-  prompt: z.union([z.string(), PromptParts]).catch(''),
-  is_steer: z.boolean().catch(false),
-  turn_id: z.number().nullable().catch(null),
-  origin_kind: maybeText,
-  origin_name: maybeText,
-  tool_call_id: maybeText,
+  prompt: z.union([z.string(), TextParts]).catch(''),
+  tool_call_id: z.string().catch(''),
   display: z.object({ plan: z.string() }).nullable().catch(null),
   error_type: maybeText,
   error_message: maybeText,
-}).transform((payload) => ({ ...payload, tool_use_id: payload.tool_call_id }));
+});
 type Payload = z.infer<typeof Payload>;
-
-/** Opens its dialog with no permission hook. */
-const QUESTION_TOOL = 'AskUserQuestion';
-
-/** Stands for whichever sub-agent or side question a hook may have come from, where Kimi does not say. */
-const UNIDENTIFIED = 'unidentified';
 
 const ASKS = new Map<string, AskReader>([
   ['Bash', commandAsk],
@@ -62,84 +49,70 @@ const ASKS = new Map<string, AskReader>([
   ['ExitPlanMode', planAsk],
 ]);
 
-export function hookReader(): (payload: unknown) => HookEvent[] {
-  const calls = new CallLedger();
-  let turns = new TurnCount();
-  let session: string | null = null;
+export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
+  let session: Session | undefined;
+  let wires: WireTail | undefined;
+  let timer: NodeJS.Timeout | undefined;
+
+  const recorded = (): HookEvent[] =>
+    wires?.read().flatMap(({ agent, line }) => session?.read(agent, line) ?? []) ?? [];
+  const follow = (atLeastUntil: number): void => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      if (!run || run.ended.aborted) return;
+      const events = recorded();
+      if (events.length > 0) run.tell(events);
+      if (session?.isBusy || performance.now() < atLeastUntil) follow(atLeastUntil);
+    }, LOOK_EVERY_MS).unref();
+  };
+
   return (raw) => {
     const payload = Payload.parse(raw);
-    const { hook_event_name: event, session_id, agent_id } = payload;
-    if (event === 'SessionStart' && session_id !== session) [session, turns] = [session_id, new TurnCount()];
+    const { hook_event_name: event, session_id: id } = payload;
+    const events = recorded();
+    if (!session || (id !== session.id && LEADING.includes(event))) {
+      events.push(...(session?.close() ?? []));
+      session = new Session(id);
+      wires = run && id !== null ? new WireTail(homeOf(run), id) : undefined;
+    }
+    if (wires) follow(performance.now() + LOOK_AFTER_HOOK_MS);
     // `/new` ends the old session after it has started the next.
-    if (event === 'SessionEnd' && session !== null && session_id !== session) return [];
-    const agent = agent_id ?? (event === 'PreToolUse' && turns.isShared ? UNIDENTIFIED : 'main');
-    // Stop has no turn number and each agent counts its own, so the numbers identify no turn.
-    const origin = { session: session_id, turn: null, subagent: agent === 'main' ? null : agent };
-    return [...callFacts(payload, origin, calls), ...turnFacts(payload, turns)].map((fact) => ({ ...origin, ...fact }));
+    return id === session.id ? [...events, ...eventsOf(payload, session)] : events;
   };
 }
 
-function callFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): HookFact[] {
-  switch (payload.hook_event_name) {
-    case 'PreToolUse': {
-      const asks = payload.tool_name === QUESTION_TOOL ? questionAsk(payload.tool_input) : null;
-      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks }];
-    }
-    case 'PermissionRequest': {
-      const call = calls.ask(payload, origin);
-      if (calls.isSettled(call)) return [];
-      return [
-        {
-          kind: 'call_asking',
-          call,
-          ask: payload.display ? planAsk(payload.display) : askOf(payload, ASKS),
-          reply: null,
-        },
-      ];
-    }
-    case 'PermissionResult':
-    case 'PostToolUse':
-    case 'PostToolUseFailure':
-      return calls.settle(payload, origin);
-    default:
-      return [];
-  }
-}
-
-function turnFacts(payload: Payload, turns: TurnCount): (HookFact & Partial<HookOrigin>)[] {
-  const ending = (fact: HookFact, turn: number | null = null): (HookFact & Partial<HookOrigin>)[] => {
-    const whose = turns.ended(turn);
-    return whose === 'superseded' ? [] : [{ ...fact, subagent: whose === 'main' ? null : UNIDENTIFIED }];
-  };
+function eventsOf(payload: Payload, session: Session): HookEvent[] {
+  const { tool_call_id: call, tool_name, tool_input, display } = payload;
+  const agent = payload.agent_id ?? MAIN;
   switch (payload.hook_event_name) {
     case 'SessionStart':
-      return [sessionStarted(payload.source)];
+      return [session.event(sessionStarted(payload.source))];
     case 'SessionEnd':
-      return [{ kind: 'session_ended' }];
+      return [session.event({ kind: 'session_ended' })];
     case 'UserPromptSubmit':
-      if (!payload.is_steer) turns.prompted();
-      return [{ kind: 'prompt_submitted', text: payload.prompt }];
+      return session.prompted(payload.prompt, Date.now());
     case 'TurnStarted':
-      if (payload.origin_kind === 'user') turns.promptedTurnStarted(payload.turn_id);
-      else if (payload.origin_name === 'subagent') turns.subagentStarted('TurnStarted');
-      else if (turns.unpromptedTurnStarted(payload.turn_id)) return [{ kind: 'turn_started' }];
+      session.turnAnnounced(Date.now());
       return [];
+    case 'PreToolUse':
+      return session.callStarting(call, tool_name === QUESTION_TOOL ? questionAsk(tool_input) : null);
+    case 'PermissionRequest':
+      return session.callAsking(call, agent, display ? planAsk(display) : askOf(payload, ASKS));
+    case 'PermissionResult':
+      return session.callAnswered(call, agent);
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return session.callEnded(call);
     case 'Stop':
-      return ending(turnSucceeded(null, turns.isShared ? null : false));
+      return session.stopping(Date.now());
     case 'StopFailure':
-      return ending(turnFailed(errorClassOf(`${payload.error_type} ${payload.error_message}`), payload.error_message));
+      return session.cutShort(failureOf(payload.error_type, payload.error_message));
     case 'Interrupt':
-      return ending(TURN_INTERRUPTED, payload.turn_id);
-    case 'SubagentStart':
-      turns.subagentStarted('SubagentStart');
-      return [{ kind: 'subagent_started', subagent: UNIDENTIFIED }];
-    case 'SubagentStop':
-      turns.subagentReported();
-      return [{ kind: 'subagent_ended', subagent: UNIDENTIFIED }];
+      return session.cutShort(TURN_INTERRUPTED);
     case 'PreCompact':
-      return [{ kind: 'compaction_started' }];
+      return [session.event({ kind: 'compaction_started' })];
     case 'PostCompact':
-      return [{ kind: 'compaction_ended' }];
+      return [session.event({ kind: 'compaction_ended' })];
     default:
       return [];
   }

@@ -1,18 +1,34 @@
 /** Kimi Code's screen: the conversation, a spinner, panels, the composer's box or a dialog, and the footer. */
 import type { Tristate } from '../../../shared/state.ts';
 import type { Frame } from '../../terminal/frame.ts';
-import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
+import { terminalOnly } from '../dialog.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
 import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Reading } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { judge, type Rule, type Seen } from '../rules.ts';
-import { dialogIn, isReview, REVIEW_RULE } from './dialog.ts';
+import { dialogIn, isReview, REVIEW_RULE, updateOffer } from './dialog.ts';
 
 /** Frames start in column 1 and the spinner in column 2. What the agent quotes starts in column 3 or later. */
 const RULE = /^ ─{8,}$/;
 const SPINNER = /^ {2}[🌑-🌘\u2801-\u28ff](?: |$)/u;
 const PROMPT = /^ ✨/;
 const MARKERS = /\[(?:paste|image|video)\s+#\d+[\s\w+×()]{0,40}\]/g;
+const REFUSAL = /^ ● UserPromptSubmit hook blocked$/;
+const SURVEY = /^ ● (?:How is Kimi doing|Feedback: \w+ · |Thanks for your feedback!)/;
+/** The full-screen mode's sign that the newest rows are out of view. */
+const SCROLLED = / ↓ Jump to bottom\b/;
+
+/**
+ * After a hook has refused a prompt, Kimi goes on as if its turn ran, and queues for ever whatever Enter submits. Ctrl+S
+ * sends it, through the same hooks. Where Kimi is truly at rest, as after a resume, it ignores Ctrl+S and takes the Enter.
+ */
+const SUBMIT_AFTER_REFUSAL = '\x13\r';
+const STALLED_QUEUE = terminalOnly(
+  'other',
+  'Kimi Code has stopped with prompts in its queue',
+  'A hook refused the prompt before them. Press Ctrl+S in the terminal to send them.',
+);
 
 interface View {
   readonly seen: Seen;
@@ -42,12 +58,17 @@ const RULES: readonly Rule<View>[] = [
 
 export function read(frame: Frame): Reading {
   const input = inputIn(frame);
-  const composer = input?.composer ?? null;
-  const dialog = input?.dialog ?? null;
-  const { above, queued } = panelsIn(frame.lines.slice(0, input?.top ?? 0));
+  const { above, queued } = panelsIn(withoutSurvey(frame.lines.slice(0, input?.top ?? 0)));
   const spinner = above.findLastIndex((row) => SPINNER.test(row));
   const conversation = spinner < 0 ? above : above.slice(0, spinner);
   const { progress } = frame.status;
+  const signal = progress === null ? null : progress === '0' ? 'idle' : 'working';
+  const isAtEnd = spinner < 0 && !conversation.some((row) => SCROLLED.test(row));
+  const sincePrompt = conversation.slice(conversation.findLastIndex((row) => PROMPT.test(row)) + 1);
+  const stalled = isAtEnd && signal !== 'working' && sincePrompt.some((row) => REFUSAL.test(row));
+  const composer = input?.composer ? { ...input.composer, ...(stalled && { submitKey: SUBMIT_AFTER_REFUSAL }) } : null;
+  const stalledQueue = composer && stalled && queued.length > 0 ? STALLED_QUEUE : null;
+  const dialog = input ? (input.dialog ?? stalledQueue) : updateOffer(frame.lines);
   const hint = withoutTrailingBlanks(frame.lines).at(-1) ?? '';
   return judge(RULES, {
     seen: {
@@ -55,8 +76,8 @@ export function read(frame: Frame): Reading {
       queued,
       composer,
       dialog,
-      ending: spinner >= 0 || !composer ? null : endingOf(lastParagraph(conversation)),
-      signal: progress === null ? null : progress === '0' ? 'idle' : 'working',
+      ending: isAtEnd && composer ? endingOf(conversation) : null,
+      signal,
       background: /\[\d+ \w+ running/.test(unwrapped(input?.footer ?? [])),
       transcript: transcriptOf(frame, conversation),
     },
@@ -110,6 +131,12 @@ function composerIn(frame: Frame, lines: Rows, bottom: number): Input | null {
   return { top: Math.max(top, 0), footer, composer };
 }
 
+/** The survey stands right on the composer. It takes only a typed digit for a rating, and a paste closes it. */
+function withoutSurvey(rows: Rows): Rows {
+  const top = rows.findLastIndex((row) => !row.startsWith('   '));
+  return SURVEY.test(rows[top] ?? '') ? withoutTrailingBlanks(rows.slice(0, top)) : rows;
+}
+
 /** Takes the to-do list and the queue off the end. Each is a rule and an unbroken run of indented rows. */
 function panelsIn(rows: Rows): { above: Rows; queued: string[] } {
   const outside = rows.findLastIndex((row) => !RULE.test(row) && !row.startsWith('   '));
@@ -130,9 +157,11 @@ function steering(conversation: Rows, working: boolean): Tristate {
   return working && isBarePrompt(earlier) && isBarePrompt(latest) ? 'unknown' : 'no';
 }
 
-/** The notice hangs directly under the last entry, and wraps to column 1. */
-function endingOf(paragraph: Rows): Ending | null {
-  const notices = paragraph.slice(1);
+/** A refusal is an entry of its own. Any other notice hangs directly under the last entry, and wraps to column 1. */
+function endingOf(conversation: Rows): Ending | null {
+  const [heading = '', ...words] = entries(conversation, (row) => /^ \S/.test(row)).at(-1) ?? [];
+  if (REFUSAL.test(heading)) return promptRefused(unwrapped(words));
+  const notices = lastParagraph(conversation).slice(1);
   if (notices.at(-1) === '   Interrupted by user') return INTERRUPTED;
   const error = notices.findLastIndex((row) => /^ {3}Error: \[[\w.]+\]/.test(row));
   return error < 0 ? null : failure(unwrapped(notices.slice(error)));

@@ -1,59 +1,161 @@
-/** Kimi's Stop hook carries no message. Its session's `wire.jsonl` has it, from shortly after that hook. */
-
-import { readdir, readFile } from 'node:fs/promises';
+/** The `wire.jsonl` files in which Kimi records a session as it goes, one for each of the session's agents. */
+import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { maybeText } from '../hook-payload.ts';
 import type { EndedTurn } from '../provider.ts';
 import { homeOf } from './launch.ts';
 
-/** The record comes within some 100 ms. The user's own Stop hooks and a busy machine can hold it up. */
+export const MAIN = 'main';
+
+/** The record of a turn's end comes within some 100 ms. A busy machine can hold it up. */
 const PATIENCE_MS = 10_000;
 const LOOK_EVERY_MS = 100;
 
+export const TextParts = z
+  .array(z.object({ text: maybeText }))
+  .transform((parts) => parts.map(({ text }) => text).join(''));
+
+const Origin = z.object({ kind: z.string(), name: maybeText });
+const Stamped = z.object({ time: z.number().catch(0) });
 const LoopEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('step.begin') }),
   z.object({ type: z.literal('content.part'), part: z.object({ type: z.literal('text'), text: z.string() }) }),
+  // Written once the call has passed its pre-tool hooks and any approval.
+  z.object({ type: z.literal('tool.call'), toolCallId: z.string(), name: z.string() }),
+  z.object({ type: z.literal('tool.result'), toolCallId: z.string() }),
 ]);
 const Line = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('context.append_loop_event'), event: LoopEvent }),
-  z.object({ type: z.literal('turn.ended'), time: z.number() }),
+  Stamped.extend({ type: z.literal('turn.prompt'), origin: Origin }),
+  Stamped.extend({ type: z.literal('context.append_loop_event'), event: LoopEvent }),
+  Stamped.extend({
+    type: z.literal('context.append_message'),
+    message: z.object({ content: TextParts, origin: z.object({ kind: z.literal('hook_result') }) }),
+  }),
+  // The only record of a call that was cancelled during its pre-tool hooks.
+  Stamped.extend({
+    type: z.literal('agent.message.appended'),
+    message: z.object({ message: z.object({ toolCallId: z.string() }) }),
+  }),
+  Stamped.extend({ type: z.literal('prompt.completed'), reason: z.literal('blocked') }),
+  Stamped.extend({
+    type: z.literal('turn.ended'),
+    reason: maybeText,
+    error: z.object({ name: maybeText, message: maybeText }).nullable().catch(null),
+  }),
 ]);
+export type Line = z.infer<typeof Line>;
+
+/** Reads what one session's agents record from now on. */
+export class WireTail {
+  readonly #home: string;
+  readonly #session: string;
+  readonly #since = Date.now();
+  /** How many bytes of each agent's file have been read. */
+  readonly #offsets = new Map<string, number>();
+  #folder: string | undefined;
+
+  constructor(home: string, session: string) {
+    this.#home = home;
+    this.#session = session;
+    for (const [agent, file] of this.#files())
+      this.#offsets.set(
+        agent,
+        orElse(() => statSync(file).size, 0),
+      );
+  }
+
+  /** The lines since the last call, oldest first. */
+  read(): { agent: string; line: Line }[] {
+    return this.#files()
+      .flatMap(([agent, file]) =>
+        linesOf(orElse(() => this.#newText(agent, file), '')).map((line) => ({ agent, line })),
+      )
+      .filter(({ line }) => line.time >= this.#since)
+      .sort((a, b) => a.line.time - b.line.time);
+  }
+
+  #files(): [agent: string, file: string][] {
+    this.#folder ??= agentsFolder(this.#home, this.#session);
+    const folder = this.#folder;
+    return folder ? namesIn(folder).map((agent) => [agent, wireOf(folder, agent)]) : [];
+  }
+
+  #newText(agent: string, file: string): string {
+    const { size } = statSync(file);
+    const offset = Math.min(this.#offsets.get(agent) ?? 0, size);
+    this.#offsets.set(agent, offset);
+    if (offset === size) return '';
+    const bytes = Buffer.alloc(size - offset);
+    const descriptor = openSync(file, 'r');
+    try {
+      readSync(descriptor, bytes, { position: offset });
+    } finally {
+      closeSync(descriptor);
+    }
+    const whole = bytes.lastIndexOf('\n') + 1;
+    this.#offsets.set(agent, offset + whole);
+    return bytes.toString('utf8', 0, whole);
+  }
+}
 
 export async function findReply(turn: EndedTurn): Promise<string | null> {
   for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
-    const reply = replyIn(await readWire(homeOf(turn), turn.conversation), turn.startedAt);
+    const folder = agentsFolder(homeOf(turn), turn.conversation);
+    const wire = folder ? await readFile(wireOf(folder, MAIN), 'utf8').catch(() => '') : '';
+    const reply = replyIn(wire, turn.startedAt);
     if (reply !== null) return reply || null;
     await sleep(LOOK_EVERY_MS, undefined, { ref: false });
   }
   return null;
 }
 
-/** The text of the last step of the first turn to end after `since`, or null while none has. */
+/** The text of the last step of the first turn to end or be refused after `since`, or null while there is none. */
 export function replyIn(wire: string, since: number): string | null {
   let text = '';
-  // What follows the last line end is still being written.
-  for (const json of wire.split('\n').slice(0, -1)) {
-    const line = lineOf(json);
-    if (line?.type === 'turn.ended' && line.time >= since) return text;
-    if (line) text = 'event' in line && line.event.type === 'content.part' ? text + line.event.part.text : '';
+  for (const line of linesOf(wire)) {
+    if (line.type === 'turn.ended' || line.type === 'prompt.completed') {
+      if (line.time >= since) return text;
+      text = '';
+    } else if (line.type === 'context.append_loop_event') {
+      if (line.event.type === 'step.begin') text = '';
+      if (line.event.type === 'content.part') text += line.event.part.text;
+    }
   }
   return null;
 }
 
-function lineOf(json: string): z.infer<typeof Line> | undefined {
-  try {
-    return Line.safeParse(JSON.parse(json)).data;
-  } catch {
-    // A crash of Kimi's can leave half a line behind.
-    return undefined;
-  }
+/** What follows the last line end is still being written, and a crash of Kimi's can leave half a line behind. */
+function linesOf(wire: string): Line[] {
+  return wire
+    .split('\n')
+    .slice(0, -1)
+    .flatMap((json) => Line.safeParse(orElse(() => JSON.parse(json), null)).data ?? []);
 }
 
-/** Sessions are filed under a folder for each working directory. Empty while there is no such file. */
-async function readWire(home: string, session: string): Promise<string> {
+/** Sessions are filed under a folder for each working directory. */
+function agentsFolder(home: string, session: string): string | undefined {
   const sessions = join(home, 'sessions');
-  const folders = await readdir(sessions).catch(() => []);
-  const files = folders.map((folder) => join(sessions, folder, basename(session), 'agents/main/wire.jsonl'));
-  return Promise.any(files.map((file) => readFile(file, 'utf8'))).catch(() => '');
+  return namesIn(sessions)
+    .map((folder) => join(sessions, folder, basename(session), 'agents'))
+    .find((folder) => existsSync(folder));
+}
+
+function wireOf(agents: string, agent: string): string {
+  return join(agents, agent, 'wire.jsonl');
+}
+
+function namesIn(folder: string): string[] {
+  return orElse(() => readdirSync(folder), []);
+}
+
+/** The files are Kimi's, and may come, go or be cut short at any moment. */
+function orElse<Value>(read: () => Value, otherwise: Value): Value {
+  try {
+    return read();
+  } catch {
+    return otherwise;
+  }
 }

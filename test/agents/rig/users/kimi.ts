@@ -18,8 +18,22 @@ export function heavyUser(setUp: SetUp, place: Place): SetUp {
   withPreToolHook(setUp, place, 'sleep 1');
   // Kimi runs no stop hook again in a turn that one has sent back to work.
   withHook(setUp, place, 'Stop', 'echo "Check your work." >&2; exit 2');
-  withHook(setUp, place, 'UserPromptSubmit', 'if grep -q FORBIDDEN; then echo "Not on my watch" >&2; exit 2; fi');
+  withHook(
+    setUp,
+    place,
+    'UserPromptSubmit',
+    `if grep -q '"prompt":.*FORBIDDEN'; then echo 'Not on my watch' >&2; exit 2; fi`,
+  );
   const display = { theme: 'light', tui_mode: 'fullscreen', status_line: { command: 'echo "my own status"' } };
   put(join(place.home, '.kimi-code/tui.toml'), stringify(display));
   return setUp;
+}
+
+/** Kimi keeps what its makers' server says of the survey in a cache. This makes it show after the first turn. */
+export function withSurvey(setUp: SetUp, { home }: Place): SetUp {
+  const config = { probability: 1, min_time_before_feedback_ms: 0, min_user_turns_before_feedback: 1 };
+  const name = encodeURIComponent('mainland-cn:/client_configs:survey_popup');
+  const cached = JSON.stringify({ version: 1, fetchedAt: Date.now(), config });
+  put(join(home, `.kimi-code/cache/client-configs/${name}.json`), cached);
+  return { ...setUp, env: { ...setUp.env, KIMI_DISABLE_TELEMETRY: '' } };
 }

@@ -1,0 +1,53 @@
+/**
+ * Works out whose each tool call is. Kimi's pre-tool hook names no agent, and a call's id is unique only within its
+ * agent. Whatever tells of the call later names both.
+ */
+import { Recent } from '../../../shared/recent.ts';
+
+const MAX_CALLS = 1024;
+
+export interface Call {
+  /** The same as `theirId`, unless another agent's call already has that. */
+  readonly id: string;
+  readonly theirId: string;
+  /** The agents that may have made it, until `agent` is known. */
+  readonly candidates: Set<string>;
+  /** When the latest turn before the call was announced. A turn that ended earlier did not make it. */
+  readonly after: number;
+  agent: string | null;
+  settled: boolean;
+}
+
+export class Calls {
+  readonly #calls = new Recent<string, Call>(MAX_CALLS);
+  #count = 0;
+
+  start(theirId: string, candidates: Iterable<string>, after: number): Call {
+    this.#count++;
+    const id = this.#calls.has(theirId) ? `${theirId}#${this.#count}` : theirId;
+    const call = { id, theirId, candidates: new Set(candidates), after, agent: null, settled: false };
+    this.#calls.set(id, call);
+    return call;
+  }
+
+  /** Two agents' calls with one id may be taken for each other, but each still needs an agent's word of its own. */
+  find(theirId: string, agent: string): Call | undefined {
+    const alike = [...this.#calls.values()].filter((call) => call.theirId === theirId);
+    const unclaimed = alike.filter((call) => call.agent === null);
+    const call =
+      alike.find((other) => other.agent === agent) ??
+      unclaimed.find((other) => other.candidates.has(agent)) ??
+      unclaimed[0];
+    if (call) call.agent = agent;
+    return call;
+  }
+
+  /** The agent's turn ended at that time. Gives the unsettled calls that were its own, or that are now nobody's. */
+  leftBy(agent: string, time: number): Call[] {
+    return [...this.#calls.values()].filter((call) => {
+      if (call.after > time && call.agent === null) return false;
+      const wasCandidate = call.candidates.delete(agent);
+      return !call.settled && (call.agent === null ? wasCandidate && call.candidates.size === 0 : call.agent === agent);
+    });
+  }
+}

@@ -1,0 +1,204 @@
+/**
+ * One Kimi session, as its hooks and its wire files tell it. The hooks come first and can be held, but they name no
+ * agent, and none says that a call got past approval, that a prompt was refused, or that a turn has ended after a stop
+ * hook sent it back to work. The files say all of that, though a busy disk can hold them up, so the two are put in order
+ * by their times. Where there are no files, every hook passes for the main agent's.
+ */
+import { errorClassOf } from '../conversation.ts';
+import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
+import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import { type Call, Calls } from './calls.ts';
+import { type Line, MAIN } from './wire.ts';
+
+/** Opens its dialog as it runs, with no permission hook. */
+export const QUESTION_TOOL = 'AskUserQuestion';
+/** Stands for whichever of the agents at work made a call. */
+const UNIDENTIFIED = 'unidentified';
+
+type LineOf<Type> = Extract<Line, { type: Type }>;
+
+export class Session {
+  readonly id: string | null;
+  readonly #calls = new Calls();
+  /** The agents whose turns are open. A `/btw` side question has an agent of its own. */
+  readonly #atWork = new Set<string>();
+  /** The files have told of a turn, so they can be relied on. */
+  #isRecorded = false;
+  /** When a prompt was last reported as the main agent's, and whether any agent has yet to take it up. */
+  #promptedAt = -Infinity;
+  #awaitsTurn = false;
+  /** A prompt that came while the main agent's turn was open: a side question, unless the files were behind. */
+  #earlyPrompt: { readonly text: string; readonly time: number } | null = null;
+  /** The side agent whose question was reported as the main agent's prompt, and so has to end like one. */
+  #standIn: string | null = null;
+  /** When the main agent's latest turn began, and when a stop hook claimed its end, if that claim stands. */
+  #startedAt = -Infinity;
+  #claimedAt = -Infinity;
+  /** When a hook last said that some agent's turn begins, and when a sub-agent was last cancelled. */
+  #announcedAt = -Infinity;
+  #cancelledAt = -Infinity;
+  #hookSaid = '';
+
+  constructor(id: string | null) {
+    this.id = id;
+  }
+
+  /** The files will have more to tell. */
+  get isBusy(): boolean {
+    return this.#atWork.size > 0 || this.#awaitsTurn;
+  }
+
+  event(fact: HookFact, agent: string = MAIN): HookEvent {
+    return { session: this.id, turn: null, subagent: agent === MAIN ? null : agent, ...fact };
+  }
+
+  prompted(text: string, time: number): HookEvent[] {
+    this.turnAnnounced(time);
+    if (this.#atWork.has(MAIN)) {
+      this.#earlyPrompt = { text, time };
+      return [];
+    }
+    this.#promptedAt = time;
+    this.#awaitsTurn = true;
+    return [this.event({ kind: 'prompt_submitted', text })];
+  }
+
+  turnAnnounced(time: number): void {
+    this.#announcedAt = Math.max(this.#announcedAt, time);
+  }
+
+  callStarting(theirId: string, asks: Ask | null): HookEvent[] {
+    // The hook was on its way when its sub-agent was cancelled.
+    if (!this.isBusy && this.#cancelledAt > this.#announcedAt) return [];
+    const candidates = new Set(this.#atWork);
+    if (this.#awaitsTurn || candidates.size === 0) candidates.add(MAIN);
+    const [only = MAIN] = candidates;
+    // After an early prompt the call may be the next turn's, which the end of this one must not close.
+    const agent = candidates.size === 1 && !this.#earlyPrompt ? only : UNIDENTIFIED;
+    if (agent === MAIN) this.#claimedAt = -Infinity;
+    const { id } = this.#calls.start(theirId, candidates, this.#announcedAt);
+    return [this.event({ kind: 'call_starting', call: id, asks }, agent)];
+  }
+
+  /** Kimi does not wait for this hook, so it can come after its answer. */
+  callAsking(theirId: string, agent: string, ask: Ask): HookEvent[] {
+    const call = this.#namedCall(theirId, agent);
+    return call.settled ? [] : [this.event({ kind: 'call_asking', call: call.id, ask, reply: null }, agent)];
+  }
+
+  callAnswered(theirId: string, agent: string): HookEvent[] {
+    return this.#settle(this.#namedCall(theirId, agent), agent);
+  }
+
+  /** A call with bad arguments ends without having started. */
+  callEnded(theirId: string): HookEvent[] {
+    return this.#isRecorded ? [] : this.#settle(this.#calls.find(theirId, MAIN), MAIN);
+  }
+
+  /** Kimi waits for this hook, so its agent's turn is still open. */
+  stopping(time: number): HookEvent[] {
+    if ([...this.#atWork].some((agent) => agent !== MAIN)) return [];
+    this.#claimedAt = time;
+    this.#awaitsTurn = false;
+    return [this.event(turnSucceeded(null, null))];
+  }
+
+  /** These hooks can come after the next turn has begun, so the files are believed before them. */
+  cutShort(ending: HookFact): HookEvent[] {
+    if (this.#isRecorded) return [];
+    this.#awaitsTurn = false;
+    return [this.event(ending)];
+  }
+
+  /** Another session has taken its place. */
+  close(): HookEvent[] {
+    return [...this.#atWork].flatMap((agent) => this.#rest(agent, Infinity));
+  }
+
+  read(agent: string, line: Line): HookEvent[] {
+    switch (line.type) {
+      case 'turn.prompt':
+        return this.#turnStarted(agent, line);
+      case 'context.append_loop_event':
+        return this.#step(agent, line);
+      case 'context.append_message':
+        this.#hookSaid = line.message.content.replace(/^<hook_result.*\n|\n<\/hook_result>$/g, '');
+        return [];
+      case 'agent.message.appended':
+        return this.#settle(this.#calls.find(line.message.message.toolCallId, agent), agent);
+      case 'prompt.completed':
+        return this.#takePrompt(line.time) ? [this.event(turnFailed('prompt_refused', this.#hookSaid))] : [];
+      case 'turn.ended':
+        return this.#turnEnded(agent, line);
+    }
+  }
+
+  #turnStarted(agent: string, { origin, time }: LineOf<'turn.prompt'>): HookEvent[] {
+    this.#isRecorded = true;
+    this.#atWork.add(agent);
+    this.turnAnnounced(time);
+    if (agent !== MAIN && origin.kind !== 'user') return [this.event({ kind: 'subagent_started' }, agent)];
+    const wasReported = this.#takePrompt(time);
+    this.#standIn = agent !== MAIN && wasReported ? agent : null;
+    if (agent !== MAIN) return [];
+    this.#startedAt = time;
+    const isOldNews = time <= Math.max(this.#claimedAt, this.#promptedAt);
+    return wasReported || isOldNews ? [] : [this.event({ kind: 'turn_started' })];
+  }
+
+  /** An agent took a prompt up at that time, or was refused it. Gives whether it was the one that awaited a turn. */
+  #takePrompt(time: number): boolean {
+    if (this.#earlyPrompt && this.#earlyPrompt.time <= time) this.#earlyPrompt = null;
+    if (!this.#awaitsTurn || time < this.#promptedAt) return false;
+    this.#awaitsTurn = false;
+    return true;
+  }
+
+  #step(agent: string, { event }: LineOf<'context.append_loop_event'>): HookEvent[] {
+    if (event.type === 'tool.result') return this.#settle(this.#calls.find(event.toolCallId, agent), agent);
+    if (event.type !== 'tool.call' || event.name === QUESTION_TOOL) return [];
+    const call = this.#calls.find(event.toolCallId, agent);
+    return call && !call.settled ? [this.event({ kind: 'call_running', call: call.id }, agent)] : [];
+  }
+
+  #turnEnded(agent: string, line: LineOf<'turn.ended'>): HookEvent[] {
+    const events = this.#rest(agent, line.time);
+    if (agent !== MAIN && line.reason === 'cancelled') this.#cancelledAt = line.time;
+    if (agent !== MAIN && agent !== this.#standIn) return events;
+    this.#standIn = null;
+    const isClaimed = agent === MAIN && line.reason === 'completed' && this.#claimedAt >= this.#startedAt;
+    if (!isClaimed && line.time >= this.#promptedAt) events.push(this.event(endingOf(line)));
+    const early = this.#earlyPrompt;
+    this.#earlyPrompt = null;
+    if (!early || early.time < line.time) return events;
+    // The prompt opens a turn only now, so no stop hook that has been heard can end it.
+    this.#claimedAt = -Infinity;
+    return [...events, ...this.prompted(early.text, early.time)];
+  }
+
+  #rest(agent: string, time: number): HookEvent[] {
+    this.#atWork.delete(agent);
+    const settled = this.#calls.leftBy(agent, time).flatMap((call) => this.#settle(call, agent));
+    return agent === MAIN ? settled : [...settled, this.event({ kind: 'subagent_ended' }, agent)];
+  }
+
+  /** A permission with no pre-tool hook before it is still reported: it shows that the fence does not work. */
+  #namedCall(theirId: string, agent: string): Call {
+    return this.#calls.find(theirId, agent) ?? this.#calls.start(theirId, [agent], this.#announcedAt);
+  }
+
+  #settle(call: Call | undefined, agent: string): HookEvent[] {
+    if (!call || call.settled) return [];
+    call.settled = true;
+    return [this.event({ kind: 'call_settled', call: call.id }, agent)];
+  }
+}
+
+export function failureOf(name: string | null, message: string | null): HookFact {
+  return turnFailed(errorClassOf(`${name} ${message}`), message);
+}
+
+function endingOf({ reason, error }: LineOf<'turn.ended'>): HookFact {
+  if (reason === 'completed') return turnSucceeded(null, null);
+  return reason === 'cancelled' ? TURN_INTERRUPTED : failureOf(error?.name ?? null, error?.message ?? null);
+}
