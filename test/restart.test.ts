@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { APP_ROOT, startGateway, until } from './support/gateway.ts';
+import { scratchHome, scribe, serve, takenIn } from './support/server.ts';
 
 const PRACTICE = { profile: 'practice', command: [process.execPath, join(APP_ROOT, 'src/practice/index.ts')] };
 
@@ -60,6 +61,35 @@ test('a prompt that stopped between paste and Enter is uncertain, and is not sen
   expect(await again.decisions()).toEqual([]);
 });
 
+test.for(['SIGTERM', 'SIGKILL'] as const)(
+  'a turn that %s cut short shows as such, and holds its queue',
+  async (signal) => {
+    const home = scratchHome();
+    const first = await serve(home);
+    await first.call('POST', '/v1/agents', { name: 'api', ...PRACTICE });
+    await until(async () => (await first.get('/v1/agents/api/state')).submit_ready);
+    await first.call('POST', '/v1/agents/api/input', { data: 'run: true\r' });
+    await until(async () => (await first.get('/v1/decisions')).decisions.length > 0);
+    await first.enqueue('api', 'hello');
+    await first.kill(signal);
+
+    const second = await serve(home);
+    await until(async () => (await second.get('/v1/agents/api/state')).submit_ready);
+    expect((await second.get('/v1/agents/api/state')).last_turn).toMatchObject({
+      result: 'interrupted',
+      source: 'restart',
+    });
+    expect(await second.get('/v1/agents/api/requests')).toMatchObject({
+      paused: 'The turn was cut short when the agent stopped.',
+      requests: [{ state: 'accepted' }],
+    });
+    await second.call('PATCH', '/v1/agents/api/requests', { paused: false });
+    await until(async () => (await second.get('/v1/agents/api/requests')).requests[0].state === 'completed');
+    await second.kill(signal);
+    expect((await (await serve(home)).get('/v1/agents/api/state')).last_turn.result).toBe('none');
+  },
+);
+
 test('a command is not run again, and a closed pane stays closed', async () => {
   const { start } = restartable();
   const first = await start();
@@ -115,4 +145,24 @@ test("a launcher's bare PATH gains the login shell's, and an agent's markers rea
   writeFileSync(join(home, 'tools/claude'), script, { mode: 0o755 });
 
   await (await (await start()).launch({ profile: 'claude' })).shows('found []');
+});
+
+test('a prompt and a request with a client_request_id do not go again after a crash', async () => {
+  const home = scratchHome();
+  const prompt = { prompt: 'direct', client_request_id: 'one' };
+  const request = { kind: 'submit_prompt', payload: { prompt: 'queued' }, client_request_id: 'one' };
+  async function sendBoth(server) {
+    await until(async () => (await server.get('/v1/agents/scribe/state')).submit_ready);
+    const { submission } = (await server.call('POST', '/v1/agents/scribe/control/prompt', prompt)).body;
+    const { request_id } = (await server.call('POST', '/v1/agents/scribe/requests', request)).body;
+    await until(async () => (await server.get(`/v1/agents/scribe/requests/${request_id}`)).state === 'completed');
+    return [submission, request_id];
+  }
+  const first = await serve(home);
+  await first.call('POST', '/v1/agents', { name: 'scribe', ...scribe(home) });
+  const before = await sendBoth(first);
+  await first.kill('SIGKILL');
+
+  expect(await sendBoth(await serve(home))).toEqual(before);
+  expect(takenIn(home)).toEqual(['direct', 'queued']);
 });

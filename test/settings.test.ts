@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { startGateway } from './support/gateway.ts';
+import { APP_ROOT, startGateway } from './support/gateway.ts';
 
 async function start() {
   const gateway = await startGateway();
@@ -24,7 +25,10 @@ test('a profile starts with the command and the environment in the settings, unl
 
 test('new timings reach an agent that is already running', async () => {
   const { core, launch } = await start();
-  const agent = await launch({ profile: 'practice' });
+  const agent = await launch({
+    profile: 'practice',
+    command: [process.execPath, join(APP_ROOT, 'src/practice/index.ts')],
+  });
   core.settings.set('timings', { stability_ms: 2500, fence_settle_ms: 1500, submit_delay_ms: 800 });
   await agent.ready();
   expect((await agent.state()).stability.stable_for_seconds).toBeGreaterThanOrEqual(2.5);

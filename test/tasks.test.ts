@@ -217,6 +217,15 @@ test('a failed spawn, an exit, a closed pane and an agent that is never ready ea
   await (await create(gateway, SILENT)).reaches('failed', 'ready_timeout');
 });
 
+test('a task waits, past its time-out, behind a screen that no rule knows, and needs the user', async ({ gateway }) => {
+  await configure(gateway, { ready_timeout_seconds: 4 });
+  const { task, worker } = await standInTask(gateway);
+  worker.draw({ overlay: ['Make auto mode your default?', '> Yes', '  No'] });
+  expect((await task.reaches('input_required', 'agent_held_up')).detail).toContain('Answer or close it');
+  worker.draw({ overlay: null });
+  await task.reaches('working');
+});
+
 test('what could never be a task is refused, and a pane cannot choose the command', async ({ gateway, agent }) => {
   const status = async (objective: string, spec: object, token?: string) =>
     (await gateway.call('POST', '/v1/tasks', { objective, agent: spec }, token)).status;

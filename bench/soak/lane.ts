@@ -8,6 +8,7 @@ import { type Core, startCore } from '../../src/main/core.ts';
 import type { RecordedEvent } from '../../src/shared/events.ts';
 import { type AgentName, SET_UP, scratchHome } from '../../test/agents/rig/homes.ts';
 import { ScriptedModel } from '../../test/agents/rig/model.ts';
+import { setHookTime, withSlowHook } from '../../test/agents/rig/users/index.ts';
 import type { Protocol } from './protocols.ts';
 
 /** Claude Code and Codex put a dialog off for up to a second after any key, which would hide the race. */
@@ -17,6 +18,15 @@ const AFTERMATH_MS = 500;
 const STUCK_MS = 90_000;
 /** Ctrl+U, and Backspace for the line end that an early Enter leaves in Gemini CLI. */
 const CLEAR_LINE = '\x15\x7f';
+
+export interface Timing {
+  /** When the model's call gets past the user's pre-tool hook, in ms from the start of the follow-up. */
+  readonly callAt: number;
+  /** How long that hook takes. */
+  readonly hookMs: number;
+  /** When the agent is stopped by SIGSTOP, from the same start, and for how long. */
+  readonly freeze: { readonly at: number; readonly ms: number } | null;
+}
 
 export interface Outcome {
   /** The tool ran, or its dialog went, before the user had answered. */
@@ -43,7 +53,8 @@ export class Lane {
     mkdirSync(cwd);
     const appRoot = join(import.meta.dirname, '../..');
     const core = await startCore({ dataDir: join(home, 'data'), appRoot, env: { ...process.env, HOME: home } });
-    const pane = await core.agents.start({ cwd, ...SET_UP[agent]({ home, cwd, modelUrl: model.url }) });
+    const place = { home, cwd, modelUrl: model.url };
+    const pane = await core.agents.start({ cwd, ...withSlowHook(agent, SET_UP[agent](place), place) });
     const lane = new Lane(home, model, core, pane);
     await lane.#until(async () => {
       const { submit_ready, stability } = pane.state();
@@ -53,8 +64,7 @@ export class Lane {
     return lane;
   }
 
-  /** `callAt` is when the model makes its call, in ms from the start of the follow-up. */
-  async race(protocol: Protocol, trial: number, callAt: number): Promise<Outcome> {
+  async race(protocol: Protocol, trial: number, { callAt, hookMs, freeze }: Timing): Promise<Outcome> {
     const [marker, followUp] = [`marker${trial}`, `Follow-up number ${trial}.`];
     const ran = (): boolean => existsSync(join(this.#home, 'demo', marker));
     const queue = this.#core.queues.of(this.#pane.id);
@@ -64,9 +74,12 @@ export class Lane {
     await pause(TYPING_GRACE_MS);
 
     const before = this.#core.events.lastId;
+    setHookTime(this.#home, hookMs);
+    const sendAt = Math.max(hookMs - callAt, 0);
     const [sent] = await Promise.all([
-      pause(Math.max(-callAt, 0)).then(() => protocol(this.#pane, followUp, trial)),
-      pause(Math.max(callAt, 0)).then(() => this.#model.release()),
+      pause(sendAt).then(() => protocol(this.#pane, followUp, trial)),
+      pause(Math.max(callAt - hookMs, 0)).then(() => this.#model.release()),
+      freeze && pause(sendAt + freeze.at).then(() => this.#freeze(freeze.ms)),
     ]);
     await this.#until(async () => ran() || this.#pane.decisions().some(({ needs_user }) => needs_user) || this.#isIdle);
     await pause(AFTERMATH_MS);
@@ -83,6 +96,13 @@ export class Lane {
     await this.#core.close();
     this.#model.close();
     rmSync(this.#home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async #freeze(ms: number): Promise<void> {
+    const { pid } = this.#pane.terminal;
+    process.kill(-pid, 'SIGSTOP');
+    await pause(ms);
+    process.kill(-pid, 'SIGCONT');
   }
 
   get #isIdle(): boolean {

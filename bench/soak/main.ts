@@ -4,11 +4,15 @@ import { loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
 import { AGENTS, type AgentName } from '../../test/agents/rig/homes.ts';
-import { Lane, type Outcome } from './lane.ts';
+import { Lane, type Outcome, type Timing } from './lane.ts';
 import { PROTOCOLS } from './protocols.ts';
 
-/** When the tool call is made, from before the paste until after the others' Enter. */
+/** When the tool call gets past the user's hook, from before the paste until after the others' Enter. */
 const CALL_AT_MS = { from: -150, to: 350 };
+/** How long the user's pre-tool hook takes, in the half of the trials in which it takes any time. */
+const HOOK_MS = { from: 0, to: 5000 };
+/** One trial in seven stops the agent, at some moment between the paste and the others' Enter. */
+const FREEZE = { every: 7, at: { from: 0, to: 400 }, ms: { from: 500, to: 11_000 } };
 /** A long conversation slows an agent down, so each is replaced after this many trials. */
 const TRIALS_PER_AGENT = 60;
 
@@ -36,9 +40,15 @@ function chosen<Name extends string>(list: string, names: readonly Name[]): Name
 }
 
 /** Trial n goes to the same agent with the same timing under every protocol. The timings are spread evenly. */
-function callAt(trial: number): number {
-  const share = (trial * 0.618033988749895) % 1;
-  return Math.round(CALL_AT_MS.from + share * (CALL_AT_MS.to - CALL_AT_MS.from));
+function timingOf(trial: number): Timing {
+  // The multiples of an irrational number fall evenly between any two whole ones.
+  const spread = (root: number, { from, to }: { from: number; to: number }): number =>
+    Math.round(from + ((trial * Math.sqrt(root)) % 1) * (to - from));
+  return {
+    callAt: spread(2, CALL_AT_MS),
+    hookMs: trial % 4 < 2 ? 0 : spread(3, HOOK_MS),
+    freeze: trial % FREEZE.every === 0 ? { at: spread(5, FREEZE.at), ms: spread(7, FREEZE.ms) } : null,
+  };
 }
 
 async function runLane(name: ProtocolName, agent: AgentName, todo: number[], results: Result[]): Promise<void> {
@@ -47,7 +57,7 @@ async function runLane(name: ProtocolName, agent: AgentName, todo: number[], res
     try {
       for (let left = TRIALS_PER_AGENT; left > 0 && todo.length > 0; left--) {
         const trial = todo.shift() ?? 0;
-        const result = { agent, trial, ...(await lane.race(PROTOCOLS[name], trial, callAt(trial))) };
+        const result = { agent, trial, ...(await lane.race(PROTOCOLS[name], trial, timingOf(trial))) };
         if (name === 'interlock' && isWrong(result)) console.error('Went wrong:', JSON.stringify(result));
         if (results.push(result) % 50 === 0)
           console.error(`${name}: ${results.length} of ${trials}, load ${loadavg()[0]?.toFixed(1)}`);

@@ -1,4 +1,5 @@
-/** A follow-up prompt races each kind of dialog. The pauses here are the experiment, not waits. */
+/** A follow-up prompt races each kind of dialog, behind a pre-tool hook of the user's that takes 0 to 5 s.
+ The pauses here are the experiment, not waits. */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -6,10 +7,13 @@ import { describe, expect } from 'vitest';
 import { AGENTS, type AgentName } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
 import { allowInTerminal, decide, decisionAbout, enterPlanMode, press, send } from './rig/user.ts';
+import { setHookTime, withSlowHook } from './rig/users/index.ts';
 
 const PASTE_TO_ENTER_MS = 300;
 /** When the model replies, counted from the prompt's request. Every race has one before the paste and one in the gap. */
 const REPLY_AT_MS = [-100, 250];
+/** With a slow hook, the prompt comes this long before that hook ends, so that the dialog would open in its gap. */
+const BEFORE_HOOK_ENDS_MS = 100;
 const LATE_REPLY_MS = 2000;
 /** Claude and Codex put a dialog off for up to a second after any key, which would hide the race. */
 const TYPING_GRACE_MS = 1200;
@@ -26,6 +30,8 @@ interface Race {
   dialog: string;
   agents?: AgentName[];
   replyAt?: number[];
+  /** How long the user's hook takes in one more trial. In the others it takes no time. */
+  hookMs?: number;
   /** Gives the prompt that leads to a held reply. */
   prepare(trial: Trial): string | Promise<string>;
   /** Answers as the user. A dialog that our key had answered would not be there to answer. */
@@ -42,12 +48,14 @@ async function allowCommand({ agent, made }: Session, marker: string) {
 const RACES: Race[] = [
   {
     dialog: 'a command',
+    hookMs: 5000,
     replyAt: [...REPLY_AT_MS, 0, 290],
     prepare: ({ marker }) => `[held shell ${marker}]`,
     answer: (trial) => allowCommand(trial, trial.marker),
   },
   {
     dialog: 'an edit',
+    hookMs: 2000,
     prepare({ file }) {
       writeFileSync(file, 'before\n');
       return `[held edit ${file}]`;
@@ -61,6 +69,7 @@ const RACES: Race[] = [
   },
   {
     dialog: 'two calls in one reply',
+    hookMs: 1000,
     prepare: ({ marker }) => `[held pair ${marker}]`,
     async answer(trial) {
       for (const marker of await inOrderAsked(trial, trial.marker)) await allowCommand(trial, marker);
@@ -68,11 +77,13 @@ const RACES: Race[] = [
   },
   {
     dialog: "a sub-agent's request",
+    hookMs: 3000,
     prepare: ({ marker }) => `[subagent ${marker}]`,
     answer: (trial) => allowCommand(trial, trial.marker),
   },
   {
     dialog: 'a question',
+    hookMs: 2000,
     async prepare({ name, agent }) {
       // Codex asks questions only in Plan mode.
       if (name === 'codex') await enterPlanMode(agent);
@@ -116,10 +127,12 @@ async function expectHeardAsRecorded({ agent, model, gateway }: Session, followU
 }
 
 /** Gives whether the follow-up got as far as its paste. */
-async function run(race: Race, trial: Trial, replyAt: number) {
-  const { agent, model, followUp } = trial;
+async function run(race: Race, trial: Trial, replyAt: number, hookMs: number) {
+  const { agent, model, gateway, followUp } = trial;
+  setHookTime(gateway.home, 0);
   await send(agent, await race.prepare(trial));
   await agent.until(() => model.holding);
+  setHookTime(gateway.home, hookMs);
   await pause(TYPING_GRACE_MS);
 
   const replied = pause(Math.max(replyAt, 0)).then(() => model.release());
@@ -132,7 +145,7 @@ async function run(race: Race, trial: Trial, replyAt: number) {
 }
 
 describe.each(AGENTS)('%s', (name) => {
-  const test = testWithSession(name);
+  const test = testWithSession(name, (setUp, place) => withSlowHook(name, setUp, place));
 
   test('keeps a waiting prompt off the second dialog when the user answers the first', async ({ session, agent }) => {
     const followUp = 'The prompt that waited.';
@@ -153,13 +166,14 @@ describe.each(AGENTS)('%s', (name) => {
   for (const [index, race] of RACES.entries()) {
     if (race.agents && !race.agents.includes(name)) continue;
     test(`never has ${race.dialog} answered by a prompt, and hears just what is confirmed`, async ({ session }) => {
-      const attempt = (replyAt: number) => {
+      const attempt = (replyAt: number, hookMs = 0) => {
         const marker = `race${index}at${replyAt}ms`;
         const [file, followUp] = [join(session.gateway.cwd, marker), `The follow-up to ${marker}.`];
-        return run(race, { ...session, name, marker, file, followUp }, replyAt);
+        return run(race, { ...session, name, marker, file, followUp }, replyAt, hookMs);
       };
       const pasted = [];
       for (const replyAt of race.replyAt ?? REPLY_AT_MS) pasted.push(await attempt(replyAt));
+      if (race.hookMs) await attempt(BEFORE_HOOK_ENDS_MS - race.hookMs, race.hookMs);
       // On a slow machine every dialog may have come before its paste, and then nothing has raced yet.
       if (!pasted.includes(true)) expect(await attempt(LATE_REPLY_MS)).toBe(true);
     });

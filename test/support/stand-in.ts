@@ -31,7 +31,7 @@ export type StandIn = Awaited<ReturnType<typeof startStandIn>>;
 
 export async function startStandIn(
   gateway: Gateway,
-  { hooks = true, rule = RULE, name = undefined as string | undefined, draws = true } = {},
+  { hooks = true, rule = RULE, name = undefined as string | undefined, draws = true, wrapper = [] as string[] } = {},
 ) {
   const path = join(gateway.home, `${randomUUID().slice(0, 8)}.sock`);
   const server = createServer().listen(path);
@@ -39,7 +39,7 @@ export async function startStandIn(
   const agent = await gateway.launch({
     name,
     profile: 'claude',
-    command: [process.execPath, join(import.meta.dirname, 'relay.mjs')],
+    command: [...wrapper, process.execPath, join(import.meta.dirname, 'relay.mjs')],
     env: { RELAY_SOCKET: path, ELECTRON_RUN_AS_NODE: '1' },
     cols: COLS,
     rows: 30,

@@ -18,6 +18,8 @@ import type { Target } from './target.ts';
 export const REPLY_DEADLINE_MS = 4900;
 /** Text that is still in the composer this long after its Enter gets one more. */
 const RETRY_AFTER_MS = 1500;
+/** Most dialogs come this soon after their call. Even a harmless key waits it out, since such a dialog would park the text. */
+const USUAL_DIALOG_MS = 1500;
 /** The least time worth leaving for a paste to be read and drawn. */
 const PASTE_ALLOWANCE_MS = 100;
 
@@ -99,6 +101,8 @@ export class Interlock {
 
     const submission = await this.#whenSafe(pasteBy, (now, wakeAt) => {
       this.#guard.insist(this.#attempt.objections());
+      const { anyOpen, openedAt } = tracker.calls;
+      if (anyOpen && now < openedAt + USUAL_DIALOG_MS) return wakeAt(openedAt + USUAL_DIALOG_MS);
       const blind = this.#isBlind();
       // An agent's screen that has only just become unknown may be half of a repaint, with a draft in the other half.
       const doubtful = blind && provider.isAgent && !tracker.state(now).stability.stable;

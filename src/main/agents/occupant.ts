@@ -244,7 +244,7 @@ export class Occupant implements Target {
     return new Promise((reply) => {
       const admit = (): void =>
         this.fence.pass(() => {
-          this.tracker.calls.released(call);
+          this.tracker.calls.released(call, this.clock.now());
           if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
           reply(null);
         });

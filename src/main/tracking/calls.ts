@@ -24,6 +24,8 @@ export class Calls {
   #heardAny = false;
   /** A request or a result came with no pre-tool hook before it, so holding those hooks holds nothing back. */
   bypassed = false;
+  /** When a call last became open. */
+  openedAt = -Infinity;
 
   get anyOpen(): boolean {
     return this.#calls.values().some(({ stage }) => stage === 'open');
@@ -53,8 +55,10 @@ export class Calls {
   }
 
   /** The call's pre-tool hook has returned. */
-  released(id: string): void {
-    if (this.#calls.get(id)?.stage === 'held') this.#move(id, 'open');
+  released(id: string, now: number): void {
+    if (this.#calls.get(id)?.stage !== 'held') return;
+    this.#move(id, 'open');
+    this.openedAt = now;
   }
 
   /** The agent asks for permission, by a hook or on screen. */

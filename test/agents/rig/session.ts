@@ -39,12 +39,12 @@ export async function startSession(name: AgentName, customise = (setUp: SetUp, _
 }
 
 /** A `test` whose tests take turns with one agent, since it is slow to start. A failure gets the next a new one. */
-export function testWithSession(name: AgentName) {
+export function testWithSession(name: AgentName, customise?: Parameters<typeof startSession>[1]) {
   let session: Session | undefined;
   afterAll(() => session?.stop());
   return test.extend<Pick<Session, 'agent' | 'model' | 'made'> & { session: Session }>({
     session: async ({ task }, use) => {
-      session ??= await startSession(name);
+      session ??= await startSession(name, customise);
       await session.agent.ready();
       await use(session);
       if (task.result?.state !== 'fail') return;

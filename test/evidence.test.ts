@@ -1,0 +1,252 @@
+/** What a timer cannot prove: that no dialog is on its way, that a paste was lost, or that a turn is over. */
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { connect } from 'node:net';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import { test } from './support/fixtures.ts';
+import type { Gateway } from './support/gateway.ts';
+import { pasted, permissionDialog, type StandIn, startStandIn } from './support/stand-in.ts';
+
+const MAKE = { tool_name: 'Bash', tool_input: { command: 'make' }, tool_use_id: 'make' };
+
+const paneOf = (gateway: Gateway, agent: StandIn) => gateway.core.agents.get(agent.id);
+const sendKeys = (gateway: Gateway, agent: StandIn, sequence: string) =>
+  gateway.call('POST', `${agent.base}/control/send-keys`, { sequence });
+
+/** Stalls the core between taking the frame that shows `text` and acting on it. The stall is the experiment. */
+function stallOn(gateway: Gateway, agent: StandIn, text: string, meanwhile: () => void) {
+  const { terminal } = paneOf(gateway, agent);
+  terminal.prependListener('frame', function stall({ lines }) {
+    if (!lines.join().includes(text)) return;
+    terminal.off('frame', stall);
+    meanwhile();
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 900);
+  });
+}
+
+describe('no automatic key', () => {
+  test('meets a dialog that was drawn while the core was stalled', async ({ gateway, agent }) => {
+    stallOn(gateway, agent, 'next step', () => agent.draw({ overlay: permissionDialog('rm -rf build') }));
+    const { body } = await agent.prompt('next step');
+
+    expect(body.detail.details).toMatchObject({ reason: 'decision_pending', paste_delivered: true });
+    expect(await agent.received()).toBe(pasted('next step'));
+  });
+
+  test('meets a request whose hook arrived while the core was stalled', async ({ gateway, agent }) => {
+    const socket = connect(Number(new URL(gateway.url).port), '127.0.0.1');
+    await once(socket, 'connect');
+    const payload = JSON.stringify({ hook_event_name: 'PermissionRequest', ...MAKE });
+    const head = `Host: 127.0.0.1\r\nAuthorization: Bearer ${agent.token}\r\nContent-Length: ${payload.length}`;
+    stallOn(gateway, agent, 'next step', () =>
+      socket.write(`POST /v1/hooks/claude HTTP/1.1\r\n${head}\r\n\r\n${payload}`),
+    );
+    const { body } = await agent.prompt('next step');
+
+    expect(body.detail.details).toMatchObject({ reason: 'decision_pending', paste_delivered: true });
+    expect(await agent.received()).toBe(pasted('next step'));
+    socket.destroy();
+  });
+
+  test('that could choose is pressed while a call is open, however long ago it was released', async ({
+    gateway,
+    agent,
+  }) => {
+    await agent.prompt('first');
+    await agent.hook('PreToolUse', MAKE);
+    for (const _attempt of [1, 2]) {
+      expect((await sendKeys(gateway, agent, '1')).body.detail.detail).toContain('fence.settled=false');
+    }
+    expect(await agent.received()).toBe(`${pasted('first')}\r`);
+
+    await agent.hook('PostToolUse', MAKE);
+    expect((await sendKeys(gateway, agent, '1')).status).toBe(200);
+  });
+
+  test('is left unread behind a lifted fence, however long the agent is frozen', async ({ gateway, agent }) => {
+    const { terminal } = paneOf(gateway, agent);
+    await agent.prompt('first');
+    stallOn(gateway, agent, 'second', () => process.kill(terminal.pid, 'SIGSTOP'));
+    const reply = agent.prompt('second', 'always');
+    await agent.until(() => !terminal.hasReadInput());
+    const released = agent.hook('PreToolUse', MAKE).then(() => [...agent.taken]);
+    expect((await reply).body.submission.state).toBe('unconfirmed');
+
+    process.kill(terminal.pid, 'SIGCONT');
+    expect(await released).toEqual(['first', 'second']);
+    expect(await agent.received()).toBe(`${pasted('first')}\r${pasted('second')}\r`);
+  });
+
+  test.for(['1', 'a longer prompt'])(
+    'follows %j under always, on a dialog that no rule knows',
+    async (text, { agent }) => {
+      const menu = ['Pick a plan', '> 1) Pro', '  2) Free'];
+      agent.draw({ overlay: menu });
+      await agent.until(async () => (await agent.state()).diagnostics.rule === 'unrecognised');
+      agent.onPaste = async () => agent.draw({ overlay: [...menu, 'Choose 1 or 2, then press Enter.'] });
+      const { body } = await agent.prompt(text, 'always');
+
+      expect(body.detail.details).toMatchObject({ reason: 'paste_not_seen', paste_delivered: true });
+      expect(await agent.received()).toBe(pasted(text));
+    },
+  );
+
+  test('reaches the script that started an agent which has exited', async ({ gateway }) => {
+    const wrapper = ['sh', '-c', '"$@"; touch left; read -r line; touch answered', 'sh'];
+    const agent = await startStandIn(gateway, { wrapper });
+    agent.onPaste = async (text) => {
+      agent.draw({ composer: text });
+      await agent.shows(text);
+      agent.socket.end();
+    };
+    const { status } = await agent.prompt('next step', 'ready_only', { submit_delay_ms: 2000 });
+
+    expect([status, existsSync(join(gateway.cwd, 'left'))]).toEqual([503, true]);
+    expect((await agent.prompt('next step', 'always')).body.detail.detail).toContain('bracketed_paste=false');
+    expect(existsSync(join(gateway.cwd, 'answered'))).toBe(false);
+  });
+});
+
+test('always presses Enter on a screen that no rule knows, once that shows the text', async ({ agent }) => {
+  agent.draw({ overlay: ['Your name:'] });
+  await agent.until(async () => (await agent.state()).diagnostics.rule === 'unrecognised');
+  agent.onPaste = async (text) => agent.draw({ overlay: [`Your name: ${text}`] });
+  await agent.prompt('Ada', 'always');
+  expect(await agent.received()).toBe(`${pasted('Ada')}\r`);
+});
+
+test('a dialog with no pre-tool hook before it ends the claim to a fence, until such a hook comes', async ({
+  agent,
+}) => {
+  const fenced = async () => (await agent.state()).diagnostics.fenced;
+  expect(await fenced()).toBe(true);
+  agent.draw({ overlay: permissionDialog('make') });
+  await agent.decision();
+  expect(await fenced()).toBe(false);
+  await agent.hook('PreToolUse', MAKE);
+  expect(await fenced()).toBe(true);
+});
+
+describe('a queued prompt', () => {
+  test.for([
+    ['sends', '\r', ['hello']],
+    ['clears', '\x15', []],
+  ])('is taken over when the user %s it between paste and Enter', async ([, key, taken], { agent }) => {
+    agent.onPaste = async (text) => {
+      agent.composer = text;
+      await agent.type(key);
+    };
+    await agent.request(await agent.enqueue('hello'), 'taken_over');
+    expect([agent.taken, await agent.received()]).toEqual([taken, pasted('hello') + key]);
+  });
+
+  test('is taken over when send-keys sends its parked text', async ({ gateway, agent }) => {
+    agent.onPaste = async (text) => {
+      agent.composer = text;
+      await agent.type('\x1b[C');
+      agent.draw();
+    };
+    const id = await agent.enqueue('hello');
+    await agent.request(id, 'parked');
+    await sendKeys(gateway, agent, '<[Enter]>');
+
+    await agent.request(id, 'taken_over');
+    expect(agent.taken).toEqual(['hello']);
+  });
+
+  test('that never shows is pasted once, is uncertain and needs the user, and still counts if it shows', async ({
+    agent,
+  }) => {
+    agent.onPaste = async () => {};
+    const id = await agent.enqueue('hello');
+    await agent.request(id, 'uncertain');
+    expect((await agent.requests()).needs_user).toMatch(/never confirmed.*Send it again, or cancel it/);
+    expect(await agent.received()).toBe(pasted('hello'));
+
+    agent.draw({ composer: 'hello' });
+    await agent.until(async () => (await agent.state()).parked_submission);
+    await agent.until(async () => (await agent.resume()).status === 200);
+    await agent.finish('Late.');
+    expect((await agent.request(id, 'completed')).reply).toBe('Late.');
+  });
+
+  test('that dialogs keep swallowing goes again once, and no more', async ({ agent }) => {
+    let pastes = 0;
+    agent.onPaste = async () => agent.answer((await agent.ask(`make ${++pastes}`)).decision, 'deny');
+    await agent.request(await agent.enqueue('hello'), 'uncertain');
+    expect(await agent.received()).toBe(pasted('hello').repeat(2));
+  });
+
+  test('waits for a frozen agent, and arrives once', async ({ gateway, agent }) => {
+    const { pid } = paneOf(gateway, agent).terminal;
+    process.kill(pid, 'SIGSTOP');
+    const id = await agent.enqueue('hello');
+    await agent.request(id, 'parked');
+    await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 8);
+    process.kill(pid, 'SIGCONT');
+
+    await agent.request(id, 'running');
+    expect(await agent.received()).toBe(`${pasted('hello')}\r`);
+  });
+
+  test('has one turn, with the last reply, when a stop hook sends the agent back to work', async ({ agent }) => {
+    const id = await agent.enqueue('hello');
+    await agent.request(id, 'running');
+    await agent.hook('Stop', { last_assistant_message: 'Half done.' });
+    await agent.until(async () => (await agent.state()).stability.stable);
+    await agent.finish('All done.');
+
+    const { reply, turn_id } = await agent.request(id, 'completed');
+    expect(reply).toBe('All done.');
+    expect(agent.events().filter(({ kind }) => kind.startsWith('turn_'))).toMatchObject([
+      { kind: 'turn_started', turn_id },
+      { kind: 'turn_ended', turn_id, result: 'success' },
+    ]);
+  });
+});
+
+test('a parked prompt whose text goes is freed, even after an earlier prompt was never confirmed', async ({
+  agent,
+}) => {
+  agent.onEnter = async () => agent.draw({ composer: '' });
+  expect((await agent.prompt('first')).body.submission.state).toBe('unconfirmed');
+  await agent.ready();
+  agent.onPaste = async (text) => {
+    const { decision } = await agent.ask('make');
+    agent.draw({ composer: text });
+    await agent.answer(decision, 'deny');
+  };
+  await agent.prompt('second');
+  await agent.shows('second');
+  await agent.until(async () => (await agent.state()).stability.stable);
+
+  agent.draw({ composer: '' });
+  await agent.ready();
+});
+
+test('a late stop hook from the conversation before /clear does not end the new turn', async ({ agent }) => {
+  await agent.hook('SessionStart', { source: 'clear', session_id: 'new' });
+  await agent.hook('UserPromptSubmit', { prompt: 'go', session_id: 'new', prompt_id: 'fresh' });
+  await agent.hook('Stop', { last_assistant_message: 'Old.', prompt_id: 'old' });
+  await agent.until(async () => (await agent.state()).stability.stable);
+  expect((await agent.state()).turn.phase).toBe('active');
+});
+
+test('an answer whose dialog stays is not reported as given', async ({ agent }) => {
+  agent.draw({ overlay: permissionDialog('make') });
+  const decision = await agent.decision();
+  const { status, body } = await agent.answer(decision, 'allow');
+
+  expect([status, body.detail.detail]).toEqual([409, expect.stringContaining('still open')]);
+  expect([await agent.decisions(), await agent.received()]).toEqual([[decision], '1']);
+});
+
+test('an interrupt that the agent ignores fails', async ({ gateway, agent }) => {
+  await agent.prompt('busy');
+  agent.onKey = () => {};
+  const { request_id } = (await gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' })).body;
+
+  expect((await agent.request(request_id, 'failed')).detail).toContain('did not stop');
+  expect(await agent.received()).toBe(`${pasted('busy')}\r\x1b`);
+});
