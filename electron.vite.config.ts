@@ -1,4 +1,4 @@
-/** Everything is bundled but Electron and package.json's `dependencies`: node-pty, which is native. */
+/** Everything is bundled but Electron and package.json's `dependencies`: node-pty and koffi, which are native. */
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 

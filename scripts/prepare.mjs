@@ -8,7 +8,7 @@ import { main, ROOT } from './shell.mjs';
 /**
  * For `npm install -g GIT_URL`, npm runs a second `npm install` in a temporary clone, and by mistake makes that one
  * global too. It replaces the install's folder with a link to the clone, which is then deleted. This puts a folder back.
- * What was in it is lost, which is why package.json bundles node-pty.
+ * What was in it is lost, which is why package.json bundles its dependencies.
  */
 function undoLinkToClone({ _PACOTE_NO_PREPARE_: inClone, npm_config_global_prefix: prefix, npm_package_name: name }) {
   if (!inClone || !prefix) return;

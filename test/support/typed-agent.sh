@@ -5,6 +5,5 @@ printf '%s\n' "$@" >"$HOME/agent.args"
 echo $$ >"$HOME/agent.pid"
 stty -icanon -echo
 printf '\033[?2004hagent %s is up\n' $$
-# A process that has the terminal as its input, and exits, would pass for the agent itself exiting.
-dd bs=1 count=1 if=/dev/tty of="$HOME/agent.read" </dev/null 2>/dev/null
+dd bs=1 count=1 of="$HOME/agent.read" 2>/dev/null
 exec sleep 600
