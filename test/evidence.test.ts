@@ -1,6 +1,6 @@
 /** What a timer cannot prove: that no dialog is on its way, that a paste was lost, or that a turn is over. */
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
@@ -91,6 +91,19 @@ describe('no automatic key', () => {
       expect(await agent.received()).toBe(pasted(text));
     },
   );
+
+  test('reaches the script that started an agent which was killed', async ({ gateway }) => {
+    const wrapper = ['sh', '-c', 'exec 3<&0; "$@" <&3 & echo $! >pid; wait; head -c 1 >answered', 'sh'];
+    const agent = await startStandIn(gateway, { wrapper });
+    agent.onPaste = async (text) => {
+      agent.draw({ composer: text });
+      await agent.shows(text);
+      process.kill(Number(readFileSync(join(gateway.cwd, 'pid'), 'utf8')), 'SIGKILL');
+    };
+
+    expect((await agent.prompt('next step', 'ready_only', { submit_delay_ms: 2000 })).status).toBe(503);
+    expect(readFileSync(join(gateway.cwd, 'answered'), 'utf8')).toBe('');
+  });
 
   test('reaches the script that started an agent which has exited', async ({ gateway }) => {
     const wrapper = ['sh', '-c', '"$@"; touch left; read -r line; touch answered', 'sh'];

@@ -45,7 +45,7 @@ const AgentCommand = z.strictObject({
 });
 export type AgentCommand = z.infer<typeof AgentCommand>;
 
-/** The least values are those that the interlock was measured with, so a setting can only make it more patient. */
+/** No value makes the interlock less safe: the least are those that it was measured with. */
 export const Timings = z.strictObject({
   stability_ms: z
     .int()

@@ -1,8 +1,14 @@
 /** What the operating system says about a terminal's processes: from /proc on Linux, from ps elsewhere. */
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { uptime } from 'node:os';
 
 export const HAS_PROC = process.platform === 'linux';
+
+const START_TIME_FIELD = 19;
+const TICKS_PER_SECOND = 100;
+/** No agent is ready for a prompt sooner than this. */
+const YOUNG_SECONDS = 1;
 
 /** An exact look may have to wait for `ps`. A glance is cheap enough for every frame, but no key is written on it. */
 export type Look = 'exact' | 'glance';
@@ -40,10 +46,14 @@ export function folderOf(pid: number): string | null {
   return linkOf(pid, 'cwd');
 }
 
-/** The process `pid` and its descendants, as far as their standard input is that terminal. None where there is no /proc. */
+/**
+ * The process `pid` and its descendants, as far as their standard input is that terminal. A young one is left out, since
+ * every helper that an agent starts has that input for a moment. There are none where there is no /proc.
+ */
 export function readersOf(terminal: string, pid: number | null): number[] {
   if (pid === null || linkOf(pid, 'fd/0') !== terminal) return [];
-  return [pid, ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
+  const age = uptime() - Number(statOf(pid)[START_TIME_FIELD]) / TICKS_PER_SECOND;
+  return [...(age >= YOUNG_SECONDS ? [pid] : []), ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
 }
 
 function childrenOf(pid: number): number[] {
@@ -69,11 +79,16 @@ export function living(pids?: number[]): ProcessInfo[] {
 }
 
 function fromProc(pid: number): ProcessInfo[] {
+  const [state = 'Z', parent, group, session, , foreground] = statOf(pid);
+  return state === 'Z' ? [] : [infoOf([pid, parent, group, session, foreground])];
+}
+
+/** The fields after the process's name, or none once it has gone. */
+function statOf(pid: number): string[] {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    // The name before the fields is in parentheses, and may hold some itself.
-    const [state, parent, group, session, , foreground] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return state === 'Z' ? [] : [infoOf([pid, parent, group, session, foreground])];
+    // The name is in parentheses, and may hold some itself.
+    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   } catch {
     return [];
   }
