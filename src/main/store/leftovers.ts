@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** An agent may have written something there that it had not yet saved elsewhere, so the latest are kept. */
+/** Interlock 0.1 gave agents a home there, which may hold the only copy of a user's file, so the latest are kept. */
 const KEPT_CRASHES = 3;
 
 /** Call with the data folder claimed, before any pane opens. */

@@ -77,6 +77,16 @@ test.each([
   expect(launch().silenced).toBeUndefined();
 });
 
+test.each([
+  [['!ROOT/code/*'], true],
+  [['!ROOT/code/'], false],
+  [['!ROOT/code/*', 'ROOT/code/project/*'], false],
+])('whether the rules %j for our extension turn hooks off: %s', (overrides, off) => {
+  const rules = JSON.stringify({ 'interlock-hooks': { overrides } }).replaceAll('ROOT', root);
+  save(join(root, 'home/.gemini/extensions/extension-enablement.json'), rules);
+  expect(launch().silenced?.detail.includes('extension-enablement.json') ?? false).toBe(off);
+});
+
 test('the pattern that it suggests for allowedExtensions lets our extension in', () => {
   const allow = (...allowedExtensions) =>
     save(join(root, 'home/.gemini/settings.json'), JSON.stringify({ security: { allowedExtensions } }));

@@ -67,8 +67,20 @@ export function obstacle(line: CommandLine, context: LaunchContext): string | un
     setting('hooksConfig.enabled', ({ hooksConfig: { enabled } }) => (enabled === undefined ? undefined : !enabled)) ??
     setting('hooksConfig.disabled', ({ hooksConfig }) => hooksConfig.disabled?.includes(HOOK_NAME) || undefined) ??
     allowList() ??
+    (line.has('-e', '--extensions') ? undefined : disablingRule(context)) ??
     sandbox()
   );
+}
+
+/** `/extensions disable` saves a rule: `!` if it disables, a folder, and `*` for those below. The last that fits decides. */
+function disablingRule(invocation: Invocation): string | undefined {
+  const file = join(homeOf(invocation), '.gemini/extensions/extension-enablement.json');
+  const here = join(realPath(invocation.cwd), '/');
+  const rule = peekSettings(file, (text) => Names.parse(parse(text)[PLUGIN].overrides))?.findLast((rule) => {
+    const folder = rule.replace(/^!|\*$/g, '');
+    return rule.endsWith('*') ? here.startsWith(folder) : here === folder;
+  });
+  return rule?.startsWith('!') ? `the rule for ${PLUGIN} in ${file}` : undefined;
 }
 
 /** The files that Gemini takes settings from, the strongest first. A project's counts only in a trusted folder. */
