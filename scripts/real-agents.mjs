@@ -13,8 +13,10 @@ const PINNED = {
   '@google/gemini-cli': '0.72.0',
   'opencode-ai': '1.19.5',
 };
+/** It has neither `--no-daemon` nor an `Interrupt` hook, and must start all the same. */
+const OLD_CODEX = { '@openai/codex': '0.146.0' };
 /** Their other install scripts are not run. These only put a binary in place. */
-const INSTALL_SCRIPTS = ['@anthropic-ai/claude-code/install.cjs', 'opencode-ai/postinstall.mjs'];
+const INSTALL_SCRIPTS = { '@anthropic-ai/claude-code': 'install.cjs', 'opencode-ai': 'postinstall.mjs' };
 /** Kimi Code needs Node 22.19. */
 const NODE_MAJOR = 24;
 const SYSTEM_PATH = ['/usr/local/bin', '/usr/bin', '/bin', '/usr/sbin', '/sbin'];
@@ -54,7 +56,9 @@ async function installAgents(versions) {
     mkdirSync(prefix, { recursive: true });
     writeFileSync(join(prefix, 'package.json'), JSON.stringify({ private: true, dependencies: versions }));
     await mustRun('npm', ['install', '--prefix', prefix, '--ignore-scripts', ...QUIET_NPM]);
-    for (const script of INSTALL_SCRIPTS) await mustRun(process.execPath, [join(prefix, 'node_modules', script)]);
+    for (const [name, script] of Object.entries(INSTALL_SCRIPTS)) {
+      if (name in versions) await mustRun(process.execPath, [join(prefix, 'node_modules', name, script)]);
+    }
     writeFileSync(finished, '');
   }
   return join(prefix, 'node_modules/.bin');
@@ -80,6 +84,7 @@ export async function runWithAgents(
   const path = [agents, await installNode(), ...tools, ...SYSTEM_PATH].join(delimiter);
   // Nothing else is inherited, so no key or setting of the user's can reach an agent.
   const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8', ...variables];
+  env.push(`INTERLOCK_OLD_CODEX=${join(await installAgents(OLD_CODEX), 'codex')}`);
   const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];
   const desktop = window ? [`ELECTRON_PATH=${electron}`, ...OWN_DESKTOP] : [];
   return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, ...desktop, electron, ...args]);

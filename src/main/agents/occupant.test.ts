@@ -264,6 +264,21 @@ describe('the hook channel', () => {
 });
 
 describe('a decision', () => {
+  test('that no dialog follows goes once its own command is newly seen running, for more than a frame', async () => {
+    const { hook, show, decisions, pass } = await scene();
+    await hook(PROMPT);
+    for (const call of ['old', 'new']) await hook({ kind: 'call_starting', call, asks: null, subject: call });
+    show({ ...WORKING, running: ['old'] });
+    for (const call of ['old', 'new']) await hook(asking(call));
+    show({ ...WORKING, running: ['old', 'new'] });
+    show({ ...WORKING, activity: 'blocked' });
+    await pass(500);
+    expect(decisions()).toEqual(['old', 'new']);
+    show({ ...WORKING, running: ['old', 'new'] });
+    await pass(500);
+    expect(decisions()).toEqual(['old']);
+  });
+
   test.for(['hook', 'screen'])('is one, whichever sighting comes first: the %s', async (first) => {
     const { hook, show, decisions } = await scene();
     const sightings = [() => hook(asking('a')), () => show(dialog('a')), () => hook(asking('a'))];

@@ -150,6 +150,7 @@ export class Occupant implements Target {
     const { tracker, decisions, admission } = this;
     if (!this.#ended) {
       decisions.observe(tracker.reading, now);
+      decisions.closeAllowedUnseen(tracker.reading, (call) => tracker.calls.isRunning(call), now);
       tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.line.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(now);

@@ -15,6 +15,8 @@ const LINGER_MS = 1500;
 const ORPHAN_MS = 2000;
 /** Outlasts the repaint between a request's hook and its dialog. */
 const UNREAD_MS = 1500;
+/** Codex may draw a command's row one frame before it signals that the command waits for the user. */
+const ALLOWED_MS = 500;
 const MAX_PENDING = 100;
 
 export interface Pending {
@@ -27,6 +29,8 @@ export interface Pending {
   waiter: Waiter | null;
   /** The answer that was last given through us. It counts once the dialog has gone. */
   answer?: Answer;
+  /** When it counts as allowed, if the screen shows its command running until then. */
+  allowedAt?: number;
 }
 
 interface Answer {
@@ -70,7 +74,13 @@ export class Decisions {
 
   /** When the same reading should be observed again. */
   get nextDeadline(): number {
-    return Math.min(this.#lingering?.until ?? Infinity, this.#orphanedAt, this.unread ? Infinity : this.#unreadAt);
+    const allowed = this.#pending.map(({ allowedAt }) => allowedAt ?? Infinity);
+    return Math.min(
+      ...allowed,
+      this.#lingering?.until ?? Infinity,
+      this.#orphanedAt,
+      this.unread ? Infinity : this.#unreadAt,
+    );
   }
 
   /** A hook announced a request. Its waiter is always called, at once if there is nothing to wait for. */
@@ -142,6 +152,19 @@ export class Decisions {
     if (owner) owner.dialog = dialog;
     this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waiter: null }));
     if (this.#onScreen && this.#onScreen !== before) this.shownAt = now;
+  }
+
+  /**
+   * A reviewing model, or a hook of the user's, can allow a command with no dialog. Its running shows that, but says
+   * nothing of any other request of the same call, such as one to reach a host.
+   */
+  closeAllowedUnseen({ running = [] }: Reading, isRunning: (call: string) => boolean, now: number): void {
+    for (const decision of this.#pending) {
+      const { request, allowedAt = now + ALLOWED_MS } = decision;
+      const runs = running.length > 0 && request?.ask.format === 'command' && isRunning(request.call);
+      decision.allowedAt = runs && isUnseen(decision) ? allowedAt : undefined;
+    }
+    this.#closeWhere(({ allowedAt = Infinity }) => now >= allowedAt, now);
   }
 
   /** Notes an answer, and lets a waiting hook return with it. The decision stays for as long as its dialog does. */

@@ -76,10 +76,11 @@ describe('Claude Code', () => {
 
 describe('Codex', () => {
   test.each([
-    ['codex resume ID', 'codex resume ID --no-daemon'],
+    ['codex resume ID', 'codex resume ID features.daemon_auto_start=false'],
+    ['codex --strict-config', 'codex --strict-config'],
     ['codex --no-daemon -m exec', 'codex --no-daemon -m exec'],
     ['codex --search exec hello', 'codex --search exec hello'],
-    ['codex -- login', 'codex --no-daemon -- login'],
+    ['codex -- login', 'codex features.daemon_auto_start=false -- login'],
   ])('`%s` becomes `%s`, with hooks', (given, expected) => {
     const { command } = launch('codex', given.split(' '));
     expect(command.filter((word) => !/^(-c$|hooks\.)/.test(word)).join(' ')).toBe(expected);

@@ -10,8 +10,8 @@ import { type Reading, squash } from '../providers/reading.ts';
 const MAX_CALLS = 1024;
 
 interface Call {
-  /** `held` is behind the fence. A `closed` call has asked, is running, or must pass another hook before it asks. */
-  stage: 'held' | 'open' | 'closed';
+  /** `held` is behind the fence. A `closed` call has asked, or must pass another hook before it asks. */
+  stage: 'held' | 'open' | 'closed' | 'running';
   readonly subagent: string | null;
   /** Squashed, and empty if the screen cannot show this call running. */
   readonly subject: string;
@@ -31,6 +31,10 @@ export class Calls {
     return this.#calls.values().some(({ stage }) => stage === 'open');
   }
 
+  isRunning(id: string): boolean {
+    return this.#calls.get(id)?.stage === 'running';
+  }
+
   hear(event: HookEvent): void {
     switch (event.kind) {
       case 'call_starting': {
@@ -41,8 +45,10 @@ export class Calls {
         break;
       }
       case 'call_asking':
-      case 'call_running':
         this.#move(event.call, 'closed');
+        break;
+      case 'call_running':
+        this.#move(event.call, 'running');
         break;
       case 'call_settled':
         this.#calls.delete(event.call);
@@ -76,7 +82,7 @@ export class Calls {
       const own = owners.filter((candidates) => candidates.includes(call));
       if (own.length === 0) call.rowIsOld = false;
       else if (call.stage === 'held') call.rowIsOld = true;
-      else if (!call.rowIsOld && own.some(({ length }) => length <= own.length)) call.stage = 'closed';
+      else if (!call.rowIsOld && own.some(({ length }) => length <= own.length)) call.stage = 'running';
     }
   }
 

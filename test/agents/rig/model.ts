@@ -21,6 +21,8 @@ const SCRIPTS: Record<string, Script> = {
   write: (dialect, path) => ({ calls: [dialect.write(path, 'before\n')] }),
   edit: (dialect, path) => ({ calls: [dialect.edit(path, 'before', 'after')] }),
   question: (dialect) => ({ calls: [dialect.question()] }),
+  /** The same search three times over, in the words of opencode, which asks whether to go on. */
+  repeat: () => ({ calls: Array(3).fill({ name: 'glob', input: { pattern: '*.md' } }) }),
   /** The sub-agent waits to be released, and then asks to create the file. */
   subagent: (dialect, file) => ({ calls: [dialect.subagent(`${ERRAND} [held shell ${file}]`)] }),
   /** Each of the team waits to be released by its name. */
@@ -62,6 +64,8 @@ export class ScriptedModel {
   answer: ((dialect: Dialect) => Reply | Failure) | undefined;
   /** Holds the requests outside the conversation, such as a review, that have this text. */
   holdAsidesAbout: string | null = null;
+  /** What those requests are answered with. */
+  aside = '{"title":"Scripted"}';
   /** Each waiting reply, with its cue's argument as its name. */
   readonly #held = new Map<() => void, string>();
   readonly #server = createServer((request, response) => {
@@ -124,7 +128,7 @@ export class ScriptedModel {
     const body = (await json(request)) as ModelRequest;
     if (dialect.isAside(body)) {
       if (this.holdAsidesAbout && JSON.stringify(body).includes(this.holdAsidesAbout)) await this.#pause('aside');
-      return send(response, dialect, { text: ['{"title":"Scripted"}'] });
+      return send(response, dialect, { text: [this.aside] });
     }
 
     const said = newlySaid(dialect.conversation?.(body) ?? body.messages ?? body.input ?? []);

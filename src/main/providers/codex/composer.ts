@@ -7,6 +7,8 @@ import { lastParagraph, type Rows, withoutTrailingBlanks } from '../rows.ts';
 export const MARKERS = /\[(?:Pasted\s+Content\s+\d+\s+chars|Image\s+#\d+)\](?: #\d+)?/g;
 const RULE = /^─.*─$/;
 const PROMPT = /^[›!](?: |$)/;
+/** At the right of the footer, alone or among other notes. */
+const VIM_MODE = /(?: {2}|[·|] |Vim: )(INSERT|NORMAL|REPLACE|(?<=Vim: )\w+)(?:$| {2}| [·|] )/;
 /** The model's row and the row of hints. */
 const FOOTER_ROWS = 2;
 
@@ -41,7 +43,13 @@ export function composerBand(frame: Frame): ComposerBand | null {
   if (text === '' && footer.length === 0) return null;
   const marked = [first, bottom - 1].some((y) => /[↑↓]/.test(frame.cells(y).at(-1)?.text ?? ''));
   const route = prompt.startsWith('!') ? 'elsewhere' : 'agent';
-  return { ...band, composer: { text, clipped: marked || footer.length === 0, route } };
+  return { ...band, composer: { text, clipped: marked || footer.length === 0, route, ...vimModeIn(footer) } };
+}
+
+/** Esc leaves the replace mode as it does the insert mode. */
+function vimModeIn(footer: Rows): Pick<Composer, 'vimMode'> {
+  const [, mode] = footer.map((row) => VIM_MODE.exec(row)).findLast(Boolean) ?? [];
+  return mode ? { vimMode: mode.toLowerCase() === 'normal' ? 'normal' : 'insert' } : {};
 }
 
 /** Shading is not text, so the band ends at the blank row above the footer, unless a tall draft has pushed that off. */

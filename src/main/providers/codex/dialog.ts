@@ -1,14 +1,28 @@
 /** Codex's dialogs. They have no frame: a heading, a numbered list and a hint stand where the composer was. */
 import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { chord } from '../keystroke.ts';
 import type { Dialog, Subject } from '../reading.ts';
-import { dedented, entries, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
+import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 const OPTION = /^(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
 const QUESTION_HEADING = /^ {2}Question \d+\/(\d+)/;
 const FORM_HEADING = /^ {2}Field \d+\/\d+/;
-/** The approval's own shortcuts, for an option that has scrolled out of a short list. */
-const SHORTCUTS = { allow: 'y', deny: 'n' };
+/** The menus that Codex opens by itself, as against the pickers that its user opens. */
+const NOTICE = new RegExp(
+  `^ {2}(?:\\S+\\s)?(?:${[
+    'Hooks need review',
+    'Action required',
+    'Approaching rate limits',
+    'Usage limit reached',
+    "You've reached your workspace credit limit",
+    'Update available',
+    'Resume paused goal',
+    'Chat (?:stopped|paused) as a precaution',
+  ].join('|')})`,
+);
+/** These menus' headings change from one model to the next. */
+const MODEL_OFFER = /^(?:Try new model|Retry with a faster model)/;
 /** Stands for the rows of a tall command that do not fit. */
 const ELISION = /^\s*\[… \d+ lines?\]/;
 
@@ -18,13 +32,14 @@ export function dialogIn(screen: Rows): DrawnDialog | null {
   if (asked) return asked;
   if (/\bto submit (?:answer|all)/.test(hint)) return question(screen, hint);
   const menu = lastMenu(screen, OPTION);
-  if (!menu?.options.some((option) => option.highlighted) || !/\benter\b/i.test(hint)) return null;
+  if (!menu?.options.some((option) => option.highlighted) || !/\b(?:enter|confirm|select)\b/i.test(hint)) return null;
   const above = screen.slice(0, menu.top).map((row) => (/^[↑↓]$/.test(row) ? '' : row));
-  if (/enter to confirm/i.test(hint)) return approval(above, menu);
   return (
+    (/ to confirm/.test(hint) ? approval(above, screen.slice(menu.top), hint) : null) ??
     headedBy(/^ {2}Implement this plan\?/, 'plan', above) ??
     headedBy(/^ {2}(?:Folder access|Trust this folder\?)/, 'trust', above) ??
-    headedBy(/^ {2}Hooks need review/, 'other', above)
+    headedBy(NOTICE, 'other', above) ??
+    (menu.options.some(({ label }) => MODEL_OFFER.test(label)) ? headedBy(/^ {2}\S/, 'other', above) : null)
   );
 }
 
@@ -44,20 +59,40 @@ function headedBy(pattern: RegExp, kind: Dialog['kind'], above: Rows): DrawnDial
   return { top, dialog: terminalOnly(kind, title.trim(), dedented(detail)) };
 }
 
-function approval(above: Rows, { options }: Menu): DrawnDialog | null {
+function approval(above: Rows, list: Rows, hint: string): DrawnDialog | null {
   const top = headingIn(above, /^ {2}(?:Would you like to|Do you want to|Allow) /);
   if (top < 0) return null;
   const [heading = []] = paragraphs(above.slice(top));
   const body = above.slice(top + heading.length);
   const title = unwrapped(heading);
   const subject = subjectOf(title, body);
-  const hasShortcuts = subject.kind !== 'tool';
-  const unseenAllow = hasShortcuts && options[0]?.key !== '1' ? SHORTCUTS.allow : undefined;
-  const unseenDeny = hasShortcuts ? SHORTCUTS.deny : undefined;
-  const allow = keyOf(options, /^(?:Yes, proceed|Yes, just this once|Allow(?: {2}|$))/) ?? unseenAllow;
-  const deny = keyOf(options, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? unseenDeny;
+  const allow = shortcutOf(
+    list,
+    /^(?:Yes, (?:proceed|just this once|grant these permissions for this turn)|Allow(?: {2}|$))/,
+  );
+  // A short list may have its last option out of view.
+  const deny =
+    shortcutOf(list, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? keyNamed(/ or (.+) to cancel/.exec(hint)?.[1]);
   const choices = permissionChoices(allow, deny);
   return { top, dialog: { kind: 'permission', title, detail: dedented(body), choices, armed: true, subject } };
+}
+
+/** The key that the option itself names. Its number may have been given to another option by the user's keymap. */
+function shortcutOf(list: Rows, label: RegExp): string | undefined {
+  const options = entries(paragraphs(list)[0] ?? [], (row) => OPTION.test(row));
+  const option = options.find(([row = '']) => label.test(OPTION.exec(row)?.groups?.label ?? '')) ?? [];
+  return keyNamed(/\(([^()]+)\)$/.exec(unwrapped(option))?.[1]);
+}
+
+function keyNamed(name: string | undefined): string | undefined {
+  return name === undefined
+    ? undefined
+    : chord(
+        name
+          .replace(/\^(?=\S)/g, 'ctrl+')
+          .replaceAll(' + ', '+')
+          .split(' '),
+      );
 }
 
 function subjectOf(title: string, body: Rows): Subject {

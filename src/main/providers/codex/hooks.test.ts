@@ -30,3 +30,14 @@ test('a failed model request does not end the turn, since it may be retried', ()
 test.each(['UserPromptSubmit', 'Stop', 'Interrupt'])("a sub-agent's %s is not the parent's", (name) => {
   expect(hear(name, { agent_id: 'a', prompt: 'hi' })).toEqual([]);
 });
+
+test.each([
+  ['Bash', true],
+  ['apply_patch', true],
+  ['multi_agent_v1wait_agent', true],
+  ['mcp__notes__add_note', undefined],
+  ['request_permissions', undefined],
+  ['a_tool_of_next_year', undefined],
+])('that a call to %s asks only by hook is %s', (tool_name, asksByHook) => {
+  expect(hear('PreToolUse', { tool_name })[0].asksByHook).toBe(asksByHook);
+});

@@ -35,9 +35,14 @@ type Payload = z.infer<typeof Payload>;
 
 /** Opens its dialog with no permission hook. */
 const QUESTION_TOOL = 'request_user_input';
+/**
+ * The tools that ask only through the permission hook, or never. Any other may open a dialog with no hook before it, as
+ * `request_permissions` does, and as an MCP server can at any point of a call.
+ */
+const ASKS_BY_HOOK = /^(?:Bash|apply_patch|view_image|update_plan|spawn_agent|wait_agent|multi_agent_v1\w+)$/;
 
 const ASKS = new Map<string, AskReader>([
-  ['Bash', commandAsk],
+  ['Bash', (input) => networkAsk(input) ?? commandAsk(input)],
   ['apply_patch', patchAsk],
 ]);
 
@@ -55,7 +60,10 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
   switch (payload.hook_event_name) {
     case 'PreToolUse': {
       const asks = payload.tool_name === QUESTION_TOOL ? questionAsk(payload.tool_input) : null;
-      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks, ...(!asks && { asksByHook: true }) }];
+      const byHook = ASKS_BY_HOOK.test(payload.tool_name);
+      const subject = payload.tool_name === 'Bash' ? commandAsk(payload.tool_input)?.subject : undefined;
+      const call = calls.start(payload, origin);
+      return [{ kind: 'call_starting', call, asks, subject, ...(byHook && { asksByHook: true }) }];
     }
     case 'PermissionRequest':
       // A waiting hook holds the dialog back, so it is answered by keys.
@@ -91,6 +99,12 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
     default:
       return [];
   }
+}
+
+/** A running command's request to reach a host comes as that command's own, but its dialog names only the host. */
+function networkAsk({ command, description }: ToolCall['tool_input']): Ask | null {
+  const [, target, host] = /^network-access ((?:[\w-]+:\/\/)?(\S+):\d+)$/.exec(String(description)) ?? [];
+  return host ? permission(`Reach ${host}`, host, `${target}\n${command}`, 'text') : null;
 }
 
 /** Codex's patches already read as diffs. */

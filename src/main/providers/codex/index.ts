@@ -3,6 +3,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
+import { KEYS, remappedKeys } from './keys.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
 import { read } from './screen.ts';
@@ -21,6 +22,6 @@ export const codex: Provider = {
   read,
   hookReader,
   shows,
-  // Tab submits when idle and queues when busy, and unlike Enter it answers no dialog.
-  keys: { submit: '\t', submitCommand: '\r', harmless: ['\t'], interrupt: '\x1b', newline: '\n' },
+  keys: KEYS,
+  remappedKeys,
 };

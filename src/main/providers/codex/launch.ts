@@ -11,7 +11,13 @@ import { HOOKS } from './hooks.ts';
 /** Codex cuts these hooks' timeouts down to 3 s before it hashes them. */
 const BRIEF_HOOKS = { events: ['SessionEnd', 'Interrupt'], seconds: 3 };
 
-/** These hold a conversation, but never through the daemon, and refuse `--no-daemon`. */
+/**
+ * The shared daemon would run every pane's hooks with the first pane's token. Any `-c` keeps Codex out of it, and this
+ * one also spares the warning about that. `--no-daemon` does the same, but older versions refuse to start with it.
+ */
+const NO_DAEMON = ['-c', 'features.daemon_auto_start=false'];
+
+/** These hold a conversation, but never through the daemon. */
 const HEADLESS_SUBCOMMANDS = ['exec', 'e', 'review'];
 
 /** These start no conversation of their own. */
@@ -47,10 +53,10 @@ export function launch(context: LaunchContext): Launch {
     .values('-c', '--config')
     .filter((override) => /^(hooks|features\.hooks)\b/.test(override))
     .map(parseConfig);
-  // The shared daemon would run every pane's hooks with the first pane's token.
-  const inProcess = HEADLESS_SUBCOMMANDS.includes(operand) || line.has('--no-daemon') ? [] : ['--no-daemon'];
+  // `--strict-config` refuses a setting that this version does not know.
+  const isPlain = !HEADLESS_SUBCOMMANDS.includes(operand) && !line.has('--no-daemon', '--strict-config');
   return {
-    command: line.with([...inProcess, ...hookFlags(context.hookCommand, overrides)]),
+    command: line.with([...(isPlain ? NO_DAEMON : []), ...hookFlags(context.hookCommand, overrides)]),
     env: {},
     silenced: silencedBy(silencingSetting(line, overrides, context)),
   };

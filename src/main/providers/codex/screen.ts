@@ -1,6 +1,6 @@
 /** Codex's screen: the conversation, a status row, pending prompts or a completion list, the composer and the footer. */
 import type { Frame } from '../../terminal/frame.ts';
-import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { COLLAPSED_PASTE, type Ending, type Reading } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { judge, type Rule, type Seen } from '../rules.ts';
@@ -9,8 +9,14 @@ import { dialogIn } from './dialog.ts';
 
 /** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}] /u;
-/** Any words, then a running time. A narrow window cuts off what follows. */
-const STATUS = /^[•◦] .*\((?:\d+[hm] )*\d+s(?: • (?:\S+ to int|[\w ]*…$)| ?•?…$)/;
+/** Any words, then a running time. A narrow window cuts off what follows. With animations off it has no bullet. */
+const STATUS = /^(?:[•◦] |\p{L}).*\((?:\d+[hm] )*\d+s(?: • (?:\S.{0,30} to int|[\w ]*…$)| ?•?…$)/u;
+/** What a hook of the user's did or said. */
+const HOOK_NOTE = /^(?:• )?(?:Blocked by hook|Hook \w+)$|^↳ Hook\b/;
+const HOOK_REFUSAL = /^(?:• )?(?:Blocked by hook|Hook stopped)$/;
+/** Stands at the right above the composer when little usage is left. */
+const LIMIT_NOTE = /^ {5,}⚠ .*\blimit: /;
+const RUNNING = /^(?: {4}▸|[•◦]) Running (.+?)…?$/;
 const PENDING = /^• (?:Queued follow-up|Messages to be submitted)/;
 
 interface View {
@@ -34,7 +40,7 @@ const RULES: readonly Rule<View>[] = [
   { name: 'codex.picker', activity: 'unknown', when: ({ picker }) => picker },
   { name: 'codex.starting', activity: 'unknown', when: ({ starting }) => starting },
   { name: 'codex.status_row', activity: 'working', when: ({ seen, statusRow }) => seen.composer && statusRow },
-  { name: 'codex.interrupt_hint', activity: 'working', when: ({ footer }) => /esc to int/.test(footer) },
+  { name: 'codex.interrupt_hint', activity: 'working', when: ({ footer }) => /\S to int/.test(footer) },
   { name: 'codex.signal', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
   { name: 'codex.draft', activity: 'idle', when: ({ seen }) => seen.composer?.text },
   { name: 'codex.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
@@ -56,16 +62,18 @@ export function read(frame: Frame): Reading {
       queued,
       composer: band && (list === null ? band.composer : { ...band.composer, route: 'completion' }),
       dialog: drawn?.dialog ?? null,
-      ending: statusRow || drawn ? null : endingOf(settled.at(-1) ?? []),
+      ending: statusRow || drawn ? null : endingOf(settled),
       signal: state === 'blocked' ? null : state,
       background: /\b\d+ background terminals? running/.test(
         unwrapped([...lastParagraph(above), ...(band?.footer ?? [])]),
       ),
+      // Without the status escape, nothing tells of a dialog that Codex puts off while somebody types.
+      ...(state === 'working' && frame.status.program !== null && { running: runningIn(settled.flat(), statusRow) }),
       transcript: transcriptOf(frame, settled.flat()),
     },
     needsUser: state === 'blocked',
-    statusRow,
-    starting: frame.status.program === null && band?.footer.join('').trim() === '? for shortcuts',
+    statusRow: statusRow !== null,
+    starting: frame.status.program === null && /^ *\? for shortcuts(?: +[A-Z]+)?$/.test(band?.footer.join('') ?? ''),
     footer: band?.footer.at(-1) ?? '',
     picker: !band && /\benter\b/i.test(unwrapped(lastParagraph(frame.lines))) && !frame.cursor.visible,
   });
@@ -86,15 +94,17 @@ function completionTop(frame: Frame, above: Rows, draft: string): number | null 
 
 interface Conversation {
   readonly settled: readonly Rows[];
-  readonly statusRow: boolean;
+  readonly statusRow: string | null;
   readonly queued: readonly string[];
 }
 
 function conversationIn(rows: Rows): Conversation {
-  const settled = entries(rows, (row) => ENTRY.test(row));
+  const said = rows.filter((row) => !LIMIT_NOTE.test(row));
+  const settled = entries(said, (row) => ENTRY.test(row) || STATUS.test(row));
   const queued: string[] = [];
   while (isPending(settled.at(-1) ?? [])) queued.unshift(...pendingIn(settled.pop() ?? []));
-  const statusRow = STATUS.test(settled.at(-1)?.[0] ?? '');
+  const [head = ''] = settled.at(-1) ?? [];
+  const statusRow = STATUS.test(head) ? head : null;
   if (statusRow) settled.pop();
   return { settled, statusRow, queued };
 }
@@ -114,10 +124,30 @@ function pendingIn(entry: Rows): string[] {
     .map((text) => text.trimEnd().replace(/\n?…$/, '').replace(MARKERS, COLLAPSED_PASTE));
 }
 
-function endingOf(entry: Rows): Ending | null {
-  const message = unwrapped(entry);
-  if (!message.startsWith('■ ')) return null;
+/**
+ * A command's row is drawn after its permission hooks, along with its review or the signal that it waits for the
+ * user. An interrupted turn leaves its rows as they were.
+ */
+function runningIn(conversation: Rows, statusRow: string | null): string[] {
+  if (statusRow === null || /^(?:\S )?Reviewing\b/.test(statusRow)) return [];
+  const turn = conversation.slice(conversation.findLastIndex((row) => /^[›■] /.test(row)) + 1);
+  return turn.flatMap((row) => RUNNING.exec(row)?.[1] ?? []);
+}
+
+function endingOf(settled: readonly Rows[]): Ending | null {
+  const message = unwrapped(settled.at(-1) ?? []);
+  if (!message.startsWith('■ ')) return refusalIn(settled);
   return /^■ (?:Conversation|Model) interrupted/.test(message) ? INTERRUPTED : failure(message);
+}
+
+/** A hook that blocks a call or a stop is drawn the same, but only a prompt's hooks come right after the prompt. */
+function refusalIn(settled: readonly Rows[]): Ending | null {
+  const prompt = settled.findLastIndex(([head = '']) => !HOOK_NOTE.test(head));
+  const [head = ''] = settled[prompt] ?? [];
+  if (ENTRY.test(head) && !head.startsWith('› ')) return null;
+  const [, ...rows] = settled.slice(prompt + 1).find(([note = '']) => HOOK_REFUSAL.test(note)) ?? [];
+  const said = rows.filter((row) => !/^ *Worked for /.test(row)).map((row) => row.replace(/^ {2}└/, ''));
+  return rows.length > 0 ? promptRefused(unwrapped(said)) : null;
 }
 
 /** The status escape is the better witness: the title can be switched off, and flashes idle between queued turns. */

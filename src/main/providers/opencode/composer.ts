@@ -3,10 +3,11 @@ import type { Frame } from '../../terminal/frame.ts';
 import { holdsCursor } from '../draft.ts';
 import { COLLAPSED_PASTE, type Composer } from '../reading.ts';
 import { type Rows, unwrapped } from '../rows.ts';
-import { inside, topOfBox } from './layout.ts';
+import { EDGE, inside, topOfBox } from './layout.ts';
 
 /** Whatever the agent quotes is followed by the real base, or by a dialog in its place. */
 const BASE = /^ +╹▀{8,}$/;
+const BOX_ROW = /^ +┃/;
 /** The completion list stands on the composer, with a margin of one column to the composer's two. */
 const COMPLETION = /^ +┃ \S/;
 const MARKERS = /\[(?:Pasted\s+~\s*\d+\s+lines|(?:Image|PDF)\s+\d+)\]/g;
@@ -23,9 +24,11 @@ export interface ComposerBox {
 }
 
 export function composerIn(frame: Frame, rows: Rows): ComposerBox | null {
-  const base = rows.findLastIndex((row) => BASE.test(row));
+  const drawnBase = rows.findLastIndex((row) => BASE.test(row));
+  // A theme with a transparent composer leaves the base's row blank.
+  const base = drawnBase >= 0 ? drawnBase : rows.findLastIndex((row) => BOX_ROW.test(row)) + 1;
   const footer = rows[base + 1];
-  const left = rows[base]?.indexOf('╹') ?? -1;
+  const left = rows[base] === '' ? (rows[base - 1]?.indexOf(EDGE) ?? -1) : (rows[drawnBase]?.indexOf('╹') ?? -1);
   if (left < 0 || !footer || rows.slice(base + 1).some((row) => row.startsWith('  ┃'))) return null;
 
   const top = topOfBox(rows, base - 1, left);
@@ -37,6 +40,8 @@ export function composerIn(frame: Frame, rows: Rows): ComposerBox | null {
 
   const area = { top: top + listed + 1, bottom: top + listed + 1 + gap, left: left + TEXT_OFFSET, right: 0 };
   const focused = frame.cursor.visible && holdsCursor(frame, area) && frame.cursor.x >= area.left;
+  // Without its base, only the cursor tells the composer from a box in the conversation.
+  if (drawnBase < 0 && !focused) return null;
   const lines = body.slice(0, gap);
   // The placeholder is in the muted colour that the footer ends in.
   const muted = frame.cells(base + 1)[footer.length - 1]?.color;

@@ -11,6 +11,10 @@ import { describeError, Payload } from './payload.ts';
 
 const MAX_REMEMBERED = 256;
 
+/** An error, with the stack that it has when a `chat.message` hook throws it. */
+const PLUGIN_REFUSAL =
+  /^(?:\w*Error: )?(.*?)\n +at (?=.*\bPlugin\.trigger\b)(?=.*\bSessionPrompt\.createUserMessage\b)/s;
+
 const RESPONSES = new Map([
   ['allow', 'once'],
   ['deny', 'reject'],
@@ -56,8 +60,7 @@ class Sessions {
       case 'session.status':
         return payload.status?.type === 'idle' ? this.#rest(session) : this.#work(session);
       case 'session.error':
-        session.cutShort = endingOf(payload);
-        return [];
+        return this.#fail(session, payload);
       case 'text.finished':
         session.message = payload.text;
         return [];
@@ -85,6 +88,16 @@ class Sessions {
       ...(previous?.busy ? [this.#from(previous, { kind: 'subagent_started' })] : []),
       this.#from(session, prompt === null ? { kind: 'turn_started' } : { kind: 'prompt_submitted', text: prompt }),
     ];
+  }
+
+  /** A plugin that throws on a prompt keeps it from ours, and from starting a turn. Only `--mini` is told what it said. */
+  #fail(session: Session, payload: Payload): HookEvent[] {
+    const [, words] = PLUGIN_REFUSAL.exec(payload.error?.data?.message ?? '') ?? [];
+    if (words === undefined) session.cutShort = endingOf(payload);
+    if (words === undefined || session.busy) return [];
+    const started = this.#work(session);
+    session.cutShort = turnFailed('prompt_refused', words);
+    return [...started, ...this.#rest(session)];
   }
 
   /** A turn that is cut short goes idle twice, and drops its requests without a word. */
@@ -126,6 +139,13 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
       if (!session.busy) return [];
       session.calls.set(callID, payload.args);
       return [{ kind: 'call_starting', call: callID, asks: null }];
+    case 'tool.running':
+      return session.calls.has(callID) ? [{ kind: 'call_running', call: callID }] : [];
+    // opencode may ask about a reply that repeats a call at any time until it has read all of that reply.
+    case 'reply.repeating':
+      return session.busy ? [{ kind: 'call_starting', call: payload.messageID, asks: null }] : [];
+    case 'reply.finished':
+      return [{ kind: 'call_settled', call: payload.messageID }];
     case 'tool.finished':
       return session.calls.delete(callID) ? [{ kind: 'call_settled', call: callID }] : [];
     case 'permission.asked':

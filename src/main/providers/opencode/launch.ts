@@ -26,13 +26,18 @@ export function converses(command: readonly string[]): boolean {
 }
 
 export function launch(context: LaunchContext): Launch {
-  const { command, env, scratch, hookUrl } = context;
+  const { command, env, scratch, hookUrl, hookCommand } = context;
   if (!converses(command)) return { command, env: {} };
   const cause = silencingCause(context);
   if (cause) return { command, env: {}, silenced: silencedBy(cause) };
 
   const file = join(scratch, 'interlock.js');
-  const settings = { url: hookUrl, timeoutMs: HOOK_TIMEOUT_SECONDS * 1000, ownerVariable: OWNER_VARIABLE };
+  const settings = {
+    url: hookUrl,
+    command: hookCommand,
+    timeoutMs: HOOK_TIMEOUT_SECONDS * 1000,
+    ownerVariable: OWNER_VARIABLE,
+  };
   writeFileSync(file, pluginSource(settings));
   const config = withPlugin(env.OPENCODE_CONFIG_CONTENT || '{}', pathToFileURL(file).href);
   return { command, env: { OPENCODE_CONFIG_CONTENT: config, [OWNER_VARIABLE]: '', ...bypassProxy(context) } };

@@ -1,7 +1,7 @@
 /** Where things are on opencode's screen: its sidebar, a menu that floats over everything, and boxes with a left edge. */
 import stringWidth from 'string-width';
 import type { Frame } from '../../terminal/frame.ts';
-import type { Rows } from '../rows.ts';
+import { type Rows, unwrapped } from '../rows.ts';
 
 const SIDEBAR_COLUMNS = 42;
 /** In a window of this width or less, the sidebar is drawn over the conversation and not beside it. */
@@ -13,10 +13,13 @@ const DIFF_VIEWER = /^ Diff .*\n─+$/;
 const TOAST_TOP = 2;
 const TOAST = /┃[^┃]+┃$/;
 
+/** The conversation's scroll bar stands this far from the right, apart from any text. */
+const SCROLL_BAR = { margin: 2, thumb: / +[█▀▄]$/ };
+
 export const EDGE = '┃';
 
 export interface Layout {
-  /** The screen without its sidebar. */
+  /** The screen without its sidebar and its scroll bar. */
   readonly rows: Rows;
   /** The sidebar or the viewer of changes hides the composer, or a part of it. */
   readonly covered: boolean;
@@ -27,8 +30,9 @@ export interface Layout {
 export function layoutOf({ lines, cols }: Frame): Layout {
   const sidebar = SIDEBAR_FOOT.test(lines.at(-2) ?? '');
   const quarter = Math.floor(lines.length / 4);
+  const width = sidebar && cols > NARROW ? cols - SIDEBAR_COLUMNS : cols;
   return {
-    rows: sidebar && cols > NARROW ? lines.map((row) => upToColumn(row, cols - SIDEBAR_COLUMNS)) : lines,
+    rows: lines.map((row) => withoutScrollBar(width < cols ? upToColumn(row, width) : row, width)),
     covered: (sidebar && cols <= NARROW) || DIFF_VIEWER.test(lines.slice(0, 2).join('\n')),
     titled: lines.slice(quarter, quarter + 3).some((row) => MENU_TITLE.test(row)),
   };
@@ -41,6 +45,12 @@ export function withoutToast(rows: Rows): Rows {
   return rows.map((row, y) => (y >= TOAST_TOP && (end < 0 || y < end) ? row.replace(TOAST, '').trimEnd() : row));
 }
 
+/** The words of that notice, if one is up. */
+export function toastIn(rows: Rows): string {
+  const bare = withoutToast(rows);
+  return unwrapped(rows.map((row, y) => row.slice(bare[y]?.length).replaceAll(EDGE, '')));
+}
+
 /** The top of the box whose edge runs up from row `bottom`, in this column. */
 export function topOfBox(rows: Rows, bottom: number, column: number): number {
   const edge = ' '.repeat(column) + EDGE;
@@ -50,6 +60,11 @@ export function topOfBox(rows: Rows, bottom: number, column: number): number {
 /** A box's rows, without its edge and its margin. */
 export function inside(rows: Rows): Rows {
   return rows.map((row) => row.replace(/^ *┃ {0,2}/, ''));
+}
+
+function withoutScrollBar(row: string, width: number): string {
+  const isBar = /[█▀▄]$/.test(row) && stringWidth(row) === width - SCROLL_BAR.margin;
+  return isBar ? row.replace(SCROLL_BAR.thumb, '') : row;
 }
 
 function upToColumn(row: string, columns: number): string {

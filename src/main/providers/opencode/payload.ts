@@ -22,6 +22,7 @@ export const Payload = z.object({
   status: z.object({ type: z.string() }).nullable().catch(null),
   error: SessionError.nullable().catch(null),
   callID: text,
+  messageID: text,
   args: Fields,
   /** A permission request or a question has an `id`, which its answer gives as `requestID`. */
   id: text,

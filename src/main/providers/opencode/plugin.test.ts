@@ -24,7 +24,12 @@ async function load({ timeoutMs = 60_000, owner = '', holds = [] as string[] } =
     vi.unstubAllEnvs();
   });
 
-  const source = pluginSource({ url: `http://127.0.0.1:${server.address().port}/`, timeoutMs, ownerVariable: 'OWNER' });
+  const source = pluginSource({
+    url: `http://127.0.0.1:${server.address().port}/`,
+    timeoutMs,
+    command: 'true',
+    ownerVariable: 'OWNER',
+  });
   const { interlock } = await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(source)}`);
   const answer = vi.fn(async () => ({}));
   const hooks = await interlock({ client: { postSessionIdPermissionsPermissionId: answer } });

@@ -2,6 +2,8 @@
 
 export interface PluginSettings {
   readonly url: string;
+  /** A shell command that posts its standard input there, and waits for the reply. */
+  readonly command: string;
   /** How long Interlock gets to reply, wherever it is not the user who is waited for. */
   readonly timeoutMs: number;
   /** The variable in which the first process to report leaves its id. */
@@ -23,20 +25,25 @@ interface BusEvent {
     readonly sessionID: string;
     readonly requestID: string;
     readonly info?: { readonly parentID?: string; readonly error?: object };
-    readonly part?: {
-      readonly type: string;
-      readonly text?: string;
-      readonly time?: { readonly end?: number };
-      readonly callID?: string;
-      readonly state?: { readonly status: string };
-    };
+    readonly part?: Part;
   };
+}
+
+interface Part {
+  readonly type: string;
+  readonly messageID: string;
+  readonly text?: string;
+  readonly time?: { readonly end?: number };
+  readonly tool?: string;
+  readonly callID?: string;
+  readonly state?: { readonly status: string; readonly input?: unknown; readonly metadata?: { sessionId?: string } };
 }
 
 interface Hooks {
   event?(input: { event: BusEvent }): Promise<void>;
   'chat.message'?(input: { sessionID: string }, output: { parts: Record<string, unknown>[] }): Promise<void>;
   'tool.execute.before'?(input: { sessionID: string; callID: string }, output: { args: unknown }): Promise<void>;
+  'shell.env'?(input: { sessionID?: string; callID?: string }): Promise<void>;
 }
 
 /** The module for opencode to load. */
@@ -45,15 +52,20 @@ export function pluginSource(settings: PluginSettings): string {
 }
 
 /** Only this function's own text reaches opencode, so it may use nothing else in this file but types. */
-function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSettings): Hooks {
+function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: PluginSettings): Hooks {
   /** In auto mode opencode answers its own requests within this time, and those should not call the user. */
   const AUTO_ANSWER_MS = 200;
+  /** opencode asks whether to go on (`doom_loop`) once one reply holds the same call this often. */
+  const REPEATS = 3;
 
   // An opencode that this one starts as a tool inherits the plugin, and must not speak for the pane.
-  const { env, pid } = globalThis.process;
+  const { process } = globalThis;
+  const { env, pid } = process;
   if (env[ownerVariable] && env[ownerVariable] !== String(pid)) return {};
 
   const unanswered = new Set<string>();
+  /** By session: the tool and the input of each call in the reply that is being read. */
+  const replies = new Map<string, { id: string; calls: Map<unknown, string>; repeats: boolean }>();
   let told: Promise<unknown> = Promise.resolve();
 
   /** Never fails: without Interlock, opencode goes on as it would with no plugin. */
@@ -93,6 +105,31 @@ function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSetting
     });
   }
 
+  /**
+   * The question about a repeated call waits for no hook. It does come after this event, whose listeners are called in
+   * line, so blocking here holds it back. On the main thread that would also stop the keys that the fence waits for.
+   */
+  function holdIfRepeating(sessionID: string, { messageID, callID, tool, state }: Part): void {
+    const known = replies.get(sessionID);
+    const reply = known?.id === messageID ? known : { id: messageID, calls: new Map(), repeats: false };
+    replies.set(sessionID, reply);
+    if (reply.calls.has(callID)) return;
+    const call = JSON.stringify([tool, state?.input]);
+    reply.calls.set(callID, call);
+    if ([...reply.calls.values()].filter((other) => other === call).length < REPEATS) return;
+    reply.repeats = true;
+    const payload = { type: 'reply.repeating', sessionID, messageID };
+    if (process.getBuiltinModule('node:worker_threads').isMainThread) return void ask(payload);
+    const options = { input: JSON.stringify(payload), env, shell: true, timeout: timeoutMs };
+    process.getBuiltinModule('node:child_process').spawnSync(command, options);
+  }
+
+  function finishReply(sessionID: string): void {
+    const reply = replies.get(sessionID);
+    replies.delete(sessionID);
+    if (reply?.repeats) void ask({ type: 'reply.finished', sessionID, messageID: reply.id });
+  }
+
   return {
     async event({ event: { type, properties } }): Promise<void> {
       const { sessionID, info, part } = properties;
@@ -105,6 +142,13 @@ function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSetting
       if (type === 'session.updated' && info?.parentID) tell({ type: 'session.child', sessionID });
       if (type === 'message.updated' && info?.error) tell({ type: 'session.error', sessionID, error: info.error });
       if (part?.type === 'text' && part.time?.end) tell({ type: 'text.finished', sessionID, text: part.text });
+      if (part?.type === 'step-finish') finishReply(sessionID);
+      if (part?.state?.status === 'running') {
+        holdIfRepeating(sessionID, part);
+        // A task is given its sub-agent's session only once it has been allowed.
+        const hasAgent = part.tool === 'task' && part.state.metadata?.sessionId;
+        if (hasAgent) void ask({ type: 'tool.running', sessionID, callID: part.callID });
+      }
       if (part?.state?.status === 'completed' || part?.state?.status === 'error') {
         void ask({ type: 'tool.finished', sessionID, callID: part.callID });
       }
@@ -117,6 +161,10 @@ function plugin(client: Client, { url, timeoutMs, ownerVariable }: PluginSetting
     },
     async 'tool.execute.before'(call, { args }): Promise<void> {
       await ask({ ...call, args, type: 'tool.starting' });
+    },
+    // A command's environment is gathered after the last of its permission checks.
+    async 'shell.env'({ sessionID, callID }): Promise<void> {
+      if (callID) void ask({ type: 'tool.running', sessionID, callID });
     },
   };
 }

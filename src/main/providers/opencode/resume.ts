@@ -23,3 +23,9 @@ export function restartOf(
   const rest = new CommandLine(command.toSpliced(command.indexOf(operand), 1), 'opencode');
   return { flags, place: [operand, rest.firstOperand(SWITCHES) ?? ''] };
 }
+
+/** The project's folder as the command names it, which may be relative. */
+export function folderOf(command: readonly string[]): string {
+  const [folder = '.', address] = restartOf(command, null).place;
+  return address === undefined ? folder : '.';
+}

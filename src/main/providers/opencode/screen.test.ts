@@ -85,3 +85,36 @@ describe('a dialog', () => {
     }
   });
 });
+
+test('a scroll bar is no part of the conversation', () => {
+  expect(read('scrollbar-queued-100x30').transcript).not.toMatch(/[█▀▄]/);
+});
+
+test('the notice of a prompt that was not sent says nothing of a later prompt', () => {
+  const prompted = ({ lines }) => ({ lines: lines.map((row, y) => (y === 18 ? '  ┃  Try this' : row)) });
+  expect([read('refused-100x30').ending.errorClass, read('refused-100x30', prompted).ending]).toEqual([
+    'prompt_refused',
+    null,
+  ]);
+});
+
+describe('with --mini', () => {
+  test.each([
+    ['draft', 'one\ntwo', 'agent'],
+    ['fresh', '', 'agent'],
+    ['quiet', '', 'agent'],
+    ['slash', '/one', 'completion'],
+    ['shell', 'one', 'elsewhere'],
+  ])('the composer of %s holds %j and leads to %s', (name, text, route) => {
+    expect(read(`mini-${name}-100x30`).composer).toEqual({ text, route, clipped: false });
+  });
+
+  test('dialogs have their choices', () => {
+    expect(read('mini-permission-100x30').dialog).toMatchObject({
+      choices: [{ keys: '\r' }, { keys: '\x1b' }],
+      subject: { kind: 'command', rows: ['touch x'] },
+    });
+    expect(read('mini-question-100x30').dialog.choices.map(({ label }) => label)).toEqual(['Amber', 'Slate']);
+    expect(read('mini-rejection-100x30').rule).toBe('opencode.rejection');
+  });
+});

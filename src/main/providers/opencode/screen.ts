@@ -1,13 +1,14 @@
 /** opencode's screen: the conversation, and under it the composer or a dialog. Menus float over both. */
 import type { Tristate } from '../../../shared/state.ts';
 import type { Frame } from '../../terminal/frame.ts';
-import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import type { Dialog, Ending, Reading } from '../reading.ts';
 import { lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { judge, type Rule, type Seen } from '../rules.ts';
 import { composerIn } from './composer.ts';
 import { dialogIn, REJECTION } from './dialog.ts';
-import { EDGE, inside, layoutOf, topOfBox, withoutToast } from './layout.ts';
+import { EDGE, inside, layoutOf, toastIn, topOfBox, withoutToast } from './layout.ts';
+import { miniIn } from './mini.ts';
 
 /** The footer starts with this for as long as the session is busy, with or without animations. */
 const SPINNER = /^ +(?:[■⬝]{4}|\[⋯\])/;
@@ -15,6 +16,8 @@ const SPINNER = /^ +(?:[■⬝]{4}|\[⋯\])/;
 const SIGNATURE = /^ {5}▣ /;
 const SIGNED_OFF = / · (?:\d[\d.]*(?:ms|[smhd])(?: \d+[smh])?|interrupted)$/;
 const QUEUED_TAG = ' QUEUED';
+/** All that opencode shows when a plugin throws on a prompt. What the plugin said goes only to its log. */
+const NOT_SENT = 'Failed to send prompt';
 const BOX_COLUMN = 2;
 const TEXT_COLUMN = 5;
 
@@ -49,20 +52,32 @@ export function read(frame: Frame): Reading {
   const overlay = covered || (titled && !found?.focused);
   const box = overlay ? null : found;
   const panel = overlay || box ? null : panelIn(frame, rows);
+  const mini = overlay || box || panel ? null : miniIn(frame);
+  if (mini) return judge(RULES, { seen: mini.seen, spinner: mini.busy, overlay, panel: false, starting: false });
+
   const conversation = withoutTrailingBlanks(withoutToast(rows.slice(0, box?.top ?? panel?.top ?? 0)));
   const spinner = SPINNER.test(box?.footer ?? '');
   const queued = queuedIn(conversation);
   const resting = box !== null && !spinner;
+  const toast = toastIn(rows);
+  const refusal = resting && toast.startsWith(NOT_SENT) ? toast.replace(NOT_SENT, '$&:') : null;
+  // While that notice lasts, the next prompt's refusal could not be told from it, so the next prompt has to wait.
+  const queueAtRest = refusal ? 'unknown' : 'no';
   return judge(RULES, {
     seen: {
-      pendingInput: resting ? 'no' : queued.length > 0 ? 'yes' : box ? queueBehind(conversation) : 'unknown',
+      pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueBehind(conversation) : 'unknown',
       queued: resting ? [] : queued,
       composer: box?.composer ?? null,
       dialog: panel?.dialog ?? null,
-      ending: resting ? endingOf(frame, conversation) : null,
+      ending:
+        refusal && !isBox(lastParagraph(conversation))
+          ? promptRefused(refusal)
+          : resting
+            ? endingOf(frame, conversation)
+            : null,
       signal: null,
       background: conversation.some((row) => /^ {5}[\u2801-\u28ff] .* Task \(background\)/.test(row)),
-      transcript: transcriptOf(frame, conversation),
+      transcript: transcriptOf(frame, refusal ? [...conversation, refusal] : conversation),
     },
     overlay,
     panel: panel !== null,

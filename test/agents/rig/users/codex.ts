@@ -42,7 +42,8 @@ export function heavyUser(setUp: SetUp, place: Place): SetUp {
   addHook(place, 'Stop', SEND_BACK);
   editConfig(place, (config) => {
     config.sandbox_mode = 'workspace-write';
-    Object.assign(config.tui, { vim_mode_default: true, animations: false, terminal_title: [] });
+    Object.assign(config.tui, { vim_mode_default: true, animations: false, terminal_title: [], theme: 'dracula' });
+    config.tui.keymap = { composer: { queue: 'ctrl-q' }, approval: { approve: 'ctrl-y' } };
   });
   return withPreToolHook(setUp, place, 'sleep 1');
 }

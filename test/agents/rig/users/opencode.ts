@@ -9,7 +9,7 @@ const REFUSING_PLUGIN = `export const refuse = async () => ({
   },
 });`;
 
-export function saveTuiSettings({ home }: Place, settings: object) {
+function saveTuiSettings({ home }: Place, settings: object) {
   put(join(home, '.config/opencode/tui.json'), JSON.stringify(settings));
 }
 
@@ -31,5 +31,16 @@ export function withPreToolHook(setUp: SetUp, { home }: Place, command: string):
 
 export function heavyUser(setUp: SetUp, place: Place): SetUp {
   put(join(place.home, '.config/opencode/plugins/refuse.js'), REFUSING_PLUGIN);
+  put(join(place.home, '.local/state/opencode/kv.json'), JSON.stringify({ scrollbar_visible: true }));
+  saveTuiSettings(place, {
+    // Its composer is transparent.
+    theme: 'lucent-orng',
+    keybinds: {
+      input_submit: 'alt+return',
+      input_newline: 'return',
+      session_interrupt: '<leader>i',
+      input_delete_to_line_start: 'f7',
+    },
+  });
   return withPreToolHook(setUp, place, 'sleep 1');
 }

@@ -1,0 +1,53 @@
+/** The bytes for a key that an agent's settings or hints name, for agents that read the Kitty keyboard protocol. */
+
+const MODIFIER_BITS = new Map(
+  Object.entries({ shift: 1, alt: 2, option: 2, meta: 2, ctrl: 4, control: 4, super: 8, cmd: 8 }),
+);
+const CHARACTERS = new Map(
+  Object.entries({
+    enter: '\r',
+    return: '\r',
+    tab: '\t',
+    esc: '\x1b',
+    escape: '\x1b',
+    space: ' ',
+    spacebar: ' ',
+    minus: '-',
+    backspace: '\x7f',
+  }),
+);
+/** The keys that are no character: the number and the last byte of each one's escape sequence. */
+const SEQUENCES = new Map<string, readonly [number, string]>([
+  ...Object.entries({ up: 'A', down: 'B', right: 'C', left: 'D', end: 'F', home: 'H' }).map(
+    ([name, last]) => [name, [1, last]] as const,
+  ),
+  ...Object.entries({ insert: 2, delete: 3, pageup: 5, pagedown: 6 }).map(
+    ([name, number]) => [name, [number, '~']] as const,
+  ),
+  ...[11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24].map((number, n) => [`f${n + 1}`, [number, '~']] as const),
+]);
+
+/** For a name such as `ctrl-q`, `alt+return` or `f9`. Undefined for one that is not known. */
+export function keystroke(name: string): string | undefined {
+  const words = name
+    .toLowerCase()
+    .replace(/page-(?=up|down)/, 'page')
+    .split(/[+-](?=.)/);
+  const key = words.pop() ?? '';
+  if (!words.every((word) => MODIFIER_BITS.has(word))) return undefined;
+  const bits = words.reduce((all, word) => all | (MODIFIER_BITS.get(word) ?? 0), 0);
+  const modifiers = bits === 0 ? '' : `;${bits + 1}`;
+
+  const [number, last] = SEQUENCES.get(key) ?? [];
+  if (last) return `\x1b[${number === 1 && bits === 0 ? '' : number}${modifiers}${last}`;
+  const character = CHARACTERS.get(key) ?? key;
+  if ([...character].length !== 1) return undefined;
+  return bits === 0 ? character : `\x1b[${character.codePointAt(0)}${modifiers}u`;
+}
+
+/** For keys that are pressed one after another. A plain Esc would be read with the next key as Alt. */
+export function chord(names: readonly string[]): string | undefined {
+  const keys = names.map(keystroke);
+  if (keys.length === 0 || keys.includes(undefined)) return undefined;
+  return keys.map((key) => (key === '\x1b' && keys.length > 1 ? '\x1b[27u' : key)).join('');
+}
