@@ -149,8 +149,11 @@ export class Occupant implements Target {
     const now = this.clock.now();
     const { tracker, decisions, admission } = this;
     if (!this.#ended) {
+      const known = decisions.pending;
       decisions.observe(tracker.reading, now);
       decisions.closeAllowedUnseen(tracker.reading, (call) => tracker.calls.isRunning(call), now);
+      const { onScreen } = decisions;
+      if (onScreen && !known.includes(onScreen) && onScreen.dialog?.kind !== 'other') tracker.calls.dialogShown();
       tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.line.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(now);

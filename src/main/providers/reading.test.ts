@@ -160,7 +160,8 @@ describe('no false ready', () => {
         const cursor = { ...frame.cursor, y: Math.min(frame.cursor.y, drawn) };
         return isReady(read({ ...frame, lines, cursor })) ? [drawn] : [];
       });
-      expect(readyAt.filter((drawn) => !isReady(read(frame)) || drawn <= frame.cursor.y + 1)).toEqual([]);
+      const isEarly = (drawn: number) => drawn <= frame.cursor.y + 1 && frame.lines.slice(drawn).some(Boolean);
+      expect(readyAt.filter((drawn) => !isReady(read(frame)) || isEarly(drawn))).toEqual([]);
     });
   });
 

@@ -13,6 +13,7 @@ interface Call {
   /** `held` is behind the fence. A `closed` call has asked, or must pass another hook before it asks. */
   stage: 'held' | 'open' | 'closed' | 'running';
   readonly subagent: string | null;
+  readonly takesTurns: boolean;
   /** Squashed, and empty if the screen cannot show this call running. */
   readonly subject: string;
   /** A row that was on screen before the call was released is some earlier call's. */
@@ -39,7 +40,8 @@ export class Calls {
     switch (event.kind) {
       case 'call_starting': {
         const [stage, subject] = [event.asksByHook ? 'closed' : 'held', squash(event.subject ?? '')] as const;
-        this.#calls.set(event.call, { stage, subagent: event.subagent, subject, rowIsOld: true });
+        const { subagent, takesTurns = false } = event;
+        this.#calls.set(event.call, { stage, subagent, takesTurns, subject, rowIsOld: true });
         this.#heardAny = true;
         this.bypassed = false;
         break;
@@ -70,6 +72,12 @@ export class Calls {
   /** The agent asks for permission, by a hook or on screen. */
   permissionAsked(): void {
     if (this.#calls.size === 0) this.bypassed = true;
+  }
+
+  /** A tool's dialog has opened that no hook described. Calls that take turns open theirs in order. */
+  dialogShown(): void {
+    const call = this.#calls.values().find(({ takesTurns, stage }) => takesTurns && stage === 'open');
+    if (call) call.stage = 'closed';
   }
 
   /** Closes each call that the screen newly shows running. A row that could be either of two calls is neither's. */

@@ -10,6 +10,8 @@ const MAX_CALLS = 256;
 
 export class Calls {
   readonly #open = new Recent<string, { readonly call: Call; asked: boolean }>(MAX_CALLS);
+  /** The commands that the sandbox stopped, and whose dialogs have not had their notification. */
+  readonly #stopped = new Recent<unknown, true>(MAX_CALLS);
 
   start(call: Call): string {
     const id = randomUUID();
@@ -25,16 +27,32 @@ export class Calls {
     return { call: id, ask: askOf(details, entry ? [...others, entry.call] : others) };
   }
 
+  /** Of calls that are alike, the oldest is taken, so that a request that still waits is never closed. */
   settle({ tool_name, tool_input }: Call): string {
+    this.#stopped.delete(tool_input.command);
     const isSame = (call: Call): boolean =>
       call.tool_name === tool_name && isDeepStrictEqual(call.tool_input, tool_input);
-    const [id = randomUUID()] = [...this.#open].findLast(([, { call }]) => isSame(call)) ?? [];
+    const [id = randomUUID()] = [...this.#open].find(([, { call }]) => isSame(call)) ?? [];
     this.#open.delete(id);
     return id;
+  }
+
+  /** The sandbox stopped this command. Gives an id to its request for more access. */
+  stop({ tool_input }: Call): string {
+    this.#stopped.set(tool_input.command, true);
+    return randomUUID();
+  }
+
+  /** Whether this notification is a stopped command's, whose dialog is up already. */
+  trailsItsDialog(details: Details): boolean {
+    const [oldest] = this.#stopped.keys();
+    if (details.type === 'exec') return this.#stopped.delete(details.command);
+    return details.type === 'sandbox_expansion' && this.#stopped.delete(oldest);
   }
 
   /** No call outlasts its turn. */
   forget(): void {
     this.#open.clear();
+    this.#stopped.clear();
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Gemini CLI's composer. Every prompt in the conversation is drawn just like it, so it is known by the rule that the
- * status rows have above it. The caret is no guide: it goes when the terminal loses focus.
+ * Gemini CLI's composer. Every prompt in the conversation is drawn just like it, so it is known by the status rows
+ * above it. The caret is no guide: it goes when the terminal loses focus.
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { draftIn } from '../draft.ts';
@@ -8,22 +8,27 @@ import { type Composer, squash } from '../reading.ts';
 import { type Rows, withoutTrailingBlanks } from '../rows.ts';
 
 const TEXT_COLUMN = 3;
-/** It scrolls beyond this, with no mark. */
+/** It scrolls beyond this, with no mark, or with a scroll bar in the terminal buffer. */
 const MAX_ROWS = 10;
+const SCROLL_BAR = / *[█▄▀]$/gm;
 const FOOTER_ROWS = 2;
-const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
-const VIM_NORMAL_MODE = "Press 'i' for INSERT mode.";
-/** These are in a colour of the theme's, and not dim. */
+export const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
+/** These are in a colour of the theme's, and not dim. Vim's normal mode takes a paste and Enter as insert mode does. */
 const PLACEHOLDERS = [
   'Type your message or @path/to/file',
   'Type your shell command',
   "Press 'Esc' for NORMAL mode.",
-  VIM_NORMAL_MODE,
+  "Press 'i' for INSERT mode.",
 ].map(squash);
+/** The row under the rule, which only the full view has. */
+export const APPROVAL_MODE = /^ ?(?:\S+ to accept edits|auto-accept edits|plan \S+ to|YOLO \S|shell mode enabled)/;
+/** What the minimal view has above a draft. */
+const MINIMAL_STATUS = /^$|^[\u2801-\u28ff] |^Tip: |^ ?● |^ (?:Thinking|Executing Hook)|\(esc to|% used$/;
 
 export interface Input {
-  /** The row of the rule. */
-  readonly rule: number;
+  /** The row under the status row: the rule, or else the composer's upper edge. */
+  readonly top: number;
+  readonly minimal: boolean;
   readonly composer: Composer;
 }
 
@@ -38,24 +43,35 @@ export function inputIn(frame: Frame): Input | null {
   const framed = (spans(top, '▄') && spans(bottom, '▀')) || (spans(top, '─') && spans(bottom, '─'));
   // `*` is YOLO mode, `!` is shell mode, and `(r:)` searches the history.
   const [, glyph] = /^ ([>*!]|\(r:\))(?: |$)/.exec(lines[top + 1] ?? '') ?? [];
-  if (!framed || !spans(rule, '─') || !glyph) return null;
+  if (!framed || !glyph) return null;
 
   const drawn = draftIn(frame, { top: top + 1, bottom, left: TEXT_COLUMN, right: 0 }, MARKERS);
-  const isPlaceholder = drawn.startsWith('  ') && PLACEHOLDERS.includes(squash(drawn));
-  const elsewhere = !'>*'.includes(glyph) || drawn.trim() === VIM_NORMAL_MODE || shellHasKeys(lines);
-  const listed = lines.length - bottom - 1 > FOOTER_ROWS;
+  const ruled = spans(rule, '─');
+  const underStatus = MINIMAL_STATUS.test(lines[top - 1] ?? '') && [lines[top - 2], lines[top - 3]].includes('');
+  if (!ruled && !underStatus && !isPlaceholder(drawn)) return null;
+
+  const full = ruled && APPROVAL_MODE.test(lines[rule + 1] ?? '');
+  // In a buffer of its own, the list is above the composer, in the approval mode's place.
+  const listed = lines.length - bottom - 1 > (full ? FOOTER_ROWS : 0) || (ruled && !full && /^\/|@/.test(drawn));
+  const elsewhere = !'>*'.includes(glyph) || shellHasKeys(lines.filter((row) => row.startsWith('│')));
   return {
-    rule,
-    composer: {
-      text: isPlaceholder ? '' : drawn,
-      clipped: bottom - top - 1 >= MAX_ROWS,
-      route: elsewhere ? 'elsewhere' : listed ? 'completion' : 'agent',
-    },
+    top: ruled ? rule : top,
+    minimal: !full,
+    composer: composerOf(drawn, bottom - top - 1, elsewhere ? 'elsewhere' : listed ? 'completion' : 'agent'),
   };
 }
 
+export function composerOf(drawn: string, rows: number, route: Composer['route']): Composer {
+  const clipped = rows >= MAX_ROWS;
+  return { text: isPlaceholder(drawn) ? '' : clipped ? drawn.replace(SCROLL_BAR, '') : drawn, clipped, route };
+}
+
+function isPlaceholder(drawn: string): boolean {
+  return drawn.startsWith('  ') && PLACEHOLDERS.includes(squash(drawn));
+}
+
 /** The box of a running command says when it has the keyboard, and so does the panel of background commands. */
-function shellHasKeys(lines: Rows): boolean {
-  const boxed = (words: string): boolean => lines.some((row) => row.startsWith('│') && row.includes(words));
-  return boxed(' to unfocus)') || (boxed('(PID:') && boxed('(Focused)'));
+export function shellHasKeys(boxed: Rows): boolean {
+  const says = (words: string): boolean => boxed.some((row) => row.includes(words));
+  return says(' to unfocus)') || (says('(PID:') && says('(Focused)'));
 }

@@ -11,8 +11,7 @@ export const Details = z
     z.object({ type: z.literal('edit'), filePath: z.string(), fileDiff: z.string(), originalContent: maybeText }),
     z.object({ type: z.literal('mcp'), serverName: z.string(), toolName: z.string() }),
     z.object({ type: z.literal('info'), title: z.string(), prompt: z.string(), urls: z.array(z.string()).catch([]) }),
-    z.object({ type: z.literal('ask_user') }),
-    z.object({ type: z.literal('other') }),
+    z.object({ type: z.literal(['ask_user', 'exit_plan_mode', 'sandbox_expansion', 'other']) }),
   ])
   .catch({ type: 'other' });
 export type Details = z.infer<typeof Details>;
@@ -40,7 +39,9 @@ export function mayBeAbout(details: Details, { tool_name: tool, tool_input: inpu
     case 'info':
       return tool === 'web_fetch' && details.urls.length > 0;
     case 'ask_user':
-      return tool === 'ask_user';
+    case 'exit_plan_mode':
+      return tool === details.type;
+    case 'sandbox_expansion':
     case 'other':
       return false;
   }
@@ -69,6 +70,8 @@ export function askOf(details: Details, calls: readonly Call[]): Ask | null {
       const call = calls.at(-1);
       return call ? questionAsk({ ...call.tool_input, ...Questions.safeParse(call.tool_input).data }) : null;
     }
+    case 'exit_plan_mode':
+    case 'sandbox_expansion':
     case 'other':
       return null;
   }

@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { hookReader } from './hooks.ts';
 
 const hook = (hook_event_name, fields = {}) => ({ session_id: 's', hook_event_name, ...fields });
@@ -33,11 +36,61 @@ test('each call keeps one id through its hooks, in whatever order they come', ()
   ]);
 });
 
-test('a denied call, which no hook ends, is not taken for the same call made again', () => {
+test("a call's result does not close the request of a later call that is just like it", () => {
   const call = [hook('BeforeTool', shell('a')), asking({ type: 'exec', command: 'a' })];
-  const [denied, , again, ...later] = hear(...call, ...call, hook('AfterTool', shell('a')));
-  expect(denied.call).not.toBe(again.call);
-  expect(later.map(({ call }) => call)).toEqual([again.call, again.call]);
+  const [first, , second, ...later] = hear(...call, ...call, hook('AfterTool', shell('a')));
+  expect(first.call).not.toBe(second.call);
+  expect(later.map(({ call }) => call)).toEqual([second.call, first.call]);
+});
+
+test('the request to leave plan mode ends with its call', () => {
+  const exit = { tool_name: 'exit_plan_mode' };
+  const events = hear(hook('BeforeTool', exit), asking({ type: 'exit_plan_mode' }), hook('AfterTool', exit));
+  expect(new Set(events.map(({ call }) => call)).size).toBe(1);
+});
+
+describe('a command that the sandbox stopped', () => {
+  const tool_response = { error: { type: 'sandbox_expansion_required' } };
+  const stopped = [hook('BeforeTool', shell('a')), hook('AfterTool', { ...shell('a'), tool_response })];
+  const expansion = asking({ type: 'sandbox_expansion' });
+
+  test.each([expansion, asking({ type: 'exec', command: 'a' })])('asks before the notification %#', (notification) => {
+    expect(hear(...stopped, notification).slice(1)).toMatchObject([
+      { kind: 'call_settled' },
+      { kind: 'call_starting', takesTurns: true },
+    ]);
+  });
+
+  test.each([expansion, hook('AfterTool', shell('a'))])("leaves the next call's notification alone %#", (end) => {
+    expect(hear(...stopped, end, expansion).length).toBe(hear(...stopped, end).length + 1);
+  });
+});
+
+describe('the prompt hook after a stop hook', () => {
+  const REFUSED = '{"id":"1","type":"warning","content":"Agent execution blocked: Test it."}\n';
+
+  function afterStop(before: string, between: string) {
+    const folder = mkdtempSync(join(tmpdir(), 'interlock-test-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const [read, transcript_path] = [hookReader(), join(folder, 'chat.jsonl')];
+    writeFileSync(transcript_path, before);
+    read(hook('AfterAgent', { prompt_response: 'Done.', transcript_path }));
+    appendFileSync(transcript_path, between);
+    const later = [hook('BeforeAgent'), hook('AfterAgent', { prompt_response: 'Done.\nTested.' })];
+    return later.flatMap(read);
+  }
+
+  test('is no prompt if the stop was refused, and the reply is the last one', () => {
+    expect(afterStop('', REFUSED)).toMatchObject([{ kind: 'turn_ended', message: 'Tested.' }]);
+  });
+
+  test('is a prompt if only an earlier stop was refused', () => {
+    expect(afterStop(REFUSED, '')).toMatchObject([{ kind: 'prompt_submitted' }, { message: 'Done.\nTested.' }]);
+  });
+
+  test.each(['/no/such/file', tmpdir(), null])('is a prompt if the conversation is at %j', (transcript_path) => {
+    expect(hear(hook('AfterAgent', { transcript_path }), hook('BeforeAgent')).at(-1).kind).toBe('prompt_submitted');
+  });
 });
 
 test('an edit is shown as the diff that would be applied', () => {

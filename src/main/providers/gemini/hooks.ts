@@ -4,6 +4,7 @@ import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
 import { Calls } from './calls.ts';
 import { Call, Details } from './details.ts';
+import { Stops } from './stops.ts';
 
 /** Its hook before a compaction fires before every request, and none follows. */
 export const HOOKS = [
@@ -16,8 +17,6 @@ export const HOOKS = [
   'AfterTool',
 ] as const;
 
-const NO_REPLY = '[no response text]';
-
 const Payload = HookPayload.extend({
   ...Call.shape,
   source: maybeText,
@@ -25,24 +24,29 @@ const Payload = HookPayload.extend({
   prompt_response: maybeText,
   notification_type: maybeText,
   details: Details,
+  transcript_path: maybeText,
+  tool_response: z
+    .object({ error: z.object({ type: z.string() }) })
+    .nullable()
+    .catch(null),
 });
 type Payload = z.infer<typeof Payload>;
 
 export function hookReader(): (payload: unknown) => HookEvent[] {
-  const calls = new Calls();
+  const [calls, stops] = [new Calls(), new Stops()];
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: null, subagent: null };
-    return factsOf(payload, calls).map((fact) => ({ ...origin, ...fact }));
+    return factsOf(payload, calls, stops).map((fact) => ({ ...origin, ...fact }));
   };
 }
 
-function factsOf(payload: Payload, calls: Calls): HookFact[] {
+function factsOf(payload: Payload, calls: Calls, stops: Stops): HookFact[] {
   switch (payload.hook_event_name) {
     case 'BeforeTool':
       return [{ kind: 'call_starting', call: calls.start(payload), asks: null, asksByHook: true }];
     case 'Notification': {
-      if (payload.notification_type !== 'ToolPermission') return [];
+      if (payload.notification_type !== 'ToolPermission' || calls.trailsItsDialog(payload.details)) return [];
       const { call, ask } = calls.ask(payload.details);
       // This hook holds its dialog back too. So a card answers by keys, and the fence can hold what no card describes.
       return [
@@ -51,13 +55,17 @@ function factsOf(payload: Payload, calls: Calls): HookFact[] {
           : { kind: 'call_starting', call, asks: null, takesTurns: true },
       ];
     }
-    case 'AfterTool':
-      return [{ kind: 'call_settled', call: calls.settle(payload) }];
+    case 'AfterTool': {
+      const settled = { kind: 'call_settled', call: calls.settle(payload) } as const;
+      if (payload.tool_response?.error.type !== 'sandbox_expansion_required') return [settled];
+      // The one dialog that does not wait for its notification. It waits for this hook.
+      return [settled, { kind: 'call_starting', call: calls.stop(payload), asks: null, takesTurns: true }];
+    }
     case 'BeforeAgent':
       calls.forget();
-      return [{ kind: 'prompt_submitted', text: payload.prompt }];
+      return stops.wasRefused() ? [] : [{ kind: 'prompt_submitted', text: payload.prompt }];
     case 'AfterAgent': {
-      const reply = payload.prompt_response === NO_REPLY ? null : payload.prompt_response;
+      const reply = stops.hear(payload.prompt_response ?? '', payload.transcript_path);
       return [{ ...turnSucceeded(reply, null), mayHaveFailed: true }];
     }
     case 'SessionStart':

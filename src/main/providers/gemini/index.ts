@@ -3,6 +3,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
+import { keys, remappedKeys } from './keys.ts';
 import { converses, launch } from './launch.ts';
 import { paste } from './paste.ts';
 import { resume } from './resume.ts';
@@ -23,7 +24,7 @@ export const gemini: Provider = {
   hookReader,
   announcesStart: true,
   shows,
-  // Ctrl+U stops at the start of a line, so Backspace joins that to the one above.
-  keys: { submit: '\r', interrupt: '\x1b', newline: '\n', clearLine: '\x15\x7f' },
+  keys,
+  remappedKeys,
   paste,
 };

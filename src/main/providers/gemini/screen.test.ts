@@ -82,3 +82,49 @@ test('the queue gives its rows, and a draft that scrolls is clipped', () => {
   expect(scene('queued-40x20').queued).toEqual(['Then update the changelog']);
   expect(scene('draft-scrolled-40x20').composer).toMatchObject({ clipped: true, text: expect.stringMatching(/70$/) });
 });
+
+const mode = (name, alter?) => readScreen(`gemini-${name}-80x24`, alter);
+
+test.each([
+  ['alternate-write', writeAsk({ path: '/demo/notes.txt', content: '' }), ['1', '4']],
+  ['alternate-question', question('Which colour should the button be?'), ['1', '2']],
+  ['buffer-shell', command('touch one'), ['1', '3']],
+  ['reader-shell', command('touch one'), ['1', '3']],
+  ['reader-write', writeAsk({ path: '/demo/notes.txt', content: '' }), ['1', '4']],
+  ['reader-fetch', tool('Do you want to proceed?'), ['1', '3']],
+  ['reader-question', question('Which colour should the button be?'), []],
+])('%s shows its own request, and has a key for each choice that it draws', (name, own, keys) => {
+  const { dialog } = mode(name);
+  expect([shows(dialog, own), shows(dialog, command('touch two'))]).toEqual([true, false]);
+  expect(dialog.choices.map((choice) => choice.keys)).toEqual(keys);
+});
+
+test.each(['buffer', 'minimal', 'reader'])('a draft is read whole in the %s mode', (name) => {
+  expect(mode(`${name}-draft`).composer).toEqual({ text: 'a draft\nof two lines', route: 'agent', clipped: false });
+});
+
+test.each(['alternate', 'minimal'])('a list of completions is seen in the %s mode', (name) => {
+  expect(mode(`${name}-slash`).composer.route).toBe('completion');
+});
+
+test.each(['alternate', 'buffer', 'minimal', 'reader'])("a refusal has the hook's words in the %s mode", (name) => {
+  expect(mode(`${name}-refused`).ending.words).toBe('Not on my watch');
+});
+
+test('a stop that was refused is no ending', () => {
+  const atWork = reworded(/^ {2}Executing Hooks.*/, ' ⠧ Thinking... (esc to cancel, 4s)');
+  expect(mode('buffer-refused', atWork)).toMatchObject({ activity: 'working', ending: null });
+});
+
+test('an ending that the user has scrolled back to is none', () => {
+  expect(mode('alternate-denied', reworded(/(?<=cancelled\.) +█/, '')).ending).toBeNull();
+});
+
+test.each([
+  ['✦  Working… (demo)', 'working'],
+  ['Gemini CLI (demo)', 'working'],
+  ['◇  Ready (demo)', 'idle'],
+])("with hooks' names filling the status row, the title %j makes it %s", (title, activity) => {
+  const covered = reworded(/^ {2}Executing Hooks.*/, '? for shortcutss: ./scripts/check-everything.sh');
+  expect(mode('buffer-refused', (frame) => ({ ...covered(frame), title })).activity).toBe(activity);
+});

@@ -1,25 +1,22 @@
 /**
  * Gemini CLI's screen: the conversation, and then a dialog or else panels, the status rows, the composer and the footer.
- * No rule reads the title, which says Ready behind the trust dialog, and can go on saying Working after a turn.
+ * The title decides no rule alone: it says Ready behind the trust dialog, and can go on saying Working after a turn.
  */
 import type { Frame } from '../../terminal/frame.ts';
-import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import type { Ending, Reading } from '../reading.ts';
 import { entries, type Rows, unwrapped } from '../rows.ts';
 import { judge, type Rule, type Seen } from '../rules.ts';
-import { inputIn } from './composer.ts';
-import { dialogIn, lastBox } from './dialog.ts';
+import { dialogIn } from './dialog.ts';
+import { drawnParts } from './layout.ts';
+import { spokenParts } from './screen-reader.ts';
 
-/** A passing hint, and under it the spinner or the hooks that ran in the last 3 s. */
-const STATUS_ROWS = 2;
-/** The spinner can be switched off, and the words after it can be pushed out of a narrow window. */
-const AT_WORK = /\(esc to|^ {1,2}Thinking\.\.\.|Shell awaiting input/;
-/** The status row's, or that of a compaction or a resume. The agent's words start in column 2. */
-const SPINNER = /^ ?[\u2801-\u28ff] /;
 const TOOL_SPINNER = /[⊶⊷]/;
-const ENTRY = /^[▄▀✦╭╰✕ℹ⚠]/;
-const QUEUE_HEADING = '  Queued (press ↑ to edit):';
-const FAILURE_NOTE = /^ℹ +This request failed/;
+const FAILURE_NOTE = /^ℹ This request failed/;
+/** What Gemini adds around a hook's verdict. */
+const HOOK_NOTE = /^(?:⚠ Hook\(s\) |ℹ Conversation context has been cleared|ℹ Some internal tool attempts failed)/;
+/** The lower edge of a prompt, or the prompt itself where it has no background colour. */
+const PROMPT = /^[▀>]/;
 
 interface View {
   readonly seen: Seen;
@@ -44,23 +41,18 @@ const RULES: readonly Rule<View>[] = [
 ];
 
 export function read(frame: Frame): Reading {
-  const input = inputIn(frame);
-  const { conversation, queued, working } = input
-    ? aboveRule(frame, input.rule)
-    : { ...NO_PANELS, conversation: frame.lines };
-  // A setting keeps the composer under a dialog. At work, the last box is a tool's, whatever it has printed.
-  const box = working ? null : lastBox(conversation);
+  const drawn = drawnParts(frame);
+  const parts = drawn.composer || drawn.box ? drawn : spokenParts(frame);
+  const { conversation, box, queued, seesQueue, working, composer, scrolledBack } = parts;
   const dialog = box && dialogIn(box);
-  // In a low window, a tall draft pushes the status rows and the queue out of view.
-  const seesQueue = input !== null && input.rule >= STATUS_ROWS;
-  const atRest = input !== null && !dialog && !/^[✦⏲✋]/.test(frame.title);
+  const atRest = composer !== null && !dialog && !/^[✦⏲✋]/.test(frame.title);
   return judge(RULES, {
     seen: {
       pendingInput: queued.length > 0 ? 'yes' : seesQueue ? 'no' : 'unknown',
       queued,
-      composer: input?.composer ?? null,
+      composer,
       dialog,
-      ending: input && endingOf(conversation),
+      ending: composer && !scrolledBack ? endingOf(conversation, working) : null,
       signal: working ? 'working' : atRest ? 'idle' : null,
       background: false,
       transcript: transcriptOf(
@@ -73,35 +65,22 @@ export function read(frame: Frame): Reading {
   });
 }
 
-interface Above {
-  readonly conversation: Rows;
-  readonly queued: readonly string[];
-  readonly working: boolean;
-}
-
-const NO_PANELS = { queued: [], working: false };
-
-/** Takes the queue, the to-do list, which has a rule of its own, and the status rows off the end. */
-function aboveRule(frame: Frame, rule: number): Above {
-  const rows = frame.lines.slice(0, rule);
-  const status = Math.max(rule - STATUS_ROWS, 0);
-  const entry = rows.findLastIndex((row) => ENTRY.test(row));
-  const queue = rows.findIndex((row, y) => y > entry && row === QUEUE_HEADING && frame.cells(y)[2]?.dim);
-  const toDos = rows.findIndex((row, y) => y > entry && row.startsWith('─') && rows[y + 1]?.startsWith(' Todo '));
-  const listed = queue < 0 ? [] : rows.slice(queue + 1, status);
-  const end = listed.findIndex((row) => !row.startsWith('    '));
-  return {
-    conversation: rows.slice(0, Math.min(...[queue, toDos, status].filter((y) => y >= 0))),
-    queued: (end < 0 ? listed : listed.slice(0, end)).map((row) => row.trim().replace(/…$/, '')),
-    working:
-      rows.slice(entry + 1).some((row) => SPINNER.test(row)) || rows.slice(status).some((row) => AT_WORK.test(row)),
-  };
-}
-
-function endingOf(conversation: Rows): Ending | null {
-  const said = entries(conversation, (row) => /^\S/.test(row)).map(unwrapped);
+function endingOf(conversation: Rows, working: boolean): Ending | null {
+  const all = entries(conversation, (row) => /^\S/.test(row)).map(unwrapped);
+  const said = all.filter((entry) => !FAILURE_NOTE.test(entry) && !HOOK_NOTE.test(entry));
   const last = said.at(-1) ?? '';
+  const [, verdict, words = ''] = /^[⚠ℹ] Agent execution (blocked|stopped): ?(.*)/.exec(last) ?? [];
+  // A stop hook that sends it back to work is reported in the words of a refused prompt, and as a failure too.
+  if (verdict === 'blocked') return working ? null : promptRefused(words);
+  if (verdict === 'stopped') return stoppedEnding(words, said.slice(0, -1));
   if (last === 'ℹ Request cancelled.') return INTERRUPTED;
-  if (FAILURE_NOTE.test(last)) return failure(said.at(-2) ?? '');
-  return last.startsWith('✕ [API Error') ? failure(last) : null;
+  return last.startsWith('✕ [API Error') || FAILURE_NOTE.test(all.at(-1) ?? '') ? failure(last) : null;
+}
+
+/** A hook said `continue: false`: about a tool, about the prompt, or after the reply, which leaves the turn whole. */
+function stoppedEnding(words: string, before: readonly string[]): Ending | null {
+  const cause = before.findLast((entry) => !/^[ℹ⚠]/.test(entry)) ?? '';
+  // A call that never ran leaves no box.
+  if (cause.startsWith('╰') || words.startsWith('Agent execution stopped by hook')) return INTERRUPTED;
+  return PROMPT.test(cause) ? promptRefused(words) : null;
 }

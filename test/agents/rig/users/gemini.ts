@@ -9,8 +9,22 @@ export const SENT_BACK = 'Check your work first.';
 /** Exit code 2 blocks, with standard error as the reason. */
 export const REFUSES = `if grep -q FORBIDDEN; then echo '${REFUSAL}' >&2; exit 2; fi`;
 
-/** Gemini forgets `stop_hook_active` once a tool has run, so the hook knows its own words for the prompt too. */
-export const SENDS_BACK_ONCE = `grep -qE '"stop_hook_active":true|"prompt":"${SENT_BACK}' || { echo '${SENT_BACK}' >&2; exit 2; }`;
+export const SENDS_BACK_ONCE = `grep -q '"stop_hook_active":true' || { echo '${SENT_BACK}' >&2; exit 2; }`;
+
+/** Enter makes a new line, and no usual key submits, cancels, confirms or clears. */
+const KEYBINDINGS = `[
+  // Send with Ctrl+Enter.
+  { "command": "-input.submit", "key": "enter" },
+  { "command": "-input.newline", "keys": ["ctrl+enter", "ctrl+j"] },
+  { "command": "input.submit", "key": "ctrl+enter" },
+  { "command": "input.newline", "key": "enter" },
+  { "command": "-basic.confirm", "key": "enter" },
+  { "command": "basic.confirm", "key": "f2" },
+  { "command": "-basic.cancel", "key": "escape" },
+  { "command": "basic.cancel", "key": "ctrl+q" },
+  { "command": "-edit.deleteLeftAll", "key": "ctrl+u" },
+  { "command": "edit.deleteLeftAll", "key": "alt+u" },
+]`;
 
 /** Adds to the user's settings, group by group. */
 export function addSettings({ home }: Pick<Place, 'home'>, added: Record<string, object>) {
@@ -33,7 +47,9 @@ export function withPreToolHook(setUp: SetUp, place: Place, command: string): Se
 export function heavyUser(setUp: SetUp, place: Place): SetUp {
   addSettings(place, {
     general: { vimMode: true },
+    ui: { useAlternateBuffer: true, loadingPhrases: 'all' },
     hooks: { BeforeAgent: hook(REFUSES), AfterAgent: hook(SENDS_BACK_ONCE) },
   });
+  put(join(place.home, '.gemini/keybindings.json'), KEYBINDINGS);
   return withPreToolHook(setUp, place, 'sleep 1');
 }

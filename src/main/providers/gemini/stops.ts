@@ -1,0 +1,53 @@
+/**
+ * When a stop hook sends Gemini CLI back to work, its words go through the prompt hook just as the user's would. Only the
+ * conversation's file tells the two apart: Gemini notes the refusal there, between the two hooks.
+ */
+import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+
+const NO_REPLY = '[no response text]';
+const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
+/** The note is among the first records that follow the stop hook. */
+const MAX_BYTES = 64 * 1024;
+
+export class Stops {
+  /** The stop that no prompt has followed yet, with the size of the conversation's file while its hook waited. */
+  #last: { readonly said: string; readonly file: string; readonly size: number } | null = null;
+  /** What the agent had said by the stop that was refused. Its next stop hook repeats that. */
+  #saidBefore = '';
+
+  /** Takes all that the agent has said in this turn, and gives its latest reply. */
+  hear(said: string, file: string | null): string | null {
+    const size = file === null ? null : unlessUnreadable(() => statSync(file).size);
+    this.#last = file === null || size === null ? null : { said, file, size };
+    const reply = (said.startsWith(`${this.#saidBefore}\n`) ? said.slice(this.#saidBefore.length) : said).trim();
+    return reply === NO_REPLY || reply === '' ? null : reply;
+  }
+
+  /** Asked once for each prompt hook: whether it only carries on the turn whose stop was refused. */
+  wasRefused(): boolean {
+    const last = this.#last;
+    const refused = last !== null && unlessUnreadable(() => readFrom(last.file, last.size))?.includes(REFUSAL_NOTE);
+    this.#last = null;
+    this.#saidBefore = refused ? last.said : '';
+    return refused === true;
+  }
+}
+
+function readFrom(file: string, position: number): string {
+  // The path is the hook's, and opening a pipe would otherwise stall every pane.
+  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
+  try {
+    const bytes = Buffer.alloc(MAX_BYTES);
+    return bytes.toString('utf8', 0, readSync(descriptor, bytes, { position }));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function unlessUnreadable<T>(look: () => T): T | null {
+  try {
+    return look();
+  } catch {
+    return null;
+  }
+}
