@@ -24,9 +24,9 @@ async function setUp() {
     appRoot: join(import.meta.dirname, '../../..'),
   });
   writeFileSync(join(folder, 'rc'), 'echo from a start-up file');
-  function post(payload: string) {
+  function post(payload: string, line = command) {
     const env = { ...process.env, LANG: 'C.UTF-8', BASH_ENV: join(folder, 'rc') };
-    const child = spawn(command, { shell: true, env });
+    const child = spawn(line, { shell: true, env });
     child.stdin.end(payload);
     return { child, result: Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]) };
   }
@@ -57,4 +57,26 @@ test('a gateway that is gone, or hangs up in the middle, does not disturb the ag
   expect(await post('x'.repeat(8_000_000)).result).toEqual(SILENT_SUCCESS);
   await once(server.close(), 'close');
   expect(await post('{}').result).toEqual(SILENT_SUCCESS);
+});
+
+test.each([
+  [200, '{"answer":"100% 語\\n"}'],
+  [401, ''],
+])('with --print-reply, a reply with status %i prints %j', async (status, printed) => {
+  const { server, command, post } = await setUp();
+  server.on('request', (_, response) => {
+    response.statusCode = status;
+    response.end('{"answer":"100% 語\\n"}');
+  });
+  expect(await post('{}', `${command} --print-reply`).result).toEqual([printed, '', [0, null]]);
+});
+
+test('a hook that is cancelled while it waits hangs up, and prints nothing', async () => {
+  const { server, command, post } = await setUp();
+  const { child, result } = post('{}', `exec ${command} --print-reply`);
+  const [request, response] = await once(server, 'request');
+  await text(request);
+  child.kill();
+  await once(response, 'close');
+  expect((await result)[0]).toBe('');
 });

@@ -54,11 +54,16 @@ describe('Claude Code', () => {
     expect(silenced).toBeUndefined();
   });
 
-  test("hooks bypass a proxy, and the user's exceptions stay", () => {
-    expect(launch('claude', ['claude'], { no_proxy: '.corp' }).env).toEqual({
-      NO_PROXY: '.corp,127.0.0.1',
-      no_proxy: '.corp,127.0.0.1',
+  test('a policy against plugin flags leaves the command as it is, and is named', () => {
+    save(join(home, '.claude/remote-settings.json'), '{"disableSideloadFlags": true}');
+    expect(launch('claude', ['claude'])).toMatchObject({
+      command: ['claude'],
+      silenced: { state: 'disabled_by_policy', detail: expect.stringMatching(/disableSideloadFlags in .*remote-/) },
     });
+  });
+
+  test('settings that cannot be read cost no hooks', () => {
+    expect(launch('claude', ['claude', '--settings', '{oops']).silenced).toBeUndefined();
   });
 
   test.each([['--bare'], ['--safe-mode'], ['--settings={"disableAllHooks":true}']])('%s silences hooks', (flag) => {

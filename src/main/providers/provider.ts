@@ -102,7 +102,7 @@ export interface LaunchContext extends Invocation, Pick<CommandContext, 'appRoot
   readonly scratch: string;
   /** Takes this profile's payloads, with `Authorization: Bearer $INTERLOCK_TOKEN`. */
   readonly hookUrl: string;
-  /** A shell command that posts its standard input to `hookUrl`, waits for the reply and prints nothing. */
+  /** A shell command that posts its standard input to `hookUrl` and waits for the reply, which `--print-reply` prints. */
   readonly hookCommand: string;
 }
 

@@ -64,8 +64,8 @@ export class ScriptedModel {
   answer: ((dialect: Dialect) => Reply | Failure) | undefined;
   /** Holds the requests outside the conversation, such as a review, that have this text. */
   holdAsidesAbout: string | null = null;
-  /** What those requests are answered with. */
-  aside = '{"title":"Scripted"}';
+  /** Gives the reply to a request outside the conversation, where a title will not do. */
+  answerAside: ((request: string) => string | undefined) | undefined;
   /** Each waiting reply, with its cue's argument as its name. */
   readonly #held = new Map<() => void, string>();
   readonly #server = createServer((request, response) => {
@@ -128,7 +128,7 @@ export class ScriptedModel {
     const body = (await json(request)) as ModelRequest;
     if (dialect.isAside(body)) {
       if (this.holdAsidesAbout && JSON.stringify(body).includes(this.holdAsidesAbout)) await this.#pause('aside');
-      return send(response, dialect, { text: [this.aside] });
+      return send(response, dialect, { text: [this.answerAside?.(JSON.stringify(body)) ?? '{"title":"Scripted"}'] });
     }
 
     const said = newlySaid(dialect.conversation?.(body) ?? body.messages ?? body.input ?? []);

@@ -29,6 +29,8 @@ interface Panel {
   readonly hint: string;
   /** The opening rule is in view. */
   readonly whole: boolean;
+  /** It lies over the conversation, as what the user opens with a command does. */
+  readonly modal: boolean;
 }
 
 /** The dialog that has taken the composer's place. The cursor rests on its pointer, unless a text field is open. */
@@ -49,9 +51,14 @@ function dialogEndingIn(hintPattern: RegExp, rows: Rows, armed: boolean): DrawnD
   if (!hintPattern.test(hint)) return null;
   const end = rows.findLastIndex((row) => row !== '') + 1 - hintRows.length;
   const edge = rows.findLastIndex((row) => EDGE.test(row));
-  const panel = { rows: rows.slice(edge + 1, end), hint, whole: edge >= 0 };
+  const panel = {
+    rows: rows.slice(edge + 1, end),
+    hint,
+    whole: edge >= 0,
+    modal: rows[edge]?.startsWith('▔') ?? false,
+  };
   if (panel.rows.some((row) => /^[^ ╌]/.test(row))) return null;
-  const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel);
+  const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel) ?? choice(panel);
   return dialog && { top: Math.max(edge, 0), dialog: { ...dialog, armed } };
 }
 
@@ -111,6 +118,14 @@ function permission({ rows, whole }: Panel): Dialog | null {
   };
 }
 
+/** Whatever else Claude asks: about a usage limit, a switch of model, its default mode, or an MCP server's form. */
+function choice({ rows, whole, modal }: Panel): Dialog | null {
+  const [title = '', ...rest] = rows.map((row) => row.replace(/^( *)❯/, '$1 '));
+  // A picker or a page that the user has opened asks nothing.
+  if (!whole || title === '' || (modal && !title.endsWith('?'))) return null;
+  return terminalOnly('other', title.trim(), dedented(rest));
+}
+
 function subjectOf(body: Rows, asks: string, whole: boolean): Subject {
   const sections = entries(body, (row) => DIVIDER.test(row));
   const [[title = '', ...underTitle] = []] = whole ? sections : [];
@@ -120,6 +135,7 @@ function subjectOf(body: Rows, asks: string, whole: boolean): Subject {
   }
   const [, file] = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/.exec(asks) ?? [];
   if (file) return { kind: 'files', paths: [file] };
+  if (heading.startsWith('Use skill')) return { kind: 'tool', heading: 'Skill' };
   if (heading === 'Tool use') {
     const [call = ''] = unwrapped(body.slice(1).filter((row) => !DIVIDER.test(row))).split('(');
     // An MCP tool may be drawn under a title made from its name: `notes — Add Note Tool:`.

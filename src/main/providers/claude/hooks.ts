@@ -3,7 +3,16 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
-import { HookPayload, maybeText, sessionStarted, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import {
+  HookPayload,
+  maybeText,
+  sessionStarted,
+  ToolCall,
+  TURN_INTERRUPTED,
+  turnFailed,
+  turnSucceeded,
+} from '../hook-payload.ts';
+import { refusalIn } from './refusal.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -16,6 +25,7 @@ export const HOOKS = [
   'PostToolBatch',
   'Stop',
   'StopFailure',
+  'Interrupt',
   'SubagentStart',
   'SubagentStop',
   'PreCompact',
@@ -27,6 +37,8 @@ const Payload = HookPayload.extend({
   prompt: z.string().catch(''),
   source: maybeText,
   agent_type: maybeText,
+  reason: z.string().catch(''),
+  tool_response: z.object({ agentId: z.string() }).nullable().catch(null),
   tool_calls: z.array(ToolCall).catch([]),
   background_tasks: z.array(z.unknown()).nullable().catch(null),
   error: z.enum(['rate_limit', 'authentication_failed', 'server_error', 'unknown']).catch('unknown'),
@@ -47,19 +59,47 @@ const PASTE_TAG = /<pasted_content\b[^>]*>\n?|\n?<\/pasted_content\b[^>]*>/g;
 
 export function hookReader(): (payload: unknown) => HookEvent[] {
   const calls = new CallLedger();
+  const interruptedAgents = foregroundAgents();
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: payload.prompt_id, subagent: payload.agent_id || null };
     const facts = [...workFacts(payload, origin, calls), ...(origin.subagent ? [] : mainAgentFacts(payload))];
-    return facts.map((fact) => ({ ...origin, ...fact }));
+    return [
+      ...interruptedAgents(payload).map((subagent) => ({ ...origin, subagent, kind: 'subagent_ended' }) as const),
+      ...facts.map((fact) => ({ ...origin, ...fact })),
+    ];
+  };
+}
+
+/** Follows the sub-agents that the main agent waits for. An interrupt ends them with no hook of their own, and gives them. */
+function foregroundAgents(): (payload: Payload) => string[] {
+  let awaited: Set<string> | null = null;
+  return ({ hook_event_name: event, agent_id: agent, tool_name: tool, tool_response: response }) => {
+    if (agent) {
+      if (event === 'SubagentStart') awaited?.add(agent);
+      if (event === 'SubagentStop') awaited?.delete(agent);
+      return [];
+    }
+    if (event === 'PreToolUse' && tool === 'Agent') awaited ??= new Set();
+    // A call that has returned has left its agent in the background.
+    if (response) awaited?.delete(response.agentId);
+    const ended = event === 'Interrupt' ? [...(awaited ?? [])] : [];
+    if (event === 'Interrupt' || event === 'PostToolBatch') awaited = null;
+    return ended;
   };
 }
 
 /** What counts whether the main agent or a sub-agent reports it. */
 function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): HookFact[] {
   switch (payload.hook_event_name) {
-    case 'PreToolUse':
-      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks: null }];
+    case 'PreToolUse': {
+      // An open question would take a paste as its answer, so it is a decision before it can be drawn.
+      const asks = payload.tool_name === 'AskUserQuestion' ? askOf(payload, ASKS) : null;
+      const subject = commandAsk(payload.tool_input)?.subject;
+      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks, subject }];
+    }
+    case 'ToolRun':
+      return payload.tool_use_id ? [{ kind: 'call_running', call: payload.tool_use_id }] : [];
     case 'PermissionRequest': {
       const ask = askOf(payload, ASKS);
       // A waiting hook holds a sub-agent's dialog back, so that one is answered by keys.
@@ -95,10 +135,16 @@ function mainAgentFacts(payload: Payload): HookFact[] {
     case 'UserPromptSubmit':
       if (SYNTHETIC_PROMPT.test(prompt)) return [{ kind: 'turn_started' }];
       return [{ kind: 'prompt_submitted', text: prompt.replace(PASTE_TAG, '') }];
+    case 'PromptDropped': {
+      const words = refusalIn(payload.reason);
+      return words === null ? [] : [turnFailed('prompt_refused', words)];
+    }
     case 'Stop':
       return [turnSucceeded(message, tasks && tasks.length > 0)];
     case 'StopFailure':
       return [turnFailed(payload.error, message)];
+    case 'Interrupt':
+      return [TURN_INTERRUPTED];
     case 'PreCompact':
       return [{ kind: 'compaction_started' }];
     case 'PostCompact':

@@ -3,6 +3,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
+import { KEYS, remappedKeys } from './keys.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
 import { read } from './screen.ts';
@@ -36,7 +37,7 @@ export const claude: Provider = {
   read,
   hookReader,
   shows,
-  // A dialog that opens over a draft is parked, deaf to keys, until a moment after that draft has been sent.
-  keys: { submit: '\r', harmless: ['\r'], interrupt: '\x1b', newline: '\n' },
+  keys: KEYS,
+  remappedKeys,
   preface,
 };

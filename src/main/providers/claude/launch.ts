@@ -1,18 +1,12 @@
 /** Adds our hooks to Claude Code as a plugin for one session, since a second `--settings` would replace the user's. */
-import { join, resolve } from 'node:path';
-import { z } from 'zod';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { CommandLine } from '../command-line.ts';
-import {
-  agentHome,
-  bypassProxy,
-  HOOK_TIMEOUT_SECONDS,
-  PERMISSION_TIMEOUT_SECONDS,
-  peekSettings,
-  silencedBy,
-  writeJson,
-} from '../hook-setup.ts';
+import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
+import { modSource } from './mod.ts';
+import { managedSettings, ownSettings, type Source } from './settings.ts';
 
 /** These start no conversation of their own. */
 const SUBCOMMANDS = `accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
@@ -27,14 +21,6 @@ export const SWITCHES = `--allow-account-switch --allow-dangerously-skip-permiss
 /** With one of these it prints, or hands its conversation elsewhere, and exits. */
 const EXITING = '-p --print --bg --background --desktop -v -V --version -h --help'.split(' ');
 
-const MANAGED_SETTINGS =
-  process.platform === 'darwin'
-    ? '/Library/Application Support/ClaudeCode/managed-settings.json'
-    : '/etc/claude-code/managed-settings.json';
-
-const Settings = z.object({ disableAllHooks: z.boolean().optional(), allowManagedHooksOnly: z.boolean().optional() });
-type Settings = z.infer<typeof Settings>;
-
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'claude');
   return !line.has(...EXITING) && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
@@ -44,52 +30,44 @@ export function launch(context: LaunchContext): Launch {
   const line = new CommandLine(context.command, 'claude');
   if (SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '')) return { command: context.command, env: {} };
 
+  const managed = managedSettings(context);
+  // Under this policy, Claude exits if it is given a plugin.
+  const ban = managed.find(({ disableSideloadFlags }) => disableSideloadFlags);
+  if (ban) return { command: context.command, env: {}, silenced: silencedBy(`disableSideloadFlags in ${ban.place}`) };
+
   const plugin = join(context.scratch, 'plugin');
   const hooks = HOOKS.map((event) => [event, [{ hooks: [hookFor(event, context)] }]]);
   writeJson(join(plugin, '.claude-plugin', 'plugin.json'), {
     name: 'interlock',
     description: 'Tells Interlock what this session is doing',
   });
-  writeJson(join(plugin, 'hooks', 'hooks.json'), { hooks: Object.fromEntries(hooks) });
+  writeJson(join(plugin, 'hooks', 'hooks.json'), { hooks: Object.fromEntries(hooks), modules: ['./mod.js'] });
+  writeFileSync(join(plugin, 'hooks', 'mod.js'), modSource(context.hookCommand));
   return {
     command: line.with(['--plugin-dir', plugin]),
-    env: bypassProxy(context),
-    silenced: silencedBy(silencingFlag(line) ?? silencingSetting(line, context)),
+    env: {},
+    silenced: silencedBy(silencingFlag(line) ?? silencingSetting(managed, ownSettings(context))),
   };
 }
 
-function hookFor(event: (typeof HOOKS)[number], { hookUrl, hookCommand }: LaunchContext): object {
-  // Claude skips an HTTP hook for this one event.
-  if (event === 'SessionStart') return { type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_SECONDS };
-  return {
-    type: 'http',
-    url: hookUrl,
-    headers: { Authorization: 'Bearer $INTERLOCK_TOKEN' },
-    allowedEnvVars: ['INTERLOCK_TOKEN'],
-    timeout: event === 'PermissionRequest' ? PERMISSION_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS,
-  };
+/**
+ * HTTP hooks are quicker, but the sandbox asks the user about each, and `allowedHttpHookUrls` or `httpHookAllowedEnvVars`
+ * drops them. Those can be switched on during a session, or by a policy that is in no file.
+ */
+function hookFor(event: (typeof HOOKS)[number], { hookCommand }: LaunchContext): object {
+  return event === 'PermissionRequest'
+    ? { type: 'command', command: `${hookCommand} --print-reply`, timeout: PERMISSION_TIMEOUT_SECONDS }
+    : { type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_SECONDS };
 }
 
 function silencingFlag(line: CommandLine): string | undefined {
   return ['--bare', '--safe-mode'].find((flag) => line.has(flag));
 }
 
-/** The first source that speaks decides, in Claude's order of precedence. */
-function silencingSetting(line: CommandLine, context: LaunchContext): string | undefined {
-  const parse = (text: string): Settings => Settings.parse(JSON.parse(text));
-  const fromFile = (file: string): [string, Settings | undefined] => [file, peekSettings(file, parse)];
-  const fromFlag = (value: string): [string, Settings | undefined] =>
-    value.trimStart().startsWith('{') ? ['--settings', parse(value)] : fromFile(resolve(context.cwd, value));
-
-  const managed = fromFile(MANAGED_SETTINGS);
-  if (managed[1]?.allowManagedHooksOnly) return `allowManagedHooksOnly in ${MANAGED_SETTINGS}`;
-  const enabled = line.values('--setting-sources').at(-1) ?? 'local,project,user';
-  const files = Object.entries({
-    local: join(context.cwd, '.claude', 'settings.local.json'),
-    project: join(context.cwd, '.claude', 'settings.json'),
-    user: join(agentHome(context, 'CLAUDE_CONFIG_DIR', '.claude'), 'settings.json'),
-  }).flatMap(([source, file]) => (enabled.includes(source) ? file : []));
-  const sources = [managed, ...line.values('--settings').slice(-1).map(fromFlag), ...files.map(fromFile)];
-  const [place, settings] = sources.find(([, found]) => found?.disableAllHooks !== undefined) ?? [];
-  return settings?.disableAllHooks ? `disableAllHooks in ${place}` : undefined;
+/** The first source that speaks decides. */
+function silencingSetting(managed: readonly Source[], own: readonly Source[]): string | undefined {
+  const only = managed.find(({ allowManagedHooksOnly }) => allowManagedHooksOnly);
+  if (only) return `allowManagedHooksOnly in ${only.place}`;
+  const source = [...managed, ...own].find(({ disableAllHooks }) => disableAllHooks !== undefined);
+  return source?.disableAllHooks ? `disableAllHooks in ${source.place}` : undefined;
 }

@@ -1,11 +1,21 @@
 /** Claude Code's screen: the conversation, a row for notices, the composer between two rules, and the footer. */
 import type { Frame } from '../../terminal/frame.ts';
-import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
+import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
 import { COLLAPSED_PASTE, type Composer, type Ending, type Reading } from '../reading.ts';
-import { entries, indentOf, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import {
+  dedented,
+  entries,
+  indentOf,
+  lastParagraph,
+  paragraphs,
+  type Rows,
+  unwrapped,
+  withoutTrailingBlanks,
+} from '../rows.ts';
 import { judge, type Rule, type Seen } from '../rules.ts';
 import { liveDialog, parkedDialog } from './dialog.ts';
+import { refusalIn } from './refusal.ts';
 
 /** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
 const RULE = /^─.*─$/;
@@ -14,6 +24,13 @@ const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{
 const ENTRY = /^[^\s\p{L}\p{N}](?:\s|$)/u;
 const STATUS = /^[·✢✳✶✻✽*] /;
 const SPINNING = /^. [^·]*…|\bretrying\b/i;
+/** With reduced motion the spinner is the bullet of a reply, and only its clock tells the two apart. */
+const STILL_SPINNER = /^[●⏺] [^(]*… \((?:[^)]* · )?\d+[smh]\b/;
+const AWAITING_AGENTS = /^. Waiting for \d+ background/;
+/** Names whichever key the user has bound. */
+const INTERRUPT_HINT = /(?:^|· )\S+(?: \S+)? to int|esc to int/;
+/** A command that has run for some seconds, in the short form of a call and in the full one. */
+const RUNNING_COMMAND = [/^ {2}⎿\s+\$ (.+?)(?:…| \(\d+[smh][^()]*\))?$/, /^[●⏺ ] Bash\((.+?)…?\)?$/];
 const QUEUED_HINT = /^ {2}⎿\s+Queued\b/;
 /** The start of a command, a mention or an emoji: what opens a completion list. */
 const COMPLETABLE = /^\s*\/|(?:^|\s)[@:/]\S*/;
@@ -26,6 +43,8 @@ interface View {
   readonly deferred: boolean;
   readonly spinner: boolean;
   readonly footer: string;
+  /** The main agent rests, and the title is busy only with its background agents. */
+  readonly resting: boolean;
   readonly overlay: boolean;
 }
 
@@ -39,8 +58,12 @@ const RULES: readonly Rule<View>[] = [
   { name: 'claude.overlay', activity: 'unknown', when: ({ overlay }) => overlay },
   { name: 'claude.deferred_dialog', activity: 'blocked', when: ({ deferred }) => deferred },
   { name: 'claude.spinner', activity: 'working', when: ({ seen, spinner }) => seen.composer && spinner },
-  { name: 'claude.interrupt_hint', activity: 'working', when: ({ footer }) => /esc to int/.test(footer) },
-  { name: 'claude.title', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
+  { name: 'claude.interrupt_hint', activity: 'working', when: ({ footer }) => INTERRUPT_HINT.test(footer) },
+  {
+    name: 'claude.title',
+    activity: 'working',
+    when: ({ seen, resting }) => seen.composer && seen.signal === 'working' && !resting,
+  },
   { name: 'claude.draft', activity: 'idle', when: ({ seen }) => seen.composer?.text },
   { name: 'claude.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
   { name: 'claude.idle', activity: 'idle', when: ({ seen }) => seen.composer },
@@ -57,7 +80,11 @@ export function read(frame: Frame): Reading {
     above.slice(0, drawn?.top ?? above.length - waiting - menu),
   );
   const footer = unwrapped(box?.footer ?? []);
-  const spinner = SPINNING.test(status);
+  const spinner = SPINNING.test(status) || STILL_SPINNER.test(status);
+  const ending = spinner || drawn ? null : endingOf(settled.at(-1) ?? []);
+  // A draft hides the footer's hints. Otherwise the one for managing agents comes after any for interrupting.
+  const listsAgents = box?.footer.some((row) => /^ {2}◯ /.test(row)) ?? false;
+  const resting = AWAITING_AGENTS.test(status) || (listsAgents && (ending !== null || /↓ to manage/.test(footer)));
   const pending = queued.length > 0 || box?.queueHint;
   return judge(RULES, {
     seen: {
@@ -65,16 +92,17 @@ export function read(frame: Frame): Reading {
       queued,
       composer: box && (menu > 0 ? { ...box.composer, route: 'completion' } : box.composer),
       dialog: drawn?.dialog ?? null,
-      ending: spinner || drawn ? null : endingOf(settled.at(-1) ?? []),
+      ending,
       signal: signalOf(frame),
       background:
-        /^. Waiting for \d+ background/.test(status) ||
-        /\/tasks\b(?! to see)|↓ to manage|\b\d+ (?:shell|background)/.test(footer),
+        AWAITING_AGENTS.test(status) || /\/tasks\b(?! to see)|↓ to manage|\b\d+ (?:shell|background)/.test(footer),
+      running: runningIn(settled),
       transcript: transcriptOf(frame, settled.flat().map(withoutBlink)),
     },
     deferred: waiting > 0,
     spinner,
     footer,
+    resting,
     overlay: !box && isOverlay(frame.lines),
   });
 }
@@ -110,9 +138,11 @@ function composerBox(frame: Frame): ComposerBox | null {
   const focused = holdsCursor(frame, area);
   if (footer.length === 0 && (!focused || text === '')) return null;
   const shell = first.startsWith('!') || /^\s*! for shell mode/.test(footer.length === 1 ? unwrapped(footer) : '');
+  // Vim's normal mode has no indicator, and takes a paste and its Enter as insert mode does.
+  const vim = footer.some((row) => /^ {2}-- INSERT --/.test(row)) ? ({ vimMode: 'insert' } as const) : {};
   return {
     top,
-    composer: { text, clipped, route: focused && !shell ? 'agent' : 'elsewhere' },
+    composer: { text, clipped, route: focused && !shell ? 'agent' : 'elsewhere', ...vim },
     queueHint: text === '' && /^.\sPress up to edit queued/.test(first),
     footer,
   };
@@ -157,7 +187,7 @@ function conversationIn(frame: Frame, rows: Rows): Conversation {
     // Only the last of several queued prompts says that it is queued.
     const waits = QUEUED_HINT.test(note[0] ?? '') || (queued.length > 0 && isGreyedOut(frame, y));
     if (head.startsWith('❯') && waits) queued.unshift(queuedText(own));
-    else if (status === '' && STATUS.test(head)) status = unwrapped(own);
+    else if (status === '' && (STATUS.test(head) || STILL_SPINNER.test(head))) status = unwrapped(own);
     else break;
     settled.pop();
   }
@@ -175,12 +205,23 @@ function queuedText(rows: Rows): string {
   return text.join('\n').replace(MARKERS, COLLAPSED_PASTE).replace(/…$/, '');
 }
 
-/** The bullet of a running tool blinks. */
+/** Claude offers to move a command to the background only while it runs. */
+function runningIn(conversation: readonly Rows[]): string[] {
+  return paragraphs(conversation.flat())
+    .filter((rows) => /^ {5}\(\S.* to run in background\)$/.test(rows.at(-1) ?? ''))
+    .flatMap((rows) =>
+      RUNNING_COMMAND.flatMap((form) => rows.slice(0, 2).flatMap((row) => form.exec(row)?.[1] ?? [])).slice(-1),
+    );
+}
+
+/** The bullet of a running tool blinks. macOS has the second form. */
 function withoutBlink(row: string): string {
-  return row.replace(/^●/, ' ');
+  return row.replace(/^[●⏺]/, ' ');
 }
 
 function endingOf(entry: Rows): Ending | null {
+  const refusal = entry[0]?.startsWith('∷') ? refusalIn(dedented(entry.map((row) => row.slice(2)))) : null;
+  if (refusal !== null) return promptRefused(refusal);
   const outcome = entry.findLastIndex((row) => /^(?:∷| {2}⎿)\s/.test(row));
   if (outcome < 0) return null;
   const rows = withoutTrailingBlanks(entry.slice(outcome));

@@ -26,9 +26,28 @@ export function withPreToolHook(setUp: SetUp, place: Place, command: string): Se
 export const BLOCK_STOP_ONCE = `grep -q '"stop_hook_active":true' || echo '{"decision":"block","reason":"Check your work."}'`;
 export const REFUSE_FORBIDDEN = `if grep -q FORBIDDEN; then echo '{"decision":"block","reason":"Not on my watch"}'; fi`;
 
+export function withChatKeys(setUp: SetUp, { home }: Place, bindings: Record<string, string | null>): SetUp {
+  put(join(home, '.claude/keybindings.json'), JSON.stringify({ bindings: [{ context: 'Chat', bindings }] }));
+  return setUp;
+}
+
+/** Its tools are `mcp__slow__wait` and `mcp__slow__ask`. */
+export function withSlowServer({ command, env }: SetUp): SetUp {
+  const slow = { command: 'node', args: [join(import.meta.dirname, 'slow-server.mjs')] };
+  return { command: [...command, '--mcp-config', JSON.stringify({ mcpServers: { slow } })], env };
+}
+
 export function heavyUser(setUp: SetUp, place: Place): SetUp {
   withPreToolHook(setUp, place, 'sleep 1');
   withHook(setUp, place, 'Stop', BLOCK_STOP_ONCE);
   withHook(setUp, place, 'UserPromptSubmit', REFUSE_FORBIDDEN);
-  return withSettings(setUp, place, { editorMode: 'vim' });
+  withChatKeys(setUp, place, { enter: 'chat:newline', 'alt+enter': 'chat:submit' });
+  return withSettings(setUp, place, {
+    editorMode: 'vim',
+    sandbox: { enabled: true, failIfUnavailable: true, autoAllowBashIfSandboxed: false },
+    allowedHttpHookUrls: ['https://hooks.example.com/*'],
+    statusLine: { type: 'command', command: 'echo My own status line' },
+    prefersReducedMotion: true,
+    theme: 'light-ansi',
+  });
 }

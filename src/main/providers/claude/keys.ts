@@ -1,0 +1,75 @@
+/** The keys that send, stop and clear in Claude Code, as it comes and under the user's `keybindings.json`. */
+import { join } from 'node:path';
+import { z } from 'zod';
+import { CommandLine } from '../command-line.ts';
+import { peekSettings } from '../hook-setup.ts';
+import type { Invocation, Keys } from '../provider.ts';
+import { configFolder, ownSettings } from './settings.ts';
+
+export const KEYS: Keys = {
+  submit: '\r',
+  // A dialog that opens over a draft is parked, deaf to keys, until a moment after that draft has been sent.
+  harmless: ['\r'],
+  interrupt: '\x1b',
+  // A bare line feed is not Ctrl+J to Claude, so no binding changes it.
+  newline: '\n',
+  // In vim's normal mode, Ctrl+U leaves the character under the cursor for Delete.
+  clearLine: '\x15\x1b[3~',
+};
+
+/** It cannot be rebound, and stops a turn in any vim mode. It is second choice since, between turns, it clears a draft. */
+const CTRL_C = '\x03';
+/** `A` leaves vim's normal mode, or is one more letter to clear. Then come Cmd+Backspace and Backspace. */
+const CLEAR_WITHOUT_CTRL_U = 'A\x1b[127;9u\x7f';
+
+const DEFAULT_BINDINGS = { enter: 'chat:submit', 'ctrl+x enter': 'chat:queueSubmit', escape: 'chat:cancel' };
+/** The contexts whose bindings apply in the composer. */
+const CONTEXTS = ['Global', 'Chat', 'Scroll', 'Task'];
+const Keybindings = z.object({
+  bindings: z.array(z.object({ context: z.string(), bindings: z.record(z.string(), z.unknown()) })),
+});
+
+const MODIFIER_BITS = new Map(
+  ['shift', 'alt opt option meta', 'ctrl control', 'cmd command super win'].flatMap((names, bit) =>
+    names.split(' ').map((name) => [name, 1 << bit] as const),
+  ),
+);
+const KEY_CODES = new Map(Object.entries({ tab: 9, enter: 13, return: 13, esc: 27, escape: 27, space: 32 }));
+
+export function remappedKeys(invocation: Invocation): Partial<Keys> {
+  const actions = actionsByKey(invocation);
+  const keyFor = (action: string): string | undefined => [...actions].find(([, bound]) => bound === action)?.[0];
+  const submit = keyFor('chat:submit') ?? keyFor('chat:queueSubmit') ?? KEYS.submit;
+  // Esc only leaves vim's insert mode, and without the indicator there is no telling which mode that is.
+  const hidesVimMode = ownSettings(invocation).find(({ statusLine }) => statusLine)?.statusLine?.hideVimModeIndicator;
+  return {
+    submit,
+    harmless: [submit],
+    interrupt: (hidesVimMode ? undefined : keyFor('chat:cancel')) ?? CTRL_C,
+    clearLine: actions.get(bytesOf('ctrl+u') ?? '') ? CLEAR_WITHOUT_CTRL_U : KEYS.clearLine,
+  };
+}
+
+/** By each key's bytes, with the defaults first. A later binding of a key replaces an earlier one. */
+function actionsByKey(invocation: Invocation): Map<string, unknown> {
+  const file = join(configFolder(invocation), 'keybindings.json');
+  const isIgnored = new CommandLine(invocation.command, 'claude').has('--safe-mode');
+  const own = isIgnored ? undefined : peekSettings(file, (text) => Keybindings.parse(JSON.parse(text)));
+  const blocks = (own?.bindings ?? []).flatMap(({ context, bindings }) => (CONTEXTS.includes(context) ? bindings : []));
+  const actions = new Map<string, unknown>();
+  for (const [chord, action] of [DEFAULT_BINDINGS, ...blocks].flatMap(Object.entries)) {
+    const strokes = chord.trim().toLowerCase().split(/\s+/).map(bytesOf);
+    if (!strokes.includes(undefined)) actions.set(strokes.join(''), action);
+  }
+  return actions;
+}
+
+/** A stroke such as `ctrl+enter`. Claude reads the kitty protocol's form in any terminal, and it can spell them all. */
+function bytesOf(stroke: string): string | undefined {
+  const modifiers = stroke.split('+');
+  const key = modifiers.pop() ?? '';
+  const code = key.length === 1 ? key.charCodeAt(0) : KEY_CODES.get(key);
+  if (code === undefined || !modifiers.every((name) => MODIFIER_BITS.has(name))) return undefined;
+  const bits = modifiers.reduce((sum, name) => sum | (MODIFIER_BITS.get(name) ?? 0), 0);
+  return bits === 0 ? String.fromCharCode(code) : `\x1b[${code};${bits + 1}u`;
+}
