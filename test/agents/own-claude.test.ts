@@ -48,7 +48,9 @@ describe('a heavy user, with the title switched off', () => {
     expect(await agent.request(request, 'completed')).toMatchObject({ reply: 'Last.' });
     expect([made('a'), model.timesHeard('Make the file.')]).toEqual([true, 1]);
     expect(endedTurns(agent)).toMatchObject([{ result: 'success', source: 'hook' }]);
-    expect(agent.events().filter(({ kind }) => kind === 'decision_opened')).toMatchObject([{ decision_kind: 'permission' }]);
+    expect(agent.events().filter(({ kind }) => kind === 'decision_opened')).toMatchObject([
+      { decision_kind: 'permission' },
+    ]);
   });
 
   test.for([
@@ -173,31 +175,36 @@ describe.each([
     ? [-300, -80, -40, -20, 0, 50, 700].flatMap((hookEnds) => [0, 760].map((gap) => [hookEnds, gap]))
     : [[0, 900]];
 
-  test.for(['shell', 'edit', 'question', 'plan'])('choose nothing in the dialog of a %s', async (cue, { session, agent, model }) => {
-    const file = join(session.gateway.cwd, 'raced');
-    if (cue === 'plan') await enterPlanMode(agent);
-    // A question that is already up takes a paste as text, which is why it is a decision from its pre-tool hook on.
-    for (const [hookEnds, gap] of cue === 'question' ? [[300, 0], ...TIMINGS.filter(([at]) => at > 0)] : TIMINGS) {
-      put(file, 'before\n');
-      if (cue === 'plan') await send(agent, '[draft]').then(() => agent.ready());
-      await send(agent, `[${cue} ${file}]`);
-      await atGate(session);
-      await agent.shows('PreToolUse hooks… 1/2');
-      if (cue === 'question') expect(await agent.prompt('Refused.', 'always')).toMatchObject({ status: 409 });
-      const text = `Raced ${cue} ${hookEnds} ${gap}.`;
-      const opened = pause(Math.max(hookEnds, 0)).then(() => openGate(session));
-      await pause(Math.max(-hookEnds, 0));
-      await agent.type(`\x1b[200~${text}\x1b[201~`);
-      await agent.shows(`❯\u00a0${text}`);
-      await pause(gap);
-      await agent.type(submit);
-      await opened;
-      // A dialog that the key had answered would not be there to dismiss.
-      await agent.until(async () => /^claude\.(permission|question|plan)$/.test((await agent.state()).diagnostics.rule));
-      await press(agent, '\x1b');
-      await agent.until(() => model.timesHeard(text) === 1);
-    }
-  });
+  test.for(['shell', 'edit', 'question', 'plan'])(
+    'choose nothing in the dialog of a %s',
+    async (cue, { session, agent, model }) => {
+      const file = join(session.gateway.cwd, 'raced');
+      if (cue === 'plan') await enterPlanMode(agent);
+      // A question that is already up takes a paste as text, which is why it is a decision from its pre-tool hook on.
+      for (const [hookEnds, gap] of cue === 'question' ? [[300, 0], ...TIMINGS.filter(([at]) => at > 0)] : TIMINGS) {
+        put(file, 'before\n');
+        if (cue === 'plan') await send(agent, '[draft]').then(() => agent.ready());
+        await send(agent, `[${cue} ${file}]`);
+        await atGate(session);
+        await agent.shows('PreToolUse hooks… 1/2');
+        if (cue === 'question') expect(await agent.prompt('Refused.', 'always')).toMatchObject({ status: 409 });
+        const text = `Raced ${cue} ${hookEnds} ${gap}.`;
+        const opened = pause(Math.max(hookEnds, 0)).then(() => openGate(session));
+        await pause(Math.max(-hookEnds, 0));
+        await agent.type(`\x1b[200~${text}\x1b[201~`);
+        await agent.shows(`❯\u00a0${text}`);
+        await pause(gap);
+        await agent.type(submit);
+        await opened;
+        // A dialog that the key had answered would not be there to dismiss.
+        await agent.until(async () =>
+          /^claude\.(permission|question|plan)$/.test((await agent.state()).diagnostics.rule),
+        );
+        await press(agent, '\x1b');
+        await agent.until(() => model.timesHeard(text) === 1);
+      }
+    },
+  );
 });
 
 test('a policy that bans plugin flags does not stop it, and the pane says what is missing', async () => {

@@ -88,7 +88,8 @@ test("takes them during one that the user's hook allowed", async () => {
 
 test('takes them during one that auto-review allowed', async () => {
   const pane = await anotherPane(['codex', '--approve-for-me']);
-  model.aside = JSON.stringify({ risk_level: 'low', user_authorization: 'high', outcome: 'allow', rationale: 'Fine.' });
+  model.answerAside = () =>
+    JSON.stringify({ risk_level: 'low', user_authorization: 'high', outcome: 'allow', rationale: 'Fine.' });
   await startLongCommand(pane, 'reviewed', ESCALATED);
   await expectReachableDuring(pane, 'reviewed');
 });

@@ -1,7 +1,19 @@
 /** The bytes for a key that an agent's settings or hints name, for agents that read the Kitty keyboard protocol. */
 
 const MODIFIER_BITS = new Map(
-  Object.entries({ shift: 1, alt: 2, option: 2, meta: 2, ctrl: 4, control: 4, super: 8, cmd: 8 }),
+  Object.entries({
+    shift: 1,
+    alt: 2,
+    opt: 2,
+    option: 2,
+    meta: 2,
+    ctrl: 4,
+    control: 4,
+    super: 8,
+    cmd: 8,
+    command: 8,
+    win: 8,
+  }),
 );
 const CHARACTERS = new Map(
   Object.entries({

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
 import { peekSettings } from '../hook-setup.ts';
+import { chord, keystroke } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
 import { configFolder, ownSettings } from './settings.ts';
 
@@ -29,13 +30,6 @@ const Keybindings = z.object({
   bindings: z.array(z.object({ context: z.string(), bindings: z.record(z.string(), z.unknown()) })),
 });
 
-const MODIFIER_BITS = new Map(
-  ['shift', 'alt opt option meta', 'ctrl control', 'cmd command super win'].flatMap((names, bit) =>
-    names.split(' ').map((name) => [name, 1 << bit] as const),
-  ),
-);
-const KEY_CODES = new Map(Object.entries({ tab: 9, enter: 13, return: 13, esc: 27, escape: 27, space: 32 }));
-
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
   const actions = actionsByKey(invocation);
   const keyFor = (action: string): string | undefined => [...actions].find(([, bound]) => bound === action)?.[0];
@@ -46,7 +40,7 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
     submit,
     harmless: [submit],
     interrupt: (hidesVimMode ? undefined : keyFor('chat:cancel')) ?? CTRL_C,
-    clearLine: actions.get(bytesOf('ctrl+u') ?? '') ? CLEAR_WITHOUT_CTRL_U : KEYS.clearLine,
+    clearLine: actions.get(keystroke('ctrl+u') ?? '') ? CLEAR_WITHOUT_CTRL_U : KEYS.clearLine,
   };
 }
 
@@ -55,21 +49,13 @@ function actionsByKey(invocation: Invocation): Map<string, unknown> {
   const file = join(configFolder(invocation), 'keybindings.json');
   const isIgnored = new CommandLine(invocation.command, 'claude').has('--safe-mode');
   const own = isIgnored ? undefined : peekSettings(file, (text) => Keybindings.parse(JSON.parse(text)));
-  const blocks = (own?.bindings ?? []).flatMap(({ context, bindings }) => (CONTEXTS.includes(context) ? bindings : []));
+  const blocks = (own?.bindings ?? [])
+    .filter(({ context }) => CONTEXTS.includes(context))
+    .map(({ bindings }) => bindings);
   const actions = new Map<string, unknown>();
-  for (const [chord, action] of [DEFAULT_BINDINGS, ...blocks].flatMap(Object.entries)) {
-    const strokes = chord.trim().toLowerCase().split(/\s+/).map(bytesOf);
-    if (!strokes.includes(undefined)) actions.set(strokes.join(''), action);
+  for (const [names, action] of [DEFAULT_BINDINGS, ...blocks].flatMap((block) => Object.entries(block))) {
+    const bytes = chord(names.trim().split(/\s+/));
+    if (bytes !== undefined) actions.set(bytes, action);
   }
   return actions;
-}
-
-/** A stroke such as `ctrl+enter`. Claude reads the kitty protocol's form in any terminal, and it can spell them all. */
-function bytesOf(stroke: string): string | undefined {
-  const modifiers = stroke.split('+');
-  const key = modifiers.pop() ?? '';
-  const code = key.length === 1 ? key.charCodeAt(0) : KEY_CODES.get(key);
-  if (code === undefined || !modifiers.every((name) => MODIFIER_BITS.has(name))) return undefined;
-  const bits = modifiers.reduce((sum, name) => sum | (MODIFIER_BITS.get(name) ?? 0), 0);
-  return bits === 0 ? String.fromCharCode(code) : `\x1b[${code};${bits + 1}u`;
 }

@@ -3,7 +3,7 @@ import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
-import { keys, remappedKeys } from './keys.ts';
+import { KEYS, remappedKeys } from './keys.ts';
 import { converses, launch } from './launch.ts';
 import { paste } from './paste.ts';
 import { resume } from './resume.ts';
@@ -24,7 +24,7 @@ export const gemini: Provider = {
   hookReader,
   announcesStart: true,
   shows,
-  keys,
+  keys: KEYS,
   remappedKeys,
   paste,
 };
