@@ -95,6 +95,7 @@ export class SimulatedAgent {
       isCurrent: () => !this.hasSentMore,
       hasReadInput: () => this.#unread === 0,
       isInLineMode: () => false,
+      redraw: () => {},
       watchReaders: () => () => true,
       foregroundGroup: () => (this.#exited ? null : 1),
     };

@@ -54,7 +54,8 @@ export function slashCommandOf(text: string): string | null {
 export function neutralised(text: string): string {
   const opening = OPENING.exec(text)?.[1] === '!' ? ' ' : '';
   const lastWord = text.slice(-256).split(/\s/).at(-1) ?? '';
-  return opening + text + (SWALLOWS_ENTER.test(lastWord) ? ' ' : '');
+  // Agents and terminals disagree on the width of a soft hyphen, which breaks a composer's frame. It means nothing.
+  return opening + text.replaceAll('\u00AD', '') + (SWALLOWS_ENTER.test(lastWord) ? ' ' : '');
 }
 
 function nameOf(character: string): string {

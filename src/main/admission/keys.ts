@@ -62,7 +62,7 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
         const { composer } = tracker.reading;
         if (!composer) return undefined;
         if (composer.text === '') return 'empty';
-        if (presses === 0 && !submission.prompt.remainsIn(composer)) throw guard.refusal(DRAFT);
+        if (presses === 0 && !submission.owns(composer)) throw guard.refusal(DRAFT);
         return keyboard.write(key) ? 'pressed' : undefined;
       });
       if (outcome === 'empty') return;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { claude } from '../providers/claude/index.ts';
+import { gemini } from '../providers/gemini/index.ts';
 import { WINDOW } from './caller.ts';
 import { Prompt } from './prompt.ts';
 
@@ -18,4 +19,34 @@ test.each([
 test('a preface names the agent that sent the prompt', () => {
   const { pastes } = new Prompt('a\nb\nc\nd', claude, { role: 'pane', name: 'reviewer', paneId: 'agt_1' });
   expect(pastes).toEqual([expect.stringContaining('from the agent reviewer'), '[From the agent reviewer] a\nb\nc\nd']);
+});
+
+const showing = (text: string, clipped = false) => ({ text, clipped, route: 'agent' }) as const;
+
+test.each([
+  ['See [Image #1] there', 'See \uFFFC there', claude],
+  ['ทำ', 'ท\u0E4D\u0E32', claude],
+  ['Ask me@example.com', gemini.asDrawn('Ask me\\@example.com'), gemini],
+])('%j is known in a composer that reads %j', (text, drawn, provider) => {
+  expect(new Prompt(text, provider, WINDOW).fills(showing(drawn))).toBe(true);
+});
+
+test.each([
+  ['Look:\n/tmp/a.png\nWhat is it?', '\uFFFC Look:\nWhat is it?', true],
+  ['/tmp/a.png /tmp/b.png', '\uFFFC \uFFFC', true],
+  ['/tmp/a.png', '\uFFFC \uFFFC \uFFFC', false],
+  ['Look:\n/tmp/a.png', '\uFFFC Look: and a draft', false],
+  ['हिन्दी नमस्ते', 'हिन् नम', true],
+  ['हिन्दी नमस्ते', 'हिन्दी नमस्ते draft', false],
+  ['Fix the tests 👍🏽 and the docs', 'Fix the tests', false],
+  ['Fix the tests', 'Fix the test', false],
+  ['नमस्ते', '', false],
+])('%j may be drawn as %j: %s', (text, drawn, expected) => {
+  expect(new Prompt(text, claude, WINDOW).mayFill(showing(drawn))).toBe(expected);
+});
+
+test('a prompt whose picture was attached is known by its words', () => {
+  const prompt = new Prompt('Look:\n/tmp/a.png\nWhat is it?', claude, WINDOW);
+  const heard = ['[Image #2] Look:\nWhat is it?', '[Image #2] Something else', 'Look:\nWhat is it?'];
+  expect(heard.map((text) => prompt.wasHeardAs(text))).toEqual([true, false, false]);
 });

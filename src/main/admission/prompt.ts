@@ -1,4 +1,5 @@
 /** A prompt made ready for one agent, and how to recognise it wherever that agent shows it. */
+import { basename } from 'node:path';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Provider } from '../providers/provider.ts';
 import { COLLAPSED_PASTE, type Composer, squash } from '../providers/reading.ts';
@@ -9,6 +10,11 @@ import { checked, neutralised, slashCommandOf } from './hygiene.ts';
 const COMMANDS_FOR_PANES = ['/compact', '/clear', '/new'];
 /** Enough of a prompt's start to know it by in a transcript. */
 const HEAD_LENGTH = 40;
+/** A pasted line of this kind, or such a path among others, may be taken out of the text and attached as a file. */
+const FILE = /\.(?:png|jpe?g|gif|webp|avif|bmp|tiff?|svg|pdf|mp4|mov|webm)['"]?$|^\/\S+$/i;
+/** Programs disagree on how wide these are. So each can be overdrawn on screen, along with a neighbour or two. */
+const UNSURE_WIDTH = /[\p{M}\p{Cf}\p{Extended_Pictographic}\p{Emoji_Modifier}\u1160-\u11FF]/gu;
+const LOSS_PER_UNSURE = 3;
 
 /** The text and its slash command, or a refusal if this caller may not send it to this program. */
 export function permitted(
@@ -37,7 +43,15 @@ export class Prompt {
   readonly isCommand: boolean;
   /** The pane that sent it, if the operator did not. */
   readonly paneId: string | null;
+  /** It has letters whose width the agent may misjudge. */
+  readonly mayBeMisdrawn: boolean;
+  readonly #asDrawn: (text: string) => string;
   readonly #squashed: readonly string[];
+  /** The lines and paths of the text, apart from those that may become attachments. */
+  readonly #words: readonly string[];
+  readonly #files: readonly string[];
+  /** How many of its characters may be missing from the screen. */
+  readonly #slack: number;
 
   constructor(written: string, provider: Provider, caller: Caller) {
     const { text, command } = permitted(written, provider, caller);
@@ -49,7 +63,14 @@ export class Prompt {
     const sender = caller.role === 'pane' ? `the agent ${caller.name}` : 'me';
     const preface = this.isCommand ? null : provider.preface?.(this.text, sender);
     this.pastes = preface ? [preface, this.text] : [this.text];
-    this.#squashed = this.pastes.map(squash);
+    this.#asDrawn = (some): string => squash(provider.asDrawn?.(some) ?? some);
+    this.#squashed = this.pastes.map(this.#asDrawn);
+    const parts = this.text.split(/\n| (?=\/)/).map((part) => part.trim());
+    const { files = [], words = [] } = Object.groupBy(parts, (part) => (FILE.test(part) ? 'files' : 'words'));
+    [this.#files, this.#words] = [files.map(this.#asDrawn), words.map(this.#asDrawn)];
+    const unsure = this.text.normalize('NFKD').match(UNSURE_WIDTH)?.length ?? 0;
+    this.mayBeMisdrawn = unsure > 0;
+    this.#slack = unsure * LOSS_PER_UNSURE + this.#files.join(COLLAPSED_PASTE).length + Math.sign(files.length);
   }
 
   /** The composer holds the first `count` pastes, and nothing else. */
@@ -57,6 +78,19 @@ export class Prompt {
     const shown = squash(composer.text);
     return (
       shown !== '' && this.#forms(count).some((form) => (composer.clipped ? form.endsWith(shown) : form === shown))
+    );
+  }
+
+  /**
+   * The composer holds nothing that is not the whole prompt's, and lacks no more than the agent may have attached or the
+   * screen overdrawn. An edit can look the same, so this counts only while nobody has pressed a key.
+   */
+  mayFill({ text, clipped }: Composer): boolean {
+    const [shown, preface] = [squash(text), this.#squashed.slice(0, -1).join('')];
+    if (this.#slack === 0 || shown.length <= preface.length) return false;
+    const start = preface + COLLAPSED_PASTE.repeat(this.#files.length);
+    return [this.#squashed.at(-1), COLLAPSED_PASTE].some(
+      (rest) => lacking(shown, start + rest, clipped) <= this.#slack,
     );
   }
 
@@ -85,9 +119,12 @@ export class Prompt {
     return squash(transcript).split(this.#squashed.join('').slice(0, HEAD_LENGTH)).length - 1;
   }
 
-  /** The agent may have trimmed the text, or wrapped it in tags. */
+  /** The agent may have trimmed the text, wrapped it in tags, or taken its files out. */
   wasHeardAs(text: string): boolean {
-    return squash(text).includes(this.#squashed.at(-1) ?? '');
+    const heard = this.#asDrawn(text);
+    if (this.#files.length === 0) return heard.includes(this.#squashed.at(-1) ?? '');
+    const hasFiles = heard.includes(COLLAPSED_PASTE) || this.#files.every((file) => heard.includes(basename(file)));
+    return hasFiles && lacking(this.#words.join(''), heard, true) < Infinity;
   }
 
   /** The last paste may be drawn in full, or as a marker. */
@@ -95,4 +132,14 @@ export class Prompt {
     const before = this.#squashed.slice(0, count - 1).join('');
     return [before + this.#squashed[count - 1], before + COLLAPSED_PASTE];
   }
+}
+
+/** How many characters must be left out of `whole` to get `part`, or Infinity. A part that is `clipped` may start anywhere. */
+function lacking(part: string, whole: string, clipped: boolean): number {
+  let start = whole.length;
+  for (let index = part.length - 1; index >= 0; index--) {
+    start = start === 0 ? -1 : whole.lastIndexOf(part.charAt(index), start - 1);
+    if (start < 0) return Infinity;
+  }
+  return whole.length - (clipped ? start : 0) - part.length;
 }

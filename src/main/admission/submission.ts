@@ -14,7 +14,7 @@
 import { newId } from '../../shared/ids.ts';
 import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import type { ParkReason } from '../../shared/state.ts';
-import type { Composer } from '../providers/reading.ts';
+import { type Composer, squash } from '../providers/reading.ts';
 import { echoes } from './echo.ts';
 import { askAgainAt, isReading } from './guard.ts';
 import type { Prompt } from './prompt.ts';
@@ -96,6 +96,8 @@ export class Submission {
   #keysAtPaste: number;
   /** What was seen after the paste that would account for its going: the text itself, or a dialog that could swallow it. */
   #seen: 'nothing' | 'dialog' | 'text' = 'nothing';
+  /** What the composer made of the text, where that is not the text itself. */
+  #drawnAs: string | null = null;
   #bound = false;
   /** How many of the prompt's pastes have been written. */
   pasted = 1;
@@ -153,7 +155,13 @@ export class Submission {
 
   /** The composer holds what has been pasted, and nothing else. */
   fills(composer: Composer): boolean {
-    return this.prompt.fills(composer, this.pasted);
+    return this.prompt.fills(composer, this.pasted) || squash(composer.text) === this.#drawnAs;
+  }
+
+  /** Clearing this composer would cost nobody a draft. Text that was never recognised is ours while no key follows it. */
+  owns(composer: Composer): boolean {
+    const isUnrecognised = this.parkedFor === 'paste_not_seen' && this.#seen === 'nothing' && !this.#touched;
+    return isUnrecognised || this.fills(composer) || this.prompt.remainsIn(composer);
   }
 
   /** Its Enter has just been written. */
@@ -212,7 +220,10 @@ export class Submission {
   observe(now: number, composerIsLent: boolean): void {
     const { composer } = this.#target.tracker.reading;
     if (composer) this.blind = false;
-    if (this.#seen !== 'text' && composer && this.prompt.isIn(composer)) this.#seen = 'text';
+    const isFresh = this.#entry === null && !this.#touched && this.pasted === this.prompt.pastes.length;
+    if (composer && isFresh && !this.fills(composer) && this.prompt.mayFill(composer))
+      this.#drawnAs = squash(composer.text);
+    if (this.#seen !== 'text' && ['alone', 'mixed'].includes(this.#contents)) this.#seen = 'text';
     else if (this.#seen === 'nothing' && this.#target.decisions.pending.length > 0) this.#seen = 'dialog';
 
     // One sighting can take it through several stages.
@@ -279,9 +290,11 @@ export class Submission {
   }
 
   #confirm(entry: Entry, now: number): void {
-    const { tracker } = this.#target;
+    const { tracker, line } = this.#target;
     if (!this.prompt.isCommand && !this.overtaken) tracker.endExpectation(now + ROW_LAG_MS);
     this.left = true;
+    // An agent erases only the cells that it believes it drew, and the rest would pass for a draft.
+    if (this.prompt.mayBeMisdrawn && (this.#drawnAs !== null || tracker.reading.composer?.text)) line.redraw();
     const turn = entry.heard?.turn ?? (entry.ready ? entry.turns + 1 : tracker.turns.openOrNext);
     this.#become({ name: 'taken', entry, from: null, turn, watchUntil: this.blind ? now : now + GRACE_MS });
   }

@@ -23,6 +23,8 @@ export interface Line {
   isInLineMode(): boolean;
   /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
   watchReaders(): () => boolean;
+  /** Has the program draw its whole screen again. */
+  redraw(): void;
   foregroundGroup(look: Look): number | null;
 }
 

@@ -160,6 +160,7 @@ export class Occupancy {
       isCurrent: () => terminal.isCurrent() && !mayHaveHook(),
       hasReadInput: () => terminal.hasReadInput(),
       isInLineMode: () => terminal.isInLineMode(),
+      redraw: () => terminal.redraw(),
       watchReaders: () => terminal.watchReaders(),
       foregroundGroup: (look) => (reachable(look) ? terminal.foregroundGroup(look) : null),
     };

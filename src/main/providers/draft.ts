@@ -6,9 +6,13 @@ export interface TextArea {
   readonly top: number;
   /** The row after the last. */
   readonly bottom: number;
-  /** The columns that the prompt glyph and any border take, on each side. */
+  /** The columns that the prompt glyph and any border take on the left. */
   readonly left: number;
-  readonly right: number;
+  /**
+   * What a row ends in: a `margin` of one column that is kept for scroll marks, or a `border`, whose column varies where
+   * the agent and the terminal disagree on a letter's width.
+   */
+  readonly right?: 'margin' | 'border';
 }
 
 /** A slash command's argument hint is drawn two spaces past it, with the caret between, in a colour rather than dim. */
@@ -23,7 +27,8 @@ export function draftIn(frame: Frame, area: TextArea, markers: RegExp): string {
   const rows: Cell[][] = [];
   for (let y = area.top; y < area.bottom; y++) {
     const cells = frame.cells(y);
-    rows.push(cells.slice(area.left, cells.length - area.right));
+    const ends = { margin: cells.length - 1, border: cells.findLastIndex(isInk) };
+    rows.push(cells.slice(area.left, area.right && ends[area.right]));
   }
   const text = withoutGhost(frame, area, rows)
     .map((cells) => textOf(cells).trimEnd())
@@ -34,20 +39,26 @@ export function draftIn(frame: Frame, area: TextArea, markers: RegExp): string {
 }
 
 /** A placeholder or a ghost completion is dim from the caret on. The caret's own cell may be inverse instead. */
-function withoutGhost({ cursor, cols }: Frame, area: TextArea, rows: Cell[][]): Cell[][] {
+function withoutGhost({ cursor, cols, cells }: Frame, area: TextArea, rows: Cell[][]): Cell[][] {
   const y = cursor.y - area.top;
   const row = rows[y];
   if (!row) return rows;
-  const isInk = (cell: Cell): boolean => cell.text.trim() !== '';
   const isTyped = (cell: Cell): boolean => isInk(cell) && !cell.dim;
+  // A placeholder shows only in an empty composer. Any other ink is what the agent failed to erase of misjudged letters.
+  const [first, second] = row;
+  if (y === 0 && cursor.x === area.left && first && isInk(first) && first.dim && second?.dim) return [];
   if (rows.slice(y + 1).some((cells) => cells.some(isTyped))) return rows;
 
   let end = row.findLastIndex(isTyped) + 1;
   if (row[end - 1]?.inverse && row.slice(end).some(isInk)) end--;
   const ghost = row.findIndex((cell, x) => x >= end && isInk(cell));
-  const wideCells = cols - area.left - area.right - row.length;
+  const wideCells = cols - cells(cursor.y).length;
   if (ghost < 0 || area.left + ghost + wideCells < cursor.x) return rows;
   return [...rows.slice(0, y), row.slice(0, ghost)];
+}
+
+function isInk(cell: Cell): boolean {
+  return cell.text.trim() !== '';
 }
 
 function textOf(cells: readonly Cell[]): string {

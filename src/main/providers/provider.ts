@@ -40,6 +40,8 @@ export interface Provider {
   remappedKeys?(invocation: Invocation): Partial<Keys>;
   /** For an agent that does not simply take a paste as text. */
   readonly paste?: Pasting;
+  /** A text as `read` would give it back from the composer, where that differs: it may look like a collapsed paste. */
+  asDrawn?(text: string): string;
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;
 }

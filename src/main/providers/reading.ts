@@ -93,7 +93,10 @@ export const UNRECOGNISED: Reading = {
   transcript: '',
 };
 
-/** Text with wrapping, padding and invisible characters taken out, for comparing what was sent with what is drawn. */
+/**
+ * Text with wrapping, padding and invisible characters taken out, for comparing what was sent with what is drawn. Its
+ * letters are taken apart too, since an agent may draw one as its parts, as Kimi Code does with Thai.
+ */
 export function squash(text: string): string {
-  return text.normalize().replace(/[\s\p{Cf}\p{Variation_Selector}]/gu, '');
+  return text.normalize('NFKD').replace(/[\s\p{Cf}\p{Variation_Selector}]/gu, '');
 }

@@ -19,6 +19,8 @@ const QUIET_MS = 3;
 const LONGEST_FRAME_MS = 100;
 /** A program that notifies in a loop must not bury the desktop or the event log. */
 const NOTICE_LIMIT = { count: 3, withinMs: 10_000 };
+/** A program that waits for a resize to end has drawn by then. */
+const REDRAW_MS = 250;
 const ERASE_SCROLLBACK = '\x1b[3J';
 
 interface TerminalEvents {
@@ -39,6 +41,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #pty: Pty | null;
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
+  readonly #restoreSize: Alarm;
   #noticeTimes: number[] = [];
   #closed = false;
   /** When the oldest output came that no frame has shown yet. */
@@ -49,6 +52,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     super();
     this.#clock = clock;
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
+    this.#restoreSize = new Alarm(clock, () => this.#pty?.resize(this.size.cols, this.size.rows));
     this.screen = new Screen(program.cols, program.rows);
     const on = { output: (data: string) => this.print(data), exit: (code: number) => this.emit('exit', code) };
     this.#pty = 'command' in program ? new Pty(program, on) : null;
@@ -108,6 +112,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.print('');
   }
 
+  /** Has the program draw its whole screen again. Only a change of size does that, so it loses a row for a moment. */
+  redraw(): void {
+    this.#pty?.resize(this.size.cols, this.size.rows - 1);
+    this.#restoreSize.set(this.#clock.now() + REDRAW_MS);
+  }
+
   /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
   clear(): void {
     this.print(ERASE_SCROLLBACK);
@@ -117,6 +127,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   async close({ isShell = false } = {}): Promise<void> {
     this.#closed = true;
     this.#nextFrame.clear();
+    this.#restoreSize.clear();
     this.writer.dispose();
     await this.#pty?.end({ isShell });
     this.screen.dispose();

@@ -1,12 +1,13 @@
 import { shows } from '../dialog.ts';
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
-import { read } from './screen.ts';
+import { MARKERS, read } from './screen.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
 const LONGEST_PLAIN_PASTE = { characters: 800, lines: 3 };
@@ -35,6 +36,7 @@ export const claude: Provider = {
   resume,
   headless,
   read,
+  asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   shows,
   keys: KEYS,

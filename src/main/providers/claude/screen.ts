@@ -19,7 +19,7 @@ import { refusalIn } from './refusal.ts';
 
 /** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
 const RULE = /^─.*─$/;
-const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;
+export const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;
 /** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}](?:\s|$)/u;
 const STATUS = /^[·✢✳✶✻✽*] /;
@@ -133,7 +133,7 @@ function composerBox(frame: Frame): ComposerBox | null {
   const clipped = /[↑↓] \d+ more/.test(`${lines[top]}${lines[bottom]}`);
   if (!/^[❯!](?:\s|$)/.test(first) && !(clipped && !/^\S/.test(first))) return null;
 
-  const area = { top: top + 1, bottom, left: 2, right: 0 };
+  const area = { top: top + 1, bottom, left: 2 };
   const text = draftIn(frame, area, MARKERS);
   const focused = holdsCursor(frame, area);
   if (footer.length === 0 && (!focused || text === '')) return null;

@@ -35,8 +35,7 @@ export function composerBand(frame: Frame): ComposerBand | null {
     return { ...band, composer: { text: '', clipped: false, route: 'elsewhere' } };
   }
 
-  // The last column is kept for scroll marks.
-  const area = { top: first, bottom, left: 2, right: 1 };
+  const area = { top: first, bottom, left: 2, right: 'margin' } as const;
   // Past prompts start with the same glyph, but dim, and a list's pointer has no cursor.
   if (!frame.cursor.visible || !holdsCursor(frame, area) || frame.cells(first)[0]?.dim) return null;
   const text = draftIn(frame, area, MARKERS);

@@ -1,6 +1,8 @@
 import { shows } from '../dialog.ts';
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { COLLAPSED_PASTE } from '../reading.ts';
+import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
@@ -20,6 +22,7 @@ export const codex: Provider = {
   resume,
   headless,
   read,
+  asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   shows,
   keys: KEYS,

@@ -4,7 +4,7 @@
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { draftIn } from '../draft.ts';
-import { type Composer, squash } from '../reading.ts';
+import { COLLAPSED_PASTE, type Composer, squash } from '../reading.ts';
 import { type Rows, withoutTrailingBlanks } from '../rows.ts';
 
 const TEXT_COLUMN = 3;
@@ -34,7 +34,10 @@ export interface Input {
 
 export function inputIn(frame: Frame): Input | null {
   const lines = withoutTrailingBlanks(frame.lines);
-  const edgeAbove = (row: number): number => lines.findLastIndex((line, y) => y < row && /^\S/.test(line));
+  // Gemini takes the vowel signs of Indian scripts to have no width, so a row of them runs on into the next.
+  const runsOn = (y: number): boolean => /\p{Mc}/u.test(lines[y - 1] ?? '') && !/^[─-▟]/.test(lines[y] ?? '');
+  const edgeAbove = (row: number): number =>
+    lines.findLastIndex((line, y) => y < row && /^\S/.test(line) && !runsOn(y));
   const bottom = edgeAbove(lines.length);
   const top = edgeAbove(bottom);
   const rule = edgeAbove(top);
@@ -45,7 +48,7 @@ export function inputIn(frame: Frame): Input | null {
   const [, glyph] = /^ ([>*!]|\(r:\))(?: |$)/.exec(lines[top + 1] ?? '') ?? [];
   if (!framed || !glyph) return null;
 
-  const drawn = draftIn(frame, { top: top + 1, bottom, left: TEXT_COLUMN, right: 0 }, MARKERS);
+  const drawn = draftIn(frame, { top: top + 1, bottom, left: TEXT_COLUMN }, MARKERS);
   const ruled = spans(rule, '─');
   const underStatus = MINIMAL_STATUS.test(lines[top - 1] ?? '') && [lines[top - 2], lines[top - 3]].includes('');
   if (!ruled && !underStatus && !isPlaceholder(drawn)) return null;
@@ -63,7 +66,12 @@ export function inputIn(frame: Frame): Input | null {
 
 export function composerOf(drawn: string, rows: number, route: Composer['route']): Composer {
   const clipped = rows >= MAX_ROWS;
-  return { text: isPlaceholder(drawn) ? '' : clipped ? drawn.replace(SCROLL_BAR, '') : drawn, clipped, route };
+  return { text: isPlaceholder(drawn) ? '' : asDrawn(clipped ? drawn.replace(SCROLL_BAR, '') : drawn), clipped, route };
+}
+
+/** With `ui.escapePastedAtSymbols`, Gemini puts a backslash before each pasted `@`. */
+export function asDrawn(text: string): string {
+  return text.replace(MARKERS, COLLAPSED_PASTE).replace(/\\(\s*@)/g, '$1');
 }
 
 function isPlaceholder(drawn: string): boolean {

@@ -1,6 +1,7 @@
 import { shows } from '../dialog.ts';
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { asDrawn } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
@@ -21,6 +22,7 @@ export const gemini: Provider = {
   resume,
   headless,
   read,
+  asDrawn,
   hookReader,
   announcesStart: true,
   shows,

@@ -32,7 +32,7 @@ export function spokenParts(frame: Frame): Parts {
 
   const top = mode + glyphUnder(mode);
   const [glyph = '', elsewhere] = GLYPH.exec(lines[top] ?? '') ?? [];
-  const drawn = draftIn(frame, { top, bottom: lines.length, left: 0, right: 0 }, MARKERS).slice(glyph.length);
+  const drawn = draftIn(frame, { top, bottom: lines.length, left: 0 }, MARKERS).slice(glyph.length);
   const status = lines.slice(0, mode).findLastIndex((row, y) => y >= mode - NEARBY_ROWS && AT_WORK.test(row));
   const queue = lines.slice(0, mode).lastIndexOf(QUEUE_HEADING);
   const focused = shellHasKeys(lines.slice(0, mode));

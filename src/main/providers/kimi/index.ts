@@ -1,11 +1,12 @@
 import { shows } from '../dialog.ts';
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { converses, launch } from './launch.ts';
 import { resume } from './resume.ts';
-import { read } from './screen.ts';
+import { MARKERS, read } from './screen.ts';
 import { findReply } from './wire.ts';
 
 export const kimi: Provider = {
@@ -19,6 +20,7 @@ export const kimi: Provider = {
   resume,
   headless,
   read,
+  asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   findReply,
   shows,

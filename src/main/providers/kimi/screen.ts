@@ -13,7 +13,7 @@ import { dialogIn, isReview, REVIEW_RULE, updateOffer } from './dialog.ts';
 const RULE = /^ ─{8,}$/;
 const SPINNER = /^ {2}[🌑-🌘\u2801-\u28ff](?: |$)/u;
 const PROMPT = /^ ✨/;
-const MARKERS = /\[(?:paste|image|video)\s+#\d+[\s\w+×()]{0,40}\]/g;
+export const MARKERS = /\[(?:paste|image|video)\s+#\d+[\s\w+×()]{0,40}\]/g;
 const REFUSAL = /^ ● UserPromptSubmit hook blocked$/;
 const SURVEY = /^ ● (?:How is Kimi doing|Feedback: \w+ · |Thanks for your feedback!)/;
 /** The full-screen mode's sign that the newest rows are out of view. */
@@ -118,8 +118,7 @@ function composerIn(frame: Frame, lines: Rows, bottom: number): Input | null {
   const footer = below.filter((row) => !row.startsWith(' │'));
   if (!/^ [╭├].*[╮┤]$/.test(upper) || !glyph || footer.length === 0) return null;
 
-  // A row ends in a border and a margin of one column.
-  const area = { top: border + 1, bottom, left: 5, right: 2 };
+  const area = { top: border + 1, bottom, left: 5, right: 'border' } as const;
   const sidePanel = upper.startsWith(' ├');
   const elsewhere = sidePanel || glyph === '!' || !holdsCursor(frame, area);
   const composer: Composer = {

@@ -10,7 +10,7 @@ const BASE = /^ +╹▀{8,}$/;
 const BOX_ROW = /^ +┃/;
 /** The completion list stands on the composer, with a margin of one column to the composer's two. */
 const COMPLETION = /^ +┃ \S/;
-const MARKERS = /\[(?:Pasted\s+~\s*\d+\s+lines|(?:Image|PDF)\s+\d+)\]/g;
+export const MARKERS = /\[\s*(?:Pasted\s+~\s*\d+\s+lines|(?:Image|PDF)\s+\d+)\s*\]/g;
 const PLACEHOLDER = /^(?:Ask anything|Run a command)… ".*"$/;
 const TEXT_OFFSET = '┃  '.length;
 
@@ -38,7 +38,7 @@ export function composerIn(frame: Frame, rows: Rows): ComposerBox | null {
   const names = unwrapped(body.slice(gap + 1));
   if (margin !== '' || gap < 1 || names === '') return null;
 
-  const area = { top: top + listed + 1, bottom: top + listed + 1 + gap, left: left + TEXT_OFFSET, right: 0 };
+  const area = { top: top + listed + 1, bottom: top + listed + 1 + gap, left: left + TEXT_OFFSET };
   const focused = frame.cursor.visible && holdsCursor(frame, area) && frame.cursor.x >= area.left;
   // Without its base, only the cursor tells the composer from a box in the conversation.
   if (drawnBase < 0 && !focused) return null;

@@ -1,6 +1,8 @@
 import { orWithoutHooks } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { COLLAPSED_PASTE } from '../reading.ts';
 import { shows } from './asks.ts';
+import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
@@ -23,6 +25,7 @@ export const opencode: Provider = {
   resume,
   headless,
   read,
+  asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   shows,
   keys: KEYS,

@@ -19,6 +19,9 @@ export const SWITCHES = '--auto -c --continue --fork --mdns --mini --no-replay -
 
 const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 
+/** A pane gives each character its own width. opencode would assume otherwise, and leave Thai or Hindi behind on screen. */
+const TERMINAL = { OPENTUI_FORCE_WCWIDTH: '1' };
+
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'opencode');
   const printsAndExits = line.has('-v', '--version', '-h', '--help');
@@ -40,7 +43,10 @@ export function launch(context: LaunchContext): Launch {
   };
   writeFileSync(file, pluginSource(settings));
   const config = withPlugin(env.OPENCODE_CONFIG_CONTENT || '{}', pathToFileURL(file).href);
-  return { command, env: { OPENCODE_CONFIG_CONTENT: config, [OWNER_VARIABLE]: '', ...bypassProxy(context) } };
+  return {
+    command,
+    env: { ...TERMINAL, OPENCODE_CONFIG_CONTENT: config, [OWNER_VARIABLE]: '', ...bypassProxy(context) },
+  };
 }
 
 /** An attached terminal only shows a server that runs elsewhere, with that server's plugins. */

@@ -47,7 +47,7 @@ function marginIn(frame: Frame, rows: Rows): number {
 }
 
 function composerIn(frame: Frame, rows: Rows, top: number, status: string): Composer | null {
-  const area = { top, bottom: rows.length - 2, left: 0, right: 0 };
+  const area = { top, bottom: rows.length - 2, left: 0 };
   if (!frame.cursor.visible || !holdsCursor(frame, area)) return null;
   const lines = rows.slice(top, area.bottom);
   // The placeholder is in the muted colour that the status row ends in.

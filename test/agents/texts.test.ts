@@ -1,0 +1,39 @@
+/** Texts that an agent draws otherwise than they were written: each is confirmed, and leaves the composer empty. */
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'vitest';
+import { AGENTS } from './rig/homes.ts';
+import { startSession } from './rig/session.ts';
+import { addSettings } from './rig/users/gemini.ts';
+
+const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+
+/** Each text, and a part of it that the model must hear once. */
+const textsAbout = (picture: string) => [
+  ['See [Image #1], [paste #1 +30 lines], [Pasted Text: 9 lines] and [Image 1]', 'See [Image #1], [paste'],
+  [`Look at this:\n${picture}\nWhat is it?`, 'What is it?'],
+  [`Look:\n1\n2\n3\n${picture}\nWhat of it?`, 'What of it?'],
+  [picture],
+  ['ทำน้ำให้ที่นี่ ຄຳນ້ຳ ພາສາລາວ', 'ทำน้ำให้ที่นี่'],
+  ['हिन्दी क्षत्रिय தமிழ் கொண்டு বাংলা മലയാളം ශ්‍රී မြန်မာ ខ្មែរ བོད་སྐད', 'தமிழ் கொண்டு বাংলা'],
+  [`${'हिन्दी क्षत्रिय नमस्ते श्री '.repeat(12)}अंत`, 'श्री अंत'],
+  ['مَرْحَبًا بالعالم שָׁלוֹם עולם 한국어 ｶﾞｷﾞ Sil\u00ADben', 'עולם 한국어'],
+  ['👨‍👩‍👧‍👦 🏳️‍🌈 👍🏽 🇯🇵 1️⃣ ❤️ 𠮷 from me@example.com', '👍🏽 🇯🇵'],
+];
+
+test.concurrent.for(AGENTS)('%s takes any text', async (name, { expect, onTestFinished }) => {
+  const { agent, model, gateway, stop } = await startSession(name, (setUp, place) => {
+    if (name === 'gemini') addSettings(place, { ui: { escapePastedAtSymbols: true } });
+    return setUp;
+  });
+  onTestFinished(stop);
+  const picture = join(gateway.cwd, 'dot.png');
+  writeFileSync(picture, Buffer.from(PICTURE, 'base64'));
+
+  for (const [text, part] of textsAbout(picture)) {
+    const { body } = await agent.prompt(text);
+    expect(body, `${text}\n${await agent.screen()}`).toMatchObject({ submission: { state: 'confirmed' } });
+    await agent.ready();
+    if (part) expect(model.timesHeard(part), part).toBe(1);
+  }
+});
