@@ -219,12 +219,13 @@ describe('a queued prompt', () => {
   });
 });
 
-test('a parked prompt whose text goes is freed, even after an earlier prompt was never confirmed', async ({
-  agent,
-}) => {
+test('a parked prompt whose text goes is freed, even after an earlier prompt was never confirmed', {
+  timeout: 60_000,
+}, async ({ agent }) => {
   agent.onEnter = async () => agent.draw({ composer: '' });
   expect((await agent.prompt('first')).body.submission.state).toBe('unconfirmed');
-  await agent.ready();
+  // Every deadline of the first prompt is in the past by then.
+  await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 16);
   agent.onPaste = async (text) => {
     const { decision } = await agent.ask('make');
     agent.draw({ composer: text });

@@ -10,7 +10,7 @@ import { providerById } from '../../src/main/providers/registry.ts';
 import type { Call, Dialect } from '../../test/agents/rig/dialects.ts';
 import { AGENTS, type AgentName } from '../../test/agents/rig/homes.ts';
 import { type Session, START_MS, startSession } from '../../test/agents/rig/session.ts';
-import type { Agent } from '../../test/support/gateway.ts';
+import { type Agent, APP_ROOT } from '../../test/support/gateway.ts';
 import { type Measure, median, type Row, sample } from '../measure.ts';
 
 const CALLS_A_TURN = 8;
@@ -70,6 +70,7 @@ function withIdleHooks(name: AgentName, { gateway: { home, cwd }, spec }: Sessio
     scratch: mkdtempSync(join(home, 'idle-')),
     hookUrl,
     hookCommand: 'true',
+    appRoot: APP_ROOT,
   });
   return { ...spec, command: [...command], env: { ...spec.env, ...env } };
 }

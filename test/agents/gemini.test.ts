@@ -140,5 +140,5 @@ test("a setting that it saves reaches the user's home, and nothing of ours does"
   expect(await agent.prompt('In vim mode.')).toMatchObject(CONFIRMED);
   await agent.close();
   expect(readFileSync(join(home, 'settings.json'), 'utf8')).not.toMatch(/hooks/i);
-  expect(readdirSync(join(home, 'extensions'))).toEqual([]);
+  expect(readdirSync(home)).not.toContain('extensions');
 });

@@ -180,7 +180,7 @@ describe.each(AGENTS)('%s', (name) => {
     await agent.until(async () => (await agent.state()).stability.stable);
     await agent.close();
     const changes = agent.events().filter((event) => event.kind === 'submission_changed');
-    expect(changes.at(-1)).toMatchObject({ submission_id: id, state: 'discarded' });
+    expect(changes.at(-1)).toMatchObject({ submission_id: id, state: 'unconfirmed', lost: false });
     expect(model.timesHeard('Never heard.')).toBe(0);
   });
 });

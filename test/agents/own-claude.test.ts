@@ -207,6 +207,19 @@ describe.each([
   );
 });
 
+test('its offer to make auto mode the default needs the user, and a task waits behind it', async () => {
+  const { gateway, model, spec, stop } = await startSession('claude');
+  onTestFinished(stop);
+  withSettings(spec, { home: gateway.home }, { permissions: { defaultMode: 'default' } });
+  const worker = { ...spec, command: ['claude'], cwd: gateway.cwd };
+  const { body: task } = await gateway.call('POST', '/v1/tasks', { objective: 'Paint the fence.', agent: worker });
+  const agent = gateway.attach({ id: task.agent_id, name: task.agent });
+  expect(await agent.decision()).toMatchObject({ title: expect.stringContaining('auto mode'), needs_user: true });
+  await agent.until(async () => (await gateway.call('GET', `/v1/tasks/${task.id}`)).body.state === 'input_required');
+  await press(agent, '\x1b');
+  await agent.until(() => model.timesHeard('Paint the fence.') === 1);
+});
+
 test('a policy that bans plugin flags does not stop it, and the pane says what is missing', async () => {
   const { agent, model, stop } = await startSession('claude', ({ command, env }, { home }) => {
     // Claude obeys the copy under its private /etc. Interlock, outside that, reads the one that a server would leave.

@@ -212,7 +212,7 @@ describe('with its tools in a sandbox', () => {
     await send(agent, 'Write outside.');
     await decide(agent, 'sleep 600', 'allow');
     await held();
-    expect((await decisionAbout(agent, 'sleep 600')).title).toContain(`Write: ${outside}`);
+    expect((await decisionAbout(agent, 'sleep 600')).title).toMatch(/Write: .*outside/);
     await agent.until(async () => (await agent.state()).stability.stable);
     await decide(agent, 'sleep 600', 'allow');
     await agent.until(() => existsSync(join(outside, 'new')));

@@ -35,7 +35,7 @@ test.for(['bash', 'zsh'])('%s in a pane has the command line, with no Node, and 
   await pane.shows(/data\/run\/\S+\/kimi/);
 });
 
-// Claude Code posts its own hooks, Kimi Code runs our command for each, and opencode runs our code as it was bundled.
+// Claude Code runs our command for each hook, Kimi Code needs our preload too, and opencode runs our code as it was bundled.
 test.for(['claude', 'kimi', 'opencode'])('%s is hooked, and its command waits for the user', async (name) => {
   const { agent, gateway, stop } = await startSession(name);
   onTestFinished(stop);

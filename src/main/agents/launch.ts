@@ -39,7 +39,6 @@ export function prepareLaunch(request: LaunchRequest, run?: string): PreparedLau
     silenced: launch.silenced ?? (bash || !provider.isAgent ? undefined : noBash),
     finish(): void {
       try {
-        launch.finish?.();
         for (const path of [scratch, headFile]) rmSync(path, { recursive: true, force: true });
       } catch (error) {
         console.error(`interlock: ${scratch} is kept, as it could not be cleared away: ${(error as Error).message}`);

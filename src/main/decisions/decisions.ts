@@ -116,6 +116,10 @@ export class Decisions {
       case 'call_starting':
         this.#settledCalls.delete(event.call);
         break;
+      case 'call_running':
+        // A hook of the user's has allowed it, and the agent may never tell ours so.
+        this.#closeWhere(({ request, waiter }) => request?.call === event.call && waiter !== null, now);
+        break;
       case 'call_settled':
         this.#settledCalls.set(event.call, true);
         this.#closeWhere(({ request }) => request?.call === event.call, now);

@@ -114,6 +114,4 @@ export interface Launch {
   readonly env: Environment;
   /** Set when it is known beforehand that no hook will be heard. */
   readonly silenced?: { readonly state: 'disabled_by_policy' | 'error'; readonly detail: string };
-  /** Called once the program has ended, before `scratch` is removed. */
-  finish?(): void;
 }

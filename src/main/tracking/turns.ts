@@ -34,6 +34,8 @@ export interface Closing {
 interface Claim extends Closing {
   /** The same hook ends a failed turn, so an error on screen overrules it. */
   readonly mayHaveFailed: boolean;
+  /** The last screen that a rule knew showed the agent at rest. */
+  rests: boolean;
 }
 
 interface Turn {
@@ -166,6 +168,7 @@ export class Turns {
     if (reading.composer && reading.transcript !== turn.oldEnding) turn.oldEnding = null;
 
     const idle = reading.activity === 'idle' && !circumstances.deciding;
+    if (turn.claim && reading.activity !== 'unknown') turn.claim.rests = idle;
     const screenDecides = turn.claim ? turn.claim.mayHaveFailed : idle;
     if (screenDecides && reading.ending && turn.oldEnding === null) {
       this.#end(this.#closing(shownEnd(reading.ending)), reading, now);
@@ -182,8 +185,8 @@ export class Turns {
   drop(reading: Reading, now: number): void {
     if (!this.#turn) return;
     this.#turn.accountedFor = true;
-    const { claim, endsAt } = this.#turn;
-    this.#end(claim && endsAt < Infinity ? claim : this.#closing(NO_RESULT), reading, now);
+    const { claim } = this.#turn;
+    this.#end(claim?.rests ? claim : this.#closing(NO_RESULT), reading, now);
   }
 
   /** How the turn ends if the screen stays as it is, and after how long. Null if this screen proves nothing. */
@@ -244,7 +247,7 @@ export class Turns {
     this.#endIfOvertaken(event, reading, now);
     const turn = this.#hearWork(event, reading, now);
     const closing = { ...this.#closing(end), message };
-    turn.claim = { ...closing, mayHaveFailed };
+    turn.claim = { ...closing, mayHaveFailed, rests: false };
     turn.endsAt = Infinity;
     if (result !== 'success') this.#end(closing, reading, now);
   }

@@ -102,9 +102,10 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
       return payload.tool_use_id ? [{ kind: 'call_running', call: payload.tool_use_id }] : [];
     case 'PermissionRequest': {
       const ask = askOf(payload, ASKS);
+      const call = calls.ask(payload, origin);
       // A waiting hook holds a sub-agent's dialog back, so that one is answered by keys.
-      const reply = origin.subagent || ask.options.length === 0 ? null : replyTo(ask, payload);
-      return [{ kind: 'call_asking', call: calls.ask(payload, origin), ask, reply }];
+      if (origin.subagent) return [{ kind: 'call_asking', call, ask, reply: null, holdsDialog: true }];
+      return [{ kind: 'call_asking', call, ask, reply: ask.options.length === 0 ? null : replyTo(ask, payload) }];
     }
     case 'PostToolUse':
     case 'PostToolUseFailure':
