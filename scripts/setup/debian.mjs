@@ -5,10 +5,10 @@ import { mustRun, say } from '../shell.mjs';
 /** Electron's libraries, a font, and curl, by which an agent typed into a shell asks to be tracked. */
 export const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4', 'fonts-dejavu-core', 'curl'];
 /**
- * A display, a notification daemon, `ip` for a network with loopback only, shells and programs to run in panes, and
- * what Claude Code's sandbox runs on.
+ * A display, a notification daemon, `ip` for a network with loopback only, shells and programs to run in panes,
+ * `zip`, and what Claude Code's sandbox runs on.
  */
-const TO_TEST = 'xvfb xauth dbus-x11 dunst iproute2 zsh fish vim-tiny less htop bubblewrap socat'.split(' ');
+const TO_TEST = 'xvfb xauth dbus-x11 dunst iproute2 zsh fish vim-tiny less htop zip bubblewrap socat'.split(' ');
 
 export async function installDebianPackages({ tests }) {
   const installed = installedNames();

@@ -43,6 +43,7 @@ export async function fetchElectron() {
 async function fromRelease(staging) {
   // Its CommonJS build, since the other one does not work once it is bundled.
   const { default: get } = await import('@electron/get/dist/cjs/index.js');
+  // package.json overrides its yauzl, whose version 2 stalls on a large entry under Node 24.16.
   const { default: unzip } = await import('extract-zip');
   const archive = await get.downloadArtifact({
     version: electron.version,
