@@ -264,3 +264,35 @@ test('an interrupt that the agent ignores fails', async ({ gateway, agent }) => 
   expect((await agent.request(request_id, 'failed')).detail).toContain('did not stop');
   expect(await agent.received()).toBe(`${pasted('busy')}\r\x1b`);
 });
+
+test('an error after a stop hook has sent the agent back to work fails the turn', async ({ agent }) => {
+  const id = await agent.enqueue('hello');
+  await agent.request(id, 'running');
+  await agent.hook('Stop', { last_assistant_message: 'Half done.' });
+  agent.draw({ working: false, transcript: [...agent.transcript, '  ⎿  API Error: 500 overloaded', ''] });
+  await agent.request(id, 'failed');
+});
+
+test('the call of a sub-agent that ended unheard is not left open', async ({ gateway, agent }) => {
+  await agent.prompt('first');
+  await agent.hook('SubagentStart', { agent_id: 'gone', agent_type: 'general' });
+  await agent.hook('PreToolUse', { tool_name: 'Read', tool_input: {}, tool_use_id: 'read', agent_id: 'gone' });
+  await agent.finish('Done.', { background_tasks: [] });
+  await agent.ready();
+  expect((await gateway.call('POST', `${agent.base}/control/send-keys`, { sequence: 'a' })).status).toBe(200);
+});
+
+test('a prompt whose discard was cut short is not pasted again', async ({ agent }) => {
+  agent.onEnter = async () => {};
+  const id = await agent.enqueue('hello');
+  await agent.request(id, 'parked');
+  const clear = agent.onKey;
+  const asked = Promise.withResolvers();
+  agent.onKey = (key) => {
+    agent.onKey = () => {};
+    asked.resolve(agent.ask('ls').finally(() => clear(key)));
+  };
+  expect(await agent.discard()).toMatchObject({ status: 409 });
+  await agent.answer((await asked.promise).decision, 'deny');
+  await agent.request(id, 'canceled');
+});

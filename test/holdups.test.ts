@@ -58,3 +58,37 @@ test('an agent that has exited holds a queued prompt up', async ({ gateway, agen
   await agent.enqueue('hello');
   expect(await holdup(gateway, agent)).toContain('Start it again');
 });
+
+test('a frozen agent with unread input holds a queued prompt up, until it wakes', async ({ gateway, agent }) => {
+  const { pid } = gateway.core.agents.get(agent.id).view();
+  agent.onKey = () => {};
+  process.kill(pid, 'SIGSTOP');
+  await agent.type('x');
+  const id = await agent.enqueue('hello');
+  const reason = await holdup(gateway, agent).finally(() => process.kill(pid, 'SIGCONT'));
+  expect(reason).toMatch(/The prompt cannot go in.*not read/);
+  await agent.request(id, 'running');
+});
+
+test('an open call holds an interrupt up, which then spares the next turn', async ({ gateway, agent }) => {
+  await agent.prompt('first');
+  await agent.hook('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'make' }, tool_use_id: 'make' });
+  const { body } = await gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' });
+  expect(await holdup(gateway, agent)).toContain('Stop the agent in its terminal');
+
+  await agent.until(async () => (await agent.requests()).requests[0].state === 'accepted');
+  await agent.hook('Stop', { last_assistant_message: 'Done.' });
+  await agent.hook('UserPromptSubmit', { prompt: 'other', prompt_id: 'later' });
+  await agent.request(body.request_id, 'completed');
+  expect(await agent.received()).toMatch(/\r$/);
+});
+
+test('an interrupt ends the wait for a sub-agent that never reports', async ({ gateway, agent }) => {
+  await agent.request(await agent.enqueue('hello'), 'running');
+  await agent.hook('SubagentStart', { agent_id: 'silent', agent_type: 'general' });
+  await agent.finish('Started.', { background_tasks: [{}] });
+  await agent.ready();
+  const next = await agent.enqueue('next');
+  await gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' });
+  await agent.request(next, 'running');
+});

@@ -54,6 +54,8 @@ test.for(AGENTS)(
 
     await desktop.promptFromPalette(`[shell made-by-${name}]`);
     await shown(pane.card).toContainText(`touch made-by-${name}`);
+    // The palette stays open to say so if the agent took over 5 s to confirm, as opencode may with its first prompt.
+    if (await desktop.palette.isVisible()) await desktop.page.keyboard.press('Escape');
     expect(
       (await call('POST', '/control/prompt', { prompt: 'Barging in.', admission_policy: 'always' })).detail,
     ).toMatchObject({

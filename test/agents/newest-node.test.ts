@@ -13,6 +13,7 @@ test("a zip with an entry of several MB, as Electron's has, is unpacked", () => 
   writeFileSync(join(folder, 'large'), content);
   execFileSync('zip', ['-q', 'archive.zip', 'large'], { cwd: folder });
 
+  expect(execFileSync('node', ['--version'], { encoding: 'utf8' })).toMatch(/^v(?:2[4-9]|[3-9]\d)\./);
   const script = "await (await import('extract-zip')).default(process.argv[1], { dir: process.argv[2] })";
   execFileSync('node', ['--input-type=module', '-e', script, join(folder, 'archive.zip'), join(folder, 'out')]);
   expect(readFileSync(join(folder, 'out/large')).equals(content)).toBe(true);

@@ -58,7 +58,7 @@ test("pastes nothing while a plugin after ours holds a call, nor between the cal
   expect(await agent.prompt('Too early.', 'always')).toMatchObject(UNPASTED);
   expect(session.made('asked')).toBe(false);
   await decide(agent, 'touch ../demo/asked', 'allow');
-  await agent.until(async () => session.made('asked') && (await agent.decisions()).length === 0);
+  await agent.until(async () => session.made('asked') && (await agent.state()).turn.phase === 'active');
   expect(await agent.prompt('Meanwhile.', 'if_no_pending')).toMatchObject(CONFIRMED);
   await interrupt(agent);
 });
@@ -98,6 +98,8 @@ test("with --mini has cards, a plugin's own words for a refusal, and an interrup
   onTestFinished(() => pane.close());
   await pane.ready(START_MS);
   await pane.prompt('[shell small]');
+  // Its dialog is drawn in steps, and each is a decision of its own until the plugin has reported the request.
+  await pane.until(async () => (await pane.decisions()).length > 0 && (await pane.state()).stability.stable);
   await decide(pane, 'touch small', 'allow');
   await pane.ready();
   expect(session.made('small')).toBe(true);

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
-import { startSession } from './rig/session.ts';
+import { START_MS, startSession } from './rig/session.ts';
 import { addSettings } from './rig/users/gemini.ts';
 
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -32,7 +32,9 @@ test.concurrent.for(AGENTS)('%s takes any text', async (name, { expect, onTestFi
 
   for (const [text, part] of textsAbout(picture)) {
     const { body } = await agent.prompt(text);
-    expect(body, `${text}\n${await agent.screen()}`).toMatchObject({ submission: { state: 'confirmed' } });
+    expect(body, `${text}\n${await agent.screen()}`).toMatchObject({ sent: true });
+    const submission = () => gateway.call('GET', `/v1/submissions/${body.submission.id}`);
+    await agent.until(async () => (await submission()).body.state === 'confirmed', START_MS);
     await agent.ready();
     if (part) expect(model.timesHeard(part), part).toBe(1);
   }

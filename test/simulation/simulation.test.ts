@@ -44,6 +44,13 @@ test(`no promise is broken in ${SCHEDULES} schedules`, { timeout: 0 }, async () 
   );
 });
 
+test.each([
+  [28391, 'an exit during a stop hook'],
+  [80043, 'a third Enter behind one that a frozen agent has just read'],
+])('no promise is broken by seed %i, which is rare: %s', async (seed) => {
+  expect((await play(seed)).violations).toEqual([]);
+});
+
 test('without the fence, an automatic key reaches a dialog', async () => {
   vi.spyOn(Fence.prototype, 'raise').mockReturnValue(() => {});
   expect((await explore(1, 5000)).broken).toMatch(/reached a dialog|decision was pending/);

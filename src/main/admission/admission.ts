@@ -47,8 +47,9 @@ export class Admission {
   /** Sending a parked submission's text again is a resume. */
   submit({ prompt, admission_policy, submit_delay_ms }: PromptRequest, sender: Sender): Promise<SubmissionView> {
     const delay = submit_delay_ms ?? this.#target.timings.submit_delay_ms;
+    let prepared: Prompt | undefined;
     return this.#attempt(admission_policy, delay, sender, () => {
-      const prepared = new Prompt(prompt, this.#target.provider, sender.caller);
+      prepared ??= new Prompt(prompt, this.#target.provider, sender.caller);
       return this.submissions.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
     });
   }
@@ -81,6 +82,12 @@ export class Admission {
     const target = this.#target;
     const { tracker, lock, clock } = target;
     const turn = tracker.turns.open;
+    // No key is needed to stop waiting for a sub-agent that never reported its end.
+    if (turn === null && tracker.state(clock.now()).turn.phase === 'ready') {
+      tracker.forgetSubagents();
+      target.refresh();
+      return true;
+    }
     const wasInserting = tracker.reading.composer?.vimMode === 'insert';
     const hasStopped = (): boolean =>
       turn === null ? tracker.state(clock.now()).turn.phase !== 'active' : tracker.turns.open !== turn;

@@ -8,10 +8,10 @@ export class Fence {
 
   /** The fence stays up until everybody who raised it has called what this gives. */
   raise(): () => void {
-    const hand = Symbol();
-    this.#raisedBy.add(hand);
+    const raising = Symbol();
+    this.#raisedBy.add(raising);
     return () => {
-      this.#raisedBy.delete(hand);
+      this.#raisedBy.delete(raising);
       if (this.#raisedBy.size === 0) this.open();
     };
   }

@@ -86,7 +86,7 @@ export function echoedAt(target: Target): number {
   return target.typedAt + ECHO_MS;
 }
 
-/** The agent has read all that was sent, and we all that it has sent. What was known before a stall says nothing of now. */
+/** No input waits for the agent, and no output or hook waits for us. A screen from before a stall may be out of date. */
 export function isUpToDate(target: Target): boolean {
   return isReading(target) && target.line.isCurrent();
 }

@@ -6,6 +6,8 @@ export const PASTE_START = '\x1b[200~';
 export const PASTE_END = '\x1b[201~';
 
 const CONTROL = /[^\P{Cc}\t\n]/u;
+/** No script needs so many, and the time to put them in order grows with their square. */
+const PILE_OF_MARKS = /(?<!\p{M})\p{M}{201}/u;
 const CONTROL_NAMES: Record<string, string> = {
   '\0': 'NUL',
   '\x03': 'Ctrl+C',
@@ -33,6 +35,7 @@ export function checked(prompt: string): string {
     .replace(/\r\n?/g, '\n')
     .toWellFormed();
   if (!/[^\s\p{Cf}]/u.test(text)) throw new Refusal('invalid_request', 'The prompt is blank.');
+  if (PILE_OF_MARKS.test(text)) throw new Refusal('invalid_request', 'The prompt has over 200 accents on one letter.');
 
   const marker = text.indexOf(PASTE_END);
   const index = marker >= 0 ? marker : text.search(CONTROL);

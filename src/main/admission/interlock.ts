@@ -181,7 +181,8 @@ export class Interlock {
     if (!this.#arrived(submission) || !line.writer.sendNow(this.#attempt.submitKey().bytes)) return undefined;
     this.#enteredAt = now;
     submission.entered(now);
-    void fenceBehindKey(this.#target, () => submission.left);
+    // After a second Enter, the text's going may be the first one's doing, with the second still unread.
+    void fenceBehindKey(this.#target, () => submission.enters === 1 && submission.left);
     return true;
   }
 

@@ -52,6 +52,7 @@ export function enterInsertMode(target: Target): Promise<void> {
 /** Clears a submission's text, reading the composer between keys. */
 export function clearComposer(target: Target, submission: Submission): Promise<void> {
   const { tracker } = target;
+  submission.unwanted = true;
   return withKeyboard(target, async (keyboard) => {
     if (submission.blind && !tracker.reading.composer) return void (await keyboard.press(CLEAR_LINE));
     await keyboard.enterInsertMode();
@@ -109,7 +110,7 @@ export class Keyboard {
     if (!line.writer.sendNow(key)) return false;
     this.pressedAt = clock.now();
     tracker.keyed(this.pressedAt);
-    // No repaint proves that it was our key that was read.
+    // A repaint may have another cause, so it does not end the fence's wait for this key.
     void fenceBehindKey(this.#target);
     return true;
   }

@@ -50,3 +50,13 @@ test('a prompt whose picture was attached is known by its words', () => {
   const heard = ['[Image #2] Look:\nWhat is it?', '[Image #2] Something else', 'Look:\nWhat is it?'];
   expect(heard.map((text) => prompt.wasHeardAs(text))).toEqual([true, false, false]);
 });
+
+test('a prompt that is only a picture is not taken for one with words', () => {
+  const prompt = new Prompt('/tmp/a.png', claude, WINDOW);
+  const heard = ['[Image #2]', '@../tmp/a.png', 'Unrelated [Image #1]'];
+  expect(heard.map((text) => prompt.wasHeardAs(text))).toEqual([true, true, false]);
+});
+
+test('a pile of accents is refused by name', () => {
+  expect(() => new Prompt(`a${'\u0301\u0316'.repeat(101)}`, claude, WINDOW)).toThrow('over 200 accents');
+});

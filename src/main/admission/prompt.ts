@@ -122,9 +122,12 @@ export class Prompt {
   /** The agent may have trimmed the text, wrapped it in tags, or taken its files out. */
   wasHeardAs(text: string): boolean {
     const heard = this.#asDrawn(text);
-    if (this.#files.length === 0) return heard.includes(this.#squashed.at(-1) ?? '');
-    const hasFiles = heard.includes(COLLAPSED_PASTE) || this.#files.every((file) => heard.includes(basename(file)));
-    return hasFiles && lacking(this.#words.join(''), heard, true) < Infinity;
+    if (heard.includes(this.#squashed.at(-1) ?? '')) return true;
+    if (this.#files.length === 0) return false;
+    const words = this.#words.join('');
+    // Of a prompt that is only files, their markers or their names are all that is left.
+    if (words === '') return /^\uFFFC+$/.test(heard) || heard.endsWith(basename(this.#files.at(-1) ?? ''));
+    return heard.includes(COLLAPSED_PASTE) && heard.includes(words);
   }
 
   /** The last paste may be drawn in full, or as a marker. */

@@ -27,7 +27,7 @@ const ROW_LAG_MS = 500;
 /** An agent that draws nothing may only be slow. After this long, the text that it still shows is parked. */
 const SILENCE_MS = 10_000;
 
-/** The submit key has been written. The rest is what was so at that moment, since only news after it is evidence. */
+/** How things stood when the submit key was written. Only what has changed since then is evidence of the prompt. */
 interface Entry {
   readonly rows: number;
   readonly transcript: string;
@@ -101,10 +101,14 @@ export class Submission {
   #bound = false;
   /** How many of the prompt's pastes have been written. */
   pasted = 1;
+  /** How many submit keys have been written for it. */
+  enters = 0;
   /** The composer has been seen without our text since the Enter. */
   left = false;
   /** A later prompt has been pasted, so a new turn is no longer proof of this one. */
   overtaken = false;
+  /** A discard has been asked for. Even if that is cut short, the text's going is no loss. */
+  unwanted = false;
 
   constructor(prompt: Prompt, target: Target, blind: boolean) {
     this.prompt = prompt;
@@ -140,7 +144,7 @@ export class Submission {
     return echoes(this.prompt.pastes[this.pasted - 1] ?? '', this.#frameAtPaste, this.#target.frame);
   }
 
-  /** What it means if the agent has read all its input, no Enter of ours among it, and the composer is without our text. */
+  /** What became of the text, if it is not in the composer though the agent has read its input and got no Enter from us. */
   get absence(): 'taken_over' | 'missing' | 'lost' {
     if (this.#touched) return 'taken_over';
     return this.#seen === 'nothing' ? 'missing' : 'lost';
@@ -167,6 +171,7 @@ export class Submission {
   /** Its Enter has just been written. */
   entered(now: number): void {
     const { tracker, frames } = this.#target;
+    this.enters++;
     if (this.#stage.name !== 'entered') {
       const { queued, transcript } = tracker.reading;
       const { turn, surface } = tracker.state(now);
@@ -216,8 +221,8 @@ export class Submission {
     return true;
   }
 
-  /** `composerIsLent` says that the text in the composer is another submission's. */
-  observe(now: number, composerIsLent: boolean): void {
+  /** `anotherIsPasting` says that whatever is in the composer belongs to a later submission. */
+  observe(now: number, anotherIsPasting: boolean): void {
     const { composer } = this.#target.tracker.reading;
     if (composer) this.blind = false;
     const isFresh = this.#entry === null && !this.#touched && this.pasted === this.prompt.pastes.length;
@@ -230,8 +235,8 @@ export class Submission {
     for (let stage: Stage | null = null; stage !== this.#stage; ) {
       stage = this.#stage;
       if (stage.name === 'entered') this.#observeEntered(stage, now);
-      else if (stage.name === 'queued') this.#observeQueued(stage, now, composerIsLent);
-      else if (stage.name === 'taken') this.#observeTaken(stage, now, composerIsLent);
+      else if (stage.name === 'queued') this.#observeQueued(stage, now, anotherIsPasting);
+      else if (stage.name === 'taken') this.#observeTaken(stage, now, anotherIsPasting);
       else if (stage.name === 'parked') this.#observeParked(stage, now);
       else if (stage.name === 'missing') this.#observeMissing();
     }
@@ -299,28 +304,28 @@ export class Submission {
     this.#become({ name: 'taken', entry, from: null, turn, watchUntil: this.blind ? now : now + GRACE_MS });
   }
 
-  #observeQueued(stage: In<'queued'>, now: number, composerIsLent: boolean): void {
+  #observeQueued(stage: In<'queued'>, now: number, anotherIsPasting: boolean): void {
     const { turns, reading } = this.#target.tracker;
     const { entry, draft } = stage;
     const waits = this.prompt.rowsIn(reading.queued) > 0;
-    if (waits && !composerIsLent) stage.draft = reading.composer?.text ?? draft;
+    if (waits && !anotherIsPasting) stage.draft = reading.composer?.text ?? draft;
     // A dialog hides the queue.
     if (!entry.heard?.began && (waits || !reading.composer || reading.activity === 'blocked')) return;
     const from = { draft, keys: this.#keys };
     this.#become({ name: 'taken', entry, from, turn: turns.openOrNext, watchUntil: now + GRACE_MS });
   }
 
-  #observeTaken(stage: In<'taken'>, now: number, composerIsLent: boolean): void {
+  #observeTaken(stage: In<'taken'>, now: number, anotherIsPasting: boolean): void {
     const { tracker } = this.#target;
     const { entry, from } = stage;
     const { composer, queued } = tracker.reading;
     const mayBeQueued = !entry.heard?.began && !this.#bound;
     if (mayBeQueued && this.prompt.rowsIn(queued) > (from ? 0 : entry.rows)) {
       if (!from && entry.ready) this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });
-      return void this.#become({ name: 'queued', entry, draft: composerIsLent ? '' : composer?.text });
+      return void this.#become({ name: 'queued', entry, draft: anotherIsPasting ? '' : composer?.text });
     }
     // Text that was there before, or that the user has put there since, is a draft however much it looks like ours.
-    const contents = composerIsLent ? 'other' : this.#contents;
+    const contents = anotherIsPasting ? 'other' : this.#contents;
     const isBack = contents === 'alone' || contents === 'mixed';
     if (from && isBack && from.keys === this.#keys && composer?.text !== from.draft) return void this.#handBack();
 
@@ -379,7 +384,7 @@ export class Submission {
   #explainAbsence(entry: Entry | null, now: number): void {
     if (entry) this.#become({ name: 'entered', entry, repliedAt: now });
     else if (this.absence === 'taken_over') this.end('taken_over');
-    else if (this.absence === 'missing') this.#become({ name: 'missing' });
+    else if (this.absence === 'missing' && !this.unwanted) this.#become({ name: 'missing' });
     else this.#lose();
   }
 
@@ -389,7 +394,7 @@ export class Submission {
   }
 
   #lose(): void {
-    this.#become({ name: 'over', state: 'discarded' }, true);
+    this.#become({ name: 'over', state: 'discarded' }, !this.unwanted);
   }
 
   #become(stage: Stage, lost = false): void {

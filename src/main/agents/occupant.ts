@@ -149,14 +149,10 @@ export class Occupant implements Target {
     const now = this.clock.now();
     const { tracker, decisions, admission } = this;
     if (!this.#ended) {
-      const known = decisions.pending;
-      decisions.observe(tracker.reading, now);
-      decisions.closeAllowedUnseen(tracker.reading, (call) => tracker.calls.isRunning(call), now);
-      const { onScreen } = decisions;
-      if (onScreen && !known.includes(onScreen) && onScreen.dialog?.kind !== 'other') tracker.calls.dialogShown();
+      this.#observeDecisions(now);
       tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.line.isCurrent() }, now);
       admission.observe(now);
-      tracker.finishWork(now);
+      tracker.finishWork(this.provider.isAgent, now);
       this.#turnstile.observe(tracker.reading, now);
       const moments = [
         tracker.nextDeadline(now),
@@ -182,6 +178,17 @@ export class Occupant implements Target {
     this.admission.submissions.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
     this.refresh();
+  }
+
+  /** A call that runs has no request left, and a dialog that no hook described belongs to a call that was open. */
+  #observeDecisions(now: number): void {
+    const { decisions } = this;
+    const { reading, calls } = this.tracker;
+    const known = decisions.pending;
+    decisions.observe(reading, now);
+    decisions.closeAllowedUnseen(reading, (call) => calls.isRunning(call), now);
+    const { onScreen } = decisions;
+    if (onScreen && !known.includes(onScreen) && onScreen.dialog?.kind !== 'other') calls.dialogShown();
   }
 
   /** Its composer shows, but the hook that says it has started is still to come. */

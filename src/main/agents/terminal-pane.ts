@@ -109,6 +109,10 @@ export class TerminalPane extends Pane {
     return this.#occupant.admission.interrupt(caller);
   }
 
+  override typeNewline(): void {
+    this.terminal.type(this.#occupant.keys().newline);
+  }
+
   lastMessage(): string | null {
     return this.#occupant.tracker.message;
   }

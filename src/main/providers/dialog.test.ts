@@ -149,3 +149,32 @@ test("Claude's question in plan mode offers its options, without the plan's file
     choices: [{ label: 'Amber' }, { label: 'Slate' }],
   });
 });
+
+/** Only signed-in users get these, so each is a captured picker with the words in the agent's source. */
+describe('a menu that the agent opens by itself asks, and the picker that it is made from does not', () => {
+  const expiredCache = ({ lines }) => {
+    const rule = lines.findLast((row) => row.startsWith(' ──'));
+    const menu = [
+      '  This session has been idle for 3h and is ~120k tokens.',
+      '  ↑↓ navigate · Enter select · Esc cancel',
+      '',
+      '  Cache expired — the next message re-sends the entire history at full price.',
+      '   ❯ Compact and continue    one-time compact cost',
+      '     Start a new session     zero context cost',
+      '',
+    ];
+    return { lines: [rule, ...menu, rule, ...lines.slice(-2)] };
+  };
+
+  test.each([
+    ['claude-model-picker-80x24', reworded('Select model', 'Switch model?'), 'Switch model?'],
+    ['claude-model-picker-80x24', reworded('Select model', 'What do you want to do?'), 'What do you want to do?'],
+    ['kimi-model-picker-80x24', expiredCache, 'This session has been idle for 3h and is ~120k tokens.'],
+  ])('%s, as %#', (name, alter, title) => {
+    expect(readScreen(name, alter)).toMatchObject({
+      activity: 'blocked',
+      dialog: { kind: 'other', title, choices: [] },
+    });
+    expect(readScreen(name)).toMatchObject({ activity: 'unknown', dialog: null });
+  });
+});

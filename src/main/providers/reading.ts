@@ -18,7 +18,7 @@ export interface Reading {
   readonly signal: 'working' | 'idle' | null;
   /** The screen shows work that goes on beside the conversation, such as a background agent. */
   readonly background: boolean;
-  /** The subjects of the calls that the screen shows at work, past any approval. Each may be cut off at its end. */
+  /** The subjects of the calls that the screen shows at work, past any approval, if it would. Each may be cut short. */
   readonly running?: readonly string[];
   /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */
   readonly transcript: string;

@@ -45,7 +45,10 @@ export class Bindings {
     this.#bySubmission.delete(submissionId);
   }
 
-  /** An agent at rest starts no further turn for a submission: a command may start none, and nor may a sub-agent's result. */
+  /**
+   * Finishes each submission whose turn is over. One that waits for a turn to begin finishes once the agent is `atRest`,
+   * since a slash command or a sub-agent's result may begin none.
+   */
   advance(atRest: boolean): void {
     for (const [submissionId, binding] of this.#bySubmission) {
       if (this.#follow(submissionId, binding) ?? atRest) this.#finish(submissionId, binding.latest);

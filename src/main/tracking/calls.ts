@@ -81,8 +81,8 @@ export class Calls {
   }
 
   /** Closes each call that the screen newly shows running. A row that could be either of two calls is neither's. */
-  observe({ running = [], composer }: Reading): void {
-    if (!composer) return;
+  observe({ running, composer }: Reading): void {
+    if (!composer || !running) return;
     const calls = [...this.#calls.values()];
     const rows = running.map(squash).filter((row) => row !== '');
     const owners = rows.map((row) => calls.filter(({ subject }) => subject.startsWith(row)));

@@ -98,7 +98,9 @@ export class Tracker {
       case 'turn_ended':
         if (event.subagent !== null) break;
         this.#backgroundTasks = event.background ?? false;
-        if (event.background === false) this.#subagents.clear();
+        if (event.background !== false) break;
+        for (const subagent of this.#subagents.keys()) this.calls.endAllOf(subagent);
+        this.#subagents.clear();
         break;
       case 'session_started':
       case 'session_ended':
@@ -113,6 +115,11 @@ export class Tracker {
     this.calls.hear(event);
     // A call whose hook outlived its turn will never draw a dialog.
     if (this.turns.open === null) this.calls.endAllOf(null);
+  }
+
+  /** The user has stopped waiting for them. Their calls stay open, since they may still be at work. */
+  forgetSubagents(): void {
+    this.#subagents.clear();
   }
 
   /** A key went in, and the screen has yet to show its effect. */
@@ -142,11 +149,11 @@ export class Tracker {
     else this.turns.observe(this.reading, { trusted: this.channel.active, deciding, isCurrent }, now);
   }
 
-  /** Tells of the submissions whose work is over. It comes after they have been bound. */
-  finishWork(now: number): void {
+  /** Tells of the submissions whose work is over, once they have been bound. A shell has no turns to wait for. */
+  finishWork(hasTurns: boolean, now: number): void {
     const resting = this.#posture(now >= this.#recoversAt) === 'ready' && this.turns.open === null;
     const due = this.#expectation !== null || this.reading.pendingInput !== 'no' || this.#subagents.size > 0;
-    this.bindings.advance(resting && !due && now >= this.#stability.stableAt);
+    this.bindings.advance(!hasTurns || (resting && !due && now >= this.#stability.stableAt));
   }
 
   /** The program is gone, whatever its last screen says. */

@@ -32,7 +32,7 @@ export interface Closing {
 
 /** A stop hook's word that the turn is over. Another hook can still send the agent back to work. */
 interface Claim extends Closing {
-  /** The same hook ends a failed turn, so an error on screen overrules it. */
+  /** The same hook ends a failed turn, so an error on screen overrules it even before the agent rests. */
   readonly mayHaveFailed: boolean;
   /** The last screen that a rule knew showed the agent at rest. */
   rests: boolean;
@@ -169,7 +169,8 @@ export class Turns {
 
     const idle = reading.activity === 'idle' && !circumstances.deciding;
     if (turn.claim && reading.activity !== 'unknown') turn.claim.rests = idle;
-    const screenDecides = turn.claim ? turn.claim.mayHaveFailed : idle;
+    // An agent that was sent back to work can still fail, or be interrupted, with no hook to say so.
+    const screenDecides = idle || turn.claim?.mayHaveFailed;
     if (screenDecides && reading.ending && turn.oldEnding === null) {
       this.#end(this.#closing(shownEnd(reading.ending)), reading, now);
       return;

@@ -19,11 +19,12 @@ for await (const line of createInterface({ input: process.stdin })) {
   } else if (method === undefined) {
     const content = [{ type: 'text', text: `The form came back: ${result.action}` }];
     send({ id: Number(id.replace('form-', '')), result: { content } });
-  } else if (id !== undefined) {
+  } else if (method === 'initialize') {
     const about = { capabilities: { tools: {} }, serverInfo: { name: 'notes', version: '1.0.0' } };
-    send({
-      id,
-      result: method === 'initialize' ? { protocolVersion: params.protocolVersion, ...about } : { tools: [tool] },
-    });
+    send({ id, result: { protocolVersion: params.protocolVersion, ...about } });
+  } else if (method === 'tools/list') {
+    send({ id, result: { tools: [tool] } });
+  } else if (id !== undefined) {
+    send({ id, error: { code: -32601, message: 'No such method' } });
   }
 }

@@ -40,6 +40,8 @@ export class Dispatcher {
   #retryAt = -Infinity;
   /** What only the user can mend, and from when on that counts. */
   #holdup: { readonly reason: string; readonly countsAt: number } | null = null;
+  /** The request that was last refused, for as long as it is tried again and again. */
+  #refused: Request | null = null;
   /** Why the last step could not be saved. It is tried again by the clock. */
   #unsaved: string | null = null;
   #recovered = false;
@@ -162,9 +164,12 @@ export class Dispatcher {
     const now = this.#clock.now();
     const view = this.#agent.view();
     const unsent = this.#ledger.open.some(({ kind, state }) => kind === 'submit_prompt' && state === 'submitting');
+    const tried = this.#ledger.open.find(({ id }) => id === this.#refused?.id);
+    if (!(tried?.state === 'submitting' || (tried?.state === 'accepted' && this.#isBackingOff))) this.#refused = null;
     const holdup = holdupOf({
       state: view.state,
-      hasExited: !view.is_agent || view.exit_code !== null,
+      refused: this.#refused,
+      agentIsGone: !view.is_agent || view.exit_code !== null,
       isBlank: view.state.diagnostics.activity === 'unknown' && this.#agent.isBlank,
       hasCard: hasCard(view),
       waitingFor: this.#pause.reason ? null : unsent ? 'The prompt has not been taken yet.' : this.waitingFor,
@@ -199,18 +204,24 @@ export class Dispatcher {
   #settle(id: string, progress: Progress): void {
     const affected = progress.state === 'failed' && this.#holdsBack();
     if (progress.state === 'uncertain' || affected) this.#pause.because(progress.detail ?? '');
-    this.#ledger.update(id, progress);
+    const request = this.#ledger.update(id, progress);
+    if (progress.state === 'accepted') this.#refused = request;
   }
 
   /** An interrupt goes ahead of every prompt, since those wait for the very turn that it is meant to end. */
   #interruptIfAsked(): void {
     const request = this.#ledger.waiting.find(({ kind, paused }) => kind === 'interrupt' && !paused);
     if (!request || this.#interrupting || this.#isBackingOff) return;
-    const { phase } = this.#agent.state().turn;
-    if (phase === 'ready') this.#ledger.update(request.id, { state: 'completed', detail: 'No turn was running.' });
-    if (phase !== 'active') return;
+    const { turn, subagents } = this.#agent.state();
+    const isOver = request.turn_id !== null && request.turn_id !== turn.id;
+    const hasWork = turn.id !== null || turn.phase === 'active' || turn.phase === 'blocked' || subagents > 0;
+    if (isOver || !hasWork) {
+      const detail = isOver ? 'Its turn had already ended.' : 'No turn was running.';
+      return void this.#ledger.update(request.id, { state: 'completed', detail });
+    }
+    if (turn.phase === 'blocked' || turn.phase === 'unknown') return;
 
-    this.#ledger.update(request.id, { state: 'submitting' });
+    this.#ledger.update(request.id, { state: 'submitting', turn_id: turn.id });
     this.#interrupting = true;
     this.#interruptedAt = request.rank;
     void this.#agent

@@ -30,7 +30,7 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
 export type Request = z.infer<typeof Request>;
 
 export type Draft = Pick<Request, 'kind' | 'prompt' | 'source' | 'caller'> &
-  Partial<Pick<Request, 'owner' | 'addressee' | 'client_request_id'>>;
+  Partial<Pick<Request, 'owner' | 'addressee' | 'turn_id' | 'client_request_id'>>;
 
 export function isFinished({ state }: Pick<Request, 'state'>): boolean {
   return (FinalRequestState.options as string[]).includes(state);
@@ -98,7 +98,7 @@ export class Ledger {
     );
   }
 
-  add({ owner = null, client_request_id = null, ...draft }: Draft): Request {
+  add({ owner = null, turn_id = null, client_request_id = null, ...draft }: Draft): Request {
     const owned = owner === null ? undefined : this.waiting.find((request) => request.owner === owner);
     if (owned) return owned;
     if (this.open.length >= MAX_QUEUE_DEPTH) {
@@ -114,7 +114,7 @@ export class Ledger {
       paused: false,
       detail: null,
       submission_id: null,
-      turn_id: null,
+      turn_id,
       client_request_id,
       fingerprint: client_request_id === null ? undefined : fingerprintOf([draft.kind, draft.prompt]),
       reply: null,

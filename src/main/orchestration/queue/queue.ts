@@ -61,7 +61,8 @@ export class Queue {
     const repeated = this.#ledger.repeated(draft);
     if (repeated) return repeated;
     if (draft.kind === 'submit_prompt') this.#agent.check(draft.prompt, draft.caller);
-    return this.#ledger.add({ ...draft, addressee: draft.addressee ?? this.#agent.addressee });
+    const turn_id = draft.kind === 'interrupt' ? this.#agent.state().turn.id : null;
+    return this.#ledger.add({ ...draft, turn_id, addressee: draft.addressee ?? this.#agent.addressee });
   }
 
   edit(id: string, change: RequestChange, caller: Caller): Request {

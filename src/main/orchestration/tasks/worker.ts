@@ -23,7 +23,7 @@ export class Worker {
     this.#queue = queue;
   }
 
-  /** It has not taken its objective, and nothing that the user could settle is the cause, as an unknown screen may be. */
+  /** The agent cannot take its objective yet. An unknown screen does not count, since the user may be able to close it. */
   get unready(): boolean {
     if (this.#task.state !== 'pending') return false;
     const { submit_ready, diagnostics } = this.#pane.state();

@@ -71,7 +71,7 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
   };
 }
 
-/** Follows the sub-agents that the main agent waits for. An interrupt ends them with no hook of their own, and gives them. */
+/** Follows the sub-agents that the main agent waits for, and gives those that a hook's interrupt has ended in silence. */
 function foregroundAgents(): (payload: Payload) => string[] {
   let awaited: Set<string> | null = null;
   return ({ hook_event_name: event, agent_id: agent, tool_name: tool, tool_response: response }) => {

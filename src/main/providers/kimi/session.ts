@@ -24,12 +24,12 @@ export class Session {
   readonly #atWork = new Set<string>();
   /** The files have told of a turn, so they can be relied on. */
   #isRecorded = false;
-  /** When a prompt was last reported as the main agent's, and whether any agent has yet to take it up. */
+  /** When the last prompt hook came that we put down to the main agent, and whether its turn is still to begin. */
   #promptedAt = -Infinity;
   #awaitsTurn = false;
   /** A prompt that came while the main agent's turn was open: a side question, unless the files were behind. */
   #earlyPrompt: { readonly text: string; readonly time: number } | null = null;
-  /** The side agent whose question was reported as the main agent's prompt, and so has to end like one. */
+  /** A `/btw` agent whose question we mistook for the main agent's prompt. Its end must close the turn that we opened. */
   #standIn: string | null = null;
   /** When the main agent's latest turn began, and when a stop hook claimed its end, if that claim stands. */
   #startedAt = -Infinity;
@@ -146,7 +146,7 @@ export class Session {
     return wasReported || isOldNews ? [] : [this.event({ kind: 'turn_started' })];
   }
 
-  /** An agent took a prompt up at that time, or was refused it. Gives whether it was the one that awaited a turn. */
+  /** The files show a prompt starting a turn, or being refused. Gives whether it is the one from the last prompt hook. */
   #takePrompt(time: number): boolean {
     if (this.#earlyPrompt && this.#earlyPrompt.time <= time) this.#earlyPrompt = null;
     if (!this.#awaitsTurn || time < this.#promptedAt) return false;

@@ -58,7 +58,7 @@ export function read(frame: Frame): Reading {
 export function shows(dialog: Dialog, ask: Ask): boolean {
   if (dialog.kind !== ask.kind || squash(dialog.title) !== squash(ask.title)) return false;
   const [shown, asked] = [squash(dialog.detail), squash(ask.subject)];
-  return dialog.detail.endsWith(`\n${CUT}`) ? asked.startsWith(shown.slice(0, -CUT.length)) : shown === asked;
+  return dialog.detail.endsWith(`\n${CUT}`) ? asked.startsWith(shown.slice(0, -squash(CUT).length)) : shown === asked;
 }
 
 /** The live box has nothing below it but the footer. */
