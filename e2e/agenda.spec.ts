@@ -88,3 +88,20 @@ test('a prompt that the agent never confirmed goes again only when the user says
   await expect(entry).toContainText('Running');
   expect(agent.taken).toEqual(['Update the changelog']);
 });
+
+test('a prompt that failed stays in the queue with its reason, and a copy of it can be edited', async ({ desktop }) => {
+  const { pane, agent } = await openStandIn(desktop);
+  const agenda = pane.root.getByRole('complementary', { name: 'Agenda for stand-in' });
+  await desktop.runCommand('Show the queue');
+  await agenda.getByRole('textbox', { name: 'Queue a prompt' }).fill('Deploy it');
+  await desktop.page.keyboard.press('Enter');
+  await expect(agenda.getByRole('listitem')).toContainText('Running');
+  await agent.hook('PromptDropped', { reason: 'UserPromptSubmit operation blocked by hook: Not on a Friday' });
+  agent.draw({ working: false });
+  await expect(agenda.getByRole('listitem')).toHaveText(/^Deploy it.*Not on a Friday.*Failed.*Send again$/);
+
+  await agenda.getByRole('button', { name: 'Edit a copy' }).click();
+  await agenda.getByRole('textbox', { name: 'Edit the prompt' }).fill('Deploy it on Monday');
+  await desktop.page.keyboard.press('Enter');
+  await expect(agenda.getByRole('listitem')).toHaveText([/^Deploy it on MondayRunning/]);
+});

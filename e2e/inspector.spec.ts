@@ -82,7 +82,10 @@ test('a whole turn with no hook heard shows on the pane, with its cause', async 
   await desktop.prompt('stand-in', 'Look around.');
   await expect(pane.status).toHaveText('Working');
   await agent.finish();
-  await expect(desktop.page.getByText('No hooks, no fence')).toHaveAttribute('title', /whole turn passed with no hook/);
+  await expect(desktop.page.getByText('No hooks', { exact: true })).toHaveAttribute(
+    'title',
+    /whole turn passed with no hook/,
+  );
   await desktop.runCommand('Inspect this pane');
   await expect(fact(pane.inspector, 'Hook channel')).toHaveText('StaleA whole turn passed with no hook heard.');
 });

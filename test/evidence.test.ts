@@ -269,7 +269,7 @@ test('an error after a stop hook has sent the agent back to work fails the turn'
   const id = await agent.enqueue('hello');
   await agent.request(id, 'running');
   await agent.hook('Stop', { last_assistant_message: 'Half done.' });
-  agent.draw({ working: false, transcript: [...agent.transcript, '  ⎿  API Error: 500 overloaded', ''] });
+  agent.draw({ working: false, transcript: [...agent.transcript, '∷ API Error: 500 overloaded', ''] });
   await agent.request(id, 'failed');
 });
 
@@ -283,9 +283,13 @@ test('the call of a sub-agent that ended unheard is not left open', async ({ gat
 });
 
 test('a prompt whose discard was cut short is not pasted again', async ({ agent }) => {
-  agent.onEnter = async () => {};
+  agent.onPaste = async (text) => {
+    const { decision } = await agent.ask('make');
+    await agent.answer(decision, 'deny');
+    agent.draw({ composer: text, working: true });
+  };
   const id = await agent.enqueue('hello');
-  await agent.request(id, 'parked');
+  await agent.shows('hello');
   const clear = agent.onKey;
   const asked = Promise.withResolvers();
   agent.onKey = (key) => {
@@ -295,4 +299,19 @@ test('a prompt whose discard was cut short is not pasted again', async ({ agent 
   expect(await agent.discard()).toMatchObject({ status: 409 });
   await agent.answer((await asked.promise).decision, 'deny');
   await agent.request(id, 'canceled');
+});
+
+test('a prompt that could not be discarded from a frozen agent is not sent when it wakes', async ({
+  gateway,
+  agent,
+}) => {
+  const { pid } = gateway.core.agents.get(agent.id).view();
+  process.kill(pid, 'SIGSTOP');
+  const id = await agent.enqueue('hello');
+  await agent.request(id, 'parked');
+  const refused = await agent.discard().finally(() => process.kill(pid, 'SIGCONT'));
+  expect(refused.status).toBe(409);
+  await agent.shows('hello');
+  await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 2);
+  expect([(await agent.discard()).status, agent.taken]).toEqual([200, []]);
 });

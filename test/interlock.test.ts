@@ -154,12 +154,12 @@ describe('a parked prompt', () => {
     expect(agent.taken).toEqual(['next step']);
   });
 
-  test('is discarded with one Ctrl+U for each line', async ({ agent }) => {
+  test('is discarded with Ctrl+U and Delete for each line', async ({ agent }) => {
     const { decision_id } = await park(agent, 'one\ntwo');
     await agent.answer({ id: decision_id }, 'deny');
 
     expect((await agent.discard()).body.submission.state).toBe('discarded');
-    expect(await agent.received()).toBe(`${pasted('one\ntwo')}\x15\x15`);
+    expect(await agent.received()).toBe(`${pasted('one\ntwo')}${'\x15\x1b[3~'.repeat(2)}`);
     await agent.ready();
   });
 

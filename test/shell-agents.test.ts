@@ -125,7 +125,7 @@ test("a late hook of an earlier run is not taken for the next agent's", async ()
   const shell = await openShell(['bash']);
   const hookUrl = () => {
     const plugin = read('agent.args').trim().split('\n').at(-1);
-    return JSON.parse(readFileSync(`${plugin}/hooks/hooks.json`, 'utf8')).hooks.Stop[0].hooks[0].url;
+    return readFileSync(plugin.replace(/\/plugin$/, '.head'), 'utf8').split(' ')[1];
   };
   const first = await shell.startAgent('echo $INTERLOCK_TOKEN >~/token; mine');
   const earlier = hookUrl();
@@ -135,7 +135,7 @@ test("a late hook of an earlier run is not taken for the next agent's", async ()
 
   async function channelAfter(url: string) {
     const payload = { session_id: 's', prompt_id: 't', hook_event_name: 'UserPromptSubmit', prompt: 'Hello' };
-    await gateway.call('POST', url.replace(gateway.url, ''), payload, read('token').trim());
+    await gateway.call('POST', url, payload, read('token').trim());
     return (await shell.state()).observation_channels[0].state;
   }
   expect([await channelAfter(earlier), await channelAfter(hookUrl())]).toEqual(['unavailable', 'active']);

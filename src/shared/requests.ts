@@ -54,7 +54,15 @@ export const QueueView = z.object({
   waiting_for: z.string().nullable().describe('Why the next request is not being sent'),
   needs_user: z.string().nullable().describe('Why work in the pane cannot go on without the user, and what to do'),
   entries: z.array(RequestView).describe('The unfinished requests, in order, each with the start of its prompt'),
+  failed: RequestView.nullable().describe('The last prompt that was sent, likewise, if it failed'),
 });
 export type QueueView = z.infer<typeof QueueView>;
 
-export const EMPTY_QUEUE: QueueView = { depth: 0, paused: null, waiting_for: null, needs_user: null, entries: [] };
+export const EMPTY_QUEUE: QueueView = {
+  depth: 0,
+  paused: null,
+  waiting_for: null,
+  needs_user: null,
+  entries: [],
+  failed: null,
+};

@@ -76,7 +76,8 @@ test.for(AGENTS)(
     }
     const prompt = (text: string) => ({ kind: 'submit_prompt', payload: { prompt: text } });
     const refused = await queue(prompt('This is FORBIDDEN.'), 'failed');
-    expect((await refused()).detail).toContain('Not on my watch');
+    // opencode's full interface is not told what its plugin said.
+    expect((await refused()).detail).toContain(name === 'opencode' ? 'Failed to send prompt' : 'Not on my watch');
     await shown(pane.status).toHaveText('Turn failed');
 
     const slow = await queue(prompt(`[held say ${name}]`), 'failed');

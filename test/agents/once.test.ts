@@ -66,7 +66,9 @@ test('what was queued for Claude Code in one folder pauses when Codex takes the 
   await pane.until(async () => (await pane.requests()).requests.length === 2);
 
   expect(await pane.requests()).toMatchObject({
-    paused: expect.stringContaining(`queued for claude in ${gateway.cwd}, and the pane now runs codex in ${other}`),
+    paused: expect.stringContaining(
+      `queued for Claude Code in ${gateway.cwd}, and the pane now runs Codex in ${other}`,
+    ),
     requests: [{ state: 'accepted' }, { state: 'accepted' }],
   });
   expect(model.heard).toEqual([]);

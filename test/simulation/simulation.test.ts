@@ -47,6 +47,7 @@ test(`no promise is broken in ${SCHEDULES} schedules`, { timeout: 0 }, async () 
 test.each([
   [28391, 'an exit during a stop hook'],
   [80043, 'a third Enter behind one that a frozen agent has just read'],
+  [161181, 'a second answer behind one that a frozen agent has just read'],
 ])('no promise is broken by seed %i, which is rare: %s', async (seed) => {
   expect((await play(seed)).violations).toEqual([]);
 });

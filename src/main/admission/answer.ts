@@ -4,7 +4,7 @@ import type { Pending } from '../decisions/decisions.ts';
 import { optionsOf } from '../decisions/describe.ts';
 import type { Choice } from '../providers/reading.ts';
 import type { Caller } from './caller.ts';
-import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS } from './guard.ts';
+import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';
 import type { Target } from './target.ts';
 
 /**
@@ -31,11 +31,12 @@ export async function answer(target: Target, decision: Pending, optionId: string
   const given = await lock.until<Pick<Choice, 'confirm'>>(since + KEY_DEADLINE_MS, (now, wakeAt) => {
     if (!decisions.pending.includes(decision)) throw staleDecision(decision.id);
     // An answer may just have been given, here or in the terminal, and the next dialog must not get this one.
-    const earlier = (decision.answer?.at ?? -Infinity) + EFFECT_MS;
+    const earlier = (decision.answerReadAt ?? -Infinity) + EFFECT_MS;
     const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS, earlier);
     if (!decision.waiter && now < keysAt) return wakeAt(keysAt);
     const way = decision.waiter ? {} : pressChoice(target, decision, optionId);
     if (!way) return wakeAt(askAgainAt(since, now));
+    void noteWhenRead(target, decision);
     decisions.answer(decision, { by: caller.name, optionId, at: now });
     return way;
   });
@@ -47,6 +48,16 @@ export async function answer(target: Target, decision: Pending, optionId: string
   const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
   if (!taken)
     throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
+}
+
+/** The kernel says when a key has been read. Of a hook's reply, only a repaint shows that the agent was awake for it. */
+async function noteWhenRead(target: Target, decision: Pending): Promise<void> {
+  const { lock, clock, decisions, frames } = target;
+  const isOver = (): boolean => !decisions.pending.includes(decision);
+  decision.answerReadAt = Infinity;
+  if (decision.waiter) await lock.until(Infinity, () => target.frames > frames || isOver() || undefined);
+  else await untilRead(target, isOver);
+  decision.answerReadAt = clock.now();
 }
 
 function pressChoice(target: Target, decision: Pending, optionId: string): Choice | undefined {

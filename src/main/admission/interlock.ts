@@ -171,7 +171,9 @@ export class Interlock {
       if (now < enterAt) return wakeAt(enterAt);
       return this.#pressEnter(submission, now);
     });
-    if (!entered) throw this.#arrived(submission) ? this.#guard.timedOut() : this.#guard.refusal(PASTE_NOT_SEEN);
+    if (entered) return;
+    const wasIgnored = isReading(this.#target) && !this.#arrived(submission);
+    throw wasIgnored ? this.#guard.refusal(PASTE_NOT_SEEN) : this.#guard.timedOut();
   }
 
   #pressEnter(submission: Submission, now: number): true | undefined {

@@ -172,6 +172,7 @@ export class Submission {
   entered(now: number): void {
     const { tracker, frames } = this.#target;
     this.enters++;
+    this.unwanted = false;
     if (this.#stage.name !== 'entered') {
       const { queued, transcript } = tracker.reading;
       const { turn, surface } = tracker.state(now);

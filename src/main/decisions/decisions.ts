@@ -29,6 +29,8 @@ export interface Pending {
   waiter: Waiter | null;
   /** The answer that was last given through us. It counts once the dialog has gone. */
   answer?: Answer;
+  /** When the agent was seen to have got that answer. A frozen one has not, however long ago it was given. */
+  answerReadAt?: number;
   /** When it counts as allowed, if the screen shows its command running until then. */
   allowedAt?: number;
 }

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Pause, Pencil, Play, RotateCw, X } from 'lucide-react';
+import { ArrowDown, ArrowUp, Pause, Pencil, Play, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { queueIsHeld } from '../../shared/attention.ts';
@@ -12,13 +12,18 @@ import { RowButton } from './row-button.tsx';
 import { describeEntry } from './wording.ts';
 
 export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
-  const { paused, waiting_for, needs_user, entries } = agent.queue;
+  const { paused, waiting_for, needs_user, entries, failed } = agent.queue;
+  const shown = failed ? [failed, ...entries] : entries;
   const waiting = entries.filter(({ state }) => state === 'accepted');
   const target = { agent: agent.id };
   // Kept here and not in its row: the entry may be sent meanwhile, and the user's changes must outlast it.
   const [editing, setEditing] = useState<{ id: string; prompt: string }>();
   const edit = (id: string): void =>
     void request('queue.prompt', { ...target, id }).then((prompt) => setEditing({ id, prompt }), complain);
+  const save = (id: string, prompt: string): Promise<unknown> =>
+    id === failed?.request_id
+      ? request('queue.add', { ...target, prompt })
+      : request('queue.edit', { ...target, id, change: { prompt } });
   const stopEditing = (): void => {
     setEditing(undefined);
     reveal(agent.id, 'agenda');
@@ -37,9 +42,9 @@ export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
         </button>
       </div>
       <div className="agenda-list">
-        {entries.length === 0 && <p className="note">Nothing is queued.</p>}
+        {shown.length === 0 && <p className="note">Nothing is queued.</p>}
         <ul aria-label="Queued requests">
-          {entries.map((entry) => (
+          {shown.map((entry) => (
             <Entry key={entry.request_id} {...target} entry={entry} waiting={waiting} onEdit={edit} />
           ))}
         </ul>
@@ -48,11 +53,9 @@ export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
         <Compose
           key={editing.id}
           label="Edit the prompt"
-          verb="Save"
+          verb={editing.id === failed?.request_id ? 'Add' : 'Save'}
           initial={editing.prompt}
-          submit={(prompt) =>
-            request('queue.edit', { ...target, id: editing.id, change: { prompt } }).then(stopEditing)
-          }
+          submit={(prompt) => save(editing.id, prompt).then(stopEditing)}
         >
           <button type="button" className="button" onClick={stopEditing}>
             Discard changes
@@ -116,8 +119,11 @@ function Entry({ agent, entry, waiting, onEdit }: EntryProps): ReactNode {
             />
           </>
         )}
-        {state === 'uncertain' && (
-          <RowButton label="Send again" Icon={RotateCw} run={() => act('queue.retry', { agent, id })} />
+        {state === 'failed' && <RowButton label="Edit a copy" Icon={Pencil} run={() => onEdit(id)} />}
+        {(state === 'uncertain' || state === 'failed') && (
+          <button type="button" className="button" onClick={() => act('queue.retry', { agent, id })}>
+            Send again
+          </button>
         )}
         {(state === 'accepted' || state === 'uncertain') && (
           <RowButton label="Cancel" Icon={X} run={() => act('queue.cancel', { agent, id })} />

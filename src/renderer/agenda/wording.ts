@@ -10,6 +10,7 @@ const STATES: Partial<Record<RequestView['state'], string>> = {
   parked: 'Parked',
   running: 'Running',
   uncertain: 'Uncertain',
+  failed: 'Failed',
 };
 
 export function describeEntry({ state, paused, source, sender }: RequestView): string {

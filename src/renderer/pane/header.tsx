@@ -60,7 +60,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
       {unfenced && (
         <span className="unfenced" title={unfenced}>
           <ShieldOff />
-          No hooks, no fence
+          No hooks
         </span>
       )}
       {untested && (

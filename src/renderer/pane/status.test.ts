@@ -36,13 +36,14 @@ test('a request that the agent may yet settle itself does not need the user', ()
 test('an agent whose hooks are silent has no fence, while a shell needs none', () => {
   expect(missingFence(agent({ hooks: 'stale' }))).toContain('did not report');
   expect(missingFence(agent({}))).toBeNull();
-  expect(missingFence(agent({ hooks: 'unavailable', is_agent: false }))).toBeNull();
+  expect(missingFence(agent({ hooks: 'unavailable' }))).toBeNull();
+  expect(missingFence(agent({ hooks: 'stale', is_agent: false }))).toBeNull();
 });
 
-test('a queue needs the user while its pause holds something back, or a request in it is uncertain', () => {
+test('a queue needs the user while its pause holds something back, or it says that only the user can help', () => {
   const queues = [
     { paused: 'The turn failed.', depth: 1, entries: [{ state: 'accepted' }] },
-    { paused: null, depth: 1, entries: [{ state: 'uncertain' }] },
+    { paused: 'It is uncertain.', depth: 0, needs_user: 'Send it again, or cancel it.' },
     { paused: 'It was paused on request.', depth: 0, entries: [] },
     { paused: null, depth: 1, entries: [{ state: 'accepted' }] },
   ];

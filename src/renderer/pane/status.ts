@@ -51,6 +51,8 @@ const BYPASSED = 'The agent ran a tool that its hooks did not announce.';
 export function missingFence({ is_agent, exit_code, state }: AgentView): string | null {
   const [hooks] = state.observation_channels;
   if (!is_agent || exit_code !== null || !hooks || state.diagnostics.fenced) return null;
+  // Some agents run no hook before their first prompt. A turn that passes with none makes the channel stale.
+  if (hooks.state === 'unavailable') return null;
   const cause = hooks.state === 'active' ? BYPASSED : (hooks.detail ?? SILENT_HOOKS[hooks.state]);
   return `${cause}\nWithout hooks, only the screen guards an automatic key.`;
 }

@@ -5,6 +5,7 @@ import { Alarm, type Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { describeFailedTurn } from '../../../shared/wording.ts';
 import type { Pane } from '../../agents/pane.ts';
+import { PROVIDERS } from '../../providers/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import { Delivery, type Progress, type Recipient } from './delivery.ts';
 import { holdupOf } from './holdup.ts';
@@ -67,7 +68,10 @@ export class Dispatcher {
     const addressee = this.#next?.addressee;
     const present = this.#agent.addressee;
     if (!addressee || !present || isDeepStrictEqual(addressee, present)) return null;
-    const [meant, found] = [addressee, present].map(({ profile, cwd }) => `${profile} in ${cwd}`);
+    const [meant, found] = [addressee, present].map(({ profile, cwd }) => {
+      const label = PROVIDERS.find(({ id }) => id === profile)?.label ?? profile;
+      return addressee.cwd === present.cwd ? label : `${label} in ${cwd}`;
+    });
     return `This was queued for ${meant}, and the pane now runs ${found}. Resume the queue to send it there.`;
   }
 
@@ -96,6 +100,10 @@ export class Dispatcher {
 
   hear(event: AgentEvent): void {
     if (event.kind === 'turn_started') this.#interruptedAt = null;
+    // Whoever tried to discard a prompt does not want it to go on by itself.
+    const triedDiscard =
+      event.kind === 'control_keys_refused' && event.action === 'discard' && event.error_code !== 'forbidden';
+    if (triedDiscard && this.#delivery && this.#agent.state().parked_submission) this.#delivery.resumption = 'never';
     const wentWrong = event.kind === 'turn_ended' && event.result !== 'success';
     if (wentWrong && this.#holdsBack()) unattended(() => this.#pause.because(describeFailedTurn(event)));
     this.wake();

@@ -30,7 +30,7 @@ export interface Evidence {
 
 export function holdupOf({ state, agentIsGone, isBlank, hasCard, waitingFor, refused }: Evidence): Holdup | null {
   const { turn, surface, stability, subagents, diagnostics } = state;
-  const waits = waitingFor !== null;
+  const waits = waitingFor !== null || refused !== null;
   if (hasCard || (!waits && turn.id === null)) return null;
   if (agentIsGone) return { reason: 'The agent has exited. Start it again, or cancel what waits for it.', afterMs: 0 };
 

@@ -2,7 +2,7 @@
 import type { Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
-import type { QueueView, RequestChange } from '../../../shared/requests.ts';
+import type { QueueView, RequestChange, RequestView } from '../../../shared/requests.ts';
 import { type Caller, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Collection } from '../../store/collection.ts';
@@ -136,11 +136,15 @@ export class Queue {
   }
 
   view(): QueueView {
-    const entries = this.#ledger.open.map((request) =>
-      viewOf({ ...request, prompt: request.prompt.slice(0, PREVIEW_LENGTH) }),
+    const preview = (request: Request): RequestView =>
+      viewOf({ ...request, prompt: request.prompt.slice(0, PREVIEW_LENGTH) });
+    const entries = this.#ledger.open.map(preview);
+    const last = this.requests.findLast(
+      ({ kind, state }) => kind === 'submit_prompt' && state !== 'accepted' && state !== 'canceled',
     );
+    const failed = last?.state === 'failed' ? preview(last) : null;
     const { misaddressed, waitingFor: waiting_for, needsUser: needs_user } = this.#dispatcher;
-    return { depth: this.depth, paused: misaddressed ?? this.#pause.reason, waiting_for, needs_user, entries };
+    return { depth: this.depth, paused: misaddressed ?? this.#pause.reason, waiting_for, needs_user, entries, failed };
   }
 
   /** Stops where it is. What is stored stays for the next start. */

@@ -1,7 +1,7 @@
 /** Where things are on opencode's screen: its sidebar, a menu that floats over everything, and boxes with a left edge. */
 import stringWidth from 'string-width';
 import type { Frame } from '../../terminal/frame.ts';
-import { type Rows, unwrapped } from '../rows.ts';
+import type { Rows } from '../rows.ts';
 
 const SIDEBAR_COLUMNS = 42;
 /** In a window of this width or less, the sidebar is drawn over the conversation and not beside it. */
@@ -40,15 +40,16 @@ export function layoutOf({ lines, cols }: Frame): Layout {
 
 /** A notice floats at the top right for a few seconds, between two edges of its own. */
 export function withoutToast(rows: Rows): Rows {
-  if (!/┃ {3,}┃$/.test(rows[TOAST_TOP] ?? '')) return rows;
+  // Under a transparent theme, the conversation shows through its blanks.
+  if (!TOAST.test(rows[TOAST_TOP] ?? '')) return rows;
   const end = rows.findIndex((row, y) => y > TOAST_TOP && !TOAST.test(row));
   return rows.map((row, y) => (y >= TOAST_TOP && (end < 0 || y < end) ? row.replace(TOAST, '').trimEnd() : row));
 }
 
-/** The words of that notice, if one is up. */
-export function toastIn(rows: Rows): string {
+/** The rows of that notice, if one is up. */
+export function toastIn(rows: Rows): Rows {
   const bare = withoutToast(rows);
-  return unwrapped(rows.map((row, y) => row.slice(bare[y]?.length).replaceAll(EDGE, '')));
+  return rows.map((row, y) => row.slice(bare[y]?.length));
 }
 
 /** The top of the box whose edge runs up from row `bottom`, in this column. */

@@ -17,7 +17,8 @@ const SIGNATURE = /^ {5}▣ /;
 const SIGNED_OFF = / · (?:\d[\d.]*(?:ms|[smhd])(?: \d+[smh])?|interrupted)$/;
 const QUEUED_TAG = ' QUEUED';
 /** All that opencode shows when a plugin throws on a prompt. What the plugin said goes only to its log. */
-const NOT_SENT = 'Failed to send prompt';
+const NOT_SENT = /Failed.to.send.prompt/;
+const REFUSAL = "Failed to send prompt. The reason is in opencode's log.";
 const BOX_COLUMN = 2;
 const TEXT_COLUMN = 5;
 
@@ -59,8 +60,7 @@ export function read(frame: Frame): Reading {
   const spinner = SPINNER.test(box?.footer ?? '');
   const queued = queuedIn(conversation);
   const resting = box !== null && !spinner;
-  const toast = toastIn(rows);
-  const refusal = resting && toast.startsWith(NOT_SENT) ? toast.replace(NOT_SENT, '$&:') : null;
+  const refusal = resting && toastIn(rows).some((row) => NOT_SENT.test(row)) ? REFUSAL : null;
   // While that notice lasts, the next prompt's refusal could not be told from it, so the next prompt has to wait.
   const queueAtRest = refusal ? 'unknown' : 'no';
   return judge(RULES, {
