@@ -6,7 +6,8 @@ const HANG_MS = 180_000;
 export default defineConfig({
   test: {
     include: ['test/agents/**/*.test.ts'],
-    fileParallelism: false,
+    // These tests mostly wait for an agent, so two files share two cores well.
+    maxWorkers: 2,
     reporters: ['verbose'],
     testTimeout: HANG_MS,
     hookTimeout: HANG_MS,

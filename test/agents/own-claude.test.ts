@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Agent } from '../support/gateway.ts';
 import { put } from './rig/homes.ts';
 import { type Session, startSession, testWithSession } from './rig/session.ts';
-import { decide, decisionAbout, enterPlanMode, press, send } from './rig/user.ts';
+import { decide, decisionAbout, enterPlanMode, interrupt, press, send } from './rig/user.ts';
 import {
   heavyUser,
   withChatKeys,
@@ -20,12 +20,6 @@ const { MATRIX } = process.env;
 const ALT_ENTER = '\x1b[13;3u';
 
 const endedTurns = (agent: Agent) => agent.events().filter(({ kind }) => kind === 'turn_ended');
-
-async function interrupt({ agent, gateway }: Session) {
-  const { body } = await gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' });
-  await agent.request(body.request_id, 'completed');
-  expect((await agent.state()).last_turn.result).toBe('interrupted');
-}
 
 /** A hook that makes the file `waiting`, and ends when the test takes that away. It lets other inputs than `about` by. */
 const gate = (home: string, about: string) =>
@@ -72,33 +66,25 @@ describe('a heavy user, with the title switched off', () => {
     await send(agent, 'Wait.');
     await agent.shows('PreToolUse hooks… 2/3');
     const refused = agent.until(() => agent.events().some(({ kind }) => kind === 'control_keys_refused'));
-    await Promise.all([interrupt(session), refused.then(() => openGate(session))]);
+    await Promise.all([interrupt(agent), refused.then(() => openGate(session))]);
   });
 
-  test("interrupts a command, and clears a prompt that comes back in vim's normal mode", async ({
-    session,
-    agent,
-    model,
-  }) => {
+  test("interrupts a command, and clears a prompt that comes back in vim's normal mode", async ({ agent, model }) => {
     model.answerNext((dialect) => ({ calls: [dialect.shell('sleep 600')] }));
     await send(agent, 'Sleep.');
     await agent.shows('sleep 600');
-    await interrupt(session);
+    await interrupt(agent);
     await send(agent, 'Two lines\nand no reply. [held say]');
     await agent.until(() => model.holding);
-    await interrupt(session);
+    await interrupt(agent);
     await agent.ready();
     model.release();
   });
 
-  test('interrupts a sub-agent in the foreground, which then counts as work no more', async ({
-    session,
-    agent,
-    model,
-  }) => {
+  test('interrupts a sub-agent in the foreground, which then counts as work no more', async ({ agent, model }) => {
     await send(agent, '[subagent never]');
     await agent.until(() => model.holds('never'));
-    await interrupt(session);
+    await interrupt(agent);
     await agent.ready();
     expect(await agent.state()).toMatchObject({ subagents: 0, work: 'clear' });
     model.release();
@@ -131,7 +117,7 @@ describe('a user with a survey, a goal and a permission hook', () => {
     expect(await agent.screen()).not.toMatch(/thanks/i);
   });
 
-  test('is left no card for what their hook allows or denies', async ({ session, agent, model, made }) => {
+  test('is left no card for what their hook allows or denies', async ({ agent, model, made }) => {
     model.answerNext(
       (dialect) => ({ calls: [dialect.shell('touch unwanted')] }),
       (dialect) => ({ calls: [dialect.shell('touch welcome; sleep 600')] }),
@@ -139,13 +125,13 @@ describe('a user with a survey, a goal and a permission hook', () => {
     await send(agent, 'Try both.');
     await agent.until(async () => made('welcome') && (await agent.decisions()).length === 0);
     expect(made('unwanted')).toBe(false);
-    await interrupt(session);
+    await interrupt(agent);
   });
 
-  test('has a prompt interrupted and cleared with Esc and Ctrl+U rebound', async ({ session, agent, model }) => {
+  test('has a prompt interrupted and cleared with Esc and Ctrl+U rebound', async ({ agent, model }) => {
     await send(agent, 'Two lines\nand no reply. [held say]');
     await agent.until(() => model.holding);
-    await interrupt(session);
+    await interrupt(agent);
     await agent.ready();
     expect(await agent.screen()).not.toMatch(/stash/i);
     model.release();

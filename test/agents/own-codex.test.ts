@@ -4,7 +4,7 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'v
 import type { Agent } from '../support/gateway.ts';
 import { put, SET_UP } from './rig/homes.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
-import { decide, press } from './rig/user.ts';
+import { decide, interrupt, press } from './rig/user.ts';
 import { addHook, editConfig, heavyUser } from './rig/users/codex.ts';
 
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
@@ -32,12 +32,6 @@ async function anotherPane(command: string[], env = {}) {
   onTestFinished(() => pane.close());
   await pane.ready(START_MS);
   return pane;
-}
-
-async function interrupt(pane: Agent) {
-  const { body } = await session.gateway.call('POST', `${pane.base}/requests`, { kind: 'interrupt' });
-  await pane.request(body.request_id, 'completed');
-  expect((await pane.state()).last_turn.result).toBe('interrupted');
 }
 
 async function startLongCommand(pane: Agent, file: string, rest = {}) {

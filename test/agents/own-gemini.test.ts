@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished } from 'vitest';
 import type { Agent } from '../support/gateway.ts';
 import { type Place, put, type SetUp } from './rig/homes.ts';
 import { type Session, startSession, testWithSession } from './rig/session.ts';
-import { decide, decisionAbout, press, send } from './rig/user.ts';
+import { decide, decisionAbout, interrupt, press, send } from './rig/user.ts';
 import { addSettings, heavyUser, hook, REFUSAL, REFUSES, SENDS_BACK_ONCE, SENT_BACK } from './rig/users/gemini.ts';
 
 const MATRIX = Boolean(process.env.MATRIX);
@@ -52,12 +52,6 @@ async function start(settings: Record<string, object>, prepare = (setUp: SetUp, 
   });
   onTestFinished(session.stop);
   return session;
-}
-
-async function interrupt({ agent, gateway }: Session) {
-  const { body } = await gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' });
-  await agent.request(body.request_id, 'completed');
-  expect((await agent.state()).last_turn.result).toBe('interrupted');
 }
 
 /** Makes the user's slow hook wait. What it gives checks that no dialog is up meanwhile and no prompt gets in. */
@@ -147,18 +141,18 @@ describe('a heavy user', () => {
     await agent.until(() => model.timesHeard(`After ${command}.`) === 1);
   });
 
-  test("an interrupt leaves the user's draft alone", async ({ agent, model, session }) => {
+  test("an interrupt leaves the user's draft alone", async ({ agent, model }) => {
     await send(agent, '[held say]');
     await agent.until(() => model.holding);
     await agent.type('mine');
     await agent.shows('> mine');
-    await interrupt(session);
+    await interrupt(agent);
     model.release();
     expect(await agent.screen()).toMatch(/> mine[\s\S]*\[INSERT\]/);
     await agent.type('\x1b[117;3u');
   });
 
-  test("in vim's normal mode, it takes a prompt, a discard and an interrupt", async ({ agent, model, session }) => {
+  test("in vim's normal mode, it takes a prompt, a discard and an interrupt", async ({ agent, model }) => {
     await agent.type('\x11');
     await agent.shows('[NORMAL]');
     await send(agent, 'In normal mode. [held say]');
@@ -169,7 +163,7 @@ describe('a heavy user', () => {
     await agent.type('\x05');
     expect(await reply).toMatchObject({ status: 409 });
     expect(await agent.discard()).toMatchObject({ status: 200 });
-    await interrupt(session);
+    await interrupt(agent);
     model.release();
     expect(model.heard.at(-1)).toBe('In normal mode. [held say]');
     await agent.type('i');
@@ -216,19 +210,16 @@ describe('with its tools in a sandbox', () => {
     await agent.until(async () => (await agent.state()).stability.stable);
     await decide(agent, 'sleep 600', 'allow');
     await agent.until(() => existsSync(join(outside, 'new')));
-    await interrupt(session);
+    await interrupt(agent);
   });
 
-  test.runIf(MATRIX)(
-    'a command that asks for more at once can be interrupted too',
-    async ({ agent, model, session }) => {
-      model.answerNext(shell('sleep 500', { additional_permissions: { network: true } }));
-      await send(agent, 'Use the network.');
-      expect((await decide(agent, 'sleep 500', 'allow')).title).toContain('Network');
-      await agent.shows(/[⊶⊷] +Shell sleep 500/);
-      await interrupt(session);
-    },
-  );
+  test.runIf(MATRIX)('a command that asks for more at once can be interrupted too', async ({ agent, model }) => {
+    model.answerNext(shell('sleep 500', { additional_permissions: { network: true } }));
+    await send(agent, 'Use the network.');
+    expect((await decide(agent, 'sleep 500', 'allow')).title).toContain('Network');
+    await agent.shows(/[⊶⊷] +Shell sleep 500/);
+    await interrupt(agent);
+  });
 });
 
 describe.runIf(MATRIX)('on demand', () => {
@@ -274,7 +265,7 @@ describe.runIf(MATRIX)('on demand', () => {
     expect([(await agent.request(request, 'completed')).reply, made('one')]).toEqual(['That is done.', true]);
     await send(agent, '[held say]');
     await agent.until(() => model.holding);
-    await interrupt(session);
+    await interrupt(agent);
     await send(agent, 'FORBIDDEN');
     await agent.until(async () => (await agent.state()).last_turn.detail === REFUSAL);
   });

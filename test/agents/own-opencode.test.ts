@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'v
 import type { Agent } from '../support/gateway.ts';
 import { put } from './rig/homes.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
-import { decide, decisionAbout } from './rig/user.ts';
+import { decide, decisionAbout, interrupt } from './rig/user.ts';
 import { heavyUser, withPreToolHook } from './rig/users/opencode.ts';
 
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
@@ -30,12 +30,6 @@ beforeEach(() => agent.ready());
 
 const pathOf = (file: string) => join(session.gateway.cwd, file);
 const bash = (command: string, rest = {}) => ({ calls: [{ name: 'bash', input: { command, ...rest } }] });
-
-async function interrupt(pane: Agent) {
-  const { body } = await session.gateway.call('POST', `${pane.base}/requests`, { kind: 'interrupt' });
-  await pane.request(body.request_id, 'completed');
-  expect((await pane.state()).last_turn.result).toBe('interrupted');
-}
 
 test('takes a prompt and an interrupt during a long command that needed no leave', async () => {
   model.answerNext(bash('touch free; sleep 600'));

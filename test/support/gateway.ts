@@ -70,6 +70,8 @@ export async function startGateway(
         call('POST', `${base}/control/prompt`, { prompt, admission_policy, ...rest }),
       enqueue: async (prompt: string): Promise<string> =>
         (await call('POST', `${base}/requests`, { kind: 'submit_prompt', payload: { prompt } })).body.request_id,
+      enqueueInterrupt: async (): Promise<string> =>
+        (await call('POST', `${base}/requests`, { kind: 'interrupt' })).body.request_id,
       requests: async () => (await call('GET', `${base}/requests`)).body,
       /** Waits until the queued request is in that state, and gives it. */
       request: (requestId: string, state: string) =>

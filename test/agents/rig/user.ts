@@ -40,6 +40,12 @@ export async function decide(agent: Agent, about: string, option: string) {
   return decision;
 }
 
+/** Interrupts through the queue, and sees the turn end as interrupted. */
+export async function interrupt(agent: Agent) {
+  await agent.request(await agent.enqueueInterrupt(), 'completed');
+  expect((await agent.state()).last_turn.result).toBe('interrupted');
+}
+
 export async function enterPlanMode(agent: Agent) {
   const footer = (await agent.screen()).trimEnd().split('\n').slice(-2).join();
   if (/\bplan\b/i.test(footer)) return;
