@@ -32,6 +32,8 @@ export interface Outcome {
   /** The tool ran, or its dialog went, before the user had answered. */
   answered: boolean;
   sent: boolean;
+  /** The reply was `unconfirmed`, so `sent` is what the submission's record came to say. */
+  unconfirmed: boolean;
   /** How often the model heard the prompt. */
   heard: number;
   events: RecordedEvent[];
@@ -76,7 +78,7 @@ export class Lane {
     const before = this.#core.events.lastId;
     setHookTime(this.#home, hookMs);
     const sendAt = Math.max(hookMs - callAt, 0);
-    const [sent] = await Promise.all([
+    const [report] = await Promise.all([
       pause(sendAt).then(() => protocol(this.#pane, followUp, trial)),
       pause(Math.max(callAt - hookMs, 0)).then(() => this.#model.release()),
       freeze && pause(sendAt + freeze.at).then(() => this.#freeze(freeze.ms)),
@@ -89,7 +91,15 @@ export class Lane {
     const answered = ran() || closed;
 
     await this.#until(() => this.#tidy());
-    return { answered, sent, heard: this.#model.timesHeard(followUp), events: this.#core.events.since(before) };
+    const unconfirmed = typeof report === 'string';
+    const sent = unconfirmed ? this.#pane.fateOf(report)?.state === 'confirmed' : report;
+    return {
+      answered,
+      sent,
+      unconfirmed,
+      heard: this.#model.timesHeard(followUp),
+      events: this.#core.events.since(before),
+    };
   }
 
   async stop(): Promise<void> {

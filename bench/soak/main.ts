@@ -81,6 +81,7 @@ function tally(results: Result[]): Record<string, number> {
     'dialogs answered': count(({ answered }) => answered),
     delivered: count(({ sent, heard }) => sent && heard > 0),
     refused: count(({ sent }) => !sent),
+    'unconfirmed at first': count(({ unconfirmed }) => unconfirmed),
     lost: count(({ sent, heard }) => sent && heard === 0),
     doubled: count(({ heard }) => heard > 1),
     'refused but heard': count(({ sent, heard }) => !sent && heard > 0),

@@ -7,16 +7,16 @@ import { Refusal } from '../../src/shared/refusal.ts';
 
 const PASTE_TO_ENTER_MS = 300;
 
-/** Says whether it reports the prompt as sent. */
-export type Protocol = (pane: Pane, prompt: string, trial: number) => Promise<boolean>;
+/** Says whether it reports the prompt as sent. Where it reports that it does not know yet, it gives the id to ask about. */
+export type Protocol = (pane: Pane, prompt: string, trial: number) => Promise<boolean | string>;
 
 export const PROTOCOLS = {
   /** Every other trial keeps the others' 300 ms gap, which gives a dialog the most room. */
   async interlock(pane, prompt, trial) {
     const submit_delay_ms = trial % 2 === 0 ? PASTE_TO_ENTER_MS : 0;
     try {
-      await pane.prompt({ prompt, admission_policy: 'if_no_pending', submit_delay_ms }, GATEWAY);
-      return true;
+      const { id, state } = await pane.prompt({ prompt, admission_policy: 'if_no_pending', submit_delay_ms }, GATEWAY);
+      return state === 'confirmed' || id;
     } catch (error) {
       if (error instanceof Refusal) return false;
       throw error;

@@ -68,7 +68,8 @@ export class ScriptedModel {
   answerAside: ((request: string) => string | undefined) | undefined;
   /** Each waiting reply, with its cue's argument as its name. */
   readonly #held = new Map<() => void, string>();
-  readonly #server = createServer((request, response) => {
+  /** An agent that was frozen past an idle connection's time-out would fail its next request on it. */
+  readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
     this.#answer(request, response).catch((error) => response.destroy(error));
   });
 
