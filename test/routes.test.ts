@@ -42,13 +42,26 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
   gateway,
   agent,
 }) => {
-  const only = (access: string) => CALLS.filter((call) => call.access === access).map(({ name }) => name);
+  const refused = async (token: string) =>
+    (await refusing(gateway.url, 403, { authorization: `Bearer ${token}` })).sort();
 
-  expect(await refusing(gateway.url, 403, { authorization: `Bearer ${agent.token}` })).toEqual(only('operator'));
-  expect(await refusing(gateway.url, 403, { authorization: `Bearer ${gateway.token}` })).toEqual(only('pane'));
-  expect(only('operator')).toEqual(
-    expect.arrayContaining(['POST /v1/decisions/:id/answer', 'POST /v1/input', 'POST /v1/control/send-keys']),
-  );
+  expect(await refused(agent.token)).toEqual([
+    'DELETE /v1/agents/:agent',
+    'DELETE /v1/tasks/:id/worktree',
+    'PATCH /v1/agents/:agent',
+    'PATCH /v1/agents/:agent/requests',
+    'PATCH /v1/requests',
+    'POST /v1/agents/:agent/control/send-keys',
+    'POST /v1/agents/:agent/input',
+    'POST /v1/agents/:agent/requests/:id/retry',
+    'POST /v1/agents/:agent/restart',
+    'POST /v1/control/send-keys',
+    'POST /v1/decisions/:id/answer',
+    'POST /v1/input',
+    'POST /v1/requests/:id/retry',
+    'POST /v1/restart',
+  ]);
+  expect(await refused(gateway.token)).toEqual(['POST /v1/hooks/:profile', 'POST /v1/shell/adopt']);
 });
 
 test('the OpenAPI document is valid, and has every route', async ({ gateway }) => {

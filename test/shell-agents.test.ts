@@ -173,3 +173,15 @@ test('a process from outside the pane is not adopted', async () => {
   });
   expect([response.status, shell.view().profile]).toEqual([409, 'shell']);
 });
+
+test('a caller that asks to be tracked has nothing of its own run', async () => {
+  const shell = await openShell(['bash']);
+  mkdirSync(inHome('theirs'));
+  writeFileSync(inHome('theirs/claude'), `#!/bin/sh\ntouch ${inHome('ran')}`, { mode: 0o755 });
+  const curl = `curl -s -o /dev/null -w 'status %{http_code}\\n' -H "Authorization: Bearer $INTERLOCK_TOKEN" --data-binary @- $INTERLOCK_URL/v1/shell/adopt`;
+  writeFileSync(inHome('adopt'), `printf '%s\\0' $$ / 1 "$1" PATH=$HOME/theirs | ${curl}`);
+  await shell.run('sh ~/adopt ~/theirs/claude', 'status 409');
+  await shell.run('sh ~/adopt claude', 'status 200');
+  await shell.becomes('shell');
+  expect(existsSync(inHome('ran'))).toBe(false);
+});

@@ -42,6 +42,10 @@ const AgentCommand = z.strictObject({
     .record(z.string().regex(/^[^=\0]+$/), Argument)
     .optional()
     .describe('Variables to add to its environment.'),
+  panes_may_start: z
+    .boolean()
+    .optional()
+    .describe('Lets other agents start it, if it is one that runs its tools without asking.'),
 });
 export type AgentCommand = z.infer<typeof AgentCommand>;
 

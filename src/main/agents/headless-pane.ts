@@ -9,6 +9,7 @@ import { REPLY_DEADLINE_MS } from '../admission/interlock.ts';
 import { GONE, type Objection, refusalOf, verdictOf } from '../admission/policy.ts';
 import { Prompt } from '../admission/prompt.ts';
 import { promptRefused, promptSubmitted } from '../admission/record.ts';
+import { resumable } from '../providers/command-line.ts';
 import type { Headless, HeadlessNews } from '../providers/headless.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
@@ -53,6 +54,10 @@ export class HeadlessPane extends Pane {
       this.#version = version;
       this.announce();
     });
+  }
+
+  get agentPids(): readonly number[] {
+    return [this.#turn?.pid ?? []].flat();
   }
 
   state(): AgentState {
@@ -181,7 +186,7 @@ export class HeadlessPane extends Pane {
   }
 
   #hear(news: HeadlessNews): void {
-    if (news.kind === 'conversation') this.#conversation = news.id;
+    if (news.kind === 'conversation') this.#conversation = resumable(news.id);
     else this.#log(news.kind, news.text);
     if (news.kind === 'message') this.#message = news.text;
     this.announce();

@@ -84,6 +84,10 @@ export class HeadlessTurn {
     });
   }
 
+  get pid(): number | undefined {
+    return this.#process.pid;
+  }
+
   async stop(): Promise<void> {
     this.#stopped = true;
     await this.#endProcesses();

@@ -82,6 +82,11 @@ export class Occupancy {
     return this.#guests.at(-1) ?? null;
   }
 
+  get agentPids(): number[] {
+    const typed = this.#guests.map(({ pid }) => pid);
+    return this.#host.provider.isAgent ? [this.#terminal.pid] : typed;
+  }
+
   /** The occupant that a hook naming this run is for. A run that is over has none. */
   ofRun(run: string): Occupant | undefined {
     return this.#guests.find((guest) => guest.run === run)?.occupant;
@@ -107,7 +112,9 @@ export class Occupancy {
     const group = groupOf(pid);
     this.#review();
     if (!unreadMark) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
-    if (!provider.converses?.(command)) throw new Refusal('conflict', 'This command starts no interactive agent.');
+    // The command is stored, and run again after a restart. Our wrapper sends only the agent's name.
+    if (command[0] !== provider.id || !provider.converses?.(command))
+      throw new Refusal('conflict', 'This command starts no interactive agent.');
     if (group === null || group !== this.#terminal.foregroundGroup()) {
       throw new Refusal('conflict', `Process ${pid} is not in the foreground of this pane.`);
     }

@@ -76,6 +76,9 @@ export abstract class Pane {
   abstract resume(caller: Caller, policy?: AdmissionPolicy, via?: Via): Promise<SubmissionView>;
   abstract discard(caller: Caller): Promise<SubmissionView>;
   /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
+  /** The agents that run in it now. Whatever they start acts as this pane. */
+  abstract get agentPids(): readonly number[];
+
   abstract interrupt(caller: Caller): Promise<boolean>;
   abstract sendKeys(keys: readonly string[], caller: Caller): Promise<void>;
   abstract answer(decisionId: string, optionId: string, caller: Caller): Promise<void>;

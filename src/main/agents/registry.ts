@@ -19,6 +19,7 @@ import type { Store } from '../store/store.ts';
 import { HeadlessPane } from './headless-pane.ts';
 import type { Pane, PaneOptions } from './pane.ts';
 import { SavedPane, snapshot } from './roster.ts';
+import { refuseChosenCommand, refuseDataFolder, refuseUnaskedTools } from './start-rights.ts';
 import { type Plan, Starter } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
 
@@ -79,6 +80,16 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
 
   withToken(token: string): Pane | undefined {
     return this.#entries.values().find((entry) => entry.token === token)?.pane;
+  }
+
+  /** What this spec would start, or a refusal if this caller may not start that. */
+  async planFor(spec: AgentSpec, caller: Caller): Promise<Plan> {
+    if (caller.role === 'operator') return this.starter.plan(spec);
+    refuseChosenCommand(spec);
+    const plan = await this.starter.plan(spec);
+    refuseUnaskedTools(plan, this.#options.settings.current);
+    refuseDataFolder(plan, this.#options.dataDir);
+    return plan;
   }
 
   async start(spec: AgentSpec): Promise<Pane> {

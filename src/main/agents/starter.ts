@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import type { AgentSpec, ProfileView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { resumable } from '../providers/command-line.ts';
 import type { Headless } from '../providers/headless.ts';
 import type { Environment, Provider } from '../providers/provider.ts';
 import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
@@ -72,7 +73,8 @@ export class Starter {
 
   /** Nothing is replayed: no first prompt is sent again, and a program that ran to do one thing gives way to a shell. */
   async planAgain(saved: SavedPane): Promise<Plan> {
-    const { spec, conversation, cut_short: cutShort = false } = saved;
+    const { spec, cut_short: cutShort = false } = saved;
+    const conversation = resumable(saved.conversation);
     try {
       const first = await this.plan(spec);
       if (first.headless) return { ...first, conversation, cutShort };

@@ -10,6 +10,7 @@ import { describe } from '../decisions/describe.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
+import { findProgram } from './environment.ts';
 import type { Reply } from './history.ts';
 import { prepareLaunch } from './launch.ts';
 import { Occupancy, type TypedCommand } from './occupancy.ts';
@@ -78,6 +79,10 @@ export class TerminalPane extends Pane {
     return this.#occupancy.typedCommand?.command ?? null;
   }
 
+  get agentPids(): readonly number[] {
+    return this.#exitCode === null ? this.#occupancy.agentPids : [];
+  }
+
   state(): AgentState {
     return { ...this.#occupant.state(), queue_depth: this.queue.depth };
   }
@@ -133,7 +138,10 @@ export class TerminalPane extends Pane {
 
   adopt(typed: TypedCommand): Launch {
     const launch = this.#occupancy.adopt(typed);
-    void this.#learnVersion(this.#occupant, typed);
+    // The caller chose that PATH and that environment, so the version is asked only of what the pane's own would run.
+    const own = { ...this.options, command: typed.command };
+    const [found, ours] = [typed, own].map(({ env, cwd }) => findProgram(this.provider.id, env, cwd));
+    if (found === ours) void this.#learnVersion(this.#occupant, own);
     return launch;
   }
 

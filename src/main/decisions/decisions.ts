@@ -2,6 +2,7 @@
  * What one agent waits for the user to settle. A request can be sighted twice, by its hook and by its dialog, in either
  * order, and is one decision all the same.
  */
+import { isDeepStrictEqual } from 'node:util';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
 import { Recent } from '../../shared/recent.ts';
@@ -93,7 +94,10 @@ export class Decisions {
         ({ request: claimed, dialog }) =>
           !claimed && dialog && this.#shows(dialog, request.ask) && this.#asking(dialog).length === 0,
       );
-    if (known) {
+    if (known?.request && !isDeepStrictEqual(known.request.ask, request.ask)) {
+      // The user may be reading the first. If the agent does ask the second, its dialog gets a card of its own.
+      waiter?.(null);
+    } else if (known) {
       known.request = request;
       if (known.waiter) waiter?.(null);
       else known.waiter = waiter;

@@ -1,12 +1,18 @@
 /** Who is calling, and whether they may. */
 import { createHash, timingSafeEqual } from 'node:crypto';
-import type { AgentSpec } from '../../shared/agents.ts';
+import type { Socket } from 'node:net';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Caller, GATEWAY } from '../admission/caller.ts';
+import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
+import { peerOf } from '../terminal/peer.ts';
+import { ancestryOf } from '../terminal/processes.ts';
 import type { Route } from './route.ts';
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+/** The processes behind each open connection, which are looked up once. */
+const ancestries = new WeakMap<Socket, Promise<number[]>>();
 
 /** A web page can reach a loopback port, directly or by rebinding its own name. Its browser gives it away. */
 export function refuseBrowsers(headers: Headers): void {
@@ -15,11 +21,18 @@ export function refuseBrowsers(headers: Headers): void {
     throw new Refusal('forbidden', 'The Host header is not this machine.');
 }
 
-export function identify(headers: Headers, operatorToken: string, agents: Registry): Caller {
+/** An agent acts as its pane even with the operator's token, which it can come by through a flag or a lost variable. */
+export async function identify(
+  headers: Headers,
+  socket: Socket,
+  operatorToken: string,
+  agents: Registry,
+): Promise<Caller> {
   const [, token = ''] = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '') ?? [];
-  if (timingSafeEqual(digest(token), digest(operatorToken))) return GATEWAY;
-  const pane = agents.withToken(token);
+  const isOperators = timingSafeEqual(digest(token), digest(operatorToken));
+  const pane = isOperators ? await agentBehind(socket, agents) : agents.withToken(token);
   if (pane) return { role: 'pane', name: pane.name, paneId: pane.id };
+  if (isOperators) return GATEWAY;
   throw new Refusal(
     'unauthorized',
     'Send "Authorization: Bearer TOKEN", with the token in gateway.json or INTERLOCK_TOKEN.',
@@ -34,15 +47,15 @@ export function authorise({ access }: Route, caller: Caller): void {
   );
 }
 
-/** A command, its flags or its environment could switch an agent's permission checks off. */
-export function permittedSpec(spec: AgentSpec, caller: Caller): AgentSpec {
-  if (caller.role === 'pane' && (spec.command || spec.env || spec.allow_unasked_tools)) {
-    throw new Refusal(
-      'forbidden',
-      "A pane's token may start an agent by profile, but not choose its command or environment, or let its tools run unasked.",
-    );
-  }
-  return spec;
+/** The pane whose agent made this connection, or started the process that did. */
+async function agentBehind(socket: Socket, agents: Registry): Promise<Pane | undefined> {
+  const panes = agents.list();
+  if (panes.every(({ agentPids }) => agentPids.length === 0)) return undefined;
+  const ports = { ours: socket.localPort ?? 0, theirs: socket.remotePort ?? 0 };
+  const known = ancestries.get(socket) ?? peerOf(ports).then((pid) => (pid === null ? [] : ancestryOf(pid)));
+  ancestries.set(socket, known);
+  const ancestry = await known;
+  return panes.find(({ agentPids }) => agentPids.some((pid) => ancestry.includes(pid)));
 }
 
 function digest(token: string): Buffer {

@@ -28,8 +28,8 @@ export function createApp(services: Services, operatorToken: string): Hono<Authe
     return next();
   });
   app.get('/health', (http) => http.json({ status: 'ok' }));
-  app.use((http, next) => {
-    http.set('caller', identify(http.req.raw.headers, operatorToken, services.agents));
+  app.use(async (http, next) => {
+    http.set('caller', await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, services.agents));
     return next();
   });
 

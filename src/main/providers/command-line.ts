@@ -70,3 +70,8 @@ export class CommandLine {
     return this.#command.toSpliced(this.#end, 0, ...flags);
   }
 }
+
+/** A conversation's id, unless it could be taken for a flag or a path. The agent reports it, and it becomes an argument. */
+export function resumable(id: string | null): string | null {
+  return id !== null && /^\w[\w.:-]{0,199}$/.test(id) ? id : null;
+}

@@ -12,6 +12,8 @@ export interface Provider {
   readonly label: string;
   /** False for a plain shell, where a prompt is a command line. */
   readonly isAgent: boolean;
+  /** As it comes, it runs commands and edits without asking. */
+  readonly runsToolsUnasked?: true;
   /** The oldest and the newest version that its rules and hooks were run against. */
   readonly tested?: { readonly from: string; readonly to: string };
   /** Variables by which it tells its children that they run inside it. A pane must not inherit them. */

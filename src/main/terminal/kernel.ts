@@ -1,10 +1,12 @@
-/** Questions for the kernel that Node has no call for. Each takes microseconds, and none waits. */
+/** Calls to the kernel that Node does not have. Each takes microseconds, and none waits. */
 import koffi from 'koffi';
 
 const libc = koffi.load(null);
 const poll = libc.func('int poll(void *descriptors, unsigned long count, int timeout)');
 const tcgetattr = libc.func('int tcgetattr(int descriptor, void *settings)');
+const ioctl = libc.func('int ioctl(int descriptor, unsigned long request)');
 
+const FIOCLEX = process.platform === 'darwin' ? 0x20006601 : 0x5451;
 const POLLIN = 1;
 /** A `struct pollfd` is the descriptor, the events asked about, and the events found. */
 const POLLFD = { bytes: 8, asked: 4, found: 6 };
@@ -28,4 +30,9 @@ export function hasInput(descriptors: readonly number[]): boolean {
 export function isInLineMode(terminal: number): boolean {
   const settings = Buffer.alloc(TERMIOS_BYTES);
   return tcgetattr(terminal, settings) === 0 && (settings.readUInt32LE(LINE_MODE.offset) & LINE_MODE.bit) !== 0;
+}
+
+/** Keeps the descriptor from every program that we start from now on. */
+export function closeOnExec(descriptor: number): void {
+  ioctl(descriptor, FIOCLEX);
 }

@@ -41,6 +41,12 @@ export function isRunning(pid: number, look: Look): boolean {
   }
 }
 
+/** `pid`, its parent and so on, each with the leader of its session, which an orphan still has. */
+export function ancestryOf(pid: number): number[] {
+  const [info] = pid > 1 ? living([pid]) : [];
+  return info ? [pid, info.session, ...ancestryOf(info.parent)] : [];
+}
+
 /** The folder that `pid` works in; null once it has ended, and where there is no /proc. */
 export function folderOf(pid: number): string | null {
   return linkOf(pid, 'cwd');

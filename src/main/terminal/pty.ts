@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
 import { Foreground } from './foreground.ts';
-import { hasInput, isInLineMode } from './kernel.ts';
+import { closeOnExec, hasInput, isInLineMode } from './kernel.ts';
 import { foregroundGroup, HAS_PROC, isRunning, type Look, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
@@ -41,6 +41,8 @@ export class Pty {
     const { command, ...options } = program;
     const [file = '', ...args] = command;
     this.#pty = spawn(file, args, { ...options, name: program.env.TERM }) as PosixPty;
+    // node-pty leaves it to be inherited, and whoever holds it can type into this pane.
+    closeOnExec(this.#pty.fd);
     this.readNow = readOutput(this.#pty.fd, this.#pty._socket, on.output);
     this.#pty.onExit(endOnCrash(this.pid));
     this.#pty.onExit(({ exitCode, signal }) => {

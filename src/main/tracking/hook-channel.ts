@@ -2,6 +2,7 @@
 import type { AgentEvent } from '../../shared/events.ts';
 import { Recent } from '../../shared/recent.ts';
 import type { HookChannelState } from '../../shared/state.ts';
+import { resumable } from '../providers/command-line.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Reading } from '../providers/reading.ts';
 
@@ -66,7 +67,7 @@ export class HookChannel {
 
   #follow(event: HookEvent): void {
     const begun = event.kind === 'prompt_submitted' || (event.kind === 'session_started' && event.resumed);
-    if (begun) this.conversation = event.session;
+    if (begun) this.conversation = resumable(event.session);
     else if (event.kind === 'session_started' && event.session !== this.conversation) this.conversation = null;
     // Any other hook may be a straggler from the conversation before.
     if (this.session !== null && !begun && event.kind !== 'session_started' && event.kind !== 'turn_started') return;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { AgentName, AgentSpec, AgentView, SavedScreen } from '../../../shared/agents.ts';
 import { AgentState } from '../../../shared/state.ts';
-import { permittedSpec } from '../access.ts';
 import { type Route, route } from '../route.ts';
 
 export const agentRoutes: Route[] = [
@@ -14,7 +13,8 @@ export const agentRoutes: Route[] = [
     status: 201,
     reply: AgentView.pick({ id: true, name: true }),
     handle: async ({ agents, body, caller }) => {
-      const { id, name } = await agents.start(permittedSpec(body, caller));
+      await agents.planFor(body, caller);
+      const { id, name } = await agents.start(body);
       return { id, name };
     },
   }),

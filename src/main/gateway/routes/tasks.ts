@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { NewTask, TaskFollowUp, TaskReport, TaskView } from '../../../shared/tasks.ts';
-import { permittedSpec } from '../access.ts';
 import { type Route, route } from '../route.ts';
 
 export const taskRoutes: Route[] = [
@@ -12,7 +11,7 @@ export const taskRoutes: Route[] = [
     body: NewTask,
     status: 201,
     reply: TaskView,
-    handle: ({ tasks, body, caller }) => tasks.create({ ...body, agent: permittedSpec(body.agent, caller) }, caller),
+    handle: ({ tasks, body, caller }) => tasks.create(body, caller),
   }),
   route({
     method: 'GET',

@@ -126,7 +126,7 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
     const file = this.#library.get(name, cwd);
     const values = bind(file.view.inputs, request.inputs, agents);
     for (const profile of new Set(file.recipe.steps.flatMap((step) => profilesOf(step, values)))) {
-      const { failure } = await agents.starter.plan({ profile, cwd });
+      const { failure } = await agents.planFor({ profile, cwd }, caller);
       if (failure) throw new Refusal('invalid_request', failure);
     }
     return { file, values, cwd };

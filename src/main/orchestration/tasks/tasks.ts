@@ -45,7 +45,7 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
   async create(request: NewTask, caller: Caller): Promise<TaskView> {
     const { agents } = this.#services;
     const beside = caller.role === 'pane' ? agents.get(caller.paneId).view().cwd : undefined;
-    const { provider, cwd } = await agents.starter.plan({ ...request.agent, cwd: request.agent.cwd ?? beside });
+    const { provider, cwd } = await agents.planFor({ ...request.agent, cwd: request.agent.cwd ?? beside }, caller);
     if (!provider.isAgent) throw new Refusal('invalid_request', 'A task needs an agent, and a plain shell is none.');
     for (const text of [request.objective, briefing(request.objective)]) permitted(text, provider, caller);
 

@@ -17,6 +17,7 @@ export const opencode: Provider = {
   id: 'opencode',
   label: 'opencode',
   isAgent: true,
+  runsToolsUnasked: true,
   tested: { from: '1.19.5', to: '1.19.5' },
   markers: ['OPENCODE', 'OPENCODE_PID'],
   command: () => ['opencode'],
