@@ -102,7 +102,10 @@ describe('no automatic key', () => {
     };
 
     expect((await agent.prompt('next step', 'ready_only', { submit_delay_ms: 2000 })).status).toBe(503);
-    expect(readFileSync(join(gateway.cwd, 'answered'), 'utf8')).toBe('');
+    // Input is ordered, so the script reads the user's key only if none of ours came before it.
+    await agent.type('u');
+    const answered = join(gateway.cwd, 'answered');
+    expect(await agent.until(() => existsSync(answered) && readFileSync(answered, 'utf8'))).toBe('u');
   });
 
   test('reaches the script that started an agent which has exited', async ({ gateway }) => {
@@ -115,7 +118,8 @@ describe('no automatic key', () => {
     };
     const { status } = await agent.prompt('next step', 'ready_only', { submit_delay_ms: 2000 });
 
-    expect([status, existsSync(join(gateway.cwd, 'left'))]).toEqual([503, true]);
+    expect(status).toBe(503);
+    await agent.until(() => existsSync(join(gateway.cwd, 'left')));
     expect((await agent.prompt('next step', 'always')).body.detail.detail).toContain('bracketed_paste=false');
     expect(existsSync(join(gateway.cwd, 'answered'))).toBe(false);
   });

@@ -9,7 +9,7 @@ const COLS = 80;
 const FOCUS_REPORT = '\x1b[I';
 const RULE = '─'.repeat(COLS);
 // A paste that is still arriving matches nothing, and so waits for its end.
-const KEY = /^(?:\x1b\[200~(?<paste>.*?)\x1b\[201~|\x1b\[\d*[A-Z~]|[^\x1b]|\x1b$)/s;
+const KEY = /^(?:\x1b\[200~(?<paste>.*?)\x1b\[201~|\x1b\[(?:[A-Z]|3~)|[^\x1b]|\x1b$)/s;
 
 export const pasted = (text: string) => `\x1b[200~${text}\x1b[201~`;
 
