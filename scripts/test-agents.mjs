@@ -4,4 +4,7 @@ import { inRoot, main } from './shell.mjs';
 
 const VITEST = [inRoot('node_modules/vitest/vitest.mjs'), 'run', '--config', 'vitest.agents.config.ts'];
 
-await main((args) => runWithAgents([...VITEST, ...args], { window: true }));
+/** `MATRIX=1` adds the slow sweeps. */
+const variables = [`MATRIX=${process.env.MATRIX ?? ''}`];
+
+await main((args) => runWithAgents([...VITEST, ...args], { window: true, variables }));

@@ -25,6 +25,22 @@ describe.each(['claude', 'codex'] as const)('%s', (name) => {
     expect(model.timesHeard('Sent by hand.')).toBe(1);
   });
 
+  test('hears a parked prompt once when send-keys sends it', async ({ session, agent, model }) => {
+    const { settings } = session.gateway.core;
+    settings.set('timings', { ...settings.current.timings, submit_delay_ms: 2000 });
+    const id = await agent.enqueue('Sent by keys.');
+    await agent.shows('Sent by keys.');
+    // End moves nothing, but any key of the user's parks the prompt.
+    await agent.type('\x05');
+    await agent.request(id, 'parked');
+    settings.set('timings', { ...settings.current.timings, submit_delay_ms: 0 });
+    await session.gateway.call('POST', `${agent.base}/control/send-keys`, { sequence: '<[Enter]>' });
+    await agent.request(id, 'taken_over');
+
+    await agent.request(await agent.enqueue('The one after.'), 'completed');
+    expect(model.timesHeard('Sent by keys.')).toBe(1);
+  });
+
   if (name !== 'codex') return;
   test('hears a long queued prompt once after it was frozen for 11 s', async ({ session, agent, model }) => {
     const { pid } = session.gateway.core.agents.get(agent.id).terminal;

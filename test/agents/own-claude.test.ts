@@ -193,6 +193,42 @@ describe.each([
   );
 });
 
+test.for<[string, object, string[]]>([
+  ["screen-reader mode, with vim's keys,", { editorMode: 'vim' }, ['--ax-screen-reader']],
+  ['the full screen, with verbose output', { tui: 'fullscreen', verbose: true }, []],
+])('%s gives ready, working, a queue, cards and endings', async ([, settings, flags]) => {
+  const { agent, model, made, stop } = await startSession('claude', ({ command, env }, place) =>
+    withSettings({ command: [...command, ...flags], env }, place, settings),
+  );
+  onTestFinished(stop);
+  const request = await agent.enqueue('[held shell one]');
+  await agent.until(async () => model.holding && (await agent.state()).diagnostics.activity === 'working');
+  expect(await agent.prompt('And then\nthis.', 'if_no_pending')).toMatchObject({ status: 200 });
+  await agent.until(async () => (await agent.state()).surface.pending_input === 'yes');
+  model.release();
+  await agent.until(async () => (await agent.state()).diagnostics.rule === 'claude.permission');
+  expect(await agent.decisions()).toHaveLength(1);
+  await decide(agent, 'touch one', 'allow');
+  await agent.request(request, 'completed');
+
+  // A sub-agent's request is answered by keys.
+  await send(agent, '[subagent two]');
+  await agent.until(() => model.holding);
+  model.release();
+  await decide(agent, 'touch two', 'allow');
+  await agent.until(async () => made('two') && (await agent.state()).work === 'clear');
+  await send(agent, '[question]');
+  await decide(agent, 'Which colour', '2');
+  await agent.until(() => model.lastRequest.includes('Slate\\"'));
+
+  await send(agent, '[held say]');
+  await agent.until(() => model.holding);
+  await interrupt(agent);
+  model.release();
+  await agent.request(await agent.enqueue('[fail]'), 'failed');
+  expect([made('one'), model.timesHeard('And then')]).toEqual([true, 1]);
+});
+
 test('its offer to make auto mode the default needs the user, and a task waits behind it', async () => {
   const { gateway, model, spec, stop } = await startSession('claude');
   onTestFinished(stop);

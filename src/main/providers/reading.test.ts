@@ -170,7 +170,8 @@ describe('no false ready', () => {
     (name) => {
       const { composer } = readScreen(name);
       const garbled = readScreen(name, reworded(/[a-z]/gi, 'x'));
-      if (composer) expect(garbled.composer).toEqual(composer);
+      // In a screen-reader mode, the composer is known by words too.
+      if (composer && !name.includes('-reader-')) expect(garbled.composer).toEqual(composer);
       else expect(garbled.activity).toMatch(/unknown|blocked/);
     },
   );

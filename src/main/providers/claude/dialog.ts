@@ -11,8 +11,8 @@ const PERMISSION_OPTION = /^ (?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[❯ ]) (?<key>\d+)\. ?(?<label>.*)/;
 const PLAN_OPTION = /^ {3}(?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 /** Tab adds a text field to either. Every other `Yes` grants more than this one call. */
-const ALLOW = /^Yes(?:$|, and tell)/;
-const DENY = /^No(?:$|, and tell)/;
+export const ALLOW = /^Yes(?:$|, and tell)/;
+export const DENY = /^No(?:$|, and tell)/;
 const LIVE_HINT = /\besc to \w/i;
 const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
 /** Runs down the left of a command, a path or a question that takes several rows. */

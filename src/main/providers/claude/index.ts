@@ -6,8 +6,9 @@ import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { converses, launch } from './launch.ts';
+import { MARKERS } from './markers.ts';
 import { resume } from './resume.ts';
-import { MARKERS, read } from './screen.ts';
+import { read } from './screen.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
 const LONGEST_PLAIN_PASTE = { characters: 800, lines: 3 };

@@ -15,11 +15,12 @@ import {
 } from '../rows.ts';
 import { judge, type Rule, type Seen } from '../rules.ts';
 import { liveDialog, parkedDialog } from './dialog.ts';
+import { MARKERS } from './markers.ts';
 import { refusalIn } from './refusal.ts';
+import { spokenScreen } from './screen-reader.ts';
 
 /** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
 const RULE = /^─.*─$/;
-export const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;
 /** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}](?:\s|$)/u;
 const STATUS = /^[·✢✳✶✻✽*] /;
@@ -73,6 +74,11 @@ export function read(frame: Frame): Reading {
   const box = composerBox(frame);
   const above = withoutNotices(frame, frame.lines.slice(0, box?.top));
   const drawn = box ? parkedDialog(above) : liveDialog(frame);
+  const spoken = box || drawn ? null : spokenScreen(frame);
+  if (spoken) {
+    const seen = { ...spoken.seen, signal: signalOf(frame) };
+    return judge(RULES, { ...spoken, seen, deferred: false, resting: false, overlay: false });
+  }
   const waiting = box && !drawn ? deferral(above) : 0;
   const menu = box && !drawn && !waiting && COMPLETABLE.test(box.composer.text) ? menuHeight(above) : 0;
   const { settled, status, queued } = conversationIn(
