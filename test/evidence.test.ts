@@ -319,3 +319,21 @@ test('a prompt that could not be discarded from a frozen agent is not sent when 
   await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 2);
   expect([(await agent.discard()).status, agent.taken]).toEqual([200, []]);
 });
+
+test('a refused prompt is cleared even if the agent puts it back after a first clearing', async ({ agent }) => {
+  agent.onEnter = async () => {
+    await agent.hook('UserPromptSubmit', { prompt: 'hello' });
+    await agent.hook('PromptDropped', { reason: 'UserPromptSubmit operation blocked by hook: No' });
+  };
+  const clear = agent.onKey;
+  agent.onKey = async (key) => {
+    agent.onKey = clear;
+    clear(key);
+    await agent.until(async () => (await agent.state()).surface.editing_input === 'no');
+    await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 0.2);
+    agent.draw({ composer: 'hello' });
+  };
+  await agent.prompt('hello');
+  await agent.until(async () => (await agent.received()).split('\x15').length === 3);
+  await agent.ready();
+});

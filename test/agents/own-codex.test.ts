@@ -96,7 +96,7 @@ test("pastes nothing while an MCP server could open a form, which is the user's 
     body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false } } },
   });
   put(join(session.gateway.cwd, 'ask'), '');
-  expect(await agent.decision()).toMatchObject({ kind: 'other', title: 'Which notebook?' });
+  expect(await agent.decision()).toMatchObject({ kind: 'other', detail: expect.stringContaining('Which notebook?') });
   await press(agent, '\x1b');
   await agent.until(() => model.lastRequest.includes('The form came back: cancel'));
 });

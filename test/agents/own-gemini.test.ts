@@ -206,9 +206,10 @@ describe('with its tools in a sandbox', () => {
     await send(agent, 'Write outside.');
     await decide(agent, 'sleep 600', 'allow');
     await held();
-    expect((await decisionAbout(agent, 'sleep 600')).title).toMatch(/Write: .*outside/);
+    // Gemini draws the list of what it asks for a moment after the rest of the dialog.
+    await agent.shows('• Write:');
     await agent.until(async () => (await agent.state()).stability.stable);
-    await decide(agent, 'sleep 600', 'allow');
+    expect((await decide(agent, 'sleep 600', 'allow')).title).toMatch(/Write: .*outside/);
     await agent.until(() => existsSync(join(outside, 'new')));
     await interrupt(agent);
   });

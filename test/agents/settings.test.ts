@@ -3,7 +3,8 @@ import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { AGENTS, type AgentName, put, type SetUp } from './rig/homes.ts';
-import { startSession } from './rig/session.ts';
+import { START_MS, startSession } from './rig/session.ts';
+import { send } from './rig/user.ts';
 
 /** A user with a settings folder in an unusual place and two hooks: one in it, and one from a flag or a plugin. */
 type User = (home: string, folder: string) => SetUp & { files: Record<string, string> };
@@ -123,13 +124,14 @@ test.for([
     const { agent, model, gateway, spec, stop } = await startSession(name);
     onTestFinished(stop);
     await agent.prompt('Remember the heron.');
+    await agent.until(() => model.timesHeard('Remember the heron.') > 0, START_MS);
     await agent.ready();
     await agent.close();
 
     const next = await gateway.launch({ ...spec, command: [...spec.command, ...resume] });
     await next.shows('Remember the heron.');
-    await next.ready();
-    await next.prompt('Which bird was it?');
+    await send(next, 'Which bird was it?');
+    await next.until(() => model.timesHeard('Which bird was it?') > 0, START_MS);
     await next.ready();
     expect(model.lastRequest).toMatch(/Remember the heron.*Which bird/);
     expect((await next.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });

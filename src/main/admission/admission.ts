@@ -105,8 +105,8 @@ export class Admission {
     this.submissions.observe(now);
     const { returned } = this.submissions;
     if (!returned || this.#busy) return;
-    returned.end('confirmed');
-    void this.#tidy(() => clearComposer(this.#target, returned));
+    const target = this.#target;
+    void this.#tidy(() => clearComposer(target, returned).finally(() => returned.cleared(target.clock.now())));
   }
 
   /** Puts the composer back as it was found. If that is refused, what is left there is a draft like any other. */

@@ -26,6 +26,7 @@ const GRACE_MS = 1500;
 const ROW_LAG_MS = 500;
 /** An agent that draws nothing may only be slow. After this long, the text that it still shows is parked. */
 const SILENCE_MS = 10_000;
+const MAX_CLEARINGS = 2;
 
 /** How things stood when the submit key was written. Only what has changed since then is evidence of the prompt. */
 interface Entry {
@@ -50,7 +51,7 @@ type Stage =
   /** The agent has it. `turn` is the likeliest to answer it. Until `watchUntil`, its text may yet come back. */
   | { readonly name: 'taken'; readonly entry: Entry; readonly from: Dequeue | null; turn: number; watchUntil: number }
   /** Its turn was refused or interrupted, and the agent put the text back, where it is in everybody's way. */
-  | { readonly name: 'returned' }
+  | { readonly name: 'returned'; readonly taken: In<'taken'> }
   /** `entry` is set if an Enter seemed to do nothing. `emptyUntil` is when an empty composer will mean that it has gone. */
   | {
       readonly name: 'parked';
@@ -99,6 +100,7 @@ export class Submission {
   /** What the composer made of the text, where that is not the text itself. */
   #drawnAs: string | null = null;
   #bound = false;
+  #clearings = 0;
   /** How many of the prompt's pastes have been written. */
   pasted = 1;
   /** How many submit keys have been written for it. */
@@ -197,6 +199,13 @@ export class Submission {
     const entry = reason === 'handed_back' ? null : this.#entry;
     if (this.#stage.name === 'entered') this.#target.tracker.endExpectation(-Infinity);
     this.#become({ name: 'parked', reason, keys: this.#keys, entry, emptyUntil: Infinity });
+  }
+
+  /** Its returned text was cleared, or was found gone. That may have been an old frame, with the real return to come. */
+  cleared(now: number): void {
+    if (this.#stage.name !== 'returned') return;
+    if (++this.#clearings < MAX_CLEARINGS) this.#become({ ...this.#stage.taken, watchUntil: now + GRACE_MS });
+    else this.end('confirmed');
   }
 
   end(state: SubmissionState): void {
@@ -337,7 +346,8 @@ export class Submission {
     else if (placed || overdue) this.#bind(stage.turn);
 
     const untouched = !this.overtaken && this.#keys === entry.keys;
-    if (untouched && contents === 'alone' && this.#cameToNothing(entry)) return void this.#become({ name: 'returned' });
+    if (untouched && contents === 'alone' && this.#cameToNothing(entry))
+      return void this.#become({ name: 'returned', taken: stage });
     // A slow hook of the user's can refuse the prompt at any time in its turn.
     const inOwnTurn =
       entry.ready && untouched && tracker.turns.open !== null && tracker.turns.count === entry.turns + 1;

@@ -117,7 +117,14 @@ function form(screen: Rows): DrawnDialog | null {
   const menu = lastMenu(rows, QUESTION_OPTION);
   const [heading = [], ...body] = paragraphs(rows.slice(0, menu?.top));
   const title = unwrapped(heading);
-  if (!menu) return { top, dialog: terminalOnly('other', title, '') };
+  if (!menu) {
+    // What the user types in the field is no part of the question.
+    const asked = body.flat().slice(
+      0,
+      body.flat().findIndex((row) => row.startsWith('  ›')),
+    );
+    return { top, dialog: terminalOnly('other', title, dedented(asked)) };
+  }
   const detail = dedented(body.flat());
   const [, server, tool] = /^Allow the (.+) MCP server to run tool "(.+)"\?$/.exec(title) ?? [];
   if (!tool) return { top, dialog: terminalOnly('other', title, detail) };

@@ -56,6 +56,13 @@ describe('the main agent’s turn', () => {
     expect(claims(begins('main', 'task'))).toBe('0 turn_started');
   });
 
+  test('starts and ends for such a report, though it stops before its file tells of it', () => {
+    const report = [stop, begins('main', 'task', 3.5), ends('main')];
+    expect(claims(...turn, stop, ends('main'), ...report)).toBe(
+      '2 turn_ended success, 4 turn_started, 4 turn_ended success',
+    );
+  });
+
   test('is interrupted before the queued prompt starts, though the file is behind', () => {
     expect(told(/^(turn|prompt)_/, ...turn, prompt, ends('main', 'cancelled', 1.5), begins('main'))).toBe(
       '0 prompt_submitted, 3 turn_ended interrupted, 3 prompt_submitted',

@@ -98,9 +98,11 @@ export class Session {
   /** Kimi waits for this hook, so its agent's turn is still open. */
   stopping(time: number): HookEvent[] {
     if ([...this.#atWork].some((agent) => agent !== MAIN)) return [];
+    // No prompt hook comes before a turn that a sub-agent's result starts, and a short one can stop before its record.
+    const isUnknown = this.#isRecorded && !this.isBusy;
     this.#claimedAt = time;
     this.#awaitsTurn = false;
-    return [this.event(turnSucceeded(null, null))];
+    return [...(isUnknown ? [this.event({ kind: 'turn_started' })] : []), this.event(turnSucceeded(null, null))];
   }
 
   /** These hooks can come after the next turn has begun, so the files are believed before them. */
