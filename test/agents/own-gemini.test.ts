@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished } from 'vitest';
 import type { Agent } from '../support/gateway.ts';
 import { type Place, put, type SetUp } from './rig/homes.ts';
 import { type Session, startSession, testWithSession } from './rig/session.ts';
-import { decide, decisionAbout, interrupt, press, send } from './rig/user.ts';
+import { decide, interrupt, press, send } from './rig/user.ts';
 import { addSettings, heavyUser, hook, REFUSAL, REFUSES, SENDS_BACK_ONCE, SENT_BACK } from './rig/users/gemini.ts';
 
 const MATRIX = Boolean(process.env.MATRIX);
