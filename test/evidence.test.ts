@@ -337,3 +337,14 @@ test('a refused prompt is cleared even if the agent puts it back after a first c
   await agent.until(async () => (await agent.received()).split('\x15').length === 3);
   await agent.ready();
 });
+
+test("a refusal that overtakes its prompt's hook fails that prompt, and leaves no turn open", async ({ agent }) => {
+  await agent.prompt('first');
+  await agent.finish();
+  agent.onEnter = async () => {
+    await agent.hook('PromptDropped', { reason: 'UserPromptSubmit operation blocked by hook: No', prompt_id: null });
+    await agent.hook('UserPromptSubmit', { prompt: 'second', prompt_id: 'refused' });
+  };
+  expect((await agent.request(await agent.enqueue('second'), 'failed')).detail).toMatch(/: No$/);
+  await agent.ready();
+});

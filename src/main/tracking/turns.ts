@@ -13,6 +13,8 @@ export const CLAIMED_REST_MS = 300;
 const LAG_MS = 500;
 /** Long enough to read what has arrived. */
 const CATCH_UP_MS = 10;
+/** An agent need not wait for our prompt hook once another has refused, so ours can come this long after the refusal. */
+const OVERTAKEN_MS = 2000;
 /** What a refusing hook says goes into events and notifications. */
 const LONGEST_DETAIL = 1000;
 
@@ -85,6 +87,8 @@ export class Turns {
   #heardAt = -Infinity;
   /** A prompt went to a side agent, whose hooks look like the main agent's. */
   #sideQuestion = false;
+  /** Until then, a prompt hook is that of a prompt whose refusal has been heard already. */
+  #overtakenUntil = -Infinity;
   last: TurnEnd = NO_RESULT;
   endedAt = -Infinity;
   /** How many have begun. */
@@ -128,6 +132,7 @@ export class Turns {
     }
     switch (event.kind) {
       case 'prompt_submitted':
+        if (this.#takeOvertaken(now)) break;
         this.#sideQuestion = !this.#turn && this.#next !== 'queued' && reading.composer?.route === 'elsewhere';
         if (!this.#sideQuestion) this.#hearPrompt(event, reading, now);
         break;
@@ -202,6 +207,12 @@ export class Turns {
     return end && { closing: this.#closing(end), ms: REST_MS };
   }
 
+  #takeOvertaken(now: number): boolean {
+    const isOvertaken = now < this.#overtakenUntil;
+    this.#overtakenUntil = -Infinity;
+    return isOvertaken;
+  }
+
   #hearPrompt(event: HookEvent, reading: Reading, now: number): void {
     if (event.turn !== null && this.#ended.get(event.turn)?.source === 'hook') return;
     // A prompt that names the running turn has only joined its queue.
@@ -239,7 +250,9 @@ export class Turns {
     const end = withWords({ result, source: 'hook', error_class: errorClass }, message);
     const earlier = id === null ? undefined : this.#ended.get(id);
     const late = earlier !== undefined && this.#turn?.theirId !== id && this.#turn?.theirId !== null;
-    const repeated = id === null && !this.#turn && this.count > 0 && this.last.source !== 'none';
+    const overtakes = errorClass === 'prompt_refused' && !this.#turn?.hooked;
+    if (overtakes) this.#overtakenUntil = now + OVERTAKEN_MS;
+    const repeated = id === null && !this.#turn && !overtakes && this.count > 0 && this.last.source !== 'none';
     if (late || (repeated && this.#next !== 'queued')) {
       // The hook knows better than the screen did how the turn ended, but the turn does not end twice.
       if (!this.#turn && earlier?.source !== 'hook' && !mayHaveFailed) this.last = end;
