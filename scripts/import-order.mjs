@@ -8,6 +8,7 @@ const LAYERS = [
   'store',
   'terminal',
   'providers',
+  'rights',
   'decisions',
   'tracking',
   'admission',

@@ -1,7 +1,7 @@
 /** Finished work is forgotten in the end, but never at the moment that it finishes. */
 import { expect } from 'vitest';
-import { GATEWAY } from '../src/main/admission/caller.ts';
 import { Records } from '../src/main/orchestration/tasks/records.ts';
+import { GATEWAY } from '../src/main/rights/caller.ts';
 import { test } from './support/fixtures.ts';
 import { until } from './support/gateway.ts';
 

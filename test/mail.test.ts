@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { GATEWAY } from '../src/main/admission/caller.ts';
 import { INBOX_SIZE } from '../src/main/orchestration/mail/mail.ts';
+import { GATEWAY } from '../src/main/rights/caller.ts';
 import { occupy, raceWithPermission, test, waiting, wrapped } from './support/dated.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { type StandIn, startStandIn } from './support/stand-in.ts';

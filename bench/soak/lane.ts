@@ -2,9 +2,9 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { GATEWAY } from '../../src/main/admission/caller.ts';
 import type { Pane } from '../../src/main/agents/pane.ts';
 import { type Core, startCore } from '../../src/main/core.ts';
+import { GATEWAY } from '../../src/main/rights/caller.ts';
 import type { RecordedEvent } from '../../src/shared/events.ts';
 import { type AgentName, SET_UP, scratchHome } from '../../test/agents/rig/homes.ts';
 import { ScriptedModel } from '../../test/agents/rig/model.ts';

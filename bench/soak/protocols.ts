@@ -1,8 +1,8 @@
 /** Three ways to submit a prompt. The two without a fence exist only here, to be measured against. */
 import { setTimeout as pause } from 'node:timers/promises';
-import { GATEWAY } from '../../src/main/admission/caller.ts';
 import { PASTE_END, PASTE_START } from '../../src/main/admission/hygiene.ts';
 import type { Pane } from '../../src/main/agents/pane.ts';
+import { GATEWAY } from '../../src/main/rights/caller.ts';
 import { Refusal } from '../../src/shared/refusal.ts';
 
 const PASTE_TO_ENTER_MS = 300;

@@ -1,6 +1,6 @@
 /** Plays one random schedule of callers, user keys and agent behaviour, and says which promises were broken. */
 import { answer } from '../../src/main/admission/answer.ts';
-import { WINDOW } from '../../src/main/admission/caller.ts';
+import { WINDOW } from '../../src/main/rights/caller.ts';
 import type { Clock } from '../../src/shared/clock.ts';
 import { AdmissionPolicy } from '../../src/shared/prompts.ts';
 import { Refusal } from '../../src/shared/refusal.ts';

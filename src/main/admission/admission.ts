@@ -2,7 +2,8 @@
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
-import { type Caller, type Sender, senderOf } from './caller.ts';
+import { type Caller, type Sender, senderOf } from '../rights/caller.ts';
+import { requireOwnParkedPrompt } from '../rights/rules.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
 import { clearComposer, enterInsertMode, needsInsertMode, pressInterrupt, sendKeys } from './keys.ts';
@@ -192,9 +193,7 @@ export class Admission {
   #parkedBy(caller: Caller): Submission {
     const { parked } = this.submissions;
     if (!parked) throw new Refusal('conflict', 'No submission is parked.');
-    if (caller.role === 'pane' && parked.prompt.paneId !== caller.paneId) {
-      throw new Refusal('forbidden', 'The parked prompt was sent by somebody else.');
-    }
+    requireOwnParkedPrompt(caller, parked.prompt.paneId);
     return parked;
   }
 

@@ -3,7 +3,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Pending } from '../decisions/decisions.ts';
 import { optionsOf } from '../decisions/describe.ts';
 import type { Choice } from '../providers/reading.ts';
-import type { Caller } from './caller.ts';
+import type { Caller } from '../rights/caller.ts';
 import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';
 import type { Target } from './target.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { claude } from '../providers/claude/index.ts';
 import { gemini } from '../providers/gemini/index.ts';
-import { WINDOW } from './caller.ts';
+import { WINDOW } from '../rights/caller.ts';
 import { Prompt } from './prompt.ts';
 
 test.each([

@@ -1,13 +1,11 @@
 /** A prompt made ready for one agent, and how to recognise it wherever that agent shows it. */
 import { basename } from 'node:path';
-import { Refusal } from '../../shared/refusal.ts';
 import type { Provider } from '../providers/provider.ts';
 import { COLLAPSED_PASTE, type Composer, squash } from '../providers/reading.ts';
-import type { Caller } from './caller.ts';
+import type { Caller } from '../rights/caller.ts';
+import { requireRightToPrompt } from '../rights/rules.ts';
 import { checked, neutralised, slashCommandOf } from './hygiene.ts';
 
-/** Other commands change an agent's permissions, model or login, which is not for another agent to do. */
-const COMMANDS_FOR_PANES = ['/compact', '/clear', '/new'];
 /** Enough of a prompt's start to know it by in a transcript. */
 const HEAD_LENGTH = 40;
 /** A pasted line of this kind, or such a path among others, may be taken out of the text and attached as a file. */
@@ -19,20 +17,12 @@ const LOSS_PER_UNSURE = 3;
 /** The text and its slash command, or a refusal if this caller may not send it to this program. */
 export function permitted(
   written: string,
-  { isAgent }: Provider,
+  provider: Provider,
   caller: Caller,
 ): { text: string; command: string | null } {
   const text = checked(written);
-  const command = isAgent ? slashCommandOf(text) : null;
-  if (caller.role === 'pane' && !isAgent)
-    throw new Refusal('forbidden', 'Only the operator may write to a plain shell.');
-  if (caller.role === 'pane' && command !== null && !COMMANDS_FOR_PANES.includes(command)) {
-    throw new Refusal('forbidden', `An agent may send ${COMMANDS_FOR_PANES.join(', ')}, but not ${command}.`);
-  }
-  // A command cannot be signed, so words after it would reach the model as the user's.
-  if (caller.role === 'pane' && command !== null && text.trim() !== command) {
-    throw new Refusal('forbidden', `An agent may send ${command} only by itself, with no other text.`);
-  }
+  const command = provider.isAgent ? slashCommandOf(text) : null;
+  requireRightToPrompt(caller, provider, text, command);
   return { text, command };
 }
 

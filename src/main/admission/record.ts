@@ -3,7 +3,7 @@ import type { AgentEvent, AttemptFacts } from '../../shared/events.ts';
 import type { AdmissionPolicy } from '../../shared/prompts.ts';
 import type { Refusal } from '../../shared/refusal.ts';
 import type { TrackedState } from '../../shared/state.ts';
-import { type Caller, type Sender, senderOf } from './caller.ts';
+import { type Caller, type Sender, senderOf } from '../rights/caller.ts';
 
 export type KeyAction = 'send_keys' | 'interrupt' | 'discard';
 

@@ -11,7 +11,8 @@ import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import { Recent } from '../../shared/recent.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { staleDecision } from '../admission/answer.ts';
-import type { Caller } from '../admission/caller.ts';
+import type { Caller } from '../rights/caller.ts';
+import { requireRightToChooseCommand, requireRightToFolder, requireRightToStart } from '../rights/rules.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
@@ -19,7 +20,6 @@ import type { Store } from '../store/store.ts';
 import { HeadlessPane } from './headless-pane.ts';
 import type { Pane, PaneOptions } from './pane.ts';
 import { SavedPane, snapshot } from './roster.ts';
-import { refuseChosenCommand, refuseDataFolder, refuseUnaskedTools } from './start-rights.ts';
 import { type Plan, Starter } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
 
@@ -84,11 +84,10 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
 
   /** What this spec would start, or a refusal if this caller may not start that. */
   async planFor(spec: AgentSpec, caller: Caller): Promise<Plan> {
-    if (caller.role === 'operator') return this.starter.plan(spec);
-    refuseChosenCommand(spec);
+    requireRightToChooseCommand(caller, spec);
     const plan = await this.starter.plan(spec);
-    refuseUnaskedTools(plan, this.#options.settings.current);
-    refuseDataFolder(plan, this.#options.dataDir);
+    requireRightToStart(caller, plan.provider, this.#options.settings.current);
+    if (!plan.failure) requireRightToFolder(caller, plan.cwd, this.#options.dataDir);
     return plan;
   }
 

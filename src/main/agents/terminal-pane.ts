@@ -5,9 +5,9 @@ import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '..
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { answer, staleDecision } from '../admission/answer.ts';
-import type { Caller } from '../admission/caller.ts';
 import { describe } from '../decisions/describe.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
+import type { Caller } from '../rights/caller.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';

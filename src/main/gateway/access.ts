@@ -2,9 +2,9 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { Refusal } from '../../shared/refusal.ts';
-import { type Caller, GATEWAY } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
+import { type Caller, GATEWAY } from '../rights/caller.ts';
 import { peerOf } from '../terminal/peer.ts';
 import { ancestryOf } from '../terminal/processes.ts';
 import type { Route } from './route.ts';

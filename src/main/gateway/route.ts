@@ -1,9 +1,9 @@
 /** A route is data: the server, the rights check and the validation all follow from it. */
 import type { Context } from 'hono';
 import type { z } from 'zod';
-import type { Caller } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Services } from '../orchestration/services.ts';
+import type { Caller } from '../rights/caller.ts';
 import type { SeatLimit } from './seats.ts';
 
 export interface Call<Body> extends Services {

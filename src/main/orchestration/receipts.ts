@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { type PromptRequest, SubmissionView } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { describeSubmission } from '../../shared/wording.ts';
-import { type Caller, fingerprintOf, identityOf } from '../admission/caller.ts';
 import type { Pane } from '../agents/pane.ts';
+import { type Caller, fingerprintOf, identityOf } from '../rights/caller.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
 

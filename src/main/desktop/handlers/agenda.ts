@@ -1,7 +1,7 @@
 /** The window's door onto each pane's queue, reminders and mail. */
 import { OPERATOR } from '../../../shared/mail.ts';
-import { WINDOW } from '../../admission/caller.ts';
 import type { Services } from '../../orchestration/services.ts';
+import { WINDOW } from '../../rights/caller.ts';
 import type { HandlersOf } from '../requests.ts';
 
 const BY_HAND = { source: 'queue', caller: WINDOW } as const;

@@ -2,10 +2,10 @@
 import type { AgentView } from '../../../shared/agents.ts';
 import type { CheckedRequest } from '../../../shared/ipc.ts';
 import { Refusal } from '../../../shared/refusal.ts';
-import { WINDOW } from '../../admission/caller.ts';
 import { permitted } from '../../admission/prompt.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Services } from '../../orchestration/services.ts';
+import { WINDOW } from '../../rights/caller.ts';
 import type { HandlersOf } from '../requests.ts';
 
 export function agentHandlers(core: Services): HandlersOf<'agents' | 'profiles' | 'prompts' | 'decisions'> {

@@ -1,5 +1,5 @@
-import { WINDOW } from '../../admission/caller.ts';
 import type { Recipes } from '../../orchestration/recipes/recipes.ts';
+import { WINDOW } from '../../rights/caller.ts';
 import type { HandlersOf } from '../requests.ts';
 
 export function recipeHandlers(recipes: Recipes): HandlersOf<'recipes' | 'runs'> {

@@ -1,6 +1,7 @@
 /** The window's door onto tasks. */
-import { WINDOW } from '../../admission/caller.ts';
+
 import type { Tasks } from '../../orchestration/tasks/tasks.ts';
+import { WINDOW } from '../../rights/caller.ts';
 import type { HandlersOf } from '../requests.ts';
 
 export function taskHandlers(tasks: Tasks): HandlersOf<'tasks'> {

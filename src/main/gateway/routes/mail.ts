@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { MailSelection, MessageView, NewMessage, NotifierChange, NotifierView } from '../../../shared/mail.ts';
 import { Refusal } from '../../../shared/refusal.ts';
-import type { Caller } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { inboxOf } from '../../orchestration/mail/mail.ts';
+import type { Caller } from '../../rights/caller.ts';
 import { type Route, route } from '../route.ts';
 
 const NOTIFIER = '/v1/agents/:agent/mail-notifier';

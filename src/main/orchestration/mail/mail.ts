@@ -5,7 +5,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { newId } from '../../../shared/ids.ts';
 import { MessageView, type NewMessage, OPERATOR } from '../../../shared/mail.ts';
 import { Refusal } from '../../../shared/refusal.ts';
-import type { Caller } from '../../admission/caller.ts';
+import type { Caller } from '../../rights/caller.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import type { Services } from '../services.ts';
 

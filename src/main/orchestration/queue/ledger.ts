@@ -4,7 +4,7 @@ import { Addressee } from '../../../shared/agents.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
-import { Caller, fingerprintOf, identityOf, senderOf } from '../../admission/caller.ts';
+import { Caller, fingerprintOf, identityOf, senderOf } from '../../rights/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 
 const MAX_QUEUE_DEPTH = 500;

@@ -3,8 +3,9 @@ import type { Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { QueueView, RequestChange, RequestView } from '../../../shared/requests.ts';
-import { type Caller, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
+import type { Caller } from '../../rights/caller.ts';
+import { mayResumeQueue, requireNotHeld, requireOwner, requireRightToReorder } from '../../rights/rules.ts';
 import type { Collection } from '../../store/collection.ts';
 import { Dispatcher, type QueueAgent } from './dispatcher.ts';
 import { type Draft, Ledger, type Request, viewOf } from './ledger.ts';
@@ -44,7 +45,7 @@ export class Queue {
   }
 
   get depth(): number {
-    return this.#ledger.open.filter(({ state }) => state !== 'running').length;
+    return this.#unsent.length;
   }
 
   get(id: string): Request {
@@ -67,10 +68,8 @@ export class Queue {
 
   edit(id: string, change: RequestChange, caller: Caller): Request {
     const request = this.#own(id, caller);
-    refuseIfHeld(request, caller);
-    if (change.position !== undefined && !this.#isAllOf(caller)) {
-      throw new Refusal('forbidden', "Only the operator may reorder a queue that holds somebody else's requests.");
-    }
+    requireNotHeld(caller, request);
+    if (change.position !== undefined) requireRightToReorder(caller, this.#unsent);
     if (change.prompt !== undefined) this.#agent.check(change.prompt, request.caller);
     const held = caller.role === 'operator' && (change.paused ?? request.held);
     return this.#ledger.edit(id, { ...change, held });
@@ -93,9 +92,8 @@ export class Queue {
 
   /** Lifts a pause, and lets a parked request go on. A pane releases nothing that the user held, or that another sent. */
   carryOn(caller: Caller, parkedId?: string): void {
-    const isOperator = caller.role === 'operator';
-    if (isOperator && parkedId) this.#dispatcher.setResumption(parkedId, 'once');
-    if (isOperator || (!this.#pause.isRequested && this.#isAllOf(caller))) this.#goOn();
+    if (caller.role === 'operator' && parkedId) this.#dispatcher.setResumption(parkedId, 'once');
+    if (mayResumeQueue(caller, this.#unsent, this.#pause.isRequested)) this.#goOn();
   }
 
   /** The only way that an uncertain or failed request is sent again. */
@@ -166,13 +164,14 @@ export class Queue {
     this.wake();
   }
 
-  #isAllOf(caller: Caller): boolean {
-    return this.#ledger.open.every((request) => request.state === 'running' || mayChange(caller, request.caller));
+  /** The requests that the agent has not been given yet. */
+  get #unsent(): Request[] {
+    return this.#ledger.open.filter(({ state }) => state !== 'running');
   }
 
   #own(id: string, caller: Caller): Request {
     const request = this.#ledger.get(id);
-    if (mayChange(caller, request.caller)) return request;
-    throw new Refusal('forbidden', 'That request was made by somebody else.');
+    requireOwner(caller, request, 'request');
+    return request;
   }
 }

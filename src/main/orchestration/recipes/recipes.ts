@@ -4,9 +4,10 @@ import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { isOver, type RecipeList, type RecipePreview, type RunRequest, RunView } from '../../../shared/recipes.ts';
 import { Refusal } from '../../../shared/refusal.ts';
-import { Caller, mayChange } from '../../admission/caller.ts';
 import { expandFolder } from '../../agents/environment.ts';
 import type { Pane } from '../../agents/pane.ts';
+import { Caller } from '../../rights/caller.ts';
+import { requireOwner, requireRightToApprove } from '../../rights/rules.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
 import { bind, profilesOf, type Values } from './inputs.ts';
@@ -84,12 +85,10 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
   }
 
   cancel(id: string, caller: Caller): RunView {
-    const { caller: starter, view } = this.#record(id);
-    if (!mayChange(caller, starter)) {
-      throw new Refusal('forbidden', 'That run was started by somebody else.');
-    }
+    const record = this.#record(id);
+    requireOwner(caller, record, 'run');
     const run = this.#live.get(id);
-    if (!run) throw new Refusal('conflict', `That run is over: it is ${view.state}.`);
+    if (!run) throw new Refusal('conflict', `That run is over: it is ${record.view.state}.`);
     run.end('canceled');
     return this.get(id);
   }
@@ -133,9 +132,7 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
   }
 
   #requireApproval(file: RecipeFile, approval: string | undefined, caller: Caller): void {
-    if (approval !== undefined && caller.role !== 'operator') {
-      throw new Refusal('forbidden', 'Only the operator may approve a recipe.');
-    }
+    if (approval !== undefined) requireRightToApprove(caller);
     if (approval !== undefined && approval !== file.digest) {
       throw new Refusal('conflict', `${file.view.file} has changed since that preview. Preview it again.`);
     }

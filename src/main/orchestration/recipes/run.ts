@@ -1,6 +1,6 @@
 /** One run under way: starts each step when those before it are over, and follows its prompts through the queues. */
 import { isOver, type RunStep, type RunTurn, type RunView } from '../../../shared/recipes.ts';
-import type { Caller } from '../../admission/caller.ts';
+import type { Caller } from '../../rights/caller.ts';
 import { unattended } from '../../store/collection.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Services } from '../services.ts';

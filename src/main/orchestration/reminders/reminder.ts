@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Addressee } from '../../../shared/agents.ts';
 import { type ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
-import { Caller, senderOf } from '../../admission/caller.ts';
+import { Caller, senderOf } from '../../rights/caller.ts';
 
 export const Reminder = ReminderView.omit({ reminder_id: true, sender: true, next_due_at_utc: true }).extend({
   id: z.string(),

@@ -4,8 +4,9 @@ import type { Clock } from '../../../shared/clock.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { ReminderSpec, ReminderView } from '../../../shared/reminders.ts';
-import { type Caller, INTERLOCK, mayChange, refuseIfHeld } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
+import { type Caller, INTERLOCK } from '../../rights/caller.ts';
+import { requireNotHeld, requireOwner } from '../../rights/rules.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Services } from '../services.ts';
@@ -80,7 +81,7 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
   }
 
   #change(reminder: Reminder, change: Partial<Reminder>, caller: Caller): ReminderView {
-    refuseIfHeld(reminder, caller);
+    requireNotHeld(caller, reminder);
     const held = caller.role === 'operator' && change.paused;
     const changed = this.#put({ ...this.#withdraw(reminder), ...change, held });
     this.#timetable.review();
@@ -145,7 +146,7 @@ export class Reminders extends EventEmitter<{ changed: [string] }> {
 
   #own(pane: Pane, id: string, caller: Caller): Reminder {
     const reminder = this.#find(pane, id);
-    if (!mayChange(caller, reminder.caller)) throw new Refusal('forbidden', 'That reminder was made by somebody else.');
+    requireOwner(caller, reminder, 'reminder');
     return reminder;
   }
 

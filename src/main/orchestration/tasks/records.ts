@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, NewTask, TaskView } from '../../../shared/tasks.ts';
-import { Caller, fingerprintOf, identityOf, senderOf } from '../../admission/caller.ts';
+import { Caller, fingerprintOf, identityOf, senderOf } from '../../rights/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
 

@@ -2,8 +2,9 @@
 import { EventEmitter } from 'node:events';
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, type NewTask, type TaskReport, type TaskView } from '../../../shared/tasks.ts';
-import { type Caller, mayChange } from '../../admission/caller.ts';
 import { permitted } from '../../admission/prompt.ts';
+import type { Caller } from '../../rights/caller.ts';
+import { requireOwner, requireRightToReport } from '../../rights/rules.ts';
 import { type Records, type Task, viewOf } from './records.ts';
 import { Supervisor, type TaskServices } from './supervisor.ts';
 import { briefing } from './worker.ts';
@@ -58,9 +59,7 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
 
   report(id: string, { status, summary }: TaskReport, caller: Caller): TaskView {
     const task = this.#find(id, caller);
-    if (caller.role === 'pane' && caller.paneId !== task.agent_id) {
-      throw new Refusal('forbidden', "Only a task's own agent, or the operator, may report on it.");
-    }
+    requireRightToReport(caller, task.agent_id);
     if (task.state !== status || task.summary !== summary) refuseIfFinal(task);
     const detail = caller.role === 'pane' ? 'Reported by its agent.' : 'Reported by the operator.';
     return viewOf(this.#supervisor.commit(task.id, { state: status, status_reason: null, detail, summary }));
@@ -78,7 +77,7 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
   /** Its agent is interrupted and stays open. */
   cancel(id: string, caller: Caller): TaskView {
     const task = this.#find(id, caller);
-    if (!mayChange(caller, task.caller)) throw new Refusal('forbidden', 'That task was made by somebody else.');
+    requireOwner(caller, task, 'task');
     if (task.state === 'canceled') return viewOf(task);
     refuseIfFinal(task);
     const canceled = this.#supervisor.commit(task.id, { state: 'canceled', status_reason: null, detail: null });

@@ -1,8 +1,9 @@
 /** A task's dealings with its agent, all of which go through that agent's durable queue. */
 import { Refusal } from '../../../shared/refusal.ts';
 import { HOW_TO_REPORT } from '../../../shared/tasks.ts';
-import { type Caller, mayChange } from '../../admission/caller.ts';
 import type { Pane } from '../../agents/pane.ts';
+import type { Caller } from '../../rights/caller.ts';
+import { mayChange } from '../../rights/rules.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Task } from './records.ts';
@@ -76,8 +77,8 @@ export class Worker {
     const open = this.#open;
     const parked = open.find(({ state }) => state === 'parked');
     if (!parked || ![prompt, briefing(prompt)].includes(parked.prompt)) this.#send(prompt, caller);
-    for (const { id, state, caller: sender } of open) {
-      if (state === 'uncertain' && mayChange(caller, sender)) this.#queue.withdraw(id);
+    for (const request of open) {
+      if (request.state === 'uncertain' && mayChange(caller, request)) this.#queue.withdraw(request.id);
     }
     this.#queue.carryOn(caller, parked?.id);
   }

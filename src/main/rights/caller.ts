@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { PromptSource } from '../../shared/prompts.ts';
-import { Refusal } from '../../shared/refusal.ts';
 
 const OperatorName = z.enum(['window', 'gateway', 'interlock']);
 
@@ -38,14 +37,4 @@ export function identityOf(caller: Caller): string {
 /** Tells a repeated request from a different one under the same `client_request_id`. */
 export function fingerprintOf(request: unknown): string {
   return createHash('sha256').update(JSON.stringify(request)).digest('hex');
-}
-
-/** What the operator has paused, a pane cannot change, even if it made it. */
-export function refuseIfHeld({ held }: { held?: boolean }, caller: Caller): void {
-  if (held && caller.role === 'pane') throw new Refusal('forbidden', 'The operator has paused that.');
-}
-
-/** The operator may change anything, and a pane what it made itself. */
-export function mayChange(caller: Caller, maker: Caller): boolean {
-  return caller.role === 'operator' || (maker.role === 'pane' && maker.paneId === caller.paneId);
 }
