@@ -4,8 +4,8 @@ import { parseSync, Visitor } from 'vite';
 
 /** The folders of src/main. Each may import only those before it. */
 const LAYERS = [
-  'settings',
   'store',
+  'settings',
   'terminal',
   'providers',
   'rights',
@@ -14,6 +14,9 @@ const LAYERS = [
   'admission',
   'agents',
   'orchestration',
+  'attention',
+  'palette',
+  'api',
   'gateway',
   'desktop',
 ];
@@ -27,6 +30,8 @@ const NEEDS = {
   practice: ['shared', 'main/providers'],
   cli: ['shared', ASSEMBLY, ...LAYERS.filter((layer) => layer !== 'desktop').map((layer) => `main/${layer}`)],
 };
+/** The page's calls are typed by these tables. It takes nothing else from them, so none of their code reaches it. */
+const TABLES = ['src/main/api/table/index.ts', 'src/main/desktop/table.ts'];
 const WITHOUT_NODE = ['shared', 'renderer', 'preload'];
 const APP_ENTRY = 'src/main/index.ts';
 
@@ -34,13 +39,13 @@ const APP_ENTRY = 'src/main/index.ts';
 export function violations(file, source) {
   const part = partOf(file);
   if (!mayImport(part)) return [`${file}: src/${part} has no place in scripts/import-order.mjs`];
-  return specifiers(file, source).flatMap((specifier) => {
-    const fault = faultOf(file, part, specifier);
+  return specifiers(file, source).flatMap(({ specifier, typesOnly }) => {
+    const fault = faultOf(file, part, specifier, typesOnly);
     return fault ? [`${file}: imports ${specifier}, but ${fault}`] : [];
   });
 }
 
-function faultOf(file, part, specifier) {
+function faultOf(file, part, specifier, typesOnly) {
   const onDesktop = part === 'main/desktop' || file === APP_ENTRY;
   if (/^electron(\/|$)/.test(specifier)) {
     return onDesktop || part === 'preload' ? null : 'only the desktop and the preload script may use Electron';
@@ -50,6 +55,7 @@ function faultOf(file, part, specifier) {
 
   const target = posix.join(posix.dirname(file), specifier);
   if (!target.startsWith('src/')) return null;
+  if (part === 'renderer' && typesOnly && TABLES.includes(target)) return null;
   const other = partOf(target);
   if (other !== part && !mayImport(part).includes(other)) return `src/${part} may not import src/${other}`;
   const loadsElectron = other === 'main/desktop' || target === APP_ENTRY;
@@ -70,7 +76,8 @@ function partOf(path) {
 function specifiers(file, source) {
   const found = [];
   const note = (node) => {
-    if (typeof node.source?.value === 'string') found.push(node.source.value);
+    const specifier = node.source?.value;
+    if (typeof specifier === 'string') found.push({ specifier, typesOnly: node.importKind === 'type' });
   };
   new Visitor({
     ImportDeclaration: note,

@@ -6,7 +6,7 @@ import { speltLine } from '../shared/hidden-characters.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { AgentCondition } from '../shared/waits.ts';
 import { STOPPED_BECAUSE } from '../shared/wording.ts';
-import { type Client, connect, path } from './client.ts';
+import { type Client, connect } from './client.ts';
 import { type CommonOptions, gatewayCommand, parseCount, timeoutOption } from './options.ts';
 import { fields, note, print, table } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';
@@ -51,7 +51,7 @@ export function agentCommands(): Command[] {
 }
 
 export async function listAgents(client: Client): Promise<AgentView[]> {
-  return (await client.call<{ agents: AgentView[] }>('GET', '/v1/agents')).agents;
+  return (await client.call('agents.list', {})).agents;
 }
 
 export async function findAgent(client: Client, idOrName: string): Promise<AgentView> {
@@ -106,11 +106,11 @@ async function state(name: string, options: CommonOptions): Promise<void> {
 async function read(agent: string, options: CommonOptions & { lines?: number; reply?: true }): Promise<void> {
   const client = connect(options);
   if (options.reply) {
-    const last = await client.call<{ reply: string | null }>('GET', path`/v1/agents/${agent}/reply`);
+    const last = await client.call('agents.reply', { agent });
     if (last.reply === null) note(options, `No reply of ${agent}'s is known. Without --reply, this prints its screen.`);
     return print(options, last, last.reply ?? '');
   }
-  const screen = await client.call<{ text: string }>('GET', path`/v1/agents/${agent}/screen`);
+  const screen = await client.call('agents.screen', { agent });
   const lines = screen.text.trimEnd().split('\n');
   const text = lines.slice(-(options.lines ?? lines.length)).join('\n');
   print(options, { ...screen, text }, text);
@@ -122,11 +122,11 @@ async function wait(name: string, options: CommonOptions & WaitOptions & { until
   const { id } = await findAgent(client, name);
   const concerns = (agentId: string): boolean => agentId === id && until === 'ready';
   const agent = await waiting(client, options, { what: `${name} to ${AWAITED[until]}`, concerns }, (signal) =>
-    client.call<AgentView>('POST', path`/v1/agents/${id}/wait`, { until }, signal),
+    client.call('agents.wait', { agent: id, until }, signal),
   );
   print(options, agent, `${agent.name}: ${statusOf(agent)}`);
 }
 
 async function close(agent: string, options: CommonOptions): Promise<void> {
-  print(options, await connect(options).call('DELETE', path`/v1/agents/${agent}`), `Closed ${agent}.`);
+  print(options, await connect(options).call('agents.close', { agent }), `Closed ${agent}.`);
 }

@@ -1,5 +1,6 @@
 /**
- * The gateway, as the command line and the MCP server call it. It is built on node:http with no shared agent, since
+ * The table of operations, as the command line and the MCP server call it through the gateway. Only the table's types
+ * are used here, so a command starts without loading its schemas. It is built on node:http with no shared agent, since
  * `fetch` gives up on a quiet connection after five minutes, and both can be made to send the token through a proxy.
  */
 import { readFileSync } from 'node:fs';
@@ -7,15 +8,16 @@ import { type IncomingMessage, type RequestOptions, request } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { createParser } from 'eventsource-parser';
+import type { Table } from '../main/api/table/index.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
-import type { RecordedEvent } from '../shared/events.ts';
+import type { InputOf, OperationIn, ReplyOf } from '../shared/connection.ts';
+import type { FollowedEvent } from '../shared/events.ts';
 import type { ErrorCode, RefusalDetails } from '../shared/prompts.ts';
 import { Refusal } from '../shared/refusal.ts';
 
-type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
-
-/** `events_missed` stands for those that the gateway no longer holds. */
-export type FeedEvent = RecordedEvent | { kind: 'events_missed'; count: number };
+export type OperationName = OperationIn<Table>;
+export type Input<Name extends OperationName> = InputOf<Table[Name]>;
+export type Reply<Name extends OperationName> = ReplyOf<Table[Name]>;
 
 /** Nothing answers where Interlock should be, or it stopped in the middle of an answer. */
 export class NotRunning extends Refusal {
@@ -40,11 +42,6 @@ export function connect({ dataDir }: { dataDir?: string | undefined } = {}): Cli
   return new Client(() => publishedAddress(dataDir ?? defaultDataDir()));
 }
 
-/** A path with each substituted value encoded: path`/v1/agents/${name}/state`. */
-export function path(parts: TemplateStringsArray, ...values: string[]): string {
-  return String.raw(parts, ...values.map(encodeURIComponent));
-}
-
 export class Client {
   /** Looked up for each request, since a restarted Interlock has a new port and token. */
   readonly #address: () => Address;
@@ -54,9 +51,11 @@ export class Client {
   }
 
   /** Throws the gateway's refusal as a `Refusal`, and the signal's reason once it is aborted. */
-  async call<Reply>(method: Method, path: string, body?: unknown, signal?: AbortSignal): Promise<Reply> {
+  async call<Name extends OperationName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
     try {
-      return (await json(await this.#request({ method, path, signal }, body))) as Reply;
+      return (await json(
+        await this.#request({ method: 'POST', path: `/v1/operations/${name}`, signal }, input),
+      )) as Reply<Name>;
     } catch (error) {
       throw explained(error, signal);
     }
@@ -66,7 +65,7 @@ export class Client {
    * The events after the one with this id, or else all that happen once this has resolved. They end only by throwing or
    * by `break`.
    */
-  async subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FeedEvent, never>> {
+  async subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FollowedEvent, never>> {
     const headers = after === undefined ? {} : { 'last-event-id': String(after) };
     try {
       return eventsOf(await this.#request({ path: '/v1/events', headers, signal }), signal);
@@ -110,9 +109,9 @@ function publishedAddress(dataDir: string): Address {
   }
 }
 
-async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): AsyncGenerator<FeedEvent, never> {
-  const parsed: FeedEvent[] = [];
-  const parser = createParser({ onEvent: ({ data }) => parsed.push(JSON.parse(data) as FeedEvent) });
+async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): AsyncGenerator<FollowedEvent, never> {
+  const parsed: FollowedEvent[] = [];
+  const parser = createParser({ onEvent: ({ data }) => parsed.push(JSON.parse(data) as FollowedEvent) });
   try {
     for await (const text of response.setEncoding('utf8')) {
       parser.feed(text);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Decision } from '../shared/decisions.ts';
 import { spelt, speltLine } from '../shared/hidden-characters.ts';
 import { findAgent } from './agents.ts';
-import { connect, path } from './client.ts';
+import { connect } from './client.ts';
 import { type CommonOptions, gatewayCommand, group } from './options.ts';
 import { indented, paragraphs, print } from './output.ts';
 
@@ -20,7 +20,7 @@ export function decisionsCommand(): Command {
 
 async function list(name: string | undefined, options: CommonOptions): Promise<void> {
   const client = connect(options);
-  const all = (await client.call<{ decisions: Decision[] }>('GET', '/v1/decisions')).decisions;
+  const all = (await client.call('decisions.list', {})).decisions;
   const decisions = name === undefined ? all : (await findAgent(client, name)).decisions;
   print(options, { decisions }, paragraphs(...decisions.map(describe)) || 'Nothing waits for you.');
 }
@@ -34,6 +34,6 @@ function describe({ id, agent, kind, title, detail, options }: Decision): string
 }
 
 async function answer(id: string, option: string, options: CommonOptions): Promise<void> {
-  const done = await connect(options).call('POST', path`/v1/decisions/${id}/answer`, { option_id: option });
+  const done = await connect(options).call('decisions.answer', { id, option_id: option });
   print(options, done, `Answered ${id}: ${option}.`);
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { RecordedEvent } from '../shared/events.ts';
-import { connect, type FeedEvent } from './client.ts';
+import type { FollowedEvent, RecordedEvent } from '../shared/events.ts';
+import { connect } from './client.ts';
 import { type CommonOptions, gatewayCommand, parseCount, parseSeconds, timeoutOption } from './options.ts';
 import { columns, localTime, print } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';
@@ -45,7 +45,7 @@ const KINDS = Object.keys({
   recipe_step_queued: true,
   admission_mismatch: true,
   events_missed: true,
-} satisfies Record<FeedEvent['kind'], true>);
+} satisfies Record<FollowedEvent['kind'], true>);
 
 export function eventsCommand(): Command {
   return gatewayCommand(

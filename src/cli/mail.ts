@@ -1,13 +1,9 @@
 import { Argument, type Command } from 'commander';
-import type { MessageView, NotifierView } from '../shared/mail.ts';
-import { connect, path } from './client.ts';
+import type { MessageView } from '../shared/mail.ts';
+import { connect } from './client.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, parseSeconds } from './options.ts';
 import { excerpt, fields, indented, localTime, paragraphs, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';
-
-interface Messages {
-  messages: MessageView[];
-}
 
 export function mailCommand(): Command {
   return group('mail', 'send and read mail between agents and you', [
@@ -37,7 +33,7 @@ function sender({ from, from_role }: MessageView): string {
 }
 
 async function list(agent: string | undefined, options: CommonOptions): Promise<void> {
-  const inbox = await connect(options).call<Messages>('GET', path`/v1/mail?agent=${agent ?? ''}`);
+  const inbox = await connect(options).call('mail.list', { agent });
   const rows = inbox.messages.map((message) => [
     message.id,
     message.read ? 'read' : 'new',
@@ -49,7 +45,7 @@ async function list(agent: string | undefined, options: CommonOptions): Promise<
 }
 
 async function read(ids: string[], options: CommonOptions): Promise<void> {
-  const unread = await connect(options).call<Messages>('POST', '/v1/mail/read', ids.length > 0 ? { ids } : {});
+  const unread = await connect(options).call('mail.read', ids.length > 0 ? { ids } : {});
   // Each body is indented, so that it cannot pass for the heading of another message.
   const blocks = unread.messages.flatMap((message) => [
     fields({ From: sender(message), Sent: localTime(message.sent_at), Subject: message.subject }),
@@ -65,7 +61,7 @@ async function send(
 ): Promise<void> {
   const body = await readText('body', text, options);
   const message = { to, subject: options.subject ?? excerpt(body), body };
-  const sent = await connect(options).call<MessageView>('POST', '/v1/mail/send', message);
+  const sent = await connect(options).call('mail.send', message);
   print(options, sent, `Sent ${sent.id} to ${sent.to}.`);
 }
 
@@ -75,10 +71,9 @@ async function notifier(
   options: CommonOptions & { interval?: number },
 ): Promise<void> {
   const client = connect(options);
-  const route = path`/v1/agents/${agent}/mail-notifier`;
   const view = await (setting || options.interval
-    ? client.call<NotifierView>('PUT', route, { enabled: setting !== 'off', interval_seconds: options.interval })
-    : client.call<NotifierView>('GET', route));
+    ? client.call('notifier.set', { agent, enabled: setting !== 'off', interval_seconds: options.interval })
+    : client.call('notifier.get', { agent }));
   print(
     options,
     view,

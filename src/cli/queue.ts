@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import type { RequestChange, RequestView } from '../shared/requests.ts';
 import { findAgent, listAgents } from './agents.ts';
-import { connect, path } from './client.ts';
+import { connect } from './client.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, parseCount } from './options.ts';
 import { excerpt, fields, paragraphs, print, table } from './output.ts';
-import type { Requests } from './requests.ts';
 import { readText, type TextOptions } from './text-input.ts';
 
 export function queueCommand(): Command {
@@ -30,19 +29,15 @@ export function queueCommand(): Command {
   ]);
 }
 
-function requestPath(agent: string, id: string): string {
-  return path`/v1/agents/${agent}/requests/${id}`;
-}
-
 async function list(name: string | undefined, options: CommonOptions & { all?: true }): Promise<void> {
   const client = connect(options);
   const agents = name === undefined ? await listAgents(client) : [await findAgent(client, name)];
   const queues = await Promise.all(
     agents.map(async ({ id, name, queue }) => {
-      const { requests, ...standing } = await client.call<Requests>('GET', path`/v1/agents/${id}/requests`);
+      const { requests, ...status } = await client.call('requests.list', { agent: id });
       const isOpen = (request: RequestView): boolean =>
         queue.entries.some((open) => open.request_id === request.request_id);
-      return { agent: name, ...standing, requests: options.all ? requests : requests.filter(isOpen) };
+      return { agent: name, ...status, requests: options.all ? requests : requests.filter(isOpen) };
     }),
   );
   const rows = queues.flatMap(({ agent, requests }) =>
@@ -62,7 +57,7 @@ async function list(name: string | undefined, options: CommonOptions & { all?: t
 }
 
 async function show(agent: string, id: string, options: CommonOptions): Promise<void> {
-  const request = await connect(options).call<RequestView>('GET', requestPath(agent, id));
+  const request = await connect(options).call('requests.get', { agent, id });
   const { state, detail, source, sender, prompt, reply } = request;
   const facts = fields({ State: state, Detail: detail, Source: source, Sender: sender });
   print(options, request, paragraphs(facts, prompt, reply && `Reply:\n${reply}`));
@@ -75,22 +70,22 @@ async function change(
   done: string,
   options: CommonOptions,
 ): Promise<void> {
-  print(options, await connect(options).call('PATCH', requestPath(agent, id), body), `${done} ${id}.`);
+  print(options, await connect(options).call('requests.edit', { agent, id, ...body }), `${done} ${id}.`);
 }
 
 function setPaused(paused: boolean): (agent: string, id: string | undefined, options: CommonOptions) => Promise<void> {
   const done = paused ? 'Paused' : 'Resumed';
   return async (agent, id, options) => {
     if (id !== undefined) return change(agent, id, { paused }, done, options);
-    const queue = await connect(options).call('PATCH', path`/v1/agents/${agent}/requests`, { paused });
+    const queue = await connect(options).call('queue.pause', { agent, paused });
     print(options, queue, `${done} the queue of ${agent}.`);
   };
 }
 
 async function cancel(agent: string, id: string, options: CommonOptions): Promise<void> {
-  print(options, await connect(options).call('DELETE', requestPath(agent, id)), `Canceled ${id}.`);
+  print(options, await connect(options).call('requests.cancel', { agent, id }), `Canceled ${id}.`);
 }
 
 async function retry(agent: string, id: string, options: CommonOptions): Promise<void> {
-  print(options, await connect(options).call('POST', `${requestPath(agent, id)}/retry`), `Queued ${id} again.`);
+  print(options, await connect(options).call('requests.retry', { agent, id }), `Queued ${id} again.`);
 }

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { spelt } from '../shared/hidden-characters.ts';
-import type { RecipeList, RecipePreview, RunView } from '../shared/recipes.ts';
-import { type Client, connect, path } from './client.ts';
+import type { RecipePreview, RunView } from '../shared/recipes.ts';
+import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, cwdOption, gatewayCommand, group, timeoutOption } from './options.ts';
 import { excerpt, indented, localTime, note, paragraphs, print, table } from './output.ts';
@@ -61,7 +61,7 @@ function collectInput(text: string, inputs: Record<string, string> = {}): Record
 }
 
 async function list(options: RecipeOptions): Promise<void> {
-  const found = await connect(options).call<RecipeList>('GET', path`/v1/recipes?cwd=${resolve(options.cwd)}`);
+  const found = await connect(options).call('recipes.list', { cwd: resolve(options.cwd) });
   const rows = found.recipes.map(({ name, origin, needs_approval, inputs, title }) => [
     name,
     needs_approval ? `${origin} (not approved)` : origin,
@@ -73,7 +73,7 @@ async function list(options: RecipeOptions): Promise<void> {
 }
 
 function preview(client: Client, name: string, { input, cwd }: RecipeOptions): Promise<RecipePreview> {
-  return client.call('POST', path`/v1/recipes/${name}/preview`, { inputs: input, cwd: resolve(cwd) });
+  return client.call('recipes.preview', { name, inputs: input, cwd: resolve(cwd) });
 }
 
 function describePreview({ recipe, steps, digest }: RecipePreview): string {
@@ -87,8 +87,8 @@ function describePreview({ recipe, steps, digest }: RecipePreview): string {
 async function run(name: string, options: RunOptions): Promise<void> {
   const client = connect(options);
   const approve = options.approve ?? (await askApproval(await preview(client, name, options), options));
-  const request = { inputs: options.input, cwd: resolve(options.cwd), approve };
-  const started = await client.call<RunView>('POST', path`/v1/recipes/${name}/run`, request);
+  const request = { name, inputs: options.input, cwd: resolve(options.cwd), approve };
+  const started = await client.call('recipes.run', request);
   if (!options.wait) return print(options, started, `Started ${started.id}.`);
 
   note(options, `Started ${started.id}.`);
@@ -117,11 +117,11 @@ async function askApproval(shown: RecipePreview, options: CommonOptions): Promis
 
 function endOf(client: Client, { id }: RunView, options: WaitOptions): Promise<RunView> {
   const concerns = async (agentId: string): Promise<boolean> => {
-    const { steps } = await client.call<RunView>('GET', path`/v1/runs/${id}`);
+    const { steps } = await client.call('runs.get', { id });
     return steps.some(({ turns }) => turns.some(({ agent_id }) => agent_id === agentId));
   };
   return waiting(client, options, { what: id, details: { run_id: id }, concerns }, (signal) =>
-    client.call('POST', path`/v1/runs/${id}/wait`, undefined, signal),
+    client.call('runs.wait', { id }, signal),
   );
 }
 
@@ -144,10 +144,10 @@ function describeTurns({ steps }: RunView): string {
 async function runs(id: string | undefined, options: CommonOptions): Promise<void> {
   const client = connect(options);
   if (id !== undefined) {
-    const found = await client.call<RunView>('GET', path`/v1/runs/${id}`);
+    const found = await client.call('runs.get', { id });
     return print(options, found, paragraphs(describeState(found), describeTurns(found)));
   }
-  const found = await client.call<{ runs: RunView[] }>('GET', '/v1/runs');
+  const found = await client.call('runs.list', {});
   const rows = found.runs.map(({ id, recipe, state, steps, created_at }) => {
     const done = steps.filter((step) => step.state === 'completed').length;
     return [id, recipe, state, `${done}/${steps.length}`, localTime(created_at)];
@@ -156,6 +156,6 @@ async function runs(id: string | undefined, options: CommonOptions): Promise<voi
 }
 
 async function cancel(id: string, options: CommonOptions): Promise<void> {
-  const canceled = await connect(options).call<RunView>('POST', path`/v1/runs/${id}/cancel`, {});
+  const canceled = await connect(options).call('runs.cancel', { id });
   print(options, canceled, describeState(canceled));
 }

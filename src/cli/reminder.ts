@@ -1,7 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ReminderView } from '../shared/reminders.ts';
 import { findAgent, listAgents } from './agents.ts';
-import { connect, path } from './client.ts';
+import { connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, fileOption, formatSeconds, gatewayCommand, group, parseSeconds } from './options.ts';
 import { excerpt, localTime, print, table } from './output.ts';
@@ -12,10 +11,6 @@ interface AddOptions extends CommonOptions, TextOptions {
   readonly at?: string;
   readonly every?: number;
   readonly title?: string;
-}
-
-interface Reminders {
-  reminders: ReminderView[];
 }
 
 export function reminderCommand(): Command {
@@ -55,7 +50,7 @@ async function list(name: string | undefined, options: CommonOptions): Promise<v
   const client = connect(options);
   const agents = name === undefined ? await listAgents(client) : [await findAgent(client, name)];
   const lists = agents.map(async ({ id, name: agent }) => {
-    const { reminders } = await client.call<Reminders>('GET', path`/v1/agents/${id}/reminders`);
+    const { reminders } = await client.call('reminders.list', { agent: id });
     return reminders.map((reminder) => ({ agent, ...reminder }));
   });
   const reminders = (await Promise.all(lists)).flat();
@@ -80,14 +75,12 @@ async function add(agent: string, text: string | undefined, options: AddOptions)
     prompt,
     interval_seconds: options.every,
     ...(options.at ? { deliver_at_utc: options.at } : { start_after_seconds: after }),
-  };
-  const { reminders } = await connect(options).call<Reminders>('POST', path`/v1/agents/${agent}/reminders`, {
-    reminders: [reminder],
-  });
+  } as const;
+  const { reminders } = await connect(options).call('reminders.add', { agent, reminders: [reminder] });
   for (const added of reminders)
     print(options, added, `Added ${added.reminder_id}, due ${localTime(added.next_due_at_utc)}.`);
 }
 
 async function remove(agent: string, id: string, options: CommonOptions): Promise<void> {
-  print(options, await connect(options).call('DELETE', path`/v1/agents/${agent}/reminders/${id}`), `Removed ${id}.`);
+  print(options, await connect(options).call('reminders.delete', { agent, id }), `Removed ${id}.`);
 }

@@ -1,22 +1,22 @@
 /** Putting a prompt in an agent's durable queue, and following it to its reply. */
 import type { AgentView } from '../shared/agents.ts';
-import type { QueueView, RequestState, RequestView } from '../shared/requests.ts';
-import { type Client, type FeedEvent, path } from './client.ts';
+import type { FollowedEvent } from '../shared/events.ts';
+import type { RequestState, RequestView } from '../shared/requests.ts';
+import type { Client, Reply } from './client.ts';
 import { Failure } from './failure.ts';
 import { note } from './output.ts';
 import { letSettle, lookUntil, type WaitOptions, waiting } from './waiting.ts';
 
-export interface Accepted {
-  request_id: string;
-  queue_depth: number;
-}
-
-export type Requests = Pick<QueueView, 'paused' | 'waiting_for'> & { requests: RequestView[] };
-
 export const UNDER_WAY: readonly RequestState[] = ['accepted', 'submitting', 'parked', 'running'];
 
-export function enqueue(client: Client, agent: string, prompt: string, requestId?: string): Promise<Accepted> {
-  return client.call('POST', path`/v1/agents/${agent}/requests`, {
+export function enqueue(
+  client: Client,
+  agent: string,
+  prompt: string,
+  requestId?: string,
+): Promise<Reply<'requests.add'>> {
+  return client.call('requests.add', {
+    agent,
     kind: 'submit_prompt',
     payload: { prompt },
     client_request_id: requestId,
@@ -32,7 +32,7 @@ export async function replyToRequest(
 ): Promise<RequestView> {
   let pause: string | null = null;
   const look = async (): Promise<RequestView | null> => {
-    const { requests, paused } = await client.call<Requests>('GET', path`/v1/agents/${agent.id}/requests`);
+    const { requests, paused } = await client.call('requests.list', { agent: agent.id });
     const request = requests.find(({ request_id }) => request_id === id);
     if (!request) throw new Failure('error', `${id} is no longer in the queue of ${agent.name}.`);
     if (!UNDER_WAY.includes(request.state)) return request;
@@ -40,7 +40,7 @@ export async function replyToRequest(
     pause = paused;
     return null;
   };
-  const matters = (event: FeedEvent): boolean => {
+  const matters = (event: FollowedEvent): boolean => {
     if (!('agent_id' in event) || event.agent_id !== agent.id) return false;
     const closed = event.kind === 'agent_closed';
     if (closed) throw new Failure('failed', `${agent.name} was closed.`, { request_id: id });

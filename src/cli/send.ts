@@ -1,25 +1,21 @@
 /** Prompts and keys, all of which pass the interlock. */
 import { type Command, Option } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
-import type { AdmissionPolicy, SubmissionView } from '../shared/prompts.ts';
+import type { AdmissionPolicy, PromptRequest } from '../shared/prompts.ts';
 import type { TurnOutcome } from '../shared/waits.ts';
 import { describeSubmission } from '../shared/wording.ts';
 import { findAgent } from './agents.ts';
-import { type Client, connect, path } from './client.ts';
+import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, fileOption, gatewayCommand, timeoutOption } from './options.ts';
 import { note, print } from './output.ts';
-import { type Accepted, enqueue, replyToRequest } from './requests.ts';
+import { enqueue, replyToRequest } from './requests.ts';
 import { readText, type TextOptions } from './text-input.ts';
 import { letSettle, type WaitOptions, waiting } from './waiting.ts';
 
 interface SubmitOptions extends CommonOptions, WaitOptions {
   readonly policy?: AdmissionPolicy;
   readonly wait?: true;
-}
-
-interface Sent {
-  submission: SubmissionView;
 }
 
 const POLICIES: AdmissionPolicy[] = ['ready_only', 'if_no_pending', 'always'];
@@ -64,7 +60,7 @@ async function send(
   options: SubmitOptions & TextOptions & { queue?: true; requestId?: string },
 ): Promise<void> {
   const prompt = await readText('prompt', text, options);
-  if (!options.queue) return submit(name, 'prompt', { prompt, client_request_id: options.requestId }, options);
+  if (!options.queue) return submit(name, { prompt, client_request_id: options.requestId }, options);
 
   const client = connect(options);
   const agent = await findAgent(client, name);
@@ -76,16 +72,23 @@ async function send(
 }
 
 function resume(name: string, options: SubmitOptions): Promise<void> {
-  return submit(name, 'resume', {}, options);
+  return submit(name, null, options);
 }
 
-async function submit(name: string, action: 'prompt' | 'resume', body: object, options: SubmitOptions): Promise<void> {
+/** With no prompt, it resumes the parked one. */
+async function submit(
+  name: string,
+  prompt: Pick<PromptRequest, 'prompt' | 'client_request_id'> | null,
+  options: SubmitOptions,
+): Promise<void> {
   const client = connect(options);
   const agent = await findAgent(client, name);
   if (options.wait && !agent.is_agent)
     throw new Failure('usage', `${agent.name} is a plain shell, which has no turn to wait for. Nothing was sent.`);
-  const request = { ...body, admission_policy: options.policy };
-  const sent = await client.call<Sent>('POST', path`/v1/agents/${agent.id}/control/${action}`, request);
+  const request = { agent: agent.id, admission_policy: options.policy };
+  const sent = await (prompt
+    ? client.call('prompts.send', { ...request, ...prompt })
+    : client.call('prompts.resume', request));
   const { id, state } = sent.submission;
   if (options.wait) return printReply(agent, await replyToSubmission(client, agent, id, options), options);
 
@@ -106,9 +109,7 @@ async function replyToSubmission(
     details,
     concerns: (agentId: string) => agentId === agent.id,
   };
-  const outcome = await waiting(client, options, wait, (signal) =>
-    client.call<TurnOutcome>('POST', path`/v1/submissions/${id}/wait`, undefined, signal),
-  );
+  const outcome = await waiting(client, options, wait, (signal) => client.call('submissions.wait', { id }, signal));
   await letSettle(client, agent.id);
   if (outcome.state === 'completed') return { ...details, ...outcome };
   const kind = outcome.state === 'unconfirmed' ? 'unconfirmed' : 'failed';
@@ -122,19 +123,16 @@ function printReply({ name }: AgentView, ended: { reply: string | null }, option
 }
 
 async function discard(agent: string, options: CommonOptions): Promise<void> {
-  const done = await connect(options).call<Sent>('POST', path`/v1/agents/${agent}/control/discard`, {});
+  const done = await connect(options).call('prompts.discard', { agent });
   print(options, done, describeSubmission(done.submission.state, agent));
 }
 
 async function interrupt(agent: string, options: CommonOptions): Promise<void> {
-  const accepted = await connect(options).call<Accepted>('POST', path`/v1/agents/${agent}/requests`, {
-    kind: 'interrupt',
-  });
+  const accepted = await connect(options).call('requests.add', { agent, kind: 'interrupt' });
   print(options, accepted, `Asked ${agent} to stop (${accepted.request_id}).`);
 }
 
 async function keys(agent: string, sequence: string, options: CommonOptions & { literal?: true }): Promise<void> {
-  const body = { sequence, escape_special_keys: options.literal };
-  const done = await connect(options).call('POST', path`/v1/agents/${agent}/control/send-keys`, body);
+  const done = await connect(options).call('keys.send', { agent, sequence, escape_special_keys: options.literal });
   print(options, done, `Pressed the keys in ${agent}.`);
 }

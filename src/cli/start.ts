@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import type { AgentSpec } from '../shared/agents.ts';
+import type { AgentSpec, NewAgent } from '../shared/agents.ts';
 import { connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, cwdOption, fileOption, gatewayCommand, timeoutOption } from './options.ts';
 import { note, print } from './output.ts';
-import { enqueue, replyToRequest } from './requests.ts';
+import { replyToRequest } from './requests.ts';
 import { readText, type TextOptions } from './text-input.ts';
 import type { WaitOptions } from './waiting.ts';
 
@@ -14,6 +14,9 @@ export interface AgentOptions {
   readonly cwd: string;
   readonly headless?: true;
   readonly allowUnaskedTools?: true;
+  readonly worktree?: true;
+  readonly branch?: string;
+  readonly base?: string;
 }
 
 interface StartOptions extends AgentOptions, CommonOptions, TextOptions, WaitOptions {
@@ -26,6 +29,7 @@ export function startCommand(): Command {
     'start [profile] [command...]',
     'start an agent by its profile, or any command after --',
     'start claude --name api --prompt "Run the tests"',
+    'start codex --branch fix-login --prompt "Fix the login test"',
     'start --name review -- codex --model gpt-5',
     'start claude --headless --file question.md --wait',
   ).usage('[options] [profile] [-- command...]');
@@ -42,7 +46,14 @@ export function withAgentOptions(command: Command): Command {
     .option('--name <name>', 'what to call the agent')
     .addOption(cwdOption('the folder that it works in'))
     .option('--headless', "use the agent's non-interactive mode, with no terminal")
-    .addOption(new Option('--allow-unasked-tools', 'accept a headless mode that runs tools without asking'));
+    .addOption(new Option('--allow-unasked-tools', 'accept a headless mode that runs tools without asking'))
+    .option('--worktree', 'work in a new git worktree of the folder')
+    .addOption(new Option('--branch <branch>', "the worktree's new branch").implies({ worktree: true }))
+    .addOption(new Option('--base <commit>', 'where that branch starts').implies({ worktree: true }));
+}
+
+export function worktreeOf({ worktree, branch, base }: AgentOptions): NewAgent['worktree'] {
+  return worktree && { branch, base };
 }
 
 export function specOf({ name, cwd, headless, allowUnaskedTools }: AgentOptions): AgentSpec {
@@ -69,17 +80,16 @@ async function start(operands: string[], options: StartOptions): Promise<void> {
   const prompted = options.prompt !== undefined || options.file !== undefined;
   if (options.wait && !prompted)
     throw new Failure('usage', '--wait needs a first prompt. To wait until the agent is ready, use `interlock wait`.');
-  const prompt = prompted ? await readText('prompt', options.prompt, options) : null;
+  const prompt = prompted ? await readText('prompt', options.prompt, options) : undefined;
 
   const client = connect(options);
-  const agent = await client.call<{ id: string; name: string }>('POST', '/v1/agents', spec);
-  const started = `Started ${agent.name}.`;
-  if (prompt === null) return print(options, agent, started);
+  const agent = await client.call('agents.start', { ...spec, worktree: worktreeOf(options), prompt });
+  const { name, worktree, request_id } = agent;
+  const started = worktree ? `Started ${name} on ${worktree.branch}, in ${worktree.path}.` : `Started ${name}.`;
+  if (request_id === undefined) return print(options, agent, started);
 
-  // The agent is open even if its prompt is now refused.
   note(options, started);
-  const { request_id } = await enqueue(client, agent.id, prompt);
-  if (!options.wait) return print(options, { ...agent, request_id }, `Queued ${request_id}.`);
+  if (!options.wait) return print(options, agent, `Queued ${request_id}.`);
   const request = await replyToRequest(client, agent, request_id, options);
   print(options, { ...agent, ...request }, request.reply ?? '');
 }

@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
 import type { TaskReport, TaskView } from '../shared/tasks.ts';
-import { type Client, connect, path } from './client.ts';
+import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, timeoutOption } from './options.ts';
 import { excerpt, fields, indented, note, paragraphs, print, table } from './output.ts';
-import { type AgentOptions, specOf, withAgentOptions } from './start.ts';
+import { type AgentOptions, specOf, withAgentOptions, worktreeOf } from './start.ts';
 import { readText, type TextOptions } from './text-input.ts';
 import { lookUntil, type WaitOptions, waiting } from './waiting.ts';
 
@@ -13,9 +13,6 @@ interface TaskWaitOptions extends CommonOptions, WaitOptions {
 }
 
 interface CreateOptions extends AgentOptions, TaskWaitOptions, TextOptions {
-  readonly worktree?: true;
-  readonly branch?: string;
-  readonly base?: string;
   readonly requestId?: string;
   readonly wait?: true;
 }
@@ -33,9 +30,6 @@ export function taskCommand(): Command {
   );
   withAgentOptions(creating)
     .addOption(fileOption('the objective'))
-    .option('--worktree', 'work in a new git worktree of the folder')
-    .addOption(new Option('--branch <branch>', "the worktree's new branch").implies({ worktree: true }))
-    .addOption(new Option('--base <commit>', 'where that branch starts').implies({ worktree: true }))
     .option('--request-id <id>', 'the same command with the same id gives the same task, and starts nothing')
     .option('-w, --wait', 'wait as `task wait` does')
     .addOption(finalOption().implies({ wait: true }))
@@ -62,7 +56,8 @@ export function taskCommand(): Command {
       .addOption(fileOption('the prompt'))
       .action(followUp),
     gatewayCommand('cancel <task>', 'cancel a task, and interrupt its agent').action(
-      (id: string, options: CommonOptions) => act(id, 'cancel', {}, options),
+      async (id: string, options: CommonOptions) =>
+        printState(await connect(options).call('tasks.cancel', { id }), options),
     ),
     gatewayCommand('diff <task>', "print all that differs in a task's worktree").action(diff),
   ]);
@@ -77,7 +72,7 @@ function stateOf({ state, status_reason }: TaskView): string {
 }
 
 async function list(options: CommonOptions): Promise<void> {
-  const found = await connect(options).call<{ tasks: TaskView[] }>('GET', '/v1/tasks');
+  const found = await connect(options).call('tasks.list', {});
   const rows = found.tasks.map((task) => [
     task.id,
     stateOf(task),
@@ -89,14 +84,13 @@ async function list(options: CommonOptions): Promise<void> {
 }
 
 async function create(profile: string, text: string | undefined, options: CreateOptions): Promise<void> {
-  const { worktree, branch, base, requestId } = options;
   const objective = await readText('objective', text, options);
   const client = connect(options);
-  const task = await client.call<TaskView>('POST', '/v1/tasks', {
+  const task = await client.call('tasks.create', {
     objective,
     agent: { profile, ...specOf(options) },
-    worktree: worktree && { branch, base },
-    client_request_id: requestId,
+    worktree: worktreeOf(options),
+    client_request_id: options.requestId,
   });
   const words = `${task.id} is ${stateOf(task)}.`;
   if (task.state === 'failed') throw failureOfTask(task);
@@ -106,7 +100,7 @@ async function create(profile: string, text: string | undefined, options: Create
 }
 
 async function show(id: string, options: CommonOptions): Promise<void> {
-  const task = await connect(options).call<TaskView>('GET', path`/v1/tasks/${id}`);
+  const task = await connect(options).call('tasks.get', { id });
   const { worktree, objective, summary, reply } = task;
   const facts = fields({
     Task: task.id,
@@ -125,7 +119,7 @@ async function wait(client: Client, id: string, options: TaskWaitOptions): Promi
   const { isFinal } = await import('../shared/tasks.ts');
   let asked: string | null = null;
   const look = async (): Promise<TaskView | null> => {
-    const task = await client.call<TaskView>('GET', path`/v1/tasks/${id}`);
+    const task = await client.call('tasks.get', { id });
     const needs = task.state === 'input_required' ? failureOfTask(task).message : null;
     if (isFinal(task) || (needs && !options.final)) return task;
     if (needs && needs !== asked) note(options, needs);
@@ -148,20 +142,21 @@ function failureOfTask(task: TaskView): Failure {
 
 async function report(id: string | undefined, options: ReportOptions): Promise<void> {
   const summary = options.summary || options.file ? await readText('summary', options.summary, options) : '';
-  await act(id ?? 'current', 'report', { status: options.status, summary }, options);
+  const reported = { id: id ?? 'current', status: options.status, summary };
+  printState(await connect(options).call('tasks.report', reported), options);
 }
 
 async function followUp(id: string, text: string | undefined, options: CommonOptions & TextOptions): Promise<void> {
-  await act(id, 'follow-up', { prompt: await readText('prompt', text, options) }, options);
+  const prompt = await readText('prompt', text, options);
+  printState(await connect(options).call('tasks.followUp', { id, prompt }), options);
 }
 
-async function act(id: string, action: string, body: object, options: CommonOptions): Promise<void> {
-  const task = await connect(options).call<TaskView>('POST', path`/v1/tasks/${id}/${action}`, body);
+function printState(task: TaskView, options: CommonOptions): void {
   print(options, task, `${task.id} is ${stateOf(task)}.`);
 }
 
 async function diff(id: string, options: CommonOptions): Promise<void> {
-  const found = await connect(options).call<{ diff: string }>('GET', path`/v1/tasks/${id}/diff`);
+  const found = await connect(options).call('tasks.diff', { id });
   // Only an exact patch applies, so one that is piped on is left as it is.
   if (options.json || process.stdout.isTTY) print(options, found, found.diff.trimEnd());
   else process.stdout.write(found.diff);

@@ -1,8 +1,8 @@
 /** What every wait has in common: a time limit, and word of the decisions that hold it up. */
 
-import type { Decision } from '../shared/decisions.ts';
+import type { FollowedEvent } from '../shared/events.ts';
 import { speltLine } from '../shared/hidden-characters.ts';
-import { type Client, type FeedEvent, path } from './client.ts';
+import type { Client } from './client.ts';
 import { Failure } from './failure.ts';
 import { note, type OutputOptions } from './output.ts';
 
@@ -28,7 +28,7 @@ const SETTLE_MS = 2000;
 /** Lets a script's next prompt find the agent ready. An agent that has more to do, or has gone, is no failure. */
 export async function letSettle(client: Client, agentId: string): Promise<void> {
   const signal = AbortSignal.timeout(SETTLE_MS);
-  await client.call('POST', path`/v1/agents/${agentId}/wait`, { until: 'attention' }, signal).catch(() => {});
+  await client.call('agents.wait', { agent: agentId, until: 'attention' }, signal).catch(() => {});
 }
 
 /** Runs `work` with a signal that ends whatever it leaves open. */
@@ -55,7 +55,7 @@ export async function waiting<Result>(
 export async function lookUntil<Found>(
   client: Client,
   signal: AbortSignal,
-  matters: (event: FeedEvent) => boolean,
+  matters: (event: FollowedEvent) => boolean,
   look: () => Promise<Found | null>,
 ): Promise<Found> {
   const events = await client.subscribe(undefined, signal);
@@ -74,7 +74,7 @@ async function noteDecisions(client: Client, concerns: Concern, signal: AbortSig
     signal,
     ({ kind }) => kind === 'decision_opened',
     async () => {
-      const { decisions } = await client.call<{ decisions: Decision[] }>('GET', '/v1/decisions', undefined, signal);
+      const { decisions } = await client.call('decisions.list', {}, signal);
       for (const { id, agent, agent_id, title } of decisions) {
         if (!noted.has(id) && (await concerns(agent_id)))
           note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);

@@ -1,20 +1,28 @@
 /** Everything but the window. The desktop app and `interlock serve` both run this. */
 
 import { resolve } from 'node:path';
-import type { Clock } from '../shared/clock.ts';
+import { type Clock, systemClock as clock } from '../shared/clock.ts';
+import { SavedLayout } from '../shared/layout.ts';
 import { Registry } from './agents/registry.ts';
+import { Api } from './api/api.ts';
+import { TABLE } from './api/table/index.ts';
+import { Attention } from './attention/attention.ts';
 import { listen } from './gateway/server.ts';
 import { gitIn } from './orchestration/git.ts';
+import { Launcher } from './orchestration/launcher.ts';
 import { Mail } from './orchestration/mail/mail.ts';
 import { MailNotifier } from './orchestration/mail/notifier.ts';
 import { Queues } from './orchestration/queue/queues.ts';
-import { Receipts } from './orchestration/receipts.ts';
+import { Library } from './orchestration/recipes/library.ts';
 import { Recipes } from './orchestration/recipes/recipes.ts';
-import { Reminders } from './orchestration/reminders/reminders.ts';
-import type { Services } from './orchestration/services.ts';
+import { Reminders } from './orchestration/reminders.ts';
+import { DirectPrompts } from './orchestration/repeats.ts';
+import { Supervisor } from './orchestration/tasks/supervisor.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
 import { wallClock } from './orchestration/timetable.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
+import { History, ITEM_BOUNDS, PROMPT_BOUNDS } from './palette/history.ts';
+import { deliveryTo, Outbox } from './palette/outbox.ts';
 import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
@@ -22,8 +30,15 @@ import { EventLog } from './store/event-log.ts';
 import { clearLeftovers } from './store/leftovers.ts';
 import { Store } from './store/store.ts';
 
-export interface Core extends Services {
+export interface Core {
   readonly url: string;
+  readonly api: Api;
+  readonly store: Store;
+  readonly settings: SettingsFile;
+  readonly events: EventLog;
+  readonly agents: Registry;
+  readonly queues: Queues;
+  readonly attention: Attention;
   /** Ends every pane, and frees the data folder. */
   close(): Promise<void>;
 }
@@ -40,13 +55,8 @@ export interface CoreOptions {
   readonly loadRoutesAfter?: Promise<void>;
 }
 
-export async function startCore({
-  appRoot,
-  env = process.env,
-  calendar = wallClock,
-  loadRoutesAfter,
-  ...options
-}: CoreOptions): Promise<Core> {
+export async function startCore(options: CoreOptions): Promise<Core> {
+  const { appRoot, env = process.env, calendar = wallClock, loadRoutesAfter } = options;
   const dataDir = resolve(options.dataDir);
   // Closed in reverse order: at once if the start fails, and otherwise by `close`.
   await using opened = new AsyncDisposableStack();
@@ -54,50 +64,59 @@ export async function startCore({
   const store = opened.adopt(new Store(dataDir), (store) => store.close());
   if (store.notice) console.error(`interlock: ${store.notice}`);
   clearLeftovers(dataDir);
-  const settings = new SettingsFile(dataDir, { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) });
-  opened.defer(() => settings.close());
-  const events = new EventLog(dataDir);
-  const gateway = await listen(dataDir);
-  opened.defer(() => gateway.close());
-  const mayHaveHook = (token: string): boolean => gateway.arrivals.mayHaveHook(token);
-  const agents = new Registry({ appRoot, dataDir, env, gatewayUrl: gateway.url, mayHaveHook, events, settings, store });
-  const queues = new Queues(store, agents, events);
-  const reminders = new Reminders({ store, agents, queues, events }, calendar);
-  const mail = new Mail({ store, agents, events }, calendar);
-  const notifier = new MailNotifier({ store, agents, queues, mail }, calendar);
+  const host = { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) };
+  const settings = opened.adopt(new SettingsFile(dataDir, host, store.news), (file) => file.close());
+  const gateway = opened.adopt(await listen(dataDir), (gateway) => gateway.close());
+
+  // Services hear news in the order in which they are made here. Tasks join once the panes are back.
+  const events = new EventLog(dataDir, store.news);
+  const agents = new Registry(store, events, settings, gateway, { appRoot, dataDir }, env);
+  const queues = new Queues(store, events, agents, clock);
+  const reminders = new Reminders(store, events, agents, queues, calendar);
+  const mail = new Mail(store, events, agents, calendar);
+  const notifier = new MailNotifier(store, agents, queues, mail, calendar);
   const git = gitIn(agents.starter.environment);
   const worktrees = new Worktrees(store, dataDir, git);
-  const tasks = new Tasks({ store, settings, events, agents, queues, worktrees });
-  const recipes = new Recipes({ store, events, agents, queues, worktrees }, appRoot, dataDir);
-  const services: Services = {
-    store,
-    settings,
-    events,
+  const launcher = new Launcher(agents, worktrees, queues);
+  const recipes = new Recipes(store, events, agents, queues, launcher, new Library(store, appRoot, dataDir));
+  const attention = new Attention(store.news, events, agents, clock);
+  const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
+  const api = new Api().with(TABLE, {
     agents,
+    attention,
+    clock,
+    directPrompts: new DirectPrompts(store),
+    events,
+    feeds: new Map(),
     git,
-    worktrees,
-    queues,
-    receipts: new Receipts(store),
-    tasks,
-    reminders,
+    launcher,
+    layouts: store.collection('layouts', SavedLayout),
     mail,
     notifier,
+    outbox: new Outbox(store, deliveryTo(agents, queues)),
+    promptHistory: new History(store, 'prompt_history', PROMPT_BOUNDS),
+    queues,
+    recentItems: new History(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
-  };
+    reminders,
+    settings,
+    tasks: new Tasks(store, agents, worktrees, supervisor),
+  });
 
   opened.defer(() => agents.shutDown());
-  // In one tick, so that none of them sends a prompt on news of another's stopping.
+  // In one step, so that none of them sends a prompt on news of another's stopping.
   opened.defer(() => {
-    for (const service of [reminders, notifier, tasks, recipes, queues]) service.stop();
+    for (const service of [reminders, notifier, supervisor, recipes, queues]) service.stop();
   });
 
   await agents.restore();
-  tasks.start();
-  const loadRoutes = gateway.serve(services);
+  supervisor.start();
+  const loadRoutes = gateway.serve(api, agents);
   if (loadRoutesAfter) void loadRoutesAfter.then(loadRoutes);
   else await loadRoutes();
 
   const running = opened.move();
   let closed: Promise<void> | undefined;
-  return { ...services, url: gateway.url, close: () => (closed ??= running.disposeAsync()) };
+  const close = (): Promise<void> => (closed ??= running.disposeAsync());
+  return { url: gateway.url, api, store, settings, events, agents, queues, attention, close };
 }

@@ -161,10 +161,10 @@ export class Agent {
         await this.#host.report(turn.lastMessage ?? '');
         this.print({ kind: 'tool', text: 'Report the task', output: 'Completed' });
       },
-      ask: async (request, manner) => {
+      ask: async (request, mode) => {
         const call = randomUUID();
         try {
-          if (manner !== 'sudden') await this.#host.hook({ event: 'pre_tool', call });
+          if (mode !== 'sudden') await this.#host.hook({ event: 'pre_tool', call });
           signal.throwIfAborted();
           void this.#host.hook({ event: 'permission', call, request });
           return await this.#openDialog(request);

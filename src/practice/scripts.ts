@@ -12,7 +12,7 @@ export interface Stage {
   /** Completes its task, with what it said last as the summary. */
   report(): Promise<void>;
   /** Opens a dialog and gives the index of the choice. The pre-tool hook comes first, unless it is `sudden`. */
-  ask(request: PracticeRequest, manner?: 'sudden'): Promise<number>;
+  ask(request: PracticeRequest, mode?: 'sudden'): Promise<number>;
 }
 
 export type Script = (stage: Stage) => Promise<void>;
@@ -144,9 +144,9 @@ async function fail(stage: Stage): Promise<void> {
 }
 
 /** Asks to run a command, shows the outcome, and says whether it was allowed. */
-async function shell(stage: Stage, command: string, output: string, manner?: 'sudden'): Promise<boolean> {
+async function shell(stage: Stage, command: string, output: string, mode?: 'sudden'): Promise<boolean> {
   const request: PracticeRequest = { tool: 'shell', title: 'Run a command', detail: command, choices: YES_OR_NO };
-  const allowed = (await stage.ask(request, manner)) === YES;
+  const allowed = (await stage.ask(request, mode)) === YES;
   stage.show(`Run ${command}`, allowed ? output : 'Denied', allowed ? 'tool' : 'denied');
   return allowed;
 }

@@ -2,15 +2,18 @@ import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { followAgents } from './app/agents.ts';
 import { App } from './app/app.tsx';
-import { listen } from './app/bridge.ts';
+import { follow } from './app/bridge.ts';
+import { runFromKeyOrMenu } from './app/keyboard.ts';
 import { followSettings } from './app/settings.ts';
 import { complain } from './app/toast.tsx';
 import { followUnread } from './attention/unread.ts';
+import { reveal } from './layout/dock.ts';
 import { recall } from './palette/memory.ts';
+import { closePalette } from './palette/pages.ts';
 import { followRuns } from './recipes/runs.ts';
 import { followTasks } from './tasks/store.ts';
 import { loadTerminalFont, recallTextZoom } from './terminal/appearance.ts';
-import { followWorkspaces } from './workspaces/follow.ts';
+import { followWorkspaces, passKeyboardOn } from './workspaces/follow.ts';
 import './styles/index.css';
 
 // The first reply waits for the core to start, which leaves time for the font.
@@ -21,9 +24,13 @@ await Promise.all([
   followTasks(),
   followRuns(),
   recall(),
-  followAgents().then(followWorkspaces),
+  followAgents(passKeyboardOn).then(followWorkspaces),
 ]);
 recallTextZoom();
-listen('app.problem', ({ message }) => complain(message));
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
-window.interlock.ready();
+await follow('window.signals', {}, (signal) => {
+  if (signal.kind === 'command') return runFromKeyOrMenu(signal.command);
+  if (signal.kind === 'problem') return complain(signal.message);
+  closePalette();
+  reveal(signal.agent);
+});

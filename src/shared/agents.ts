@@ -34,6 +34,20 @@ export const AgentSpec = z.object({
 });
 export type AgentSpec = z.infer<typeof AgentSpec>;
 
+const NewWorktree = z.object({
+  branch: z.string().min(1).optional().describe('A branch that does not exist yet'),
+  base: z.string().min(1).optional().describe("Where the branch starts: the folder's HEAD by default"),
+});
+
+export const NewAgent = AgentSpec.extend({
+  worktree: z
+    .union([z.boolean(), NewWorktree], 'expected true, false or {branch?, base?}')
+    .optional()
+    .describe("Work in a new git worktree of the agent's folder"),
+  prompt: z.string().min(1).optional().describe('A first prompt, which is queued until the agent is ready'),
+});
+export type NewAgent = z.infer<typeof NewAgent>;
+
 export const AgentVersion = z.object({
   found: z.string().nullable().describe('Null until the program has told it, and where it cannot be asked'),
   tested: z.string().describe('The versions that Interlock was tested with'),

@@ -87,4 +87,10 @@ export type InterlockEvent = AgentEvent & { agent: string; agent_id: string };
 
 export type RecordedEvent = InterlockEvent & { id: number; time: string };
 
+/** `events_missed` stands for those that the log no longer holds. */
+export type FollowedEvent = RecordedEvent | { kind: 'events_missed'; count: number };
+
+/** How many of a pane's latest events its timeline holds. */
+export const TIMELINE_LENGTH = 200;
+
 export type EventOf<Kind> = Extract<AgentEvent, { kind: Kind }>;

@@ -20,3 +20,6 @@ export const Layout = z.object({
   sidebar: z.boolean(),
 });
 export type Layout = z.infer<typeof Layout>;
+
+export const SavedLayout = z.object({ id: z.literal('window'), layout: Layout });
+export type SavedLayout = z.infer<typeof SavedLayout>;

@@ -36,3 +36,10 @@ export type NotifierChange = z.infer<typeof NotifierChange>;
 
 export const NotifierView = z.object({ enabled: z.boolean(), interval_seconds: z.number() });
 export type NotifierView = z.infer<typeof NotifierView>;
+
+export const PaneMail = z.object({
+  notifier: NotifierView,
+  inbox: z.array(MessageView).describe("The agent's inbox"),
+  yours: z.array(MessageView).describe("The user's inbox"),
+});
+export type PaneMail = z.infer<typeof PaneMail>;

@@ -30,8 +30,6 @@ export const ReminderSpec = z
   });
 export type ReminderSpec = z.infer<typeof ReminderSpec>;
 
-export const NewReminders = z.object({ reminders: z.array(ReminderSpec).min(1) });
-
 export const ReminderView = z.object({
   reminder_id: z.string(),
   mode: ReminderMode,

@@ -1,14 +1,6 @@
 /** The durable queue: what waits for an agent, and what became of it. */
 import { z } from 'zod';
-import { ClientRequestId, PromptSource } from './prompts.ts';
-
-const Repeatable = z.object({ client_request_id: ClientRequestId.optional() });
-
-export const NewRequest = z.discriminatedUnion('kind', [
-  Repeatable.extend({ kind: z.literal('submit_prompt'), payload: z.object({ prompt: z.string().min(1) }) }),
-  Repeatable.extend({ kind: z.literal('interrupt') }),
-]);
-export type NewRequest = z.infer<typeof NewRequest>;
+import { PromptSource } from './prompts.ts';
 
 export const RequestChange = z.object({
   prompt: z.string().min(1).optional(),

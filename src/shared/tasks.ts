@@ -1,6 +1,6 @@
 /** A task: an objective for an agent of its own, which only that agent's report completes. */
 import { z } from 'zod';
-import { AgentSpec } from './agents.ts';
+import { AgentSpec, NewAgent } from './agents.ts';
 import { ClientRequestId } from './prompts.ts';
 import { RequestState } from './requests.ts';
 
@@ -12,20 +12,8 @@ export const HOW_TO_REPORT =
 
 export const NewTask = z.object({
   objective: z.string().min(1).describe('The first prompt. One line on how to report is added after it'),
-  agent: AgentSpec.describe('The agent to start, as for POST /v1/agents'),
-  worktree: z
-    .union(
-      [
-        z.boolean(),
-        z.object({
-          branch: z.string().min(1).optional().describe('A branch that does not exist yet'),
-          base: z.string().min(1).optional().describe("Where the branch starts: the folder's HEAD by default"),
-        }),
-      ],
-      'expected true, false or {branch?, base?}',
-    )
-    .optional()
-    .describe("Work in a new git worktree of the agent's folder"),
+  agent: AgentSpec.describe('The agent to start'),
+  worktree: NewAgent.shape.worktree,
   client_request_id: ClientRequestId.optional(),
 });
 export type NewTask = z.infer<typeof NewTask>;

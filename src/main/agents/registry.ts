@@ -1,6 +1,5 @@
 /** Every open pane, by id, by name and by token. Panes are stored, and come back at the next start. */
 import { randomBytes } from 'node:crypto';
-import { EventEmitter } from 'node:events';
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec } from '../../shared/agents.ts';
@@ -16,27 +15,29 @@ import { requireRightToChooseCommand, requireRightToFolder, requireRightToStart 
 import type { SettingsFile } from '../settings/file.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
+import { Topic } from '../store/news.ts';
 import type { Store } from '../store/store.ts';
 import { HeadlessPane } from './headless-pane.ts';
 import type { Pane, PaneOptions } from './pane.ts';
-import { SavedPane, snapshot } from './roster.ts';
-import { type Plan, Starter } from './starter.ts';
+import { type Plan, SavedPane, Starter } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
 
 const DEFAULT_SIZE = { cols: 100, rows: 30 };
 const MAX_PANES = 256;
 const REMEMBERED_SUBMISSIONS = 10_000;
 
-export interface RegistryOptions {
+/** Where Interlock is on this machine. */
+export interface Folders {
+  /** Holds `bin`, `out` and `resources`. */
   readonly appRoot: string;
   readonly dataDir: string;
-  readonly env: NodeJS.ProcessEnv;
-  readonly gatewayUrl: string;
+}
+
+/** Where the panes send their hooks. */
+export interface HookListener {
+  readonly url: string;
   /** Whether a hook of the pane with this token may have arrived, and not have been heard yet. */
   mayHaveHook(token: string): boolean;
-  readonly events: EventLog;
-  readonly settings: SettingsFile;
-  readonly store: Store;
 }
 
 interface Entry {
@@ -46,22 +47,45 @@ interface Entry {
   readonly origin: SavedPane;
 }
 
-/** `opened` comes again, with the same id, for a pane that is restarted. `closed` is for good: a shut-down emits none. */
-export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; closed: [Pane] }> {
+export class Registry {
+  /** Also for a pane that is started again, under its old id. */
+  readonly opened: Topic<Pane>;
+  readonly changed: Topic<Pane>;
+  /** For good. A shut-down keeps the panes for the next start, and so closes none. */
+  readonly closed: Topic<Pane>;
   readonly starter: Starter;
-  readonly #options: RegistryOptions;
+  readonly #events: EventLog;
+  readonly #settings: SettingsFile;
+  readonly #folders: Folders;
+  readonly #gateway: HookListener;
   readonly #saved: Collection<SavedPane>;
   readonly #entries = new Map<string, Entry>();
   readonly #submissions = new Recent<string, SubmissionState>(REMEMBERED_SUBMISSIONS);
   readonly #ending = new Set<Promise<void>>();
   #shutDown = false;
 
-  constructor(options: RegistryOptions) {
-    super();
-    this.setMaxListeners(0);
-    this.#options = options;
-    this.starter = new Starter(options.appRoot, options.env, options.settings);
-    this.#saved = options.store.collection('panes', SavedPane);
+  /** `env` is what panes inherit. */
+  constructor(
+    store: Store,
+    events: EventLog,
+    settings: SettingsFile,
+    gateway: HookListener,
+    folders: Folders,
+    env: NodeJS.ProcessEnv,
+  ) {
+    this.opened = new Topic(store.news);
+    this.changed = new Topic(store.news);
+    this.closed = new Topic(store.news);
+    this.starter = new Starter(folders.appRoot, env, settings);
+    this.#events = events;
+    this.#settings = settings;
+    this.#folders = folders;
+    this.#gateway = gateway;
+    this.#saved = store.collection('panes', SavedPane);
+    events.on(({ kind, agent_id }) => {
+      const pane = kind === 'agent_exited' && this.find(agent_id);
+      if (pane && this.isLeftShell(pane)) void this.close(pane.id);
+    });
   }
 
   list(): Pane[] {
@@ -82,22 +106,32 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     return this.#entries.values().find((entry) => entry.token === token)?.pane;
   }
 
+  /** Leaving a shell closes its pane, as in any terminal. A command that a caller chose keeps its output in view. */
+  isLeftShell(pane: Pane): boolean {
+    return pane.isOwnShell && pane.view().exit_code === 0;
+  }
+
   /** What this spec would start, or a refusal if this caller may not start that. */
   async planFor(spec: AgentSpec, caller: Caller): Promise<Plan> {
     requireRightToChooseCommand(caller, spec);
     const plan = await this.starter.plan(spec);
-    requireRightToStart(caller, plan.provider, this.#options.settings.current);
-    if (!plan.failure) requireRightToFolder(caller, plan.cwd, this.#options.dataDir);
+    requireRightToStart(caller, plan.provider, this.#settings.current);
+    if (!plan.failure) requireRightToFolder(caller, plan.cwd, this.#folders.dataDir);
     return plan;
+  }
+
+  /** Refuses a plan that `start` would refuse now. */
+  requireStartable({ failure }: Plan, name: string | undefined): void {
+    if (failure) throw new Refusal('invalid_request', failure);
+    if (this.#shutDown) throw new Refusal('unavailable', 'Interlock is shutting down.');
+    if (this.#entries.size >= MAX_PANES) throw new Refusal('conflict', `The limit of ${MAX_PANES} panes is reached.`);
+    if (name) this.#unused(name);
   }
 
   async start(spec: AgentSpec): Promise<Pane> {
     const plan = await this.starter.plan(spec);
-    if (plan.failure) throw new Refusal('invalid_request', plan.failure);
-    if (this.#shutDown) throw new Refusal('unavailable', 'Interlock is shutting down.');
-    if (this.#entries.size >= MAX_PANES) throw new Refusal('conflict', `The limit of ${MAX_PANES} panes is reached.`);
-
-    const name = spec.name ? this.#unused(spec.name) : this.freeName(plan.provider.id);
+    this.requireStartable(plan, spec.name);
+    const name = spec.name ?? this.#freeName(plan.provider.id);
     const saved = {
       id: newId('agt'),
       spec: { ...spec, name, profile: plan.provider.id, cwd: plan.cwd },
@@ -135,12 +169,6 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     return pane;
   }
 
-  freeName(stem: string): string {
-    let name = stem;
-    for (let number = 2; this.find(name); number++) name = `${stem}-${number}`;
-    return name;
-  }
-
   async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
     const pane = this.list().find((candidate) => candidate.decisions().some(({ id }) => id === decisionId));
     if (!pane) throw staleDecision(decisionId);
@@ -159,7 +187,7 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     unattended(() => this.#saved.delete(pane.id));
     const ended = this.#end(pane);
     this.#record({ kind: 'agent_closed' }, pane);
-    this.emit('closed', pane);
+    this.closed.publish(pane);
     await ended;
   }
 
@@ -182,10 +210,10 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
   }
 
   #open(origin: SavedPane, plan: Plan): Pane {
-    const { appRoot, dataDir, gatewayUrl } = this.#options;
+    const { appRoot, dataDir } = this.#folders;
     const { id, spec } = origin;
     const token = randomBytes(24).toString('hex');
-    const identity = { INTERLOCK_URL: gatewayUrl, INTERLOCK_TOKEN: token, INTERLOCK_AGENT: id };
+    const identity = { INTERLOCK_URL: this.#gateway.url, INTERLOCK_TOKEN: token, INTERLOCK_AGENT: id };
     let pane: Pane | undefined;
     pane = paneFor({
       ...plan,
@@ -197,17 +225,17 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
       cols: spec.cols ?? DEFAULT_SIZE.cols,
       rows: spec.rows ?? DEFAULT_SIZE.rows,
       clock: systemClock,
-      mayHaveHook: () => this.#options.mayHaveHook(token),
-      timings: () => this.#options.settings.current.timings,
+      mayHaveHook: () => this.#gateway.mayHaveHook(token),
+      timings: () => this.#settings.current.timings,
       report: (event) => this.#record(event, pane ?? { id, name: spec.name }),
       changed: () => {
         if (!pane || this.#entries.get(id)?.pane !== pane) return;
         this.#save(pane, { size: false });
-        this.emit('changed', pane);
+        this.changed.publish(pane);
       },
     });
     this.#entries.set(id, { pane, token, origin });
-    this.emit('opened', pane);
+    this.opened.publish(pane);
     return pane;
   }
 
@@ -226,6 +254,12 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
     return ending;
   }
 
+  #freeName(stem: string): string {
+    let name = stem;
+    for (let number = 2; this.find(name); number++) name = `${stem}-${number}`;
+    return name;
+  }
+
   #unused(name: string): string {
     if (this.find(name)) throw new Refusal('conflict', `An agent named "${name}" is already open.`);
     return name;
@@ -233,8 +267,20 @@ export class Registry extends EventEmitter<{ opened: [Pane]; changed: [Pane]; cl
 
   #record(event: AgentEvent, { id, name }: { id: string; name: string }): void {
     if (event.kind === 'submission_changed') this.#submissions.set(event.submission_id, event.state);
-    this.#options.events.record({ ...event, agent: name, agent_id: id });
+    this.#events.publish({ ...event, agent: name, agent_id: id });
   }
+}
+
+/** The pane as it is now. One with a conversation typed into its shell comes back as that agent. */
+function snapshot(pane: Pane, { spec }: SavedPane): SavedPane {
+  const { id, name, profile, cwd, conversation } = pane.view();
+  const typed = conversation && pane.typedCommand ? { profile, command: [...pane.typedCommand] } : {};
+  return {
+    id,
+    spec: { ...spec, ...typed, name, cwd, ...pane.terminal.size },
+    conversation,
+    cut_short: pane.turnUnfinished,
+  };
 }
 
 function cannotStart(error: unknown): string {

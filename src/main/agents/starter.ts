@@ -1,7 +1,8 @@
 /** Turns what a caller asked for into a program to run: its provider, command, folder and environment. */
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import type { AgentSpec, ProfileView } from '../../shared/agents.ts';
+import { z } from 'zod';
+import { AgentSpec, type ProfileView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { resumable } from '../providers/command-line.ts';
 import type { Headless } from '../providers/headless.ts';
@@ -10,7 +11,16 @@ import { PROVIDERS, providerById, providerForCommand } from '../providers/regist
 import { shell } from '../providers/shell/index.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import { expandFolder, findProgram, paneEnvironment } from './environment.ts';
-import type { SavedPane } from './roster.ts';
+
+/** What is stored of each open pane: enough to start it again where it was. */
+export const SavedPane = z.object({
+  id: z.string(),
+  spec: AgentSpec.required({ name: true, profile: true, cwd: true }),
+  conversation: z.string().nullable(),
+  /** A turn was running, and nothing has been seen to end it. */
+  cut_short: z.boolean().optional(),
+});
+export type SavedPane = z.infer<typeof SavedPane>;
 
 export interface Plan {
   readonly provider: Provider;

@@ -1,5 +1,6 @@
 /** The native menus, built from the table of commands with the keys in force. */
 import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { z } from 'zod';
 import { spell } from '../../shared/chords.ts';
 import { COMMAND_IDS, COMMAND_SPECS, type CommandId } from '../../shared/commands.ts';
 import { Keymap } from '../../shared/keymap.ts';
@@ -93,4 +94,30 @@ export function buildMenu({ keys }: Settings, run: (command: CommandId) => void)
 
 function family(pattern: RegExp): CommandId[] {
   return COMMAND_IDS.filter((id) => pattern.test(id));
+}
+
+export const TerminalMenuChoice = z.enum(['open_link', 'copy_link', 'copy', 'paste', 'select_all', 'find', 'clear']);
+type TerminalMenuChoice = z.infer<typeof TerminalMenuChoice>;
+
+const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' };
+const LINK_TITLES = { open_link: { title: 'Open the link' }, copy_link: { title: 'Copy the link' } };
+
+/** Pops up a terminal's context menu at the pointer. Gives null when it is dismissed. */
+export function chooseFromTerminalMenu(link: boolean, selection: boolean): Promise<TerminalMenuChoice | null> {
+  return new Promise((chosen) => {
+    const item = (choice: TerminalMenuChoice, enabled = true): MenuItemConstructorOptions => ({
+      label: { ...COMMAND_SPECS, ...LINK_TITLES }[choice].title,
+      enabled,
+      click: () => chosen(choice),
+    });
+    Menu.buildFromTemplate([
+      ...(link ? [item('open_link'), item('copy_link'), SEPARATOR] : []),
+      item('copy', selection),
+      item('paste'),
+      item('select_all'),
+      SEPARATOR,
+      item('find'),
+      item('clear'),
+    ]).popup({ callback: () => chosen(null) });
+  });
 }

@@ -1,30 +1,45 @@
-/** Keeps the desktop's native notifications in step with the notices that stand. */
-import { Notification } from 'electron';
+/** Keeps the desktop's native notifications and the app's badge in step with the notice board. */
+import { app, Notification } from 'electron';
 import type { Settings } from '../../shared/settings.ts';
-import { escapeMarkup, isWanted, type Notice } from './notice.ts';
+import type { Attention } from '../attention/attention.ts';
+import { escapeMarkup, isWanted, type Notice } from '../attention/notice.ts';
 
 export class Notifications {
   /** Null for a notice that the settings kept quiet. Holding the others keeps their click handlers from being collected. */
   readonly #shown = new Map<Notice, Notification | null>();
   readonly #settings: { readonly current: Settings };
   readonly #reveal: (agent: string) => void;
+  readonly #disposed = new AbortController();
+  #update: NodeJS.Immediate | undefined;
+  #badge = 0;
 
-  constructor(settings: { readonly current: Settings }, reveal: (agent: string) => void) {
+  constructor(attention: Attention, settings: { readonly current: Settings }, reveal: (agent: string) => void) {
     this.#settings = settings;
     this.#reveal = reveal;
+    attention.changed.on((board) => {
+      // Showing a notification can block on the desktop's daemon, so replies to hooks and keys go out first.
+      this.#update ??= setImmediate(() => {
+        this.#update = undefined;
+        this.#match(board.notices);
+        if (board.count !== this.#badge) app.setBadgeCount(board.count);
+        this.#badge = board.count;
+      });
+    }, this.#disposed.signal);
   }
 
-  match(standing: ReadonlyMap<string, Notice>): void {
+  dispose(): void {
+    this.#disposed.abort();
+    clearImmediate(this.#update);
+    this.#match(new Map());
+  }
+
+  #match(standing: ReadonlyMap<string, Notice>): void {
     for (const [notice, notification] of this.#shown) {
       if (standing.get(notice.cause) === notice) continue;
       notification?.close();
       this.#shown.delete(notice);
     }
     for (const notice of standing.values()) if (!this.#shown.has(notice)) this.#shown.set(notice, this.#show(notice));
-  }
-
-  dispose(): void {
-    this.match(new Map());
   }
 
   /** It has no buttons, so all that a click can do is lead to the pane. */

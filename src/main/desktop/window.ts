@@ -1,12 +1,14 @@
 /** The window: a sandboxed page that can go nowhere else. It holds no state that the core needs, so it may come and go. */
 
-import { EventEmitter } from 'node:events';
-import { type BrowserWindow, nativeTheme } from 'electron';
-import type { Push } from '../../shared/ipc.ts';
+import { BrowserWindow, nativeTheme } from 'electron';
+import type { CommandId } from '../../shared/commands.ts';
 import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
-import type { Store } from '../store/store.ts';
+import type { Api } from '../api/api.ts';
+import { Session } from '../api/session.ts';
+import type { Attention } from '../attention/attention.ts';
+import { WINDOW } from '../rights/caller.ts';
 import { type LoadingWindow, loadWindow } from './loading-window.ts';
-import { Placement } from './placement.ts';
+import type { Placement } from './placement.ts';
 
 /** A page that crashes this often before it is drawn will not be mended by another try. */
 const MOST_RELOADS = 3;
@@ -15,24 +17,37 @@ export function currentScheme(): Scheme {
   return nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
 }
 
-interface WindowEvents {
-  /** Its page's requests are let through as soon as this has been heard. */
-  opened: [window: BrowserWindow];
-  /** The page was closed, reloaded or crashed, so whatever it followed is of no more use. */
-  pageGone: [];
-}
+/** What the page is asked to do from outside it. */
+export type Signal =
+  /** The user chose it in a native menu. */
+  | { kind: 'command'; command: CommandId }
+  | { kind: 'reveal'; agent: string }
+  /** Something went wrong outside the page. */
+  | { kind: 'problem'; message: string };
 
-export class MainWindow extends EventEmitter<WindowEvents> {
+export class MainWindow {
   readonly #appRoot: string;
   readonly #placement: Placement;
+  readonly #attention: Attention;
+  readonly #apiForPage: () => Api;
   #window: BrowserWindow | undefined;
-  /** What waits for the page to be ready; null once it is. */
-  #held: (() => void)[] | null = [];
+  /** The way to the page, once it is drawn. Until then, signals wait in `#held`. */
+  #signal: ((signal: Signal) => void) | undefined;
+  readonly #held: Signal[] = [];
+  #showing: string[] = [];
+  /** Since a page was last drawn. */
+  #crashes = 0;
 
-  constructor(store: Store, appRoot: string) {
-    super();
+  constructor(appRoot: string, placement: Placement, attention: Attention, apiForPage: () => Api) {
     this.#appRoot = appRoot;
-    this.#placement = new Placement(store);
+    this.#placement = placement;
+    this.#attention = attention;
+    this.#apiForPage = apiForPage;
+  }
+
+  /** Electron's own window, for a dialog or a menu to belong to. */
+  get native(): BrowserWindow {
+    return this.#window ?? this.show();
   }
 
   /** Comes to the front, and opens first if it is closed. */
@@ -44,52 +59,68 @@ export class MainWindow extends EventEmitter<WindowEvents> {
   }
 
   /** Comes to the front, and tells the page as soon as it can listen. */
-  readonly present: Push = (name, payload) => {
+  present(signal: Signal): void {
     this.show();
-    if (this.#held) this.#held.push(() => this.push(name, payload));
-    else this.push(name, payload);
-  };
+    if (this.#signal) this.#signal(signal);
+    else this.#held.push(signal);
+  }
 
-  /** Tells the page, if there is one. A new page asks for what it has missed. */
-  readonly push: Push = (name, payload) => {
-    const page = this.#window?.isDestroyed() ? undefined : this.#window?.webContents;
-    if (page && !page.isDestroyed() && !page.isCrashed()) page.send(name, payload);
-  };
+  readonly runCommand = (command: CommandId): void => this.present({ kind: 'command', command });
+
+  /** The page is drawn, and listens until it goes. */
+  signalThrough(send: (signal: Signal) => void, gone: AbortSignal): void {
+    this.#crashes = 0;
+    this.#signal = send;
+    for (const signal of this.#held.splice(0)) send(signal);
+    gone.addEventListener('abort', () => {
+      this.#signal = undefined;
+    });
+  }
+
+  /** The panes on screen count as looked at only while the window has the focus. */
+  noteShowing(agents = this.#showing): void {
+    this.#showing = agents;
+    this.#attention.watch(BrowserWindow.getFocusedWindow() ? agents : []);
+  }
 
   #adopt({ window, serve }: LoadingWindow): BrowserWindow {
     // The page's own background, so that nothing flashes before it paints.
     window.setBackgroundColor(TERMINAL_COLOURS[currentScheme()].background);
     this.#placement.follow(window);
-    this.#keepLoaded(window);
-    this.emit('opened', window);
+    this.#connect(window);
+    this.#reloadAfterCrashes(window);
+    window.on('focus', () => this.noteShowing()).on('blur', () => this.noteShowing());
+    window.once('closed', () => {
+      this.#window = undefined;
+      this.#held.length = 0;
+      this.#crashes = 0;
+      this.noteShowing([]);
+    });
     serve();
     return window;
   }
 
-  #keepLoaded(window: BrowserWindow): void {
+  /** Only the page itself is heard. What it was following ends when it is closed, reloads or crashes. */
+  #connect(window: BrowserWindow): void {
     const page = window.webContents;
-    let reloads = 0;
-    if (page.isCrashed()) page.reload();
-    page.ipc.on('ready', () => {
-      reloads = 0;
-      for (const tell of this.#held ?? []) tell();
-      this.#held = null;
+    const session = new Session(this.#apiForPage(), WINDOW, (message) => {
+      if (!page.isDestroyed() && !page.isCrashed()) page.send('message', message);
     });
-    page.on('did-navigate', () => this.emit('pageGone'));
+    page.ipc.on('message', ({ senderFrame }, message) => senderFrame === page.mainFrame && session.receive(message));
+    page.on('did-navigate', () => session.close()).on('render-process-gone', () => session.close());
+    window.once('closed', () => session.close());
+  }
+
+  #reloadAfterCrashes(window: BrowserWindow): void {
+    const page = window.webContents;
+    if (page.isCrashed()) page.reload();
     page.on('render-process-gone', () => {
-      this.emit('pageGone');
-      this.#held ??= [];
       // Chromium is still clearing up after the crash while this is heard.
       setImmediate(() => {
         if (window.isDestroyed()) return;
-        if (reloads++ < MOST_RELOADS) page.reload();
+        if (this.#crashes++ < MOST_RELOADS) page.reload();
         else window.close();
       });
-    });
-    window.once('closed', () => {
-      this.#window = undefined;
-      this.#held = [];
-      this.emit('pageGone');
     });
   }
 }

@@ -1,92 +1,123 @@
-/** Turns the table of routes into an HTTP application. */
-import type { HttpBindings } from '@hono/node-server';
-import { type Context, Hono } from 'hono';
+/** The table of operations as an HTTP application. Importing this loads Node's fetch classes, which is slow. */
+import type { RequestListener } from 'node:http';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { Refusal, validated } from '../../shared/refusal.ts';
-import type { Pane } from '../agents/pane.ts';
+import { Refusal } from '../../shared/refusal.ts';
 import type { Registry } from '../agents/registry.ts';
-import type { Services } from '../orchestration/services.ts';
+import type { Api } from '../api/api.ts';
 import type { Caller } from '../rights/caller.ts';
-import { authorise, identify, refuseBrowsers } from './access.ts';
+import { requireAccess, requireNoBrowser } from '../rights/rules.ts';
 import { errorResponse } from './errors.ts';
-import { pathsOf, type Route } from './route.ts';
-import { ROUTES } from './routes/index.ts';
-import { Seats } from './seats.ts';
+import { identify } from './identify.ts';
+import { openApiDocument } from './openapi.ts';
+import { BY_NAME, type Route, routesOf } from './routes.ts';
 
 /** Room for the largest prompt with every character escaped. */
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
+/** The reply of an operation that has nothing else to say. */
+const DONE = { status: 'ok' };
 
-type Authenticated = { Bindings: HttpBindings; Variables: { caller: Caller } };
+type Identified = { Bindings: HttpBindings; Variables: { caller: Caller } };
 
-export function createApp(services: Services, operatorToken: string): Hono<Authenticated> {
-  const app = new Hono<Authenticated>();
+export function createListener(api: Api, agents: Registry, operatorToken: string): RequestListener {
+  const app = new Hono<Identified>();
   app.onError((error) => errorResponse(error));
   app.notFound(({ req }) => errorResponse(new Refusal('not_found', `There is no route ${req.method} ${req.path}.`)));
 
   app.use((http, next) => {
-    refuseBrowsers(http.req.raw.headers);
+    requireNoBrowser(http.req.raw.headers);
     return next();
   });
-  app.get('/health', (http) => http.json({ status: 'ok' }));
+  app.get('/health', (http) => http.json(DONE));
   app.use(async (http, next) => {
-    http.set('caller', await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, services.agents));
+    http.set('caller', await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, agents));
     return next();
   });
 
-  const seats = new Seats();
-  for (const route of ROUTES) {
-    const maxSize = route.maxBodyBytes ?? MAX_BODY_BYTES;
-    const tooLarge = new Refusal('too_large', `The body is over the limit of ${maxSize} bytes.`);
-    const limit = bodyLimit({ maxSize, onError: () => errorResponse(tooLarge, route.errorFields?.(null)) });
-    app.on(route.method, pathsOf(route), limit, (http) => respond(route, http, services, seats));
+  app.get('/v1/openapi.json', (http) => http.json(openApiDocument(api.table)));
+  app.post(BY_NAME, limited(), async (http) => {
+    const call = { caller: http.get('caller'), signal: http.req.raw.signal };
+    return http.json((await api.call(http.req.param('name'), await bodyOf(http), call)) ?? DONE);
+  });
+  for (const route of routesOf(api.table)) {
+    app.on(route.method, route.path, limited(route), (http) => respond(route, http, api, agents));
   }
-  return app;
+  return getRequestListener(app.fetch);
 }
 
-async function respond(
-  route: Route,
-  http: Context<Authenticated>,
-  services: Services,
-  seats: Seats,
-): Promise<Response> {
+function limited({ maxBodyBytes: maxSize = MAX_BODY_BYTES, errorFields }: Partial<Route> = {}): MiddlewareHandler {
+  const tooLarge = new Refusal('too_large', `The body is over the limit of ${maxSize} bytes.`);
+  return bodyLimit({ maxSize, onError: () => errorResponse(tooLarge, errorFields?.(null)) });
+}
+
+async function respond(route: Route, http: Context<Identified>, api: Api, agents: Registry): Promise<Response> {
+  const { name, entry, method, read, write } = route;
   const caller = http.get('caller');
-  let sent: unknown;
+  let sent: object | undefined;
   try {
-    authorise(route, caller);
-    if (route.seats) seats.take(route.seats, http.env.outgoing);
-    sent = route.body && (await jsonOf(http));
-    const reply = await route.handle({
-      ...services,
-      caller,
-      http,
-      body: route.body && validated(route.body, sent),
-      param: (name) => http.req.param(name) ?? '',
-      pane: () => addressedPane(http.req.param('agent') ?? http.req.header('interlock-agent'), caller, services.agents),
-    });
-    return reply instanceof Response ? reply : http.json(reply, route.status ?? 200);
+    // A caller without the right hears that first, whatever else is wrong with its request.
+    requireAccess(caller, entry.access);
+    sent = await (read?.(http.req.raw) ?? (method === 'GET' || method === 'DELETE' ? http.req.query() : bodyOf(http)));
+    const agent = route.impliesAgent && { agent: http.req.header('interlock-agent') ?? impliedAgent(caller, agents) };
+    const input = { ...sent, ...http.req.param(), ...agent };
+    if ('open' in entry) return serverSentEvents(api, name, input, caller);
+    const reply = await api.call(name, input, { caller, signal: http.req.raw.signal });
+    return write ? http.text(write(reply)) : http.json(reply ?? DONE, route.status ?? 200);
   } catch (error) {
     return errorResponse(error, route.errorFields?.(sent));
   }
 }
 
-async function jsonOf(http: Context): Promise<unknown> {
+async function bodyOf(http: Context): Promise<object> {
   const bytes = await http.req.arrayBuffer();
+  let body: unknown;
   try {
     // Hono's own decoding would put U+FFFD in the place of what is not UTF-8, and the prompt would go on.
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes) || '{}');
+    body = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes) || '{}');
   } catch (error) {
     throw new Refusal('invalid_request', `The body is not JSON: ${(error as Error).message}`);
   }
+  if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body;
+  throw new Refusal('invalid_request', 'The body must be a JSON object.');
 }
 
-function addressedPane(named: string | undefined, caller: Caller, agents: Registry): Pane {
-  if (named !== undefined) return agents.get(named);
-  if (caller.role === 'pane') return agents.get(caller.paneId);
+function impliedAgent(caller: Caller, agents: Registry): string {
+  if (caller.role === 'pane') return caller.paneId;
   const [only, ...others] = agents.list();
-  if (only && others.length === 0) return only;
+  if (only && others.length === 0) return only.id;
   if (!only) throw new Refusal('no_such_agent', 'No agent is open.');
   throw new Refusal(
     'invalid_request',
     'Several agents are open. Name one in the path, or in the Interlock-Agent header.',
   );
+}
+
+/** An item counts as taken once the response has room for more. Its `id`, if it has one, is the event's. */
+function serverSentEvents(api: Api, name: string, input: object, caller: Caller): Response {
+  const ending = new AbortController();
+  let taken: (() => void) | undefined;
+  const body = new ReadableStream<Uint8Array>({
+    start(stream): void {
+      stream.enqueue(Buffer.from(': connected\n\n'));
+      const send = (item: unknown, whenTaken?: () => void): void => {
+        const { id } = item as { id?: number };
+        taken = whenTaken;
+        stream.enqueue(Buffer.from(`${id === undefined ? '' : `id: ${id}\n`}data: ${JSON.stringify(item)}\n\n`));
+      };
+      try {
+        api.follow(name, input, send, { caller, signal: ending.signal });
+      } catch (error) {
+        ending.abort();
+        throw error;
+      }
+    },
+    pull(): void {
+      const waiting = taken;
+      taken = undefined;
+      waiting?.();
+    },
+    cancel: () => ending.abort(),
+  });
+  return new Response(body, { headers: { 'content-type': 'text/event-stream', 'cache-control': 'no-cache' } });
 }

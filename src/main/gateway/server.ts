@@ -6,7 +6,8 @@ import type { RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Refusal } from '../../shared/refusal.ts';
-import type { Services } from '../orchestration/services.ts';
+import type { HookListener, Registry } from '../agents/registry.ts';
+import type { Api } from '../api/api.ts';
 import { Arrivals } from './arrivals.ts';
 
 // An import would read every export, and the getter of `WebSocket` loads all of Node's fetch classes.
@@ -15,14 +16,12 @@ const { createServer } = process.getBuiltinModule('node:http');
 /** With Node's 5 s, a stall that long resets the connections on which requests have arrived meanwhile. */
 const KEEP_ALIVE_MS = 120_000;
 
-export interface Gateway {
-  readonly url: string;
-  readonly arrivals: Arrivals;
+export interface Gateway extends HookListener {
   /**
-   * Starts answering, and publishes gateway.json. The services come later than the port since they need its URL.
+   * Starts answering, and publishes gateway.json. The port comes first, since the panes need its URL.
    * Returns the way to load the routes, which is otherwise left to the first request.
    */
-  serve(services: Services): () => Promise<unknown>;
+  serve(api: Api, agents: Registry): () => Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -31,15 +30,16 @@ export async function listen(dataDir: string): Promise<Gateway> {
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const file = join(dataDir, 'gateway.json');
+  const arrivals = new Arrivals(server);
 
   return {
     url,
-    arrivals: new Arrivals(server),
-    serve(services: Services): () => Promise<unknown> {
+    mayHaveHook: (token) => arrivals.mayHaveHook(token),
+    serve(api: Api, agents: Registry): () => Promise<unknown> {
       const token = randomBytes(32).toString('hex');
       let listener: Promise<RequestListener> | undefined;
       const load = (): Promise<RequestListener> =>
-        (listener ??= import('./listener.ts').then(({ createListener }) => createListener(services, token)));
+        (listener ??= import('./app.ts').then(({ createListener }) => createListener(api, agents, token)));
       server.on('request', async (request, response) => {
         const answer = await load();
         if (!response.destroyed) answer(request, response);

@@ -27,11 +27,6 @@ export class Timetable {
     if (waits.length > 0) this.#cancel = this.#clock.after(Math.min(LONGEST_WAIT_MS, ...waits), () => this.review());
   }
 
-  /** For news from a queue, which must not be changed in the middle of its own change. */
-  reviewSoon(): void {
-    queueMicrotask(() => this.review());
-  }
-
   stop(): void {
     this.#stopped = true;
     this.#cancel?.();

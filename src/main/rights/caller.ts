@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { PromptSource } from '../../shared/prompts.ts';
 
@@ -27,14 +26,4 @@ export const INTERLOCK: Caller = { role: 'operator', name: 'interlock' };
 /** The name in lists and logs, where an agent called `window` must not pass for the user. */
 export function senderOf({ role, name }: Caller): string {
   return role === 'pane' && OperatorName.safeParse(name).success ? `the agent ${name}` : name;
-}
-
-/** Whose a `client_request_id` is. The window and the gateway's token are one operator. */
-export function identityOf(caller: Caller): string {
-  return caller.role === 'pane' ? caller.paneId : caller.role;
-}
-
-/** Tells a repeated request from a different one under the same `client_request_id`. */
-export function fingerprintOf(request: unknown): string {
-  return createHash('sha256').update(JSON.stringify(request)).digest('hex');
 }

@@ -1,11 +1,11 @@
 /** `settings.jsonc` in the data folder, followed for as long as the core runs. */
-import { EventEmitter } from 'node:events';
 import { existsSync, readFileSync, rmSync, unwatchFile, watchFile, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, modify } from 'jsonc-parser';
 import { Refusal } from '../../shared/refusal.ts';
 import { DEFAULT_SETTINGS, describeProblem, type Settings, type SettingsView } from '../../shared/settings.ts';
+import { type News, Topic } from '../store/news.ts';
 import { type Host, type Parsed, parseSettings } from './parse.ts';
 import { jsonSchema, SCHEMA_FILE, template } from './template.ts';
 
@@ -16,19 +16,19 @@ const SAVE_MS = 100;
 /** An agent's environment may hold a key. */
 const PRIVATE = { mode: 0o600 };
 
-/** `changed` means other settings in force, or other problems. */
-export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
+export class SettingsFile {
+  /** Other settings are in force, or the file has other problems. */
+  readonly changed: Topic<Settings>;
   readonly path: string;
   readonly #host: Host;
   /** A copy of the last good settings, for a start that finds a mistake in the file. */
   readonly #lastGood: string;
   readonly #saved: NodeJS.Timeout;
-  readonly #stirred = (): void => void this.#saved.refresh();
+  readonly #reloadSoon = (): void => void this.#saved.refresh();
   #view: SettingsView;
 
-  constructor(dataDir: string, host: Host) {
-    super();
-    this.setMaxListeners(0);
+  constructor(dataDir: string, host: Host, news: News) {
+    this.changed = new Topic(news);
     this.path = join(dataDir, 'settings.jsonc');
     this.#host = host;
     this.#lastGood = join(dataDir, 'settings.last-good.json');
@@ -39,7 +39,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
     tryTo(() => this.create());
     this.#reload();
     this.#saved = setTimeout(() => this.#reload(), SAVE_MS).unref();
-    watchFile(this.path, { interval: LOOK_EVERY_MS, persistent: false }, this.#stirred);
+    watchFile(this.path, { interval: LOOK_EVERY_MS, persistent: false }, this.#reloadSoon);
   }
 
   get current(): Settings {
@@ -72,7 +72,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
   }
 
   close(): void {
-    unwatchFile(this.path, this.#stirred);
+    unwatchFile(this.path, this.#reloadSoon);
     clearTimeout(this.#saved);
   }
 
@@ -85,7 +85,7 @@ export class SettingsFile extends EventEmitter<{ changed: [Settings] }> {
     this.#view = view;
     for (const problem of view.problems) console.error(`interlock: ${describeProblem(this.path, problem)}`);
     if (parsed.ok) tryTo(() => this.#remember(parsed.settings));
-    this.emit('changed', view.settings);
+    this.changed.publish(view.settings);
   }
 
   #remember(settings: Settings): void {

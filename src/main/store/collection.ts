@@ -7,22 +7,33 @@ import { Refusal } from '../../shared/refusal.ts';
 export class Collection<Item extends { id: string }> {
   readonly #database: DatabaseSync;
   readonly #name: string;
+  readonly #schema: z.ZodType<Item>;
   readonly #items = new Map<string, Item>();
   readonly #put: StatementSync;
   readonly #delete: StatementSync;
+  /** Grows with every change, so that what was worked out from the records can tell that it is out of date. */
+  revision = 0;
 
   constructor(database: DatabaseSync, name: string, schema: z.ZodType<Item>) {
     this.#database = database;
     this.#name = name;
+    this.#schema = schema;
     this.#put = database.prepare('INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body');
     this.#delete = database.prepare('DELETE FROM records WHERE collection = ? AND id = ?');
-    const rows = database.prepare(
+    this.load();
+  }
+
+  /** Reads the records from the database: at the start, and again after a transaction has been undone. */
+  load(): void {
+    this.#items.clear();
+    this.revision++;
+    const rows = this.#database.prepare(
       'SELECT id, body FROM records WHERE collection = ? AND json_valid(body) ORDER BY rowid',
     );
-    for (const { id, body } of rows.iterate(name)) {
-      const { data } = schema.safeParse(JSON.parse(String(body)));
+    for (const { id, body } of rows.iterate(this.#name)) {
+      const { data } = this.#schema.safeParse(JSON.parse(String(body)));
       if (data) this.#items.set(data.id, data);
-      else console.error(`interlock: the record ${id} in ${name} cannot be read. It is left in the database.`);
+      else console.error(`interlock: the record ${id} in ${this.#name} cannot be read. It is left in the database.`);
     }
   }
 
@@ -47,6 +58,7 @@ export class Collection<Item extends { id: string }> {
    * observed of a program, which could otherwise have us sync the disk as fast as it can print.
    */
   note(item: Item): Item {
+    if (this.#database.isTransaction) return this.put(item);
     this.#database.exec('PRAGMA synchronous = NORMAL');
     try {
       return this.put(item);
@@ -61,12 +73,18 @@ export class Collection<Item extends { id: string }> {
   }
 
   #write(statement: StatementSync, ...values: string[]): void {
-    try {
-      statement.run(this.#name, ...values);
-    } catch (error) {
-      const advice = `Check the free space for ${this.#database.location()}.`;
-      throw new Refusal('unavailable', `The change could not be saved: ${(error as Error).message}. ${advice}`);
-    }
+    saving(this.#database, () => statement.run(this.#name, ...values));
+    this.revision++;
+  }
+}
+
+/** Turns SQLite's failure to write into a refusal that says what to do. */
+export function saving(database: DatabaseSync, write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    const advice = `Check the free space for ${database.location()}.`;
+    throw new Refusal('unavailable', `The change could not be saved: ${(error as Error).message}. ${advice}`);
   }
 }
 

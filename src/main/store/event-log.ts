@@ -1,8 +1,8 @@
-/** The record of what happened: events.jsonl, and a live feed of the same events. */
-import { EventEmitter } from 'node:events';
+/** The topic of events, and its first listener, which numbers each one and keeps it in events.jsonl. */
 import { appendFileSync, existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InterlockEvent, RecordedEvent } from '../../shared/events.ts';
+import { type News, Topic } from './news.ts';
 
 /** At this size the log becomes events.1.jsonl, replacing the one before. That is some 20,000 events. */
 const ROTATE_AT_BYTES = 8 * 1024 * 1024;
@@ -11,7 +11,7 @@ const REMEMBERED_EVENTS = 5000;
 /** Some of an event's text is a program's, which could be of any length. */
 const LONGEST_TEXT = 2000;
 
-export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
+export class EventLog extends Topic<InterlockEvent> {
   readonly #file: string;
   readonly #olderFile: string;
   readonly #rotateAt: number;
@@ -20,9 +20,8 @@ export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
   /** A write was cut short, by a crash or a full disk, so the next event must start its own line. */
   #torn: boolean;
 
-  constructor(dataDir: string, rotateAt = ROTATE_AT_BYTES) {
-    super();
-    this.setMaxListeners(0);
+  constructor(dataDir: string, news: News, rotateAt = ROTATE_AT_BYTES) {
+    super(news);
     this.#file = join(dataDir, 'events.jsonl');
     this.#olderFile = join(dataDir, 'events.1.jsonl');
     this.#rotateAt = rotateAt;
@@ -30,24 +29,24 @@ export class EventLog extends EventEmitter<{ event: [RecordedEvent] }> {
     this.#bytes = Buffer.byteLength(current);
     this.#torn = current !== '' && !current.endsWith('\n');
     this.#remembered = `${textOf(this.#olderFile)}\n${current}`.split('\n').slice(-REMEMBERED_EVENTS).flatMap(parse);
+    this.on((event) => this.#record(event));
   }
 
   get lastId(): number {
     return this.#remembered.at(-1)?.id ?? 0;
   }
 
-  record(event: InterlockEvent): void {
+  /** The remembered events after this id, oldest first. */
+  since(id: number): RecordedEvent[] {
+    return this.#remembered.slice(this.#remembered.findLastIndex((event) => event.id <= id) + 1);
+  }
+
+  #record(event: InterlockEvent): void {
     const line = JSON.stringify({ id: this.lastId + 1, time: new Date().toISOString(), ...event }, clipped);
     // Read back, since a slice of a long text would keep all of it in memory.
     const recorded: RecordedEvent = JSON.parse(line);
     if (this.#remembered.push(recorded) > REMEMBERED_EVENTS) this.#remembered.shift();
     this.#append(`${line}\n`);
-    this.emit('event', recorded);
-  }
-
-  /** The remembered events after this id, oldest first. */
-  since(id: number): RecordedEvent[] {
-    return this.#remembered.slice(this.#remembered.findLastIndex((event) => event.id <= id) + 1);
   }
 
   /** A log that cannot be written must not stop the agents, so the failure is only reported. */

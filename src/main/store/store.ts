@@ -4,14 +4,18 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import type { z } from 'zod';
 import { Refusal } from '../../shared/refusal.ts';
-import { Collection } from './collection.ts';
+import { Collection, saving } from './collection.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { News } from './news.ts';
 
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
 export class Store {
+  /** It belongs to the store, since news of a change must not get out if the change is undone. */
+  readonly news = new News();
   readonly #database: DatabaseSync;
+  readonly #collections: Collection<{ id: string }>[] = [];
   /** Something that the user should be told about the state it was found in. */
   readonly notice: string | null = null;
 
@@ -27,7 +31,29 @@ export class Store {
 
   /** Loads a collection. Each has one owner, which asks for it once. */
   collection<Item extends { id: string }>(name: string, schema: z.ZodType<Item>): Collection<Item> {
-    return new Collection(this.#database, name, schema);
+    const collection = new Collection(this.#database, name, schema);
+    this.#collections.push(collection);
+    return collection;
+  }
+
+  /** Saves all that `work` writes, or none of it, in memory as on disk. One inside another is part of that one. */
+  transaction<Result>(work: () => Result): Result {
+    const database = this.#database;
+    if (database.isTransaction) return work();
+    const revisions = this.#collections.map(({ revision }) => revision);
+    return this.news.retractingOnFailure(() => {
+      database.exec('BEGIN');
+      try {
+        const result = work();
+        saving(database, () => database.exec('COMMIT'));
+        return result;
+      } catch (error) {
+        // A full disk makes SQLite roll back by itself.
+        if (database.isTransaction) database.exec('ROLLBACK');
+        for (const [index, each] of this.#collections.entries()) if (each.revision !== revisions[index]) each.load();
+        throw error;
+      }
+    });
   }
 
   close(): void {

@@ -3,5 +3,5 @@ import { announce } from '../app/toast.tsx';
 
 /** Says when an agent writes to the user. Returns the way to stop. */
 export function announceMail(): () => void {
-  return listen('mail.arrived', ({ from }) => announce(`Mail for you from ${from}. “Show the mail” opens it.`));
+  return listen('mail.arrivals', {}, (from) => announce(`Mail for you from ${from}. “Show the mail” opens it.`));
 }

@@ -23,6 +23,8 @@ export const AGENDA_ACTIONS = {
   interrupt: {
     icon: OctagonX,
     action: ({ active }) =>
-      active?.state.turn.phase === 'active' ? () => act('queue.interrupt', { agent: active.id }) : undefined,
+      active?.state.turn.phase === 'active'
+        ? () => act('requests.add', { agent: active.id, kind: 'interrupt' })
+        : undefined,
   },
 } satisfies Actions;

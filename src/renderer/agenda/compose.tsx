@@ -15,7 +15,7 @@ interface ComposeProps {
   initial?: string;
   /** What goes beside the button. */
   children?: ReactNode;
-  submit(text: string): Promise<void>;
+  submit(text: string): Promise<unknown>;
 }
 
 /** Its text goes only once it has been taken. A refusal is shown under it. */

@@ -1,13 +1,12 @@
 import { type ReactNode, useState } from 'react';
-import type { Agenda } from '../../shared/agenda.ts';
 import type { AgentView } from '../../shared/agents.ts';
-import type { MessageView } from '../../shared/mail.ts';
+import type { MessageView, PaneMail } from '../../shared/mail.ts';
 import { act } from '../app/act.ts';
 import { request } from '../app/bridge.ts';
 import { Compose } from './compose.tsx';
 import { headline, shortTime } from './wording.ts';
 
-export function MailTab({ agent, notifier, inbox, yours }: Agenda & { agent: AgentView }): ReactNode {
+export function MailTab({ agent, notifier, inbox, yours }: PaneMail & { agent: AgentView }): ReactNode {
   const [subject, setSubject] = useState('');
   const send = async (body: string): Promise<void> => {
     await request('mail.send', { to: agent.id, subject: subject.trim() || headline(body), body });
@@ -21,7 +20,7 @@ export function MailTab({ agent, notifier, inbox, yours }: Agenda & { agent: Age
         <input
           type="checkbox"
           checked={notifier.enabled}
-          onChange={({ target }) => act('mail.notify', { agent: agent.id, enabled: target.checked })}
+          onChange={({ target }) => act('notifier.set', { agent: agent.id, enabled: target.checked })}
         />
       </label>
       <div className="agenda-list">

@@ -19,11 +19,11 @@ export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
   // Kept here and not in its row: the entry may be sent meanwhile, and the user's changes must outlast it.
   const [editing, setEditing] = useState<{ id: string; prompt: string }>();
   const edit = (id: string): void =>
-    void request('queue.prompt', { ...target, id }).then((prompt) => setEditing({ id, prompt }), complain);
+    void request('requests.get', { ...target, id }).then(({ prompt }) => setEditing({ id, prompt }), complain);
+  const add = (prompt: string): Promise<unknown> =>
+    request('requests.add', { ...target, kind: 'submit_prompt', payload: { prompt } });
   const save = (id: string, prompt: string): Promise<unknown> =>
-    id === failed?.request_id
-      ? request('queue.add', { ...target, prompt })
-      : request('queue.edit', { ...target, id, change: { prompt } });
+    id === failed?.request_id ? add(prompt) : request('requests.edit', { ...target, id, prompt });
   const stopEditing = (): void => {
     setEditing(undefined);
     reveal(agent.id, 'agenda');
@@ -63,14 +63,13 @@ export function QueueTab({ agent }: { agent: AgentView }): ReactNode {
         </Compose>
       )}
       <div hidden={editing !== undefined}>
-        <Compose
-          label="Queue a prompt"
-          verb="Add"
-          keptAs={`queue ${agent.id}`}
-          submit={(prompt) => request('queue.add', { ...target, prompt })}
-        >
+        <Compose label="Queue a prompt" verb="Add" keptAs={`queue ${agent.id}`} submit={add}>
           {agent.state.turn.phase === 'active' && (
-            <button type="button" className="button" onClick={() => act('queue.interrupt', target)}>
+            <button
+              type="button"
+              className="button"
+              onClick={() => act('requests.add', { ...target, kind: 'interrupt' })}
+            >
               Interrupt this turn
             </button>
           )}
@@ -90,7 +89,7 @@ interface EntryProps {
 function Entry({ agent, entry, waiting, onEdit }: EntryProps): ReactNode {
   const { request_id: id, kind, state, paused, prompt, detail } = entry;
   const place = waiting.indexOf(entry);
-  const change = (change: RequestChange): void => act('queue.edit', { agent, id, change });
+  const change = (change: RequestChange): void => act('requests.edit', { agent, id, ...change });
   return (
     <li data-state={paused ? 'paused' : state}>
       <p className="agenda-text">{kind === 'interrupt' ? 'Interrupt the turn' : prompt}</p>
@@ -121,12 +120,12 @@ function Entry({ agent, entry, waiting, onEdit }: EntryProps): ReactNode {
         )}
         {state === 'failed' && <RowButton label="Edit a copy" Icon={Pencil} run={() => onEdit(id)} />}
         {(state === 'uncertain' || state === 'failed') && (
-          <button type="button" className="button" onClick={() => act('queue.retry', { agent, id })}>
+          <button type="button" className="button" onClick={() => act('requests.retry', { agent, id })}>
             Send again
           </button>
         )}
         {(state === 'accepted' || state === 'uncertain') && (
-          <RowButton label="Cancel" Icon={X} run={() => act('queue.cancel', { agent, id })} />
+          <RowButton label="Cancel" Icon={X} run={() => act('requests.cancel', { agent, id })} />
         )}
       </footer>
     </li>

@@ -48,10 +48,10 @@ function NewReminder({ agent }: { agent: string }): ReactNode {
   const [mode, setMode] = useState<ReminderView['mode']>('one_off');
   const [amount, setAmount] = useState('30');
   const [unit, setUnit] = useState<Unit>('minutes');
-  const add = (prompt: string): Promise<void> => {
+  const add = (prompt: string): Promise<unknown> => {
     const seconds = Number(amount) * UNIT_SECONDS[unit];
     const times = { start_after_seconds: seconds, interval_seconds: mode === 'repeat' ? seconds : null };
-    return request('reminders.add', { agent, reminder: { mode, title: headline(prompt), prompt, ...times } });
+    return request('reminders.add', { agent, reminders: [{ mode, title: headline(prompt), prompt, ...times }] });
   };
 
   return (

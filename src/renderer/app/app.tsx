@@ -1,13 +1,10 @@
 import { type ReactNode, useEffect } from 'react';
 import { announceMail } from '../agenda/arrivals.ts';
-import { reveal } from '../layout/dock.ts';
 import { Splits } from '../layout/splits.tsx';
-import { closePalette } from '../palette/pages.ts';
 import { Palette } from '../palette/palette.tsx';
 import { SettingsProblems } from '../settings/problems.tsx';
 import { Sidebar } from '../workspaces/sidebar.tsx';
 import { useAgents } from './agents.ts';
-import { listen } from './bridge.ts';
 import { bindShortcuts } from './keyboard.ts';
 import { OpenQuestion } from './question.tsx';
 import { Toast } from './toast.tsx';
@@ -18,14 +15,6 @@ export function App(): ReactNode {
   const empty = useAgents(({ agents }) => agents.length === 0);
   useEffect(bindShortcuts, []);
   useEffect(announceMail, []);
-  useEffect(
-    () =>
-      listen('agents.reveal', ({ agent }) => {
-        closePalette();
-        reveal(agent);
-      }),
-    [],
-  );
 
   return (
     <>

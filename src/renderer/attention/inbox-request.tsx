@@ -30,7 +30,7 @@ export function InboxRequest({ agent, decision, onAnswered }: InboxRequestProps)
 
   const answer = (option: string): void => {
     setChosen(undefined);
-    attempt(() => request('decisions.answer', { decision: id, option }).then(() => onAnswered(decision)));
+    attempt(() => request('decisions.answer', { id, option_id: option }).then(() => onAnswered(decision)));
   };
   const takeKey = (event: KeyboardEvent): void => {
     if (isSendKey(event)) event.preventDefault();

@@ -1,7 +1,7 @@
-/** The main process decides what is unread, since news also comes while there is no window. */
+/** The core decides what is unread, since news also comes while there is no window. */
 import { create } from 'zustand';
 import { useAgents } from '../app/agents.ts';
-import { listen, request, tell } from '../app/bridge.ts';
+import { follow, tell } from '../app/bridge.ts';
 import { isOnScreen, useActiveAgent } from '../layout/dock.ts';
 import { useWorkspaces } from '../workspaces/store.ts';
 
@@ -9,24 +9,16 @@ import { useWorkspaces } from '../workspaces/store.ts';
 export const useUnread = create<ReadonlySet<string>>(() => new Set());
 
 /** Keeps the copy current, and tells which panes are on screen, for as long as the page lives. */
-export async function followUnread(): Promise<void> {
-  let pushed = false;
-  listen('attention.unread', ({ agents }) => {
-    pushed = true;
-    useUnread.setState(new Set(agents), true);
-  });
-
+export function followUnread(): Promise<void> {
   // The docks follow these stores too, so they are asked once they have caught up.
   for (const store of [useAgents, useWorkspaces, useActiveAgent]) store.subscribe(() => queueMicrotask(reportScreen));
-
-  const agents = await request('attention.unread', {});
-  if (!pushed) useUnread.setState(new Set(agents), true);
+  return follow('unread.follow', {}, (agents) => useUnread.setState(new Set(agents), true));
 }
 
 let reported: string | undefined;
 
 export function reportScreen(): void {
   const agents = useAgents.getState().agents.flatMap(({ id }) => (isOnScreen(id) ? id : []));
-  if (reported !== agents.join()) tell('attention.show', { agents });
+  if (reported !== agents.join()) tell('window.showing', { agents });
   reported = agents.join();
 }

@@ -1,25 +1,21 @@
 /** A pane's latest events, newest first. */
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import type { RecordedEvent } from '../../shared/events.ts';
-import { TIMELINE_LENGTH } from '../../shared/ipc.ts';
-import { listen, tell } from '../app/bridge.ts';
+import { type RecordedEvent, TIMELINE_LENGTH } from '../../shared/events.ts';
+import { listen } from '../app/bridge.ts';
 import { storyOf } from './story.ts';
 import { describeEvent } from './wording.ts';
 
 const CLOCK = { timeStyle: 'medium', hourCycle: 'h23' } as const;
 
-/** Oldest first. The main process sends them only while this is in use. */
+/** Oldest first. The core sends them only while this is in use. */
 export function useEvents(agent: string): RecordedEvent[] {
   const [events, setEvents] = useState<RecordedEvent[]>([]);
   useEffect(() => {
-    const viewer = crypto.randomUUID();
-    const stopListening = listen('timeline.events', (news) => {
-      if (news.viewer === viewer) setEvents((known) => [...known, ...news.events].slice(-TIMELINE_LENGTH));
-    });
-    tell('timeline.follow', { viewer, agent });
+    const stopListening = listen('timeline.follow', { agent }, (news) =>
+      setEvents((known) => [...known, ...news].slice(-TIMELINE_LENGTH)),
+    );
     return () => {
       stopListening();
-      tell('timeline.leave', { viewer });
       setEvents([]);
     };
   }, [agent]);

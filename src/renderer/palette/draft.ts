@@ -1,6 +1,6 @@
 /** The prompt being written. Only its delivery to every recipient clears it. */
 import { create } from 'zustand';
-import { isDelivered, type Manner, type PromptDraft, type Receipt } from '../../shared/palette.ts';
+import { isDelivered, type PromptDraft, type Receipt, type SendMode } from '../../shared/palette.ts';
 import { request, tell } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { recall, useMemory } from './memory.ts';
@@ -33,13 +33,13 @@ export function addressDraft(agent: string): void {
   if (text === '' || (recipients.length <= 1 && receipts.length === 0)) changeDraft({ recipients: [agent] });
 }
 
-export async function sendDraft(recipients: string[], manner: Manner): Promise<void> {
+export async function sendDraft(recipients: string[], mode: SendMode): Promise<void> {
   const draft = { ...useMemory.getState().draft, recipients };
   if (useSending.getState() || draft.text.trim() === '' || recipients.length === 0) return;
   saveDraft();
   useSending.setState(true, true);
   try {
-    const receipts = await request('palette.send', { draft, manner });
+    const { receipts } = await request('palette.send', { draft, mode });
     await recall();
     report(receipts);
   } catch (error) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { forecastQueued, naturalManner } from './forecast.ts';
+import { forecastQueued, naturalMode } from './forecast.ts';
 
 const agent = ({ ready = true, depth = 0, ...rest } = {}) => ({
   is_agent: true,
@@ -17,10 +17,10 @@ const agent = ({ ready = true, depth = 0, ...rest } = {}) => ({
 });
 
 test('the queue is the default once a recipient is busy, or has prompts waiting that must not be overtaken', () => {
-  expect(naturalManner([agent()])).toBe('ready_only');
-  expect(naturalManner([agent(), agent({ ready: false })])).toBe('queue');
-  expect(naturalManner([agent({ depth: 1 })])).toBe('queue');
-  expect(naturalManner([agent({ ready: false, decisions: [{ needs_user: true }] })])).toBe('ready_only');
+  expect(naturalMode([agent()])).toBe('ready_only');
+  expect(naturalMode([agent(), agent({ ready: false })])).toBe('queue');
+  expect(naturalMode([agent({ depth: 1 })])).toBe('queue');
+  expect(naturalMode([agent({ ready: false, decisions: [{ needs_user: true }] })])).toBe('ready_only');
 });
 
 test('a queued prompt goes at once only to a ready agent with nothing waiting, and never to a shell', () => {

@@ -1,7 +1,7 @@
 /** What would become of a prompt now, in plain words. */
 import type { AgentView } from '../../shared/agents.ts';
 import { hasCard } from '../../shared/attention.ts';
-import type { Manner } from '../../shared/palette.ts';
+import type { SendMode } from '../../shared/palette.ts';
 import type { Verdict } from '../../shared/prompts.ts';
 
 export interface Forecast {
@@ -12,7 +12,7 @@ export interface Forecast {
 const SEND: Forecast = { outcome: 'send', text: 'Would be sent now.' };
 
 /** A busy agent gets its prompt when it is done. One that waits for the user refuses, so that the user hears of it. */
-export function naturalManner(recipients: AgentView[]): Manner {
+export function naturalMode(recipients: AgentView[]): SendMode {
   const isBusy = (agent: AgentView): boolean =>
     agent.is_agent &&
     agent.exit_code === null &&

@@ -14,7 +14,10 @@ export const POLICIES: { value: AdmissionPolicy; label: string }[] = [
 export function useVerdict(agent: AgentView | undefined, policy: AdmissionPolicy): Verdict | undefined {
   const [verdict, setVerdict] = useState<Verdict>();
   useEffect(() => {
-    if (agent) request('prompts.preview', { agent: agent.id, policy }).then(setVerdict, () => setVerdict(undefined));
+    if (agent)
+      request('prompts.preview', { agent: agent.id, admission_policy: policy }).then(setVerdict, () =>
+        setVerdict(undefined),
+      );
   }, [agent, policy]);
   return agent && verdict;
 }

@@ -1,16 +1,16 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
-import type { Manner } from '../../shared/palette.ts';
+import type { SendMode } from '../../shared/palette.ts';
 import { useAgents } from '../app/agents.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { Choices } from '../controls/choices.tsx';
 import { addressDraft, changeDraft, saveDraft, sendDraft, useSending } from './draft.ts';
-import { naturalManner } from './forecast.ts';
+import { naturalMode } from './forecast.ts';
 import { isSendKey } from './keys.ts';
 import { shelve, useMemory } from './memory.ts';
 import { POLICIES } from './policies.ts';
 import { Recipients } from './recipients.tsx';
 
-const MANNERS: { value: Manner; label: string }[] = [{ value: 'queue', label: 'Queue' }, ...POLICIES];
+const MODES: { value: SendMode; label: string }[] = [{ value: 'queue', label: 'Queue' }, ...POLICIES];
 
 export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   const agents = useAgents((state) => state.agents);
@@ -47,14 +47,14 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   };
 
   const recipients = agents.filter(({ id }) => draft.recipients.includes(id));
-  const manner = draft.manner ?? naturalManner(recipients);
+  const mode = draft.mode ?? naturalMode(recipients);
   const sendable = !sending && recipients.length > 0 && text.trim() !== '';
   const send = (): void => {
     if (!sendable) return;
     write(text);
     void sendDraft(
       recipients.map(({ id }) => id),
-      manner,
+      mode,
     );
   };
   const sendOnShortcut = (event: KeyboardEvent): void => {
@@ -87,13 +87,13 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
           if (stepsBack === 0 && selectionEnd - selectionStart === text.length) changeDraft({ receipts: [] });
         }}
       />
-      <Recipients agents={agents} manner={manner} />
-      <Choices legend="Policy" choices={MANNERS} chosen={manner} onChoose={(manner) => changeDraft({ manner })} />
+      <Recipients agents={agents} mode={mode} />
+      <Choices legend="Policy" choices={MODES} chosen={mode} onChoose={(mode) => changeDraft({ mode })} />
       <footer>
         <span className="note">{note()}</span>
         <button type="button" className="button primary" aria-disabled={!sendable} onClick={send}>
-          {manner === 'queue' ? 'Queue' : 'Send'}
-          {recipients.length > 1 && ` ${manner === 'queue' ? 'for' : 'to'} ${recipients.length} agents`}{' '}
+          {mode === 'queue' ? 'Queue' : 'Send'}
+          {recipients.length > 1 && ` ${mode === 'queue' ? 'for' : 'to'} ${recipients.length} agents`}{' '}
           <kbd>{SEND_LABEL}</kbd>
         </button>
       </footer>

@@ -2,7 +2,7 @@
 import { ArrowRight, Check, CircleAlert, Clock, type LucideIcon, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { isDelivered, type Manner, type Receipt } from '../../shared/palette.ts';
+import { isDelivered, type Receipt, type SendMode } from '../../shared/palette.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { changeDraft } from './draft.ts';
 import { type Forecast, forecastDirect, forecastQueued } from './forecast.ts';
@@ -12,7 +12,7 @@ import { useVerdict } from './policies.ts';
 
 const SHAPES: Record<Forecast['outcome'], LucideIcon> = { send: ArrowRight, wait: Clock, refuse: X };
 
-export function Recipients({ agents, manner }: { agents: AgentView[]; manner: Manner }): ReactNode {
+export function Recipients({ agents, mode }: { agents: AgentView[]; mode: SendMode }): ReactNode {
   const { recipients, receipts } = useMemory(({ draft }) => draft);
   const receiptOf = (id: string): Receipt | undefined => receipts.find(({ agent }) => agent === id);
   // A shell would run the prompt as a command, and an agent that has it would get it twice.
@@ -46,7 +46,7 @@ export function Recipients({ agents, manner }: { agents: AgentView[]; manner: Ma
                   <strong>{agent.name}</strong>
                   <StatusMark agent={agent} />
                 </label>
-                {chosen && <Preview agent={agent} manner={manner} />}
+                {chosen && <Preview agent={agent} mode={mode} />}
                 {receipt && <Result agent={agent} receipt={receipt} />}
               </li>
             );
@@ -61,9 +61,9 @@ function mayHaveIt(receipt: Receipt | undefined): boolean {
   return receipt !== undefined && receipt.outcome !== 'refused';
 }
 
-function Preview({ agent, manner }: { agent: AgentView; manner: Manner }): ReactNode {
-  const verdict = useVerdict(agent, manner === 'queue' ? 'ready_only' : manner);
-  const forecast = manner === 'queue' ? forecastQueued(agent) : verdict && forecastDirect(verdict);
+function Preview({ agent, mode }: { agent: AgentView; mode: SendMode }): ReactNode {
+  const verdict = useVerdict(agent, mode === 'queue' ? 'ready_only' : mode);
+  const forecast = mode === 'queue' ? forecastQueued(agent) : verdict && forecastDirect(verdict);
   if (!forecast) return null;
   const Shape = SHAPES[forecast.outcome];
   return (

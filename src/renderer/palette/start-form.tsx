@@ -31,7 +31,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       profile: profile?.id,
       cwd: folder,
       name: name.trim() || undefined,
-      branch: branch.trim() || undefined,
+      worktree: branch.trim() ? { branch: branch.trim() } : undefined,
       prompt: profile?.is_agent && prompt.trim() ? prompt : undefined,
       ...(profile?.headless && mode.headless && { headless: true, allow_unasked_tools: mode.accepted === profile.id }),
     });

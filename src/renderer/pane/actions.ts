@@ -5,9 +5,15 @@ import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 
 export function resumeParked({ id, name }: AgentView): void {
-  request('prompts.resume', { agent: id }).then(({ state }) => announce(describeSubmission(state, name)), complain);
+  request('prompts.resume', { agent: id }).then(
+    ({ submission }) => announce(describeSubmission(submission.state, name)),
+    complain,
+  );
 }
 
 export function discardParked({ id, name }: AgentView): void {
-  request('prompts.discard', { agent: id }).then(({ state }) => announce(describeSubmission(state, name)), complain);
+  request('prompts.discard', { agent: id }).then(
+    ({ submission }) => announce(describeSubmission(submission.state, name)),
+    complain,
+  );
 }

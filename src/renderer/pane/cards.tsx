@@ -46,7 +46,7 @@ export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref:
             setFoldedId(fold ? decision.id : undefined);
             if (fold) reveal(agent.id);
           }}
-          onAnswer={(option) => ifArmed(() => act('decisions.answer', { decision: decision.id, option }))}
+          onAnswer={(option) => ifArmed(() => act('decisions.answer', { id: decision.id, option_id: option }))}
         />
       )}
       {parked && (

@@ -22,6 +22,6 @@ export async function closePanes(agents: AgentView[], title: string, verb: strin
 }
 
 async function lossesOf(agent: AgentView): Promise<string[]> {
-  const running = statusOf(agent) === 'shell' && (await request('agents.running', { agent: agent.id }));
+  const running = statusOf(agent) === 'shell' && (await request('terminal.busy', { agent: agent.id })).busy;
   return running ? [`${agent.name} is running a program.`] : unfinishedWork(agent);
 }

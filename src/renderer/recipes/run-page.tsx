@@ -53,7 +53,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
       <footer>
         <span className="note">{!isOver(run) && 'The run goes on when you close this.'}</span>
         {!isOver(run) && (
-          <button type="button" className="button" onClick={() => act('runs.cancel', { run: id })}>
+          <button type="button" className="button" onClick={() => act('runs.cancel', { id })}>
             Cancel the run
           </button>
         )}
@@ -106,7 +106,7 @@ function Request({ decision, onLeave }: { decision: Decision; onLeave(): void })
   const [folded, setFolded] = useState(false);
   const { attempt, problem } = useAttempt();
   const answer = (option: string): void => {
-    if (armed) attempt(() => request('decisions.answer', { decision: decision.id, option }));
+    if (armed) attempt(() => request('decisions.answer', { id: decision.id, option_id: option }));
   };
   const onFold = decision.options.length === 0 ? onLeave : setFolded;
   return (

@@ -21,9 +21,9 @@ export function Changes({
   useEffect(() => {
     if (worktree.removed) return setFound({ note: 'The worktree is removed. Its branch is kept.' });
     let wanted = true;
-    request('tasks.diff', { task: task.id })
+    request('tasks.diff', { id: task.id })
       .then(
-        (diff) => (diff ? { diff } : { note: 'No changes.' }),
+        ({ diff }) => (diff ? { diff } : { note: 'No changes.' }),
         (error) => ({ note: messageOf(error) }),
       )
       .then((result) => wanted && setFound(result));

@@ -46,7 +46,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (prompt.trim()) attempt(() => request('tasks.followUp', { task: id, prompt }).then(() => setPrompt('')));
+          if (prompt.trim()) attempt(() => request('tasks.followUp', { id, prompt }).then(() => setPrompt('')));
         }}
       >
         {problem && <p role="alert">{problem}</p>}
@@ -61,11 +61,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
         )}
         <footer>
           {!isFinal(task) && (
-            <button
-              type="button"
-              className="button"
-              onClick={() => attempt(() => request('tasks.cancel', { task: id }))}
-            >
+            <button type="button" className="button" onClick={() => attempt(() => request('tasks.cancel', { id }))}>
               Cancel task
             </button>
           )}
@@ -74,7 +70,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
               type="button"
               className="button"
               title="Closes its pane too. The branch stays, and uncommitted work is never removed."
-              onClick={() => attempt(() => request('tasks.removeWorktree', { task: id }))}
+              onClick={() => attempt(() => request('tasks.removeWorktree', { id }))}
             >
               Remove worktree
             </button>

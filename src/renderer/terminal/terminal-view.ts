@@ -6,7 +6,7 @@ import { createStore } from 'zustand';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import type { Refusal } from '../../shared/refusal.ts';
-import { listen, request, tell } from '../app/bridge.ts';
+import { type Input, listen, request, tell } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
 import { complain } from '../app/toast.tsx';
 import { appearance, watchAppearance } from './appearance.ts';
@@ -45,15 +45,18 @@ export class TerminalView {
   readonly #fit = new FitAddon();
   readonly #webgl = new Webgl(this.xterm, () => this.#takeSize());
   readonly #viewer = crypto.randomUUID();
-  readonly #stopListening = listen('terminal.output', ({ viewer, data }) => {
-    if (viewer === this.#viewer) this.xterm.write(data, () => tell('terminal.shown', { viewer }));
-  });
+  readonly #stopListening: () => void;
   #attached = false;
   #hide: (() => void) | undefined;
 
   constructor(agent: string) {
     this.agent = agent;
     const { xterm } = this;
+    this.#stopListening = listen(
+      'terminal.follow',
+      { agent, viewer: this.#viewer },
+      (data) => new Promise<void>((parsed) => xterm.write(data, parsed)),
+    );
     xterm.loadAddon(this.#fit);
     xterm.loadAddon(this.search);
     countWidthsAsAgentsDo(xterm.unicode);
@@ -71,11 +74,8 @@ export class TerminalView {
       performance.mark(FIRST_TEXT_MARK);
       firstText.dispose();
     });
-    xterm.onData((data) => type(agent, data));
-    xterm.onBinary((data) => {
-      const bytes = Uint8Array.from(data, (c) => c.charCodeAt(0));
-      type(agent, bytes);
-    });
+    xterm.onData((data) => type({ agent, data }));
+    xterm.onBinary((data) => type({ agent, data, binary: true }));
   }
 
   get shown(): boolean {
@@ -122,7 +122,6 @@ export class TerminalView {
   dispose(): void {
     this.hide();
     this.#stopListening();
-    tell('terminal.detach', { viewer: this.#viewer });
     this.xterm.dispose();
   }
 
@@ -138,9 +137,9 @@ export class TerminalView {
   #takeSize(): void {
     if (this.#element.clientWidth === 0 || this.#element.clientHeight === 0) return;
     this.#fit.fit();
-    const size = { agent: this.agent, cols: this.xterm.cols, rows: this.xterm.rows };
-    if (this.#attached) tell('terminal.resize', size);
-    else tell('terminal.attach', { viewer: this.#viewer, ...size });
+    const size = { cols: this.xterm.cols, rows: this.xterm.rows };
+    if (this.#attached) tell('terminal.resize', { agent: this.agent, ...size });
+    else tell('terminal.show', { viewer: this.#viewer, ...size });
     this.#attached = true;
   }
 
@@ -156,8 +155,8 @@ export class TerminalView {
 }
 
 /** Keys for a pane that has just gone are no news. Keys that a stuck program cannot be given are. */
-function type(agent: string, data: string | Uint8Array<ArrayBuffer>): void {
-  request('terminal.type', { agent, data }).catch((refusal: Refusal) => {
+function type(keys: Input<'terminal.type'>): void {
+  request('terminal.type', keys).catch((refusal: Refusal) => {
     if (refusal.code === 'conflict') complain(refusal);
   });
 }

@@ -1,9 +1,8 @@
 /** Opening panes and workspaces for the user, who gets the keyboard in them, and closing workspaces. */
 import type { AgentView } from '../../shared/agents.ts';
-import type { Request } from '../../shared/ipc.ts';
 import type { Workspace } from '../../shared/layout.ts';
 import { useAgents } from '../app/agents.ts';
-import { request } from '../app/bridge.ts';
+import { type Input, request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { activeAgent, reveal } from '../layout/dock.ts';
 import { placeBeside } from '../layout/drive.ts';
@@ -19,7 +18,7 @@ export function currentFolder(): string {
 }
 
 /** It stays in this workspace if it works in the active pane's folder, and otherwise goes to its folder's. */
-export async function startAgent(spec: Request<'agents.start'>): Promise<void> {
+export async function startAgent(spec: Input<'agents.start'>): Promise<void> {
   const [here, folder] = [currentWorkspace()?.id, currentFolder()];
   await open(spec, ({ cwd }) => (cwd === folder && here) || workspaceFor(useWorkspaces.getState(), cwd));
 }
@@ -47,6 +46,6 @@ export function stepWorkspace(step: 1 | -1): void {
   if (next) openWorkspace(next.id);
 }
 
-async function open(spec: Request<'agents.start'>, choose: (agent: AgentView) => string | undefined): Promise<void> {
-  reveal((await receive(request('agents.start', spec), choose)).id);
+async function open(spec: Input<'agents.start'>, choose: (agent: AgentView) => string | undefined): Promise<void> {
+  reveal(await receive(request('agents.start', spec), choose));
 }

@@ -2,7 +2,7 @@
 
 import { act } from '../app/act.ts';
 import { useAgents } from '../app/agents.ts';
-import { listen, request, tell } from '../app/bridge.ts';
+import { listen, request } from '../app/bridge.ts';
 import { activeAgent, refocusOnceClosed } from '../layout/dock.ts';
 import { usePlaces } from './places.ts';
 import { reconcile, useWorkspaces } from './store.ts';
@@ -11,22 +11,32 @@ import { reconcile, useWorkspaces } from './store.ts';
 export async function followWorkspaces(): Promise<void> {
   const { layout, home } = await request('layout.load', {});
   usePlaces.setState({ home });
-  listen('branches.changed', ({ folder, branch }) =>
-    usePlaces.setState(({ branches }) => ({ branches: { ...branches, [folder]: branch } })),
-  );
-
-  let followed = '';
   useWorkspaces.subscribe((changed) => {
     act('layout.save', changed);
-    const folders = changed.workspaces.map(({ folder }) => folder);
-    if (folders.join('\0') !== followed) tell('branches.follow', { folders });
-    followed = folders.join('\0');
+    followBranches(changed.workspaces.map(({ folder }) => folder));
   });
   reconcile(layout ?? undefined);
   useAgents.subscribe(() => reconcile());
+}
 
-  // Of the panes that close unasked, only a shell that the user has just left passes the keyboard to the next.
-  listen('agents.leaving', ({ agent }) => {
-    if (agent === activeAgent() && document.activeElement?.closest('.pane')) refocusOnceClosed([agent]);
-  });
+/** Of the panes that close unasked, only a shell that the user has just left passes the keyboard to the next. */
+export function passKeyboardOn(agent: string): void {
+  if (agent === activeAgent() && document.activeElement?.closest('.pane')) refocusOnceClosed([agent]);
+}
+
+/** By folder, the way to stop following its branch. */
+const followed = new Map<string, () => void>();
+
+function followBranches(folders: string[]): void {
+  for (const [folder, stop] of followed) {
+    if (folders.includes(folder)) continue;
+    stop();
+    followed.delete(folder);
+  }
+  for (const folder of folders) {
+    if (followed.has(folder)) continue;
+    const show = (branch: string | null): void =>
+      usePlaces.setState(({ branches }) => ({ branches: { ...branches, [folder]: branch } }));
+    followed.set(folder, listen('branch.follow', { folder }, show));
+  }
 }

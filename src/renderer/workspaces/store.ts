@@ -2,7 +2,7 @@
 import { create } from 'zustand';
 import type { AgentView } from '../../shared/agents.ts';
 import type { Layout, Workspace } from '../../shared/layout.ts';
-import { adopt, useAgents } from '../app/agents.ts';
+import { useAgents } from '../app/agents.ts';
 import { followFolders, house, houseStrays, prune } from './arrangement.ts';
 
 export const useWorkspaces = create<Layout>(() => ({ version: 1, workspaces: [], current: null, sidebar: true }));
@@ -47,17 +47,17 @@ export function moveAgent(agent: AgentView, workspace: string | undefined): void
   reconcile(house(useWorkspaces.getState(), agent, workspace));
 }
 
-/** Waits for a pane that the user asked for, and houses it in the workspace that `choose` names, or a new one. */
+/** Waits for a pane that the user asked for, and houses it in the workspace that `choose` names, or a new one. Gives its id. */
 export async function receive(
-  starting: Promise<AgentView>,
+  starting: Promise<{ id: string }>,
   choose: (agent: AgentView) => string | undefined,
-): Promise<AgentView> {
+): Promise<string> {
   starts++;
   try {
-    const agent = await starting;
-    adopt(agent);
-    moveAgent(agent, choose(agent));
-    return agent;
+    const { id } = await starting;
+    const agent = useAgents.getState().agents.find((each) => each.id === id);
+    if (agent) moveAgent(agent, choose(agent));
+    return id;
   } finally {
     starts--;
     reconcile();

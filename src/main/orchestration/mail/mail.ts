@@ -1,13 +1,15 @@
 /** An inbox for each pane, named by the pane's id, and one for the operator. */
-import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import type { Clock } from '../../../shared/clock.ts';
 import { newId } from '../../../shared/ids.ts';
 import { MessageView, type NewMessage, OPERATOR } from '../../../shared/mail.ts';
 import { Refusal } from '../../../shared/refusal.ts';
+import type { Registry } from '../../agents/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
-import type { Services } from '../services.ts';
+import type { EventLog } from '../../store/event-log.ts';
+import { Topic } from '../../store/news.ts';
+import type { Store } from '../../store/store.ts';
 
 /** Beyond this, the oldest message that has been read makes room. An unread one never does. */
 export const INBOX_SIZE = 200;
@@ -15,26 +17,27 @@ export const INBOX_SIZE = 200;
 const Message = MessageView.extend({ inbox: z.string() });
 type Message = z.infer<typeof Message>;
 
-type Needs = Pick<Services, 'store' | 'agents' | 'events'>;
-
 export function inboxOf(caller: Caller): string {
   return caller.role === 'pane' ? caller.paneId : OPERATOR;
 }
 
-/** Emits `changed` with the inbox that is different now. */
-export class Mail extends EventEmitter<{ changed: [string] }> {
-  readonly #services: Needs;
+export class Mail {
+  /** The inbox that is different now. */
+  readonly changed: Topic<string>;
+  readonly #store: Store;
+  readonly #events: EventLog;
+  readonly #agents: Registry;
   readonly #clock: Clock;
   readonly #stored: Collection<Message>;
 
-  constructor(services: Needs, clock: Clock) {
-    super();
-    this.#services = services;
+  constructor(store: Store, events: EventLog, agents: Registry, clock: Clock) {
+    this.changed = new Topic(store.news);
+    this.#store = store;
+    this.#events = events;
+    this.#agents = agents;
     this.#clock = clock;
-    this.#stored = services.store.collection('mail', Message);
-    services.agents.on('closed', (pane) => {
-      for (const { id } of this.list(pane.id)) unattended(() => this.#stored.delete(id));
-    });
+    this.#stored = store.collection('mail', Message);
+    agents.closed.on((pane) => unattended(() => this.#empty(pane.id)));
   }
 
   /** Oldest first. */
@@ -47,10 +50,8 @@ export class Mail extends EventEmitter<{ changed: [string] }> {
   }
 
   send({ to, subject, body }: NewMessage, caller: Caller): MessageView {
-    const { agents, events } = this.#services;
-    const recipient = to === OPERATOR ? undefined : agents.get(to);
+    const recipient = to === OPERATOR ? undefined : this.#agents.get(to);
     const inbox = recipient?.id ?? OPERATOR;
-    this.#makeRoom(inbox, to);
     const message: MessageView = {
       id: newId('msg'),
       ...(caller.role === 'pane'
@@ -62,13 +63,16 @@ export class Mail extends EventEmitter<{ changed: [string] }> {
       sent_at: new Date(this.#clock.now()).toISOString(),
       read: false,
     };
-    this.#stored.put({ ...message, inbox });
-    const pane = recipient ?? (caller.role === 'pane' ? agents.find(caller.paneId) : undefined);
+    this.#store.transaction(() => {
+      this.#makeRoom(inbox, to);
+      this.#stored.put({ ...message, inbox });
+    });
+    const pane = recipient ?? (caller.role === 'pane' ? this.#agents.find(caller.paneId) : undefined);
     if (pane) {
       const { id, from, to } = message;
-      events.record({ kind: 'mail_sent', agent: pane.name, agent_id: pane.id, message_id: id, from, to });
+      this.#events.publish({ kind: 'mail_sent', agent: pane.name, agent_id: pane.id, message_id: id, from, to });
     }
-    this.emit('changed', inbox);
+    this.changed.publish(inbox);
     return message;
   }
 
@@ -78,9 +82,17 @@ export class Mail extends EventEmitter<{ changed: [string] }> {
     const missing = ids?.find((wanted) => !all.some(({ id }) => id === wanted));
     if (missing !== undefined) throw new Refusal('not_found', `Your inbox has no message "${missing}".`);
     const chosen = all.filter(({ id, read }) => ids?.includes(id) ?? !read).map((each) => ({ ...each, read: true }));
-    for (const message of chosen) this.#stored.put({ ...message, inbox });
-    if (chosen.length > 0) this.emit('changed', inbox);
+    this.#store.transaction(() => {
+      for (const message of chosen) this.#stored.put({ ...message, inbox });
+    });
+    if (chosen.length > 0) this.changed.publish(inbox);
     return chosen;
+  }
+
+  #empty(inbox: string): void {
+    this.#store.transaction(() => {
+      for (const { id } of this.list(inbox)) this.#stored.delete(id);
+    });
   }
 
   #makeRoom(inbox: string, address: string): void {

@@ -8,29 +8,19 @@ import type { Pane } from '../../agents/pane.ts';
 import { PROVIDERS } from '../../providers/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import { Delivery, type Progress, type Recipient } from './delivery.ts';
-import { holdupOf } from './holdup.ts';
-import { isFinished, type Ledger, type Request } from './ledger.ts';
-import type { Pause } from './pause.ts';
+import { type Holdup, holdupOf } from './holdup.ts';
+import { isFinished, type Ledger, type QueueStore, type Request } from './ledger.ts';
 
 /** A refusal that the verdict did not foresee changes nothing that we watch, so it is tried again by the clock. */
 const RETRY_MS = 1000;
 
 export type QueueAgent = Recipient & Pick<Pane, 'view' | 'addressee' | 'isBlank' | 'interrupt'>;
 
-interface DispatcherOptions {
-  readonly agent: QueueAgent;
-  readonly clock: Clock;
-  readonly ledger: Ledger;
-  readonly pause: Pause;
-  /** It has done all that it can for now. */
-  looked(): void;
-}
-
 export class Dispatcher {
   readonly #agent: QueueAgent;
   readonly #clock: Clock;
   readonly #ledger: Ledger;
-  readonly #pause: Pause;
+  readonly #store: QueueStore;
   readonly #looked: () => void;
   #delivery: Delivery | null = null;
   #interrupting = false;
@@ -39,23 +29,23 @@ export class Dispatcher {
   readonly #alarm: Alarm;
   /** Nothing is tried again before this. */
   #retryAt = -Infinity;
-  /** What only the user can mend, and from when on that counts. */
-  #holdup: { readonly reason: string; readonly countsAt: number } | null = null;
+  /** What only the user can mend, and from when on it needs the user. */
+  #holdup: (Holdup & { readonly countsAt: number }) | null = null;
   /** The request that was last refused, for as long as it is tried again and again. */
   #refused: Request | null = null;
   /** Why the last step could not be saved. It is tried again by the clock. */
   #unsaved: string | null = null;
   #recovered = false;
-  #due = false;
   #stopped = false;
 
-  constructor({ agent, clock, ledger, pause, looked }: DispatcherOptions) {
-    this.#clock = clock;
-    this.#alarm = new Alarm(clock, () => this.wake());
+  /** `looked` is called whenever it has done all that it can for now. */
+  constructor(agent: QueueAgent, ledger: Ledger, store: QueueStore, clock: Clock, looked: () => void) {
     this.#agent = agent;
     this.#ledger = ledger;
-    this.#pause = pause;
+    this.#store = store;
+    this.#clock = clock;
     this.#looked = looked;
+    this.#alarm = new Alarm(clock, () => this.wake());
   }
 
   /** Why the next prompt is not being sent. */
@@ -99,29 +89,29 @@ export class Dispatcher {
   }
 
   hear(event: AgentEvent): void {
+    if (this.#stopped) return;
     if (event.kind === 'turn_started') this.#interruptedAt = null;
     // Whoever tried to discard a prompt does not want it to go on by itself.
     const triedDiscard =
       event.kind === 'control_keys_refused' && event.action === 'discard' && event.error_code !== 'forbidden';
     if (triedDiscard && this.#delivery && this.#agent.state().parked_submission) this.#delivery.resumption = 'never';
     const wentWrong = event.kind === 'turn_ended' && event.result !== 'success';
-    if (wentWrong && this.#holdsBack()) unattended(() => this.#pause.because(describeFailedTurn(event)));
+    if (wentWrong && this.#holdsBack()) unattended(() => this.#ledger.pauseBecause(describeFailedTurn(event)));
     this.wake();
   }
 
-  /** Looks again, once whatever is happening now has happened: news comes from inside the pane's lock. */
+  /** Looks again, once all the news is in. A turn's failure must pause the queue before its readiness sends the next. */
   wake(): void {
-    if (this.#due) return;
-    this.#due = true;
-    queueMicrotask(() => {
-      this.#due = false;
-      if (this.#stopped) return;
-      if (!this.#unsaved || !this.#isBackingOff) this.#unsaved = unattended(() => this.#advance());
-      if (this.#unsaved) this.#retryLater();
-      this.#watchForHoldup();
-      this.#looked();
-    });
+    this.#store.news.afterwards(this.#look);
   }
+
+  readonly #look = (): void => {
+    if (this.#stopped) return;
+    if (!this.#unsaved || !this.#isBackingOff) this.#unsaved = unattended(() => this.#advance());
+    if (this.#unsaved) this.#retryLater();
+    this.#watchForHoldup();
+    this.#looked();
+  };
 
   get #next(): Request | undefined {
     return this.#ledger.waiting.find(({ kind, paused }) => kind === 'submit_prompt' && !paused);
@@ -131,7 +121,7 @@ export class Dispatcher {
     return this.#clock.now() < this.#retryAt;
   }
 
-  /** Settles what the last run left in mid-air. */
+  /** Settles the requests that were under way when Interlock last stopped. */
   #recover(): void {
     for (const { id, kind, state } of this.#ledger.open) {
       if (kind === 'interrupt') this.#ledger.update(id, { state: 'canceled', detail: 'Interlock stopped first.' });
@@ -141,7 +131,7 @@ export class Dispatcher {
       }
     }
     const { last_turn } = this.#agent.state();
-    if (last_turn.source === 'restart' && this.#holdsBack()) this.#pause.because(describeFailedTurn(last_turn));
+    if (last_turn.source === 'restart' && this.#holdsBack()) this.#ledger.pauseBecause(describeFailedTurn(last_turn));
     this.#recovered = true;
   }
 
@@ -150,7 +140,7 @@ export class Dispatcher {
     this.#interruptIfAsked();
     this.#delivery ??= this.#confirmedLate();
     if (this.#delivery) this.#follow(this.#delivery);
-    if (this.#pause.reason && !this.#pause.isRequested && this.#ledger.open.length === 0) this.#pause.lift();
+    if (this.#ledger.pause?.by === 'interlock' && this.#ledger.open.length === 0) this.#ledger.unpause();
     const next = this.#next;
     if (!next || this.#isBackingOff || this.#obstacle()) return;
     // Recorded before any byte is written, so that after a crash it counts as uncertain and not as unsent.
@@ -180,16 +170,15 @@ export class Dispatcher {
       agentIsGone: !view.is_agent || view.exit_code !== null,
       isBlank: view.state.diagnostics.activity === 'unknown' && this.#agent.isBlank,
       hasCard: hasCard(view),
-      waitingFor: this.#pause.reason ? null : unsent ? 'The prompt has not been taken yet.' : this.waitingFor,
+      waitingFor: this.#ledger.pause ? null : unsent ? 'The prompt has not been taken yet.' : this.waitingFor,
     });
-    if (holdup?.reason !== this.#holdup?.reason) {
-      this.#holdup = holdup && { reason: holdup.reason, countsAt: now + holdup.afterMs };
-    }
+    const lasting = this.#holdup?.cause === holdup?.cause ? this.#holdup : null;
+    this.#holdup = holdup && { ...holdup, countsAt: lasting?.countsAt ?? now + holdup.afterMs };
     this.#alarm.set(Math.min(...[this.#retryAt, this.#holdup?.countsAt ?? Infinity].filter((moment) => moment > now)));
   }
 
   #obstacle(): string | null {
-    const paused = this.#pause.reason ?? this.misaddressed;
+    const paused = this.#ledger.pause?.reason ?? this.misaddressed;
     if (paused) return paused;
     const { subagents, turn, parked_submission } = this.#agent.state();
     const { reasons } = this.#agent.verdict('ready_only');
@@ -208,11 +197,13 @@ export class Dispatcher {
     if (progress.state === 'accepted' || progress.state === 'uncertain' || isFinished(progress)) this.#delivery = null;
   }
 
-  /** The pause is stored first: after a crash between the two writes, nothing must go on unasked. */
+  /** Stores where a request stands, along with the pause that this calls for. */
   #settle(id: string, progress: Progress): void {
-    const affected = progress.state === 'failed' && this.#holdsBack();
-    if (progress.state === 'uncertain' || affected) this.#pause.because(progress.detail ?? '');
-    const request = this.#ledger.update(id, progress);
+    const pauses = progress.state === 'uncertain' || (progress.state === 'failed' && this.#holdsBack());
+    const request = this.#store.transaction(() => {
+      if (pauses) this.#ledger.pauseBecause(progress.detail ?? '');
+      return this.#ledger.update(id, progress);
+    });
     if (progress.state === 'accepted') this.#refused = request;
   }
 

@@ -10,6 +10,7 @@ const BLANK_PATIENCE_MS = 90_000;
 const SUBAGENT_PATIENCE_MS = 15 * 60_000;
 
 export interface Holdup {
+  readonly cause: 'exited' | 'refused' | 'blank' | 'menu' | 'draft' | 'turn_not_ended' | 'subagents' | 'not_ready';
   readonly reason: string;
   /** How long it must last before it needs the user. */
   readonly afterMs: number;
@@ -32,26 +33,38 @@ export function holdupOf({ state, agentIsGone, isBlank, hasCard, waitingFor, ref
   const { turn, surface, stability, subagents, diagnostics } = state;
   const waits = waitingFor !== null || refused !== null;
   if (hasCard || (!waits && turn.id === null)) return null;
-  if (agentIsGone) return { reason: 'The agent has exited. Start it again, or cancel what waits for it.', afterMs: 0 };
+  if (agentIsGone)
+    return {
+      cause: 'exited',
+      reason: 'The agent has exited. Start it again, or cancel what waits for it.',
+      afterMs: 0,
+    };
 
-  const after = (reason: string): Holdup => ({ reason, afterMs: PATIENCE_MS });
+  const after = (cause: Holdup['cause'], reason: string): Holdup => ({ cause, reason, afterMs: PATIENCE_MS });
   if (refused?.kind === 'interrupt')
-    return after(`The interrupt cannot go in. ${refused.detail} Stop the agent in its terminal.`);
-  if (refused) return after(`The prompt cannot go in. ${refused.detail} Look at the pane.`);
+    return after('refused', `The interrupt cannot go in. ${refused.detail} Stop the agent in its terminal.`);
+  if (refused) return after('refused', `The prompt cannot go in. ${refused.detail} Look at the pane.`);
   if (diagnostics.activity === 'working' || !stability.stable) return null;
   if (isBlank)
-    return { reason: 'The agent has drawn nothing. Look at its pane, or start it again.', afterMs: BLANK_PATIENCE_MS };
+    return {
+      cause: 'blank',
+      reason: 'The agent has drawn nothing. Look at its pane, or start it again.',
+      afterMs: BLANK_PATIENCE_MS,
+    };
   if (diagnostics.activity !== 'idle')
-    return after('The agent shows a menu or a question. Answer or close it in the terminal.');
+    return after('menu', 'The agent shows a menu or a question. Answer or close it in the terminal.');
   if (!waits) return null;
-  if (surface.editing_input === 'yes') return after('A draft is in the input box. Send or clear it.');
+  if (surface.editing_input === 'yes') return after('draft', 'A draft is in the input box. Send or clear it.');
   if (diagnostics.hook_conflict_reasons.includes('hook_active_screen_idle')) {
-    return after('The agent looks idle, but has not reported the end of its turn. Interrupt the turn to go on.');
+    return after(
+      'turn_not_ended',
+      'The agent looks idle, but has not reported the end of its turn. Interrupt the turn to go on.',
+    );
   }
   if (subagents > 0) {
     const reason = "The agent's sub-agents have been out for 15 minutes. If they have ended, interrupt it to go on.";
-    return { reason, afterMs: SUBAGENT_PATIENCE_MS };
+    return { cause: 'subagents', reason, afterMs: SUBAGENT_PATIENCE_MS };
   }
   const restsBetweenTurns = state.submit_ready || turn.phase !== 'ready';
-  return restsBetweenTurns ? null : after(`${waitingFor} Look at the pane.`);
+  return restsBetweenTurns ? null : after('not_ready', `${waitingFor} Look at the pane.`);
 }

@@ -1,11 +1,13 @@
-/** One agent's requests as they are stored: their order, and the changes that a caller may make to them. */
+/** What is stored of one agent's queue: its requests in their order, and whether it is paused. */
 import { z } from 'zod';
 import { Addressee } from '../../../shared/agents.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
-import { Caller, fingerprintOf, identityOf, senderOf } from '../../rights/caller.ts';
+import { Caller, senderOf } from '../../rights/caller.ts';
 import type { Collection } from '../../store/collection.ts';
+import type { Store } from '../../store/store.ts';
+import { fingerprintOf, madeBefore } from '../repeats.ts';
 
 const MAX_QUEUE_DEPTH = 500;
 const KEPT_WHEN_FINISHED = 100;
@@ -29,86 +31,79 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
 });
 export type Request = z.infer<typeof Request>;
 
-export type Draft = Pick<Request, 'kind' | 'prompt' | 'source' | 'caller'> &
+/** Its id is the agent's. Interlock pauses a queue when something has gone wrong. */
+export const Pause = z.object({ id: z.string(), by: z.enum(['operator', 'interlock']), reason: z.string() });
+export type Pause = z.infer<typeof Pause>;
+
+/** Where all the queues are kept. */
+export interface QueueStore extends Pick<Store, 'transaction' | 'news'> {
+  readonly requests: Collection<Request>;
+  readonly pauses: Collection<Pause>;
+}
+
+export type RequestToAdd = Pick<Request, 'kind' | 'prompt' | 'source' | 'caller'> &
   Partial<Pick<Request, 'owner' | 'addressee' | 'turn_id' | 'client_request_id'>>;
 
 export function isFinished({ state }: Pick<Request, 'state'>): boolean {
   return (FinalRequestState.options as string[]).includes(state);
 }
 
-export function viewOf({
-  id,
-  caller,
-  agent_id: _agent,
-  rank: _rank,
-  owner: _owner,
-  held: _held,
-  addressee: _addressee,
-  fingerprint: _fingerprint,
-  lost_once: _lostOnce,
-  ...shown
-}: Request): RequestView {
-  return { request_id: id, sender: senderOf(caller), ...shown };
+export function viewOf(request: Request): RequestView {
+  return RequestView.parse({ ...request, request_id: request.id, sender: senderOf(request.caller) });
 }
 
 export class Ledger {
-  readonly #stored: Collection<Request>;
+  readonly #store: QueueStore;
   readonly #agentId: string;
   readonly #changed: (request: Request, before: Request | undefined) => void;
-  #requests: Request[];
+  #sorted = { revision: -1, requests: [] as Request[] };
 
-  constructor(
-    stored: Collection<Request>,
-    agentId: string,
-    changed: (request: Request, before: Request | undefined) => void,
-  ) {
-    this.#stored = stored;
+  constructor(store: QueueStore, agentId: string, changed: (request: Request, before: Request | undefined) => void) {
+    this.#store = store;
     this.#agentId = agentId;
     this.#changed = changed;
-    this.#requests = inOrder(stored.all().filter(({ agent_id }) => agent_id === agentId));
   }
 
   get all(): readonly Request[] {
-    return this.#requests;
+    const { requests } = this.#store;
+    if (this.#sorted.revision !== requests.revision) {
+      const own = requests.all().filter(({ agent_id }) => agent_id === this.#agentId);
+      this.#sorted = { revision: requests.revision, requests: own.sort((a, b) => a.rank - b.rank) };
+    }
+    return this.#sorted.requests;
   }
 
   get open(): Request[] {
-    return this.#requests.filter((request) => !isFinished(request));
+    return this.all.filter((request) => !isFinished(request));
   }
 
   get waiting(): Request[] {
-    return this.#requests.filter(({ state }) => state === 'accepted');
+    return this.all.filter(({ state }) => state === 'accepted');
   }
 
   get(id: string): Request {
-    const request = this.#requests.find((candidate) => candidate.id === id);
+    const request = this.all.find((candidate) => candidate.id === id);
     if (!request) throw new Refusal('not_found', `There is no request "${id}".`);
     return request;
   }
 
-  /** The request that this caller has already made under the draft's `client_request_id`. */
-  repeated({ kind, prompt, caller, client_request_id: key }: Draft): Request | undefined {
-    const isSame = (old: Request): boolean =>
-      old.client_request_id === key && identityOf(old.caller) === identityOf(caller);
-    const request = key ? this.#requests.find(isSame) : undefined;
-    if (!request || request.fingerprint === fingerprintOf([kind, prompt])) return request;
-    throw new Refusal(
-      'conflict',
-      `The client_request_id "${key}" belongs to ${request.id}, which is a different request.`,
-    );
+  /** The request that this caller has already made under the same `client_request_id`. */
+  repeated(request: RequestToAdd): Request | undefined {
+    return madeBefore(this.all, { ...request, fingerprint: fingerprintIfRepeatable(request) }, 'request');
   }
 
-  add({ owner = null, turn_id = null, client_request_id = null, ...draft }: Draft): Request {
+  add(added: RequestToAdd): Request {
+    const { owner = null, turn_id = null, client_request_id = null } = added;
     const owned = owner === null ? undefined : this.waiting.find((request) => request.owner === owner);
     if (owned) return owned;
     if (this.open.length >= MAX_QUEUE_DEPTH) {
       throw new Refusal('conflict', `The queue is full: it holds ${MAX_QUEUE_DEPTH} requests.`);
     }
     return this.#put({
-      ...draft,
+      ...added,
       id: newId('req'),
       agent_id: this.#agentId,
-      rank: (this.#requests.at(-1)?.rank ?? 0) + 1,
+      rank: (this.all.at(-1)?.rank ?? 0) + 1,
       owner,
       state: 'accepted',
       paused: false,
@@ -116,19 +111,20 @@ export class Ledger {
       submission_id: null,
       turn_id,
       client_request_id,
-      fingerprint: client_request_id === null ? undefined : fingerprintOf([draft.kind, draft.prompt]),
+      fingerprint: fingerprintIfRepeatable(added),
       reply: null,
       created_at: new Date().toISOString(),
     });
   }
 
   update(id: string, change: Partial<Request>): Request {
-    const updated = this.#put({ ...this.get(id), ...change });
-    if (!isFinished(updated)) return updated;
-    // This one stays even if it is the oldest, since its sender has yet to read how it ended.
-    const others = this.#requests.filter((request) => isFinished(request) && request.id !== id);
-    for (const old of others.slice(0, 1 - KEPT_WHEN_FINISHED)) this.#delete(old.id);
-    return updated;
+    return this.#store.transaction(() => {
+      const updated = this.#put({ ...this.get(id), ...change });
+      // This one stays even if it is the oldest, since its sender has yet to read how it ended.
+      const others = isFinished(updated) ? this.all.filter((request) => isFinished(request) && request.id !== id) : [];
+      for (const old of others.slice(0, 1 - KEPT_WHEN_FINISHED)) this.#store.requests.delete(old.id);
+      return updated;
+    });
   }
 
   edit(id: string, { position, ...change }: RequestChange & Pick<Request, 'held'>): Request {
@@ -138,32 +134,44 @@ export class Ledger {
     return this.update(id, { ...change, rank: position === undefined ? rank : (this.#rankAt(position, id) ?? rank) });
   }
 
+  get pause(): Pause | undefined {
+    return this.#store.pauses.get(this.#agentId);
+  }
+
+  pauseForOperator(): void {
+    this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It was paused on request.' });
+  }
+
+  /** Something went wrong. A pause that is already there keeps its own reason. */
+  pauseBecause(reason: string): void {
+    if (!this.pause) this.#store.pauses.put({ id: this.#agentId, by: 'interlock', reason });
+  }
+
+  unpause(): void {
+    if (this.pause) this.#store.pauses.delete(this.#agentId);
+  }
+
   clear(): void {
-    for (const { id } of this.#requests) this.#delete(id);
+    for (const { id } of this.all) this.#store.requests.delete(id);
+    this.unpause();
   }
 
   #rankAt(position: number, moving: string): number | undefined {
     const others = this.waiting.filter(({ id }) => id !== moving);
     const next = others[position]?.rank;
-    if (next === undefined) return others.length === 0 ? undefined : (this.#requests.at(-1)?.rank ?? 0) + 1;
-    const previous = this.#requests.findLast(({ id, rank }) => id !== moving && rank < next)?.rank ?? next - 2;
+    if (next === undefined) return others.length === 0 ? undefined : (this.all.at(-1)?.rank ?? 0) + 1;
+    const previous = this.all.findLast(({ id, rank }) => id !== moving && rank < next)?.rank ?? next - 2;
     return (previous + next) / 2;
   }
 
   #put(request: Request): Request {
-    const before = this.#stored.get(request.id);
-    this.#stored.put(request);
-    this.#requests = inOrder([...this.#requests.filter(({ id }) => id !== request.id), request]);
+    const before = this.#store.requests.get(request.id);
+    this.#store.requests.put(request);
     this.#changed(request, before);
     return request;
   }
-
-  #delete(id: string): void {
-    this.#stored.delete(id);
-    this.#requests = this.#requests.filter((request) => request.id !== id);
-  }
 }
 
-function inOrder(requests: Request[]): Request[] {
-  return requests.toSorted((a, b) => a.rank - b.rank);
+function fingerprintIfRepeatable({ kind, prompt, client_request_id }: RequestToAdd): string | undefined {
+  return client_request_id ? fingerprintOf([kind, prompt]) : undefined;
 }

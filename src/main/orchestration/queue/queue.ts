@@ -6,37 +6,28 @@ import type { QueueView, RequestChange, RequestView } from '../../../shared/requ
 import type { Pane } from '../../agents/pane.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { mayResumeQueue, requireNotHeld, requireOwner, requireRightToReorder } from '../../rights/rules.ts';
-import type { Collection } from '../../store/collection.ts';
 import { Dispatcher, type QueueAgent } from './dispatcher.ts';
-import { type Draft, Ledger, type Request, viewOf } from './ledger.ts';
-import { Pause, type StoredPause } from './pause.ts';
+import { Ledger, type QueueStore, type Request, type RequestToAdd, viewOf } from './ledger.ts';
 
 const PREVIEW_LENGTH = 300;
 
-interface QueueOptions {
-  readonly agent: QueueAgent & Pick<Pane, 'id' | 'check' | 'showQueue'>;
-  readonly clock: Clock;
-  readonly requests: Collection<Request>;
-  readonly pauses: Collection<StoredPause>;
-  /** A request is in a new state. */
-  moved(request: Request): void;
-}
+type Agent = QueueAgent & Pick<Pane, 'id' | 'check' | 'showQueue'>;
 
 export class Queue {
-  readonly #agent: QueueOptions['agent'];
-  readonly #pause: Pause;
+  readonly #agent: Agent;
+  readonly #store: QueueStore;
   readonly #ledger: Ledger;
   readonly #dispatcher: Dispatcher;
 
-  constructor({ agent, clock, requests, pauses, moved }: QueueOptions) {
+  /** `moved` is called when a request is in a new state. */
+  constructor(agent: Agent, store: QueueStore, clock: Clock, moved: (request: Request) => void) {
     this.#agent = agent;
-    this.#pause = new Pause(pauses, agent.id);
-    this.#ledger = new Ledger(requests, agent.id, (request, before) => {
+    this.#store = store;
+    this.#ledger = new Ledger(store, agent.id, (request, before) => {
       if (request.state !== before?.state) moved(request);
       this.wake();
     });
-    const looked = (): void => agent.showQueue(this.view());
-    this.#dispatcher = new Dispatcher({ agent, clock, ledger: this.#ledger, pause: this.#pause, looked });
+    this.#dispatcher = new Dispatcher(agent, this.#ledger, store, clock, () => agent.showQueue(this.view()));
     this.#dispatcher.start();
   }
 
@@ -58,12 +49,12 @@ export class Queue {
   }
 
   /** Once this returns, the request is on disk. */
-  add(draft: Draft): Request {
-    const repeated = this.#ledger.repeated(draft);
+  add(request: RequestToAdd): Request {
+    const repeated = this.#ledger.repeated(request);
     if (repeated) return repeated;
-    if (draft.kind === 'submit_prompt') this.#agent.check(draft.prompt, draft.caller);
-    const turn_id = draft.kind === 'interrupt' ? this.#agent.state().turn.id : null;
-    return this.#ledger.add({ ...draft, turn_id, addressee: draft.addressee ?? this.#agent.addressee });
+    if (request.kind === 'submit_prompt') this.#agent.check(request.prompt, request.caller);
+    const turn_id = request.kind === 'interrupt' ? this.#agent.state().turn.id : null;
+    return this.#ledger.add({ ...request, turn_id, addressee: request.addressee ?? this.#agent.addressee });
   }
 
   edit(id: string, change: RequestChange, caller: Caller): Request {
@@ -93,7 +84,7 @@ export class Queue {
   /** Lifts a pause, and lets a parked request go on. A pane releases nothing that the user held, or that another sent. */
   carryOn(caller: Caller, parkedId?: string): void {
     if (caller.role === 'operator' && parkedId) this.#dispatcher.setResumption(parkedId, 'once');
-    if (mayResumeQueue(caller, this.#unsent, this.#pause.isRequested)) this.#goOn();
+    if (mayResumeQueue(caller, this.#unsent, this.#ledger.pause?.by === 'operator')) this.#goOn();
   }
 
   /** The only way that an uncertain or failed request is sent again. */
@@ -101,28 +92,30 @@ export class Queue {
     const { state } = this.#ledger.get(id);
     if (state !== 'uncertain' && state !== 'failed')
       throw new Refusal('conflict', `A request that is ${state} cannot be sent again.`);
-    const retried = this.#ledger.update(id, {
-      state: 'accepted',
-      detail: null,
-      submission_id: null,
-      turn_id: null,
-      lost_once: false,
+    return this.#store.transaction(() => {
+      this.#goOn();
+      return this.#ledger.update(id, {
+        state: 'accepted',
+        detail: null,
+        submission_id: null,
+        turn_id: null,
+        lost_once: false,
+      });
     });
-    this.#goOn();
-    return retried;
   }
 
   /** Resuming also gives what waits to the agent that is in the pane now, if the queue had stopped for that reason. */
   setPaused(paused: boolean): void {
     if (paused) {
-      this.#pause.request();
+      this.#ledger.pauseForOperator();
       this.wake();
       return;
     }
-    if (this.#dispatcher.misaddressed) {
-      for (const { id } of this.#ledger.waiting) this.#ledger.update(id, { addressee: this.#agent.addressee });
-    }
-    this.#goOn();
+    this.#store.transaction(() => {
+      const readdressed = this.#dispatcher.misaddressed ? this.#ledger.waiting : [];
+      for (const { id } of readdressed) this.#ledger.update(id, { addressee: this.#agent.addressee });
+      this.#goOn();
+    });
   }
 
   hear(event: AgentEvent): void {
@@ -142,7 +135,14 @@ export class Queue {
     );
     const failed = last?.state === 'failed' ? preview(last) : null;
     const { misaddressed, waitingFor: waiting_for, needsUser: needs_user } = this.#dispatcher;
-    return { depth: this.depth, paused: misaddressed ?? this.#pause.reason, waiting_for, needs_user, entries, failed };
+    return {
+      depth: this.depth,
+      paused: misaddressed ?? this.#ledger.pause?.reason ?? null,
+      waiting_for,
+      needs_user,
+      entries,
+      failed,
+    };
   }
 
   /** Stops where it is. What is stored stays for the next start. */
@@ -153,14 +153,15 @@ export class Queue {
   /** The pane was closed for good. */
   abandon(): void {
     this.stop();
-    for (const { id } of this.#ledger.open)
-      this.#ledger.update(id, { state: 'canceled', detail: 'Its pane was closed.' });
-    this.#ledger.clear();
-    this.#pause.lift();
+    this.#store.transaction(() => {
+      for (const { id } of this.#ledger.open)
+        this.#ledger.update(id, { state: 'canceled', detail: 'Its pane was closed.' });
+      this.#ledger.clear();
+    });
   }
 
   #goOn(): void {
-    this.#pause.lift();
+    this.#ledger.unpause();
     this.wake();
   }
 

@@ -1,66 +1,69 @@
 /** A queue for every open pane. Every automatic path that can wait sends its prompts through one. */
-import { EventEmitter } from 'node:events';
-import { systemClock } from '../../../shared/clock.ts';
+import type { Clock } from '../../../shared/clock.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
+import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
-import { Request } from './ledger.ts';
-import { StoredPause } from './pause.ts';
+import { Pause, type QueueStore, Request } from './ledger.ts';
 import { Queue } from './queue.ts';
 
-/** Emits `moved` whenever a request is in a new state, after that is on disk. */
-export class Queues extends EventEmitter<{ moved: [Request] }> {
+export class Queues {
+  /** A request is in a new state, which is on disk. */
+  readonly moved: Topic<Request>;
+  readonly #store: QueueStore;
   readonly #agents: Registry;
-  readonly #byAgent = new Map<string, Queue>();
+  readonly #events: EventLog;
+  readonly #clock: Clock;
+  readonly #byAgent = new Map<string, { pane: Pane; queue: Queue }>();
+  #stopped = false;
 
-  constructor(store: Store, agents: Registry, events: EventLog) {
-    super();
-    this.setMaxListeners(0);
-    this.#agents = agents;
-    const requests = store.collection('requests', Request);
-    const pauses = store.collection('queue_pauses', StoredPause);
-    const moved = ({ id, name }: Pane, request: Request): void => {
-      const { state, source, detail } = request;
-      events.record({
-        kind: 'request_changed',
-        agent: name,
-        agent_id: id,
-        request_id: request.id,
-        state,
-        source,
-        detail,
-      });
-      this.emit('moved', request);
+  constructor(store: Store, events: EventLog, agents: Registry, clock: Clock) {
+    this.moved = new Topic(store.news);
+    this.#store = {
+      requests: store.collection('requests', Request),
+      pauses: store.collection('queue_pauses', Pause),
+      transaction: (work) => store.transaction(work),
+      news: store.news,
     };
-
-    agents.on('opened', (agent) => {
-      // A pane that is started again opens anew under its old id, and keeps what was stored for it.
-      this.#byAgent.get(agent.id)?.stop();
-      this.#byAgent.set(
-        agent.id,
-        new Queue({ agent, clock: systemClock, requests, pauses, moved: (request) => moved(agent, request) }),
-      );
-    });
-    agents.on('changed', ({ id }) => this.#byAgent.get(id)?.wake());
-    agents.on('closed', ({ id }) => {
-      unattended(() => this.#byAgent.get(id)?.abandon());
+    this.#agents = agents;
+    this.#events = events;
+    this.#clock = clock;
+    agents.opened.on((pane) => this.#queueOf(pane));
+    agents.changed.on(({ id }) => this.#byAgent.get(id)?.queue.wake());
+    agents.closed.on(({ id }) => {
+      unattended(() => this.#byAgent.get(id)?.queue.abandon());
       this.#byAgent.delete(id);
     });
-    events.on('event', (event) => this.#byAgent.get(event.agent_id)?.hear(event));
+    events.on((event) => this.#byAgent.get(event.agent_id)?.queue.hear(event));
   }
 
   /** The queue of an agent, by its id or name. */
   of(agent: string): Queue {
-    const queue = this.#byAgent.get(this.#agents.get(agent).id);
-    if (!queue) throw new Error(`${agent} has no queue`);
+    return this.#queueOf(this.#agents.get(agent));
+  }
+
+  /** Before a shut-down, which ends the panes and keeps what waits for them. */
+  stop(): void {
+    this.#stopped = true;
+    for (const { queue } of this.#byAgent.values()) queue.stop();
+  }
+
+  /** A pane that is started again is a new one under its old id, and its new queue has what was stored for it. */
+  #queueOf(pane: Pane): Queue {
+    const known = this.#byAgent.get(pane.id);
+    if (known?.pane === pane) return known.queue;
+    known?.queue.stop();
+    const queue = new Queue(pane, this.#store, this.#clock, (request) => this.#publish(request, pane));
+    if (this.#stopped) queue.stop();
+    this.#byAgent.set(pane.id, { pane, queue });
     return queue;
   }
 
-  /** Before a shut-down, which closes panes without giving them up. */
-  stop(): void {
-    for (const queue of this.#byAgent.values()) queue.stop();
-    this.#byAgent.clear();
+  #publish(request: Request, { id: agent_id, name: agent }: Pane): void {
+    const { id: request_id, state, source, detail } = request;
+    this.#events.publish({ kind: 'request_changed', agent, agent_id, request_id, state, source, detail });
+    this.moved.publish(request);
   }
 }

@@ -1,19 +1,23 @@
 /** Recipes as the window and the gateway use them: listed, previewed and run. Runs are stored, and never replayed. */
-import { EventEmitter } from 'node:events';
 import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { isOver, type RecipeList, type RecipePreview, type RunRequest, RunView } from '../../../shared/recipes.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { expandFolder } from '../../agents/environment.ts';
 import type { Pane } from '../../agents/pane.ts';
+import type { Registry } from '../../agents/registry.ts';
 import { Caller } from '../../rights/caller.ts';
 import { requireOwner, requireRightToApprove } from '../../rights/rules.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
+import type { EventLog } from '../../store/event-log.ts';
+import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
+import type { Launcher } from '../launcher.ts';
+import type { Queues } from '../queue/queues.ts';
 import { bind, profilesOf, type Values } from './inputs.ts';
-import { Library, type RecipeFile } from './library.ts';
+import type { Library, RecipeFile } from './library.ts';
 import { previewOf } from './preview.ts';
-import { Run, type RunServices } from './run.ts';
+import { Run } from './run.ts';
 
 const KEPT_RUNS = 50;
 /** A recipe that has an agent run recipes could otherwise multiply without end. */
@@ -23,24 +27,31 @@ const KEPT_CHARACTERS = 100_000;
 
 const StoredRun = z.object({ id: z.string(), caller: Caller, view: RunView });
 
-export class Recipes extends EventEmitter<{ changed: [RunView] }> {
-  readonly #services: RunServices;
+export class Recipes {
+  readonly changed: Topic<RunView>;
+  readonly #store: Store;
+  readonly #events: EventLog;
+  readonly #agents: Registry;
+  readonly #queues: Queues;
+  readonly #launcher: Launcher;
   readonly #library: Library;
   readonly #stored: Collection<z.infer<typeof StoredRun>>;
   readonly #live = new Map<string, Run>();
 
-  constructor(services: RunServices & { store: Store }, appRoot: string, dataDir: string) {
-    super();
-    this.setMaxListeners(0);
-    const { store, agents, queues } = services;
-    this.#services = services;
-    this.#library = new Library(store, appRoot, dataDir);
+  constructor(store: Store, events: EventLog, agents: Registry, queues: Queues, launcher: Launcher, library: Library) {
+    this.changed = new Topic(store.news);
+    this.#store = store;
+    this.#events = events;
+    this.#agents = agents;
+    this.#queues = queues;
+    this.#launcher = launcher;
+    this.#library = library;
     this.#stored = store.collection('runs', StoredRun);
     for (const { view, caller } of this.#stored.all()) if (!isOver(view)) this.#keep(interrupted(view), caller);
 
-    agents.on('opened', (pane) => this.#dropLeftovers(pane));
-    agents.on('changed', () => queueMicrotask(() => this.#eachRun((run) => run.advance())));
-    queues.on('moved', (request) => this.#eachRun((run) => run.hear(request)));
+    agents.opened.on((pane) => this.#dropLeftovers(pane));
+    agents.changed.on(() => this.#eachRun((run) => run.advance()));
+    queues.moved.on((request) => this.#eachRun((run) => run.hear(request)));
   }
 
   async list(cwd: string | undefined, caller: Caller): Promise<RecipeList> {
@@ -65,7 +76,8 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
       created_at: new Date().toISOString(),
     };
     const changed = (view: RunView): void => this.#keep(view, caller);
-    const run = new Run({ services: this.#services, heading, steps: file.recipe.steps, values, caller, changed });
+    const order = { heading, steps: file.recipe.steps, values, caller };
+    const run = new Run(order, this.#events, this.#agents, this.#queues, this.#launcher, changed);
     this.#stored.put({ id: heading.id, caller, view: run.view() });
     this.#live.set(heading.id, run);
     run.advance();
@@ -109,9 +121,8 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
   }
 
   async #folder(cwd: string | undefined, caller: Caller): Promise<string> {
-    const { agents } = this.#services;
-    const own = caller.role === 'pane' ? agents.get(caller.paneId).view().cwd : '~';
-    return expandFolder(cwd ?? own, await agents.starter.environment);
+    const own = caller.role === 'pane' ? this.#agents.get(caller.paneId).view().cwd : '~';
+    return expandFolder(cwd ?? own, await this.#agents.starter.environment);
   }
 
   /** All that can be refused is refused first, so that a mistake leaves no run half done. */
@@ -120,12 +131,11 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
     request: RunRequest,
     caller: Caller,
   ): Promise<{ file: RecipeFile; values: Values; cwd: string }> {
-    const { agents } = this.#services;
     const cwd = await this.#folder(request.cwd, caller);
     const file = this.#library.get(name, cwd);
-    const values = bind(file.view.inputs, request.inputs, agents);
+    const values = bind(file.view.inputs, request.inputs, this.#agents);
     for (const profile of new Set(file.recipe.steps.flatMap((step) => profilesOf(step, values)))) {
-      const { failure } = await agents.planFor({ profile, cwd }, caller);
+      const { failure } = await this.#agents.planFor({ profile, cwd }, caller);
       if (failure) throw new Refusal('invalid_request', failure);
     }
     return { file, values, cwd };
@@ -153,19 +163,21 @@ export class Recipes extends EventEmitter<{ changed: [RunView] }> {
     }));
     const view = { ...whole, steps };
     if (isOver(view)) this.#live.delete(view.id);
-    unattended(() => {
-      this.#stored.put({ id: view.id, caller, view });
-      if (!isOver(view)) return;
-      // This one stays even if it is the oldest, since its starter has yet to read how it ended.
-      const others = this.runs().filter((run) => isOver(run) && run.id !== view.id);
-      for (const { id } of others.slice(KEPT_RUNS - 1)) this.#stored.delete(id);
-    });
-    this.emit('changed', view);
+    unattended(() =>
+      this.#store.transaction(() => {
+        this.#stored.put({ id: view.id, caller, view });
+        if (!isOver(view)) return;
+        // This one stays even if it is the oldest, since its starter has yet to read how it ended.
+        const others = this.runs().filter((run) => isOver(run) && run.id !== view.id);
+        for (const { id } of others.slice(KEPT_RUNS - 1)) this.#stored.delete(id);
+      }),
+    );
+    this.changed.publish(view);
   }
 
-  /** A queue outlives a crash, and a run does not. This comes before the queue's first look at its requests. */
+  /** A run ends with a crash, but its prompts stay queued. They are withdrawn before the queue can send them. */
   #dropLeftovers({ id }: Pane): void {
-    const queue = this.#services.queues.of(id);
+    const queue = this.#queues.of(id);
     const turns = [...this.#live.values()].flatMap((run) => run.view().steps.flatMap((step) => step.turns));
     for (const { id: requestId, source, state } of queue.requests) {
       const isWanted = turns.some(({ request_id }) => request_id === requestId);

@@ -1,22 +1,22 @@
 /** One run under way: starts each step when those before it are over, and follows its prompts through the queues. */
 import { isOver, type RunStep, type RunTurn, type RunView } from '../../../shared/recipes.ts';
+import type { Registry } from '../../agents/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { unattended } from '../../store/collection.ts';
+import type { EventLog } from '../../store/event-log.ts';
+import type { Launcher } from '../launcher.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
-import type { Services } from '../services.ts';
+import type { Queues } from '../queue/queues.ts';
 import { foldersOf, inputText, type Member, memberOf, profilesOf, type Values } from './inputs.ts';
 import type { Step } from './recipe.ts';
 import { quoted, render } from './template.ts';
 
-export type RunServices = Pick<Services, 'agents' | 'queues' | 'worktrees' | 'events'>;
-
-export interface RunOptions {
-  readonly services: RunServices;
+/** What is to be run, and for whom. */
+export interface RunOrder {
   readonly heading: Omit<RunView, 'state' | 'detail' | 'steps'>;
   readonly steps: readonly Step[];
   readonly values: Values;
   readonly caller: Caller;
-  changed(view: RunView): void;
 }
 
 interface Progress extends RunStep {
@@ -28,15 +28,32 @@ interface Progress extends RunStep {
 }
 
 export class Run {
-  readonly #options: RunOptions;
+  readonly #order: RunOrder;
+  readonly #events: EventLog;
+  readonly #agents: Registry;
+  readonly #queues: Queues;
+  readonly #launcher: Launcher;
+  readonly #changed: (view: RunView) => void;
   readonly #steps: Progress[];
   #state: RunView['state'] = 'running';
   #failure: string | null = null;
   #announced = '';
 
-  constructor(options: RunOptions) {
-    this.#options = options;
-    this.#steps = options.steps.map(
+  constructor(
+    order: RunOrder,
+    events: EventLog,
+    agents: Registry,
+    queues: Queues,
+    launcher: Launcher,
+    changed: (view: RunView) => void,
+  ) {
+    this.#order = order;
+    this.#events = events;
+    this.#agents = agents;
+    this.#queues = queues;
+    this.#launcher = launcher;
+    this.#changed = changed;
+    this.#steps = order.steps.map(
       (step): Progress => ({ id: step.id, state: 'pending', turns: [], step, gathering: false, fault: null }),
     );
   }
@@ -48,15 +65,14 @@ export class Run {
       turns: turns.map((turn) => this.#shown(turn)),
     }));
     const asks = steps.some(({ turns }) => turns.some(({ decision_id }) => decision_id !== null));
-    return { ...this.#options.heading, state: asks ? 'input_required' : this.#state, detail: this.#failure, steps };
+    return { ...this.#order.heading, state: asks ? 'input_required' : this.#state, detail: this.#failure, steps };
   }
 
   hear({ id, state, detail, reply }: Request): void {
     const turn = this.#steps.flatMap(({ turns }) => turns).find(({ request_id }) => request_id === id);
     if (!turn || isSettled(turn)) return;
     Object.assign(turn, { state, detail, reply });
-    // The queue is in the middle of a change, and must finish it before it is given more.
-    queueMicrotask(() => this.advance());
+    this.advance();
   }
 
   advance(): void {
@@ -114,7 +130,7 @@ export class Run {
 
   async #send(progress: Progress): Promise<void> {
     const { step } = progress;
-    const { values } = this.#options;
+    const { values } = this.#order;
     const prompt = render(step.prompt, (path) => this.#lookUp(path));
     const chosen = values.get(step.to ?? '')?.members ?? this.#progressOf(step.to)?.turns ?? [];
     for (const member of chosen) this.#enqueue(progress, member, prompt);
@@ -124,18 +140,18 @@ export class Run {
   }
 
   async #startAgent({ id, worktree }: Step, profile: string, index: number): Promise<Member> {
-    const { heading, services } = this.#options;
+    const { heading, caller } = this.#order;
     const branch = worktree ? `interlock/${heading.id}/${id}-${index + 1}-${profile}` : null;
-    const made = branch ? await services.worktrees.create({ folder: heading.cwd, branch }) : null;
-    this.#refuseIfStopped();
-    return memberOf(await services.agents.start({ profile, cwd: made?.folder ?? heading.cwd }), branch);
+    const agent = { profile, cwd: heading.cwd, worktree: branch !== null && { branch } };
+    const { pane } = await this.#launcher.start(agent, caller, () => this.#refuseIfStopped());
+    return memberOf(pane, branch);
   }
 
   #enqueue({ id: step, turns }: Progress, member: Member, prompt: string): void {
-    const { heading, services, caller } = this.#options;
+    const { heading, caller } = this.#order;
     const { agent, agent_id, folder, branch } = member;
     this.#refuseIfStopped();
-    const { id, state } = services.queues.of(agent_id).add({ kind: 'submit_prompt', prompt, source: 'recipe', caller });
+    const { id, state } = this.#queues.of(agent_id).add({ kind: 'submit_prompt', prompt, source: 'recipe', caller });
     turns.push({
       agent,
       agent_id,
@@ -147,7 +163,7 @@ export class Run {
       decision_id: null,
       reply: null,
     });
-    services.events.record({
+    this.#events.publish({
       kind: 'recipe_step_queued',
       agent,
       agent_id,
@@ -163,7 +179,7 @@ export class Run {
 
   #lookUp(path: readonly string[]): string {
     const [scope, id, field] = path;
-    if (scope === 'inputs') return inputText(path, this.#options.values);
+    if (scope === 'inputs') return inputText(path, this.#order.values);
     const turns = this.#progressOf(id)?.turns ?? [];
     if (field === 'folder') return foldersOf(turns);
     const replies = turns.map(({ agent, reply }) => {
@@ -174,18 +190,17 @@ export class Run {
   }
 
   #withdraw({ turns }: Progress): void {
-    const { agents, queues } = this.#options.services;
     for (const turn of turns) {
-      if (isSettled(turn) || turn.state === 'running' || !agents.find(turn.agent_id)) continue;
+      if (isSettled(turn) || turn.state === 'running' || !this.#agents.find(turn.agent_id)) continue;
       const detail = turn.state === 'accepted' ? 'It was not sent.' : 'It was on its way. Look in the pane.';
       Object.assign(turn, { state: 'canceled', detail });
-      unattended(() => queues.of(turn.agent_id).withdraw(turn.request_id));
+      unattended(() => this.#queues.of(turn.agent_id).withdraw(turn.request_id));
     }
   }
 
   /** With what it waits for now. An agent that has exited can be restarted, and its prompt waits for that. */
   #shown(turn: RunTurn): RunTurn {
-    const agent = this.#isOver || isSettled(turn) ? null : this.#options.services.agents.find(turn.agent_id)?.view();
+    const agent = this.#isOver || isSettled(turn) ? null : this.#agents.find(turn.agent_id)?.view();
     if (!agent) return { ...turn };
     const decision = agent.decisions.find(({ needs_user }) => needs_user);
     const detail = turn.state === 'accepted' ? agent.queue.waiting_for : turn.detail;
@@ -197,7 +212,7 @@ export class Run {
     const told = JSON.stringify(view);
     if (told === this.#announced) return;
     this.#announced = told;
-    this.#options.changed(view);
+    this.#changed(view);
   }
 }
 

@@ -4,9 +4,10 @@ import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, NewTask, TaskView } from '../../../shared/tasks.ts';
-import { Caller, fingerprintOf, identityOf, senderOf } from '../../rights/caller.ts';
+import { Caller, senderOf } from '../../rights/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
+import { fingerprintOf, madeBefore } from '../repeats.ts';
 
 const MAX_UNFINISHED = 500;
 const KEPT_WHEN_FINISHED = 200;
@@ -16,7 +17,7 @@ export const Task = TaskView.omit({ created_by: true }).extend({
   order: NewTask.pick({ agent: true, worktree: true }),
   /** Tells a repeated request from a different one under the same `client_request_id`. */
   fingerprint: z.string(),
-  /** It has taken one of the places, and is never started again. */
+  /** It counts towards `tasks.at_once`, and is never started again. */
   launched: z.boolean(),
   submitted: z.boolean(),
   turn_seen: z.boolean(),
@@ -28,10 +29,12 @@ export function viewOf(task: Task): TaskView {
 }
 
 export class Records {
+  readonly #store: Store;
   readonly #stored: Collection<Task>;
   readonly #changed: (task: Task, before?: Task) => void;
 
   constructor(store: Store, changed: (task: Task, before?: Task) => void) {
+    this.#store = store;
     this.#stored = store.collection('tasks', Task);
     this.#changed = changed;
   }
@@ -57,12 +60,8 @@ export class Records {
 
   /** The task that this caller has already made with this request's id. */
   repeated(request: NewTask, caller: Caller): Task | undefined {
-    const key = request.client_request_id;
-    const task = this.all.find((old) => old.client_request_id === key && identityOf(old.caller) === identityOf(caller));
-    if (task && task.fingerprint !== fingerprintOf(fieldsOf(request))) {
-      throw new Refusal('conflict', `The client_request_id "${key}" belongs to ${task.id}, which is a different task.`);
-    }
-    return task;
+    const { client_request_id } = request;
+    return madeBefore(this.all, { caller, client_request_id, fingerprint: fingerprintOf(fieldsOf(request)) }, 'task');
   }
 
   /** `cwd` is the folder that the request came to mean. */
@@ -72,10 +71,9 @@ export class Records {
     }
     const finished = this.all.filter((old) => isFinal(old) && (!old.worktree || old.worktree.removed));
     finished.sort((a, b) => Date.parse(a.updated_at) - Date.parse(b.updated_at));
-    for (const { id } of finished.slice(0, -KEPT_WHEN_FINISHED)) this.#stored.delete(id);
 
     const now = new Date().toISOString();
-    const task = this.#stored.put({
+    const task: Task = {
       id: newId('task'),
       state: 'pending',
       status_reason: null,
@@ -96,6 +94,10 @@ export class Records {
       launched: false,
       submitted: false,
       turn_seen: false,
+    };
+    this.#store.transaction(() => {
+      for (const { id } of finished.slice(0, -KEPT_WHEN_FINISHED)) this.#stored.delete(id);
+      this.#stored.put(task);
     });
     this.#changed(task);
     return task;

@@ -1,66 +1,84 @@
-/** Starts tasks as places come free, and commits each one's state in the same tick as the news that changes it. */
+/** Starts tasks as places come free, and stores each one's state as soon as there is news that changes it. */
 import { isDeepStrictEqual } from 'node:util';
-import type { RecordedEvent } from '../../../shared/events.ts';
-import { Refusal } from '../../../shared/refusal.ts';
-import { isFinal } from '../../../shared/tasks.ts';
-import type { Pane } from '../../agents/pane.ts';
+import type { Cancel, Clock } from '../../../shared/clock.ts';
+import type { InterlockEvent } from '../../../shared/events.ts';
+import { isFinal, type TaskView } from '../../../shared/tasks.ts';
+import type { Registry } from '../../agents/registry.ts';
+import { INTERLOCK } from '../../rights/caller.ts';
+import type { SettingsFile } from '../../settings/file.ts';
 import { unattended } from '../../store/collection.ts';
+import type { EventLog } from '../../store/event-log.ts';
+import { Topic } from '../../store/news.ts';
+import type { Store } from '../../store/store.ts';
+import { branchFor, type Launcher } from '../launcher.ts';
 import type { Request } from '../queue/ledger.ts';
-import type { Services } from '../services.ts';
-import { Records, type Task } from './records.ts';
-import { failure } from './standing.ts';
+import type { Queues } from '../queue/queues.ts';
+import { Records, type Task, viewOf } from './records.ts';
+import { failure } from './status.ts';
 import { Worker } from './worker.ts';
 
 /** How long after a failed write the tasks are looked at again. */
 const RETRY_MS = 1000;
 
-export type TaskServices = Pick<Services, 'store' | 'settings' | 'events' | 'agents' | 'queues' | 'worktrees'>;
-
 export class Supervisor {
+  readonly changed: Topic<TaskView>;
   readonly records: Records;
-  readonly #services: TaskServices;
+  readonly #store: Store;
+  readonly #events: EventLog;
+  readonly #settings: SettingsFile;
+  readonly #agents: Registry;
+  readonly #queues: Queues;
+  readonly #launcher: Launcher;
+  readonly #clock: Clock;
   readonly #launches = new Map<string, Promise<void>>();
-  readonly #deadlines = new Map<string, NodeJS.Timeout>();
-  #retry: NodeJS.Timeout | undefined;
-  #running = false;
+  readonly #deadlines = new Map<string, Cancel>();
+  readonly #stopping = new AbortController();
+  #cancelRetry: Cancel | undefined;
 
-  constructor(services: TaskServices, changed: (task: Task) => void) {
-    this.#services = services;
-    this.records = new Records(services.store, (task, before) => {
-      changed(task);
-      if (task.state === before?.state && isDeepStrictEqual(task.status_reason, before.status_reason)) return;
-      // The news that moved it is still being told, and must reach every listener first.
-      queueMicrotask(() => this.#announce(task));
-    });
+  constructor(
+    store: Store,
+    events: EventLog,
+    settings: SettingsFile,
+    agents: Registry,
+    queues: Queues,
+    launcher: Launcher,
+    clock: Clock,
+  ) {
+    this.changed = new Topic(store.news);
+    this.records = new Records(store, (task, before) => this.#publish(task, before));
+    this.#store = store;
+    this.#events = events;
+    this.#settings = settings;
+    this.#agents = agents;
+    this.#queues = queues;
+    this.#launcher = launcher;
+    this.#clock = clock;
   }
 
-  /** Takes up what the last run left, once its panes are open again. */
+  /** Takes up the stored tasks. Call it once their panes are open again. */
   start(): void {
-    const { agents, events, queues, settings } = this.#services;
-    this.#running = true;
-    agents.on('changed', this.#see).on('closed', this.#see);
-    events.on('event', this.#hear);
-    queues.on('moved', this.#follow);
-    settings.on('changed', this.fillPlaces);
+    const { signal } = this.#stopping;
+    this.#agents.changed.on(({ id }) => this.#commitFor(id), signal);
+    this.#agents.closed.on(({ id }) => this.#commitFor(id), signal);
+    this.#events.on((event) => this.#hear(event), signal);
+    this.#queues.moved.on((request) => this.#follow(request), signal);
+    this.#settings.changed.on(() => this.fillPlaces(), signal);
     this.#catchUp('Interlock stopped while its agent was starting.');
   }
 
+  /** Before a shut-down, whose ending of panes fails no task. */
   stop(): void {
-    const { agents, events, queues, settings } = this.#services;
-    this.#running = false;
-    agents.off('changed', this.#see).off('closed', this.#see);
-    events.off('event', this.#hear);
-    queues.off('moved', this.#follow);
-    settings.off('changed', this.fillPlaces);
-    clearTimeout(this.#retry);
-    for (const deadline of this.#deadlines.values()) clearTimeout(deadline);
+    this.#stopping.abort();
+    this.#cancelRetry?.();
+    for (const cancel of this.#deadlines.values()) cancel();
   }
 
-  readonly fillPlaces = (): void => {
+  /** Launches waiting tasks, up to `tasks.at_once`. */
+  fillPlaces(): void {
     if (!this.#running) return;
     const { unfinished } = this.records;
     const waiting = unfinished.filter(({ launched }) => !launched);
-    const free = this.#services.settings.current.tasks.at_once - (unfinished.length - waiting.length);
+    const free = this.#settings.current.tasks.at_once - (unfinished.length - waiting.length);
     for (const { id } of waiting.slice(0, Math.max(0, free))) {
       this.#attempt(() => {
         const launch = this.#launch(this.records.update(id, { launched: true, detail: 'Its agent is starting.' }))
@@ -69,7 +87,7 @@ export class Supervisor {
         this.#launches.set(id, launch);
       });
     }
-  };
+  }
 
   /** Resolves once the task's agent has a pane, unless the task has failed or waits for a place. */
   async launched(id: string): Promise<void> {
@@ -77,8 +95,8 @@ export class Supervisor {
   }
 
   workerOf(task: Task): Worker | undefined {
-    const pane = task.agent_id === null ? undefined : this.#services.agents.find(task.agent_id);
-    return pane && new Worker(task, pane, this.#services.queues.of(pane.id));
+    const pane = task.agent_id === null ? undefined : this.#agents.find(task.agent_id);
+    return pane && new Worker(task, pane, this.#queues.of(pane.id));
   }
 
   /** Reads the evidence and stores the state, with no moment between for a decision to fall into. */
@@ -88,29 +106,30 @@ export class Supervisor {
       isFinal(known) || known.agent_id === null
         ? {}
         : (this.workerOf(known)?.observe() ?? failure('agent_exited', 'Its pane was closed.'));
-    const task = this.records.update(id, { ...change, ...observed });
-    const worker = this.workerOf(task);
-    this.#limitUnreadiness(id, worker?.unready ?? false);
-    if (isFinal(task)) worker?.dismiss();
+    const save = (): Task => {
+      const task = this.records.update(id, { ...change, ...observed });
+      if (isFinal(task)) this.workerOf(task)?.dismiss();
+      return task;
+    };
+    const task = isFinal({ ...known, ...observed }) ? this.#store.transaction(save) : save();
+    this.#limitUnreadiness(id, this.workerOf(task)?.unready ?? false);
     return task;
   }
 
+  get #running(): boolean {
+    return !this.#stopping.signal.aborted;
+  }
+
+  /** The caller's rights were checked when the task was made. The objective is queued once the task knows its pane. */
   async #launch({ id, order: { agent, worktree: wanted } }: Task): Promise<void> {
-    const { agents, worktrees } = this.#services;
     const givenUp = (): boolean => !this.#running || isFinal(this.records.get(id));
-    // Checked first, so that a mistake leaves no branch behind.
-    let { cwd, failure: cause } = await agents.starter.plan(agent);
-    if (agent.name && agents.find(agent.name)) cause ??= `An agent named "${agent.name}" is already open.`;
-    if (cause) throw new Refusal('invalid_request', cause);
-    if (wanted && !givenUp()) {
-      const { branch = `interlock/${id.replace('_', '-')}`, base } = wanted === true ? {} : wanted;
-      const made = await worktrees.create({ folder: cwd, branch, base });
-      this.records.update(id, { worktree: { id: made.id, path: made.path, branch, removed: false } });
-      cwd = made.folder;
-    }
-    if (givenUp()) return;
-    const pane = await agents.start({ ...agent, cwd, env: { ...agent.env, INTERLOCK_TASK: id } });
-    if (givenUp()) return agents.close(pane.id);
+    const { branch = branchFor(id), base } = typeof wanted === 'object' ? wanted : {};
+    const order = { ...agent, env: { ...agent.env, INTERLOCK_TASK: id }, worktree: wanted && { branch, base } };
+    const { pane } = await this.#launcher.start(order, INTERLOCK, (made) => {
+      if (made) this.records.update(id, { worktree: { id: made.id, path: made.path, branch, removed: false } });
+      if (givenUp()) throw new Error('The task was given up.');
+    });
+    if (givenUp()) return this.#agents.close(pane.id);
     this.workerOf(this.records.update(id, { agent_id: pane.id, agent: pane.name }))?.brief();
   }
 
@@ -118,10 +137,10 @@ export class Supervisor {
   #attempt(write: () => void): void {
     const why = unattended(write);
     if (why === null || !this.#running) return;
-    this.#retry ??= setTimeout(() => {
-      this.#retry = undefined;
+    this.#cancelRetry ??= this.#clock.after(RETRY_MS, () => {
+      this.#cancelRetry = undefined;
       this.#catchUp(why);
-    }, RETRY_MS);
+    });
   }
 
   /** `cause` is what cut short the launches that are neither done nor under way. */
@@ -138,21 +157,21 @@ export class Supervisor {
     if (!isFinal(now)) this.workerOf(now)?.brief();
   }
 
-  readonly #see = ({ id }: Pane): void => this.#commitFor(id);
-
-  readonly #hear = ({ kind, agent_id }: RecordedEvent): void => {
+  #hear(event: InterlockEvent): void {
+    const { kind, agent_id } = event;
     if (kind === 'turn_started') this.#commitFor(agent_id, { turn_seen: true });
     else if (kind === 'decision_opened' || kind === 'decision_closed') this.#commitFor(agent_id);
-  };
+    else if (kind === 'task_changed' && isFinal(event)) this.fillPlaces();
+  }
 
-  readonly #follow = ({ agent_id, source, kind, state }: Request): void => {
+  #follow({ agent_id, source, kind, state }: Request): void {
     if (source !== 'task' || kind !== 'submit_prompt') return;
     this.#commitFor(agent_id, state === 'submitting' || state === 'parked' ? { turn_seen: false } : {});
     const task = this.records.ofWorker(agent_id);
     // It was canceled with this prompt already on its way.
     if (task?.state === 'canceled' && state === 'running')
       unattended(() => this.workerOf(task)?.interrupt(task.caller));
-  };
+  }
 
   #commitFor(agentId: string, change?: Partial<Task>): void {
     const task = this.records.ofWorker(agentId);
@@ -161,16 +180,16 @@ export class Supervisor {
 
   #limitUnreadiness(id: string, unready: boolean): void {
     if (!unready) {
-      clearTimeout(this.#deadlines.get(id));
+      this.#deadlines.get(id)?.();
       this.#deadlines.delete(id);
     } else if (this.#running && !this.#deadlines.has(id)) {
-      const seconds = this.#services.settings.current.tasks.ready_timeout_seconds;
+      const seconds = this.#settings.current.tasks.ready_timeout_seconds;
       const expire = (): void => {
         this.#deadlines.delete(id);
         const detail = `Its agent was not ready for ${seconds} s. ${this.records.get(id).detail ?? ''}`;
         this.#fail(id, 'ready_timeout', detail.trimEnd());
       };
-      this.#deadlines.set(id, setTimeout(expire, seconds * 1000));
+      this.#deadlines.set(id, this.#clock.after(seconds * 1000, expire));
     }
   }
 
@@ -178,10 +197,11 @@ export class Supervisor {
     if (this.#running) this.#attempt(() => this.commit(id, failure(...why)));
   }
 
-  #announce(task: Task): void {
+  #publish(task: Task, before: Task | undefined): void {
+    this.changed.publish(viewOf(task));
     const { id, state, status_reason, agent, agent_id } = task;
+    if (state === before?.state && isDeepStrictEqual(status_reason, before.status_reason)) return;
     const worker = { agent: agent ?? '', agent_id: agent_id ?? '' };
-    this.#services.events.record({ kind: 'task_changed', task_id: id, state, status_reason, ...worker });
-    if (isFinal(task)) this.fillPlaces();
+    this.#events.publish({ kind: 'task_changed', task_id: id, state, status_reason, ...worker });
   }
 }

@@ -1,38 +1,35 @@
-/** What a caller can do with tasks, and who may do it. */
-import { EventEmitter } from 'node:events';
+/** What a caller can do with tasks. The supervisor moves them on between calls. */
 import { Refusal } from '../../../shared/refusal.ts';
 import { isFinal, type NewTask, type TaskReport, type TaskView } from '../../../shared/tasks.ts';
 import { permitted } from '../../admission/prompt.ts';
+import type { Registry } from '../../agents/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { requireOwner, requireRightToReport } from '../../rights/rules.ts';
+import type { Topic } from '../../store/news.ts';
+import type { Store } from '../../store/store.ts';
+import type { Worktrees } from '../worktrees.ts';
 import { type Records, type Task, viewOf } from './records.ts';
-import { Supervisor, type TaskServices } from './supervisor.ts';
+import type { Supervisor } from './supervisor.ts';
 import { briefing } from './worker.ts';
 
 /** In place of an id: the task that the calling pane works on. */
 const CURRENT = 'current';
 
-export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
-  readonly #services: TaskServices;
+export class Tasks {
+  readonly changed: Topic<TaskView>;
+  readonly #store: Store;
+  readonly #agents: Registry;
+  readonly #worktrees: Worktrees;
   readonly #supervisor: Supervisor;
   readonly #records: Records;
 
-  constructor(services: TaskServices) {
-    super();
-    this.setMaxListeners(0);
-    this.#services = services;
-    this.#supervisor = new Supervisor(services, (task) => this.emit('changed', viewOf(task)));
-    this.#records = this.#supervisor.records;
-  }
-
-  /** After the panes are restored. */
-  start(): void {
-    this.#supervisor.start();
-  }
-
-  /** Before a shut-down, whose closing of panes fails no task. */
-  stop(): void {
-    this.#supervisor.stop();
+  constructor(store: Store, agents: Registry, worktrees: Worktrees, supervisor: Supervisor) {
+    this.changed = supervisor.changed;
+    this.#store = store;
+    this.#agents = agents;
+    this.#worktrees = worktrees;
+    this.#supervisor = supervisor;
+    this.#records = supervisor.records;
   }
 
   list(): TaskView[] {
@@ -44,9 +41,11 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
   }
 
   async create(request: NewTask, caller: Caller): Promise<TaskView> {
-    const { agents } = this.#services;
-    const beside = caller.role === 'pane' ? agents.get(caller.paneId).view().cwd : undefined;
-    const { provider, cwd } = await agents.planFor({ ...request.agent, cwd: request.agent.cwd ?? beside }, caller);
+    const beside = caller.role === 'pane' ? this.#agents.get(caller.paneId).view().cwd : undefined;
+    const { provider, cwd } = await this.#agents.planFor(
+      { ...request.agent, cwd: request.agent.cwd ?? beside },
+      caller,
+    );
     if (!provider.isAgent) throw new Refusal('invalid_request', 'A task needs an agent, and a plain shell is none.');
     for (const text of [request.objective, briefing(request.objective)]) permitted(text, provider, caller);
 
@@ -70,8 +69,10 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
     refuseIfFinal(task);
     const worker = this.#supervisor.workerOf(task);
     if (!worker) throw new Refusal('conflict', `${task.id} has no agent yet.`);
-    worker.followUp(prompt, caller);
-    return viewOf(this.#supervisor.commit(task.id));
+    return this.#store.transaction(() => {
+      worker.followUp(prompt, caller);
+      return viewOf(this.#supervisor.commit(task.id));
+    });
   }
 
   /** Its agent is interrupted and stays open. */
@@ -80,48 +81,29 @@ export class Tasks extends EventEmitter<{ changed: [TaskView] }> {
     requireOwner(caller, task, 'task');
     if (task.state === 'canceled') return viewOf(task);
     refuseIfFinal(task);
-    const canceled = this.#supervisor.commit(task.id, { state: 'canceled', status_reason: null, detail: null });
-    this.#supervisor.workerOf(canceled)?.interrupt(caller);
-    return viewOf(canceled);
-  }
-
-  /** The task once it is final or needs input, or as it is when the signal comes. */
-  wait(id: string, caller: Caller, giveUp: AbortSignal): Promise<TaskView> {
-    let task = this.get(id, caller);
-    return new Promise((resolve) => {
-      const look = (): void => {
-        if (!giveUp.aborted && !isFinal(task) && task.state !== 'input_required') return;
-        this.off('changed', hear);
-        giveUp.removeEventListener('abort', look);
-        resolve(task);
-      };
-      const hear = (changed: TaskView): void => {
-        if (changed.id === task.id) task = changed;
-        look();
-      };
-      this.on('changed', hear);
-      giveUp.addEventListener('abort', look);
-      look();
+    return this.#store.transaction(() => {
+      const canceled = this.#supervisor.commit(task.id, { state: 'canceled', status_reason: null, detail: null });
+      this.#supervisor.workerOf(canceled)?.interrupt(caller);
+      return viewOf(canceled);
     });
   }
 
   async diff(id: string, caller: Caller): Promise<string> {
-    return this.#services.worktrees.diff(worktreeOf(this.#find(id, caller)).id);
+    return this.#worktrees.diff(worktreeOf(this.#find(id, caller)).id);
   }
 
   /** The branch stays, and the pane that would be left with no folder is closed. */
   async removeWorktree(id: string, caller: Caller): Promise<TaskView> {
-    const { agents, worktrees } = this.#services;
     const task = this.#find(id, caller);
     const worktree = worktreeOf(task);
     if (!isFinal(task)) throw new Refusal('conflict', 'The task is not over. Wait for it, or cancel it first.');
-    const pane = task.agent_id === null ? undefined : agents.find(task.agent_id);
+    const pane = task.agent_id === null ? undefined : this.#agents.find(task.agent_id);
     if (pane?.view().exit_code === null && ['active', 'blocked'].includes(pane.state().turn.phase)) {
       throw new Refusal('conflict', `${pane.name} is still working in the worktree.`);
     }
-    await worktrees.remove(worktree.id);
+    await this.#worktrees.remove(worktree.id);
     const updated = this.#records.update(task.id, { worktree: { ...worktree, removed: true } });
-    if (pane && agents.find(pane.id)) await agents.close(pane.id);
+    if (pane && this.#agents.find(pane.id)) await this.#agents.close(pane.id);
     return viewOf(updated);
   }
 

@@ -7,7 +7,7 @@ import { mayChange } from '../../rights/rules.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Task } from './records.ts';
-import { failure, standingOf } from './standing.ts';
+import { failure, statusOf } from './status.ts';
 
 export function briefing(objective: string): string {
   return `${objective}\n\n${HOW_TO_REPORT}`;
@@ -48,7 +48,7 @@ export class Worker {
     const prompt = request ?? { state: this.#task.prompt_state ?? 'accepted', detail: null };
     const submitted = this.#task.submitted || (prompt.state !== 'accepted' && prompt.state !== 'submitting');
     const { paused, waiting_for, needs_user } = this.#queue.view();
-    const standing = standingOf({
+    const status = statusOf({
       decision: decisions[0] ?? null,
       prompt,
       submitted,
@@ -60,7 +60,7 @@ export class Worker {
       holdup: needs_user && !this.#pane.isBlank ? needs_user : null,
     });
     return {
-      ...standing,
+      ...status,
       submitted,
       agent: name,
       ...(request && { prompt_state: request.state, reply: request.reply }),

@@ -1,0 +1,85 @@
+/** The core's end of one connection, whose other end is `shared/connection.ts`. */
+import { z } from 'zod';
+import type { FromCore, ToCore } from '../../shared/connection.ts';
+import { Refusal, validated } from '../../shared/refusal.ts';
+import type { Caller } from '../rights/caller.ts';
+import type { Api } from './api.ts';
+
+const Message: z.ZodType<ToCore> = z.union([
+  z.object({ kind: z.enum(['call', 'follow']), id: z.int(), name: z.string(), input: z.unknown() }),
+  z.object({ kind: z.enum(['taken', 'end']), id: z.int() }),
+]);
+
+interface OpenCall {
+  readonly ending: AbortController;
+  /** Its stream waits for this to be called. */
+  taken?: () => void;
+}
+
+export class Session {
+  readonly #api: Api;
+  readonly #caller: Caller;
+  readonly #send: (message: FromCore) => void;
+  readonly #open = new Map<number, OpenCall>();
+
+  constructor(api: Api, caller: Caller, send: (message: FromCore) => void) {
+    this.#api = api;
+    this.#caller = caller;
+    this.#send = send;
+  }
+
+  /** Calls begin in the order in which they come. Throws a refusal for what is no message at all. */
+  receive(sent: unknown): void {
+    const message = validated(Message, sent);
+    if ('name' in message) void this.#answer(message);
+    else if (message.kind === 'end') this.#end(message.id);
+    else this.#noteTaken(message.id);
+  }
+
+  /** The connection is gone, and every wait and stream ends with it. */
+  close(): void {
+    for (const id of this.#open.keys()) this.#end(id);
+  }
+
+  async #answer({ kind, id, name, input }: Extract<ToCore, { name: string }>): Promise<void> {
+    this.#end(id);
+    const open: OpenCall = { ending: new AbortController() };
+    const call = { caller: this.#caller, signal: open.ending.signal };
+    const send = (message: FromCore): void => void (call.signal.aborted || this.#send(message));
+    const sendItem = (item: unknown, taken?: () => void): void => {
+      open.taken = taken;
+      send({ kind: 'item', id, item, paced: taken !== undefined });
+    };
+    this.#open.set(id, open);
+    try {
+      const value =
+        kind === 'call' ? await this.#api.call(name, input, call) : this.#api.follow(name, input, sendItem, call);
+      send({ kind: 'reply', id, value });
+      if (kind === 'call') this.#open.delete(id);
+    } catch (error) {
+      send(failureOf(id, error));
+      this.#end(id);
+    }
+  }
+
+  #noteTaken(id: number): void {
+    const open = this.#open.get(id);
+    if (!open?.taken) return;
+    const { taken } = open;
+    open.taken = undefined;
+    taken();
+  }
+
+  #end(id: number): void {
+    this.#open.get(id)?.ending.abort();
+    this.#open.delete(id);
+  }
+}
+
+function failureOf(id: number, error: unknown): FromCore {
+  if (error instanceof Refusal) {
+    return { kind: 'refusal', id, code: error.code, message: error.message, details: error.details };
+  }
+  console.error(error);
+  return { kind: 'fault', id, message: String(error) };
+}

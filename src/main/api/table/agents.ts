@@ -1,0 +1,108 @@
+/** Starting, watching and closing panes. */
+import { z } from 'zod';
+import { AgentName, AgentView, NewAgent, ProfileView, SavedScreen } from '../../../shared/agents.ts';
+import { AgentState } from '../../../shared/state.ts';
+import { TurnOutcome } from '../../../shared/waits.ts';
+import type { Pane } from '../../agents/pane.ts';
+import type { Registry } from '../../agents/registry.ts';
+import type { Launcher } from '../../orchestration/launcher.ts';
+import { Worktree } from '../../orchestration/worktrees.ts';
+import { Agent, Nothing, using } from '../operation.ts';
+
+const { operation, stream } = using<{ agents: Registry; launcher: Launcher }>();
+
+export const AGENTS = {
+  'agents.start': operation({
+    summary: 'Start an agent in a new pane, with a worktree and a first prompt if they are given',
+    access: 'any',
+    http: { routes: ['POST /v1/agents'], status: 201 },
+    input: NewAgent,
+    output: AgentView.pick({ id: true, name: true }).extend({
+      worktree: Worktree.pick({ path: true, branch: true }).optional(),
+      request_id: z.string().optional().describe('The first prompt, in its queue'),
+    }),
+    handle: async ({ launcher }, order, { caller }) => {
+      const { pane, worktree: made, request } = await launcher.start(order, caller);
+      const worktree = made && { path: made.path, branch: made.branch };
+      return { id: pane.id, name: pane.name, worktree, request_id: request?.id };
+    },
+  }),
+  'agents.list': operation({
+    summary: 'List the panes',
+    access: 'any',
+    http: 'GET /v1/agents',
+    input: Nothing,
+    output: z.object({ agents: z.array(AgentView) }),
+    handle: ({ agents }) => ({ agents: agents.list().map((pane) => pane.view()) }),
+  }),
+  'agents.follow': stream({
+    summary: 'Every pane, and then each one that opens, changes or closes',
+    access: 'operator',
+    input: Nothing,
+    item: z.discriminatedUnion('kind', [
+      z.object({ kind: z.literal('changed'), agent: AgentView }),
+      z.object({ kind: z.literal('closed'), id: z.string(), left: z.boolean().describe('The user left its shell') }),
+    ]),
+    open: ({ agents }, _, send, { signal }) => {
+      const changed = (pane: Pane): void => send({ kind: 'changed', agent: pane.view() });
+      for (const pane of agents.list()) changed(pane);
+      agents.opened.on(changed, signal);
+      agents.changed.on(changed, signal);
+      agents.closed.on((pane) => send({ kind: 'closed', id: pane.id, left: agents.isLeftShell(pane) }), signal);
+    },
+  }),
+  'agents.rename': operation({
+    summary: 'Rename a pane',
+    access: 'operator',
+    http: 'PATCH /v1/agents/:agent',
+    input: Agent.extend({ name: AgentName }),
+    output: AgentView,
+    handle: ({ agents }, { agent, name }) => agents.rename(agent, name).view(),
+  }),
+  'agents.restart': operation({
+    summary: 'Start an exited pane again, in its conversation or a fresh one',
+    access: 'operator',
+    http: 'POST /v1/agents/:agent/restart',
+    input: Agent.extend({ fresh: z.boolean().default(false) }),
+    output: AgentView,
+    handle: async ({ agents }, { agent, fresh }) => (await agents.restart(agent, { fresh })).view(),
+  }),
+  'agents.close': operation({
+    summary: 'Close a pane, and reply once its processes have ended',
+    access: 'operator',
+    http: 'DELETE /v1/agents/:agent',
+    input: Agent,
+    handle: ({ agents }, { agent }) => agents.close(agent),
+  }),
+  'agents.state': operation({
+    summary: 'The tracked state, and what ready_only would say now',
+    access: 'any',
+    http: 'GET /v1/agents/:agent/state',
+    input: Agent,
+    output: AgentState,
+    handle: ({ agents }, { agent }) => agents.get(agent).state(),
+  }),
+  'agents.screen': operation({
+    summary: 'The live screen, as text and as a saved screen',
+    access: 'any',
+    http: 'GET /v1/agents/:agent/screen',
+    input: Agent,
+    output: SavedScreen.extend({ text: z.string() }),
+    handle: ({ agents }, { agent }) => agents.get(agent).screen(),
+  }),
+  'agents.reply': operation({
+    summary: "The agent's last message of its last turn",
+    access: 'any',
+    http: 'GET /v1/agents/:agent/reply',
+    input: Agent,
+    output: TurnOutcome.pick({ reply: true }),
+    handle: ({ agents }, { agent }) => ({ reply: agents.get(agent).lastMessage() }),
+  }),
+  'profiles.list': operation({
+    summary: 'The kinds of agent, and where each is installed',
+    access: 'operator',
+    input: Nothing,
+    output: z.object({ profiles: z.array(ProfileView) }),
+    handle: async ({ agents }) => ({ profiles: await agents.starter.profiles() }),
+  }),
+};

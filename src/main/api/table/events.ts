@@ -1,0 +1,75 @@
+/** What has happened, and which of it the user has not seen. */
+import { z } from 'zod';
+import { type FollowedEvent, type RecordedEvent, TIMELINE_LENGTH } from '../../../shared/events.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import type { Registry } from '../../agents/registry.ts';
+import type { Attention } from '../../attention/attention.ts';
+import type { EventLog } from '../../store/event-log.ts';
+import { Agent, Nothing, using } from '../operation.ts';
+
+const { operation, stream } = using<{ agents: Registry; attention: Attention; events: EventLog }>();
+
+export const EVENTS = {
+  'events.follow': stream({
+    summary: 'Follow the event log as server-sent events, from now or from Last-Event-ID',
+    access: 'any',
+    http: { routes: ['GET /v1/events'], read: ({ headers }) => ({ after: eventIdOf(headers.get('last-event-id')) }) },
+    limit: { count: 256, of: 'event subscribers' },
+    input: z.object({ after: z.number().min(0).optional() }),
+    item: z.custom<FollowedEvent>(),
+    // A subscriber is only a place in the log, and is sent more only when it has taken what it has.
+    open: ({ events }, { after = Infinity }, send, { signal }) => {
+      let place = Math.min(after, events.lastId);
+      let isWaiting = false;
+      const taken = (): void => {
+        isWaiting = false;
+        sendNext();
+      };
+      const sendNext = (): void => {
+        const [event] = isWaiting ? [] : events.since(place);
+        if (!event) return;
+        const missed = event.id - place - 1;
+        [place, isWaiting] = [event.id, true];
+        if (missed > 0) send({ kind: 'events_missed', count: missed });
+        send(event, taken);
+      };
+      events.on(sendNext, signal);
+      sendNext();
+    },
+  }),
+  'timeline.follow': stream({
+    summary: "A pane's latest events, oldest first, and then each new one",
+    access: 'operator',
+    input: Agent,
+    item: z.array(z.custom<RecordedEvent>()),
+    open: ({ agents, events }, { agent }, send, { signal }) => {
+      const { id } = agents.get(agent);
+      const since = (place: number): RecordedEvent[] => events.since(place).filter(({ agent_id }) => agent_id === id);
+      send(since(0).slice(-TIMELINE_LENGTH));
+      events.on(({ agent_id }) => agent_id === id && send(since(events.lastId - 1)), signal);
+    },
+  }),
+  'unread.list': operation({
+    summary: 'The ids of the agents with news that the user has not seen',
+    access: 'operator',
+    input: Nothing,
+    output: z.object({ agents: z.array(z.string()) }),
+    handle: ({ attention }) => ({ agents: [...attention.board.unread] }),
+  }),
+  'unread.follow': stream({
+    summary: 'The ids of the agents with news that the user has not seen, now and after each change',
+    access: 'operator',
+    input: Nothing,
+    item: z.array(z.string()),
+    open: ({ attention }, _, send, { signal }) => {
+      send([...attention.board.unread]);
+      attention.unreadChanged.on(send, signal);
+    },
+  }),
+};
+
+function eventIdOf(header: string | null): number | undefined {
+  if (header === null) return undefined;
+  if (/^\d+$/.test(header)) return Number(header);
+  throw new Refusal('invalid_request', `Last-Event-ID must be a whole number, not "${header}".`);
+}

@@ -1,0 +1,52 @@
+/** Keeps the notice board current, with or without a window. */
+import type { Clock } from '../../shared/clock.ts';
+import type { Pane } from '../agents/pane.ts';
+import type { Registry } from '../agents/registry.ts';
+import type { EventLog } from '../store/event-log.ts';
+import { type News, Topic } from '../store/news.ts';
+import { NoticeBoard, type Subject } from './notice-board.ts';
+
+export class Attention {
+  readonly board = new NoticeBoard();
+  /** The board may be different now. */
+  readonly changed: Topic<NoticeBoard>;
+  /** The ids of the agents with unread news, whenever those are others. */
+  readonly unreadChanged: Topic<string[]>;
+  readonly #news: News;
+  readonly #clock: Clock;
+  #unread: string[] = [];
+
+  constructor(news: News, events: EventLog, agents: Registry, clock: Clock) {
+    this.changed = new Topic(news);
+    this.unreadChanged = new Topic(news);
+    this.#news = news;
+    this.#clock = clock;
+    agents.changed.on((pane) => this.#change(() => this.board.see(subjectOf(pane))));
+    agents.closed.on(({ id }) => this.#change(() => this.board.forget(id)));
+    events.on((event) => {
+      const pane = agents.find(event.agent_id);
+      if (pane) this.#change(() => this.board.hear(event, subjectOf(pane), clock.now()));
+    });
+  }
+
+  /** The user is looking at these panes now, and at no others. */
+  watch(agents: readonly string[]): void {
+    this.#change(() => this.board.watch(new Set(agents), this.#clock.now()));
+  }
+
+  #change(change: () => void): void {
+    change();
+    this.#news.afterwards(this.#publish);
+  }
+
+  readonly #publish = (): void => {
+    const unread = [...this.board.unread];
+    if (unread.join() !== this.#unread.join()) this.unreadChanged.publish(unread);
+    this.#unread = unread;
+    this.changed.publish(this.board);
+  };
+}
+
+function subjectOf(pane: Pane): Subject {
+  return { view: pane.view(), lastMessage: pane.lastMessage() };
+}

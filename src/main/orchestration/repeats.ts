@@ -1,0 +1,129 @@
+/** A call that is repeated under its `client_request_id` gets what the first one got, and nothing is done twice. */
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { type PromptRequest, SubmissionView } from '../../shared/prompts.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { describeSubmission } from '../../shared/wording.ts';
+import type { Pane } from '../agents/pane.ts';
+import type { Caller } from '../rights/caller.ts';
+import { type Collection, unattended } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
+
+const KEPT = 1000;
+
+/** A queued request or a task. */
+interface Repeatable {
+  readonly id: string;
+  readonly caller: Caller;
+  readonly client_request_id?: string | null;
+  readonly fingerprint?: string;
+}
+
+/** Tells a repeated call from a different one under the same id. */
+export function fingerprintOf(call: unknown): string {
+  return createHash('sha256').update(JSON.stringify(call)).digest('hex');
+}
+
+/** What the same caller has already made under this call's id. `what` names its kind, as in "task". */
+export function madeBefore<Made extends Repeatable>(
+  made: readonly Made[],
+  { caller, client_request_id: key, fingerprint }: Omit<Repeatable, 'id'>,
+  what: string,
+): Made | undefined {
+  if (!key) return undefined;
+  const first = made.find((old) => old.client_request_id === key && identityOf(old.caller) === identityOf(caller));
+  if (!first || first.fingerprint === fingerprint) return first;
+  throw new Refusal('conflict', `The client_request_id "${key}" belongs to ${first.id}, which is a different ${what}.`);
+}
+
+/** Each caller has ids of its own. The window and the gateway's token are one operator. */
+function identityOf(caller: Caller): string {
+  return caller.role === 'pane' ? caller.paneId : caller.role;
+}
+
+const Receipt = z.object({
+  /** The pane, the caller and the caller's id for the request. */
+  id: z.string(),
+  fingerprint: z.string(),
+  /** As last known. Null from just before the attempt until its end, so after a crash nothing is known. */
+  submission: SubmissionView.nullable(),
+});
+type Receipt = z.infer<typeof Receipt>;
+
+/** A prompt that is sent at once leaves no other record, so one with an id leaves a receipt, which outlasts a restart. */
+export class DirectPrompts {
+  readonly #store: Store;
+  readonly #stored: Collection<Receipt>;
+  readonly #attempts = new Map<string, Promise<SubmissionView>>();
+
+  constructor(store: Store) {
+    this.#store = store;
+    this.#stored = store.collection('prompt_receipts', Receipt);
+  }
+
+  async send(pane: Pane, request: PromptRequest, caller: Caller): Promise<SubmissionView> {
+    const key = request.client_request_id;
+    if (key === undefined) return pane.prompt(request, caller);
+    const id = JSON.stringify([pane.id, identityOf(caller), key]);
+    const fingerprint = fingerprintOf(request.prompt);
+    const receipt = this.#stored.get(id);
+    if (receipt && receipt.fingerprint !== fingerprint) {
+      throw new Refusal('conflict', `The client_request_id "${key}" belongs to a different prompt.`);
+    }
+    const attempt =
+      this.#attempts.get(id) ??
+      (receipt
+        ? this.#repeat(pane, request, caller, receipt)
+        : this.#attempt(pane, request, caller, { id, fingerprint, submission: null })
+      ).finally(() => this.#attempts.delete(id));
+    this.#attempts.set(id, attempt);
+    return attempt;
+  }
+
+  async #repeat(pane: Pane, request: PromptRequest, caller: Caller, receipt: Receipt): Promise<SubmissionView> {
+    const earlier = receipt.submission;
+    const fate = earlier && pane.fateOf(earlier.id);
+    if (earlier && fate?.state === 'parked') {
+      return pane.resume(caller, request.admission_policy).finally(() => this.#note(pane, receipt, earlier.id));
+    }
+    if (fate?.lost) return this.#attempt(pane, request, caller, receipt);
+    return repeated(earlier && { id: earlier.id, state: fate?.state ?? earlier.state }, pane.name);
+  }
+
+  async #attempt(pane: Pane, request: PromptRequest, caller: Caller, receipt: Receipt): Promise<SubmissionView> {
+    this.#store.transaction(() => {
+      this.#stored.put({ ...receipt, submission: null });
+      for (const { id } of this.#stored.all().slice(0, -KEPT)) this.#stored.delete(id);
+    });
+    let submissionId: string | undefined;
+    try {
+      const submission = await pane.prompt(request, caller);
+      submissionId = submission.id;
+      return submission;
+    } catch (error) {
+      if (error instanceof Refusal) submissionId = error.details.submission_id;
+      throw error;
+    } finally {
+      this.#note(pane, receipt, submissionId);
+    }
+  }
+
+  /** A prompt that was refused before its paste leaves no receipt, so that the same request may be tried again. */
+  #note(pane: Pane, receipt: Receipt, submissionId: string | undefined): void {
+    unattended(() => {
+      if (submissionId === undefined) return this.#stored.delete(receipt.id);
+      const state = pane.fateOf(submissionId)?.state ?? 'unconfirmed';
+      this.#stored.note({ ...receipt, submission: { id: submissionId, state } });
+    });
+  }
+}
+
+/** What the caller is told of a prompt that went in before, or may have. */
+function repeated(submission: SubmissionView | null, agent: string): SubmissionView {
+  if (submission?.state === 'confirmed' || submission?.state === 'unconfirmed') return submission;
+  const outcome =
+    submission && submission.state !== 'parked'
+      ? describeSubmission(submission.state, agent)
+      : 'The pane has been restarted since, and it may or may not have arrived.';
+  throw new Refusal('conflict', `This prompt was sent before. ${outcome}`, { submission_id: submission?.id });
+}

@@ -1,0 +1,90 @@
+/**
+ * How one part of the core hears that another has changed. A step is a stretch of code with no `await`, such as a pane's
+ * lock or a transaction. Nobody hears of a step until it is over, and then in this order:
+ *
+ * 1. What was published is delivered, oldest first, to each topic's listeners in the order in which they joined.
+ *    Whatever a listener publishes goes to the back of the line.
+ * 2. When the line is empty, the actions given to `afterwards` run, one at a time. The news of each comes before the next.
+ *
+ * All of that happens before the process reads any more input, and before the reply to the call that made the change.
+ */
+export class News {
+  #deliveries: (() => void)[] = [];
+  readonly #actions = new Set<() => void>();
+  #isScheduled = false;
+
+  deliverLater(delivery: () => void): void {
+    this.#deliveries.push(delivery);
+    this.#schedule();
+  }
+
+  /** For an action that must know all the news first. Asking for the same one again meanwhile runs it once. */
+  afterwards(action: () => void): void {
+    this.#actions.add(action);
+    this.#schedule();
+  }
+
+  /** If `work` throws, nobody hears what it published. */
+  retractingOnFailure<Result>(work: () => Result): Result {
+    const { length } = this.#deliveries;
+    try {
+      return work();
+    } catch (error) {
+      this.#deliveries.length = length;
+      throw error;
+    }
+  }
+
+  #schedule(): void {
+    if (this.#isScheduled) return;
+    this.#isScheduled = true;
+    queueMicrotask(() => {
+      for (let next = this.#next(); next; next = this.#next()) isolated(next);
+      this.#isScheduled = false;
+    });
+  }
+
+  #next(): (() => void) | undefined {
+    if (this.#deliveries.length > 0) return this.#deliveries.shift();
+    const [action] = this.#actions;
+    if (action) this.#actions.delete(action);
+    return action;
+  }
+}
+
+/** One kind of news. Its owner publishes, and anybody may listen. */
+export class Topic<Item> {
+  readonly #news: News;
+  readonly #listeners = new Set<(item: Item) => void>();
+
+  constructor(news: News) {
+    this.#news = news;
+  }
+
+  get listenerCount(): number {
+    return this.#listeners.size;
+  }
+
+  publish(item: Item): void {
+    this.#news.deliverLater(() => {
+      for (const listener of this.#listeners) isolated(() => listener(item));
+    });
+  }
+
+  /** Without a signal, it listens for as long as the core runs. */
+  on(listener: (item: Item) => void, until?: AbortSignal): void {
+    if (until?.aborted) return;
+    const own = (item: Item): void => listener(item);
+    this.#listeners.add(own);
+    until?.addEventListener('abort', () => this.#listeners.delete(own));
+  }
+}
+
+/** A fault in one listener must not keep the news from the others. */
+function isolated(run: () => void): void {
+  try {
+    run();
+  } catch (error) {
+    console.error(error);
+  }
+}
