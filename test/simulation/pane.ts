@@ -1,7 +1,7 @@
 /** Interlock's side of the simulation: the real occupant, history and queue, with memory for a disk. */
 import { History } from '../../src/main/agents/history.ts';
 import { Occupant } from '../../src/main/agents/occupant.ts';
-import { describe } from '../../src/main/decisions/describe.ts';
+import { describe } from '../../src/main/decisions/decisions.ts';
 import { Queue } from '../../src/main/orchestration/queue/queue.ts';
 import type { AgentEvent } from '../../src/shared/events.ts';
 

@@ -10,8 +10,7 @@ import { clearComposer, enterInsertMode, needsInsertMode, pressInterrupt, sendKe
 import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './policy.ts';
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
-import type { Submission } from './submission.ts';
-import { Submissions } from './submissions.ts';
+import { type Submission, Submissions } from './submission.ts';
 import type { Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */

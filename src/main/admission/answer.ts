@@ -1,7 +1,6 @@
 /** Carries the user's answer to the agent: through the hook that waits for it, or else by keys, to that dialog alone. */
 import { Refusal } from '../../shared/refusal.ts';
-import type { Pending } from '../decisions/decisions.ts';
-import { optionsOf } from '../decisions/describe.ts';
+import { optionsOf, type Pending } from '../decisions/decisions.ts';
 import type { Choice } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';

@@ -2,6 +2,7 @@
  * An agent waits for its pre-tool hook before it can draw that tool's dialog. While the fence is up those replies are
  * held, so no such dialog can open under an automatic key. `tracking/calls.ts` follows the calls that got past earlier.
  */
+import type { Reading } from '../providers/reading.ts';
 export class Fence {
   readonly #raisedBy = new Set<symbol>();
   readonly #held: (() => void)[] = [];
@@ -26,5 +27,43 @@ export class Fence {
   open(): void {
     this.#raisedBy.clear();
     for (const reply of this.#held.splice(0)) reply();
+  }
+}
+
+/**
+ * Lets an agent open one dialog at a time, by holding the hooks that the others wait for. Left alone, such an agent
+ * draws a later request over the first, and the key that answers one would land on the other.
+ */
+/** A dialog that no rule reads, or that never comes, holds the next one up for this long. */
+const UNSEEN_MS = 5000;
+
+export class Turnstile {
+  readonly #waiting: (() => void)[] = [];
+  #dialog: 'coming' | 'up' | 'gone' = 'gone';
+  #since = -Infinity;
+
+  /** When the same reading should be observed again. */
+  get nextDeadline(): number {
+    return this.#waiting.length > 0 ? this.#since + UNSEEN_MS : Infinity;
+  }
+
+  wait(reply: () => void): void {
+    this.#waiting.push(reply);
+  }
+
+  observe({ dialog, composer }: Reading, now: number): void {
+    if (dialog) {
+      [this.#dialog, this.#since] = ['up', Infinity];
+      return;
+    }
+    this.#since = Math.min(this.#since, now);
+    if ((this.#dialog === 'up' && composer) || now >= this.#since + UNSEEN_MS) this.#dialog = 'gone';
+    if (this.#dialog !== 'gone' || this.#waiting.length === 0) return;
+    [this.#dialog, this.#since] = ['coming', now];
+    this.#waiting.shift()?.();
+  }
+
+  open(): void {
+    for (const reply of this.#waiting.splice(0)) reply();
   }
 }

@@ -5,6 +5,7 @@ import { COLLAPSED_PASTE, type Composer, squash } from '../providers/reading.ts'
 import type { Caller } from '../rights/caller.ts';
 import { requireRightToPrompt } from '../rights/rules.ts';
 import { checked, neutralised, slashCommandOf } from './hygiene.ts';
+import type { Target } from './target.ts';
 
 /** Enough of a prompt's start to know it by in a transcript. */
 const HEAD_LENGTH = 40;
@@ -135,4 +136,18 @@ function lacking(part: string, whole: string, clipped: boolean): number {
     if (start < 0) return Infinity;
   }
   return whole.length - (clipped ? start : 0) - part.length;
+}
+
+/** This much of a prompt's end is looked for. A border may cut into any more of it. */
+const TAIL_LENGTH = 24;
+/** A dialog could show a shorter text, such as `1` or `yes`, by itself. So that counts only right before the cursor. */
+const DISTINCT_LENGTH = 12;
+
+type Picture = Target['frame'];
+
+export function echoes(text: string, before: Picture, after: Picture): boolean {
+  const tail = squash(text).slice(-TAIL_LENGTH);
+  const copies = ({ lines }: Picture): number => squash(lines.join('')).split(tail).length;
+  const atCursor = squash(after.lines[after.cursor.y]?.slice(0, after.cursor.x) ?? '').endsWith(tail);
+  return copies(after) > copies(before) && (tail.length >= DISTINCT_LENGTH || (atCursor && after.cursor.visible));
 }

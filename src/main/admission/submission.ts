@@ -12,12 +12,11 @@
  * agent was seen to drop it. Time alone makes it `missing`, which nothing sends again unasked.
  */
 import { newId } from '../../shared/ids.ts';
-import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
+import type { AdmissionPolicy, SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import type { ParkReason } from '../../shared/state.ts';
 import { type Composer, squash } from '../providers/reading.ts';
-import { echoes } from './echo.ts';
 import { askAgainAt, isReading } from './guard.ts';
-import type { Prompt } from './prompt.ts';
+import { echoes, type Prompt } from './prompt.ts';
 import type { Target } from './target.ts';
 
 /** How long the screen gets to catch up before the absence of our text means anything. */
@@ -413,5 +412,66 @@ export class Submission {
     this.#stage = stage;
     const { id: submission_id, state, parkedFor: reason } = this;
     if (state !== before) this.#target.report({ kind: 'submission_changed', submission_id, state, reason, lost });
+  }
+}
+
+/** The submissions to one program that something can still happen to. */
+/** Submissions that never got an outcome are given up on beyond this many. */
+const MAX_FOLLOWED = 64;
+
+export class Submissions {
+  /** Oldest first, each with the policy that admitted it. */
+  readonly #followed = new Map<Submission, AdmissionPolicy>();
+  /** The submission whose text is being put into the composer. */
+  #pasting: Submission | null = null;
+
+  get parked(): Submission | null {
+    return this.#followed.keys().find((submission) => submission.state === 'parked') ?? null;
+  }
+
+  /** Its text is back in the composer, and of no more use. */
+  get returned(): Submission | null {
+    return this.#followed.keys().find(({ stage }) => stage === 'returned') ?? null;
+  }
+
+  get deadlines(): number[] {
+    return Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline);
+  }
+
+  policyOf(submission: Submission): AdmissionPolicy | undefined {
+    return this.#followed.get(submission);
+  }
+
+  /** Its paste has just begun, and the composer is its own until `attemptEnded`. */
+  follow(submission: Submission, policy: AdmissionPolicy): void {
+    for (const earlier of this.#followed.keys()) earlier.overtaken = true;
+    this.#followed.set(submission, policy);
+    this.#pasting = submission;
+  }
+
+  attemptEnded(): void {
+    this.#pasting = null;
+  }
+
+  /** One hook is the word on one submission. An agent takes its prompts in order, so the oldest has the first claim. */
+  heardPrompt(text: string, beganTurn: boolean): void {
+    const followed = [...this.#followed.keys()];
+    const stranded = (submission: Submission): boolean => submission.overtaken && submission.state === 'unconfirmed';
+    followed
+      .sort((a, b) => Number(stranded(a)) - Number(stranded(b)))
+      .some((submission) => submission.claim(text, beganTurn));
+  }
+
+  observe(now: number): void {
+    for (const submission of this.#followed.keys()) {
+      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.left);
+      if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
+    }
+  }
+
+  /** The program has ended, and its composer with it. */
+  close(): void {
+    for (const submission of this.#followed.keys()) submission.close();
+    this.#followed.clear();
   }
 }

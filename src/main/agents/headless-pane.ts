@@ -9,8 +9,7 @@ import { GONE, type Objection, refusalOf, verdictOf } from '../admission/policy.
 import { Prompt } from '../admission/prompt.ts';
 import { promptRefused, promptSubmitted } from '../admission/record.ts';
 import { resumable } from '../providers/command-line.ts';
-import type { Headless, HeadlessNews } from '../providers/headless.ts';
-import type { Provider } from '../providers/provider.ts';
+import type { Headless, HeadlessNews, Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { Terminal } from '../terminal/terminal.ts';

@@ -1,12 +1,12 @@
 /** One turn of a headless agent: one process, from its prompt to its exit. */
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { Refusal } from '../../shared/refusal.ts';
 import { failure, INTERRUPTED } from '../providers/conversation.ts';
-import type { Headless, HeadlessNews } from '../providers/headless.ts';
+import type { Headless, HeadlessNews } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import { endOnCrash } from '../terminal/watchdog.ts';
-import { readLines } from './lines.ts';
 import type { Plan } from './starter.ts';
 
 /** Enough of its standard error to say why it failed. */
@@ -125,4 +125,30 @@ function jsonOrNull(line: string): unknown {
   } catch {
     return null;
   }
+}
+
+/** A stream's lines. Node's readline would also break at U+2028, which JSON leaves unescaped, and has no limit. */
+export interface LineListener {
+  line(text: string): void;
+  /** A line has grown past the limit. Nothing more is read. */
+  overflow(): void;
+}
+
+export function readLines(stream: Readable, longestBytes: number, listener: LineListener): void {
+  let unended = '';
+  let bytes = 0;
+  stream.setEncoding('utf8').on('data', (text: string) => {
+    const ended = text.split('\n');
+    const rest = ended.pop() ?? '';
+    for (const end of ended) {
+      listener.line(unended + end);
+      [unended, bytes] = ['', 0];
+    }
+    unended += rest;
+    bytes += Buffer.byteLength(rest);
+    if (bytes <= longestBytes) return;
+    stream.destroy();
+    listener.overflow();
+  });
+  stream.on('end', () => unended && listener.line(unended));
 }

@@ -31,8 +31,8 @@ export function prepareLaunch(request: LaunchRequest, run?: string): PreparedLau
   const token = env.INTERLOCK_TOKEN ?? '';
   const hookCommand = writeHookCommand({ url: hookUrl, token, headFile, bash: bash ?? 'bash', appRoot });
 
-  const integration = provider.isAgent ? null : integrateShell(request, scratch);
-  const launch = integration ?? provider.launch({ command, cwd, env, scratch, hookUrl, hookCommand, appRoot });
+  const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot };
+  const launch = (provider.isAgent ? null : integrateShell(context)) ?? provider.launch(context);
   const noBash = { state: 'error', detail: 'Hooks need bash, which is not on the PATH.' } as const;
   return {
     ...launch,

@@ -15,7 +15,7 @@ import type { Caller, Sender } from '../rights/caller.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type Fate, History, type Reply } from './history.ts';
 import type { LaunchRequest } from './launch.ts';
-import type { TypedCommand } from './occupancy.ts';
+import type { TypedCommand } from './occupants.ts';
 import type { Plan } from './starter.ts';
 
 /** The automatic path that a prompt comes by. */

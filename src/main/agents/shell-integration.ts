@@ -1,10 +1,10 @@
 /** Prepares a shell's private folder, so that an agent typed into it asks to be tracked. See resources/shell. */
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment, Launch } from '../providers/provider.ts';
+import type { AgentEvent } from '../../shared/events.ts';
+import type { Environment, Launch, LaunchContext } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
 import { withStartUp } from '../providers/shell/start-up.ts';
-import type { LaunchRequest } from './launch.ts';
 
 /** After this long the agent starts untracked. */
 const ADOPT_TIMEOUT_SECONDS = 3;
@@ -14,7 +14,7 @@ export interface Integration extends Launch {
   readonly unreadMark: string;
 }
 
-export function integrateShell({ command, env, appRoot }: LaunchRequest, scratch: string): Integration | null {
+export function integrateShell({ command, env, appRoot, scratch }: LaunchContext): Integration | null {
   const scripts = join(appRoot, 'resources', 'shell');
   const launch = withStartUp(command, env, scripts);
   if (!launch) return null;
@@ -48,4 +48,32 @@ function adoptConfig({ INTERLOCK_URL, INTERLOCK_TOKEN }: Environment): string {
     'fail',
     `max-time = ${ADOPT_TIMEOUT_SECONDS}`,
   ].join('\n');
+}
+
+/** A file that has a pane's shell throw away unread input before its next prompt, as it would run it as commands. */
+export class UnreadMark {
+  readonly #file: string;
+  #confirmed: string | null = null;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** Comes before every automatic write to a typed agent. False if it failed, and then nothing may be written. */
+  leave(): boolean {
+    try {
+      writeFileSync(this.#file, '');
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** An attempt that ends confirmed was read to its last byte, so the keys that the user types ahead can be kept. */
+  hear(event: AgentEvent): void {
+    if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
+    if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
+      rmSync(this.#file, { force: true });
+    }
+  }
 }

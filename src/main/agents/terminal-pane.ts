@@ -5,7 +5,7 @@ import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '..
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { answer, staleDecision } from '../admission/answer.ts';
-import { describe } from '../decisions/describe.ts';
+import { describe } from '../decisions/decisions.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
 import { Terminal } from '../terminal/terminal.ts';
@@ -13,8 +13,8 @@ import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
 import type { Reply } from './history.ts';
 import { prepareLaunch } from './launch.ts';
-import { Occupancy, type TypedCommand } from './occupancy.ts';
 import type { Occupant } from './occupant.ts';
+import { Occupancy, type TypedCommand } from './occupants.ts';
 import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 

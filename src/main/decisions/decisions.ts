@@ -3,6 +3,7 @@
  * order, and is one decision all the same.
  */
 import { isDeepStrictEqual } from 'node:util';
+import type { Decision, DecisionOption } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
 import { Recent } from '../../shared/recent.ts';
@@ -263,4 +264,24 @@ function isUnseen({ dialog, waiter }: Pending): boolean {
 
 function sameDialog(a: Dialog, b: Dialog): boolean {
   return a.kind === b.kind && squash(a.title + a.detail) === squash(b.title + b.detail);
+}
+
+/** What the user may choose outside the terminal. The hook's account comes first, since the screen's may be cut off. */
+export function optionsOf({ request, dialog }: Pending): DecisionOption[] {
+  return (request?.ask.options ?? dialog?.choices ?? []).map(({ id, label }) => ({ id, label }));
+}
+
+export function describe(decision: Pending, agent: { id: string; name: string }, unread: boolean): Decision {
+  const { kind = 'other', title = '', detail = '' } = decision.request?.ask ?? decision.dialog ?? {};
+  return {
+    id: decision.id,
+    agent: agent.name,
+    agent_id: agent.id,
+    kind,
+    title,
+    detail,
+    format: decision.request?.ask.format ?? 'text',
+    options: unread ? [] : optionsOf(decision),
+    needs_user: unread || decision.dialog !== null || decision.waiter !== null,
+  };
 }

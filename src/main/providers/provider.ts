@@ -1,6 +1,5 @@
 /** The seam between Interlock and one kind of agent. */
 import type { Frame } from '../terminal/frame.ts';
-import type { Headless } from './headless.ts';
 import type { Ask, HookEvent } from './hook-event.ts';
 import type { Dialog, Reading } from './reading.ts';
 
@@ -117,3 +116,23 @@ export interface Launch {
   /** Set when it is known beforehand that no hook will be heard. */
   readonly silenced?: { readonly state: 'disabled_by_policy' | 'error'; readonly detail: string };
 }
+
+/** An agent's non-interactive mode: one process for each turn, which prints JSON lines. */
+export interface Headless {
+  /** It runs its tools without asking, so starting it takes an explicit opt-in. */
+  readonly runsToolsUnasked: boolean;
+  /** `input` is for its standard input. */
+  turn(command: readonly string[], conversation: string | null, prompt: string): { command: string[]; input: string };
+  /** What one line of its output says. A line of any other shape says nothing. */
+  read(line: unknown): (HeadlessNews | Fragment)[];
+}
+
+/** Those that follow each other are one message. */
+export interface Fragment {
+  readonly kind: 'fragment';
+  readonly text: string;
+}
+
+export type HeadlessNews =
+  | { readonly kind: 'conversation'; readonly id: string }
+  | { readonly kind: 'message' | 'tool' | 'error'; readonly text: string };

@@ -4,9 +4,8 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
-import { Foreground } from './foreground.ts';
 import { closeOnExec, hasInput, isInLineMode } from './kernel.ts';
-import { foregroundGroup, HAS_PROC, isRunning, type Look, readersOf } from './processes.ts';
+import { Foreground, foregroundGroup, HAS_PROC, isRunning, type Look, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 

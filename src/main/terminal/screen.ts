@@ -7,7 +7,6 @@ import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
-import { noticeOfOsc9, noticeOfOsc777, type ProgramNotice } from './program-notice.ts';
 
 const SCROLLBACK_LINES = 10_000;
 /** A title or a status is read again with every frame, and a program can make it megabytes long. */
@@ -186,4 +185,32 @@ function cellsOf(line: xterm.IBufferLine | undefined, cols: number): Cell[] {
     });
   }
   return cells;
+}
+
+/** The notifications that any program can ask for, with OSC 9 or OSC 777. */
+export interface ProgramNotice {
+  /** Empty for OSC 9, which has none. */
+  readonly title: string;
+  readonly body: string;
+}
+
+/** More than a notification has room for. */
+const LONGEST_TEXT = 500;
+
+/** ConEmu gave `9;1` to `9;12` other meanings, such as progress and the working folder. */
+export function noticeOfOsc9(payload: string): ProgramNotice | null {
+  return /^([1-9]|1[0-2])(;|$)/.test(payload) ? null : notice('', payload);
+}
+
+export function noticeOfOsc777(payload: string): ProgramNotice | null {
+  const [action, title = '', ...body] = payload.split(';');
+  return action === 'notify' ? notice(title, body.join(';')) : null;
+}
+
+function notice(title: string, body: string): ProgramNotice | null {
+  return title || body ? { title: clipped(title), body: clipped(body) } : null;
+}
+
+function clipped(text: string): string {
+  return text.slice(0, LONGEST_TEXT).toWellFormed();
 }

@@ -7,10 +7,8 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
 import type { Look } from './processes.ts';
-import type { ProgramNotice } from './program-notice.ts';
 import { type Program, Pty } from './pty.ts';
-import { Screen } from './screen.ts';
-import { isTyping } from './typing.ts';
+import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
 
 /** One repaint can come in several reads. This much silence ends it. */
@@ -154,4 +152,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#unreadSince = null;
     this.emit('frame', this.screen.frame());
   }
+}
+
+/** Focus reports, and SGR mouse reports of the wheel (64 and up) or of motion with no button down. */
+const PASSIVE_REPORTS = /\x1b\[(?:[IO]|<(?:35|39|43|47|51|55|59|63|6[4-9]|[7-9]\d);\d+;\d+[Mm])/g;
+
+/** Whether input from the window could change a composer or answer a dialog. Looking at a pane does neither. */
+export function isTyping(data: string | Uint8Array): boolean {
+  return Buffer.from(data).toString('latin1').replace(PASSIVE_REPORTS, '') !== '';
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { FakeClock } from '../../../test/support/fake-clock.ts';
-import { isTyping } from './typing.ts';
+import { isTyping } from './terminal.ts';
 import { Writer } from './writer.ts';
 
 function crampedWriter(room: number) {

@@ -1,10 +1,10 @@
 import { Command as Menu } from 'cmdk';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { type Item, useItems } from './items.tsx';
+import { useItems } from './items.tsx';
 import { noteUse, useMemory } from './memory.ts';
 import { closePalette } from './pages.ts';
-import { search } from './search.ts';
+import { type Item, search } from './search.ts';
 
 const LABEL = 'Search commands, workspaces and panes';
 

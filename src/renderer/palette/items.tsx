@@ -1,7 +1,6 @@
 /** All that the palette's search can find. A new kind of thing is one more hook in `useItems`. */
 
-import { AppWindow, Folder, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { AppWindow, Folder } from 'lucide-react';
 import { useAgents } from '../app/agents.ts';
 import { actionOf, COMMANDS, runCommand } from '../app/commands.ts';
 import { shortcutLabel } from '../app/shortcuts.ts';
@@ -9,14 +8,7 @@ import { reveal } from '../layout/dock.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { useRecipeItems } from '../recipes/items.tsx';
 import { openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
-import type { Searchable } from './search.ts';
-
-export interface Item extends Searchable {
-  icon: LucideIcon;
-  shortcut?: string;
-  mark?: ReactNode;
-  run(): void;
-}
+import type { Item } from './search.ts';
 
 export function useItems(): Item[] {
   return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems(), ...useRecipeItems()];

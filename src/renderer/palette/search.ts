@@ -1,5 +1,7 @@
 /** Which of the palette's items show, and in what order. */
 import fuzzysort from 'fuzzysort';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
 
 export interface Searchable {
   id: string;
@@ -7,6 +9,13 @@ export interface Searchable {
   title: string;
   /** Shown beside the title, and searched too. */
   detail?: string;
+}
+
+export interface Item extends Searchable {
+  icon: LucideIcon;
+  shortcut?: string;
+  mark?: ReactNode;
+  run(): void;
 }
 
 export interface Section<Item> {

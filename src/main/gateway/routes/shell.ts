@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { validated } from '../../../shared/refusal.ts';
 import { quoteForSh } from '../../../shared/shell-words.ts';
-import type { TypedCommand } from '../../agents/occupancy.ts';
+import type { TypedCommand } from '../../agents/occupants.ts';
 import { type Route, route } from '../route.ts';
 
 const Head = z.object({

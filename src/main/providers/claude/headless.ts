@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../headless.ts';
-import { resume } from './resume.ts';
+import type { Headless, HeadlessNews } from '../provider.ts';
+import { resume } from './launch.ts';
 
 const Block = z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() });
 const Line = z.discriminatedUnion('type', [

@@ -12,7 +12,7 @@ import {
   turnFailed,
   turnSucceeded,
 } from '../hook-payload.ts';
-import { refusalIn } from './refusal.ts';
+import { refusalIn } from './wording.ts';
 
 export const HOOKS = [
   'SessionStart',

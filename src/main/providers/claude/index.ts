@@ -5,10 +5,9 @@ import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch } from './launch.ts';
-import { MARKERS } from './markers.ts';
-import { resume } from './resume.ts';
+import { converses, launch, resume } from './launch.ts';
 import { read } from './screen.ts';
+import { MARKERS } from './wording.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
 const LONGEST_PLAIN_PASTE = { characters: 800, lines: 3 };

@@ -1,7 +1,7 @@
 /** Adds our hooks to Claude Code as a plugin for one session, since a second `--settings` would replace the user's. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CommandLine } from '../command-line.ts';
+import { CommandLine, type Syntax } from '../command-line.ts';
 import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
@@ -12,7 +12,7 @@ import { managedSettings, ownSettings, type Source } from './settings.ts';
 const SUBCOMMANDS = `accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
   plugins purge respawn rm setup-token stop ultrareview update upgrade`.split(/\s+/);
 
-export const SWITCHES = `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare --brief
+const SWITCHES = `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare --brief
   --chrome -c --continue --dangerously-skip-permissions --disable-slash-commands
   --exclude-dynamic-system-prompt-sections --fork-session --forward-subagent-text --ide --include-hook-events
   --include-partial-messages --no-chrome --no-session-persistence --replay-user-messages --restricted --safe-mode
@@ -70,4 +70,18 @@ function silencingSetting(managed: readonly Source[], own: readonly Source[]): s
   if (only) return `allowManagedHooksOnly in ${only.place}`;
   const source = [...managed, ...own].find(({ disableAllHooks }) => disableAllHooks !== undefined);
   return source?.disableAllHooks ? `disableAllHooks in ${source.place}` : undefined;
+}
+
+const SYNTAX: Syntax = {
+  switches: SWITCHES,
+  lists: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config
+    --tools`.split(/\s+/),
+  once: '-c --continue -r --resume --session-id --fork-session --from-pr --teleport --file --cloud --environment'.split(
+    ' ',
+  ),
+  founding: ['-w', '--worktree', '--tmux'],
+};
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  return new CommandLine(command, 'claude').again(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

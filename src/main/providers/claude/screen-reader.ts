@@ -6,11 +6,10 @@ import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
 import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
 import { draftIn } from '../draft.ts';
-import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Subject } from '../reading.ts';
+import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Seen, type Subject } from '../reading.ts';
 import { entries, lastMenu, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
-import type { Seen } from '../rules.ts';
 import { ALLOW, DENY } from './dialog.ts';
-import { MARKERS } from './markers.ts';
+import { MARKERS } from './wording.ts';
 
 const SPEAKER = /^(?:you|claude|tool|tool error|error): /;
 const PROMPT = /^\$(?:\s|$)/;

@@ -2,7 +2,7 @@
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
-import { COLLAPSED_PASTE, type Composer, type Ending, type Reading } from '../reading.ts';
+import { COLLAPSED_PASTE, type Composer, type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
 import {
   dedented,
   entries,
@@ -13,11 +13,9 @@ import {
   unwrapped,
   withoutTrailingBlanks,
 } from '../rows.ts';
-import { judge, type Rule, type Seen } from '../rules.ts';
 import { liveDialog, parkedDialog } from './dialog.ts';
-import { MARKERS } from './markers.ts';
-import { refusalIn } from './refusal.ts';
 import { spokenScreen } from './screen-reader.ts';
+import { MARKERS, refusalIn } from './wording.ts';
 
 /** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
 const RULE = /^─.*─$/;

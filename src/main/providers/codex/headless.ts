@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../headless.ts';
-import { resume } from './resume.ts';
+import type { Headless, HeadlessNews } from '../provider.ts';
+import { resume } from './launch.ts';
 
 const Item = z.object({
   type: z.string(),

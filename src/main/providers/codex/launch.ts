@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import { CommandLine } from '../command-line.ts';
+import { CommandLine, type Syntax } from '../command-line.ts';
 import { agentHome, HOOK_TIMEOUT_SECONDS, peekSettings, silencedBy } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
@@ -25,7 +25,7 @@ const SUBCOMMANDS = `agents app-server archive completion debug delete doctor ex
   migrate-nfs-db migrate-rollouts plugin queue remote-control sandbox unarchive update`.split(/\s+/);
 
 /** `--help` leaves out the last two, which are aliases. */
-export const SWITCHES = `--approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox
+const SWITCHES = `--approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox
   --dangerously-bypass-hook-trust --no-alt-screen --no-daemon --oss --search --strict-config --worktree --yolo
   --not-so-yolo`.split(/\s+/);
 
@@ -98,4 +98,16 @@ function silencingSetting(line: CommandLine, overrides: Config[], context: Launc
   if (override) return override.features?.hooks ? undefined : '-c features.hooks=false';
   const file = join(agentHome(context, 'CODEX_HOME', '.codex'), 'config.toml');
   return peekSettings(file, parseConfig)?.features?.hooks === false ? `features.hooks in ${file}` : undefined;
+}
+
+const PICKERS = ['--last', '--all', '--include-non-interactive'];
+const IMAGES = ['-i', '--image'];
+const SYNTAX: Syntax = {
+  switches: [...SWITCHES, ...PICKERS],
+  lists: IMAGES,
+  once: [...PICKERS, ...IMAGES, '--worktree'],
+};
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  return new CommandLine(command, 'codex').again(SYNTAX, conversation ? ['resume', conversation] : []);
 }

@@ -1,9 +1,8 @@
 /** Codex's screen: the conversation, a status row, pending prompts or a completion list, the composer and the footer. */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { COLLAPSED_PASTE, type Ending, type Reading } from '../reading.ts';
+import { COLLAPSED_PASTE, type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
-import { judge, type Rule, type Seen } from '../rules.ts';
 import { composerBand, MARKERS } from './composer.ts';
 import { dialogIn } from './dialog.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Fragment, Headless, HeadlessNews } from '../headless.ts';
-import { resume } from './resume.ts';
+import type { Fragment, Headless, HeadlessNews } from '../provider.ts';
+import { resume } from './launch.ts';
 
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('init'), session_id: z.string() }),

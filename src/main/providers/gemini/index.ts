@@ -5,9 +5,8 @@ import { asDrawn } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch } from './launch.ts';
+import { converses, launch, resume } from './launch.ts';
 import { paste } from './paste.ts';
-import { resume } from './resume.ts';
 import { read } from './screen.ts';
 
 export const gemini: Provider = {

@@ -3,12 +3,11 @@
  * file that a variable names is read only if root owns it.
  */
 import { join } from 'node:path';
-import { CommandLine } from '../command-line.ts';
+import { CommandLine, type Syntax } from '../command-line.ts';
 import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
-import { SYNTAX } from './resume.ts';
 import { HOOK_NAME, obstacle } from './settings.ts';
 
 const SUBCOMMANDS = ['mcp', 'extensions', 'extension', 'skills', 'skill', 'hooks', 'hook', 'gemma', 'models'];
@@ -54,4 +53,15 @@ function writeExtension(folder: string, command: string): void {
   writeJson(join(folder, 'hooks/hooks.json'), {
     hooks: Object.fromEntries(HOOKS.map((event) => [event, [{ hooks: [hookFor(event)] }]])),
   });
+}
+
+const SYNTAX: Syntax = {
+  switches: `-d --debug -s --sandbox --no-sandbox -y --yolo --skip-trust --screen-reader --raw-output
+    --accept-raw-output-risk`.split(/\s+/),
+  once: ['-r', '--resume', '--session-file', '--session-id', '-i', '--prompt-interactive'],
+  founding: ['-w', '--worktree'],
+};
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  return new CommandLine(command, 'gemini').again(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

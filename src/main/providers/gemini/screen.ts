@@ -4,9 +4,8 @@
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import type { Ending, Reading } from '../reading.ts';
+import { type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
 import { entries, type Rows, unwrapped } from '../rows.ts';
-import { judge, type Rule, type Seen } from '../rules.ts';
 import { dialogIn } from './dialog.ts';
 import { drawnParts } from './layout.ts';
 import { spokenParts } from './screen-reader.ts';

@@ -4,9 +4,8 @@ import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, write
 import type { HookEvent } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
 import type { Run } from '../provider.ts';
-import { homeOf } from './launch.ts';
 import { failureOf, QUESTION_TOOL, Session } from './session.ts';
-import { MAIN, TextParts, WireTail } from './wire.ts';
+import { homeOf, MAIN, TextParts, WireTail } from './wire.ts';
 
 export const HOOKS = [
   'SessionStart',

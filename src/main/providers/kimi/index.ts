@@ -4,8 +4,7 @@ import type { Provider } from '../provider.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
-import { converses, launch } from './launch.ts';
-import { resume } from './resume.ts';
+import { converses, launch, resume } from './launch.ts';
 import { MARKERS, read } from './screen.ts';
 import { findReply } from './wire.ts';
 

@@ -1,24 +1,21 @@
 /** Adds our hooks to Kimi Code as a plugin that a preload shows it, since no flag or variable adds hooks. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CommandLine } from '../command-line.ts';
-import { agentHome, HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
+import { CommandLine, type Syntax } from '../command-line.ts';
+import { HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
+import { homeOf } from './wire.ts';
 
 /** `--help` leaves out the last three, which are aliases. */
-export const SWITCHES = ['-c', '--continue', '-y', '--yolo', '--auto', '--plan', '-C', '--yes', '--auto-approve'];
+const SWITCHES = ['-c', '--continue', '-y', '--yolo', '--auto', '--plan', '-C', '--yes', '--auto-approve'];
 
 export function converses(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'kimi');
   const printsAndExits = line.has('-p', '--prompt', '-V', '--version', '-h', '--help');
   // Kimi takes no prompt as an operand, so any operand is a subcommand.
   return !printsAndExits && line.firstOperand(SWITCHES) === undefined;
-}
-
-export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
-  return agentHome(context, 'KIMI_CODE_HOME', '.kimi-code');
 }
 
 export function launch(context: LaunchContext): Launch {
@@ -45,4 +42,14 @@ function isBroken(list: string): boolean {
   } catch {
     return true;
   }
+}
+
+const SYNTAX: Syntax = {
+  switches: SWITCHES,
+  once: ['-S', '--session', '-r', '--resume', '-c', '-C', '--continue'],
+  founding: ['--agent', '--agent-file'],
+};
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  return new CommandLine(command, 'kimi').again(SYNTAX, conversation ? ['-S', conversation] : []);
 }

@@ -4,9 +4,17 @@ import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { terminalOnly } from '../dialog.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
-import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Reading } from '../reading.ts';
+import {
+  COLLAPSED_PASTE,
+  type Composer,
+  type Dialog,
+  type Ending,
+  judge,
+  type Reading,
+  type Rule,
+  type Seen,
+} from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
-import { judge, type Rule, type Seen } from '../rules.ts';
 import { dialogIn, isReview, REVIEW_RULE, updateOffer } from './dialog.ts';
 
 /** Frames start in column 1 and the spinner in column 2. What the agent quotes starts in column 3 or later. */

@@ -5,8 +5,8 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { maybeText } from '../hook-payload.ts';
-import type { EndedTurn } from '../provider.ts';
-import { homeOf } from './launch.ts';
+import { agentHome } from '../hook-setup.ts';
+import type { EndedTurn, LaunchContext } from '../provider.ts';
 
 export const MAIN = 'main';
 
@@ -47,6 +47,10 @@ const Line = z.discriminatedUnion('type', [
   }),
 ]);
 export type Line = z.infer<typeof Line>;
+
+export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
+  return agentHome(context, 'KIMI_CODE_HOME', '.kimi-code');
+}
 
 /** Reads what one session's agents record from now on. */
 export class WireTail {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../headless.ts';
+import type { Headless, HeadlessNews } from '../provider.ts';
+import { restartOf } from './launch.ts';
 import { describeError, SessionError } from './payload.ts';
-import { restartOf } from './resume.ts';
 
 const Call = z.object({ tool: z.string(), state: z.object({ status: z.string(), input: z.unknown() }) });
 const Line = z.discriminatedUnion('type', [

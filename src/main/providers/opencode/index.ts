@@ -6,8 +6,7 @@ import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch } from './launch.ts';
-import { resume } from './resume.ts';
+import { converses, launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */

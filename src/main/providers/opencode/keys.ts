@@ -7,7 +7,7 @@ import { CommandLine } from '../command-line.ts';
 import { peekSettings } from '../hook-setup.ts';
 import { chord } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
-import { folderOf } from './resume.ts';
+import { folderOf } from './launch.ts';
 
 /** The first Esc only offers to interrupt. Two plain ones that are read together would make one Alt+Esc. */
 export const KEYS: Keys = { submit: '\r', interrupt: '\x1b[27u\x1b[27u', newline: '\n' };

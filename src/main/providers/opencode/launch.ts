@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { CommandLine } from '../command-line.ts';
+import { CommandLine, type Syntax } from '../command-line.ts';
 import { bypassProxy, HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { pluginSource } from './plugin.ts';
@@ -15,7 +15,7 @@ const OWNER_VARIABLE = 'INTERLOCK_OPENCODE_PID';
 const SUBCOMMANDS = `acp agent auth completion db debug export github import mcp models plug plugin providers run serve
   session stats uninstall upgrade web`.split(/\s+/);
 
-export const SWITCHES = '--auto -c --continue --fork --mdns --mini --no-replay --print-logs --pure'.split(' ');
+const SWITCHES = '--auto -c --continue --fork --mdns --mini --no-replay --print-logs --pure'.split(' ');
 
 const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 
@@ -62,4 +62,33 @@ function withPlugin(config: string, plugin: string): string {
   const { data } = Config.safeParse(parse(config, errors, { allowTrailingComma: true }));
   if (!data || errors.length > 0) throw new Error('OPENCODE_CONFIG_CONTENT is not a JSON object of settings.');
   return applyEdits(config, modify(config, ['plugin'], [...(data.plugin ?? []), plugin], {}));
+}
+
+const SYNTAX: Syntax = { switches: SWITCHES, once: ['-s', '--session', '-c', '--continue', '--fork', '--prompt'] };
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  const { flags, place } = restartOf(command, conversation);
+  return [...flags, ...place];
+}
+
+/** opencode takes no prompt as an operand. Its `place` is the project's folder, or `attach` and a server's address. */
+export function restartOf(
+  command: readonly string[],
+  conversation: string | null,
+): { flags: string[]; place: string[] } {
+  const line = new CommandLine(command, 'opencode');
+  const flags = line.again(SYNTAX, conversation ? ['--session', conversation] : []);
+  const operand = line.firstOperand(SWITCHES);
+  // A pull request is checked out once. Behind a wrapper, the operands have been kept along with the flags.
+  const isKept = new CommandLine(flags, 'opencode').firstOperand(SWITCHES) !== undefined;
+  if (operand === undefined || operand === 'pr' || isKept) return { flags, place: [] };
+  if (operand !== 'attach') return { flags, place: [operand] };
+  const rest = new CommandLine(command.toSpliced(command.indexOf(operand), 1), 'opencode');
+  return { flags, place: [operand, rest.firstOperand(SWITCHES) ?? ''] };
+}
+
+/** The project's folder as the command names it, which may be relative. */
+export function folderOf(command: readonly string[]): string {
+  const [folder = '.', address] = restartOf(command, null).place;
+  return address === undefined ? folder : '.';
 }

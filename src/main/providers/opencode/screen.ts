@@ -2,9 +2,8 @@
 import type { Tristate } from '../../../shared/state.ts';
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import type { Dialog, Ending, Reading } from '../reading.ts';
+import { type Dialog, type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
 import { lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
-import { judge, type Rule, type Seen } from '../rules.ts';
 import { composerIn } from './composer.ts';
 import { dialogIn, REJECTION } from './dialog.ts';
 import { EDGE, inside, layoutOf, toastIn, topOfBox, withoutToast } from './layout.ts';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { Foreground } from './foreground.ts';
+import { Foreground } from './processes.ts';
 
 test('a glance asks again only once the name has changed, and an exact look always does', () => {
   const source = { group: vi.fn(() => 1), name: vi.fn(() => 'zsh') };

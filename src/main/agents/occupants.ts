@@ -11,7 +11,7 @@ import { folderOf, groupOf, isRunning, type Look } from '../terminal/processes.t
 import type { Terminal } from '../terminal/terminal.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant, type OccupantOptions } from './occupant.ts';
-import { UnreadMark } from './unread-mark.ts';
+import { UnreadMark } from './shell-integration.ts';
 
 /** Only the shell is told when its child ends. Its next prompt gives that away; failing one, we look this often. */
 const LOOK_EVERY_MS = 500;

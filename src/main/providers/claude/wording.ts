@@ -1,3 +1,5 @@
+/** Claude Code's own phrases that both its screen modes, or its screen and its hooks, have in common. */
+
 /** How Claude Code words a prompt that a hook kept from the model. A hook that exits with 2 is named by its command. */
 const REFUSAL =
   /^(?:UserPromptSubmit\s+operation\s+blocked|Operation\s+stopped)\s+by\s+hook:?\s*(?:\[.*?\]:\s)?(.*?)(?:\n\nOriginal prompt:.*)?$/s;
@@ -6,3 +8,6 @@ const REFUSAL =
 export function refusalIn(notice: string): string | null {
   return REFUSAL.exec(notice)?.[1]?.trim() ?? null;
 }
+
+/** What Claude Code draws in the place of a long paste or a picture. */
+export const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;
