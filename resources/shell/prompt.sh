@@ -17,7 +17,7 @@ __interlock_path() {
 }
 
 __interlock_drain() {
-  if [ -e "$INTERLOCK_SHELL_DIR/unread" ]; then "$INTERLOCK_SHELL_SCRIPTS/drain" </dev/tty; fi
+  if [ -e "$INTERLOCK_SHELL_DIR/drain" ]; then "$INTERLOCK_SHELL_SCRIPTS/drain" </dev/tty; fi
 }
 
 __interlock_prompt() {

@@ -3,6 +3,7 @@
  * take Enter at once and come any time after their hook, it reads and paints late, it freezes, and its user has hooks
  * that are slow and send it back to work. It keeps only the promises that docs/admission.md says the interlock relies on.
  */
+import { Admission } from '../../src/main/admission/admission.ts';
 import type { Ask, HookFact } from '../../src/main/providers/hook-event.ts';
 import { type Reading, UNRECOGNISED } from '../../src/main/providers/reading.ts';
 import { Writer } from '../../src/main/terminal/writer.ts';
@@ -89,8 +90,12 @@ export class SimulatedAgent {
     this.#upTo = upTo;
     this.#asksByHook = upTo(2) === 0;
     this.writer = new Writer({ write: (bytes) => this.#accept(bytes) }, this.core, () => this.pane.occupant.refresh());
-    const line = {
-      writer: this.writer,
+    const { writer } = this;
+    const terminal = {
+      admissionFor: (target) => new Admission(target, writer),
+      get hasWrittenAll() {
+        return writer.idle;
+      },
       settled: true,
       isCurrent: () => !this.hasSentMore,
       hasReadInput: () => this.#unread === 0,
@@ -99,7 +104,7 @@ export class SimulatedAgent {
       watchReaders: () => () => true,
       foregroundGroup: () => (this.#exited ? null : 1),
     };
-    this.pane = openPane(line, this.core, (event) => this.events.push(event));
+    this.pane = openPane(terminal, this.core, (event) => this.events.push(event));
     this.#hook({ kind: 'session_started' });
     this.paint();
   }

@@ -4,6 +4,7 @@ import { Occupant } from '../../src/main/agents/occupant.ts';
 import { describe } from '../../src/main/decisions/decisions.ts';
 import { Queue } from '../../src/main/orchestration/queue/queue.ts';
 import type { AgentEvent } from '../../src/shared/events.ts';
+import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 
 export const AUTOMATIC = { enter: '\r', clear: '\x15', interrupt: '\x07' };
 
@@ -26,7 +27,7 @@ function collection() {
   };
 }
 
-export function openPane(line, clock, listen: (event: AgentEvent) => void) {
+export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
   let exit_code = null;
   let queue: Queue | undefined;
   const history = new History(() => {
@@ -38,7 +39,13 @@ export function openPane(line, clock, listen: (event: AgentEvent) => void) {
     listen(event);
     queue?.hear(event);
   }
-  const occupant = new Occupant({ provider, line, group: 1, clock, report, changed: () => queue?.wake() });
+  const occupant = new Occupant(provider, { invocation: {}, group: 1, isReachable: () => true }, terminal, {
+    clock,
+    timings: () => DEFAULT_SETTINGS.timings,
+    mayHaveHook: () => false,
+    report,
+    changed: () => queue?.wake(),
+  });
   const { admission } = occupant;
   const agent = {
     id: 'pane',

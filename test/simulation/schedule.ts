@@ -1,5 +1,4 @@
 /** Plays one random schedule of callers, user keys and agent behaviour, and says which promises were broken. */
-import { answer } from '../../src/main/admission/answer.ts';
 import { WINDOW } from '../../src/main/rights/caller.ts';
 import type { Clock } from '../../src/shared/clock.ts';
 import { AdmissionPolicy } from '../../src/shared/prompts.ts';
@@ -72,7 +71,7 @@ export async function play(seed: number) {
 
   function answerCard() {
     const [decision] = occupant.decisions.pending;
-    if (decision) answer(occupant, decision, 'allow', WINDOW).catch(unlessRefused);
+    if (decision) admission.answer(decision.id, 'allow', WINDOW).catch(unlessRefused);
   }
 
   function stallCore() {

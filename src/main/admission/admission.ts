@@ -4,6 +4,9 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
 import { type Caller, type Sender, senderOf } from '../rights/caller.ts';
 import { requireOwnParkedPrompt } from '../rights/rules.ts';
+import { Terminal } from '../terminal/terminal.ts';
+import type { Writer } from '../terminal/writer.ts';
+import { answer } from './answer.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
 import { clearComposer, enterInsertMode, needsInsertMode, pressInterrupt, sendKeys } from './keys.ts';
@@ -11,22 +14,34 @@ import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './po
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
 import { type Submission, Submissions } from './submission.ts';
-import type { Target } from './target.ts';
+import type { AutomaticWrite, Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
 /** How long an agent gets to stop after the interrupt key. It may have a command to end first. */
 const STOP_MS = 10_000;
 
+/**
+ * A terminal that takes automatic input. Its writer is protected and goes only into an `Admission`, which keeps it
+ * private. So code outside this folder has no type that can write automatically, as `agents/pane.test-d.ts` checks.
+ */
+export class GuardedTerminal extends Terminal {
+  admissionFor(target: Target): Admission {
+    return new Admission(target, this.writer);
+  }
+}
+
 export class Admission {
   readonly #target: Target;
+  readonly #write: AutomaticWrite;
   readonly submissions = new Submissions();
   #busy = false;
   /** The agent's keys at the last attempt. A verdict is asked for too often to read the user's settings for it. */
   #lastKeys: Keys | undefined;
 
-  constructor(target: Target) {
+  constructor(target: Target, writer: Writer) {
     this.#target = target;
+    this.#write = (bytes): boolean => writer.sendNow(bytes, () => target.mayWrite());
   }
 
   /** What a policy would say to the operator now. */
@@ -64,7 +79,7 @@ export class Admission {
   discard(caller: Caller): Promise<SubmissionView> {
     return this.#keys('discard', caller, async () => {
       const parked = this.#parkedBy(caller);
-      await clearComposer(this.#target, parked);
+      await clearComposer(this.#guard(), parked);
       parked.end('discarded');
       return parked.view;
     });
@@ -72,7 +87,7 @@ export class Admission {
 
   sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
     return this.#keys('send_keys', caller, async () => {
-      await sendKeys(this.#target, keys);
+      await sendKeys(this.#guard(), keys);
       this.#target.report({ kind: 'control_keys_sent', action: 'send_keys', caller: senderOf(caller) });
     });
   }
@@ -92,12 +107,17 @@ export class Admission {
     const hasStopped = (): boolean =>
       turn === null ? tracker.state(clock.now()).turn.phase !== 'active' : tracker.turns.open !== turn;
     await this.#keys('interrupt', caller, async () => {
-      await pressInterrupt(target, hasStopped);
+      await pressInterrupt(this.#guard(), hasStopped);
       target.report({ kind: 'control_keys_sent', action: 'interrupt', caller: senderOf(caller) });
     });
     const stopped = await lock.until(clock.now() + STOP_MS, () => hasStopped() || undefined);
-    if (wasInserting && needsInsertMode(target)) await this.#tidy(() => enterInsertMode(target));
+    if (wasInserting && needsInsertMode(target)) await this.#tidy(() => enterInsertMode(this.#guard()));
     return stopped ?? false;
+  }
+
+  /** Unlike the other actions, an answer does not wait for the one in flight. */
+  answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
+    return answer(this.#target, this.#write, decisionId, optionId, caller);
   }
 
   /** Follows the submissions, and clears away a text that the agent has put back after a refusal or an interrupt. */
@@ -105,8 +125,8 @@ export class Admission {
     this.submissions.observe(now);
     const { returned } = this.submissions;
     if (!returned || this.#busy) return;
-    const target = this.#target;
-    void this.#tidy(() => clearComposer(target, returned).finally(() => returned.cleared(target.clock.now())));
+    const { clock } = this.#target;
+    void this.#tidy(() => clearComposer(this.#guard(), returned).finally(() => returned.cleared(clock.now())));
   }
 
   /** Puts the composer back as it was found. If that is refused, what is left there is a draft like any other. */
@@ -129,10 +149,10 @@ export class Admission {
       // A prompt that can never be sent is refused at once. What is parked may change while it waits its turn.
       choose();
       if (this.#busy && policy !== 'always') {
-        new Guard(this.#target).insist(this.#objections(policy, { byOperator, inFlight: true, own: null }));
+        this.#guard().insist(this.#objections(policy, { byOperator, inFlight: true, own: null }));
       }
       return await this.#exclusively(requestedAt, async () => {
-        await lock.until(clock.now() + REPAINT_MS, () => this.#target.line.settled || undefined);
+        await lock.until(clock.now() + REPAINT_MS, () => this.#target.terminal.settled || undefined);
         const chosen = choose();
         const own = chosen instanceof Prompt ? null : chosen;
         const state = tracker.state(clock.now());
@@ -145,7 +165,7 @@ export class Admission {
           submitKey: () => submitKeyOf(keys, isCommand, tracker.reading),
           objections: () => this.#objections(policy, { byOperator, inFlight: false, own }, isCommand),
         };
-        const interlock = new Interlock(this.#target, attempt);
+        const interlock = new Interlock(this.#guard(), attempt);
         const submission = await (chosen instanceof Prompt
           ? interlock.submit(chosen, (begun) => {
               this.submissions.follow(begun, policy);
@@ -178,8 +198,7 @@ export class Admission {
       this.#busy = true;
       return true;
     });
-    if (!admitted)
-      throw new Guard(this.#target).refusal({ ...IN_FLIGHT, code: DEADLINE.code, reason: DEADLINE.reason });
+    if (!admitted) throw this.#guard().refusal({ ...IN_FLIGHT, code: DEADLINE.code, reason: DEADLINE.reason });
     try {
       return await run();
     } finally {
@@ -187,6 +206,10 @@ export class Admission {
       this.submissions.attemptEnded();
       this.#target.refresh();
     }
+  }
+
+  #guard(): Guard {
+    return new Guard(this.#target, this.#write);
   }
 
   #parkedBy(caller: Caller): Submission {
@@ -201,7 +224,7 @@ export class Admission {
     { own, ...asking }: { byOperator: boolean; inFlight: boolean; own: Submission | null },
     isCommand = false,
   ): Objection[] {
-    const { provider, tracker, decisions, frame, line, clock } = this.#target;
+    const { provider, tracker, decisions, frame, terminal, clock } = this.#target;
     const { reading } = tracker;
     const { composer } = reading;
     const { parked } = this.submissions;
@@ -214,9 +237,9 @@ export class Admission {
       reading,
       isAgent: provider.isAgent,
       // This runs for every frame. Before any key, the guard takes an exact look.
-      inForeground: this.#target.foreground('glance') !== null,
+      inForeground: this.#target.foreground('cheap') !== null,
       // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
-      bracketedPaste: frame.bracketedPaste && !(provider.isAgent && line.isInLineMode()),
+      bracketedPaste: frame.bracketedPaste && !(provider.isAgent && terminal.isInLineMode()),
       submitIsHarmless: submitKeyOf(this.#lastKeys ?? provider.keys, isCommand, reading).isHarmless,
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',

@@ -4,7 +4,7 @@ import { optionsOf, type Pending } from '../decisions/decisions.ts';
 import type { Choice } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';
-import type { Target } from './target.ts';
+import type { AutomaticWrite, Target } from './target.ts';
 
 /**
  * An agent may ignore keys in a dialog's first 200 ms, and the decision would close unanswered. Every agent gets the
@@ -18,8 +18,17 @@ export function staleDecision(id: string): Refusal {
   return new Refusal('not_found', `The decision ${id} is no longer pending.`);
 }
 
-export async function answer(target: Target, decision: Pending, optionId: string, caller: Caller): Promise<void> {
+export async function answer(
+  target: Target,
+  write: AutomaticWrite,
+  decisionId: string,
+  optionId: string,
+  caller: Caller,
+): Promise<void> {
   const { lock, clock, decisions } = target;
+  const press: AutomaticWrite = (keys) => target.foreground() !== null && isUpToDate(target) && write(keys);
+  const decision = decisions.pending.find(({ id }) => id === decisionId);
+  if (!decision) throw staleDecision(decisionId);
   const offered = optionsOf(decision).map(({ id }) => id);
   if (!offered.includes(optionId)) {
     const hint = offered.length > 0 ? `Choose from: ${offered.join(', ')}.` : 'Answer it in the terminal.';
@@ -33,7 +42,7 @@ export async function answer(target: Target, decision: Pending, optionId: string
     const earlier = (decision.answerReadAt ?? -Infinity) + EFFECT_MS;
     const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS, earlier);
     if (!decision.waiter && now < keysAt) return wakeAt(keysAt);
-    const way = decision.waiter ? {} : pressChoice(target, decision, optionId);
+    const way = decision.waiter ? {} : pressChoice(target, press, decision, optionId);
     if (!way) return wakeAt(askAgainAt(since, now));
     void noteWhenRead(target, decision);
     decisions.answer(decision, { by: caller.name, optionId, at: now });
@@ -43,10 +52,10 @@ export async function answer(target: Target, decision: Pending, optionId: string
     throw new Refusal('conflict', 'Its dialog is not on screen, or is not taking keys. Nothing was answered.');
   }
   target.refresh();
-  if (given.confirm) await confirm(target, given.confirm, optionId, caller);
+  if (given.confirm) await confirm(target, press, given.confirm, optionId, caller);
   const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
   if (!taken)
-    throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
+    throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Accuracy at the terminal.');
 }
 
 /** The kernel says when a key has been read. Of a hook's reply, only a repaint shows that the agent was awake for it. */
@@ -59,16 +68,17 @@ async function noteWhenRead(target: Target, decision: Pending): Promise<void> {
   decision.answerReadAt = clock.now();
 }
 
-function pressChoice(target: Target, decision: Pending, optionId: string): Choice | undefined {
+function pressChoice(target: Target, press: AutomaticWrite, decision: Pending, optionId: string): Choice | undefined {
   const { dialog } = target.tracker.reading;
   if (target.decisions.onScreen !== decision || !dialog?.armed) return undefined;
   const choice = dialog.choices.find(({ id }) => id === optionId);
-  return choice && press(target, choice.keys) ? choice : undefined;
+  return choice && press(choice.keys) ? choice : undefined;
 }
 
 /** Some agents follow a choice with a page that asks to submit it. That page is part of the same answer. */
 async function confirm(
   target: Target,
+  press: AutomaticWrite,
   page: NonNullable<Choice['confirm']>,
   optionId: string,
   caller: Caller,
@@ -78,13 +88,9 @@ async function confirm(
   await lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
     if (target.keystrokes !== keystrokes || tracker.reading.composer) return false;
     if (tracker.reading.rule !== page.rule) return undefined;
-    if (!press(target, page.keys)) return wakeAt(askAgainAt(since, now));
+    if (!press(page.keys)) return wakeAt(askAgainAt(since, now));
     if (decisions.onScreen) decisions.answer(decisions.onScreen, { by: caller.name, optionId, at: now });
     return true;
   });
   target.refresh();
-}
-
-function press(target: Target, keys: string): boolean {
-  return target.foreground() !== null && isUpToDate(target) && target.line.writer.sendNow(keys);
 }

@@ -3,7 +3,7 @@ import type { RefusalDetails } from '../../shared/prompts.ts';
 import type { Refusal } from '../../shared/refusal.ts';
 import type { Step } from './lock.ts';
 import { CALL_OPEN, DEADLINE, dialogs, GONE, INPUT_UNREAD, type Objection, refusalOf, USER_INPUT } from './policy.ts';
-import type { Target } from './target.ts';
+import type { AutomaticWrite, Target } from './target.ts';
 
 /** The longest wait for a turn, and for a safe moment behind the fence. */
 export const KEY_DEADLINE_MS = 4000;
@@ -16,7 +16,9 @@ const ASK_AGAIN_MS = { first: 2, last: 250 };
 
 /** One automatic action on a target, from its admission on. */
 export class Guard {
-  readonly #target: Target;
+  readonly target: Target;
+  /** Only for use inside `whenSafe`. */
+  readonly write: AutomaticWrite;
   readonly #keystrokes: number;
   readonly #foreground: number | null;
   readonly #sameReaders: () => boolean;
@@ -24,24 +26,25 @@ export class Guard {
   /** Added to every refusal. */
   details: RefusalDetails = {};
 
-  constructor(target: Target) {
-    const { provider, line, clock, timings } = target;
-    this.#target = target;
+  constructor(target: Target, write: AutomaticWrite) {
+    const { provider, terminal, clock, timings } = target;
+    this.target = target;
+    this.write = write;
     this.#keystrokes = target.keystrokes;
     this.#foreground = target.foreground();
     // A script that starts an agent is in the same process group, and reads on once the agent has gone.
-    this.#sameReaders = provider.isAgent ? line.watchReaders() : (): boolean => true;
+    this.#sameReaders = provider.isAgent ? terminal.watchReaders() : (): boolean => true;
     this.#callsCloseBy = clock.now() + timings.fence_settle_ms;
   }
 
   refusal(...found: [Objection, ...Objection[]]): Refusal {
-    const decision = this.#target.decisions.pending[0];
+    const decision = this.target.decisions.pending[0];
     return refusalOf(found, { ...this.details, ...(decision && { decision_id: decision.id }) });
   }
 
   /** The refusal for a wait that found no safe moment. */
   timedOut(): Refusal {
-    return this.refusal(isReading(this.#target) ? DEADLINE : INPUT_UNREAD);
+    return this.refusal(isReading(this.target) ? DEADLINE : INPUT_UNREAD);
   }
 
   /** Throws if there is any objection. */
@@ -51,8 +54,8 @@ export class Guard {
 
   /** The last check: the same program, no decision, no dialog, and no key from the user since admission. */
   check(): void {
-    const { decisions, tracker, keystrokes } = this.#target;
-    const same = this.#foreground !== null && this.#target.foreground() === this.#foreground && this.#sameReaders();
+    const { decisions, tracker, keystrokes } = this.target;
+    const same = this.#foreground !== null && this.target.foreground() === this.#foreground && this.#sameReaders();
     if (!same) throw this.refusal(GONE);
     this.insist(dialogs({ decisionId: decisions.pending[0]?.id ?? null, reading: tracker.reading }));
     if (keystrokes !== this.#keystrokes) throw this.refusal(USER_INPUT);
@@ -67,7 +70,7 @@ export class Guard {
     step: Step<Result>,
     isHarmless = (): boolean => false,
   ): Promise<Result | undefined> {
-    const target = this.#target;
+    const { target } = this;
     const since = target.clock.now();
     return target.lock.until(deadline, (now, wakeAt) => {
       this.check();
@@ -88,12 +91,12 @@ export function echoedAt(target: Target): number {
 
 /** No input waits for the agent, and no output or hook waits for us. A screen from before a stall may be out of date. */
 export function isUpToDate(target: Target): boolean {
-  return isReading(target) && target.line.isCurrent();
+  return isReading(target) && target.isCurrent();
 }
 
 /** A shell may leave input unread for as long as its command runs, and Ctrl+C must still get through. */
-export function isReading({ provider, line }: Target): boolean {
-  return line.writer.idle && (!provider.isAgent || line.hasReadInput());
+export function isReading({ provider, terminal }: Target): boolean {
+  return terminal.hasWrittenAll && (!provider.isAgent || terminal.hasReadInput());
 }
 
 /** When to ask the kernel again, in a wait that began at `since`. */
@@ -128,7 +131,7 @@ export async function fenceBehindKey(target: Target, hasActed = (): boolean => f
 export async function untilRead(target: Target, hasActed = (): boolean => false): Promise<void> {
   const since = target.clock.now();
   await target.lock.until(Infinity, (now, wakeAt) => {
-    const over = hasActed() || isReading(target) || target.foreground('glance') === null;
+    const over = hasActed() || isReading(target) || target.foreground('cheap') === null;
     return over || wakeAt(askAgainAt(since, now));
   });
 }

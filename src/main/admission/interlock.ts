@@ -5,7 +5,7 @@
 import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
 import type { Reading } from '../providers/reading.ts';
-import { FENCE_TAIL_MS, fenceBehindKey, fenced, Guard, isReading, KEY_DEADLINE_MS } from './guard.ts';
+import { FENCE_TAIL_MS, fenceBehindKey, fenced, type Guard, isReading, KEY_DEADLINE_MS } from './guard.ts';
 import { PASTE_END, PASTE_START } from './hygiene.ts';
 import { Keyboard } from './keys.ts';
 import type { Step } from './lock.ts';
@@ -58,10 +58,10 @@ export class Interlock {
   #enteredAt = -Infinity;
 
   /** Step 1. Throws, with nothing written, unless the attempt may start. */
-  constructor(target: Target, attempt: Attempt) {
-    this.#target = target;
+  constructor(guard: Guard, attempt: Attempt) {
+    this.#target = guard.target;
     this.#attempt = attempt;
-    this.#guard = new Guard(target);
+    this.#guard = guard;
     this.#enterBy = attempt.requestedAt + KEY_DEADLINE_MS;
     this.#guard.insist(attempt.objections());
   }
@@ -97,7 +97,7 @@ export class Interlock {
     const { provider, tracker } = this.#target;
     const gapMs = Math.max(this.#attempt.delayMs, PASTE_ALLOWANCE_MS + (provider.paste?.settleMs ?? 0));
     const pasteBy = this.#enterBy - gapMs - PASTE_ALLOWANCE_MS;
-    await new Keyboard(this.#target, this.#guard, pasteBy).enterInsertMode();
+    await new Keyboard(this.#guard, pasteBy).enterInsertMode();
 
     const submission = await this.#whenSafe(pasteBy, (now, wakeAt) => {
       this.#guard.insist(this.#attempt.objections());
@@ -139,8 +139,7 @@ export class Interlock {
   #paste(text: string, now: number): boolean {
     this.#pastedAt = now;
     this.#framesAtPaste = this.#target.frames;
-    const { provider, line } = this.#target;
-    return line.writer.sendNow(PASTE_START + (provider.paste?.inert(text) ?? text) + PASTE_END);
+    return this.#guard.write(PASTE_START + (this.#target.provider.paste?.inert(text) ?? text) + PASTE_END);
   }
 
   /** Step 4. An agent must show the text, even on a screen that no rule reads. Of a shell, any output will do. */
@@ -177,10 +176,10 @@ export class Interlock {
   }
 
   #pressEnter(submission: Submission, now: number): true | undefined {
-    const { tracker, line } = this.#target;
+    const { tracker } = this.#target;
     const state = tracker.state(now);
     this.#guard.insist(unfenced({ state, reading: tracker.reading, submitIsHarmless: this.#isHarmless() }));
-    if (!this.#arrived(submission) || !line.writer.sendNow(this.#attempt.submitKey().bytes)) return undefined;
+    if (!this.#arrived(submission) || !this.#guard.write(this.#attempt.submitKey().bytes)) return undefined;
     this.#enteredAt = now;
     submission.entered(now);
     // After a second Enter, the text's going may be the first one's doing, with the second still unread.

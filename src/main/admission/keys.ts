@@ -1,6 +1,6 @@
 /** Automatic keys other than a prompt's. Each takes the fence and the last check. */
 import { Refusal } from '../../shared/refusal.ts';
-import { FENCE_TAIL_MS, fenceBehindKey, fenced, Guard, KEY_DEADLINE_MS } from './guard.ts';
+import { FENCE_TAIL_MS, fenceBehindKey, fenced, type Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { DRAFT, menus } from './policy.ts';
 import type { Submission } from './submission.ts';
 import type { Target } from './target.ts';
@@ -14,12 +14,13 @@ const EFFECT_MS = 1000;
 const KEY_GAP_MS = 100;
 
 /** Presses the keys in turn. One of them may open a dialog, so each is checked for itself. */
-export function sendKeys(target: Target, keys: readonly string[]): Promise<void> {
-  return withKeyboard(target, async (keyboard) => {
+export function sendKeys(guard: Guard, keys: readonly string[]): Promise<void> {
+  const { target } = guard;
+  return withKeyboard(guard, async (keyboard) => {
     for (const [index, key] of keys.entries()) {
       // An Enter may open a menu for the next key to pick from, so it gets longer to show its effect.
       if (index > 0) await target.lock.pause(keys[index - 1] === '\r' ? FENCE_TAIL_MS : KEY_GAP_MS);
-      keyboard.guard.details = { keys_sent: index };
+      guard.details = { keys_sent: index };
       await keyboard.press(key);
       target.sentKeys++;
     }
@@ -27,10 +28,11 @@ export function sendKeys(target: Target, keys: readonly string[]): Promise<void>
 }
 
 /** Presses the interrupt key, unless `hasStopped` by then. In vim's insert mode, Esc would only change the mode. */
-export function pressInterrupt(target: Target, hasStopped: () => boolean): Promise<void> {
+export function pressInterrupt(guard: Guard, hasStopped: () => boolean): Promise<void> {
+  const { target } = guard;
   const { tracker } = target;
   const inserting = (): boolean => tracker.reading.composer?.vimMode === 'insert';
-  return withKeyboard(target, async (keyboard) => {
+  return withKeyboard(guard, async (keyboard) => {
     const key = target.keys().interrupt;
     if (key === ESCAPE && inserting()) {
       await keyboard.press(ESCAPE, hasStopped);
@@ -45,21 +47,21 @@ export function needsInsertMode(target: Target): boolean {
   return target.tracker.reading.composer?.vimMode === 'normal' && target.keys().insertMode !== undefined;
 }
 
-export function enterInsertMode(target: Target): Promise<void> {
-  return withKeyboard(target, (keyboard) => keyboard.enterInsertMode());
+export function enterInsertMode(guard: Guard): Promise<void> {
+  return withKeyboard(guard, (keyboard) => keyboard.enterInsertMode());
 }
 
 /** Clears a submission's text, reading the composer between keys. */
-export function clearComposer(target: Target, submission: Submission): Promise<void> {
+export function clearComposer(guard: Guard, submission: Submission): Promise<void> {
+  const { target } = guard;
   const { tracker } = target;
   submission.unwanted = true;
-  return withKeyboard(target, async (keyboard) => {
+  return withKeyboard(guard, async (keyboard) => {
     if (submission.blind && !tracker.reading.composer) return void (await keyboard.press(CLEAR_LINE));
     await keyboard.enterInsertMode();
-    const { guard, deadline } = keyboard;
     const key = target.keys().clearLine ?? CLEAR_LINE;
     for (let presses = 0; ; presses++) {
-      const outcome = await guard.whenSafe(deadline, () => {
+      const outcome = await guard.whenSafe(keyboard.deadline, () => {
         const { composer } = tracker.reading;
         if (!composer) return undefined;
         if (composer.text === '') return 'empty';
@@ -81,33 +83,33 @@ export function clearComposer(target: Target, submission: Submission): Promise<v
 /** The keys of one action, under one guard and one deadline. The fence must be up. */
 export class Keyboard {
   readonly #target: Target;
-  readonly guard: Guard;
+  readonly #guard: Guard;
   readonly deadline: number;
   /** When the last key was written. */
   pressedAt = -Infinity;
 
-  constructor(target: Target, guard: Guard, deadline: number) {
-    this.#target = target;
-    this.guard = guard;
+  constructor(guard: Guard, deadline: number) {
+    this.#target = guard.target;
+    this.#guard = guard;
     this.deadline = deadline;
   }
 
   /** Presses the key at the first safe moment, and says whether it was still needed then. */
   async press(key: string, isNeedless = (): boolean => false): Promise<boolean> {
     const { provider, tracker } = this.#target;
-    const pressed = await this.guard.whenSafe(this.deadline, () => {
+    const pressed = await this.#guard.whenSafe(this.deadline, () => {
       if (isNeedless()) return false;
-      this.guard.insist(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
+      this.#guard.insist(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
       return this.write(key) || undefined;
     });
-    if (pressed === undefined) throw this.guard.timedOut();
+    if (pressed === undefined) throw this.#guard.timedOut();
     return pressed;
   }
 
   /** Only for use inside `Guard.whenSafe`. */
   write(key: string): boolean {
-    const { line, clock, tracker } = this.#target;
-    if (!line.writer.sendNow(key)) return false;
+    const { clock, tracker } = this.#target;
+    if (!this.#guard.write(key)) return false;
     this.pressedAt = clock.now();
     tracker.keyed(this.pressedAt);
     // A repaint may have another cause, so it does not end the fence's wait for this key.
@@ -128,10 +130,10 @@ export class Keyboard {
 }
 
 /** The action ends only once its last key has had time to show its effect, which the next action's check must see. */
-function withKeyboard(target: Target, action: (keyboard: Keyboard) => Promise<void>): Promise<void> {
-  const { lock, clock } = target;
-  const keyboard = new Keyboard(target, new Guard(target), clock.now() + KEY_DEADLINE_MS);
-  return fenced(target, () =>
+function withKeyboard(guard: Guard, action: (keyboard: Keyboard) => Promise<void>): Promise<void> {
+  const { lock, clock } = guard.target;
+  const keyboard = new Keyboard(guard, clock.now() + KEY_DEADLINE_MS);
+  return fenced(guard.target, () =>
     action(keyboard).finally(() => lock.pause(keyboard.pressedAt + FENCE_TAIL_MS - clock.now())),
   );
 }

@@ -304,11 +304,11 @@ export class Submission {
   }
 
   #confirm(entry: Entry, now: number): void {
-    const { tracker, line } = this.#target;
+    const { tracker, terminal } = this.#target;
     if (!this.prompt.isCommand && !this.overtaken) tracker.endExpectation(now + ROW_LAG_MS);
     this.left = true;
     // An agent erases only the cells that it believes it drew, and the rest would pass for a draft.
-    if (this.prompt.mayBeMisdrawn && (this.#drawnAs !== null || tracker.reading.composer?.text)) line.redraw();
+    if (this.prompt.mayBeMisdrawn && (this.#drawnAs !== null || tracker.reading.composer?.text)) terminal.redraw();
     const turn = entry.heard?.turn ?? (entry.ready ? entry.turns + 1 : tracker.turns.openOrNext);
     this.#become({ name: 'taken', entry, from: null, turn, watchUntil: this.blind ? now : now + GRACE_MS });
   }
@@ -387,7 +387,7 @@ export class Submission {
     if (!hasGone) stage.emptyUntil = Infinity;
     else if (stage.emptyUntil === Infinity || !isReading(this.#target)) stage.emptyUntil = now + GRACE_MS;
     else if (now < stage.emptyUntil) return;
-    else if (this.#target.line.isCurrent()) this.#explainAbsence(entry, now);
+    else if (this.#target.isCurrent()) this.#explainAbsence(entry, now);
     else stage.emptyUntil = askAgainAt(now, now);
   }
 

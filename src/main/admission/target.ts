@@ -4,31 +4,16 @@ import type { Timings } from '../../shared/settings.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Keys, Provider } from '../providers/provider.ts';
 import type { Frame } from '../terminal/frame.ts';
-import type { Look } from '../terminal/processes.ts';
-import type { Writer } from '../terminal/writer.ts';
+import type { Accuracy } from '../terminal/processes.ts';
+import type { Terminal } from '../terminal/terminal.ts';
 import type { Tracker } from '../tracking/tracker.ts';
 import type { Fence } from './fence.ts';
 import type { Lock } from './lock.ts';
 
-/** A program's terminal, as the kernel has it at the moment of asking. */
-export interface Line {
-  readonly writer: Writer;
-  /** The last frame shows all the output that has been read. */
-  readonly settled: boolean;
-  /** Reads the terminal dry, and says whether the last frame and the hooks heard so far are all that has arrived. */
-  isCurrent(): boolean;
-  /** The program has read every byte that it was sent. A frozen one has not. */
-  hasReadInput(): boolean;
-  /** The terminal hands over whole lines, which no agent asks of it. */
-  isInLineMode(): boolean;
-  /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
-  watchReaders(): () => boolean;
-  /** Has the program draw its whole screen again. */
-  redraw(): void;
-  foregroundGroup(look: Look): number | null;
-}
+/** Writes automatic input now, or says that it could not. Only `Admission` has one, and lends it to each action. */
+export type AutomaticWrite = (bytes: string) => boolean;
 
-/** The program that automatic keys are meant for, and all that is known about it. */
+/** The program that automatic keys are meant for, and all that is known about it. It gives no way to write. */
 export interface Target {
   readonly provider: Provider;
   readonly tracker: Tracker;
@@ -37,7 +22,10 @@ export interface Target {
   readonly lock: Lock;
   readonly clock: Clock;
   readonly timings: Timings;
-  readonly line: Line;
+  readonly terminal: Pick<
+    Terminal,
+    'settled' | 'hasWrittenAll' | 'hasReadInput' | 'isInLineMode' | 'watchReaders' | 'redraw'
+  >;
   /** The last frame, for a screen that no rule reads. */
   readonly frame: Pick<Frame, 'lines' | 'cursor' | 'bracketedPaste'>;
   /** How many frames have been read. */
@@ -50,7 +38,11 @@ export interface Target {
   /** The agent's keys, as the user's settings have them now. */
   keys(): Keys;
   /** The process group that the keyboard goes to; null if the program has ended, or something else has the keyboard. */
-  foreground(look?: Look): number | null;
+  foreground(accuracy?: Accuracy): number | null;
+  /** Reads the terminal dry, and says whether the last frame and the hooks heard so far are all that has arrived. */
+  isCurrent(): boolean;
+  /** Asked before each piece of an automatic write. False means that some other program could come to read it. */
+  mayWrite(): boolean;
   report(event: AgentEvent): void;
   /** Brings everything up to date after a change that admission made. Not for use inside a step. */
   refresh(): void;

@@ -48,7 +48,7 @@ export class HeadlessPane extends Pane {
     this.terminal = new Terminal({ cols, rows }, clock);
     this.terminal.print(HIDE_CURSOR);
     this.#log('tool', `${provider.label}, headless. Send it a prompt from the palette; this pane takes no keys.`);
-    options.report({ kind: 'agent_started', profile: provider.id, cwd });
+    this.report({ kind: 'agent_started', profile: provider.id, cwd });
     void findVersion(provider, options).then((version) => {
       this.#version = version;
       this.announce();
@@ -98,17 +98,16 @@ export class HeadlessPane extends Pane {
     caller: Caller,
     via: Via = DIRECT,
   ): Promise<SubmissionView> {
-    const { report } = this.options;
     const circumstances = { sender: { caller, ...via }, policy: admission_policy, state: this.state() };
     try {
       const { text } = new Prompt(prompt, this.provider, caller);
       const [first, ...rest] = this.#objections(admission_policy);
       if (first) throw refusalOf([first, ...rest], {});
       const submission = await this.#takeTurn(text, via);
-      report(promptSubmitted(submission.id, circumstances));
+      this.report(promptSubmitted(submission.id, circumstances));
       return submission;
     } catch (error) {
-      if (error instanceof Refusal) report(promptRefused(error, circumstances));
+      if (error instanceof Refusal) this.report(promptRefused(error, circumstances));
       throw error;
     }
   }
@@ -156,16 +155,16 @@ export class HeadlessPane extends Pane {
 
   /** Gives the submission once it is confirmed, its process has ended, or the time to reply is up. */
   #takeTurn(text: string, via: Via): Promise<SubmissionView> {
-    const { report, clock } = this.options;
+    const { clock } = this.options;
     const { promise, resolve } = Promise.withResolvers<SubmissionView>();
     const [id, turn_id] = [newId('sub'), newId('turn')];
     const become = (state: SubmissionState): void =>
-      report({ kind: 'submission_changed', submission_id: id, state, reason: null, lost: false });
+      this.report({ kind: 'submission_changed', submission_id: id, state, reason: null, lost: false });
 
-    const turn = new HeadlessTurn(this.#headless, { ...this.options, conversation: this.#conversation }, text, {
+    const turn = new HeadlessTurn(this.#headless, this.options, this.#conversation, text, {
       began: () => {
         become('confirmed');
-        report({ kind: 'submission_bound', submission_id: id, turn_id });
+        this.report({ kind: 'submission_bound', submission_id: id, turn_id });
         resolve({ id, state: 'confirmed' });
       },
       said: (news) => this.#hear(news),
@@ -175,7 +174,7 @@ export class HeadlessPane extends Pane {
     this.#message = null;
     via.pasted?.(id);
     become('unconfirmed');
-    report({ kind: 'turn_started', turn_id, source: 'process' });
+    this.report({ kind: 'turn_started', turn_id, source: 'process' });
     this.#log('prompt', `› ${text}`);
     this.announce();
 
@@ -200,8 +199,8 @@ export class HeadlessPane extends Pane {
       error_class: ending?.errorClass ?? null,
     };
     if (ending?.result === 'interrupted') this.#log('tool', 'Interrupted.');
-    this.options.report({ kind: 'turn_ended', turn_id, ...this.#lastTurn, work: 'clear', subagents: 0 });
-    this.options.report({ kind: 'submission_finished', submission_id, turn_id, end: this.#lastTurn });
+    this.report({ kind: 'turn_ended', turn_id, ...this.#lastTurn, work: 'clear', subagents: 0 });
+    this.report({ kind: 'submission_finished', submission_id, turn_id, end: this.#lastTurn });
     this.announce();
   }
 

@@ -3,11 +3,10 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { Refusal } from '../../shared/refusal.ts';
 import { failure, INTERRUPTED } from '../providers/conversation.ts';
-import type { Headless, HeadlessNews } from '../providers/provider.ts';
+import type { Headless, HeadlessNews, Invocation } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import { endOnCrash } from '../terminal/watchdog.ts';
-import type { Plan } from './starter.ts';
 
 /** Enough of its standard error to say why it failed. */
 const ERROR_TAIL = 2000;
@@ -28,12 +27,13 @@ export class HeadlessTurn {
 
   constructor(
     headless: Headless,
-    plan: Pick<Plan, 'command' | 'cwd' | 'env' | 'conversation'>,
+    invocation: Invocation,
+    conversation: string | null,
     prompt: string,
     listener: TurnListener,
   ) {
-    const { command, input } = headless.turn(plan.command, plan.conversation, prompt);
-    const child = start(command, plan);
+    const { command, input } = headless.turn(invocation.command, conversation, prompt);
+    const child = start(command, invocation);
     this.#process = child;
     if (child.pid) child.on('exit', endOnCrash(child.pid));
     // It may exit without reading, and its exit then says why.
@@ -101,10 +101,7 @@ export class HeadlessTurn {
   }
 }
 
-function start(
-  [program = '', ...args]: string[],
-  { cwd, env }: Pick<Plan, 'cwd' | 'env'>,
-): ChildProcessWithoutNullStreams {
+function start([program = '', ...args]: string[], { cwd, env }: Invocation): ChildProcessWithoutNullStreams {
   try {
     // In a session of its own, by which all that it starts can be found.
     const child = spawn(program, args, { cwd, env, detached: true });

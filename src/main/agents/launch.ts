@@ -21,11 +21,11 @@ export interface LaunchRequest {
 export type PreparedLaunch = Launch & Partial<Integration> & { finish(): void };
 
 /** `run` tells this run's hooks from those of other agents in the same pane. */
-export function prepareLaunch(request: LaunchRequest, run?: string): PreparedLaunch {
+export function prepareLaunch(request: LaunchRequest, launchId?: string): PreparedLaunch {
   const { provider, command, cwd, env, runDir, appRoot } = request;
   mkdirSync(runDir, { recursive: true, mode: 0o700 });
   const scratch = mkdtempSync(join(runDir, `${provider.id}-`));
-  const hookUrl = `${env.INTERLOCK_URL}/v1/hooks/${provider.id}${run ? `?run=${run}` : ''}`;
+  const hookUrl = `${env.INTERLOCK_URL}/v1/hooks/${provider.id}${launchId ? `?run=${launchId}` : ''}`;
   const bash = findProgram('bash', env, cwd);
   const headFile = `${scratch}.head`;
   const token = env.INTERLOCK_TOKEN ?? '';

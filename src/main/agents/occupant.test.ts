@@ -2,6 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { FakeClock } from '../../../test/support/fake-clock.ts';
 import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
+import { Admission } from '../admission/admission.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
 import { Occupant } from './occupant.ts';
 
@@ -30,25 +32,27 @@ const asking = (call: string, rest = {}) => ({
 async function scene({ hooks = true, announcesStart = false } = {}) {
   const clock = new FakeClock();
   const events = [];
-  const occupant = new Occupant({
-    provider: {
-      isAgent: true,
-      announcesStart,
-      keys: { submit: '\r' },
-      read: (frame) => frame.reading,
-      hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
-      shows: (shown, ask) => shown.detail.startsWith(ask.subject),
-    },
-    line: {
-      writer: { idle: true },
-      hasReadInput: () => true,
-      settled: true,
-      isCurrent: () => true,
-      isInLineMode: () => false,
-      foregroundGroup: () => 1,
-    },
-    group: 1,
+  const provider = {
+    isAgent: true,
+    announcesStart,
+    keys: { submit: '\r' },
+    read: (frame) => frame.reading,
+    hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
+    shows: (shown, ask) => shown.detail.startsWith(ask.subject),
+  };
+  const terminal = {
+    admissionFor: (target) => new Admission(target, null),
+    hasWrittenAll: true,
+    hasReadInput: () => true,
+    settled: true,
+    isCurrent: () => true,
+    isInLineMode: () => false,
+    foregroundGroup: () => 1,
+  };
+  const occupant = new Occupant(provider, { invocation: {}, group: 1, isReachable: () => true }, terminal, {
     clock,
+    timings: () => DEFAULT_SETTINGS.timings,
+    mayHaveHook: () => false,
     report: (event) => events.push(event),
     changed: () => {},
   });

@@ -3,20 +3,21 @@ import { addAbortListener } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { DEFAULT_SETTINGS, type Timings } from '../../shared/settings.ts';
+import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
-import { Admission } from '../admission/admission.ts';
+import type { Admission, GuardedTerminal } from '../admission/admission.ts';
 import { Fence, Turnstile } from '../admission/fence.ts';
 import { untilRead } from '../admission/guard.ts';
 import { Lock } from '../admission/lock.ts';
-import type { Line, Target } from '../admission/target.ts';
+import type { Target } from '../admission/target.ts';
 import { Decisions, type Waiter } from '../decisions/decisions.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
 import type { Frame } from '../terminal/frame.ts';
-import type { Look } from '../terminal/processes.ts';
+import type { Accuracy } from '../terminal/processes.ts';
 import { Tracker } from '../tracking/tracker.ts';
+import type { DrainFlag } from './shell-integration.ts';
 
 /** How long a composer stays unsettled for want of the hook that announces its start. Hooks may be off unseen. */
 const START_MS = 15_000;
@@ -26,32 +27,40 @@ const KEY_READ_MS = 10;
 
 const NO_FRAME: Target['frame'] = { lines: [], cursor: { x: 0, y: 0, visible: false }, bracketedPaste: false };
 
-export interface OccupantOptions {
-  readonly provider: Provider;
-  readonly line: Line;
-  readonly invocation?: Invocation;
-  /** The program's process group. A shell has none of its own, as it lends the keyboard to whatever it runs. */
-  readonly group: number | null;
+/** What a pane, and each program in it, gets from whoever owns the pane. */
+export interface PaneServices {
   readonly clock: Clock;
-  /** The user's, which may change at any time. */
-  timings?(): Timings;
-  /** The keys that the user's settings for this agent change. */
-  remappedKeys?(): Partial<Keys> | undefined;
+  /** The user's settings, which may change at any time. */
+  timings(): Timings;
+  /** Whether a hook from this pane may have arrived that it has not heard yet. */
+  mayHaveHook(): boolean;
   report(event: AgentEvent): void;
   /** The state may be different now. */
   changed(): void;
 }
 
+/** The process that an occupant stands for. */
+export interface OccupantProcess {
+  readonly invocation: Invocation;
+  /** Its process group. A shell has none of its own, as it lends the keyboard to whatever it runs. */
+  readonly group: number | null;
+  /** False where automatic keys must not go to it, whichever group has the keyboard. */
+  isReachable(accuracy: Accuracy): boolean;
+  /** Set for an agent that was typed into a shell, which would run as commands whatever input the agent leaves. */
+  readonly drainFlag?: DrainFlag;
+}
+
 export class Occupant implements Target {
   readonly provider: Provider;
   readonly clock: Clock;
-  readonly line: Line;
+  readonly terminal: GuardedTerminal;
   readonly tracker: Tracker;
   readonly decisions: Decisions;
   readonly fence = new Fence();
   readonly lock: Lock;
-  readonly admission = new Admission(this);
-  readonly #options: OccupantOptions;
+  readonly admission: Admission;
+  readonly #process: OccupantProcess;
+  readonly #services: PaneServices;
   readonly #readHook: (payload: unknown) => HookEvent[];
   readonly #alarm: Alarm;
   readonly #turnstile = new Turnstile();
@@ -64,12 +73,14 @@ export class Occupant implements Target {
   sentKeys = 0;
   typedAt = -Infinity;
 
-  constructor(options: OccupantOptions) {
-    const { provider, clock, line } = options;
-    this.#options = options;
+  constructor(provider: Provider, process: OccupantProcess, terminal: GuardedTerminal, services: PaneServices) {
+    const { clock } = services;
     this.provider = provider;
+    this.#process = process;
+    this.terminal = terminal;
+    this.#services = services;
     this.clock = clock;
-    this.line = line;
+    this.admission = terminal.admissionFor(this);
     this.lock = new Lock(clock);
     this.tracker = new Tracker(
       (event) => this.report(event),
@@ -84,14 +95,13 @@ export class Occupant implements Target {
       for (const event of events) void this.#hear(event, this.#life.signal);
       this.refresh();
     };
-    this.#readHook = provider.hookReader(
-      options.invocation && { ...options.invocation, tell, ended: this.#life.signal },
-    );
+    const { command, cwd, env } = process.invocation;
+    this.#readHook = provider.hookReader({ command, cwd, env, tell, ended: this.#life.signal });
     this.#alarm = new Alarm(clock, () => this.refresh());
   }
 
   get timings(): Timings {
-    return this.#options.timings?.() ?? DEFAULT_SETTINGS.timings;
+    return this.#services.timings();
   }
 
   state(): Omit<AgentState, 'queue_depth'> {
@@ -106,18 +116,30 @@ export class Occupant implements Target {
   }
 
   keys(): Keys {
-    return { ...this.provider.keys, ...this.#consult(() => this.#options.remappedKeys?.(), {}) };
+    return {
+      ...this.provider.keys,
+      ...this.#consult(() => this.provider.remappedKeys?.(this.#process.invocation), {}),
+    };
   }
 
-  foreground(look: Look = 'exact'): number | null {
-    const { line, group } = this.#options;
-    const foreground = this.#ended ? null : line.foregroundGroup(look);
+  foreground(accuracy: Accuracy = 'exact'): number | null {
+    const { group, isReachable } = this.#process;
+    const foreground = !this.#ended && isReachable(accuracy) ? this.terminal.foregroundGroup(accuracy) : null;
     return group === null || foreground === group ? foreground : null;
+  }
+
+  isCurrent(): boolean {
+    return this.terminal.isCurrent() && !this.#services.mayHaveHook();
+  }
+
+  mayWrite(): boolean {
+    const { drainFlag } = this.#process;
+    return !drainFlag || (drainFlag.raise() && this.foreground() !== null);
   }
 
   report(event: AgentEvent): void {
     if (event.kind === 'decision_opened' && event.decision_kind === 'permission') this.tracker.calls.permissionAsked();
-    this.#options.report(event);
+    this.#services.report(event);
   }
 
   see(frame: Frame): void {
@@ -149,7 +171,7 @@ export class Occupant implements Target {
     const { tracker, decisions, admission } = this;
     if (!this.#ended) {
       this.#observeDecisions(now);
-      tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.line.isCurrent() }, now);
+      tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(this.provider.isAgent, now);
       this.#turnstile.observe(tracker.reading, now);
@@ -162,7 +184,7 @@ export class Occupant implements Target {
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
     }
     this.lock.changed();
-    this.#options.changed();
+    this.#services.changed();
   }
 
   /** The program is gone. Every hook that waits is let go, with no answer. */

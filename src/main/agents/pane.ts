@@ -1,13 +1,11 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
-import type { Clock } from '../../shared/clock.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
-import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { permitted } from '../admission/prompt.ts';
 import type { Launch, Provider } from '../providers/provider.ts';
@@ -15,6 +13,7 @@ import type { Caller, Sender } from '../rights/caller.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type Fate, History, type Reply } from './history.ts';
 import type { LaunchRequest } from './launch.ts';
+import type { PaneServices } from './occupant.ts';
 import type { TypedCommand } from './occupants.ts';
 import type { Plan } from './starter.ts';
 
@@ -22,18 +21,11 @@ import type { Plan } from './starter.ts';
 export type Via = Omit<Sender, 'caller'>;
 export const DIRECT: Via = { source: 'direct' };
 
-export interface PaneOptions extends Plan, LaunchRequest {
+export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly id: string;
   readonly name: string;
   readonly cols: number;
   readonly rows: number;
-  readonly clock: Clock;
-  timings(): Timings;
-  /** Whether a hook from this pane may have arrived that it has not heard yet. */
-  mayHaveHook(): boolean;
-  report(event: AgentEvent): void;
-  /** Its view is different now. */
-  changed(): void;
 }
 
 /** The part of the view that depends on how the program is run. */
@@ -42,6 +34,7 @@ export type Standing = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_co
 export abstract class Pane {
   readonly id: string;
   name: string;
+  /** The user's keyboard, the screen and its size. Automatic input goes in by `prompt` and the like, never by this. */
   abstract readonly terminal: Terminal;
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
@@ -52,17 +45,15 @@ export abstract class Pane {
     this.id = options.id;
     this.name = options.name;
     this.#history = new History((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
-    const report = (event: AgentEvent): void => {
-      this.#history.hear(event);
-      options.report(event);
-    };
-    this.options = { ...options, report };
+    this.options = options;
   }
 
   protected abstract get provider(): Provider;
   protected abstract standing(): Standing;
   /** The command that the user typed, while an agent that was started that way runs here. */
   abstract get typedCommand(): readonly string[] | null;
+  /** The agents that run in this pane now. Whatever they start acts as this pane. */
+  abstract get agentPids(): readonly number[];
 
   abstract state(): AgentState;
   abstract decisions(): Decision[];
@@ -76,17 +67,14 @@ export abstract class Pane {
   abstract resume(caller: Caller, policy?: AdmissionPolicy, via?: Via): Promise<SubmissionView>;
   abstract discard(caller: Caller): Promise<SubmissionView>;
   /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
-  /** The agents that run in it now. Whatever they start acts as this pane. */
-  abstract get agentPids(): readonly number[];
-
   abstract interrupt(caller: Caller): Promise<boolean>;
   abstract sendKeys(keys: readonly string[], caller: Caller): Promise<void>;
   abstract answer(decisionId: string, optionId: string, caller: Caller): Promise<void>;
 
   /** Tracks an agent that was typed into this pane's shell, and says how to start it. */
   abstract adopt(typed: TypedCommand): Launch;
-  /** A typed agent's hooks name their `run`, so that a late one is not taken for the next agent's. */
-  abstract hook(profile: string, payload: unknown, cancelled: AbortSignal, run?: string): Promise<object>;
+  /** A typed agent's hooks name their `launchId`, so that a late one is not taken for the next agent's. */
+  abstract hook(profile: string, payload: unknown, cancelled: AbortSignal, launchId?: string): Promise<object>;
   /** Ends every process in the pane. */
   abstract close(): Promise<void>;
 
@@ -159,6 +147,11 @@ export abstract class Pane {
   showQueue(queue: QueueView): void {
     this.queue = queue;
     this.announce();
+  }
+
+  protected report(event: AgentEvent): void {
+    this.#history.hear(event);
+    this.options.report(event);
   }
 
   /** For the turn that has just ended, which began on this date. */

@@ -9,9 +9,36 @@ import { withStartUp } from '../providers/shell/start-up.ts';
 /** After this long the agent starts untracked. */
 const ADOPT_TIMEOUT_SECONDS = 3;
 
+/** A file that has a pane's shell throw away unread input before its next prompt, as it would run it as commands. */
+export class DrainFlag {
+  readonly #file: string;
+  #confirmed: string | null = null;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** Comes before every automatic write to a typed agent. False if it failed, and then nothing may be written. */
+  raise(): boolean {
+    try {
+      writeFileSync(this.#file, '');
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** An attempt that ends confirmed was read to its last byte, so the keys that the user types ahead can be kept. */
+  hear(event: AgentEvent): void {
+    if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
+    if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
+      rmSync(this.#file, { force: true });
+    }
+  }
+}
+
 export interface Integration extends Launch {
-  /** While this file exists, the shell throws away unread input before its next prompt. */
-  readonly unreadMark: string;
+  readonly drainFlag: DrainFlag;
 }
 
 export function integrateShell({ command, env, appRoot, scratch }: LaunchContext): Integration | null {
@@ -32,7 +59,7 @@ export function integrateShell({ command, env, appRoot, scratch }: LaunchContext
       INTERLOCK_SHELL_DIR: scratch,
       INTERLOCK_SHELL_SCRIPTS: scripts,
     },
-    unreadMark: join(scratch, 'unread'),
+    drainFlag: new DrainFlag(join(scratch, 'drain')),
   };
 }
 
@@ -48,32 +75,4 @@ function adoptConfig({ INTERLOCK_URL, INTERLOCK_TOKEN }: Environment): string {
     'fail',
     `max-time = ${ADOPT_TIMEOUT_SECONDS}`,
   ].join('\n');
-}
-
-/** A file that has a pane's shell throw away unread input before its next prompt, as it would run it as commands. */
-export class UnreadMark {
-  readonly #file: string;
-  #confirmed: string | null = null;
-
-  constructor(file: string) {
-    this.#file = file;
-  }
-
-  /** Comes before every automatic write to a typed agent. False if it failed, and then nothing may be written. */
-  leave(): boolean {
-    try {
-      writeFileSync(this.#file, '');
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  /** An attempt that ends confirmed was read to its last byte, so the keys that the user types ahead can be kept. */
-  hear(event: AgentEvent): void {
-    if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
-    if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
-      rmSync(this.#file, { force: true });
-    }
-  }
 }

@@ -1,20 +1,20 @@
 /** A pane whose program runs on a terminal. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Decision } from '../../shared/decisions.ts';
+import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
-import { answer, staleDecision } from '../admission/answer.ts';
+import { GuardedTerminal } from '../admission/admission.ts';
 import { describe } from '../decisions/decisions.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
-import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
 import type { Reply } from './history.ts';
 import { prepareLaunch } from './launch.ts';
 import type { Occupant } from './occupant.ts';
-import { Occupancy, type TypedCommand } from './occupants.ts';
+import { Occupants, type TypedCommand } from './occupants.ts';
 import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
@@ -22,8 +22,8 @@ import { findVersion, judgeVersion } from './version.ts';
 const SAVING_MS = 750;
 
 export class TerminalPane extends Pane {
-  readonly terminal: Terminal;
-  readonly #occupancy: Occupancy;
+  readonly terminal: GuardedTerminal;
+  readonly #occupants: Occupants;
   readonly #finishLaunch: () => void;
   readonly #versions = new WeakMap<Occupant, string | null>();
   #exitCode: number | null = null;
@@ -31,20 +31,24 @@ export class TerminalPane extends Pane {
 
   constructor(options: PaneOptions) {
     super(options);
-    const { provider, cwd, cols, rows, clock, report, failure } = this.options;
+    const { provider, cwd, cols, rows, failure, clock, timings, mayHaveHook } = options;
     // A pane that failed has no process, since starting one may be the very thing that cannot be done.
     const launch = failure ? null : prepareLaunch(options);
     this.#failure = failure;
     this.#finishLaunch = (): void => launch?.finish();
     try {
       const program = launch && { command: launch.command, cwd, env: { ...options.env, ...launch.env } };
-      this.terminal = new Terminal({ ...program, cols, rows }, clock);
+      this.terminal = new GuardedTerminal({ ...program, cols, rows }, clock);
     } catch (error) {
       this.#finishLaunch();
       throw error;
     }
-    const changed = (): void => this.announce();
-    this.#occupancy = new Occupancy({ ...this.options, changed }, this.terminal, launch?.unreadMark);
+    const report = (event: AgentEvent): void => {
+      launch?.drainFlag?.hear(event);
+      this.report(event);
+    };
+    const services = { clock, timings, mayHaveHook, report, changed: () => this.announce() };
+    this.#occupants = new Occupants(options, launch?.drainFlag, this.terminal, services);
     const { channel, turns } = this.#occupant.tracker;
     channel.conversation = options.conversation;
     if (options.cutShort) turns.last = CUT_SHORT;
@@ -53,8 +57,8 @@ export class TerminalPane extends Pane {
     if (launch) void this.#learnVersion(this.#occupant, options);
     else this.#exited(1);
 
-    this.terminal.on('frame', (frame) => this.#occupancy.see(frame));
-    this.terminal.on('typed', (data) => this.#occupancy.typed(data));
+    this.terminal.on('frame', (frame) => this.#occupants.see(frame));
+    this.terminal.on('typed', (data) => this.#occupants.typed(data));
     this.terminal.on('drained', () => this.#occupant.refresh());
     this.terminal.on('notification', (notice) => report({ kind: 'program_notified', ...notice }));
     this.terminal.on('exit', (code) => this.#exited(code));
@@ -68,7 +72,7 @@ export class TerminalPane extends Pane {
     return {
       headless: false,
       version: judgeVersion(this.provider, this.#version),
-      cwd: this.#occupancy.cwd,
+      cwd: this.#occupants.cwd,
       exit_code: this.#exitCode,
       failure: this.#failure,
       conversation: this.#occupant.tracker.channel.conversation,
@@ -76,11 +80,11 @@ export class TerminalPane extends Pane {
   }
 
   get typedCommand(): readonly string[] | null {
-    return this.#occupancy.typedCommand?.command ?? null;
+    return this.#occupants.typedCommand?.command ?? null;
   }
 
   get agentPids(): readonly number[] {
-    return this.#exitCode === null ? this.#occupancy.agentPids : [];
+    return this.#exitCode === null ? this.#occupants.agentPids : [];
   }
 
   state(): AgentState {
@@ -98,7 +102,7 @@ export class TerminalPane extends Pane {
 
   prompt(request: PromptRequest, caller: Caller, via: Via = DIRECT): Promise<SubmissionView> {
     return this.#occupant.admission.submit(request, { caller, ...via }).catch((error) => {
-      throw this.#occupancy.explain(error);
+      throw this.#occupants.withAdvice(error);
     });
   }
 
@@ -130,23 +134,21 @@ export class TerminalPane extends Pane {
     return this.#occupant.admission.sendKeys(keys, caller);
   }
 
-  async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
-    const decision = this.#occupant.decisions.pending.find(({ id }) => id === decisionId);
-    if (!decision) throw staleDecision(decisionId);
-    await answer(this.#occupant, decision, optionId, caller);
+  answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
+    return this.#occupant.admission.answer(decisionId, optionId, caller);
   }
 
   adopt(typed: TypedCommand): Launch {
-    const launch = this.#occupancy.adopt(typed);
+    const launch = this.#occupants.adopt(typed);
     // The caller chose that PATH and that environment, so the version is asked only of what the pane's own would run.
-    const own = { ...this.options, command: typed.command };
+    const own = { command: typed.command, cwd: this.options.cwd, env: this.options.env };
     const [found, ours] = [typed, own].map(({ env, cwd }) => findProgram(this.provider.id, env, cwd));
     if (found === ours) void this.#learnVersion(this.#occupant, own);
     return launch;
   }
 
-  async hook(profile: string, payload: unknown, cancelled: AbortSignal, run?: string): Promise<object> {
-    if (run !== undefined) return this.#occupancy.ofRun(run)?.hook(payload, cancelled) ?? {};
+  async hook(profile: string, payload: unknown, cancelled: AbortSignal, launchId?: string): Promise<object> {
+    if (launchId !== undefined) return this.#occupants.ofLaunch(launchId)?.hook(payload, cancelled) ?? {};
     const { id } = this.#occupant.provider;
     if (profile !== id) throw new Refusal('conflict', `This pane runs the profile ${id}, not ${profile}.`);
     return this.#occupant.hook(payload, cancelled);
@@ -155,11 +157,11 @@ export class TerminalPane extends Pane {
   async close(): Promise<void> {
     this.terminal.removeAllListeners();
     const { turns } = this.#occupant.tracker;
-    this.#occupancy.end();
+    this.#occupants.end();
     const savedAt = turns.last.result === 'none' ? -Infinity : turns.endedAt + SAVING_MS;
     await sleep(Math.max(0, savedAt - this.options.clock.now()));
     await this.terminal.close({ isShell: !this.options.provider.isAgent });
-    this.#occupancy.finish();
+    this.#occupants.cleanUp();
     this.#finishLaunch();
   }
 
@@ -167,7 +169,7 @@ export class TerminalPane extends Pane {
     const { provider, tracker } = this.#occupant;
     const { findReply } = provider;
     const { conversation } = tracker.channel;
-    const { cwd, env } = this.#occupancy.typedCommand ?? this.options;
+    const { cwd, env } = this.#occupants.typedCommand ?? this.options;
     if (!conversation || !findReply) return super.replyOfLastTurn(startedAt);
     return () => findReply({ conversation, startedAt, cwd, env });
   }
@@ -177,9 +179,9 @@ export class TerminalPane extends Pane {
     if (code !== 0 && this.options.conversation && this.#occupant.tracker.turns.count === 0) {
       this.#failure ??= `Its conversation could not be resumed: it exited with code ${code}.`;
     }
-    this.#occupancy.end();
+    this.#occupants.end();
     this.announce();
-    this.options.report({ kind: 'agent_exited', exit_code: code });
+    this.report({ kind: 'agent_exited', exit_code: code });
   }
 
   get #version(): string | null {
@@ -193,6 +195,6 @@ export class TerminalPane extends Pane {
   }
 
   get #occupant(): Occupant {
-    return this.#occupancy.current;
+    return this.#occupants.current;
   }
 }

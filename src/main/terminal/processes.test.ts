@@ -4,13 +4,13 @@ import { Foreground } from './processes.ts';
 test('a glance asks again only once the name has changed, and an exact look always does', () => {
   const source = { group: vi.fn(() => 1), name: vi.fn(() => 'zsh') };
   const foreground = new Foreground(source);
-  expect([foreground.group('glance'), foreground.group('glance')]).toEqual([1, 1]);
+  expect([foreground.group('cheap'), foreground.group('cheap')]).toEqual([1, 1]);
   expect(source.group).toHaveBeenCalledOnce();
 
   source.group.mockReturnValue(2);
-  expect([foreground.group('exact'), foreground.group('glance')]).toEqual([2, 2]);
+  expect([foreground.group('exact'), foreground.group('cheap')]).toEqual([2, 2]);
 
   source.group.mockReturnValue(3);
   source.name.mockReturnValue('claude');
-  expect(foreground.group('glance')).toBe(3);
+  expect(foreground.group('cheap')).toBe(3);
 });

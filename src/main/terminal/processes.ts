@@ -11,7 +11,7 @@ const TICKS_PER_SECOND = 100;
 const YOUNG_SECONDS = 1;
 
 /** An exact look may have to wait for `ps`. A glance is cheap enough for every frame, but no key is written on it. */
-export type Look = 'exact' | 'glance';
+export type Accuracy = 'exact' | 'cheap';
 
 interface ProcessInfo {
   readonly pid: number;
@@ -32,8 +32,8 @@ export function groupOf(pid: number): number | null {
 }
 
 /** Without /proc, a glance counts a process until its parent has collected it. */
-export function isRunning(pid: number, look: Look): boolean {
-  if (look === 'exact' || HAS_PROC) return groupOf(pid) !== null;
+export function isRunning(pid: number, accuracy: Accuracy): boolean {
+  if (accuracy === 'exact' || HAS_PROC) return groupOf(pid) !== null;
   try {
     return process.kill(pid, 0);
   } catch {
@@ -131,9 +131,9 @@ export class Foreground {
   }
 
   /** A glance takes the group to be the same for as long as its leader's name is. */
-  group(look: Look): number | null {
+  group(accuracy: Accuracy): number | null {
     const name = this.#source.name();
-    if (look === 'exact' || this.#last?.name !== name) this.#last = { name, group: this.#source.group() };
+    if (accuracy === 'exact' || this.#last?.name !== name) this.#last = { name, group: this.#source.group() };
     return this.#last.group;
   }
 }

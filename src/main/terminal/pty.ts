@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
 import { closeOnExec, hasInput, isInLineMode } from './kernel.ts';
-import { Foreground, foregroundGroup, HAS_PROC, isRunning, type Look, readersOf } from './processes.ts';
+import { type Accuracy, Foreground, foregroundGroup, HAS_PROC, isRunning, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
@@ -69,9 +69,9 @@ export class Pty {
   }
 
   /** The process group that the keyboard goes to. */
-  foregroundGroup(look: Look): number | null {
+  foregroundGroup(accuracy: Accuracy): number | null {
     if (this.#exited) return null;
-    return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(look);
+    return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(accuracy);
   }
 
   /** Whether input waits that the program has not read. Only the program's end of the terminal can tell. */
@@ -95,9 +95,9 @@ export class Pty {
 
   /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
   watchReaders(): () => boolean {
-    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('glance'));
+    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('cheap'));
     const tookLines = this.isInLineMode();
-    return () => readers.every((pid) => isRunning(pid, 'glance')) && (tookLines || !this.isInLineMode());
+    return () => readers.every((pid) => isRunning(pid, 'cheap')) && (tookLines || !this.isInLineMode());
   }
 
   resize(cols: number, rows: number): void {

@@ -6,7 +6,7 @@ import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
-import type { Look } from './processes.ts';
+import type { Accuracy } from './processes.ts';
 import { type Program, Pty } from './pty.ts';
 import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
@@ -35,7 +35,8 @@ interface TerminalEvents {
 
 export class Terminal extends EventEmitter<TerminalEvents> {
   readonly screen: Screen;
-  readonly writer: Writer;
+  /** Only `GuardedTerminal`, in the admission layer, may write with it on anybody's behalf but the user's. */
+  protected readonly writer: Writer;
   readonly #pty: Pty | null;
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
@@ -78,10 +79,17 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.settled && !this.#pty?.readNow();
   }
 
+  /** No input waits in our writer for room in the kernel. */
+  get hasWrittenAll(): boolean {
+    return this.writer.idle;
+  }
+
+  /** The program has read every byte that the kernel was given. A frozen program has not. */
   hasReadInput(): boolean {
     return !this.#pty?.hasUnreadInput();
   }
 
+  /** The terminal hands over whole lines, which no agent asks of it. */
   isInLineMode(): boolean {
     return this.#pty?.isInLineMode() ?? false;
   }
@@ -90,8 +98,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#pty?.watchReaders() ?? ((): boolean => false);
   }
 
-  foregroundGroup(look: Look = 'exact'): number | null {
-    return this.#pty?.foregroundGroup(look) ?? null;
+  foregroundGroup(accuracy: Accuracy = 'exact'): number | null {
+    return this.#pty?.foregroundGroup(accuracy) ?? null;
   }
 
   /** The user's own keyboard and mouse. */

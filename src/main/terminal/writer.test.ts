@@ -34,6 +34,18 @@ test.for([0, 3])('a key that cannot be written now is never written (room for %i
   expect(kernel.read).not.toContain('\r');
 });
 
+test('the rest of a paste is dropped once its gate closes, and what the user typed is kept', async () => {
+  const { clock, kernel, writer } = crampedWriter(3);
+  let isOpen = true;
+  expect(writer.sendNow('<paste>', () => isOpen)).toBe(true);
+  writer.send('x');
+  isOpen = false;
+  kernel.room = 100;
+  await clock.pass(1000);
+  expect(writer.sendNow('\r', () => isOpen)).toBe(false);
+  expect(kernel.read).toBe('<pax');
+});
+
 test('focus, the wheel and a passing mouse are not typing; a click is', () => {
   const inputs = ['\x1b[I\x1b[O', '\x1b[<35;4;5M', '\x1b[<65;4;5M', '\x1b[<0;4;5M', '\x1b[Ia', '\x1b'];
   expect(inputs.map(isTyping)).toEqual([false, false, false, true, true, true]);

@@ -20,9 +20,7 @@ export class Writer {
   #waiting: Uint8Array[] = [];
   #waitingBytes = 0;
   #retryMs = FIRST_RETRY_MS;
-  /** Asked before each write on behalf of `sendNow`, where another program could come to read it. */
-  gate: (() => boolean) | null = null;
-  /** The gate of the first waiting entry, if that is the rest of a `sendNow`. */
+  /** The gate of the first waiting entry, if that entry is the rest of a `sendNow`. */
   #restGate: (() => boolean) | null = null;
 
   /** `drained` is called when bytes that had to wait have all been written. */
@@ -54,14 +52,17 @@ export class Writer {
     if (this.#waiting.length === 1) this.#flush();
   }
 
-  /** Writes the first byte now or nothing at all. What has been begun is finished, unless its gate closes. */
-  sendNow(data: string): boolean {
-    if (!this.idle || this.gate?.() === false) return false;
+  /**
+   * The automatic write: the first byte goes now, or nothing does. What has been begun is finished, unless `gate` says no.
+   * That is asked before each piece, since another program may have come to read the terminal.
+   */
+  sendNow(data: string, gate = (): boolean => true): boolean {
+    if (!this.idle || !gate()) return false;
     const bytes = Buffer.from(data);
     const taken = this.#sink.write(bytes);
     if (!taken) return false;
     if (taken === bytes.length) return true;
-    this.#restGate = this.gate;
+    this.#restGate = gate;
     this.send(bytes.subarray(taken));
     return true;
   }
