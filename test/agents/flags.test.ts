@@ -14,7 +14,7 @@ test.for(['claude', 'codex', 'kimi'])('a first prompt after any switch in `%s --
   const switches = Array.from(String(help).matchAll(SWITCH), ([, flag]) => flag);
   expect(switches).toContain('--version');
 
-  const { converses, resume } = providerById(name);
-  const replays = (command: string[]) => converses(command) && resume(command, null).includes('fix it');
+  const { isInteractive, resume } = providerById(name);
+  const replays = (command: string[]) => isInteractive(command) && resume(command, null).includes('fix it');
   expect(switches.filter((flag) => replays([name, flag, 'fix it']))).toEqual([]);
 });

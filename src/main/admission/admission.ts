@@ -36,7 +36,10 @@ export class Admission {
   readonly #write: AutomaticWrite;
   readonly submissions = new Submissions();
   #busy = false;
-  /** The agent's keys at the last attempt. A verdict is asked for too often to read the user's settings for it. */
+  /**
+   * The agent's keys as they were at the last prompt. Verdicts use these: they are too frequent to read the user's
+   * settings for each.
+   */
   #lastKeys: Keys | undefined;
 
   constructor(target: Target, writer: Writer) {
@@ -77,7 +80,7 @@ export class Admission {
   }
 
   discard(caller: Caller): Promise<SubmissionView> {
-    return this.#keys('discard', caller, async () => {
+    return this.#keyAction('discard', caller, async () => {
       const parked = this.#parkedBy(caller);
       await clearComposer(this.#guard(), parked);
       parked.end('discarded');
@@ -86,7 +89,7 @@ export class Admission {
   }
 
   sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
-    return this.#keys('send_keys', caller, async () => {
+    return this.#keyAction('send_keys', caller, async () => {
       await sendKeys(this.#guard(), keys);
       this.#target.report({ kind: 'control_keys_sent', action: 'send_keys', caller: senderOf(caller) });
     });
@@ -106,12 +109,12 @@ export class Admission {
     const wasInserting = tracker.reading.composer?.vimMode === 'insert';
     const hasStopped = (): boolean =>
       turn === null ? tracker.state(clock.now()).turn.phase !== 'active' : tracker.turns.open !== turn;
-    await this.#keys('interrupt', caller, async () => {
+    await this.#keyAction('interrupt', caller, async () => {
       await pressInterrupt(this.#guard(), hasStopped);
       target.report({ kind: 'control_keys_sent', action: 'interrupt', caller: senderOf(caller) });
     });
     const stopped = await lock.until(clock.now() + STOP_MS, () => hasStopped() || undefined);
-    if (wasInserting && needsInsertMode(target)) await this.#tidy(() => enterInsertMode(this.#guard()));
+    if (wasInserting && needsInsertMode(target)) await this.#restoreComposer(() => enterInsertMode(this.#guard()));
     return stopped ?? false;
   }
 
@@ -126,11 +129,16 @@ export class Admission {
     const { returned } = this.submissions;
     if (!returned || this.#busy) return;
     const { clock } = this.#target;
-    void this.#tidy(() => clearComposer(this.#guard(), returned).finally(() => returned.cleared(clock.now())));
+    void this.#restoreComposer(() =>
+      clearComposer(this.#guard(), returned).finally(() => returned.cleared(clock.now())),
+    );
   }
 
-  /** Puts the composer back as it was found. If that is refused, what is left there is a draft like any other. */
-  async #tidy(keys: () => Promise<void>): Promise<void> {
+  /**
+   * Presses keys that put the composer back as it was found. If they are refused, what is left is a draft like any
+   * other.
+   */
+  async #restoreComposer(keys: () => Promise<void>): Promise<void> {
     await this.#exclusively(this.#target.clock.now(), keys).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
     });
@@ -146,10 +154,11 @@ export class Admission {
     const requestedAt = clock.now();
     const byOperator = sender.caller.role === 'operator';
     try {
-      // A prompt that can never be sent is refused at once. What is parked may change while it waits its turn.
+      // A prompt that can never be sent is refused at once. It is chosen again below, since what is parked may change
+      // while it waits.
       choose();
       if (this.#busy && policy !== 'always') {
-        this.#guard().insist(this.#objections(policy, { byOperator, inFlight: true, own: null }));
+        this.#guard().refuseIfAny(this.#objections(policy, { byOperator, inFlight: true, own: null }));
       }
       return await this.#exclusively(requestedAt, async () => {
         await lock.until(clock.now() + REPAINT_MS, () => this.#target.terminal.settled || undefined);
@@ -182,17 +191,17 @@ export class Admission {
     }
   }
 
-  async #keys<Result>(action: KeyAction, caller: Caller, run: () => Promise<Result>): Promise<Result> {
+  async #keyAction<Result>(action: KeyAction, caller: Caller, act: () => Promise<Result>): Promise<Result> {
     try {
-      return await this.#exclusively(this.#target.clock.now(), run);
+      return await this.#exclusively(this.#target.clock.now(), act);
     } catch (error) {
       if (error instanceof Refusal) this.#target.report(keysRefused(error, action, caller));
       throw error;
     }
   }
 
-  /** Waits its turn, first come first served. */
-  async #exclusively<Result>(requestedAt: number, run: () => Promise<Result>): Promise<Result> {
+  /** Runs the action once no other is in flight. Actions that wait go in the order that they came. */
+  async #exclusively<Result>(requestedAt: number, act: () => Promise<Result>): Promise<Result> {
     const admitted = await this.#target.lock.until(requestedAt + KEY_DEADLINE_MS, () => {
       if (this.#busy) return undefined;
       this.#busy = true;
@@ -200,7 +209,7 @@ export class Admission {
     });
     if (!admitted) throw this.#guard().refusal({ ...IN_FLIGHT, code: DEADLINE.code, reason: DEADLINE.reason });
     try {
-      return await run();
+      return await act();
     } finally {
       this.#busy = false;
       this.submissions.attemptEnded();

@@ -1,6 +1,6 @@
 /** Carries the user's answer to the agent: through the hook that waits for it, or else by keys, to that dialog alone. */
 import { Refusal } from '../../shared/refusal.ts';
-import { optionsOf, type Pending } from '../decisions/decisions.ts';
+import { optionsOf, type PendingDecision } from '../decisions/decisions.ts';
 import type { Choice } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';
@@ -41,8 +41,8 @@ export async function answer(
     // An answer may just have been given, here or in the terminal, and the next dialog must not get this one.
     const earlier = (decision.answerReadAt ?? -Infinity) + EFFECT_MS;
     const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS, earlier);
-    if (!decision.waiter && now < keysAt) return wakeAt(keysAt);
-    const way = decision.waiter ? {} : pressChoice(target, press, decision, optionId);
+    if (!decision.waitingHook && now < keysAt) return wakeAt(keysAt);
+    const way = decision.waitingHook ? {} : pressChoice(target, press, decision, optionId);
     if (!way) return wakeAt(askAgainAt(since, now));
     void noteWhenRead(target, decision);
     decisions.answer(decision, { by: caller.name, optionId, at: now });
@@ -58,17 +58,25 @@ export async function answer(
     throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Accuracy at the terminal.');
 }
 
-/** The kernel says when a key has been read. Of a hook's reply, only a repaint shows that the agent was awake for it. */
-async function noteWhenRead(target: Target, decision: Pending): Promise<void> {
+/**
+ * Notes when the agent got the answer. The kernel says when a key has been read. For a hook's reply, only a repaint
+ * shows that the agent was awake.
+ */
+async function noteWhenRead(target: Target, decision: PendingDecision): Promise<void> {
   const { lock, clock, decisions, frames } = target;
   const isOver = (): boolean => !decisions.pending.includes(decision);
   decision.answerReadAt = Infinity;
-  if (decision.waiter) await lock.until(Infinity, () => target.frames > frames || isOver() || undefined);
+  if (decision.waitingHook) await lock.until(Infinity, () => target.frames > frames || isOver() || undefined);
   else await untilRead(target, isOver);
   decision.answerReadAt = clock.now();
 }
 
-function pressChoice(target: Target, press: AutomaticWrite, decision: Pending, optionId: string): Choice | undefined {
+function pressChoice(
+  target: Target,
+  press: AutomaticWrite,
+  decision: PendingDecision,
+  optionId: string,
+): Choice | undefined {
   const { dialog } = target.tracker.reading;
   if (target.decisions.onScreen !== decision || !dialog?.armed) return undefined;
   const choice = dialog.choices.find(({ id }) => id === optionId);

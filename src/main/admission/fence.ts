@@ -1,13 +1,18 @@
+/** Two reasons to hold an agent's hook, and so the dialog behind it: a key of ours is going in, or another dialog is up. */
+import type { Reading } from '../providers/reading.ts';
+
+/** A dialog that no rule reads, or that never comes, holds the next one up for this long. */
+const UNSEEN_MS = 5000;
+
 /**
  * An agent waits for its pre-tool hook before it can draw that tool's dialog. While the fence is up those replies are
  * held, so no such dialog can open under an automatic key. `tracking/calls.ts` follows the calls that got past earlier.
  */
-import type { Reading } from '../providers/reading.ts';
 export class Fence {
   readonly #raisedBy = new Set<symbol>();
   readonly #held: (() => void)[] = [];
 
-  /** The fence stays up until everybody who raised it has called what this gives. */
+  /** Gives a function that lifts the fence. It stays up until everybody who raised it has called theirs. */
   raise(): () => void {
     const raising = Symbol();
     this.#raisedBy.add(raising);
@@ -34,15 +39,12 @@ export class Fence {
  * Lets an agent open one dialog at a time, by holding the hooks that the others wait for. Left alone, such an agent
  * draws a later request over the first, and the key that answers one would land on the other.
  */
-/** A dialog that no rule reads, or that never comes, holds the next one up for this long. */
-const UNSEEN_MS = 5000;
-
-export class Turnstile {
+export class DialogQueue {
   readonly #waiting: (() => void)[] = [];
   #dialog: 'coming' | 'up' | 'gone' = 'gone';
   #since = -Infinity;
 
-  /** When the same reading should be observed again. */
+  /** When to call `observe` again, even if the reading has not changed. */
   get nextDeadline(): number {
     return this.#waiting.length > 0 ? this.#since + UNSEEN_MS : Infinity;
   }

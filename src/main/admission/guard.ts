@@ -2,10 +2,10 @@
 import type { RefusalDetails } from '../../shared/prompts.ts';
 import type { Refusal } from '../../shared/refusal.ts';
 import type { Step } from './lock.ts';
-import { CALL_OPEN, DEADLINE, dialogs, GONE, INPUT_UNREAD, type Objection, refusalOf, USER_INPUT } from './policy.ts';
+import { CALL_OPEN, DEADLINE, dialogs, GONE, NOT_READING, type Objection, refusalOf, USER_INPUT } from './policy.ts';
 import type { AutomaticWrite, Target } from './target.ts';
 
-/** The longest wait for a turn, and for a safe moment behind the fence. */
+/** How long an action may wait, for the actions before it and then for a safe moment behind the fence. */
 export const KEY_DEADLINE_MS = 4000;
 /** How long an agent gets to act on a key that it has read, before the fence comes down. */
 export const FENCE_TAIL_MS = 500;
@@ -14,7 +14,7 @@ const ECHO_MS = 250;
 /** Nothing tells us when an agent reads its input, so the kernel is asked again: soon at first, and then less often. */
 const ASK_AGAIN_MS = { first: 2, last: 250 };
 
-/** One automatic action on a target, from its admission on. */
+/** Guards the keys of one automatic action. It notes how things stand at admission, and refuses if they change. */
 export class Guard {
   readonly target: Target;
   /** Only for use inside `whenSafe`. */
@@ -44,11 +44,11 @@ export class Guard {
 
   /** The refusal for a wait that found no safe moment. */
   timedOut(): Refusal {
-    return this.refusal(isReading(this.target) ? DEADLINE : INPUT_UNREAD);
+    return this.refusal(isReading(this.target) ? DEADLINE : NOT_READING);
   }
 
   /** Throws if there is any objection. */
-  insist([first, ...rest]: Objection[]): void {
+  refuseIfAny([first, ...rest]: Objection[]): void {
     if (first) throw this.refusal(first, ...rest);
   }
 
@@ -57,7 +57,7 @@ export class Guard {
     const { decisions, tracker, keystrokes } = this.target;
     const same = this.#foreground !== null && this.target.foreground() === this.#foreground && this.#sameReaders();
     if (!same) throw this.refusal(GONE);
-    this.insist(dialogs({ decisionId: decisions.pending[0]?.id ?? null, reading: tracker.reading }));
+    this.refuseIfAny(dialogs({ decisionId: decisions.pending[0]?.id ?? null, reading: tracker.reading }));
     if (keystrokes !== this.#keystrokes) throw this.refusal(USER_INPUT);
   }
 
@@ -84,7 +84,7 @@ export class Guard {
   }
 }
 
-/** When the screen can be taken to show the user's last key. */
+/** From this time on, the screen can be taken to show the effect of the user's last key. */
 export function echoedAt(target: Target): number {
   return target.typedAt + ECHO_MS;
 }
@@ -94,7 +94,10 @@ export function isUpToDate(target: Target): boolean {
   return isReading(target) && target.isCurrent();
 }
 
-/** A shell may leave input unread for as long as its command runs, and Ctrl+C must still get through. */
+/**
+ * The program has read all its input. A shell always counts: it reads none while its command runs, and Ctrl+C must
+ * still get through.
+ */
 export function isReading({ provider, terminal }: Target): boolean {
   return terminal.hasWrittenAll && (!provider.isAgent || terminal.hasReadInput());
 }

@@ -9,7 +9,7 @@ import { FENCE_TAIL_MS, fenceBehindKey, fenced, type Guard, isReading, KEY_DEADL
 import { PASTE_END, PASTE_START } from './hygiene.ts';
 import { Keyboard } from './keys.ts';
 import type { Step } from './lock.ts';
-import { isBlind, type Objection, PASTE_NOT_SEEN, unfenced } from './policy.ts';
+import { isUnreadableScreen, type Objection, PASTE_NOT_SEEN, unfenced } from './policy.ts';
 import type { Prompt } from './prompt.ts';
 import { Submission } from './submission.ts';
 import type { Target } from './target.ts';
@@ -18,14 +18,17 @@ import type { Target } from './target.ts';
 export const REPLY_DEADLINE_MS = 4900;
 /** Text that is still in the composer this long after its Enter gets one more. */
 const RETRY_AFTER_MS = 1500;
-/** Most dialogs come this soon after their call. Even a harmless key waits it out, since such a dialog would park the text. */
+/**
+ * Most dialogs open this soon after their call. Even a harmless key waits this long, since such a dialog would park the
+ * text.
+ */
 const USUAL_DIALOG_MS = 1500;
 /** The least time worth leaving for a paste to be read and drawn. */
 const PASTE_ALLOWANCE_MS = 100;
 
 export interface SubmitKey {
   readonly bytes: string;
-  /** It could choose nothing in a dialog, as long as our text is in the composer. */
+  /** The key could choose nothing in a dialog, as long as our text is in the composer. */
   readonly isHarmless: boolean;
 }
 
@@ -42,9 +45,9 @@ export interface Attempt {
   readonly requestedAt: number;
   /** The least time from paste to Enter. */
   readonly delayMs: number;
-  /** As of now, since it can depend on the screen. */
+  /** The key to submit with now, which can depend on the screen. */
   submitKey(): SubmitKey;
-  /** The policy and the first check, as of now. */
+  /** What the policy and the first check have against the prompt now. */
   objections(): Objection[];
 }
 
@@ -63,7 +66,7 @@ export class Interlock {
     this.#attempt = attempt;
     this.#guard = guard;
     this.#enterBy = attempt.requestedAt + KEY_DEADLINE_MS;
-    this.#guard.insist(attempt.objections());
+    this.#guard.refuseIfAny(attempt.objections());
   }
 
   /** `pasted` is called as soon as the first byte is written. */
@@ -83,9 +86,10 @@ export class Interlock {
   async resume(submission: Submission): Promise<Submission> {
     this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: submission.id };
     await fenced(this.#target, async () => {
-      const admit = (): void => this.#guard.insist(this.#attempt.objections());
-      // A paste that is still owed would itself unsettle the screen, so the policy comes before it.
-      const whole = submission.pasted === submission.prompt.pastes.length;
+      const admit = (): void => this.#guard.refuseIfAny(this.#attempt.objections());
+      // If a paste is still to be written, the policy is applied before it and not at the Enter, since that paste
+      // unsettles the screen.
+      const whole = submission.pastesWritten === submission.prompt.pastes.length;
       await this.#finishPasting(submission, admit);
       await this.#enter(submission, whole ? admit : undefined);
     });
@@ -100,14 +104,14 @@ export class Interlock {
     await new Keyboard(this.#guard, pasteBy).enterInsertMode();
 
     const submission = await this.#whenSafe(pasteBy, (now, wakeAt) => {
-      this.#guard.insist(this.#attempt.objections());
+      this.#guard.refuseIfAny(this.#attempt.objections());
       const { anyOpen, openedAt } = tracker.calls;
       if (anyOpen && now < openedAt + USUAL_DIALOG_MS) return wakeAt(openedAt + USUAL_DIALOG_MS);
-      const blind = this.#isBlind();
+      const noComposerSeen = this.#isUnreadableScreen();
       // An agent's screen that has only just become unknown may be half of a repaint, with a draft in the other half.
-      const doubtful = blind && provider.isAgent && !tracker.state(now).stability.stable;
+      const doubtful = noComposerSeen && provider.isAgent && !tracker.state(now).stability.stable;
       if (doubtful || !this.#paste(prompt.pastes[0] ?? '', now)) return wakeAt(now + PASTE_ALLOWANCE_MS);
-      const begun = new Submission(prompt, this.#target, blind);
+      const begun = new Submission(prompt, this.#target, noComposerSeen);
       this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: begun.id };
       pasted(begun);
       return begun;
@@ -118,10 +122,10 @@ export class Interlock {
 
   /** An agent joins pastes that come together, so each waits until the one before it shows. */
   async #finishPasting(submission: Submission, admit?: () => void): Promise<void> {
-    for (const text of submission.prompt.pastes.slice(submission.pasted)) {
+    for (const text of submission.prompt.pastes.slice(submission.pastesWritten)) {
       const pasted = await this.#whenSafe(this.#enterBy, (now) => {
         admit?.();
-        return this.#arrived(submission) && this.#paste(text, now) ? ++submission.pasted : undefined;
+        return this.#arrived(submission) && this.#paste(text, now) ? ++submission.pastesWritten : undefined;
       });
       if (!pasted) throw this.#guard.refusal(PASTE_NOT_SEEN);
     }
@@ -131,9 +135,9 @@ export class Interlock {
     return this.#guard.whenSafe(deadline, step, () => this.#isHarmless());
   }
 
-  /** What makes a key harmless was shown on the screens that the rules know. */
+  /** Whether the submit key is harmless now. That was proven only on the screens that the rules know. */
   #isHarmless(): boolean {
-    return this.#attempt.submitKey().isHarmless && !this.#isBlind();
+    return this.#attempt.submitKey().isHarmless && !this.#isUnreadableScreen();
   }
 
   #paste(text: string, now: number): boolean {
@@ -144,21 +148,21 @@ export class Interlock {
 
   /** Step 4. An agent must show the text, even on a screen that no rule reads. Of a shell, any output will do. */
   #arrived(submission: Submission): boolean {
-    const { prompt, blind } = submission;
+    const { prompt, noComposerSeen } = submission;
     const { provider, tracker, frames } = this.#target;
     const { composer, activity } = tracker.reading;
     if (!provider.isAgent) return frames > this.#framesAtPaste;
-    if (!composer) return blind && this.#isBlind() && submission.echoed;
+    if (!composer) return noComposerSeen && this.#isUnreadableScreen() && submission.echoed;
     const routed =
       composer.route === 'agent' ? activity !== 'unknown' : composer.route === 'completion' && prompt.isCommand;
     return routed && submission.fills(composer);
   }
 
-  #isBlind(): boolean {
-    return isBlind({ isAgent: this.#target.provider.isAgent, reading: this.#target.tracker.reading });
+  #isUnreadableScreen(): boolean {
+    return isUnreadableScreen({ isAgent: this.#target.provider.isAgent, reading: this.#target.tracker.reading });
   }
 
-  /** Step 5. */
+  /** Step 5: Enter, once the text has shown and the delays have passed. */
   async #enter(submission: Submission, admit?: () => void): Promise<void> {
     const settleMs = this.#target.provider.paste?.settleMs ?? 0;
     let seenAt: number | undefined;
@@ -178,12 +182,13 @@ export class Interlock {
   #pressEnter(submission: Submission, now: number): true | undefined {
     const { tracker } = this.#target;
     const state = tracker.state(now);
-    this.#guard.insist(unfenced({ state, reading: tracker.reading, submitIsHarmless: this.#isHarmless() }));
+    this.#guard.refuseIfAny(unfenced({ state, reading: tracker.reading, submitIsHarmless: this.#isHarmless() }));
     if (!this.#arrived(submission) || !this.#guard.write(this.#attempt.submitKey().bytes)) return undefined;
     this.#enteredAt = now;
     submission.entered(now);
-    // After a second Enter, the text's going may be the first one's doing, with the second still unread.
-    void fenceBehindKey(this.#target, () => submission.enters === 1 && submission.left);
+    // An empty composer ends the fence's wait only after a first Enter. After a second, the first may have emptied it,
+    // with the second still to be read.
+    void fenceBehindKey(this.#target, () => submission.entersWritten === 1 && submission.leftComposer);
     return true;
   }
 
@@ -191,10 +196,10 @@ export class Interlock {
   async #confirm(submission: Submission): Promise<Submission> {
     const { lock } = this.#target;
     const replyBy = this.#attempt.requestedAt + REPLY_DEADLINE_MS;
-    const hasGone = (): boolean => submission.left || submission.heard || submission.stage === 'over';
+    const hasGone = (): boolean => submission.leftComposer || submission.heard || submission.stage === 'over';
     const gone = await lock.until(Math.min(this.#enteredAt + RETRY_AFTER_MS, replyBy), () => hasGone() || undefined);
     // An Enter that the agent has not read has not been ignored.
-    const wasIgnored = !gone && !submission.blind && isReading(this.#target);
+    const wasIgnored = !gone && !submission.noComposerSeen && isReading(this.#target);
     const [retry] = await Promise.allSettled(
       wasIgnored ? [this.#parkOnRefusal(submission, () => this.#retry(submission, replyBy, hasGone))] : [],
     );
@@ -217,8 +222,9 @@ export class Interlock {
     try {
       await steps();
     } catch (error) {
-      // What stops a retry is no reason to refuse a prompt that went in after all.
-      if (submission.left) return;
+      // If the text has left the composer, the prompt went in after all, and whatever stopped the retry is no reason to
+      // refuse it.
+      if (submission.leftComposer) return;
       if (error instanceof Refusal && submission.stage !== 'over')
         submission.park(error.details.reason ?? 'no_composer');
       throw error;

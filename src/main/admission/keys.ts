@@ -55,9 +55,9 @@ export function enterInsertMode(guard: Guard): Promise<void> {
 export function clearComposer(guard: Guard, submission: Submission): Promise<void> {
   const { target } = guard;
   const { tracker } = target;
-  submission.unwanted = true;
+  submission.discardRequested = true;
   return withKeyboard(guard, async (keyboard) => {
-    if (submission.blind && !tracker.reading.composer) return void (await keyboard.press(CLEAR_LINE));
+    if (submission.noComposerSeen && !tracker.reading.composer) return void (await keyboard.press(CLEAR_LINE));
     await keyboard.enterInsertMode();
     const key = target.keys().clearLine ?? CLEAR_LINE;
     for (let presses = 0; ; presses++) {
@@ -99,7 +99,7 @@ export class Keyboard {
     const { provider, tracker } = this.#target;
     const pressed = await this.#guard.whenSafe(this.deadline, () => {
       if (isNeedless()) return false;
-      this.#guard.insist(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
+      this.#guard.refuseIfAny(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
       return this.write(key) || undefined;
     });
     if (pressed === undefined) throw this.#guard.timedOut();
@@ -111,7 +111,7 @@ export class Keyboard {
     const { clock, tracker } = this.#target;
     if (!this.#guard.write(key)) return false;
     this.pressedAt = clock.now();
-    tracker.keyed(this.pressedAt);
+    tracker.keyPressed(this.pressedAt);
     // A repaint may have another cause, so it does not end the fence's wait for this key.
     void fenceBehindKey(this.#target);
     return true;

@@ -43,13 +43,13 @@ export const CALL_OPEN = busy(
   'fence.settled=false',
   'A tool call has neither asked nor started yet, so its dialog could still be on its way.',
 );
-export const INPUT_UNREAD = busy('deadline', 'input.read=false', 'The agent is not reading its input.');
+export const NOT_READING = busy('deadline', 'input.read=false', 'The agent is not reading its input.');
 
 export function objections(policy: AdmissionPolicy, situation: Situation): Objection[] {
   if (!situation.inForeground) return [GONE];
   const conditional = policy !== 'always';
   return [
-    ...(policy === 'ready_only' ? unreadiness(situation) : []),
+    ...(policy === 'ready_only' ? notReady(situation) : []),
     ...(conditional && situation.inFlight ? [IN_FLIGHT] : []),
     ...(conditional ? pendingInput(situation) : []),
     ...(conditional ? hookGates(policy, situation) : []),
@@ -60,7 +60,7 @@ export function objections(policy: AdmissionPolicy, situation: Situation): Objec
   ];
 }
 
-/** What a key could answer. No policy, and no kind of automatic key, gets past these. */
+/** A decision or a dialog, which a key could answer. No policy, and no kind of automatic key, gets past these. */
 export function dialogs({ decisionId, reading }: Pick<Situation, 'decisionId' | 'reading'>): Objection[] {
   if (decisionId !== null)
     return [busy('decision_pending', 'decision.pending=true', 'The agent is waiting for your decision.')];
@@ -72,7 +72,7 @@ export function dialogs({ decisionId, reading }: Pick<Situation, 'decisionId' | 
 /** A picker or an overlay that a rule knows. An open completion list belongs to the composer, and is neither. */
 export function menus(screen: Pick<Situation, 'isAgent' | 'reading'>): Objection[] {
   const { activity, composer, rule } = screen.reading;
-  const open = !isBlind(screen) && activity === 'unknown' && (composer?.route ?? 'agent') === 'agent';
+  const open = !isUnreadableScreen(screen) && activity === 'unknown' && (composer?.route ?? 'agent') === 'agent';
   return open ? [busy('dialog', `diagnostics.rule='${rule}'`, 'A menu or an overlay is open.')] : [];
 }
 
@@ -90,8 +90,8 @@ export function unfenced({
   ];
 }
 
-/** There is no composer to watch, so only the operator's word can vouch for the screen. */
-export function isBlind({ isAgent, reading }: Pick<Situation, 'isAgent' | 'reading'>): boolean {
+/** A plain shell, or a screen that no rule knows. It has no composer to watch, so only the operator can vouch for it. */
+export function isUnreadableScreen({ isAgent, reading }: Pick<Situation, 'isAgent' | 'reading'>): boolean {
   return !isAgent || reading.rule === UNRECOGNISED.rule;
 }
 
@@ -119,7 +119,7 @@ export function refusalOf(found: [Objection, ...Objection[]], details: RefusalDe
   );
 }
 
-function unreadiness({ state: { surface, stability, turn }, text, reading }: Situation): Objection[] {
+function notReady({ state: { surface, stability, turn }, text, reading }: Situation): Objection[] {
   // A slash command of our own opens its completion list, and waits under it for the resume.
   if (text === 'own' && reading.composer?.route === 'completion' && turn.phase !== 'active') return [];
   const explanation = {
@@ -164,7 +164,7 @@ function composerFaults(policy: AdmissionPolicy, situation: Situation): Objectio
   const rule = `diagnostics.rule='${reading.rule}'`;
   const found: Objection[] = text === 'draft' ? [DRAFT] : [];
   const route = reading.composer?.route;
-  if (isBlind(situation)) {
+  if (isUnreadableScreen(situation)) {
     const explanation = situation.isAgent ? 'No rule knows this screen.' : 'This is a plain shell.';
     if (policy !== 'always' || !byOperator) found.push(busy('no_composer', rule, explanation));
   } else if (route === 'elsewhere') {

@@ -11,9 +11,19 @@ import type { Target } from './target.ts';
 const HEAD_LENGTH = 40;
 /** A pasted line of this kind, or such a path among others, may be taken out of the text and attached as a file. */
 const FILE = /\.(?:png|jpe?g|gif|webp|avif|bmp|tiff?|svg|pdf|mp4|mov|webm)['"]?$|^\/\S+$/i;
-/** Programs disagree on how wide these are. So each can be overdrawn on screen, along with a neighbour or two. */
+/**
+ * Programs disagree on the width of these characters, so each can be overdrawn on screen, along with a neighbour or
+ * two.
+ */
 const UNSURE_WIDTH = /[\p{M}\p{Cf}\p{Extended_Pictographic}\p{Emoji_Modifier}\u1160-\u11FF]/gu;
 const LOSS_PER_UNSURE = 3;
+/** This much of a paste's end is looked for in its echo. A border may cut into any more of it. */
+const TAIL_LENGTH = 24;
+/**
+ * A dialog could show a shorter text, such as `1` or `yes`, by itself. So a shorter echo counts only right before the
+ * cursor.
+ */
+const DISTINCT_LENGTH = 12;
 
 /** The text and its slash command, or a refusal if this caller may not send it to this program. */
 export function permitted(
@@ -34,7 +44,7 @@ export class Prompt {
   readonly isCommand: boolean;
   /** The pane that sent it, if the operator did not. */
   readonly paneId: string | null;
-  /** It has letters whose width the agent may misjudge. */
+  /** The text has letters whose width the agent may misjudge. */
   readonly mayBeMisdrawn: boolean;
   readonly #asDrawn: (text: string) => string;
   readonly #squashed: readonly string[];
@@ -73,8 +83,8 @@ export class Prompt {
   }
 
   /**
-   * The composer holds nothing that is not the whole prompt's, and lacks no more than the agent may have attached or the
-   * screen overdrawn. An edit can look the same, so this counts only while nobody has pressed a key.
+   * A looser `fills`: the composer holds only characters of the prompt, and lacks no more than the agent may have
+   * attached or the screen overdrawn. An edit can look the same, so this counts only while nobody has pressed a key.
    */
   mayFill({ text, clipped }: Composer): boolean {
     const [shown, preface] = [squash(text), this.#squashed.slice(0, -1).join('')];
@@ -110,7 +120,10 @@ export class Prompt {
     return squash(transcript).split(this.#squashed.join('').slice(0, HEAD_LENGTH)).length - 1;
   }
 
-  /** The agent may have trimmed the text, wrapped it in tags, or taken its files out. */
+  /**
+   * Whether a prompt hook with this text is about this prompt. The agent may have trimmed it, wrapped it in tags, or
+   * taken its files out.
+   */
   wasHeardAs(text: string): boolean {
     const heard = this.#asDrawn(text);
     if (heard.includes(this.#squashed.at(-1) ?? '')) return true;
@@ -121,7 +134,7 @@ export class Prompt {
     return heard.includes(COLLAPSED_PASTE) && heard.includes(words);
   }
 
-  /** The last paste may be drawn in full, or as a marker. */
+  /** The ways that the first `count` pastes may look in the composer: the last is drawn in full, or as a marker. */
   #forms(count = this.pastes.length): string[] {
     const before = this.#squashed.slice(0, count - 1).join('');
     return [before + this.#squashed[count - 1], before + COLLAPSED_PASTE];
@@ -138,16 +151,10 @@ function lacking(part: string, whole: string, clipped: boolean): number {
   return whole.length - (clipped ? start : 0) - part.length;
 }
 
-/** This much of a prompt's end is looked for. A border may cut into any more of it. */
-const TAIL_LENGTH = 24;
-/** A dialog could show a shorter text, such as `1` or `yes`, by itself. So that counts only right before the cursor. */
-const DISTINCT_LENGTH = 12;
-
-type Picture = Target['frame'];
-
-export function echoes(text: string, before: Picture, after: Picture): boolean {
+/** Whether a screen that no rule reads has echoed a paste. A text field does, and a dialog does not. */
+export function echoes(text: string, before: Target['frame'], after: Target['frame']): boolean {
   const tail = squash(text).slice(-TAIL_LENGTH);
-  const copies = ({ lines }: Picture): number => squash(lines.join('')).split(tail).length;
+  const copies = ({ lines }: Target['frame']): number => squash(lines.join('')).split(tail).length;
   const atCursor = squash(after.lines[after.cursor.y]?.slice(0, after.cursor.x) ?? '').endsWith(tail);
   return copies(after) > copies(before) && (tail.length >= DISTINCT_LENGTH || (atCursor && after.cursor.visible));
 }

@@ -8,18 +8,18 @@ import { type Caller, type Sender, senderOf } from '../rights/caller.ts';
 export type KeyAction = 'send_keys' | 'interrupt' | 'discard';
 
 /** Who sent a prompt, under which policy, and the state that it met. */
-interface Circumstances {
+interface PromptAttempt {
   readonly sender: Sender;
   readonly policy: AdmissionPolicy;
   readonly state: TrackedState;
 }
 
-export function promptSubmitted(submissionId: string, circumstances: Circumstances): AgentEvent {
-  return { kind: 'control_prompt_submitted', submission_id: submissionId, ...recorded(circumstances) };
+export function promptSubmitted(submissionId: string, attempt: PromptAttempt): AgentEvent {
+  return { kind: 'control_prompt_submitted', submission_id: submissionId, ...recorded(attempt) };
 }
 
-export function promptRefused({ code, message, details }: Refusal, circumstances: Circumstances): AgentEvent {
-  return { kind: 'control_prompt_refused', ...recorded(circumstances), error_code: code, detail: message, details };
+export function promptRefused({ code, message, details }: Refusal, attempt: PromptAttempt): AgentEvent {
+  return { kind: 'control_prompt_refused', ...recorded(attempt), error_code: code, detail: message, details };
 }
 
 export function keysRefused({ code, message, details }: Refusal, action: KeyAction, caller: Caller): AgentEvent {
@@ -30,7 +30,7 @@ function recorded({
   sender,
   policy,
   state,
-}: Circumstances): AttemptFacts & { source: Sender['source']; caller: string; admission_policy: AdmissionPolicy } {
+}: PromptAttempt): AttemptFacts & { source: Sender['source']; caller: string; admission_policy: AdmissionPolicy } {
   const { turn, surface, stability, observation_channels, diagnostics, last_turn } = state;
   return {
     source: sender.source,

@@ -26,9 +26,11 @@ const ROW_LAG_MS = 500;
 /** An agent that draws nothing may only be slow. After this long, the text that it still shows is parked. */
 const SILENCE_MS = 10_000;
 const MAX_CLEARINGS = 2;
+/** Submissions that never got an outcome are given up on beyond this many. */
+const MAX_FOLLOWED = 64;
 
 /** How things stood when the submit key was written. Only what has changed since then is evidence of the prompt. */
-interface Entry {
+interface AtEnter {
   readonly rows: number;
   readonly transcript: string;
   readonly turns: number;
@@ -44,32 +46,44 @@ type Stage =
   /** The text has been written, and its attempt is waiting to press Enter. */
   | { readonly name: 'pasted' }
   /** `repliedAt` is when the caller was told that it is unconfirmed. */
-  | { readonly name: 'entered'; readonly entry: Entry; repliedAt: number | null }
-  /** It waits in the agent's own queue, beside this draft. */
-  | { readonly name: 'queued'; readonly entry: Entry; draft: string | undefined }
-  /** The agent has it. `turn` is the likeliest to answer it. Until `watchUntil`, its text may yet come back. */
-  | { readonly name: 'taken'; readonly entry: Entry; readonly from: Dequeue | null; turn: number; watchUntil: number }
-  /** Its turn was refused or interrupted, and the agent put the text back, where it is in everybody's way. */
-  | { readonly name: 'returned'; readonly taken: In<'taken'> }
-  /** `entry` is set if an Enter seemed to do nothing. `emptyUntil` is when an empty composer will mean that it has gone. */
+  | { readonly name: 'entered'; readonly atEnter: AtEnter; repliedAt: number | null }
+  /** The prompt waits in the agent's own queue. `draft` is what the composer held meanwhile. */
+  | { readonly name: 'queued'; readonly atEnter: AtEnter; draft: string | undefined }
+  /** The agent has the prompt. `turn` is the likeliest to answer it. Until `watchUntil`, the text may yet come back. */
+  | {
+      readonly name: 'taken';
+      readonly atEnter: AtEnter;
+      readonly atDequeue: AtDequeue | null;
+      turn: number;
+      watchUntil: number;
+    }
+  /**
+   * The prompt's turn was refused or interrupted, and the agent put the text back in the composer, where it blocks
+   * later prompts.
+   */
+  | { readonly name: 'returned'; readonly taken: StageNamed<'taken'> }
+  /**
+   * The text sits in the composer, unsent. `atEnter` is set if an Enter seemed to do nothing. If the composer stays
+   * empty until `emptyUntil`, the text counts as gone.
+   */
   | {
       readonly name: 'parked';
       readonly reason: ParkReason;
       readonly keys: number;
-      readonly entry: Entry | null;
+      readonly atEnter: AtEnter | null;
       emptyUntil: number;
     }
   /** The agent read the paste and never showed it. */
   | { readonly name: 'missing' }
   | { readonly name: 'over'; readonly state: SubmissionState };
 
-/** The draft and the count of keys when its row left the agent's queue. */
-interface Dequeue {
+/** The draft and the count of keys when the prompt's row left the agent's queue. */
+interface AtDequeue {
   readonly draft: string | undefined;
   readonly keys: number;
 }
 
-type In<Name> = Extract<Stage, { name: Name }>;
+type StageNamed<Name> = Extract<Stage, { name: Name }>;
 
 /** What the composer holds: our text `alone`, `mixed` with more, some `other` text, or `nothing`. */
 type Contents = 'alone' | 'mixed' | 'other' | 'nothing' | 'out_of_view';
@@ -87,36 +101,39 @@ const STATES: Record<Exclude<Stage['name'], 'over'>, SubmissionState> = {
 export class Submission {
   readonly id = newId('sub');
   readonly prompt: Prompt;
-  /** There has been no composer to watch it in. */
-  blind: boolean;
+  /** The text was pasted into a screen that no rule reads, and no composer has shown since. */
+  noComposerSeen: boolean;
   readonly #target: Target;
   readonly #frameAtPaste: Target['frame'];
   #stage: Stage = { name: 'pasted' };
   /** The count of keys when the text last was ours alone: at its paste, or when the agent handed it back. */
   #keysAtPaste: number;
-  /** What was seen after the paste that would account for its going: the text itself, or a dialog that could swallow it. */
+  /**
+   * What has been seen since the paste that would explain an empty composer: the text itself, or a dialog that could
+   * swallow it.
+   */
   #seen: 'nothing' | 'dialog' | 'text' = 'nothing';
   /** What the composer made of the text, where that is not the text itself. */
   #drawnAs: string | null = null;
   #bound = false;
   #clearings = 0;
   /** How many of the prompt's pastes have been written. */
-  pasted = 1;
+  pastesWritten = 1;
   /** How many submit keys have been written for it. */
-  enters = 0;
+  entersWritten = 0;
   /** The composer has been seen without our text since the Enter. */
-  left = false;
+  leftComposer = false;
   /** A later prompt has been pasted, so a new turn is no longer proof of this one. */
-  overtaken = false;
-  /** A discard has been asked for. Even if that is cut short, the text's going is no loss. */
-  unwanted = false;
+  superseded = false;
+  /** A discard has been asked for. Even if that is cut short, the text is not reported as lost when it goes. */
+  discardRequested = false;
 
-  constructor(prompt: Prompt, target: Target, blind: boolean) {
+  constructor(prompt: Prompt, target: Target, noComposerSeen: boolean) {
     this.prompt = prompt;
     this.#target = target;
-    this.blind = blind;
+    this.noComposerSeen = noComposerSeen;
     this.#frameAtPaste = target.frame;
-    this.#keysAtPaste = this.#keys;
+    this.#keysAtPaste = this.#keyCount;
   }
 
   get stage(): Stage['name'] {
@@ -135,23 +152,23 @@ export class Submission {
     return this.#stage.name === 'parked' ? this.#stage.reason : null;
   }
 
-  /** The agent's prompt hook has named it, so another Enter could only send it twice. */
+  /** The agent's prompt hook has named this prompt, so another Enter could only send it twice. */
   get heard(): boolean {
-    return Boolean(this.#entry?.heard);
+    return Boolean(this.#atEnter?.heard);
   }
 
   /** A screen that no rule reads shows the text. */
   get echoed(): boolean {
-    return echoes(this.prompt.pastes[this.pasted - 1] ?? '', this.#frameAtPaste, this.#target.frame);
+    return echoes(this.prompt.pastes[this.pastesWritten - 1] ?? '', this.#frameAtPaste, this.#target.frame);
   }
 
   /** What became of the text, if it is not in the composer though the agent has read its input and got no Enter from us. */
   get absence(): 'taken_over' | 'missing' | 'lost' {
-    if (this.#touched) return 'taken_over';
+    if (this.#hadKeySincePaste) return 'taken_over';
     return this.#seen === 'nothing' ? 'missing' : 'lost';
   }
 
-  /** The next moment at which time alone may move it on. */
+  /** The next moment at which time alone may change the stage. */
   get nextDeadline(): number {
     const stage = this.#stage;
     if (stage.name === 'entered') return (stage.repliedAt ?? Infinity) + SILENCE_MS;
@@ -160,32 +177,43 @@ export class Submission {
 
   /** The composer holds what has been pasted, and nothing else. */
   fills(composer: Composer): boolean {
-    return this.prompt.fills(composer, this.pasted) || squash(composer.text) === this.#drawnAs;
+    return this.prompt.fills(composer, this.pastesWritten) || squash(composer.text) === this.#drawnAs;
   }
 
-  /** Clearing this composer would cost nobody a draft. Text that was never recognised is ours while no key follows it. */
+  /**
+   * Clearing this composer would cost nobody a draft. Text that we never recognised counts as ours while no key has
+   * followed the paste.
+   */
   owns(composer: Composer): boolean {
-    const isUnrecognised = this.parkedFor === 'paste_not_seen' && this.#seen === 'nothing' && !this.#touched;
+    const isUnrecognised = this.parkedFor === 'paste_not_seen' && this.#seen === 'nothing' && !this.#hadKeySincePaste;
     return isUnrecognised || this.fills(composer) || this.prompt.remainsIn(composer);
   }
 
   /** Its Enter has just been written. */
   entered(now: number): void {
     const { tracker, frames } = this.#target;
-    this.enters++;
-    this.unwanted = false;
+    this.entersWritten++;
+    this.discardRequested = false;
     if (this.#stage.name !== 'entered') {
       const { queued, transcript } = tracker.reading;
       const { turn, surface } = tracker.state(now);
       const ready = turn.phase === 'ready' && surface.pending_input !== 'yes' && tracker.turns.open === null;
       const rows = this.prompt.rowsIn(queued);
-      const entry = { rows, transcript, turns: tracker.turns.count, frames, keys: this.#keys, ready, heard: null };
-      this.left = false;
+      const atEnter = {
+        rows,
+        transcript,
+        turns: tracker.turns.count,
+        frames,
+        keys: this.#keyCount,
+        ready,
+        heard: null,
+      };
+      this.leftComposer = false;
       const expected = this.prompt.isCommand ? 'command' : turn.phase === 'ready' ? 'turn' : 'pending_input';
-      if (!this.blind) tracker.expect(expected);
-      this.#become({ name: 'entered', entry, repliedAt: null });
+      if (!this.noComposerSeen) tracker.expect(expected);
+      this.#become({ name: 'entered', atEnter, repliedAt: null });
     }
-    tracker.keyed(now);
+    tracker.keyPressed(now);
   }
 
   /** What the caller is told once the wait for a confirmation is over. */
@@ -195,12 +223,15 @@ export class Submission {
   }
 
   park(reason: ParkReason): void {
-    const entry = reason === 'handed_back' ? null : this.#entry;
+    const atEnter = reason === 'handed_back' ? null : this.#atEnter;
     if (this.#stage.name === 'entered') this.#target.tracker.endExpectation(-Infinity);
-    this.#become({ name: 'parked', reason, keys: this.#keys, entry, emptyUntil: Infinity });
+    this.#become({ name: 'parked', reason, keys: this.#keyCount, atEnter, emptyUntil: Infinity });
   }
 
-  /** Its returned text was cleared, or was found gone. That may have been an old frame, with the real return to come. */
+  /**
+   * The returned text was cleared, or was found gone. The frame that showed it may have been old, with the real return
+   * still to come, so it is watched for once more.
+   */
   cleared(now: number): void {
     if (this.#stage.name !== 'returned') return;
     if (++this.#clearings < MAX_CLEARINGS) this.#become({ ...this.#stage.taken, watchUntil: now + GRACE_MS });
@@ -215,32 +246,33 @@ export class Submission {
   close(): void {
     const { name } = this.#stage;
     if (name === 'taken' || name === 'returned') this.end('confirmed');
-    else if (this.#entry) this.end('unconfirmed');
-    else if (this.#touched) this.end('taken_over');
+    else if (this.#atEnter) this.end('unconfirmed');
+    else if (this.#hadKeySincePaste) this.end('taken_over');
     else if (name !== 'over') this.#lose();
   }
 
-  /** Takes a prompt hook as its own if it can be. `began` says that the hook began a turn. */
+  /** Says whether a prompt hook is about this submission, and notes it if so. `began` says that the hook began a turn. */
   claim(text: string, began: boolean): boolean {
-    const entry = this.#entry;
+    const atEnter = this.#atEnter;
     // An agent may name a prompt as it joins its queue, and again as it leaves.
-    const isDue = !entry?.heard || (this.#stage.name === 'queued' && began && !entry.heard.began);
-    if (!entry || !isDue || !this.prompt.wasHeardAs(text)) return false;
-    entry.heard = { turn: this.#target.tracker.turns.openOrNext, began };
+    const isDue = !atEnter?.heard || (this.#stage.name === 'queued' && began && !atEnter.heard.began);
+    if (!atEnter || !isDue || !this.prompt.wasHeardAs(text)) return false;
+    atEnter.heard = { turn: this.#target.tracker.turns.openOrNext, began };
     return true;
   }
 
   /** `anotherIsPasting` says that whatever is in the composer belongs to a later submission. */
   observe(now: number, anotherIsPasting: boolean): void {
     const { composer } = this.#target.tracker.reading;
-    if (composer) this.blind = false;
-    const isFresh = this.#entry === null && !this.#touched && this.pasted === this.prompt.pastes.length;
+    if (composer) this.noComposerSeen = false;
+    const isFresh =
+      this.#atEnter === null && !this.#hadKeySincePaste && this.pastesWritten === this.prompt.pastes.length;
     if (composer && isFresh && !this.fills(composer) && this.prompt.mayFill(composer))
       this.#drawnAs = squash(composer.text);
     if (this.#seen !== 'text' && ['alone', 'mixed'].includes(this.#contents)) this.#seen = 'text';
     else if (this.#seen === 'nothing' && this.#target.decisions.pending.length > 0) this.#seen = 'dialog';
 
-    // One sighting can take it through several stages.
+    // One reading can take the submission through several stages.
     for (let stage: Stage | null = null; stage !== this.#stage; ) {
       stage = this.#stage;
       if (stage.name === 'entered') this.#observeEntered(stage, now);
@@ -251,17 +283,17 @@ export class Submission {
     }
   }
 
-  get #keys(): number {
+  get #keyCount(): number {
     return this.#target.keystrokes + this.#target.sentKeys;
   }
 
   /** Somebody has pressed a key since the paste, and that may have been Enter. */
-  get #touched(): boolean {
-    return this.#keys !== this.#keysAtPaste;
+  get #hadKeySincePaste(): boolean {
+    return this.#keyCount !== this.#keysAtPaste;
   }
 
-  get #entry(): Entry | null {
-    return 'entry' in this.#stage ? this.#stage.entry : null;
+  get #atEnter(): AtEnter | null {
+    return 'atEnter' in this.#stage ? this.#stage.atEnter : null;
   }
 
   get #contents(): Contents {
@@ -271,93 +303,105 @@ export class Submission {
     return this.prompt.isIn(composer) ? 'mixed' : composer.text === '' ? 'nothing' : 'other';
   }
 
-  #observeEntered({ entry, repliedAt }: In<'entered'>, now: number): void {
+  #observeEntered({ atEnter, repliedAt }: StageNamed<'entered'>, now: number): void {
     const contents = this.#contents;
-    if (contents === 'nothing' || contents === 'other') this.left = true;
+    if (contents === 'nothing' || contents === 'other') this.leftComposer = true;
     const replied = repliedAt !== null;
     // A refused prompt can be back in the composer before any frame has shown it gone.
-    const gone = this.left || contents === 'out_of_view' || this.#cameToNothing(entry) || (replied && this.heard);
-    if (gone && this.#wasTaken(entry)) return void this.#confirm(entry, now);
-    const ignored = this.#target.frames > entry.frames || now >= this.nextDeadline;
-    if (replied && !gone && !this.overtaken && ignored && isReading(this.#target)) this.park('deadline');
+    const gone =
+      this.leftComposer || contents === 'out_of_view' || this.#turnWasStopped(atEnter) || (replied && this.heard);
+    if (gone && this.#wasTaken(atEnter)) return void this.#confirm(atEnter, now);
+    const ignored = this.#target.frames > atEnter.frames || now >= this.nextDeadline;
+    if (replied && !gone && !this.superseded && ignored && isReading(this.#target)) this.park('deadline');
   }
 
-  #wasTaken(entry: Entry): boolean {
+  #wasTaken(atEnter: AtEnter): boolean {
     const { tracker, provider, frames } = this.#target;
     const { reading, channel, turns } = tracker;
-    if (entry.heard || this.prompt.rowsIn(reading.queued) > entry.rows) return true;
-    if (this.overtaken || this.#keys !== entry.keys) return false;
+    if (atEnter.heard || this.prompt.rowsIn(reading.queued) > atEnter.rows) return true;
+    if (this.superseded || this.#keyCount !== atEnter.keys) return false;
     // A shell has nothing to say but its output, and a command may do no more than empty the composer or open a menu.
-    if (!provider.isAgent) return frames > entry.frames;
-    if (this.prompt.isCommand) return this.left || reading.activity === 'unknown';
-    if (this.#cameToNothing(entry) && turns.last.error_class === 'prompt_refused') return true;
+    if (!provider.isAgent) return frames > atEnter.frames;
+    if (this.prompt.isCommand) return this.leftComposer || reading.activity === 'unknown';
+    if (this.#turnWasStopped(atEnter) && turns.last.error_class === 'prompt_refused') return true;
     const newTurn =
-      turns.count > entry.turns || this.prompt.echoesIn(reading.transcript) > this.prompt.echoesIn(entry.transcript);
-    return !channel.active && this.left && newTurn;
+      turns.count > atEnter.turns ||
+      this.prompt.echoesIn(reading.transcript) > this.prompt.echoesIn(atEnter.transcript);
+    return !channel.active && this.leftComposer && newTurn;
   }
 
-  /** The one turn since its Enter has ended, refused or interrupted. */
-  #cameToNothing(entry: Entry): boolean {
+  /** Exactly one turn has begun since the Enter, and it ended refused or interrupted. */
+  #turnWasStopped(atEnter: AtEnter): boolean {
     const { count, open, last } = this.#target.tracker.turns;
     const stopped = last.error_class === 'prompt_refused' || last.result === 'interrupted';
-    return entry.ready && count === entry.turns + 1 && open === null && stopped;
+    return atEnter.ready && count === atEnter.turns + 1 && open === null && stopped;
   }
 
-  #confirm(entry: Entry, now: number): void {
+  #confirm(atEnter: AtEnter, now: number): void {
     const { tracker, terminal } = this.#target;
-    if (!this.prompt.isCommand && !this.overtaken) tracker.endExpectation(now + ROW_LAG_MS);
-    this.left = true;
-    // An agent erases only the cells that it believes it drew, and the rest would pass for a draft.
+    if (!this.prompt.isCommand && !this.superseded) tracker.endExpectation(now + ROW_LAG_MS);
+    this.leftComposer = true;
+    // An agent erases only the cells that it believes it drew. Without a redraw, what is left of a misdrawn prompt
+    // would pass for a draft.
     if (this.prompt.mayBeMisdrawn && (this.#drawnAs !== null || tracker.reading.composer?.text)) terminal.redraw();
-    const turn = entry.heard?.turn ?? (entry.ready ? entry.turns + 1 : tracker.turns.openOrNext);
-    this.#become({ name: 'taken', entry, from: null, turn, watchUntil: this.blind ? now : now + GRACE_MS });
+    const turn = atEnter.heard?.turn ?? (atEnter.ready ? atEnter.turns + 1 : tracker.turns.openOrNext);
+    this.#become({
+      name: 'taken',
+      atEnter,
+      atDequeue: null,
+      turn,
+      watchUntil: this.noComposerSeen ? now : now + GRACE_MS,
+    });
   }
 
-  #observeQueued(stage: In<'queued'>, now: number, anotherIsPasting: boolean): void {
+  #observeQueued(stage: StageNamed<'queued'>, now: number, anotherIsPasting: boolean): void {
     const { turns, reading } = this.#target.tracker;
-    const { entry, draft } = stage;
+    const { atEnter, draft } = stage;
     const waits = this.prompt.rowsIn(reading.queued) > 0;
     if (waits && !anotherIsPasting) stage.draft = reading.composer?.text ?? draft;
     // A dialog hides the queue.
-    if (!entry.heard?.began && (waits || !reading.composer || reading.activity === 'blocked')) return;
-    const from = { draft, keys: this.#keys };
-    this.#become({ name: 'taken', entry, from, turn: turns.openOrNext, watchUntil: now + GRACE_MS });
+    if (!atEnter.heard?.began && (waits || !reading.composer || reading.activity === 'blocked')) return;
+    const atDequeue = { draft, keys: this.#keyCount };
+    this.#become({ name: 'taken', atEnter, atDequeue, turn: turns.openOrNext, watchUntil: now + GRACE_MS });
   }
 
-  #observeTaken(stage: In<'taken'>, now: number, anotherIsPasting: boolean): void {
+  #observeTaken(stage: StageNamed<'taken'>, now: number, anotherIsPasting: boolean): void {
     const { tracker } = this.#target;
-    const { entry, from } = stage;
+    const { atEnter, atDequeue } = stage;
     const { composer, queued } = tracker.reading;
-    const mayBeQueued = !entry.heard?.began && !this.#bound;
-    if (mayBeQueued && this.prompt.rowsIn(queued) > (from ? 0 : entry.rows)) {
-      if (!from && entry.ready) this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });
-      return void this.#become({ name: 'queued', entry, draft: anotherIsPasting ? '' : composer?.text });
+    const mayBeQueued = !atEnter.heard?.began && !this.#bound;
+    if (mayBeQueued && this.prompt.rowsIn(queued) > (atDequeue ? 0 : atEnter.rows)) {
+      if (!atDequeue && atEnter.ready) this.#target.report({ kind: 'admission_mismatch', submission_id: this.id });
+      return void this.#become({ name: 'queued', atEnter, draft: anotherIsPasting ? '' : composer?.text });
     }
     // Text that was there before, or that the user has put there since, is a draft however much it looks like ours.
     const contents = anotherIsPasting ? 'other' : this.#contents;
     const isBack = contents === 'alone' || contents === 'mixed';
-    if (from && isBack && from.keys === this.#keys && composer?.text !== from.draft) return void this.#handBack();
+    if (atDequeue && isBack && atDequeue.keys === this.#keyCount && composer?.text !== atDequeue.draft)
+      return void this.#handBack();
 
     const overdue = now >= stage.watchUntil;
     // A prompt that was sent into a running turn may still turn up in the queue, and its hook may name a later turn.
-    const placed = from ? entry.heard !== null || !tracker.channel.active : entry.ready && !this.#mayYetQueue(entry);
-    if (entry.heard?.began) this.#bind(entry.heard.turn);
+    const placed = atDequeue
+      ? atEnter.heard !== null || !tracker.channel.active
+      : atEnter.ready && !this.#mayYetQueue(atEnter);
+    if (atEnter.heard?.began) this.#bind(atEnter.heard.turn);
     else if (placed || overdue) this.#bind(stage.turn);
 
-    const untouched = !this.overtaken && this.#keys === entry.keys;
-    if (untouched && contents === 'alone' && this.#cameToNothing(entry))
+    const untouched = !this.superseded && this.#keyCount === atEnter.keys;
+    if (untouched && contents === 'alone' && this.#turnWasStopped(atEnter))
       return void this.#become({ name: 'returned', taken: stage });
     // A slow hook of the user's can refuse the prompt at any time in its turn.
     const inOwnTurn =
-      entry.ready && untouched && tracker.turns.open !== null && tracker.turns.count === entry.turns + 1;
+      atEnter.ready && untouched && tracker.turns.open !== null && tracker.turns.count === atEnter.turns + 1;
     if (inOwnTurn) stage.watchUntil = Infinity;
     else if (stage.watchUntil === Infinity) stage.watchUntil = now + GRACE_MS;
     else if (overdue) this.end('confirmed');
   }
 
-  /** It was admitted as ready, but its hook began no turn, so the agent may have been at work unseen. */
-  #mayYetQueue(entry: Entry): boolean {
-    return entry.heard !== null && entry.heard.turn !== entry.turns + 1;
+  /** The prompt was admitted as ready, but its hook began no turn, so the agent may have been at work unseen. */
+  #mayYetQueue(atEnter: AtEnter): boolean {
+    return atEnter.heard !== null && atEnter.heard.turn !== atEnter.turns + 1;
   }
 
   #bind(turn: number): void {
@@ -368,43 +412,44 @@ export class Submission {
   #handBack(): void {
     this.#target.tracker.bindings.unbind(this.id);
     this.#bound = false;
-    this.#keysAtPaste = this.#keys;
+    this.#keysAtPaste = this.#keyCount;
     this.park('handed_back');
   }
 
-  #observeParked(stage: In<'parked'>, now: number): void {
+  #observeParked(stage: StageNamed<'parked'>, now: number): void {
     const { tracker, decisions } = this.#target;
-    const { entry, keys } = stage;
+    const { atEnter, keys } = stage;
     const contents = this.#contents;
-    const editedSince = this.#keys !== keys;
+    const editedSince = this.#keyCount !== keys;
     const isThere = contents === 'alone' || (contents === 'mixed' && !editedSince);
-    if (entry && (!isThere || entry.heard) && this.#wasTaken(entry)) return void this.#confirm(entry, now);
-    if (editedSince && (this.blind || (!isThere && contents !== 'out_of_view'))) return void this.end('taken_over');
+    if (atEnter && (!isThere || atEnter.heard) && this.#wasTaken(atEnter)) return void this.#confirm(atEnter, now);
+    if (editedSince && (this.noComposerSeen || (!isThere && contents !== 'out_of_view')))
+      return void this.end('taken_over');
 
     const covered =
       contents === 'out_of_view' || tracker.reading.activity === 'blocked' || decisions.pending.length > 0;
-    const hasGone = !covered && (contents === 'nothing' || (contents === 'other' && this.#touched));
+    const hasGone = !covered && (contents === 'nothing' || (contents === 'other' && this.#hadKeySincePaste));
     if (!hasGone) stage.emptyUntil = Infinity;
     else if (stage.emptyUntil === Infinity || !isReading(this.#target)) stage.emptyUntil = now + GRACE_MS;
     else if (now < stage.emptyUntil) return;
-    else if (this.#target.isCurrent()) this.#explainAbsence(entry, now);
+    else if (this.#target.isCurrent()) this.#explainAbsence(atEnter, now);
     else stage.emptyUntil = askAgainAt(now, now);
   }
 
-  #explainAbsence(entry: Entry | null, now: number): void {
-    if (entry) this.#become({ name: 'entered', entry, repliedAt: now });
+  #explainAbsence(atEnter: AtEnter | null, now: number): void {
+    if (atEnter) this.#become({ name: 'entered', atEnter, repliedAt: now });
     else if (this.absence === 'taken_over') this.end('taken_over');
-    else if (this.absence === 'missing' && !this.unwanted) this.#become({ name: 'missing' });
+    else if (this.absence === 'missing' && !this.discardRequested) this.#become({ name: 'missing' });
     else this.#lose();
   }
 
   #observeMissing(): void {
-    if (this.#touched || this.overtaken) this.end('unconfirmed');
+    if (this.#hadKeySincePaste || this.superseded) this.end('unconfirmed');
     else if (this.#contents === 'alone') this.park('paste_not_seen');
   }
 
   #lose(): void {
-    this.#become({ name: 'over', state: 'discarded' }, !this.unwanted);
+    this.#become({ name: 'over', state: 'discarded' }, !this.discardRequested);
   }
 
   #become(stage: Stage, lost = false): void {
@@ -416,9 +461,6 @@ export class Submission {
 }
 
 /** The submissions to one program that something can still happen to. */
-/** Submissions that never got an outcome are given up on beyond this many. */
-const MAX_FOLLOWED = 64;
-
 export class Submissions {
   /** Oldest first, each with the policy that admitted it. */
   readonly #followed = new Map<Submission, AdmissionPolicy>();
@@ -429,7 +471,7 @@ export class Submissions {
     return this.#followed.keys().find((submission) => submission.state === 'parked') ?? null;
   }
 
-  /** Its text is back in the composer, and of no more use. */
+  /** The submission whose text the agent has put back in the composer, to be cleared away. */
   get returned(): Submission | null {
     return this.#followed.keys().find(({ stage }) => stage === 'returned') ?? null;
   }
@@ -442,9 +484,9 @@ export class Submissions {
     return this.#followed.get(submission);
   }
 
-  /** Its paste has just begun, and the composer is its own until `attemptEnded`. */
+  /** Follows a submission whose paste has just begun. The composer is that submission's until `attemptEnded`. */
   follow(submission: Submission, policy: AdmissionPolicy): void {
-    for (const earlier of this.#followed.keys()) earlier.overtaken = true;
+    for (const earlier of this.#followed.keys()) earlier.superseded = true;
     this.#followed.set(submission, policy);
     this.#pasting = submission;
   }
@@ -453,10 +495,13 @@ export class Submissions {
     this.#pasting = null;
   }
 
-  /** One hook is the word on one submission. An agent takes its prompts in order, so the oldest has the first claim. */
+  /**
+   * A prompt hook confirms at most one submission. An agent takes its prompts in order, so the oldest has the first
+   * claim.
+   */
   heardPrompt(text: string, beganTurn: boolean): void {
     const followed = [...this.#followed.keys()];
-    const stranded = (submission: Submission): boolean => submission.overtaken && submission.state === 'unconfirmed';
+    const stranded = (submission: Submission): boolean => submission.superseded && submission.state === 'unconfirmed';
     followed
       .sort((a, b) => Number(stranded(a)) - Number(stranded(b)))
       .some((submission) => submission.claim(text, beganTurn));
@@ -464,7 +509,7 @@ export class Submissions {
 
   observe(now: number): void {
     for (const submission of this.#followed.keys()) {
-      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.left);
+      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.leftComposer);
       if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
     }
   }

@@ -30,7 +30,7 @@ export interface Target {
   readonly frame: Pick<Frame, 'lines' | 'cursor' | 'bracketedPaste'>;
   /** How many frames have been read. */
   readonly frames: number;
-  /** How often the user has typed, and when the program read the last key. That is Infinity until it has. */
+  /** How often the user has typed, and when the program read the last of those keys. `typedAt` is Infinity until it has. */
   readonly keystrokes: number;
   readonly typedAt: number;
   /** How many keys send-keys has pressed. Like the user's, any of them may have edited or sent a prompt. */

@@ -39,9 +39,9 @@ export function expandFolder(folder: string, { HOME = homedir() }: Environment):
 }
 
 function inheritable(env: NodeJS.ProcessEnv, unwanted: RegExp[]): Environment {
-  const markers = PROVIDERS.flatMap((provider) => provider.markers ?? []);
+  const envMarkers = PROVIDERS.flatMap((provider) => provider.envMarkers ?? []);
   const kept = Object.entries(env).filter(
-    ([name]) => !markers.includes(name) && !unwanted.some((pattern) => pattern.test(name)),
+    ([name]) => !envMarkers.includes(name) && !unwanted.some((pattern) => pattern.test(name)),
   );
   return Object.fromEntries(kept) as Environment;
 }

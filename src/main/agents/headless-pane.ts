@@ -9,13 +9,13 @@ import { GONE, type Objection, refusalOf, verdictOf } from '../admission/policy.
 import { Prompt } from '../admission/prompt.ts';
 import { promptRefused, promptSubmitted } from '../admission/record.ts';
 import { resumable } from '../providers/command-line.ts';
-import type { Headless, HeadlessNews, Provider } from '../providers/provider.ts';
+import type { Headless, HeadlessOutput, Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
 import { HeadlessTurn } from './headless-turn.ts';
-import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
+import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
 const LOGGED_CHARACTERS = { prompt: 2000, message: 100_000, tool: 300, error: 2000 };
@@ -96,18 +96,18 @@ export class HeadlessPane extends Pane {
   async prompt(
     { prompt, admission_policy }: PromptRequest,
     caller: Caller,
-    via: Via = DIRECT,
+    origin: PromptOrigin = DIRECT,
   ): Promise<SubmissionView> {
-    const circumstances = { sender: { caller, ...via }, policy: admission_policy, state: this.state() };
+    const attempt = { sender: { caller, ...origin }, policy: admission_policy, state: this.state() };
     try {
       const { text } = new Prompt(prompt, this.provider, caller);
       const [first, ...rest] = this.#objections(admission_policy);
       if (first) throw refusalOf([first, ...rest], {});
-      const submission = await this.#takeTurn(text, via);
-      this.report(promptSubmitted(submission.id, circumstances));
+      const submission = await this.#takeTurn(text, origin);
+      this.report(promptSubmitted(submission.id, attempt));
       return submission;
     } catch (error) {
-      if (error instanceof Refusal) this.report(promptRefused(error, circumstances));
+      if (error instanceof Refusal) this.report(promptRefused(error, attempt));
       throw error;
     }
   }
@@ -141,7 +141,7 @@ export class HeadlessPane extends Pane {
     return this.options.provider;
   }
 
-  protected standing(): Standing {
+  protected programView(): ProgramView {
     const { provider, cwd, failure } = this.options;
     const version = judgeVersion(provider, this.#version);
     return { headless: true, version, cwd, exit_code: failure ? 1 : null, failure, conversation: this.#conversation };
@@ -154,7 +154,7 @@ export class HeadlessPane extends Pane {
   }
 
   /** Gives the submission once it is confirmed, its process has ended, or the time to reply is up. */
-  #takeTurn(text: string, via: Via): Promise<SubmissionView> {
+  #takeTurn(text: string, origin: PromptOrigin): Promise<SubmissionView> {
     const { clock } = this.options;
     const { promise, resolve } = Promise.withResolvers<SubmissionView>();
     const [id, turn_id] = [newId('sub'), newId('turn')];
@@ -167,12 +167,12 @@ export class HeadlessPane extends Pane {
         this.report({ kind: 'submission_bound', submission_id: id, turn_id });
         resolve({ id, state: 'confirmed' });
       },
-      said: (news) => this.#hear(news),
+      said: (output) => this.#hear(output),
     });
     this.#turn = turn;
     this.#turnId = turn_id;
     this.#message = null;
-    via.pasted?.(id);
+    origin.pasted?.(id);
     become('unconfirmed');
     this.report({ kind: 'turn_started', turn_id, source: 'process' });
     this.#log('prompt', `› ${text}`);
@@ -183,10 +183,10 @@ export class HeadlessPane extends Pane {
     return promise.finally(clock.after(REPLY_DEADLINE_MS, giveUp));
   }
 
-  #hear(news: HeadlessNews): void {
-    if (news.kind === 'conversation') this.#conversation = resumable(news.id);
-    else this.#log(news.kind, news.text);
-    if (news.kind === 'message') this.#message = news.text;
+  #hear(output: HeadlessOutput): void {
+    if (output.kind === 'conversation') this.#conversation = resumable(output.id);
+    else this.#log(output.kind, output.text);
+    if (output.kind === 'message') this.#message = output.text;
     this.announce();
   }
 

@@ -3,20 +3,21 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { Refusal } from '../../shared/refusal.ts';
 import { failure, INTERRUPTED } from '../providers/conversation.ts';
-import type { Headless, HeadlessNews, Invocation } from '../providers/provider.ts';
+import type { Headless, HeadlessOutput, Invocation } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
+import { orElse } from '../terminal/or-else.ts';
 import { endOnCrash } from '../terminal/watchdog.ts';
 
-/** Enough of its standard error to say why it failed. */
+/** Enough of the standard error to say why the process failed. */
 const ERROR_TAIL = 2000;
 /** A line is held whole until it ends, and can carry a tool's output or a picture. */
 const LONGEST_LINE_MIB = 32;
 
 export interface TurnListener {
-  /** It has printed its first line, so it has read its command and its prompt. */
+  /** The process has printed its first line, so it has read its command and its prompt. */
   began(): void;
-  said(news: HeadlessNews): void;
+  said(output: HeadlessOutput): void;
 }
 
 export class HeadlessTurn {
@@ -36,7 +37,7 @@ export class HeadlessTurn {
     const child = start(command, invocation);
     this.#process = child;
     if (child.pid) child.on('exit', endOnCrash(child.pid));
-    // It may exit without reading, and its exit then says why.
+    // The process may exit without reading its input, and its exit then says why.
     child.stdin.on('error', () => {}).end(input);
 
     let reported: string | null = null;
@@ -54,11 +55,11 @@ export class HeadlessTurn {
       line: (line) => {
         if (!begun) listener.began();
         begun = true;
-        for (const news of headless.read(jsonOrNull(line))) {
-          if (news.kind !== 'fragment') endMessage();
-          if (news.kind === 'fragment') fragments += news.text;
-          else if (news.kind === 'error') reported = news.text;
-          else listener.said(news);
+        for (const output of headless.read(orElse(() => JSON.parse(line), null))) {
+          if (output.kind !== 'fragment') endMessage();
+          if (output.kind === 'fragment') fragments += output.text;
+          else if (output.kind === 'error') reported = output.text;
+          else listener.said(output);
         }
       },
       overflow: () => {
@@ -71,7 +72,7 @@ export class HeadlessTurn {
       child.on('error', ({ message }) => {
         reported = message;
       });
-      // Something that it left running could hold its output open for ever.
+      // Something that the process left running could hold its output open for ever.
       child.on('exit', () => void this.#endProcesses());
       child.on('close', (code, signal) => {
         endMessage();
@@ -116,22 +117,14 @@ function start([program = '', ...args]: string[], { cwd, env }: Invocation): Chi
   }
 }
 
-function jsonOrNull(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return null;
-  }
-}
-
-/** A stream's lines. Node's readline would also break at U+2028, which JSON leaves unescaped, and has no limit. */
-export interface LineListener {
+interface LineListener {
   line(text: string): void;
   /** A line has grown past the limit. Nothing more is read. */
   overflow(): void;
 }
 
-export function readLines(stream: Readable, longestBytes: number, listener: LineListener): void {
+/** A stream's lines. Node's readline would also break at U+2028, which JSON leaves unescaped, and has no limit. */
+function readLines(stream: Readable, longestBytes: number, listener: LineListener): void {
   let unended = '';
   let bytes = 0;
   stream.setEncoding('utf8').on('data', (text: string) => {

@@ -15,11 +15,11 @@ export const NO_REPLY: Reply = async () => null;
 export interface Fate {
   readonly state: SubmissionState;
   readonly parkedFor: ParkReason | null;
-  /** It is proven not to have reached the model. */
+  /** The prompt is proven not to have reached the model. */
   readonly lost: boolean;
-  /** The turn that took it up. */
+  /** The turn that took the prompt up. */
   readonly turnId: string | null;
-  /** Set once the work on it is over. A command may have had no turn, and so no `end`. */
+  /** Set once the work on the prompt is over. A slash command may have had no turn, and so no `end`. */
   readonly work: { readonly end: TurnEnd | null; readonly reply: Reply } | null;
   readonly agentHasGone: boolean;
 }

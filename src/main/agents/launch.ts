@@ -1,4 +1,4 @@
-/** Prepares one run of a program: a private folder, the command that posts its hooks, and its provider's flags. */
+/** Prepares one launch of a program: a private folder, the command that posts its hooks, and its provider's flags. */
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment, Launch, Provider } from '../providers/provider.ts';
@@ -20,7 +20,7 @@ export interface LaunchRequest {
 
 export type PreparedLaunch = Launch & Partial<Integration> & { finish(): void };
 
-/** `run` tells this run's hooks from those of other agents in the same pane. */
+/** `launchId` tells this launch's hooks from those of other agents in the same pane. */
 export function prepareLaunch(request: LaunchRequest, launchId?: string): PreparedLaunch {
   const { provider, command, cwd, env, runDir, appRoot } = request;
   mkdirSync(runDir, { recursive: true, mode: 0o700 });

@@ -341,7 +341,7 @@ describe('a decision', () => {
     const { hook, refusals, occupant } = await scene();
     expect(await hook(asking('a'))).toEqual({});
     expect(refusals('always')).toContain('decision.pending=true');
-    expect(occupant.decisions.pending).toMatchObject([{ dialog: null, waiter: null }]);
+    expect(occupant.decisions.pending).toMatchObject([{ dialog: null, waitingHook: null }]);
     await hook({ kind: 'call_settled', call: 'a' });
     expect(refusals('always')).toEqual([]);
   });
@@ -418,7 +418,7 @@ describe('dialogs that take turns', () => {
     const self = await scene();
     const released = [];
     self.show(WORKING);
-    for (const call of 'ab') void self.hook(asking(call, { takesTurns: true })).then(() => released.push(call));
+    for (const call of 'ab') void self.hook(asking(call, { replacesDialog: true })).then(() => released.push(call));
     await self.pass(100);
     return { ...self, released };
   }
@@ -439,7 +439,7 @@ describe('dialogs that take turns', () => {
     const { occupant, hook, show, pass } = await scene();
     let released = false;
     show(dialog('a'));
-    void hook({ kind: 'call_starting', call: 'b', asks: null, takesTurns: true }).then(() => (released = true));
+    void hook({ kind: 'call_starting', call: 'b', asks: null, replacesDialog: true }).then(() => (released = true));
     await pass(60_000);
     const lift = occupant.fence.raise();
     show(WORKING);

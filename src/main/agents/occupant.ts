@@ -6,11 +6,11 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import type { Admission, GuardedTerminal } from '../admission/admission.ts';
-import { Fence, Turnstile } from '../admission/fence.ts';
+import { DialogQueue, Fence } from '../admission/fence.ts';
 import { untilRead } from '../admission/guard.ts';
 import { Lock } from '../admission/lock.ts';
 import type { Target } from '../admission/target.ts';
-import { Decisions, type Waiter } from '../decisions/decisions.ts';
+import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
@@ -19,10 +19,13 @@ import type { Accuracy } from '../terminal/processes.ts';
 import { Tracker } from '../tracking/tracker.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
-/** How long a composer stays unsettled for want of the hook that announces its start. Hooks may be off unseen. */
+/**
+ * How long a composer counts as unstable while the hook that announces its start is missing. There is a limit, since
+ * hooks may be off without our knowing.
+ */
 const START_MS = 15_000;
 
-/** Most keys have been read by then, so the kernel is asked once for each. */
+/** Most of the user's keys are read within this time, so after it the kernel need be asked only once. */
 const KEY_READ_MS = 10;
 
 const NO_FRAME: Target['frame'] = { lines: [], cursor: { x: 0, y: 0, visible: false }, bracketedPaste: false };
@@ -39,8 +42,8 @@ export interface PaneServices {
   changed(): void;
 }
 
-/** The process that an occupant stands for. */
-export interface OccupantProcess {
+/** The running program that an occupant stands for. */
+export interface OccupantProgram {
   readonly invocation: Invocation;
   /** Its process group. A shell has none of its own, as it lends the keyboard to whatever it runs. */
   readonly group: number | null;
@@ -59,12 +62,12 @@ export class Occupant implements Target {
   readonly fence = new Fence();
   readonly lock: Lock;
   readonly admission: Admission;
-  readonly #process: OccupantProcess;
+  readonly #program: OccupantProgram;
   readonly #services: PaneServices;
   readonly #readHook: (payload: unknown) => HookEvent[];
   readonly #alarm: Alarm;
-  readonly #turnstile = new Turnstile();
-  readonly #life = new AbortController();
+  readonly #dialogQueue = new DialogQueue();
+  readonly #untilEnded = new AbortController();
   #ended = false;
   #hasFailed = false;
   frame = NO_FRAME;
@@ -73,10 +76,10 @@ export class Occupant implements Target {
   sentKeys = 0;
   typedAt = -Infinity;
 
-  constructor(provider: Provider, process: OccupantProcess, terminal: GuardedTerminal, services: PaneServices) {
+  constructor(provider: Provider, program: OccupantProgram, terminal: GuardedTerminal, services: PaneServices) {
     const { clock } = services;
     this.provider = provider;
-    this.#process = process;
+    this.#program = program;
     this.terminal = terminal;
     this.#services = services;
     this.clock = clock;
@@ -88,15 +91,15 @@ export class Occupant implements Target {
       () => Math.max(this.timings.stability_ms, this.#isStarting ? START_MS : 0),
     );
     this.decisions = new Decisions(
-      (dialog, ask) => this.#consult(() => provider.shows(dialog, ask), false),
+      (dialog, ask) => this.#tryRule(() => provider.shows(dialog, ask), false),
       (event) => this.report(event),
     );
     const tell = (events: readonly HookEvent[]): void => {
-      for (const event of events) void this.#hear(event, this.#life.signal);
+      for (const event of events) void this.#hear(event, this.#untilEnded.signal);
       this.refresh();
     };
-    const { command, cwd, env } = process.invocation;
-    this.#readHook = provider.hookReader({ command, cwd, env, tell, ended: this.#life.signal });
+    const { command, cwd, env } = program.invocation;
+    this.#readHook = provider.hookReader({ command, cwd, env, tell, ended: this.#untilEnded.signal });
     this.#alarm = new Alarm(clock, () => this.refresh());
   }
 
@@ -118,12 +121,12 @@ export class Occupant implements Target {
   keys(): Keys {
     return {
       ...this.provider.keys,
-      ...this.#consult(() => this.provider.remappedKeys?.(this.#process.invocation), {}),
+      ...this.#tryRule(() => this.provider.remappedKeys?.(this.#program.invocation), {}),
     };
   }
 
   foreground(accuracy: Accuracy = 'exact'): number | null {
-    const { group, isReachable } = this.#process;
+    const { group, isReachable } = this.#program;
     const foreground = !this.#ended && isReachable(accuracy) ? this.terminal.foregroundGroup(accuracy) : null;
     return group === null || foreground === group ? foreground : null;
   }
@@ -133,7 +136,7 @@ export class Occupant implements Target {
   }
 
   mayWrite(): boolean {
-    const { drainFlag } = this.#process;
+    const { drainFlag } = this.#program;
     return !drainFlag || (drainFlag.raise() && this.foreground() !== null);
   }
 
@@ -146,14 +149,14 @@ export class Occupant implements Target {
     if (this.#ended) return;
     this.frames++;
     this.frame = frame;
-    const reading = this.#consult(() => this.provider.read(frame), UNRECOGNISED);
+    const reading = this.#tryRule(() => this.provider.read(frame), UNRECOGNISED);
     this.tracker.observe(reading, frame.title + frame.lines.join('\n'), this.clock.now());
     this.refresh();
   }
 
   typed(): void {
     this.keystrokes++;
-    this.tracker.keyed(this.clock.now());
+    this.tracker.keyPressed(this.clock.now());
     if (this.typedAt < Infinity) void this.#noteWhenRead();
     this.refresh();
   }
@@ -174,12 +177,12 @@ export class Occupant implements Target {
       tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(this.provider.isAgent, now);
-      this.#turnstile.observe(tracker.reading, now);
+      this.#dialogQueue.observe(tracker.reading, now);
       const moments = [
         tracker.nextDeadline(now),
         decisions.nextDeadline,
         ...admission.submissions.deadlines,
-        this.#turnstile.nextDeadline,
+        this.#dialogQueue.nextDeadline,
       ];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
     }
@@ -191,9 +194,9 @@ export class Occupant implements Target {
   end(): void {
     if (this.#ended) return;
     this.#ended = true;
-    this.#life.abort();
+    this.#untilEnded.abort();
     this.#alarm.clear();
-    this.#turnstile.open();
+    this.#dialogQueue.open();
     this.fence.open();
     this.decisions.closeAll();
     this.admission.submissions.close();
@@ -201,24 +204,30 @@ export class Occupant implements Target {
     this.refresh();
   }
 
-  /** A call that runs has no request left, and a dialog that no hook described belongs to a call that was open. */
+  /**
+   * Keeps decisions and calls in step: a call that runs has no request left, and a dialog that no hook described
+   * belongs to a call that was open.
+   */
   #observeDecisions(now: number): void {
     const { decisions } = this;
     const { reading, calls } = this.tracker;
     const known = decisions.pending;
     decisions.observe(reading, now);
-    decisions.closeAllowedUnseen(reading, (call) => calls.isRunning(call), now);
+    decisions.closeAllowedWithoutDialog(reading, (call) => calls.isRunning(call), now);
     const { onScreen } = decisions;
     if (onScreen && !known.includes(onScreen) && onScreen.dialog?.kind !== 'other') calls.dialogShown();
   }
 
-  /** Its composer shows, but the hook that says it has started is still to come. */
+  /** The agent's composer shows, but the hook that says it has started is still to come. */
   get #isStarting(): boolean {
     const { reading, channel } = this.tracker;
-    return this.provider.announcesStart === true && reading.activity === 'idle' && channel.awaited;
+    return this.provider.announcesStart === true && reading.activity === 'idle' && channel.awaitsSession;
   }
 
-  /** A key can wait behind a long paste, or in the kernel for a frozen agent. Its time to show runs from its reading. */
+  /**
+   * Sets `typedAt` once the program has read the user's key, which can wait behind a long paste, or in the kernel for a
+   * frozen agent.
+   */
   async #noteWhenRead(): Promise<void> {
     this.typedAt = Infinity;
     await this.lock.pause(KEY_READ_MS);
@@ -228,7 +237,7 @@ export class Occupant implements Target {
   }
 
   /** A provider's rules meet whatever an agent draws. One that throws costs this pane a reading, and nothing more. */
-  #consult<Result>(rule: () => Result, otherwise: Result): Result {
+  #tryRule<Result>(rule: () => Result, otherwise: Result): Result {
     try {
       return rule();
     } catch (error) {
@@ -243,7 +252,7 @@ export class Occupant implements Target {
       return this.#readHook(payload);
     } catch (error) {
       const detail = `A hook could not be read: ${(error as Error).message}`;
-      this.tracker.channel.become('error', detail);
+      this.tracker.channel.setState('error', detail);
       this.refresh();
       throw new Refusal('invalid_request', detail);
     }
@@ -272,7 +281,7 @@ export class Occupant implements Target {
   }
 
   #admitCall(event: HookEvent & { kind: 'call_starting' }, cancelled: AbortSignal): Promise<null> {
-    const { call, subagent, asks, takesTurns } = event;
+    const { call, subagent, asks, replacesDialog } = event;
     return new Promise((reply) => {
       const admit = (): void =>
         this.fence.pass(() => {
@@ -280,18 +289,21 @@ export class Occupant implements Target {
           if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
           reply(null);
         });
-      if (takesTurns) this.#turnstile.wait(admit);
+      if (replacesDialog) this.#dialogQueue.wait(admit);
       else admit();
     });
   }
 
-  /** A request that is answered by keys. One whose dialog waits for this hook is no danger until the fence lets it by. */
+  /**
+   * Takes in a request that is answered by keys. If its dialog waits for this hook, it becomes a decision only once the
+   * fence lets the hook by.
+   */
   #admitDialog(event: HookEvent & { kind: 'call_asking' }, cancelled: AbortSignal): Promise<null> {
-    const { call, subagent, ask, holdsDialog, takesTurns } = event;
+    const { call, subagent, ask, holdsDialog, replacesDialog } = event;
     return new Promise((reply) => {
       const admit = (): void => {
         if (!holdsDialog || !cancelled.aborted) this.decisions.ask({ call, subagent, ask }, null);
-        if (takesTurns) this.#turnstile.wait(() => this.fence.pass(() => reply(null)));
+        if (replacesDialog) this.#dialogQueue.wait(() => this.fence.pass(() => reply(null)));
         else reply(null);
       };
       if (holdsDialog) this.fence.pass(admit);
@@ -305,11 +317,11 @@ export class Occupant implements Target {
     cancelled: AbortSignal,
   ): Promise<object | null> {
     return new Promise((reply) => {
-      const waiter: Waiter = (optionId) => reply(optionId === null ? null : replyFor(optionId));
-      this.decisions.ask({ call, subagent, ask }, waiter);
+      const waitingHook: WaitingHook = (optionId) => reply(optionId === null ? null : replyFor(optionId));
+      this.decisions.ask({ call, subagent, ask }, waitingHook);
       addAbortListener(cancelled, () => {
         // A cancelled permission hook is all that some agents say of a denial.
-        if (this.decisions.abandon(waiter, this.clock.now())) this.tracker.turns.stoppedBy('cancelled_hook');
+        if (this.decisions.abandon(waitingHook, this.clock.now())) this.tracker.turns.stoppedBy('cancelled_hook');
         reply(null);
         this.refresh();
       });

@@ -11,10 +11,13 @@ import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant, type PaneServices } from './occupant.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
-/** Only the shell is told when its child ends. Its next prompt gives that away; failing one, we look this often. */
+/**
+ * Only the shell is told when a typed agent exits. The shell's next prompt makes us look; failing that, we look this
+ * often.
+ */
 const REVIEW_EVERY_MS = 500;
 
-/** A command that the user typed, from the process that is about to become it. */
+/** A command that the user typed into a pane's shell. `pid` is our wrapper's, which is about to become that command. */
 export interface TypedCommand extends Invocation {
   readonly pid: number;
 }
@@ -91,7 +94,7 @@ export class Occupants {
     return this.#own.provider.isAgent ? [this.#terminal.pid] : typed;
   }
 
-  /** The occupant that a hook naming this run is for. A run that is over has none. */
+  /** The occupant that a hook with this launch id is for. An agent that has exited has none. */
   ofLaunch(launchId: string): Occupant | undefined {
     return this.#typedAgents.find((agent) => agent.launchId === launchId)?.occupant;
   }
@@ -102,7 +105,10 @@ export class Occupants {
     this.current.see(frame);
   }
 
-  /** Keys that merely trail an agent's exit, such as one Ctrl+C too many, do not free the shell. */
+  /**
+   * The user typed. Only a whole line opens the shell to prompts again, not keys that trail an agent's exit, such as
+   * one Ctrl+C too many.
+   */
   typed(data: string | Uint8Array): void {
     if (this.#typedAgents.length === 0 && /[\r\n]/.test(Buffer.from(data).toString())) this.#shellIsOffLimits = false;
     this.current.typed();
@@ -118,7 +124,7 @@ export class Occupants {
     this.#review();
     if (!drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
     // The command is stored, and run again after a restart. Our wrapper sends only the agent's name.
-    if (command[0] !== provider.id || !provider.converses?.(command))
+    if (command[0] !== provider.id || !provider.isInteractive?.(command))
       throw new Refusal('conflict', 'This command starts no interactive agent.');
     if (group === null || group !== this.#terminal.foregroundGroup()) {
       throw new Refusal('conflict', `Process ${pid} is not in the foreground of this pane.`);
@@ -130,13 +136,13 @@ export class Occupants {
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
     const isReachable = (accuracy: Accuracy): boolean => isRunning(pid, accuracy);
-    const process = { invocation: typed, group, isReachable, drainFlag };
-    const occupant = new Occupant(provider, process, this.#terminal, this.#services);
+    const program = { invocation: typed, group, isReachable, drainFlag };
+    const occupant = new Occupant(provider, program, this.#terminal, this.#services);
     this.#typedAgents.push({ ...typed, launchId, occupant, cleanUp: launch.finish });
     this.#shellIsOffLimits = true;
     this.#terminal.screen.forgetSignals();
     this.#services.report({ kind: 'agent_adopted', profile: provider.id, cwd });
-    if (launch.silenced) occupant.tracker.channel.become(launch.silenced.state, launch.silenced.detail);
+    if (launch.silenced) occupant.tracker.channel.setState(launch.silenced.state, launch.silenced.detail);
     this.#showScreenToCurrent();
     return { command: launch.command, env: { ...identity, ...launch.env } };
   }
@@ -148,7 +154,7 @@ export class Occupants {
     this.#own.end();
   }
 
-  /** Clears away what the typed agents' runs needed, once their processes have ended. */
+  /** Removes the typed agents' private files, once their processes have ended. */
   cleanUp(): void {
     for (const agent of this.#typedAgents) agent.cleanUp();
   }

@@ -17,9 +17,9 @@ import type { PaneServices } from './occupant.ts';
 import type { TypedCommand } from './occupants.ts';
 import type { Plan } from './starter.ts';
 
-/** The automatic path that a prompt comes by. */
-export type Via = Omit<Sender, 'caller'>;
-export const DIRECT: Via = { source: 'direct' };
+/** Which automatic path a prompt comes by, such as the queue, and how to tell that path of the paste. */
+export type PromptOrigin = Omit<Sender, 'caller'>;
+export const DIRECT: PromptOrigin = { source: 'direct' };
 
 export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly id: string;
@@ -29,7 +29,7 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
 }
 
 /** The part of the view that depends on how the program is run. */
-export type Standing = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;
+export type ProgramView = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;
 
 export abstract class Pane {
   readonly id: string;
@@ -49,7 +49,7 @@ export abstract class Pane {
   }
 
   protected abstract get provider(): Provider;
-  protected abstract standing(): Standing;
+  protected abstract programView(): ProgramView;
   /** The command that the user typed, while an agent that was started that way runs here. */
   abstract get typedCommand(): readonly string[] | null;
   /** The agents that run in this pane now. Whatever they start acts as this pane. */
@@ -61,10 +61,10 @@ export abstract class Pane {
   /** What the agent said last in its last turn. */
   abstract lastMessage(): string | null;
 
-  abstract prompt(request: PromptRequest, caller: Caller, via?: Via): Promise<SubmissionView>;
+  abstract prompt(request: PromptRequest, caller: Caller, origin?: PromptOrigin): Promise<SubmissionView>;
   /** Whether this submission is parked, and `ready_only` would let it go on now. */
   abstract canResume(submissionId: string): boolean;
-  abstract resume(caller: Caller, policy?: AdmissionPolicy, via?: Via): Promise<SubmissionView>;
+  abstract resume(caller: Caller, policy?: AdmissionPolicy, origin?: PromptOrigin): Promise<SubmissionView>;
   abstract discard(caller: Caller): Promise<SubmissionView>;
   /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
   abstract interrupt(caller: Caller): Promise<boolean>;
@@ -84,7 +84,7 @@ export abstract class Pane {
 
   /** The agent that is here now, be it running or not. A plain shell is none. */
   get addressee(): Addressee | undefined {
-    return this.provider.isAgent ? { profile: this.provider.id, cwd: this.standing().cwd } : undefined;
+    return this.provider.isAgent ? { profile: this.provider.id, cwd: this.programView().cwd } : undefined;
   }
 
   /** A turn runs, or was running when the agent stopped. */
@@ -111,7 +111,7 @@ export abstract class Pane {
       label,
       is_agent: isAgent,
       pid: this.terminal.pid,
-      ...this.standing(),
+      ...this.programView(),
       state: this.state(),
       decisions: this.decisions(),
       queue: this.queue,
@@ -122,7 +122,7 @@ export abstract class Pane {
     const { screen } = this.terminal;
     const { lines, title } = screen.frame();
     const ansi = screen.serialize({ scrollback: false });
-    const version = this.standing().version?.found ?? null;
+    const version = this.programView().version?.found ?? null;
     return { text: lines.join('\n'), provider: this.provider.id, version, ...screen.size, title, ansi };
   }
 
@@ -154,13 +154,16 @@ export abstract class Pane {
     this.options.report(event);
   }
 
-  /** For the turn that has just ended, which began on this date. */
+  /** The agent's reply in the turn that has just ended, which began on this date. */
   protected replyOfLastTurn(_startedAt: number): Reply {
     const message = this.lastMessage();
     return async () => message;
   }
 
-  /** This runs for every frame, so the views are compared as they are: a decision's long text is then never read. */
+  /**
+   * Calls `changed` if the view is different. This runs for every frame, so the views are compared and not serialised:
+   * a decision's long text is then never read.
+   */
   protected announce(): void {
     const view = withoutClock(this.view());
     if (isDeepStrictEqual(view, this.#announced)) return;
@@ -169,7 +172,7 @@ export abstract class Pane {
   }
 }
 
-/** The mere passing of time is no change. */
+/** The view without the one field that time alone changes. */
 function withoutClock({ state, ...view }: AgentView): AgentView {
   return { ...view, state: { ...state, stability: { ...state.stability, stable_for_seconds: 0 } } };
 }

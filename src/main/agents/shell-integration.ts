@@ -9,7 +9,10 @@ import { withStartUp } from '../providers/shell/start-up.ts';
 /** After this long the agent starts untracked. */
 const ADOPT_TIMEOUT_SECONDS = 3;
 
-/** A file that has a pane's shell throw away unread input before its next prompt, as it would run it as commands. */
+/**
+ * While this file exists, a pane's shell throws away waiting input before its next prompt. It would otherwise run, as
+ * commands, a paste that a typed agent left behind.
+ */
 export class DrainFlag {
   readonly #file: string;
   #confirmed: string | null = null;
@@ -28,7 +31,10 @@ export class DrainFlag {
     }
   }
 
-  /** An attempt that ends confirmed was read to its last byte, so the keys that the user types ahead can be kept. */
+  /**
+   * Lowers the flag once a prompt is confirmed: it was read to its last byte, so keys that the user types ahead can be
+   * kept.
+   */
   hear(event: AgentEvent): void {
     if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
     if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
@@ -47,8 +53,8 @@ export function integrateShell({ command, env, appRoot, scratch }: LaunchContext
   if (!launch) return null;
 
   mkdirSync(join(scratch, 'bin'));
-  for (const { id, converses } of PROVIDERS) {
-    if (converses) symlinkSync(join(scripts, 'wrapper'), join(scratch, 'bin', id));
+  for (const { id, isInteractive } of PROVIDERS) {
+    if (isInteractive) symlinkSync(join(scripts, 'wrapper'), join(scratch, 'bin', id));
   }
   writeFileSync(join(scratch, 'adopt.curl'), adoptConfig(env), { mode: 0o600 });
   return {

@@ -77,7 +77,7 @@ export class Starter {
     try {
       const first = await this.plan(spec);
       if (first.headless) return { ...first, conversation, cutShort };
-      const lasting = first.provider.converses?.(first.command) ?? true;
+      const lasting = first.provider.isInteractive?.(first.command) ?? true;
       const command = lasting && first.provider.resume?.(first.command, conversation);
       if (command) return { ...first, command, conversation, cutShort: cutShort && first.provider.isAgent };
       return await this.plan({ ...spec, profile: shell.id, command: undefined });

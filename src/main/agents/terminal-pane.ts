@@ -15,7 +15,7 @@ import type { Reply } from './history.ts';
 import { prepareLaunch } from './launch.ts';
 import type { Occupant } from './occupant.ts';
 import { Occupants, type TypedCommand } from './occupants.ts';
-import { DIRECT, Pane, type PaneOptions, type Standing, type Via } from './pane.ts';
+import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
 /** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
@@ -53,7 +53,7 @@ export class TerminalPane extends Pane {
     channel.conversation = options.conversation;
     if (options.cutShort) turns.last = CUT_SHORT;
     report({ kind: 'agent_started', profile: provider.id, cwd });
-    if (launch?.silenced) channel.become(launch.silenced.state, launch.silenced.detail);
+    if (launch?.silenced) channel.setState(launch.silenced.state, launch.silenced.detail);
     if (launch) void this.#learnVersion(this.#occupant, options);
     else this.#exited(1);
 
@@ -68,7 +68,7 @@ export class TerminalPane extends Pane {
     return this.#occupant.provider;
   }
 
-  protected standing(): Standing {
+  protected programView(): ProgramView {
     return {
       headless: false,
       version: judgeVersion(this.provider, this.#version),
@@ -92,16 +92,16 @@ export class TerminalPane extends Pane {
   }
 
   decisions(): Decision[] {
-    const { pending, unread } = this.#occupant.decisions;
-    return pending.map((decision) => describe(decision, this, decision === unread));
+    const { pending, unrecognised } = this.#occupant.decisions;
+    return pending.map((decision) => describe(decision, this, decision === unrecognised));
   }
 
   verdict(policy: AdmissionPolicy): Verdict {
     return this.#occupant.admission.verdict(policy);
   }
 
-  prompt(request: PromptRequest, caller: Caller, via: Via = DIRECT): Promise<SubmissionView> {
-    return this.#occupant.admission.submit(request, { caller, ...via }).catch((error) => {
+  prompt(request: PromptRequest, caller: Caller, origin: PromptOrigin = DIRECT): Promise<SubmissionView> {
+    return this.#occupant.admission.submit(request, { caller, ...origin }).catch((error) => {
       throw this.#occupants.withAdvice(error);
     });
   }
@@ -110,8 +110,8 @@ export class TerminalPane extends Pane {
     return this.#occupant.admission.canResume(submissionId);
   }
 
-  resume(caller: Caller, policy?: AdmissionPolicy, via: Via = DIRECT): Promise<SubmissionView> {
-    return this.#occupant.admission.resume({ caller, ...via }, policy);
+  resume(caller: Caller, policy?: AdmissionPolicy, origin: PromptOrigin = DIRECT): Promise<SubmissionView> {
+    return this.#occupant.admission.resume({ caller, ...origin }, policy);
   }
 
   interrupt(caller: Caller): Promise<boolean> {
@@ -140,7 +140,8 @@ export class TerminalPane extends Pane {
 
   adopt(typed: TypedCommand): Launch {
     const launch = this.#occupants.adopt(typed);
-    // The caller chose that PATH and that environment, so the version is asked only of what the pane's own would run.
+    // The caller chose the typed command's PATH and environment, so we ask for a version only if the pane's own PATH
+    // finds the same program.
     const own = { command: typed.command, cwd: this.options.cwd, env: this.options.env };
     const [found, ours] = [typed, own].map(({ env, cwd }) => findProgram(this.provider.id, env, cwd));
     if (found === ours) void this.#learnVersion(this.#occupant, own);
@@ -188,7 +189,7 @@ export class TerminalPane extends Pane {
     return this.#versions.get(this.#occupant) ?? null;
   }
 
-  /** Runs beside the launch, which never waits for it. */
+  /** Asks the program for its version beside the launch, which never waits for that. */
   async #learnVersion(occupant: Occupant, invocation: Invocation): Promise<void> {
     this.#versions.set(occupant, await findVersion(occupant.provider, invocation));
     if (this.#version) this.announce();

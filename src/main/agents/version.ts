@@ -42,7 +42,7 @@ export async function findVersion(provider: Provider, { command, cwd, env }: Inv
   }
 }
 
-/** Without the pane's token, so that nothing this run does can be taken for the pane's agent. */
+/** Runs `--version` without the pane's token, so that nothing it does can be taken for the pane's agent. */
 function ask(path: string, cwd: string, { INTERLOCK_TOKEN, ...env }: Environment): Promise<string | null> {
   return new Promise((resolve) => {
     const options = { cwd, env, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;

@@ -13,27 +13,30 @@ import { type Dialog, type Reading, squash } from '../providers/reading.ts';
 
 /** A dialog stays on screen for a moment after its answer. One that stays longer is asking again. */
 const LINGER_MS = 1500;
-/** A request that no dialog has followed in this time, under a turn that was cut short, went down with that turn. */
+/** Once a turn was cut short, a request that no dialog follows in this time was dropped with that turn. */
 const ORPHAN_MS = 2000;
-/** Outlasts the repaint between a request's hook and its dialog. */
-const UNREAD_MS = 1500;
+/**
+ * How long a request may wait behind a screen that no rule reads. This outlasts the repaint between a request's hook
+ * and its dialog.
+ */
+const UNRECOGNISED_MS = 1500;
 /** Codex may draw a command's row one frame before it signals that the command waits for the user. */
 const ALLOWED_MS = 500;
 const MAX_PENDING = 100;
 
-export interface Pending {
+export interface PendingDecision {
   readonly id: string;
   /** The hook's account of the request. */
   request: { readonly call: string; readonly subagent: string | null; readonly ask: Ask } | null;
   /** The screen's account, as last seen. */
   dialog: Dialog | null;
   /** The hook that waits for the answer. */
-  waiter: Waiter | null;
+  waitingHook: WaitingHook | null;
   /** The answer that was last given through us. It counts once the dialog has gone. */
   answer?: Answer;
   /** When the agent was seen to have got that answer. A frozen one has not, however long ago it was given. */
   answerReadAt?: number;
-  /** When it counts as allowed, if the screen shows its command running until then. */
+  /** When the request counts as allowed, if the screen shows its command running until then. */
   allowedAt?: number;
 }
 
@@ -44,22 +47,25 @@ interface Answer {
 }
 
 /** Lets a waiting hook return, with the chosen option or with no answer. */
-export type Waiter = (optionId: string | null) => void;
+export type WaitingHook = (optionId: string | null) => void;
 
 export class Decisions {
   readonly #shows: Provider['shows'];
   readonly #report: (event: AgentEvent) => void;
   /** Hooks that are not awaited can overtake each other, so a request may come after its own result. */
   readonly #settledCalls = new Recent<string, true>(256);
-  #pending: Pending[] = [];
-  #onScreen: Pending | null = null;
+  #pending: PendingDecision[] = [];
+  #onScreen: PendingDecision | null = null;
   /** When the dialog that is up now appeared. */
   shownAt = -Infinity;
-  /** A request that has waited too long behind a screen that no rule reads as a dialog. Only the terminal will do. */
-  unread: Pending | null = null;
-  #unreadAt = Infinity;
+  /**
+   * A request that has waited too long behind a screen that no rule reads as a dialog. It can be answered only in the
+   * terminal.
+   */
+  unrecognised: PendingDecision | null = null;
+  #unrecognisedAt = Infinity;
   #orphanedAt = Infinity;
-  #lingering: { readonly decision: Pending; readonly until: number } | null = null;
+  #lingering: { readonly decision: PendingDecision; readonly until: number } | null = null;
 
   constructor(shows: Provider['shows'], report: (event: AgentEvent) => void) {
     this.#shows = shows;
@@ -67,53 +73,54 @@ export class Decisions {
   }
 
   /** Oldest first. */
-  get pending(): readonly Pending[] {
+  get pending(): readonly PendingDecision[] {
     return this.#pending;
   }
 
   /** The decision whose dialog is up now. */
-  get onScreen(): Pending | null {
+  get onScreen(): PendingDecision | null {
     return this.#onScreen;
   }
 
-  /** When the same reading should be observed again. */
+  /** When to call `observe` again, even if the reading has not changed. */
   get nextDeadline(): number {
     const allowed = this.#pending.map(({ allowedAt }) => allowedAt ?? Infinity);
     return Math.min(
       ...allowed,
       this.#lingering?.until ?? Infinity,
       this.#orphanedAt,
-      this.unread ? Infinity : this.#unreadAt,
+      this.unrecognised ? Infinity : this.#unrecognisedAt,
     );
   }
 
-  /** A hook announced a request. Its waiter is always called, at once if there is nothing to wait for. */
-  ask(request: NonNullable<Pending['request']>, waiter: Waiter | null): void {
+  /** A hook announced a request. `waitingHook` is always called, at once if there is nothing to wait for. */
+  ask(request: NonNullable<PendingDecision['request']>, waitingHook: WaitingHook | null): void {
     const known =
       this.#pending.find((decision) => decision.request?.call === request.call) ??
       this.#pending.find(
         ({ request: claimed, dialog }) =>
-          !claimed && dialog && this.#shows(dialog, request.ask) && this.#asking(dialog).length === 0,
+          !claimed && dialog && this.#shows(dialog, request.ask) && this.#requestsShownBy(dialog).length === 0,
       );
     if (known?.request && !isDeepStrictEqual(known.request.ask, request.ask)) {
-      // The user may be reading the first. If the agent does ask the second, its dialog gets a card of its own.
-      waiter?.(null);
+      // The call asks something else now, but the user may be reading its first request. If the agent does ask the
+      // second, that dialog gets a card of its own.
+      waitingHook?.(null);
     } else if (known) {
       known.request = request;
-      if (known.waiter) waiter?.(null);
-      else known.waiter = waiter;
+      if (known.waitingHook) waitingHook?.(null);
+      else known.waitingHook = waitingHook;
     } else if (this.#settledCalls.has(request.call) || this.#pending.length >= MAX_PENDING) {
-      waiter?.(null);
+      waitingHook?.(null);
     } else {
-      this.#open({ id: newId('dec'), request, dialog: null, waiter });
+      this.#open({ id: newId('dec'), request, dialog: null, waitingHook });
     }
   }
 
   /** The agent gave up on a waiting hook. A dialog that is still up stays a decision, to be answered by keys. */
-  abandon(waiter: Waiter, now: number): boolean {
-    const decision = this.#pending.find((candidate) => candidate.waiter === waiter);
+  abandon(waitingHook: WaitingHook, now: number): boolean {
+    const decision = this.#pending.find((candidate) => candidate.waitingHook === waitingHook);
     if (!decision) return false;
-    decision.waiter = null;
+    decision.waitingHook = null;
     if (!decision.dialog) this.#close(decision, 'terminal', now);
     return true;
   }
@@ -124,8 +131,8 @@ export class Decisions {
         this.#settledCalls.delete(event.call);
         break;
       case 'call_running':
-        // A hook of the user's has allowed it, and the agent may never tell ours so.
-        this.#closeWhere(({ request, waiter }) => request?.call === event.call && waiter !== null, now);
+        // A hook of the user's has allowed the call, and the agent may never tell our waiting hook so.
+        this.#closeWhere(({ request, waitingHook }) => request?.call === event.call && waitingHook !== null, now);
         break;
       case 'call_settled':
         this.#settledCalls.set(event.call, true);
@@ -133,19 +140,23 @@ export class Decisions {
         break;
       case 'turn_ended':
       case 'subagent_ended':
-        // An agent that has finished will never draw its own dialog. Anybody else's request outlives it.
-        this.#closeWhere((decision) => isUnseen(decision) && decision.request?.subagent === event.subagent, now);
+        // An agent that has finished will never draw a dialog for its own requests. Those of other agents and
+        // sub-agents stay.
+        this.#closeWhere(
+          (decision) => hasNoDialogOrHook(decision) && decision.request?.subagent === event.subagent,
+          now,
+        );
         break;
       case 'session_started':
       case 'session_ended':
-        this.#closeWhere(isUnseen, now);
+        this.#closeWhere(hasNoDialogOrHook, now);
         break;
     }
   }
 
   observe(reading: Reading, now: number): void {
     this.#closeOrphans(reading, now);
-    this.#noticeUnread(reading, now);
+    this.#noticeUnrecognised(reading, now);
     const { dialog, composer, activity } = reading;
     const composing = composer !== null && (activity === 'idle' || activity === 'working');
     if (this.#lingering && now >= this.#lingering.until) this.#lingering = null;
@@ -161,7 +172,7 @@ export class Decisions {
       this.#remove(gone, 'terminal');
     }
     if (owner) owner.dialog = dialog;
-    this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waiter: null }));
+    this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waitingHook: null }));
     if (this.#onScreen && this.#onScreen !== before) this.shownAt = now;
   }
 
@@ -169,22 +180,22 @@ export class Decisions {
    * A reviewing model, or a hook of the user's, can allow a command with no dialog. Its running shows that, but says
    * nothing of any other request of the same call, such as one to reach a host.
    */
-  closeAllowedUnseen({ running = [] }: Reading, isRunning: (call: string) => boolean, now: number): void {
+  closeAllowedWithoutDialog({ running = [] }: Reading, isRunning: (call: string) => boolean, now: number): void {
     for (const decision of this.#pending) {
       const { request, allowedAt = now + ALLOWED_MS } = decision;
       const runs = running.length > 0 && request?.ask.format === 'command' && isRunning(request.call);
-      decision.allowedAt = runs && isUnseen(decision) ? allowedAt : undefined;
+      decision.allowedAt = runs && hasNoDialogOrHook(decision) ? allowedAt : undefined;
     }
     this.#closeWhere(({ allowedAt = Infinity }) => now >= allowedAt, now);
   }
 
   /** Notes an answer, and lets a waiting hook return with it. The decision stays for as long as its dialog does. */
-  answer(decision: Pending, answer: Answer): void {
-    const { waiter, dialog } = decision;
+  answer(decision: PendingDecision, answer: Answer): void {
+    const { waitingHook, dialog } = decision;
     decision.answer = answer;
-    waiter?.(answer.optionId);
+    waitingHook?.(answer.optionId);
     if (!dialog) this.#close(decision, answer.by, answer.at);
-    decision.waiter = null;
+    decision.waitingHook = null;
   }
 
   /** Whether a dialog is still up that was answered at or after this time. */
@@ -199,48 +210,52 @@ export class Decisions {
   }
 
   /** Closes a decision whose dialog may not have been erased yet. */
-  #close(decision: Pending, closedBy: string, now: number): void {
-    if (decision === this.#onScreen || decision.waiter) this.#lingering = { decision, until: now + LINGER_MS };
+  #close(decision: PendingDecision, closedBy: string, now: number): void {
+    if (decision === this.#onScreen || decision.waitingHook) this.#lingering = { decision, until: now + LINGER_MS };
     this.#remove(decision, closedBy);
   }
 
-  #closeWhere(isOver: (decision: Pending) => boolean, now: number): void {
+  #closeWhere(isOver: (decision: PendingDecision) => boolean, now: number): void {
     for (const decision of this.#pending.filter(isOver)) {
       this.#close(decision, decision.dialog ? 'terminal' : 'agent', now);
     }
   }
 
   #closeOrphans({ activity, ending, background }: Reading, now: number): void {
-    const orphaned = activity === 'idle' && ending !== null && !background && this.#pending.some(isUnseen);
+    const orphaned = activity === 'idle' && ending !== null && !background && this.#pending.some(hasNoDialogOrHook);
     this.#orphanedAt = orphaned ? Math.min(this.#orphanedAt, now + ORPHAN_MS) : Infinity;
-    if (now >= this.#orphanedAt) this.#closeWhere(isUnseen, now);
+    if (now >= this.#orphanedAt) this.#closeWhere(hasNoDialogOrHook, now);
   }
 
-  #noticeUnread({ activity, dialog }: Reading, now: number): void {
-    const hidden = !dialog && (activity === 'unknown' || activity === 'blocked') && this.#pending.every(isUnseen);
+  #noticeUnrecognised({ activity, dialog }: Reading, now: number): void {
+    const hidden =
+      !dialog && (activity === 'unknown' || activity === 'blocked') && this.#pending.every(hasNoDialogOrHook);
     const request = hidden ? this.#pending[0] : undefined;
-    this.#unreadAt = request ? Math.min(this.#unreadAt, now + UNREAD_MS) : Infinity;
-    this.unread = request && now >= this.#unreadAt ? request : null;
+    this.#unrecognisedAt = request ? Math.min(this.#unrecognisedAt, now + UNRECOGNISED_MS) : Infinity;
+    this.unrecognised = request && now >= this.#unrecognisedAt ? request : null;
   }
 
-  /** A dialog that could be either of two different requests is neither's, and gets a card with just what it shows. */
-  #ownerOf(dialog: Dialog): Pending | undefined {
+  /**
+   * The decision that a dialog belongs to. A dialog that could be either of two different requests belongs to neither,
+   * and gets a card with just what it shows.
+   */
+  #ownerOf(dialog: Dialog): PendingDecision | undefined {
     const same = this.#pending.find((decision) => decision.dialog && sameDialog(decision.dialog, dialog));
-    const asking = this.#asking(dialog);
+    const asking = this.#requestsShownBy(dialog);
     if (same || new Set(asking.map(({ request }) => request?.ask.detail)).size > 1) return same;
     return asking.find((decision) => decision.dialog) ?? asking[0];
   }
 
-  #asking(dialog: Dialog): Pending[] {
+  #requestsShownBy(dialog: Dialog): PendingDecision[] {
     return this.#pending.filter(({ request }) => request && this.#shows(dialog, request.ask));
   }
 
-  #isFor(dialog: Dialog, decision: Pending): boolean {
+  #isFor(dialog: Dialog, decision: PendingDecision): boolean {
     if (decision.dialog && sameDialog(decision.dialog, dialog)) return true;
     return decision.request !== null && this.#shows(dialog, decision.request.ask);
   }
 
-  #open(decision: Pending): Pending {
+  #open(decision: PendingDecision): PendingDecision {
     this.#pending = [...this.#pending, decision];
     const { kind = 'other', title = '' } = decision.request?.ask ?? decision.dialog ?? {};
     const source = decision.request ? 'hook' : 'screen';
@@ -248,18 +263,18 @@ export class Decisions {
     return decision;
   }
 
-  #remove(decision: Pending, closedBy: string): void {
+  #remove(decision: PendingDecision, closedBy: string): void {
     const { by = closedBy, optionId = null } = decision.answer ?? {};
     this.#pending = this.#pending.filter((other) => other !== decision);
     if (this.#onScreen === decision) this.#onScreen = null;
     if (decision.request) this.#settledCalls.set(decision.request.call, true);
-    decision.waiter?.(null);
+    decision.waitingHook?.(null);
     this.#report({ kind: 'decision_closed', decision_id: decision.id, answered_by: by, option_id: optionId });
   }
 }
 
-function isUnseen({ dialog, waiter }: Pending): boolean {
-  return !dialog && !waiter;
+function hasNoDialogOrHook({ dialog, waitingHook }: PendingDecision): boolean {
+  return !dialog && !waitingHook;
 }
 
 function sameDialog(a: Dialog, b: Dialog): boolean {
@@ -267,11 +282,15 @@ function sameDialog(a: Dialog, b: Dialog): boolean {
 }
 
 /** What the user may choose outside the terminal. The hook's account comes first, since the screen's may be cut off. */
-export function optionsOf({ request, dialog }: Pending): DecisionOption[] {
+export function optionsOf({ request, dialog }: PendingDecision): DecisionOption[] {
   return (request?.ask.options ?? dialog?.choices ?? []).map(({ id, label }) => ({ id, label }));
 }
 
-export function describe(decision: Pending, agent: { id: string; name: string }, unread: boolean): Decision {
+export function describe(
+  decision: PendingDecision,
+  agent: { id: string; name: string },
+  unrecognised: boolean,
+): Decision {
   const { kind = 'other', title = '', detail = '' } = decision.request?.ask ?? decision.dialog ?? {};
   return {
     id: decision.id,
@@ -281,7 +300,7 @@ export function describe(decision: Pending, agent: { id: string; name: string },
     title,
     detail,
     format: decision.request?.ask.format ?? 'text',
-    options: unread ? [] : optionsOf(decision),
-    needs_user: unread || decision.dialog !== null || decision.waiter !== null,
+    options: unrecognised ? [] : optionsOf(decision),
+    needs_user: unrecognised || decision.dialog !== null || decision.waitingHook !== null,
   };
 }

@@ -12,7 +12,7 @@ const UNSTABLE_FIELDS = ['description', 'answers', 'annotations'];
 
 interface Entry {
   readonly signature: string;
-  /** The id is ours: no hook had named the call when we first heard of it. */
+  /** We made the id up: no hook had named the call when we first heard of it. */
   readonly unnamed: boolean;
   stage: 'started' | 'asked' | 'settled';
 }

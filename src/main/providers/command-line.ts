@@ -4,12 +4,12 @@ import { basename } from 'node:path';
 /** How to read an agent's flags. Any that is not listed takes one value, if a word follows it. */
 export interface Syntax {
   readonly switches: readonly string[];
-  /** These take every word up to the next flag. */
+  /** Flags that take every word up to the next flag. */
   readonly lists?: readonly string[];
-  /** These choose or set up a conversation, and so belong to one start only. */
+  /** Flags that choose or set up a conversation, and so belong to one start only. */
   readonly once: readonly string[];
-  /** These shape a new conversation, which remembers them. Given again, they would be refused or would undo that. */
-  readonly founding?: readonly string[];
+  /** Flags that shape a new conversation, which remembers them. On a resume they would be refused, or would undo that. */
+  readonly newConversationOnly?: readonly string[];
 }
 
 export class CommandLine {
@@ -51,8 +51,8 @@ export class CommandLine {
   }
 
   /** The command for starting again: its lasting flags, with no first prompt to replay, and any words that resume. */
-  again({ switches, lists = [], once, founding = [] }: Syntax, resuming: readonly string[]): string[] {
-    const dropped = resuming.length > 0 ? [...once, ...founding] : once;
+  forRestart({ switches, lists = [], once, newConversationOnly = [] }: Syntax, resuming: readonly string[]): string[] {
+    const dropped = resuming.length > 0 ? [...once, ...newConversationOnly] : once;
     let flag: string | null = null;
     const kept = this.#args.filter((arg) => {
       const isFlag = arg.startsWith('-') && !/^[^=]*\s/.test(arg);

@@ -61,8 +61,8 @@ export type HookFact =
   | { readonly kind: 'compaction_started' | 'compaction_ended' };
 
 interface BeforeDialog {
-  /** Its dialog waits for this hook, and would replace one that is up. So the hook is held until none is. */
-  readonly takesTurns?: true;
+  /** The call's dialog waits for this hook, and would replace a dialog that is up. So the hook is held until none is. */
+  readonly replacesDialog?: true;
 }
 
 /** What a call asks of the user, whole. */

@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { orElse } from '../terminal/or-else.ts';
 import type { Environment, Launch, LaunchContext } from './provider.ts';
 
 /**
@@ -46,11 +47,7 @@ export function silencedBy(cause: string | undefined): Launch['silenced'] {
 
 /** A look at one of the user's settings files. One that is missing or broken is the agent's to complain about. */
 export function peekSettings<Settings>(file: string, parse: (text: string) => Settings): Settings | undefined {
-  try {
-    return parse(new TextDecoder().decode(readFileSync(file)));
-  } catch {
-    return undefined;
-  }
+  return orElse(() => parse(new TextDecoder().decode(readFileSync(file))), undefined);
 }
 
 export function writeJson(file: string, value: unknown): void {

@@ -11,31 +11,37 @@ export interface Provider {
   readonly label: string;
   /** False for a plain shell, where a prompt is a command line. */
   readonly isAgent: boolean;
-  /** As it comes, it runs commands and edits without asking. */
+  /** With its default settings, the agent runs commands and edits without asking. */
   readonly runsToolsUnasked?: true;
   /** The oldest and the newest version that its rules and hooks were run against. */
   readonly tested?: { readonly from: string; readonly to: string };
-  /** Variables by which it tells its children that they run inside it. A pane must not inherit them. */
-  readonly markers?: readonly string[];
+  /** Environment variables by which the agent tells its children that they run inside it. A pane must not inherit them. */
+  readonly envMarkers?: readonly string[];
   /** The command that starts it when the caller names none. */
   command(context: CommandContext): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
-  /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
-  converses?(command: readonly string[]): boolean;
-  /** The command that starts it again with the same flags: in that conversation, or in a new one. Null if none should. */
+  /**
+   * Whether this command opens a conversation in its terminal. Only an agent that has this is tracked when typed into a
+   * shell.
+   */
+  isInteractive?(command: readonly string[]): boolean;
+  /**
+   * The command that starts the agent again with the same flags: in that conversation, or in a new one. Null if it
+   * should not be.
+   */
   resume?(command: readonly string[], conversation: string | null): readonly string[] | null;
   readonly headless?: Headless;
   read(frame: Frame): Reading;
-  /** A reader for one run's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
-  hookReader(run?: Run): (payload: unknown) => HookEvent[];
-  /** It draws its composer before it has finished starting, which only its `session_started` hook tells. */
+  /** A reader for one launch's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
+  hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[];
+  /** The agent draws its composer before it has finished starting, which only its `session_started` hook tells. */
   readonly announcesStart?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
   shows(dialog: Dialog, ask: Ask): boolean;
-  /** Its keys as it comes. */
+  /** The agent's default keys. */
   readonly keys: Keys;
   /** The keys that the user's settings change. It is asked before each action, since an agent may reload them. */
   remappedKeys?(invocation: Invocation): Partial<Keys>;
@@ -92,8 +98,8 @@ export interface Invocation {
   readonly env: Environment;
 }
 
-/** One run of an agent, for a hook reader that also follows what the agent writes down. */
-export interface Run extends Invocation {
+/** A running agent, for a hook reader that also follows the files that the agent writes. */
+export interface RunningAgent extends Invocation {
   /** Takes events that come between hooks. */
   tell(events: readonly HookEvent[]): void;
   readonly ended: AbortSignal;
@@ -101,7 +107,7 @@ export interface Run extends Invocation {
 
 /** Its `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
 export interface LaunchContext extends Invocation, Pick<CommandContext, 'appRoot'> {
-  /** An empty private folder that lasts as long as the run. */
+  /** An empty private folder that lasts until the program has ended. */
   readonly scratch: string;
   /** Takes this profile's payloads, with `Authorization: Bearer $INTERLOCK_TOKEN`. */
   readonly hookUrl: string;
@@ -119,20 +125,20 @@ export interface Launch {
 
 /** An agent's non-interactive mode: one process for each turn, which prints JSON lines. */
 export interface Headless {
-  /** It runs its tools without asking, so starting it takes an explicit opt-in. */
+  /** In this mode the agent runs its tools without asking, so starting it takes an explicit opt-in. */
   readonly runsToolsUnasked: boolean;
   /** `input` is for its standard input. */
   turn(command: readonly string[], conversation: string | null, prompt: string): { command: string[]; input: string };
   /** What one line of its output says. A line of any other shape says nothing. */
-  read(line: unknown): (HeadlessNews | Fragment)[];
+  read(line: unknown): (HeadlessOutput | Fragment)[];
 }
 
-/** Those that follow each other are one message. */
+/** A piece of a message. Fragments that follow each other are one message. */
 export interface Fragment {
   readonly kind: 'fragment';
   readonly text: string;
 }
 
-export type HeadlessNews =
+export type HeadlessOutput =
   | { readonly kind: 'conversation'; readonly id: string }
   | { readonly kind: 'message' | 'tool' | 'error'; readonly text: string };

@@ -112,7 +112,7 @@ export interface Rule<View> {
 export type Seen = Omit<Reading, 'rule' | 'activity'>;
 
 /** A status signal is no part of the picture, so it is reported even where no rule knows the screen. */
-export function judge<View extends { readonly seen: Seen }>(rules: readonly Rule<View>[], view: View): Reading {
+export function applyRules<View extends { readonly seen: Seen }>(rules: readonly Rule<View>[], view: View): Reading {
   const rule = rules.find(({ when }) => when(view));
   if (!rule) return { ...UNRECOGNISED, signal: view.seen.signal };
   return { ...view.seen, rule: rule.name, activity: rule.activity };

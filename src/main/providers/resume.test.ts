@@ -39,5 +39,5 @@ test.for([
   ['kimi --yolo -m k2', true],
 ])('whether "%s" opens a conversation, and so is started again: %s', ([line, expected]) => {
   const command = line.split(' ');
-  expect(providerById(command[0]).converses(command)).toBe(expected);
+  expect(providerById(command[0]).isInteractive(command)).toBe(expected);
 });

@@ -9,10 +9,10 @@ export interface Ports {
   readonly theirs: number;
 }
 
-/** A script that calls again and again is found at the first look. */
+/** The last caller is checked first, since a script often calls again and again. */
 let lastFound = process.pid;
 
-/** Null where it is another account's, or has already gone. */
+/** The peer's process id. Null if it belongs to another account, or has already gone. */
 export async function peerOf(ports: Ports): Promise<number | null> {
   if (!HAS_PROC) return fromLsof(ports);
   const inode = (await inodeIn('tcp', ports)) ?? (await inodeIn('tcp6', ports));

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { Foreground } from './processes.ts';
+import { ForegroundCache } from './processes.ts';
 
-test('a glance asks again only once the name has changed, and an exact look always does', () => {
+test('a cheap look asks again only once the name has changed, and an exact look always does', () => {
   const source = { group: vi.fn(() => 1), name: vi.fn(() => 'zsh') };
-  const foreground = new Foreground(source);
+  const foreground = new ForegroundCache(source);
   expect([foreground.group('cheap'), foreground.group('cheap')]).toEqual([1, 1]);
   expect(source.group).toHaveBeenCalledOnce();
 

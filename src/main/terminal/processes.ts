@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { orElse } from './or-else.ts';
 
 export const HAS_PROC = process.platform === 'linux';
 
@@ -10,7 +11,10 @@ const TICKS_PER_SECOND = 100;
 /** No agent is ready for a prompt sooner than this. */
 const YOUNG_SECONDS = 1;
 
-/** An exact look may have to wait for `ps`. A glance is cheap enough for every frame, but no key is written on it. */
+/**
+ * How hard to look at a process. Without /proc, `exact` has to wait for `ps`. `cheap` can be asked for every frame but
+ * may be out of date, so no key is written on its word.
+ */
 export type Accuracy = 'exact' | 'cheap';
 
 interface ProcessInfo {
@@ -31,14 +35,10 @@ export function groupOf(pid: number): number | null {
   return living([pid])[0]?.group ?? null;
 }
 
-/** Without /proc, a glance counts a process until its parent has collected it. */
+/** Without /proc, the cheap answer counts a process that has exited until its parent has collected it. */
 export function isRunning(pid: number, accuracy: Accuracy): boolean {
   if (accuracy === 'exact' || HAS_PROC) return groupOf(pid) !== null;
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return orElse(() => process.kill(pid, 0), false);
 }
 
 /** `pid`, its parent and so on, each with the leader of its session, which an orphan still has. */
@@ -63,19 +63,12 @@ export function readersOf(terminal: string, pid: number | null): number[] {
 }
 
 function childrenOf(pid: number): number[] {
-  try {
-    return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean).map(Number);
-  } catch {
-    return [];
-  }
+  const children = orElse(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'), '');
+  return children.split(' ').filter(Boolean).map(Number);
 }
 
 function linkOf(pid: number, name: string): string | null {
-  try {
-    return readlinkSync(`/proc/${pid}/${name}`);
-  } catch {
-    return null;
-  }
+  return orElse(() => readlinkSync(`/proc/${pid}/${name}`), null);
 }
 
 /** Those of `pids` that have not ended, or else every process. */
@@ -91,13 +84,9 @@ function fromProc(pid: number): ProcessInfo[] {
 
 /** The fields after the process's name, or none once it has gone. */
 function statOf(pid: number): string[] {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    // The name is in parentheses, and may hold some itself.
-    return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  } catch {
-    return [];
-  }
+  const stat = orElse(() => readFileSync(`/proc/${pid}/stat`, 'utf8'), null);
+  // The name is in parentheses, and may hold some itself.
+  return stat?.slice(stat.lastIndexOf(')') + 2).split(' ') ?? [];
 }
 
 function fromPs(pids?: number[]): ProcessInfo[] {
@@ -115,14 +104,14 @@ function infoOf(fields: unknown[]): ProcessInfo {
   return { pid, parent, group, session, foreground };
 }
 
-/** Which process group has a terminal's keyboard, without starting `ps` for every frame where there is no /proc. */
 export interface ForegroundSource {
   group(): number | null;
   /** The name of the group's leader, which costs far less to ask for. */
   name(): string;
 }
 
-export class Foreground {
+/** Which process group has a terminal's keyboard, without starting `ps` for every frame where there is no /proc. */
+export class ForegroundCache {
   readonly #source: ForegroundSource;
   #last: { readonly name: string; readonly group: number | null } | null = null;
 
@@ -130,7 +119,7 @@ export class Foreground {
     this.#source = source;
   }
 
-  /** A glance takes the group to be the same for as long as its leader's name is. */
+  /** The cheap answer takes the group to be the same for as long as the name of its leader is. */
   group(accuracy: Accuracy): number | null {
     const name = this.#source.name();
     if (accuracy === 'exact' || this.#last?.name !== name) this.#last = { name, group: this.#source.group() };

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
 import { closeOnExec, hasInput, isInLineMode } from './kernel.ts';
-import { type Accuracy, Foreground, foregroundGroup, HAS_PROC, isRunning, readersOf } from './processes.ts';
+import { type Accuracy, ForegroundCache, foregroundGroup, HAS_PROC, isRunning, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
@@ -30,7 +30,7 @@ interface PosixPty extends IPty {
 
 export class Pty {
   readonly #pty: PosixPty;
-  readonly #foreground = new Foreground({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
+  readonly #foreground = new ForegroundCache({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
   readonly #exitReport = Promise.withResolvers<void>();
   #exited = false;
   /** Reads a piece of the output that is waiting, and says whether there was any. */
@@ -75,7 +75,7 @@ export class Pty {
   }
 
   /** Whether input waits that the program has not read. Only the program's end of the terminal can tell. */
-  hasUnreadInput(): boolean {
+  hasWaitingInput(): boolean {
     if (this.#closed) return false;
     let programEnd: number;
     try {
@@ -84,16 +84,15 @@ export class Pty {
       // A program may claim its terminal for itself. The screen is then the only witness.
       return false;
     }
-    const unread = hasInput([programEnd]);
+    const isWaiting = hasInput([programEnd]);
     closeSync(programEnd);
-    return unread;
+    return isWaiting;
   }
 
   isInLineMode(): boolean {
     return !this.#closed && isInLineMode(this.#pty.fd);
   }
 
-  /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
   watchReaders(): () => boolean {
     const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('cheap'));
     const tookLines = this.isInLineMode();

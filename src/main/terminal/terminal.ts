@@ -35,7 +35,7 @@ interface TerminalEvents {
 
 export class Terminal extends EventEmitter<TerminalEvents> {
   readonly screen: Screen;
-  /** Only `GuardedTerminal`, in the admission layer, may write with it on anybody's behalf but the user's. */
+  /** Protected, so that whoever is handed a terminal cannot write automatically. See `GuardedTerminal`. */
   protected readonly writer: Writer;
   readonly #pty: Pty | null;
   readonly #clock: Clock;
@@ -43,10 +43,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #restoreSize: Alarm;
   #noticeTimes: number[] = [];
   #closed = false;
-  /** When the oldest output came that no frame has shown yet. */
-  #unreadSince: number | null = null;
+  /** When the oldest output came that no frame shows yet. Null while the last frame shows all of it. */
+  #unframedSince: number | null = null;
 
-  /** With a size and no program, it shows only what is printed to it. */
+  /** Given only a size, a terminal runs no program and shows what is passed to `print`. */
   constructor(program: Program | Pick<Program, 'cols' | 'rows'>, clock: Clock) {
     super();
     this.#clock = clock;
@@ -57,7 +57,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#pty = 'command' in program ? new Pty(program, on) : null;
     this.writer = new Writer(this.#pty ?? { write: () => null }, clock, () => this.emit('drained'));
     // A program that floods queries and reads no answers must not grow our memory.
-    this.screen.on('reply', (data) => this.writer.crowded || this.writer.send(data));
+    this.screen.on('reply', (data) => this.writer.isBacklogged || this.writer.send(data));
     this.screen.on('notification', (notice) => this.#notify(notice));
   }
 
@@ -71,10 +71,10 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** The last frame shows all the output there has been. */
   get settled(): boolean {
-    return this.#unreadSince === null;
+    return this.#unframedSince === null;
   }
 
-  /** The same, with nothing waiting in the kernel either. Whatever is waiting there is read. */
+  /** The last frame shows all the output, and no more waits in the kernel. Whatever does wait there is read. */
   isCurrent(): boolean {
     return this.settled && !this.#pty?.readNow();
   }
@@ -86,7 +86,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** The program has read every byte that the kernel was given. A frozen program has not. */
   hasReadInput(): boolean {
-    return !this.#pty?.hasUnreadInput();
+    return !this.#pty?.hasWaitingInput();
   }
 
   /** The terminal hands over whole lines, which no agent asks of it. */
@@ -94,6 +94,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#pty?.isInLineMode() ?? false;
   }
 
+  /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
   watchReaders(): () => boolean {
     return this.#pty?.watchReaders() ?? ((): boolean => false);
   }
@@ -104,7 +105,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** The user's own keyboard and mouse. */
   type(data: string | Uint8Array): void {
-    if (this.writer.crowded) {
+    if (this.writer.isBacklogged) {
       throw new Refusal('conflict', 'The program has not read its earlier input, so this was not typed.');
     }
     if (isTyping(data)) this.emit('typed', data);
@@ -149,15 +150,15 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   print(data: string): void {
     if (this.#closed) return;
-    this.#unreadSince ??= this.#clock.now();
-    const latest = this.#unreadSince + LONGEST_FRAME_MS;
+    this.#unframedSince ??= this.#clock.now();
+    const latest = this.#unframedSince + LONGEST_FRAME_MS;
     this.screen.write(data);
     this.emit('output', data);
     this.#nextFrame.set(this.screen.repainting ? latest : Math.min(latest, this.#clock.now() + QUIET_MS));
   }
 
   #takeFrame(): void {
-    this.#unreadSince = null;
+    this.#unframedSince = null;
     this.emit('frame', this.screen.frame());
   }
 }

@@ -45,7 +45,7 @@ function tell(): void {
   watchdog = null;
 }
 
-/** One that could not start, or was killed, is replaced at the next change. */
+/** A watchdog that could not start, or was killed, is replaced when the list of sessions next changes. */
 function start(): Socket | null {
   const child = spawn('/bin/sh', ['-c', SCRIPT, 'interlock-watchdog'], {
     cwd: '/',

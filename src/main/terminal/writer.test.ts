@@ -54,13 +54,13 @@ test('focus, the wheel and a passing mouse are not typing; a click is', () => {
 test.for([
   [10_000, 1],
   [16, 2 ** 20],
-])('%i unread writes of %i bytes are a crowd, until the program reads', async ([count, size]) => {
+])('%i waiting writes of %i bytes are a backlog, until the program reads', async ([count, size]) => {
   const { clock, kernel, writer } = crampedWriter(0);
   for (let n = 1; n < count; n++) writer.send('x'.repeat(size));
-  expect(writer.crowded).toBe(false);
+  expect(writer.isBacklogged).toBe(false);
   writer.send('x'.repeat(size));
-  expect(writer.crowded).toBe(true);
+  expect(writer.isBacklogged).toBe(true);
   kernel.room = 1;
   await clock.pass(1000);
-  expect(writer.crowded).toBe(false);
+  expect(writer.isBacklogged).toBe(false);
 });

@@ -4,8 +4,8 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 /** Node cannot wait for a terminal to become writable, so a full one is tried again, ever less often. */
 const FIRST_RETRY_MS = 1;
 const LAST_RETRY_MS = 250;
-/** Far more than a person or a sane program has waiting. */
-const CROWD = { writes: 10_000, bytes: 16 * 1024 * 1024 };
+/** Far more input than a person or a sane program ever has waiting. */
+const BACKLOG = { writes: 10_000, bytes: 16 * 1024 * 1024 };
 
 export interface Sink {
   /** How many bytes were taken, or null if none ever will be again. */
@@ -39,9 +39,9 @@ export class Writer {
     return this.#waiting.length === 0;
   }
 
-  /** The program has long stopped reading. */
-  get crowded(): boolean {
-    return this.#waiting.length >= CROWD.writes || this.#waitingBytes >= CROWD.bytes;
+  /** So much input waits that the program must have stopped reading long ago. */
+  get isBacklogged(): boolean {
+    return this.#waiting.length >= BACKLOG.writes || this.#waitingBytes >= BACKLOG.bytes;
   }
 
   /** Writes all of `data`, after what came before it, however long that takes. */

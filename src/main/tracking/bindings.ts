@@ -4,14 +4,14 @@
  */
 import type { AgentEvent } from '../../shared/events.ts';
 import { Recent } from '../../shared/recent.ts';
-import type { Closing } from './turns.ts';
+import type { TurnOutcome } from './turns.ts';
 
 /** A submission may be bound to a turn that has already ended, but never to one this far back. */
 const REMEMBERED_TURNS = 64;
 
 interface KnownTurn {
   readonly id: string;
-  readonly closing: Omit<Closing, 'message'> | null;
+  readonly outcome: Omit<TurnOutcome, 'message'> | null;
 }
 
 interface Binding {
@@ -31,7 +31,7 @@ export class Bindings {
   }
 
   /** The turn with this number has begun, or has ended. */
-  note(number: number, turn: KnownTurn): void {
+  recordTurn(number: number, turn: KnownTurn): void {
     this.#turns.set(number, turn);
   }
 
@@ -40,7 +40,7 @@ export class Bindings {
     this.#bySubmission.set(submissionId, { turn, latest: null });
   }
 
-  /** The agent handed the prompt back unread. */
+  /** The agent handed the prompt back before its model saw it. */
   unbind(submissionId: string): void {
     this.#bySubmission.delete(submissionId);
   }
@@ -60,9 +60,9 @@ export class Bindings {
     for (let turn = this.#turns.get(binding.turn); turn; turn = this.#turns.get(++binding.turn)) {
       if (!binding.latest) this.#report({ kind: 'submission_bound', submission_id, turn_id: turn.id });
       binding.latest = turn;
-      if (!turn.closing) return false;
+      if (!turn.outcome) return false;
       // A turn that leaves sub-agents running goes on in the turns that their results start.
-      if (turn.closing.subagents === 0 || turn.closing.end.result !== 'success') return true;
+      if (turn.outcome.subagents === 0 || turn.outcome.end.result !== 'success') return true;
     }
     return null;
   }
@@ -73,7 +73,7 @@ export class Bindings {
       kind: 'submission_finished',
       submission_id,
       turn_id: turn?.id ?? null,
-      end: turn?.closing?.end ?? null,
+      end: turn?.outcome?.end ?? null,
     });
   }
 }

@@ -13,10 +13,10 @@ interface Call {
   /** `held` is behind the fence. A `closed` call has asked, or must pass another hook before it asks. */
   stage: 'held' | 'open' | 'closed' | 'running';
   readonly subagent: string | null;
-  readonly takesTurns: boolean;
-  /** Squashed, and empty if the screen cannot show this call running. */
+  readonly replacesDialog: boolean;
+  /** What the screen shows while this call runs, squashed. Empty if the screen cannot show that. */
   readonly subject: string;
-  /** A row that was on screen before the call was released is some earlier call's. */
+  /** A matching row was on screen before this call was released, so that row belongs to some earlier call. */
   rowIsOld: boolean;
 }
 
@@ -24,7 +24,7 @@ export class Calls {
   readonly #calls = new Recent<string, Call>(MAX_CALLS);
   #heardAny = false;
   /** A request or a result came with no pre-tool hook before it, so holding those hooks holds nothing back. */
-  bypassed = false;
+  fenceBypassed = false;
   /** When a call last became open. */
   openedAt = -Infinity;
 
@@ -40,10 +40,10 @@ export class Calls {
     switch (event.kind) {
       case 'call_starting': {
         const [stage, subject] = [event.asksByHook ? 'closed' : 'held', squash(event.subject ?? '')] as const;
-        const { subagent, takesTurns = false } = event;
-        this.#calls.set(event.call, { stage, subagent, takesTurns, subject, rowIsOld: true });
+        const { subagent, replacesDialog = false } = event;
+        this.#calls.set(event.call, { stage, subagent, replacesDialog, subject, rowIsOld: true });
         this.#heardAny = true;
-        this.bypassed = false;
+        this.fenceBypassed = false;
         break;
       }
       case 'call_asking':
@@ -54,7 +54,7 @@ export class Calls {
         break;
       case 'call_settled':
         this.#calls.delete(event.call);
-        if (!this.#heardAny) this.bypassed = true;
+        if (!this.#heardAny) this.fenceBypassed = true;
         break;
       case 'subagent_ended':
         this.endAllOf(event.subagent ?? '');
@@ -71,12 +71,12 @@ export class Calls {
 
   /** The agent asks for permission, by a hook or on screen. */
   permissionAsked(): void {
-    if (this.#calls.size === 0) this.bypassed = true;
+    if (this.#calls.size === 0) this.fenceBypassed = true;
   }
 
-  /** A tool's dialog has opened that no hook described. Calls that take turns open theirs in order. */
+  /** A tool's dialog has opened that no hook described. Calls that wait in the `DialogQueue` open theirs in order. */
   dialogShown(): void {
-    const call = this.#calls.values().find(({ takesTurns, stage }) => takesTurns && stage === 'open');
+    const call = this.#calls.values().find(({ replacesDialog, stage }) => replacesDialog && stage === 'open');
     if (call) call.stage = 'closed';
   }
 
@@ -94,7 +94,7 @@ export class Calls {
     }
   }
 
-  /** That agent's turn is over. Null is the main agent. */
+  /** Forgets the calls of an agent whose turn is over. Null is the main agent. */
   endAllOf(subagent: string | null): void {
     for (const [id, call] of this.#calls) if (call.subagent === subagent) this.#calls.delete(id);
   }

@@ -14,7 +14,7 @@ export class HookChannel {
   detail: string | null = null;
   /** The agent's own id for its conversation. */
   session: string | null = null;
-  /** The same, once there is something in it to resume. */
+  /** The same id, once the conversation has something in it to resume. */
   conversation: string | null = null;
 
   constructor(report: (event: AgentEvent) => void) {
@@ -25,8 +25,11 @@ export class HookChannel {
     return this.state === 'active';
   }
 
-  /** No session is known to run, and nothing is known to keep its hooks from being heard. */
-  get awaited(): boolean {
+  /**
+   * The hook that starts a session may still come: none has started, and nothing is known to keep hooks from being
+   * heard.
+   */
+  get awaitsSession(): boolean {
     return ['unavailable', 'untrusted_workspace', 'stopped'].includes(this.state);
   }
 
@@ -37,28 +40,28 @@ export class HookChannel {
   hear(event: HookEvent): void {
     if (event.kind !== 'session_ended') {
       if (event.subagent === null && event.session !== null) this.#follow(event);
-      this.become('active');
+      this.setState('active');
     } else if (this.session === null || event.session === this.session) {
       // When a conversation is replaced, the end of the old one may come after the start of the new.
-      this.become('stopped', 'The agent ended its session.');
+      this.setState('stopped', 'The agent ended its session.');
     }
   }
 
   observe({ dialog, composer }: Reading): void {
     if (this.state === 'unavailable' && dialog?.kind === 'trust') {
-      this.become('untrusted_workspace', 'The agent runs no hooks until you trust this folder.');
+      this.setState('untrusted_workspace', 'The agent runs no hooks until you trust this folder.');
     } else if (this.state === 'untrusted_workspace' && composer && !dialog) {
-      this.become('unavailable');
+      this.setState('unavailable');
     }
   }
 
   /** A whole turn went by on screen, and no hook spoke of it. A cause that is already known is kept. */
   missedTurn(): void {
     if (this.state === 'disabled_by_policy' || this.state === 'error') return;
-    this.become('stale', 'A whole turn passed with no hook heard.');
+    this.setState('stale', 'A whole turn passed with no hook heard.');
   }
 
-  become(state: HookChannelState, detail: string | null = null): void {
+  setState(state: HookChannelState, detail: string | null = null): void {
     const changed = state !== this.state;
     this.state = state;
     this.detail = detail;
@@ -69,7 +72,7 @@ export class HookChannel {
     const begun = event.kind === 'prompt_submitted' || (event.kind === 'session_started' && event.resumed);
     if (begun) this.conversation = resumable(event.session);
     else if (event.kind === 'session_started' && event.session !== this.conversation) this.conversation = null;
-    // Any other hook may be a straggler from the conversation before.
+    // Only a start or a prompt changes the session. Any other hook may be a late one from the conversation before.
     if (this.session !== null && !begun && event.kind !== 'session_started' && event.kind !== 'turn_started') return;
     if (this.session !== null) this.#replaced.set(this.session, true);
     this.#replaced.delete(event.session ?? '');

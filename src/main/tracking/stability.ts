@@ -4,10 +4,10 @@ import { CLAIMED_REST_MS } from './turns.ts';
 
 export class Stability {
   #meaning = '';
-  #paint = '';
+  #screenText = '';
   #turnEndedByHook = false;
   readonly #windowMs: () => number;
-  /** When anything last changed that a reading means. */
+  /** When the reading last changed. Clocks, spinners and tips are no part of it. */
   since: number;
   /** When anything at all last changed, be it only a spinner. */
   frozenSince: number;
@@ -22,17 +22,21 @@ export class Stability {
     return this.since + (this.#turnEndedByHook ? CLAIMED_REST_MS : this.#windowMs());
   }
 
-  /** `paint` is all the text on screen. */
-  observe({ activity, pendingInput, queued, composer, dialog, transcript }: Reading, paint: string, now: number): void {
+  /** `screenText` is all the text on screen. */
+  observe(
+    { activity, pendingInput, queued, composer, dialog, transcript }: Reading,
+    screenText: string,
+    now: number,
+  ): void {
     const meaning = JSON.stringify([activity, pendingInput, queued, composer?.text, dialog?.detail, transcript]);
     if (meaning !== this.#meaning) this.since = now;
-    if (meaning !== this.#meaning || paint !== this.#paint) this.frozenSince = now;
+    if (meaning !== this.#meaning || screenText !== this.#screenText) this.frozenSince = now;
     this.#meaning = meaning;
-    this.#paint = paint;
+    this.#screenText = screenText;
   }
 
-  /** A stop hook's claim has been borne out, and the screen has been at rest for it. */
-  trustRest(): void {
+  /** A stop hook ended the turn and the agent then rested, so the short window is enough. */
+  shortenWindow(): void {
     this.#turnEndedByHook = true;
   }
 

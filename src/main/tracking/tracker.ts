@@ -8,9 +8,12 @@ import { Bindings } from './bindings.ts';
 import { Calls } from './calls.ts';
 import { HookChannel } from './hook-channel.ts';
 import { Stability } from './stability.ts';
-import { type Circumstances, Turns } from './turns.ts';
+import { type TurnContext, Turns } from './turns.ts';
 
-/** A screen that reads as working, yet has not changed by one character for this long, is a leftover. */
+/**
+ * A screen that reads as working, yet has not changed by one character for this long, is left over from work that has
+ * stopped.
+ */
 const RECOVERY_MS = 20_000;
 /** An admitted prompt that has led to nothing for this long never will: some commands start no turn. */
 const EXPECTATION_MS = 10_000;
@@ -19,7 +22,10 @@ const COMMAND_TAIL_MS = 1500;
 /** A prompt that leaves the agent's queue as a turn ends may take this long to start its own. */
 const DEQUEUED_MS = 3000;
 
-/** An admitted prompt counts as what it is about to become, until the agent shows what became of it. */
+/**
+ * An admitted prompt counts as the turn or the pending input that it is about to become, until the agent shows what
+ * became of it.
+ */
 interface Expectation {
   readonly of: 'turn' | 'pending_input';
   /** A command may start no turn, and only change the transcript. */
@@ -54,16 +60,16 @@ export class Tracker {
       started: (turn_id, source, at) => {
         this.#expectation = null;
         this.#stability.restart(at);
-        this.bindings.note(this.turns.count, { id: turn_id, closing: null });
+        this.bindings.recordTurn(this.turns.count, { id: turn_id, outcome: null });
         report({ kind: 'turn_started', turn_id, source });
       },
       ended: (turn_id, { end, message, subagents }, unheard, at) => {
         this.message = message;
         this.calls.endAllOf(null);
-        if (end.source === 'hook' && end.result === 'success') this.#stability.trustRest();
+        if (end.source === 'hook' && end.result === 'success') this.#stability.shortenWindow();
         else if (end.source === 'hook') this.#stability.restart(at, { turnEndedByHook: true });
         if (unheard) this.channel.missedTurn();
-        this.bindings.note(this.turns.count, { id: turn_id, closing: { end, subagents } });
+        this.bindings.recordTurn(this.turns.count, { id: turn_id, outcome: { end, subagents } });
         report({ kind: 'turn_ended', turn_id, ...end, work: this.#work(), subagents });
       },
     });
@@ -71,12 +77,12 @@ export class Tracker {
 
   /** Holding the agent's pre-tool hooks holds its tools' dialogs back. */
   get fenced(): boolean {
-    return this.channel.active && !this.calls.bypassed;
+    return this.channel.active && !this.calls.fenceBypassed;
   }
 
-  observe(reading: Reading, paint: string, now: number): void {
+  observe(reading: Reading, screenText: string, now: number): void {
     this.reading = reading;
-    this.#stability.observe(reading, paint, now);
+    this.#stability.observe(reading, screenText, now);
     this.channel.observe(reading);
     this.calls.observe(reading);
     this.#observeQueue(reading, now);
@@ -85,14 +91,14 @@ export class Tracker {
 
   hear(event: HookEvent, now: number): void {
     this.channel.hear(event);
-    const isStraggler = this.channel.wasReplaced(event.session) && event.session !== this.turns.session;
-    if (isStraggler && event.kind === 'turn_ended') return;
+    const isFromOldSession = this.channel.wasReplaced(event.session) && event.session !== this.turns.session;
+    if (isFromOldSession && event.kind === 'turn_ended') return;
     switch (event.kind) {
       case 'subagent_started':
         this.#subagents.set(event.subagent ?? '', true);
         break;
       case 'subagent_ended':
-        // Its result is about to start a turn of the parent's.
+        // The sub-agent's result is about to start a turn of the main agent's.
         if (this.#subagents.delete(event.subagent ?? '')) this.#stability.restart(now);
         break;
       case 'turn_ended':
@@ -104,7 +110,8 @@ export class Tracker {
         break;
       case 'session_started':
       case 'session_ended':
-        // These come while the conversation is still being replaced, and a prompt now could go down with the old one.
+        // These hooks come while the conversation is still being replaced, and a prompt sent now could be lost with the
+        // old one.
         this.#stability.restart(now);
         break;
       case 'compaction_ended':
@@ -117,13 +124,13 @@ export class Tracker {
     if (this.turns.open === null) this.calls.endAllOf(null);
   }
 
-  /** The user has stopped waiting for them. Their calls stay open, since they may still be at work. */
+  /** The user has stopped waiting for the sub-agents. Their calls stay open, since they may still be at work. */
   forgetSubagents(): void {
     this.#subagents.clear();
   }
 
   /** A key went in, and the screen has yet to show its effect. */
-  keyed(now: number): void {
+  keyPressed(now: number): void {
     this.#stability.restart(now);
   }
 
@@ -142,14 +149,14 @@ export class Tracker {
   }
 
   /** Draws the conclusions from all that has come in, and from the time. */
-  advance({ deciding, isCurrent }: Omit<Circumstances, 'trusted'>, now: number): void {
+  advance({ deciding, isCurrent }: Omit<TurnContext, 'hooksActive'>, now: number): void {
     this.#deciding = deciding;
     if (now >= this.#expectationEndsAt) this.#expectation = null;
     if (now >= this.#recoversAt) this.turns.drop(this.reading, now);
-    else this.turns.observe(this.reading, { trusted: this.channel.active, deciding, isCurrent }, now);
+    else this.turns.observe(this.reading, { hooksActive: this.channel.active, deciding, isCurrent }, now);
   }
 
-  /** Tells of the submissions whose work is over, once they have been bound. A shell has no turns to wait for. */
+  /** Reports the bound submissions whose work is over. A shell has no turns to wait for. */
   finishWork(hasTurns: boolean, now: number): void {
     const resting = this.#posture(now >= this.#recoversAt) === 'ready' && this.turns.open === null;
     const due = this.#expectation !== null || this.reading.pendingInput !== 'no' || this.#subagents.size > 0;
@@ -166,7 +173,7 @@ export class Tracker {
     this.calls.clear();
     this.turns.drop(this.reading, now);
     this.bindings.advance(false);
-    if (hadHooks) this.channel.become('stopped', 'The agent has exited.');
+    if (hadHooks) this.channel.setState('stopped', 'The agent has exited.');
   }
 
   /** The next moment at which time alone changes the state. */
@@ -181,7 +188,7 @@ export class Tracker {
     const posture = this.#posture(recovered);
     const hookPhase = this.#hookPhase();
     return {
-      turn: { phase: posture !== 'blocked' && this.#heldOpen ? 'active' : posture, id: this.turns.open },
+      turn: { phase: posture !== 'blocked' && this.#hooksHoldTurnOpen ? 'active' : posture, id: this.turns.open },
       surface: {
         accepting_input: acceptingInput(reading),
         editing_input: reading.composer ? yesIf(reading.composer.text !== '') : 'unknown',
@@ -225,15 +232,15 @@ export class Tracker {
     if (hasResult && isCommand) this.endExpectation(Math.min(until, now + COMMAND_TAIL_MS));
     if (of === 'pending_input' && reading.pendingInput === 'yes') this.#expectation = null;
     const refused = hasResult && reading.ending?.errorClass === 'prompt_refused' ? reading.ending : null;
-    if (refused && of === 'turn' && this.turns.open === null) this.turns.refusedUnheard(refused, reading, now);
+    if (refused && of === 'turn' && this.turns.open === null) this.turns.refusedBeforeHook(refused, reading, now);
   }
 
-  get #heldOpen(): boolean {
+  get #hooksHoldTurnOpen(): boolean {
     return this.channel.active && this.turns.hooked;
   }
 
   get #recoversAt(): number {
-    const stuck = this.reading.activity === 'working' && !this.#heldOpen && !this.#deciding;
+    const stuck = this.reading.activity === 'working' && !this.#hooksHoldTurnOpen && !this.#deciding;
     return stuck ? this.#stability.frozenSince + RECOVERY_MS : Infinity;
   }
 

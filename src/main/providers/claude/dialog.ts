@@ -10,7 +10,7 @@ const DIVIDER = /^╌{8}/;
 const PERMISSION_OPTION = /^ (?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[❯ ]) (?<key>\d+)\. ?(?<label>.*)/;
 const PLAN_OPTION = /^ {3}(?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
-/** Tab adds a text field to either. Every other `Yes` grants more than this one call. */
+/** The option that allows this one call, with or without the text field that Tab adds. Every other `Yes` grants more. */
 export const ALLOW = /^Yes(?:$|, and tell)/;
 export const DENY = /^No(?:$|, and tell)/;
 const LIVE_HINT = /\besc to \w/i;
@@ -29,7 +29,7 @@ interface Panel {
   readonly hint: string;
   /** The opening rule is in view. */
   readonly whole: boolean;
-  /** It lies over the conversation, as what the user opens with a command does. */
+  /** The panel lies over the conversation, as one does that the user opens with a command. */
   readonly modal: boolean;
 }
 

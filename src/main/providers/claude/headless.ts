@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../provider.ts';
+import type { Headless, HeadlessOutput } from '../provider.ts';
 import { resume } from './launch.ts';
 
 const Block = z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() });
@@ -27,14 +27,14 @@ export const headless: Headless = {
     command: [...resume(command, conversation), '--print', '--output-format', 'stream-json', '--verbose'],
     input: prompt,
   }),
-  read(raw: unknown): HeadlessNews[] {
+  read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'system':
         if (line.subtype === 'permission_denied') return [{ kind: 'tool', text: `Denied: ${line.message}` }];
         return line.subtype === 'init' ? [{ kind: 'conversation', id: line.session_id }] : [];
       case 'assistant':
-        return line.message.content.flatMap(({ text, name, input }): HeadlessNews[] => {
+        return line.message.content.flatMap(({ text, name, input }): HeadlessOutput[] => {
           if (name) return [{ kind: 'tool', text: `${name} ${JSON.stringify(input)}` }];
           return text ? [{ kind: 'message', text }] : [];
         });

@@ -71,7 +71,10 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
   };
 }
 
-/** Follows the sub-agents that the main agent waits for, and gives those that a hook's interrupt has ended in silence. */
+/**
+ * Follows the sub-agents that the main agent waits for. Gives those that a hook's interrupt has ended, which Claude
+ * does not report.
+ */
 function foregroundAgents(): (payload: Payload) => string[] {
   let awaited: Set<string> | null = null;
   return ({ hook_event_name: event, agent_id: agent, tool_name: tool, tool_response: response }) => {
@@ -89,7 +92,7 @@ function foregroundAgents(): (payload: Payload) => string[] {
   };
 }
 
-/** What counts whether the main agent or a sub-agent reports it. */
+/** The facts that count whether the main agent or a sub-agent reports them. */
 function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): HookFact[] {
   switch (payload.hook_event_name) {
     case 'PreToolUse': {
@@ -111,7 +114,7 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
     case 'PostToolUseFailure':
       return calls.settle(payload, origin);
     case 'PostToolBatch': {
-      // The only word of a call that a hook or a rule denied.
+      // This hook is the only news of a call that a hook or a rule denied.
       const open = payload.tool_calls.filter((call) => !calls.isSettled(call.tool_use_id ?? ''));
       return open.flatMap((call) => calls.settle(call, origin));
     }

@@ -5,7 +5,7 @@ import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch, resume } from './launch.ts';
+import { isInteractive, launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 import { MARKERS } from './wording.ts';
 
@@ -23,7 +23,7 @@ export const claude: Provider = {
   label: 'Claude Code',
   isAgent: true,
   tested: { from: '2.1.358', to: '2.1.358' },
-  markers: [
+  envMarkers: [
     'CLAUDECODE',
     'CLAUDE_CODE_CHILD_SESSION',
     'CLAUDE_CODE_ENTRYPOINT',
@@ -32,7 +32,7 @@ export const claude: Provider = {
   ],
   command: () => ['claude'],
   launch: orWithoutHooks(launch),
-  converses,
+  isInteractive,
   resume,
   headless,
   read,

@@ -1,4 +1,4 @@
-/** The keys that send, stop and clear in Claude Code, as it comes and under the user's `keybindings.json`. */
+/** The keys that send, stop and clear in Claude Code, by default and under the user's `keybindings.json`. */
 import { join } from 'node:path';
 import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
@@ -18,7 +18,10 @@ export const KEYS: Keys = {
   clearLine: '\x15\x1b[3~',
 };
 
-/** It cannot be rebound, and stops a turn in any vim mode. It is second choice since, between turns, it clears a draft. */
+/**
+ * Ctrl+C cannot be rebound, and stops a turn in any vim mode. It is second choice since, between turns, it clears a
+ * draft.
+ */
 const CTRL_C = '\x03';
 /** `A` leaves vim's normal mode, or is one more letter to clear. Then come Cmd+Backspace and Backspace. */
 const CLEAR_WITHOUT_CTRL_U = 'A\x1b[127;9u\x7f';
@@ -44,7 +47,10 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
   };
 }
 
-/** By each key's bytes, with the defaults first. A later binding of a key replaces an earlier one. */
+/**
+ * The action bound to each key, by the key's bytes. The defaults come first, and a later binding replaces an earlier
+ * one.
+ */
 function actionsByKey(invocation: Invocation): Map<string, unknown> {
   const file = join(configFolder(invocation), 'keybindings.json');
   const isIgnored = new CommandLine(invocation.command, 'claude').has('--safe-mode');

@@ -1,4 +1,7 @@
-/** Adds our hooks to Claude Code as a plugin for one session, since a second `--settings` would replace the user's. */
+/**
+ * Starts and resumes Claude Code. Our hooks come as a plugin for one session, since a second `--settings` would replace
+ * the user's.
+ */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandLine, type Syntax } from '../command-line.ts';
@@ -18,10 +21,10 @@ const SWITCHES = `--allow-account-switch --allow-dangerously-skip-permissions --
   --include-partial-messages --no-chrome --no-session-persistence --replay-user-messages --restricted --safe-mode
   --strict-mcp-config --tmux --verbose`.split(/\s+/);
 
-/** With one of these it prints, or hands its conversation elsewhere, and exits. */
+/** With one of these flags Claude prints, or hands its conversation elsewhere, and exits. */
 const EXITING = '-p --print --bg --background --desktop -v -V --version -h --help'.split(' ');
 
-export function converses(command: readonly string[]): boolean {
+export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'claude');
   return !line.has(...EXITING) && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
 }
@@ -64,7 +67,7 @@ function silencingFlag(line: CommandLine): string | undefined {
   return ['--bare', '--safe-mode'].find((flag) => line.has(flag));
 }
 
-/** The first source that speaks decides. */
+/** The setting that switches hooks off, if any. The strongest source that has the setting decides. */
 function silencingSetting(managed: readonly Source[], own: readonly Source[]): string | undefined {
   const only = managed.find(({ allowManagedHooksOnly }) => allowManagedHooksOnly);
   if (only) return `allowManagedHooksOnly in ${only.place}`;
@@ -79,9 +82,9 @@ const SYNTAX: Syntax = {
   once: '-c --continue -r --resume --session-id --fork-session --from-pr --teleport --file --cloud --environment'.split(
     ' ',
   ),
-  founding: ['-w', '--worktree', '--tmux'],
+  newConversationOnly: ['-w', '--worktree', '--tmux'],
 };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'claude').again(SYNTAX, conversation ? ['--resume', conversation] : []);
+  return new CommandLine(command, 'claude').forRestart(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

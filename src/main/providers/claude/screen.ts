@@ -2,7 +2,15 @@
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
-import { COLLAPSED_PASTE, type Composer, type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
+import {
+  applyRules,
+  COLLAPSED_PASTE,
+  type Composer,
+  type Ending,
+  type Reading,
+  type Rule,
+  type Seen,
+} from '../reading.ts';
 import {
   dedented,
   entries,
@@ -75,7 +83,7 @@ export function read(frame: Frame): Reading {
   const spoken = box || drawn ? null : spokenScreen(frame);
   if (spoken) {
     const seen = { ...spoken.seen, signal: signalOf(frame) };
-    return judge(RULES, { ...spoken, seen, deferred: false, resting: false, overlay: false });
+    return applyRules(RULES, { ...spoken, seen, deferred: false, resting: false, overlay: false });
   }
   const waiting = box && !drawn ? deferral(above) : 0;
   const menu = box && !drawn && !waiting && COMPLETABLE.test(box.composer.text) ? menuHeight(above) : 0;
@@ -90,7 +98,7 @@ export function read(frame: Frame): Reading {
   const listsAgents = box?.footer.some((row) => /^ {2}◯ /.test(row)) ?? false;
   const resting = AWAITING_AGENTS.test(status) || (listsAgents && (ending !== null || /↓ to manage/.test(footer)));
   const pending = queued.length > 0 || box?.queueHint;
-  return judge(RULES, {
+  return applyRules(RULES, {
     seen: {
       pendingInput: pending ? 'yes' : box ? 'no' : 'unknown',
       queued,

@@ -4,6 +4,7 @@ import { existsSync, globSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { orElse } from '../../terminal/or-else.ts';
 import { CommandLine } from '../command-line.ts';
 import { agentHome, peekSettings } from '../hook-setup.ts';
 import type { Invocation } from '../provider.ts';
@@ -65,11 +66,7 @@ function fromProfile(user: string): Source {
 
 /** Settings that cannot be read are Claude's to complain about. */
 function fromText(place: string, text: () => string): Source {
-  try {
-    return { ...parse(text()), place };
-  } catch {
-    return { place };
-  }
+  return orElse(() => ({ ...parse(text()), place }), { place });
 }
 
 function parse(text: string): Settings {

@@ -7,7 +7,7 @@ import { lastParagraph, type Rows, withoutTrailingBlanks } from '../rows.ts';
 export const MARKERS = /\[(?:Pasted\s+Content\s+\d+\s+chars|Image\s+#\d+)\](?: #\d+)?/g;
 const RULE = /^─.*─$/;
 const PROMPT = /^[›!](?: |$)/;
-/** At the right of the footer, alone or among other notes. */
+/** The vim mode's name, at the right of the footer, alone or among other notes. */
 const VIM_MODE = /(?: {2}|[·|] |Vim: )(INSERT|NORMAL|REPLACE|(?<=Vim: )\w+)(?:$| {2}| [·|] )/;
 /** The model's row and the row of hints. */
 const FOOTER_ROWS = 2;

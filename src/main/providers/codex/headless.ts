@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../provider.ts';
+import type { Headless, HeadlessOutput } from '../provider.ts';
 import { resume } from './launch.ts';
 
 const Item = z.object({
@@ -27,7 +27,7 @@ export const headless: Headless = {
     ],
     input: prompt,
   }),
-  read(raw: unknown): HeadlessNews[] {
+  read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'thread.started':

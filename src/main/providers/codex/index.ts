@@ -6,7 +6,7 @@ import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch, resume } from './launch.ts';
+import { isInteractive, launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 
 export const codex: Provider = {
@@ -14,10 +14,10 @@ export const codex: Provider = {
   label: 'Codex',
   isAgent: true,
   tested: { from: '0.177.3', to: '0.177.3' },
-  markers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
+  envMarkers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   command: () => ['codex'],
   launch: orWithoutHooks(launch),
-  converses,
+  isInteractive,
   resume,
   headless,
   read,

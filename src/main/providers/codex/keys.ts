@@ -1,4 +1,4 @@
-/** Codex's keys, as they come and as its user's `tui.keymap` changes them. */
+/** Codex's keys, by default and as its user's `tui.keymap` changes them. */
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
@@ -43,7 +43,10 @@ function bytesOf(bindings: readonly string[] = []): string | undefined {
   return bindings.map((binding) => chord(binding.trim().split(/\s+/))).find((bytes) => bytes !== undefined);
 }
 
-/** The weakest first: the user's file, a profile's, a trusted project's from its root down, and the `-c` flags. */
+/**
+ * Codex's layers of settings, the weakest first: the user's file, a profile's, a trusted project's from its root down,
+ * and the `-c` flags.
+ */
 function layersOf(invocation: Invocation): Config[] {
   const line = new CommandLine(invocation.command, 'codex');
   const home = agentHome(invocation, 'CODEX_HOME', '.codex');

@@ -1,4 +1,4 @@
-/** Adds our hooks to Codex as `-c` overrides, each with the hash that spares the user a review of it. */
+/** Starts and resumes Codex. Our hooks come as `-c` overrides, each with the hash that spares the user a review of it. */
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
@@ -36,7 +36,7 @@ const Config = z.object({
 });
 type Config = z.infer<typeof Config>;
 
-export function converses(command: readonly string[]): boolean {
+export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'codex');
   const printsAndExits = line.has('-V', '--version', '-h', '--help');
   return !printsAndExits && ![...SUBCOMMANDS, ...HEADLESS_SUBCOMMANDS].includes(line.firstOperand(SWITCHES) ?? '');
@@ -109,5 +109,5 @@ const SYNTAX: Syntax = {
 };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'codex').again(SYNTAX, conversation ? ['resume', conversation] : []);
+  return new CommandLine(command, 'codex').forRestart(SYNTAX, conversation ? ['resume', conversation] : []);
 }

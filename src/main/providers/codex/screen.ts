@@ -1,14 +1,17 @@
 /** Codex's screen: the conversation, a status row, pending prompts or a completion list, the composer and the footer. */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { COLLAPSED_PASTE, type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
+import { applyRules, COLLAPSED_PASTE, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { composerBand, MARKERS } from './composer.ts';
 import { dialogIn } from './dialog.ts';
 
 /** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}] /u;
-/** Any words, then a running time. A narrow window cuts off what follows. With animations off it has no bullet. */
+/**
+ * The status row: any words, then a running time. A narrow window cuts off what follows. With animations off it has no
+ * bullet.
+ */
 const STATUS = /^(?:[•◦] |\p{L}).*\((?:\d+[hm] )*\d+s(?: • (?:\S.{0,30} to int|[\w ]*…$)| ?•?…$)/u;
 /** What a hook of the user's did or said. */
 const HOOK_NOTE = /^(?:• )?(?:Blocked by hook|Hook \w+)$|^↳ Hook\b/;
@@ -55,7 +58,7 @@ export function read(frame: Frame): Reading {
   const state = stateOf(frame);
   // A dialog hides the pending prompts, but none can be pending before the folder is trusted.
   const inView = band?.composer.route === 'agent' || drawn?.dialog.kind === 'trust';
-  return judge(RULES, {
+  return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 ? 'yes' : inView ? 'no' : 'unknown',
       queued,

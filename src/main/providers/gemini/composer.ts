@@ -8,12 +8,15 @@ import { COLLAPSED_PASTE, type Composer, squash } from '../reading.ts';
 import { type Rows, withoutTrailingBlanks } from '../rows.ts';
 
 const TEXT_COLUMN = 3;
-/** It scrolls beyond this, with no mark, or with a scroll bar in the terminal buffer. */
+/** The composer scrolls beyond this many rows, with no mark, or with a scroll bar in the terminal buffer. */
 const MAX_ROWS = 10;
 const SCROLL_BAR = / *[█▄▀]$/gm;
 const FOOTER_ROWS = 2;
 export const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
-/** These are in a colour of the theme's, and not dim. Vim's normal mode takes a paste and Enter as insert mode does. */
+/**
+ * Placeholders are known by their words, since they are in a theme's colour and not dim. Vim's normal mode takes a
+ * paste and Enter as insert mode does.
+ */
 const PLACEHOLDERS = [
   'Type your message or @path/to/file',
   'Type your shell command',

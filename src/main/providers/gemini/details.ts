@@ -47,7 +47,10 @@ export function mayBeAbout(details: Details, { tool_name: tool, tool_input: inpu
   }
 }
 
-/** `calls` are those that it may be about, the likeliest last. Null where only the screen says what is asked. */
+/**
+ * `calls` are those that the notification may be about, the likeliest last. Null where only the screen says what is
+ * asked.
+ */
 export function askOf(details: Details, calls: readonly Call[]): Ask | null {
   switch (details.type) {
     case 'exec':

@@ -4,10 +4,10 @@ import type { Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 const OPTION = /^(?<pointer>[● ]) {1,2}(?<key>\d+)\. +(?<label>.*)/;
-/** May hang under a box. */
+/** A hint that may hang under a box. */
 const HINT = /^ *Press Ctrl\+\w /;
 const REQUEST = /^(?:Allow execution of|Apply this change\?|Do you want to proceed\?|To run \[)/;
-/** Its place among the calls of one reply, which changes as the others are answered. */
+/** A call's place among the calls of one reply, which changes as the others are answered. */
 const POSITION = / +\d+ of \d+$/;
 const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
 /** A line of a file, after its number and any sign of change. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Fragment, Headless, HeadlessNews } from '../provider.ts';
+import type { Fragment, Headless, HeadlessOutput } from '../provider.ts';
 import { resume } from './launch.ts';
 
 const Line = z.discriminatedUnion('type', [
@@ -16,7 +16,7 @@ export const headless: Headless = {
     command: [...resume(command, conversation), '--output-format', 'stream-json'],
     input: prompt,
   }),
-  read(raw: unknown): (HeadlessNews | Fragment)[] {
+  read(raw: unknown): (HeadlessOutput | Fragment)[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'init':

@@ -29,7 +29,7 @@ test('each call keeps one id through its hooks, in whatever order they come', ()
   );
   expect(a.call).not.toBe(b.call);
   expect(later).toMatchObject([
-    { kind: 'call_asking', call: b.call, ask: { subject: 'b' }, reply: null, takesTurns: true },
+    { kind: 'call_asking', call: b.call, ask: { subject: 'b' }, reply: null, replacesDialog: true },
     { kind: 'call_asking', call: a.call },
     { kind: 'call_settled', call: a.call },
     { kind: 'call_settled', call: b.call },
@@ -57,7 +57,7 @@ describe('a command that the sandbox stopped', () => {
   test.each([expansion, asking({ type: 'exec', command: 'a' })])('asks before the notification %#', (notification) => {
     expect(hear(...stopped, notification).slice(1)).toMatchObject([
       { kind: 'call_settled' },
-      { kind: 'call_starting', takesTurns: true },
+      { kind: 'call_starting', replacesDialog: true },
     ]);
   });
 
@@ -121,7 +121,7 @@ test.each([
 });
 
 test.each([{ type: 'exit_plan_mode' }, { type: 'exec' }, null])('the fence holds a request of %j', (details) => {
-  expect(hear(asking(details))).toMatchObject([{ kind: 'call_starting', asks: null, takesTurns: true }]);
+  expect(hear(asking(details))).toMatchObject([{ kind: 'call_starting', asks: null, replacesDialog: true }]);
 });
 
 test.each([

@@ -4,9 +4,9 @@ import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
 import { Calls } from './calls.ts';
 import { Call, Details } from './details.ts';
-import { Stops } from './stops.ts';
+import { RefusedStops } from './stops.ts';
 
-/** Its hook before a compaction fires before every request, and none follows. */
+/** Gemini's pre-compaction hook is left out: it fires before every request, and no hook follows a compaction. */
 export const HOOKS = [
   'SessionStart',
   'SessionEnd',
@@ -33,7 +33,7 @@ const Payload = HookPayload.extend({
 type Payload = z.infer<typeof Payload>;
 
 export function hookReader(): (payload: unknown) => HookEvent[] {
-  const [calls, stops] = [new Calls(), new Stops()];
+  const [calls, stops] = [new Calls(), new RefusedStops()];
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: null, subagent: null };
@@ -41,7 +41,7 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
   };
 }
 
-function factsOf(payload: Payload, calls: Calls, stops: Stops): HookFact[] {
+function factsOf(payload: Payload, calls: Calls, stops: RefusedStops): HookFact[] {
   switch (payload.hook_event_name) {
     case 'BeforeTool':
       return [{ kind: 'call_starting', call: calls.start(payload), asks: null, asksByHook: true }];
@@ -51,15 +51,15 @@ function factsOf(payload: Payload, calls: Calls, stops: Stops): HookFact[] {
       // This hook holds its dialog back too. So a card answers by keys, and the fence can hold what no card describes.
       return [
         ask
-          ? { kind: 'call_asking', call, ask, reply: null, holdsDialog: true, takesTurns: true }
-          : { kind: 'call_starting', call, asks: null, takesTurns: true },
+          ? { kind: 'call_asking', call, ask, reply: null, holdsDialog: true, replacesDialog: true }
+          : { kind: 'call_starting', call, asks: null, replacesDialog: true },
       ];
     }
     case 'AfterTool': {
       const settled = { kind: 'call_settled', call: calls.settle(payload) } as const;
       if (payload.tool_response?.error.type !== 'sandbox_expansion_required') return [settled];
       // The one dialog that does not wait for its notification. It waits for this hook.
-      return [settled, { kind: 'call_starting', call: calls.stop(payload), asks: null, takesTurns: true }];
+      return [settled, { kind: 'call_starting', call: calls.stop(payload), asks: null, replacesDialog: true }];
     }
     case 'BeforeAgent':
       calls.forget();

@@ -5,7 +5,7 @@ import { asDrawn } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch, resume } from './launch.ts';
+import { isInteractive, launch, resume } from './launch.ts';
 import { paste } from './paste.ts';
 import { read } from './screen.ts';
 
@@ -14,10 +14,10 @@ export const gemini: Provider = {
   label: 'Gemini CLI',
   isAgent: true,
   tested: { from: '0.72.0', to: '0.72.0' },
-  markers: ['GEMINI_CLI'],
+  envMarkers: ['GEMINI_CLI'],
   command: () => ['gemini'],
   launch: orWithoutHooks(launch),
-  converses,
+  isInteractive,
   resume,
   headless,
   read,

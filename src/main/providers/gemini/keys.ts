@@ -1,4 +1,4 @@
-/** Gemini CLI's keys, as they come and as the user's `keybindings.json` changes them. */
+/** Gemini CLI's keys, by default and as the user's `keybindings.json` changes them. */
 import { join } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
@@ -16,7 +16,7 @@ export const KEYS: Keys = {
   clearLine: '\x15\x7f',
 };
 
-/** The commands that Interlock needs, with their keys as they come. */
+/** The commands that Interlock needs, with their default keys. */
 const USUAL = {
   'input.submit': ['enter'],
   'input.newline': ['ctrl+j', 'shift+enter', 'alt+enter', 'ctrl+enter', 'cmd+enter'],
@@ -53,7 +53,7 @@ function parseBindings(text: string): Bindings | undefined {
   return errors.length > 0 ? undefined : Bindings.parse(parsed);
 }
 
-/** What a terminal sends for each of a command's keys. Those that it came with are first, as the least likely to clash. */
+/** What a terminal sends for each of a command's keys. The default keys are first, as the least likely to clash. */
 function boundTo(command: Command, bindings: Bindings): string[] {
   let bound = USUAL[command].flatMap(sequenceOf);
   for (const entry of bindings) {

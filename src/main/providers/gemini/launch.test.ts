@@ -136,8 +136,8 @@ test.each([
   ['gemini -p fix', false],
   ['gemini -d extensions list', false],
   ['gemini --list-sessions', false],
-])('whether %s converses: %s', (command, converses) => {
-  expect(gemini.converses(command.split(' '))).toBe(converses);
+])('whether %s is interactive: %s', (command, expected) => {
+  expect(gemini.isInteractive(command.split(' '))).toBe(expected);
 });
 
 test('a restart keeps its flags, and replays no prompt', () => {

@@ -1,6 +1,6 @@
 /**
- * Adds our hooks to Gemini CLI as an extension that a preload shows it. No flag adds hooks, and a settings
- * file that a variable names is read only if root owns it.
+ * Starts and resumes Gemini CLI. Our hooks come as an extension that a preload shows it. No flag adds hooks, and a
+ * settings file that a variable names is read only if root owns it.
  */
 import { join } from 'node:path';
 import { CommandLine, type Syntax } from '../command-line.ts';
@@ -14,7 +14,7 @@ const SUBCOMMANDS = ['mcp', 'extensions', 'extension', 'skills', 'skill', 'hooks
 const PRINTS_AND_EXITS = `-p --prompt -v --version -h --help -l --list-extensions --list-models --list-sessions
   --delete-session --acp --experimental-acp`.split(/\s+/);
 
-export function converses(command: readonly string[]): boolean {
+export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'gemini');
   return !line.has(...PRINTS_AND_EXITS) && !isSubcommand(line);
 }
@@ -59,9 +59,9 @@ const SYNTAX: Syntax = {
   switches: `-d --debug -s --sandbox --no-sandbox -y --yolo --skip-trust --screen-reader --raw-output
     --accept-raw-output-risk`.split(/\s+/),
   once: ['-r', '--resume', '--session-file', '--session-id', '-i', '--prompt-interactive'],
-  founding: ['-w', '--worktree'],
+  newConversationOnly: ['-w', '--worktree'],
 };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'gemini').again(SYNTAX, conversation ? ['--resume', conversation] : []);
+  return new CommandLine(command, 'gemini').forRestart(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

@@ -11,7 +11,7 @@ const STATUS_ROWS = 2;
 const AT_WORK = /\(esc to|^ {1,2}Thinking\.\.\.|Shell awaiting input|^Tip: /;
 /** A hint with no room on the right is drawn over the spinner, as a tip is. */
 const COVERED = /^(?:\? for shortcuts|press tab twice)/;
-/** The status row's, or that of a compaction or a resume. The agent's words start in column 2. */
+/** The spinner of the status row, a compaction or a resume. The agent's words start in column 2. */
 const SPINNER = /^ ?[\u2801-\u28ff] /;
 const ENTRY = /^[▄▀✦╭╰✕ℹ⚠>]/;
 const QUEUE_HEADING = '  Queued (press ↑ to edit):';

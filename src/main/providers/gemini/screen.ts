@@ -4,7 +4,7 @@
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
+import { applyRules, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
 import { entries, type Rows, unwrapped } from '../rows.ts';
 import { dialogIn } from './dialog.ts';
 import { drawnParts } from './layout.ts';
@@ -45,7 +45,7 @@ export function read(frame: Frame): Reading {
   const { conversation, box, queued, seesQueue, working, composer, scrolledBack } = parts;
   const dialog = box && dialogIn(box);
   const atRest = composer !== null && !dialog && !/^[✦⏲✋]/.test(frame.title);
-  return judge(RULES, {
+  return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 ? 'yes' : seesQueue ? 'no' : 'unknown',
       queued,

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { orElse } from '../../terminal/or-else.ts';
 import type { CommandLine } from '../command-line.ts';
 import { agentHome, peekSettings } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder } from '../preload.ts';
@@ -38,7 +39,7 @@ interface Found<Value> {
   readonly value: Value;
 }
 
-/** Names the cause, if there is one. */
+/** The flag or setting that keeps our hooks from running, if there is one. */
 export function obstacle(line: CommandLine, context: LaunchContext): string | undefined {
   const files = settingsFiles(context);
   const setting = (name: string, obstructs: (settings: Settings) => boolean | undefined): string | undefined => {
@@ -144,11 +145,7 @@ function realPath(path: string): string {
 
 /** Gemini skips a pattern that is no regular expression. */
 function matches(pattern: string, text: string): boolean {
-  try {
-    return new RegExp(pattern).test(text);
-  } catch {
-    return false;
-  }
+  return orElse(() => new RegExp(pattern).test(text), false);
 }
 
 function isOn(sandbox: string | boolean): boolean {

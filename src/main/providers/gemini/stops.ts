@@ -3,13 +3,14 @@
  * conversation's file tells the two apart: Gemini notes the refusal there, between the two hooks.
  */
 import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { orElse } from '../../terminal/or-else.ts';
 
 const NO_REPLY = '[no response text]';
 const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
 /** The note is among the first records that follow the stop hook. */
 const MAX_BYTES = 64 * 1024;
 
-export class Stops {
+export class RefusedStops {
   /** The stop that no prompt has followed yet, with the size of the conversation's file while its hook waited. */
   #last: { readonly said: string; readonly file: string; readonly size: number } | null = null;
   /** What the agent had said by the stop that was refused. Its next stop hook repeats that. */
@@ -17,7 +18,7 @@ export class Stops {
 
   /** Takes all that the agent has said in this turn, and gives its latest reply. */
   hear(said: string, file: string | null): string | null {
-    const size = file === null ? null : unlessUnreadable(() => statSync(file).size);
+    const size = file === null ? null : orElse(() => statSync(file).size, null);
     this.#last = file === null || size === null ? null : { said, file, size };
     const reply = (said.startsWith(`${this.#saidBefore}\n`) ? said.slice(this.#saidBefore.length) : said).trim();
     return reply === NO_REPLY || reply === '' ? null : reply;
@@ -26,10 +27,10 @@ export class Stops {
   /** Asked once for each prompt hook: whether it only carries on the turn whose stop was refused. */
   wasRefused(): boolean {
     const last = this.#last;
-    const refused = last !== null && unlessUnreadable(() => readFrom(last.file, last.size))?.includes(REFUSAL_NOTE);
+    const refused = last !== null && orElse(() => readFrom(last.file, last.size), '').includes(REFUSAL_NOTE);
     this.#last = null;
     this.#saidBefore = refused ? last.said : '';
-    return refused === true;
+    return refused;
   }
 }
 
@@ -41,13 +42,5 @@ function readFrom(file: string, position: number): string {
     return bytes.toString('utf8', 0, readSync(descriptor, bytes, { position }));
   } finally {
     closeSync(descriptor);
-  }
-}
-
-function unlessUnreadable<T>(look: () => T): T | null {
-  try {
-    return look();
-  } catch {
-    return null;
   }
 }

@@ -1,6 +1,6 @@
 /**
- * Works out whose each tool call is. Kimi's pre-tool hook names no agent, and a call's id is unique only within its
- * agent. Whatever tells of the call later names both.
+ * Works out which agent made each tool call. Kimi's pre-tool hook names no agent, and a call's id is unique only within
+ * its agent. Later hooks and records of the call name both.
  */
 import { Recent } from '../../../shared/recent.ts';
 
@@ -30,7 +30,10 @@ export class Calls {
     return call;
   }
 
-  /** Two agents' calls with one id may be taken for each other, but each still needs an agent's word of its own. */
+  /**
+   * The call that this agent reports on. Two agents' calls with one id may be taken for each other, but one report
+   * never settles both.
+   */
   find(theirId: string, agent: string): Call | undefined {
     const alike = [...this.#calls.values()].filter((call) => call.theirId === theirId);
     const unclaimed = alike.filter((call) => call.agent === null);

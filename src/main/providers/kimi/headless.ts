@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../provider.ts';
+import type { Headless, HeadlessOutput } from '../provider.ts';
 import { resume } from './launch.ts';
 
 const Call = z.object({ function: z.object({ name: z.string(), arguments: z.string() }) });
-const Line = z.discriminatedUnion('role', [
+const WireRecord = z.discriminatedUnion('role', [
   z.object({ role: z.literal('meta'), session_id: z.string() }),
   z.object({ role: z.literal('assistant'), content: z.string().nullish(), tool_calls: z.array(Call).default([]) }),
 ]);
@@ -15,12 +15,12 @@ export const headless: Headless = {
     command: [...resume(command, conversation), '--output-format', 'stream-json', `--prompt=${prompt}`],
     input: '',
   }),
-  read(raw: unknown): HeadlessNews[] {
-    const { data: line } = Line.safeParse(raw);
+  read(raw: unknown): HeadlessOutput[] {
+    const { data: line } = WireRecord.safeParse(raw);
     if (!line) return [];
     if (line.role === 'meta') return [{ kind: 'conversation', id: line.session_id }];
     const calls = line.tool_calls.map(
-      ({ function: call }): HeadlessNews => ({ kind: 'tool', text: `${call.name} ${call.arguments}` }),
+      ({ function: call }): HeadlessOutput => ({ kind: 'tool', text: `${call.name} ${call.arguments}` }),
     );
     return line.content ? [{ kind: 'message', text: line.content }, ...calls] : calls;
   },

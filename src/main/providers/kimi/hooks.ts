@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import type { HookEvent } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
-import type { Run } from '../provider.ts';
+import type { RunningAgent } from '../provider.ts';
 import { failureOf, QUESTION_TOOL, Session } from './session.ts';
 import { homeOf, MAIN, TextParts, WireTail } from './wire.ts';
 
@@ -48,7 +48,7 @@ const ASKS = new Map<string, AskReader>([
   ['ExitPlanMode', planAsk],
 ]);
 
-export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
+export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   let session: Session | undefined;
   let wires: WireTail | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -58,9 +58,9 @@ export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
   const follow = (atLeastUntil: number): void => {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      if (!run || run.ended.aborted) return;
+      if (!running || running.ended.aborted) return;
       const events = recorded();
-      if (events.length > 0) run.tell(events);
+      if (events.length > 0) running.tell(events);
       if (session?.isBusy || performance.now() < atLeastUntil) follow(atLeastUntil);
     }, LOOK_EVERY_MS).unref();
   };
@@ -72,7 +72,7 @@ export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
     if (!session || (id !== session.id && LEADING.includes(event))) {
       events.push(...(session?.close() ?? []));
       session = new Session(id);
-      wires = run && id !== null ? new WireTail(homeOf(run), id) : undefined;
+      wires = running && id !== null ? new WireTail(homeOf(running), id) : undefined;
     }
     if (wires) follow(performance.now() + LOOK_AFTER_HOOK_MS);
     // `/new` ends the old session after it has started the next.

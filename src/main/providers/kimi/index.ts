@@ -4,7 +4,7 @@ import type { Provider } from '../provider.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
-import { converses, launch, resume } from './launch.ts';
+import { isInteractive, launch, resume } from './launch.ts';
 import { MARKERS, read } from './screen.ts';
 import { findReply } from './wire.ts';
 
@@ -15,7 +15,7 @@ export const kimi: Provider = {
   tested: { from: '2.1.0', to: '2.1.0' },
   command: () => ['kimi'],
   launch: orWithoutHooks(launch),
-  converses,
+  isInteractive,
   resume,
   headless,
   read,

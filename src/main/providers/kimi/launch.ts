@@ -1,6 +1,10 @@
-/** Adds our hooks to Kimi Code as a plugin that a preload shows it, since no flag or variable adds hooks. */
+/**
+ * Starts and resumes Kimi Code. Our hooks come as a plugin that a preload shows it, since no flag or variable adds
+ * hooks.
+ */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { orElse } from '../../terminal/or-else.ts';
 import { CommandLine, type Syntax } from '../command-line.ts';
 import { HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder, preload } from '../preload.ts';
@@ -11,7 +15,7 @@ import { homeOf } from './wire.ts';
 /** `--help` leaves out the last three, which are aliases. */
 const SWITCHES = ['-c', '--continue', '-y', '--yolo', '--auto', '--plan', '-C', '--yes', '--auto-approve'];
 
-export function converses(command: readonly string[]): boolean {
+export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'kimi');
   const printsAndExits = line.has('-p', '--prompt', '-V', '--version', '-h', '--help');
   // Kimi takes no prompt as an operand, so any operand is a subcommand.
@@ -37,19 +41,15 @@ export function launch(context: LaunchContext): Launch {
 
 /** As Kimi judges its list of plugins, which is strictly: a byte order mark breaks it too. */
 function isBroken(list: string): boolean {
-  try {
-    return existsSync(list) && !Array.isArray(JSON.parse(readFileSync(list, 'utf8')).plugins);
-  } catch {
-    return true;
-  }
+  return orElse(() => existsSync(list) && !Array.isArray(JSON.parse(readFileSync(list, 'utf8')).plugins), true);
 }
 
 const SYNTAX: Syntax = {
   switches: SWITCHES,
   once: ['-S', '--session', '-r', '--resume', '-c', '-C', '--continue'],
-  founding: ['--agent', '--agent-file'],
+  newConversationOnly: ['--agent', '--agent-file'],
 };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'kimi').again(SYNTAX, conversation ? ['-S', conversation] : []);
+  return new CommandLine(command, 'kimi').forRestart(SYNTAX, conversation ? ['-S', conversation] : []);
 }

@@ -5,11 +5,11 @@ import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversati
 import { terminalOnly } from '../dialog.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
 import {
+  applyRules,
   COLLAPSED_PASTE,
   type Composer,
   type Dialog,
   type Ending,
-  judge,
   type Reading,
   type Rule,
   type Seen,
@@ -78,7 +78,7 @@ export function read(frame: Frame): Reading {
   const stalledQueue = composer && stalled && queued.length > 0 ? STALLED_QUEUE : null;
   const dialog = input ? (input.dialog ?? stalledQueue) : updateOffer(frame.lines);
   const hint = withoutTrailingBlanks(frame.lines).at(-1) ?? '';
-  return judge(RULES, {
+  return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 ? 'yes' : composer || dialog ? steering(conversation, spinner >= 0) : 'unknown',
       queued,

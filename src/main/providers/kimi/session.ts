@@ -8,14 +8,14 @@ import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
 import { type Call, Calls } from './calls.ts';
-import { type Line, MAIN } from './wire.ts';
+import { MAIN, type WireRecord } from './wire.ts';
 
 /** Opens its dialog as it runs, with no permission hook. */
 export const QUESTION_TOOL = 'AskUserQuestion';
 /** Stands for whichever of the agents at work made a call. */
 const UNIDENTIFIED = 'unidentified';
 
-type LineOf<Type> = Extract<Line, { type: Type }>;
+type RecordOf<Type> = Extract<WireRecord, { type: Type }>;
 
 export class Session {
   readonly id: string | null;
@@ -24,7 +24,7 @@ export class Session {
   readonly #atWork = new Set<string>();
   /** The files have told of a turn, so they can be relied on. */
   #isRecorded = false;
-  /** When the last prompt hook came that we put down to the main agent, and whether its turn is still to begin. */
+  /** When the last prompt hook came that we took for the main agent's, and whether its turn is still to begin. */
   #promptedAt = -Infinity;
   #awaitsTurn = false;
   /** A prompt that came while the main agent's turn was open: a side question, unless the files were behind. */
@@ -43,7 +43,7 @@ export class Session {
     this.id = id;
   }
 
-  /** The files will have more to tell. */
+  /** A turn is open or due, so the wire files will have more to tell. */
   get isBusy(): boolean {
     return this.#atWork.size > 0 || this.#awaitsTurn;
   }
@@ -112,12 +112,12 @@ export class Session {
     return [this.event(ending)];
   }
 
-  /** Another session has taken its place. */
+  /** Ends all work, since another session has taken the place of this one. */
   close(): HookEvent[] {
     return [...this.#atWork].flatMap((agent) => this.#rest(agent, Infinity));
   }
 
-  read(agent: string, line: Line): HookEvent[] {
+  read(agent: string, line: WireRecord): HookEvent[] {
     switch (line.type) {
       case 'turn.prompt':
         return this.#turnStarted(agent, line);
@@ -135,7 +135,7 @@ export class Session {
     }
   }
 
-  #turnStarted(agent: string, { origin, time }: LineOf<'turn.prompt'>): HookEvent[] {
+  #turnStarted(agent: string, { origin, time }: RecordOf<'turn.prompt'>): HookEvent[] {
     this.#isRecorded = true;
     this.#atWork.add(agent);
     this.turnAnnounced(time);
@@ -156,14 +156,14 @@ export class Session {
     return true;
   }
 
-  #step(agent: string, { event }: LineOf<'context.append_loop_event'>): HookEvent[] {
+  #step(agent: string, { event }: RecordOf<'context.append_loop_event'>): HookEvent[] {
     if (event.type === 'tool.result') return this.#settle(this.#calls.find(event.toolCallId, agent), agent);
     if (event.type !== 'tool.call' || event.name === QUESTION_TOOL) return [];
     const call = this.#calls.find(event.toolCallId, agent);
     return call && !call.settled ? [this.event({ kind: 'call_running', call: call.id }, agent)] : [];
   }
 
-  #turnEnded(agent: string, line: LineOf<'turn.ended'>): HookEvent[] {
+  #turnEnded(agent: string, line: RecordOf<'turn.ended'>): HookEvent[] {
     const events = this.#rest(agent, line.time);
     if (agent !== MAIN && line.reason === 'cancelled') this.#cancelledAt = line.time;
     if (agent !== MAIN && agent !== this.#standIn) return events;
@@ -200,7 +200,7 @@ export function failureOf(name: string | null, message: string | null): HookFact
   return turnFailed(errorClassOf(`${name} ${message}`), message);
 }
 
-function endingOf({ reason, error }: LineOf<'turn.ended'>): HookFact {
+function endingOf({ reason, error }: RecordOf<'turn.ended'>): HookFact {
   if (reason === 'completed') return turnSucceeded(null, null);
   return reason === 'cancelled' ? TURN_INTERRUPTED : failureOf(error?.name ?? null, error?.message ?? null);
 }

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { orElse } from '../../terminal/or-else.ts';
 import { maybeText } from '../hook-payload.ts';
 import { agentHome } from '../hook-setup.ts';
 import type { EndedTurn, LaunchContext } from '../provider.ts';
@@ -27,7 +28,7 @@ const LoopEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('tool.call'), toolCallId: z.string(), name: z.string() }),
   z.object({ type: z.literal('tool.result'), toolCallId: z.string() }),
 ]);
-const Line = z.discriminatedUnion('type', [
+const WireRecord = z.discriminatedUnion('type', [
   Stamped.extend({ type: z.literal('turn.prompt'), origin: Origin }),
   Stamped.extend({ type: z.literal('context.append_loop_event'), event: LoopEvent }),
   Stamped.extend({
@@ -46,7 +47,7 @@ const Line = z.discriminatedUnion('type', [
     error: z.object({ name: maybeText, message: maybeText }).nullable().catch(null),
   }),
 ]);
-export type Line = z.infer<typeof Line>;
+export type WireRecord = z.infer<typeof WireRecord>;
 
 export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
   return agentHome(context, 'KIMI_CODE_HOME', '.kimi-code');
@@ -64,15 +65,12 @@ export class WireTail {
   constructor(home: string, session: string) {
     this.#home = home;
     this.#session = session;
-    for (const [agent, file] of this.#files())
-      this.#offsets.set(
-        agent,
-        orElse(() => statSync(file).size, 0),
-      );
+    const sizeOf = (file: string): number => orElse(() => statSync(file).size, 0);
+    for (const [agent, file] of this.#files()) this.#offsets.set(agent, sizeOf(file));
   }
 
   /** The lines since the last call, oldest first. */
-  read(): { agent: string; line: Line }[] {
+  read(): { agent: string; line: WireRecord }[] {
     return this.#files()
       .flatMap(([agent, file]) =>
         linesOf(orElse(() => this.#newText(agent, file), '')).map((line) => ({ agent, line })),
@@ -132,11 +130,11 @@ export function replyIn(wire: string, since: number): string | null {
 }
 
 /** What follows the last line end is still being written, and a crash of Kimi's can leave half a line behind. */
-function linesOf(wire: string): Line[] {
+function linesOf(wire: string): WireRecord[] {
   return wire
     .split('\n')
     .slice(0, -1)
-    .flatMap((json) => Line.safeParse(orElse(() => JSON.parse(json), null)).data ?? []);
+    .flatMap((json) => WireRecord.safeParse(orElse(() => JSON.parse(json), null)).data ?? []);
 }
 
 /** Sessions are filed under a folder for each working directory. */
@@ -153,13 +151,4 @@ function wireOf(agents: string, agent: string): string {
 
 function namesIn(folder: string): string[] {
   return orElse(() => readdirSync(folder), []);
-}
-
-/** The files are Kimi's, and may come, go or be cut short at any moment. */
-function orElse<Value>(read: () => Value, otherwise: Value): Value {
-  try {
-    return read();
-  } catch {
-    return otherwise;
-  }
 }

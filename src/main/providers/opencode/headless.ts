@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../provider.ts';
+import type { Headless, HeadlessOutput } from '../provider.ts';
 import { restartOf } from './launch.ts';
 import { describeError, SessionError } from './payload.ts';
 
@@ -19,7 +19,7 @@ export const headless: Headless = {
     const where = place.slice(-1).map((word) => `${place.length > 1 ? '--attach' : '--dir'}=${word}`);
     return { command: [...flags, 'run', '--format', 'json', ...where], input: prompt };
   },
-  read(raw: unknown): HeadlessNews[] {
+  read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'step_start':

@@ -27,7 +27,7 @@ interface Session {
   /** The open requests. One call may make several, so each goes by its own id, and the fence outlasts its answer. */
   readonly requests: Recent<string, Ask>;
   isChild: boolean;
-  /** It has not worked since opencode started. */
+  /** The session has not worked since opencode started. */
   isNew: boolean;
   busy: boolean;
   /** A prompt that has not started a turn yet. One that a plugin adds for the record never does. */

@@ -6,7 +6,7 @@ import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch, resume } from './launch.ts';
+import { isInteractive, launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
@@ -18,10 +18,10 @@ export const opencode: Provider = {
   isAgent: true,
   runsToolsUnasked: true,
   tested: { from: '1.19.5', to: '1.19.5' },
-  markers: ['OPENCODE', 'OPENCODE_PID'],
+  envMarkers: ['OPENCODE', 'OPENCODE_PID'],
   command: () => ['opencode'],
   launch: orWithoutHooks(launch),
-  converses,
+  isInteractive,
   resume,
   headless,
   read,

@@ -1,4 +1,4 @@
-/** opencode's keys, as they come and as the `keybinds` in its user's `tui.json` files change them. */
+/** opencode's keys, by default and as the `keybinds` in its user's `tui.json` files change them. */
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
@@ -46,7 +46,7 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
         : (bytesOf('input_submit') ?? bytesOf('prompt_submit')),
     interrupt: bytesOf('session_interrupt', 2),
     newline: bytesOf('input_newline'),
-    // There the key that empties a line does not go on to the line above.
+    // In `--mini`, the key that empties a line does not go on to the line above.
     clearLine: isMini ? `${clearLine ?? CTRL_U}${BACKSPACE}` : clearLine,
   };
   return Object.fromEntries(Object.entries(keys).filter(([, bytes]) => bytes !== undefined));
@@ -61,7 +61,7 @@ function keybindsIn(file: string): Record<string, string> | undefined {
   });
 }
 
-/** In the order that opencode merges them, the weakest first. */
+/** The settings files in the order that opencode merges them, the weakest first. */
 function filesOf({ command, cwd, env }: Invocation): string[] {
   const home = env.HOME ?? homedir();
   const project = resolve(cwd, folderOf(command));

@@ -44,7 +44,7 @@ test.each([
   ['opencode auth login', false],
   ['opencode --version', false],
 ])('whether `%s` opens a conversation, and gets hooks: %s', (command, expected) => {
-  expect([opencode.converses(command.split(' ')), 'OPENCODE_CONFIG_CONTENT' in launch(command).env]).toEqual([
+  expect([opencode.isInteractive(command.split(' ')), 'OPENCODE_CONFIG_CONTENT' in launch(command).env]).toEqual([
     expected,
     expected,
   ]);

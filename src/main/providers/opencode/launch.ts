@@ -1,4 +1,7 @@
-/** Adds our plugin to opencode through the settings in its environment, whose plugins join those in the user's files. */
+/**
+ * Starts and resumes opencode. Our plugin comes through the settings in its environment, whose plugins join those in
+ * the user's files.
+ */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -22,7 +25,7 @@ const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 /** A pane gives each character its own width. opencode would assume otherwise, and leave Thai or Hindi behind on screen. */
 const TERMINAL = { OPENTUI_FORCE_WCWIDTH: '1' };
 
-export function converses(command: readonly string[]): boolean {
+export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'opencode');
   const printsAndExits = line.has('-v', '--version', '-h', '--help');
   return !printsAndExits && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
@@ -30,7 +33,7 @@ export function converses(command: readonly string[]): boolean {
 
 export function launch(context: LaunchContext): Launch {
   const { command, env, scratch, hookUrl, hookCommand } = context;
-  if (!converses(command)) return { command, env: {} };
+  if (!isInteractive(command)) return { command, env: {} };
   const cause = silencingCause(context);
   if (cause) return { command, env: {}, silenced: silencedBy(cause) };
 
@@ -77,7 +80,7 @@ export function restartOf(
   conversation: string | null,
 ): { flags: string[]; place: string[] } {
   const line = new CommandLine(command, 'opencode');
-  const flags = line.again(SYNTAX, conversation ? ['--session', conversation] : []);
+  const flags = line.forRestart(SYNTAX, conversation ? ['--session', conversation] : []);
   const operand = line.firstOperand(SWITCHES);
   // A pull request is checked out once. Behind a wrapper, the operands have been kept along with the flags.
   const isKept = new CommandLine(flags, 'opencode').firstOperand(SWITCHES) !== undefined;

@@ -2,7 +2,7 @@
 import type { Tristate } from '../../../shared/state.ts';
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { type Dialog, type Ending, judge, type Reading, type Rule, type Seen } from '../reading.ts';
+import { applyRules, type Dialog, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
 import { lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { composerIn } from './composer.ts';
 import { dialogIn, REJECTION } from './dialog.ts';
@@ -53,7 +53,7 @@ export function read(frame: Frame): Reading {
   const box = overlay ? null : found;
   const panel = overlay || box ? null : panelIn(frame, rows);
   const mini = overlay || box || panel ? null : miniIn(frame);
-  if (mini) return judge(RULES, { seen: mini.seen, spinner: mini.busy, overlay, panel: false, starting: false });
+  if (mini) return applyRules(RULES, { seen: mini.seen, spinner: mini.busy, overlay, panel: false, starting: false });
 
   const conversation = withoutTrailingBlanks(withoutToast(rows.slice(0, box?.top ?? panel?.top ?? 0)));
   const spinner = SPINNER.test(box?.footer ?? '');
@@ -62,7 +62,7 @@ export function read(frame: Frame): Reading {
   const refusal = resting && toastIn(rows).some((row) => NOT_SENT.test(row)) ? REFUSAL : null;
   // While that notice lasts, the next prompt's refusal could not be told from it, so the next prompt has to wait.
   const queueAtRest = refusal ? 'unknown' : 'no';
-  return judge(RULES, {
+  return applyRules(RULES, {
     seen: {
       pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueBehind(conversation) : 'unknown',
       queued: resting ? [] : queued,
@@ -101,7 +101,7 @@ function isBox(paragraph: Rows): boolean {
   return paragraph.length > 0 && paragraph.every((row) => row[BOX_COLUMN] === EDGE);
 }
 
-/** Undoing the first prompt leaves a box too. */
+/** Whether this box is a new conversation's first prompt. Undoing the first prompt leaves a box too. */
 function isFirstPrompt([margin, ...rest]: Rows): boolean {
   return margin === '' && isBox(rest) && !rest.some((row) => row.includes('/redo'));
 }

@@ -12,7 +12,7 @@ export const practice: Provider = {
   command: ({ appRoot }) => [process.execPath, join(appRoot, 'out', 'main', 'practice.js')],
   launch: ({ command, hookUrl }) => ({ command, env: { ELECTRON_RUN_AS_NODE: '1', PRACTICE_HOOK_URL: hookUrl } }),
   resume: (command, conversation) =>
-    new CommandLine(command, 'practice.js').again(
+    new CommandLine(command, 'practice.js').forRestart(
       { switches: [], once: ['--resume'] },
       conversation ? ['--resume', conversation] : [],
     ),
