@@ -9,17 +9,19 @@ import type { Writer } from '../terminal/writer.ts';
 import { answer } from './answer.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
-import { clearComposer, enterInsertMode, needsInsertMode, pressInterrupt, sendKeys } from './keys.ts';
+import { needsInsertMode, withKeyboard } from './keys.ts';
 import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './policy.ts';
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
-import { type Submission, Submissions } from './submission.ts';
+import type { Submission } from './submission.ts';
 import type { AutomaticWrite, Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
 /** How long an agent gets to stop after the interrupt key. It may have a command to end first. */
 const STOP_MS = 10_000;
+/** Submissions that never got an outcome are given up on beyond this many. */
+const MAX_FOLLOWED = 64;
 
 /**
  * A terminal that takes automatic input. Its writer is protected and goes only into an `Admission`, which keeps it
@@ -34,17 +36,25 @@ export class GuardedTerminal extends Terminal {
 export class Admission {
   readonly #target: Target;
   readonly #write: AutomaticWrite;
-  readonly submissions = new Submissions();
+  /** The submissions that something can still happen to, oldest first, each with the policy that admitted it. */
+  readonly #followed = new Map<Submission, AdmissionPolicy>();
+  /** The submission whose text the action in flight is putting into the composer. */
+  #pasting: Submission | null = null;
   #busy = false;
-  /**
-   * The agent's keys as they were at the last prompt. Verdicts use these: they are too frequent to read the user's
-   * settings for each.
-   */
+  /** The agent's keys at the last prompt. Verdicts use these, being too frequent to read the user's settings for each. */
   #lastKeys: Keys | undefined;
 
   constructor(target: Target, writer: Writer) {
     this.#target = target;
     this.#write = (bytes): boolean => writer.sendNow(bytes, () => target.mayWrite());
+  }
+
+  get parked(): Submission | null {
+    return this.#followed.keys().find(({ state }) => state === 'parked') ?? null;
+  }
+
+  get deadlines(): number[] {
+    return Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline);
   }
 
   /** What a policy would say to the operator now. */
@@ -55,7 +65,7 @@ export class Admission {
 
   /** Whether this submission is parked, and `ready_only` would let it go on now. */
   canResume(id: string): boolean {
-    const own = this.submissions.parked;
+    const own = this.parked;
     if (own?.id !== id || this.#objections('ready_only', { byOperator: true, inFlight: this.#busy, own }).length > 0) {
       return false;
     }
@@ -68,13 +78,13 @@ export class Admission {
     let prepared: Prompt | undefined;
     return this.#attempt(admission_policy, delay, sender, () => {
       prepared ??= new Prompt(prompt, this.#target.provider, sender.caller);
-      return this.submissions.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
+      return this.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
     });
   }
 
   async resume(sender: Sender, policy?: AdmissionPolicy): Promise<SubmissionView> {
     const parked = this.#parkedBy(sender.caller);
-    return this.#attempt(policy ?? this.submissions.policyOf(parked) ?? 'ready_only', 0, sender, () =>
+    return this.#attempt(policy ?? this.#followed.get(parked) ?? 'ready_only', 0, sender, () =>
       this.#parkedBy(sender.caller),
     );
   }
@@ -82,7 +92,7 @@ export class Admission {
   discard(caller: Caller): Promise<SubmissionView> {
     return this.#keyAction('discard', caller, async () => {
       const parked = this.#parkedBy(caller);
-      await clearComposer(this.#guard(), parked);
+      await withKeyboard(this.#guard(), (keyboard) => keyboard.clear(parked));
       parked.end('discarded');
       return parked.view;
     });
@@ -90,7 +100,7 @@ export class Admission {
 
   sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
     return this.#keyAction('send_keys', caller, async () => {
-      await sendKeys(this.#guard(), keys);
+      await withKeyboard(this.#guard(), (keyboard) => keyboard.send(keys));
       this.#target.report({ kind: 'control_keys_sent', action: 'send_keys', caller: senderOf(caller) });
     });
   }
@@ -110,11 +120,12 @@ export class Admission {
     const hasStopped = (): boolean =>
       turn === null ? tracker.state(clock.now()).turn.phase !== 'active' : tracker.turns.open !== turn;
     await this.#keyAction('interrupt', caller, async () => {
-      await pressInterrupt(this.#guard(), hasStopped);
+      await withKeyboard(this.#guard(), (keyboard) => keyboard.interrupt(hasStopped));
       target.report({ kind: 'control_keys_sent', action: 'interrupt', caller: senderOf(caller) });
     });
     const stopped = await lock.until(clock.now() + STOP_MS, () => hasStopped() || undefined);
-    if (wasInserting && needsInsertMode(target)) await this.#restoreComposer(() => enterInsertMode(this.#guard()));
+    if (wasInserting && needsInsertMode(target))
+      await this.#restoreComposer(() => withKeyboard(this.#guard(), (keyboard) => keyboard.enterInsertMode()));
     return stopped ?? false;
   }
 
@@ -123,21 +134,35 @@ export class Admission {
     return answer(this.#target, this.#write, decisionId, optionId, caller);
   }
 
+  /** A prompt hook confirms at most one submission. An agent takes its prompts in order, so the oldest has first claim. */
+  heardPrompt(text: string, beganTurn: boolean): void {
+    const stranded = (submission: Submission): boolean => submission.superseded && submission.state === 'unconfirmed';
+    [...this.#followed.keys()]
+      .sort((a, b) => Number(stranded(a)) - Number(stranded(b)))
+      .some((submission) => submission.claim(text, beganTurn));
+  }
+
+  /** The program has ended, and its composer with it. */
+  close(): void {
+    for (const submission of this.#followed.keys()) submission.close();
+    this.#followed.clear();
+  }
+
   /** Follows the submissions, and clears away a text that the agent has put back after a refusal or an interrupt. */
   observe(now: number): void {
-    this.submissions.observe(now);
-    const { returned } = this.submissions;
+    for (const submission of this.#followed.keys()) {
+      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.leftComposer);
+      if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
+    }
+    const returned = this.#followed.keys().find(({ stage }) => stage === 'returned');
     if (!returned || this.#busy) return;
     const { clock } = this.#target;
     void this.#restoreComposer(() =>
-      clearComposer(this.#guard(), returned).finally(() => returned.cleared(clock.now())),
+      withKeyboard(this.#guard(), (keyboard) => keyboard.clear(returned)).finally(() => returned.cleared(clock.now())),
     );
   }
 
-  /**
-   * Presses keys that put the composer back as it was found. If they are refused, what is left is a draft like any
-   * other.
-   */
+  /** Puts the composer back as it was found. If those keys are refused, what is left is a draft like any other. */
   async #restoreComposer(keys: () => Promise<void>): Promise<void> {
     await this.#exclusively(this.#target.clock.now(), keys).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
@@ -154,8 +179,7 @@ export class Admission {
     const requestedAt = clock.now();
     const byOperator = sender.caller.role === 'operator';
     try {
-      // A prompt that can never be sent is refused at once. It is chosen again below, since what is parked may change
-      // while it waits.
+      // A prompt that can never be sent is refused at once. What is parked may change, so `choose` runs again below.
       choose();
       if (this.#busy && policy !== 'always') {
         this.#guard().refuseIfAny(this.#objections(policy, { byOperator, inFlight: true, own: null }));
@@ -177,7 +201,9 @@ export class Admission {
         const interlock = new Interlock(this.#guard(), attempt);
         const submission = await (chosen instanceof Prompt
           ? interlock.submit(chosen, (begun) => {
-              this.submissions.follow(begun, policy);
+              for (const earlier of this.#followed.keys()) earlier.superseded = true;
+              this.#followed.set(begun, policy);
+              this.#pasting = begun;
               sender.pasted?.(begun.id);
             })
           : interlock.resume(chosen));
@@ -212,7 +238,7 @@ export class Admission {
       return await act();
     } finally {
       this.#busy = false;
-      this.submissions.attemptEnded();
+      this.#pasting = null;
       this.#target.refresh();
     }
   }
@@ -222,7 +248,7 @@ export class Admission {
   }
 
   #parkedBy(caller: Caller): Submission {
-    const { parked } = this.submissions;
+    const { parked } = this;
     if (!parked) throw new Refusal('conflict', 'No submission is parked.');
     requireOwnParkedPrompt(caller, parked.prompt.paneId);
     return parked;
@@ -236,7 +262,7 @@ export class Admission {
     const { provider, tracker, decisions, frame, terminal, clock } = this.#target;
     const { reading } = tracker;
     const { composer } = reading;
-    const { parked } = this.submissions;
+    const { parked } = this;
     const isOwn = own !== null && (composer === null || own.fills(composer));
     // Parked text counts even while it is out of view, or not drawn yet.
     const occupied = Boolean(composer?.text) || (parked !== null && parked !== own);

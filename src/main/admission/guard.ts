@@ -94,10 +94,7 @@ export function isUpToDate(target: Target): boolean {
   return isReading(target) && target.isCurrent();
 }
 
-/**
- * The program has read all its input. A shell always counts: it reads none while its command runs, and Ctrl+C must
- * still get through.
- */
+/** The program has read its input. A shell always counts: Ctrl+C must get through while its command reads nothing. */
 export function isReading({ provider, terminal }: Target): boolean {
   return terminal.hasWrittenAll && (!provider.isAgent || terminal.hasReadInput());
 }

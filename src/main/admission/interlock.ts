@@ -18,10 +18,7 @@ import type { Target } from './target.ts';
 export const REPLY_DEADLINE_MS = 4900;
 /** Text that is still in the composer this long after its Enter gets one more. */
 const RETRY_AFTER_MS = 1500;
-/**
- * Most dialogs open this soon after their call. Even a harmless key waits this long, since such a dialog would park the
- * text.
- */
+/** Most dialogs open this soon after their call. Even a harmless key waits for that: a dialog would park the text. */
 const USUAL_DIALOG_MS = 1500;
 /** The least time worth leaving for a paste to be read and drawn. */
 const PASTE_ALLOWANCE_MS = 100;
@@ -87,8 +84,7 @@ export class Interlock {
     this.#guard.details = { stage: 'delayed_enter', paste_delivered: true, submission_id: submission.id };
     await fenced(this.#target, async () => {
       const admit = (): void => this.#guard.refuseIfAny(this.#attempt.objections());
-      // If a paste is still to be written, the policy is applied before it and not at the Enter, since that paste
-      // unsettles the screen.
+      // If a paste is still to be written, the policy is applied before it, since it will unsettle the screen.
       const whole = submission.pastesWritten === submission.prompt.pastes.length;
       await this.#finishPasting(submission, admit);
       await this.#enter(submission, whole ? admit : undefined);
@@ -222,8 +218,7 @@ export class Interlock {
     try {
       await steps();
     } catch (error) {
-      // If the text has left the composer, the prompt went in after all, and whatever stopped the retry is no reason to
-      // refuse it.
+      // If the text has left the composer, the prompt went in, and what stopped the retry is no reason to refuse it.
       if (submission.leftComposer) return;
       if (error instanceof Refusal && submission.stage !== 'over')
         submission.park(error.details.reason ?? 'no_composer');

@@ -11,18 +11,12 @@ import type { Target } from './target.ts';
 const HEAD_LENGTH = 40;
 /** A pasted line of this kind, or such a path among others, may be taken out of the text and attached as a file. */
 const FILE = /\.(?:png|jpe?g|gif|webp|avif|bmp|tiff?|svg|pdf|mp4|mov|webm)['"]?$|^\/\S+$/i;
-/**
- * Programs disagree on the width of these characters, so each can be overdrawn on screen, along with a neighbour or
- * two.
- */
+/** Programs disagree on the width of these characters, so each can be overdrawn, along with a neighbour or two. */
 const UNSURE_WIDTH = /[\p{M}\p{Cf}\p{Extended_Pictographic}\p{Emoji_Modifier}\u1160-\u11FF]/gu;
 const LOSS_PER_UNSURE = 3;
 /** This much of a paste's end is looked for in its echo. A border may cut into any more of it. */
 const TAIL_LENGTH = 24;
-/**
- * A dialog could show a shorter text, such as `1` or `yes`, by itself. So a shorter echo counts only right before the
- * cursor.
- */
+/** A dialog could itself show a shorter text, such as `1` or `yes`, so that echo counts only right before the cursor. */
 const DISTINCT_LENGTH = 12;
 
 /** The text and its slash command, or a refusal if this caller may not send it to this program. */
@@ -120,10 +114,7 @@ export class Prompt {
     return squash(transcript).split(this.#squashed.join('').slice(0, HEAD_LENGTH)).length - 1;
   }
 
-  /**
-   * Whether a prompt hook with this text is about this prompt. The agent may have trimmed it, wrapped it in tags, or
-   * taken its files out.
-   */
+  /** Whether a hook's text is this prompt, which the agent may have trimmed, wrapped in tags, or stripped of its files. */
   wasHeardAs(text: string): boolean {
     const heard = this.#asDrawn(text);
     if (heard.includes(this.#squashed.at(-1) ?? '')) return true;

@@ -12,7 +12,7 @@
  * agent was seen to drop it. Time alone makes it `missing`, which nothing sends again unasked.
  */
 import { newId } from '../../shared/ids.ts';
-import type { AdmissionPolicy, SubmissionState, SubmissionView } from '../../shared/prompts.ts';
+import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import type { ParkReason } from '../../shared/state.ts';
 import { type Composer, squash } from '../providers/reading.ts';
 import { askAgainAt, isReading } from './guard.ts';
@@ -26,8 +26,6 @@ const ROW_LAG_MS = 500;
 /** An agent that draws nothing may only be slow. After this long, the text that it still shows is parked. */
 const SILENCE_MS = 10_000;
 const MAX_CLEARINGS = 2;
-/** Submissions that never got an outcome are given up on beyond this many. */
-const MAX_FOLLOWED = 64;
 
 /** How things stood when the submit key was written. Only what has changed since then is evidence of the prompt. */
 interface AtEnter {
@@ -57,10 +55,7 @@ type Stage =
       turn: number;
       watchUntil: number;
     }
-  /**
-   * The prompt's turn was refused or interrupted, and the agent put the text back in the composer, where it blocks
-   * later prompts.
-   */
+  /** The prompt's turn was refused or interrupted, and the agent put the text back, where it blocks later prompts. */
   | { readonly name: 'returned'; readonly taken: StageNamed<'taken'> }
   /**
    * The text sits in the composer, unsent. `atEnter` is set if an Enter seemed to do nothing. If the composer stays
@@ -108,10 +103,7 @@ export class Submission {
   #stage: Stage = { name: 'pasted' };
   /** The count of keys when the text last was ours alone: at its paste, or when the agent handed it back. */
   #keysAtPaste: number;
-  /**
-   * What has been seen since the paste that would explain an empty composer: the text itself, or a dialog that could
-   * swallow it.
-   */
+  /** What was seen since the paste that would explain an empty composer: the text, or a dialog that could swallow it. */
   #seen: 'nothing' | 'dialog' | 'text' = 'nothing';
   /** What the composer made of the text, where that is not the text itself. */
   #drawnAs: string | null = null;
@@ -180,10 +172,7 @@ export class Submission {
     return this.prompt.fills(composer, this.pastesWritten) || squash(composer.text) === this.#drawnAs;
   }
 
-  /**
-   * Clearing this composer would cost nobody a draft. Text that we never recognised counts as ours while no key has
-   * followed the paste.
-   */
+  /** Clearing this composer would cost nobody a draft. Text that was never recognised is ours while no key follows it. */
   owns(composer: Composer): boolean {
     const isUnrecognised = this.parkedFor === 'paste_not_seen' && this.#seen === 'nothing' && !this.#hadKeySincePaste;
     return isUnrecognised || this.fills(composer) || this.prompt.remainsIn(composer);
@@ -341,8 +330,7 @@ export class Submission {
     const { tracker, terminal } = this.#target;
     if (!this.prompt.isCommand && !this.superseded) tracker.endExpectation(now + ROW_LAG_MS);
     this.leftComposer = true;
-    // An agent erases only the cells that it believes it drew. Without a redraw, what is left of a misdrawn prompt
-    // would pass for a draft.
+    // An agent erases only the cells that it believes it drew, and the rest of the prompt would pass for a draft.
     if (this.prompt.mayBeMisdrawn && (this.#drawnAs !== null || tracker.reading.composer?.text)) terminal.redraw();
     const turn = atEnter.heard?.turn ?? (atEnter.ready ? atEnter.turns + 1 : tracker.turns.openOrNext);
     this.#become({
@@ -457,66 +445,5 @@ export class Submission {
     this.#stage = stage;
     const { id: submission_id, state, parkedFor: reason } = this;
     if (state !== before) this.#target.report({ kind: 'submission_changed', submission_id, state, reason, lost });
-  }
-}
-
-/** The submissions to one program that something can still happen to. */
-export class Submissions {
-  /** Oldest first, each with the policy that admitted it. */
-  readonly #followed = new Map<Submission, AdmissionPolicy>();
-  /** The submission whose text is being put into the composer. */
-  #pasting: Submission | null = null;
-
-  get parked(): Submission | null {
-    return this.#followed.keys().find((submission) => submission.state === 'parked') ?? null;
-  }
-
-  /** The submission whose text the agent has put back in the composer, to be cleared away. */
-  get returned(): Submission | null {
-    return this.#followed.keys().find(({ stage }) => stage === 'returned') ?? null;
-  }
-
-  get deadlines(): number[] {
-    return Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline);
-  }
-
-  policyOf(submission: Submission): AdmissionPolicy | undefined {
-    return this.#followed.get(submission);
-  }
-
-  /** Follows a submission whose paste has just begun. The composer is that submission's until `attemptEnded`. */
-  follow(submission: Submission, policy: AdmissionPolicy): void {
-    for (const earlier of this.#followed.keys()) earlier.superseded = true;
-    this.#followed.set(submission, policy);
-    this.#pasting = submission;
-  }
-
-  attemptEnded(): void {
-    this.#pasting = null;
-  }
-
-  /**
-   * A prompt hook confirms at most one submission. An agent takes its prompts in order, so the oldest has the first
-   * claim.
-   */
-  heardPrompt(text: string, beganTurn: boolean): void {
-    const followed = [...this.#followed.keys()];
-    const stranded = (submission: Submission): boolean => submission.superseded && submission.state === 'unconfirmed';
-    followed
-      .sort((a, b) => Number(stranded(a)) - Number(stranded(b)))
-      .some((submission) => submission.claim(text, beganTurn));
-  }
-
-  observe(now: number): void {
-    for (const submission of this.#followed.keys()) {
-      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.leftComposer);
-      if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
-    }
-  }
-
-  /** The program has ended, and its composer with it. */
-  close(): void {
-    for (const submission of this.#followed.keys()) submission.close();
-    this.#followed.clear();
   }
 }

@@ -51,21 +51,19 @@ export class HeadlessTurn {
       fragments = '';
     };
     let begun = false;
-    readLines(child.stdout, LONGEST_LINE_MIB * 2 ** 20, {
-      line: (line) => {
-        if (!begun) listener.began();
-        begun = true;
-        for (const output of headless.read(orElse(() => JSON.parse(line), null))) {
-          if (output.kind !== 'fragment') endMessage();
-          if (output.kind === 'fragment') fragments += output.text;
-          else if (output.kind === 'error') reported = output.text;
-          else listener.said(output);
-        }
-      },
-      overflow: () => {
-        reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
-        void this.#endProcesses();
-      },
+    const onLine = (line: string): void => {
+      if (!begun) listener.began();
+      begun = true;
+      for (const output of headless.read(orElse(() => JSON.parse(line), null))) {
+        if (output.kind !== 'fragment') endMessage();
+        if (output.kind === 'fragment') fragments += output.text;
+        else if (output.kind === 'error') reported = output.text;
+        else listener.said(output);
+      }
+    };
+    readLines(child.stdout, onLine, () => {
+      reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
+      void this.#endProcesses();
     });
 
     this.ended = new Promise((resolve) => {
@@ -117,28 +115,22 @@ function start([program = '', ...args]: string[], { cwd, env }: Invocation): Chi
   }
 }
 
-interface LineListener {
-  line(text: string): void;
-  /** A line has grown past the limit. Nothing more is read. */
-  overflow(): void;
-}
-
-/** A stream's lines. Node's readline would also break at U+2028, which JSON leaves unescaped, and has no limit. */
-function readLines(stream: Readable, longestBytes: number, listener: LineListener): void {
+/** Reads lines until one passes the limit. Node's readline has none, and breaks at U+2028, which JSON leaves unescaped. */
+function readLines(stream: Readable, onLine: (text: string) => void, onOverflow: () => void): void {
   let unended = '';
   let bytes = 0;
   stream.setEncoding('utf8').on('data', (text: string) => {
     const ended = text.split('\n');
     const rest = ended.pop() ?? '';
     for (const end of ended) {
-      listener.line(unended + end);
+      onLine(unended + end);
       [unended, bytes] = ['', 0];
     }
     unended += rest;
     bytes += Buffer.byteLength(rest);
-    if (bytes <= longestBytes) return;
+    if (bytes <= LONGEST_LINE_MIB * 2 ** 20) return;
     stream.destroy();
-    listener.overflow();
+    onOverflow();
   });
-  stream.on('end', () => unended && listener.line(unended));
+  stream.on('end', () => unended && onLine(unended));
 }

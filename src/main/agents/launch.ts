@@ -1,24 +1,21 @@
 /** Prepares one launch of a program: a private folder, the command that posts its hooks, and its provider's flags. */
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment, Launch, Provider } from '../providers/provider.ts';
+import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 import { writeHookCommand } from './hook-command.ts';
-import { type Integration, integrateShell } from './shell-integration.ts';
+import { type DrainFlag, integrateShell } from './shell-integration.ts';
 
-export interface LaunchRequest {
+/** Its `env` holds the pane's `INTERLOCK_URL` and `INTERLOCK_TOKEN`. */
+export interface LaunchRequest extends Invocation {
   readonly provider: Provider;
-  readonly command: readonly string[];
-  readonly cwd: string;
-  /** Holds the pane's `INTERLOCK_URL` and `INTERLOCK_TOKEN`. */
-  readonly env: Environment;
   /** The folder that private folders go in. */
   readonly runDir: string;
   /** The folder that holds `bin`, `out` and `resources`. */
   readonly appRoot: string;
 }
 
-export type PreparedLaunch = Launch & Partial<Integration> & { finish(): void };
+type PreparedLaunch = Launch & { readonly drainFlag?: DrainFlag; finish(): void };
 
 /** `launchId` tells this launch's hooks from those of other agents in the same pane. */
 export function prepareLaunch(request: LaunchRequest, launchId?: string): PreparedLaunch {

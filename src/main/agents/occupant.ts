@@ -19,10 +19,7 @@ import type { Accuracy } from '../terminal/processes.ts';
 import { Tracker } from '../tracking/tracker.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
-/**
- * How long a composer counts as unstable while the hook that announces its start is missing. There is a limit, since
- * hooks may be off without our knowing.
- */
+/** How long a composer waits for the agent's start hook before it counts as stable. Hooks may be off unseen. */
 const START_MS = 15_000;
 
 /** Most of the user's keys are read within this time, so after it the kernel need be asked only once. */
@@ -109,7 +106,7 @@ export class Occupant implements Target {
 
   state(): Omit<AgentState, 'queue_depth'> {
     const { reasons } = this.admission.verdict('ready_only');
-    const { parked } = this.admission.submissions;
+    const { parked } = this.admission;
     return {
       submit_ready: reasons.length === 0,
       refusal_reasons: reasons.map(({ fact }) => fact),
@@ -181,7 +178,7 @@ export class Occupant implements Target {
       const moments = [
         tracker.nextDeadline(now),
         decisions.nextDeadline,
-        ...admission.submissions.deadlines,
+        ...admission.deadlines,
         this.#dialogQueue.nextDeadline,
       ];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
@@ -199,7 +196,7 @@ export class Occupant implements Target {
     this.#dialogQueue.open();
     this.fence.open();
     this.decisions.closeAll();
-    this.admission.submissions.close();
+    this.admission.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
     this.refresh();
   }
@@ -224,10 +221,7 @@ export class Occupant implements Target {
     return this.provider.announcesStart === true && reading.activity === 'idle' && channel.awaitsSession;
   }
 
-  /**
-   * Sets `typedAt` once the program has read the user's key, which can wait behind a long paste, or in the kernel for a
-   * frozen agent.
-   */
+  /** Sets `typedAt` once the program reads the user's key, which can wait behind a long paste or for a frozen agent. */
   async #noteWhenRead(): Promise<void> {
     this.typedAt = Infinity;
     await this.lock.pause(KEY_READ_MS);
@@ -265,8 +259,7 @@ export class Occupant implements Target {
     this.decisions.hear(event, now);
     switch (event.kind) {
       case 'prompt_submitted':
-        if (event.subagent === null)
-          this.admission.submissions.heardPrompt(event.text, this.tracker.turns.count > turns);
+        if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
         return null;
       case 'call_starting':
         return this.#admitCall(event, cancelled);
@@ -294,10 +287,7 @@ export class Occupant implements Target {
     });
   }
 
-  /**
-   * Takes in a request that is answered by keys. If its dialog waits for this hook, it becomes a decision only once the
-   * fence lets the hook by.
-   */
+  /** A request that is answered by keys. If its dialog waits for this hook, it counts only once the fence lets it by. */
   #admitDialog(event: HookEvent & { kind: 'call_asking' }, cancelled: AbortSignal): Promise<null> {
     const { call, subagent, ask, holdsDialog, replacesDialog } = event;
     return new Promise((reply) => {

@@ -11,10 +11,7 @@ import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant, type PaneServices } from './occupant.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
-/**
- * Only the shell is told when a typed agent exits. The shell's next prompt makes us look; failing that, we look this
- * often.
- */
+/** Only the shell is told when a typed agent exits. Its next prompt makes us look; failing that, we look this often. */
 const REVIEW_EVERY_MS = 500;
 
 /** A command that the user typed into a pane's shell. `pid` is our wrapper's, which is about to become that command. */
@@ -41,10 +38,7 @@ export class Occupants {
   readonly #nextReview: Alarm;
   /** The last is the current one. All the others are suspended, and it may be too. */
   #typedAgents: TypedAgent[] = [];
-  /**
-   * The shell takes no automatic input: an agent has been here since the user last entered a line, and callers may
-   * believe that it still is.
-   */
+  /** An agent has been here since the user last entered a line, so a caller's prompt may be meant for that agent. */
   #shellIsOffLimits = false;
   #ownCwd: string;
 
@@ -105,10 +99,7 @@ export class Occupants {
     this.current.see(frame);
   }
 
-  /**
-   * The user typed. Only a whole line opens the shell to prompts again, not keys that trail an agent's exit, such as
-   * one Ctrl+C too many.
-   */
+  /** Only an entered line opens the shell to prompts again, not keys that trail an agent's exit, like a spare Ctrl+C. */
   typed(data: string | Uint8Array): void {
     if (this.#typedAgents.length === 0 && /[\r\n]/.test(Buffer.from(data).toString())) this.#shellIsOffLimits = false;
     this.current.typed();

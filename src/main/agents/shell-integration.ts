@@ -31,10 +31,7 @@ export class DrainFlag {
     }
   }
 
-  /**
-   * Lowers the flag once a prompt is confirmed: it was read to its last byte, so keys that the user types ahead can be
-   * kept.
-   */
+  /** Lowers the flag once a prompt is confirmed: it was read to its last byte, so what the user types ahead can stay. */
   hear(event: AgentEvent): void {
     if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
     if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
@@ -43,11 +40,12 @@ export class DrainFlag {
   }
 }
 
-export interface Integration extends Launch {
-  readonly drainFlag: DrainFlag;
-}
-
-export function integrateShell({ command, env, appRoot, scratch }: LaunchContext): Integration | null {
+export function integrateShell({
+  command,
+  env,
+  appRoot,
+  scratch,
+}: LaunchContext): (Launch & { drainFlag: DrainFlag }) | null {
   const scripts = join(appRoot, 'resources', 'shell');
   const launch = withStartUp(command, env, scripts);
   if (!launch) return null;

@@ -140,8 +140,7 @@ export class TerminalPane extends Pane {
 
   adopt(typed: TypedCommand): Launch {
     const launch = this.#occupants.adopt(typed);
-    // The caller chose the typed command's PATH and environment, so we ask for a version only if the pane's own PATH
-    // finds the same program.
+    // The caller chose that PATH and environment, so we ask for a version only if the pane's PATH finds the same file.
     const own = { command: typed.command, cwd: this.options.cwd, env: this.options.env };
     const [found, ours] = [typed, own].map(({ env, cwd }) => findProgram(this.provider.id, env, cwd));
     if (found === ours) void this.#learnVersion(this.#occupant, own);

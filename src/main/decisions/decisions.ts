@@ -15,10 +15,7 @@ import { type Dialog, type Reading, squash } from '../providers/reading.ts';
 const LINGER_MS = 1500;
 /** Once a turn was cut short, a request that no dialog follows in this time was dropped with that turn. */
 const ORPHAN_MS = 2000;
-/**
- * How long a request may wait behind a screen that no rule reads. This outlasts the repaint between a request's hook
- * and its dialog.
- */
+/** How long a request waits behind an unknown screen: longer than the repaint between its hook and its dialog. */
 const UNRECOGNISED_MS = 1500;
 /** Codex may draw a command's row one frame before it signals that the command waits for the user. */
 const ALLOWED_MS = 500;
@@ -58,10 +55,7 @@ export class Decisions {
   #onScreen: PendingDecision | null = null;
   /** When the dialog that is up now appeared. */
   shownAt = -Infinity;
-  /**
-   * A request that has waited too long behind a screen that no rule reads as a dialog. It can be answered only in the
-   * terminal.
-   */
+  /** A request that has waited too long behind a screen that no rule reads as a dialog. It must be answered there. */
   unrecognised: PendingDecision | null = null;
   #unrecognisedAt = Infinity;
   #orphanedAt = Infinity;
@@ -140,8 +134,7 @@ export class Decisions {
         break;
       case 'turn_ended':
       case 'subagent_ended':
-        // An agent that has finished will never draw a dialog for its own requests. Those of other agents and
-        // sub-agents stay.
+        // An agent that has finished will never draw a dialog for its own requests. Other agents' requests stay.
         this.#closeWhere(
           (decision) => hasNoDialogOrHook(decision) && decision.request?.subagent === event.subagent,
           now,

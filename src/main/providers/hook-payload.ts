@@ -17,6 +17,8 @@ export const HookPayload = ToolCall.extend({
   hook_event_name: z.string().min(1),
   session_id: maybeText,
   agent_id: maybeText,
+  source: maybeText,
+  prompt: z.string().catch(''),
   last_assistant_message: maybeText,
 });
 
@@ -40,4 +42,14 @@ export function turnFailed(errorClass: ErrorClass, message: string | null): Turn
 
 export function sessionStarted(source: string | null): HookFact {
   return source === 'resume' ? { kind: 'session_started', resumed: true } : { kind: 'session_started' };
+}
+
+/** The main agent's hooks that Claude Code and Codex name and mean alike. */
+export function lifecycleFacts({ hook_event_name: event, source }: z.infer<typeof HookPayload>): HookFact[] {
+  // Compaction restarts the session in name only, possibly in the middle of a turn.
+  if (event === 'SessionStart') return source === 'compact' ? [] : [sessionStarted(source)];
+  if (event === 'SessionEnd') return [{ kind: 'session_ended' }];
+  if (event === 'Interrupt') return [TURN_INTERRUPTED];
+  if (event === 'PreCompact') return [{ kind: 'compaction_started' }];
+  return event === 'PostCompact' ? [{ kind: 'compaction_ended' }] : [];
 }

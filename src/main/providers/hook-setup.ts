@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { type ParseError, parse } from 'jsonc-parser';
 import { orElse } from '../terminal/or-else.ts';
 import type { Environment, Launch, LaunchContext } from './provider.ts';
 
@@ -46,8 +47,20 @@ export function silencedBy(cause: string | undefined): Launch['silenced'] {
 }
 
 /** A look at one of the user's settings files. One that is missing or broken is the agent's to complain about. */
-export function peekSettings<Settings>(file: string, parse: (text: string) => Settings): Settings | undefined {
-  return orElse(() => parse(new TextDecoder().decode(readFileSync(file))), undefined);
+export function peekSettings<Settings>(file: string, read: (text: string) => Settings): Settings | undefined {
+  return orElse(() => read(new TextDecoder().decode(readFileSync(file))), undefined);
+}
+
+/** JSON with comments and trailing commas, or undefined if it has any error. */
+export function parseJsonc(text: string): unknown {
+  const errors: ParseError[] = [];
+  const parsed: unknown = parse(text, errors, { allowTrailingComma: true });
+  return errors.length > 0 ? undefined : parsed;
+}
+
+/** A folder, its parent and so on, up to the root. */
+export function upwardsFrom(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upwardsFrom(dirname(folder))];
 }
 
 export function writeJson(file: string, value: unknown): void {

@@ -18,18 +18,12 @@ export interface Provider {
   /** Environment variables by which the agent tells its children that they run inside it. A pane must not inherit them. */
   readonly envMarkers?: readonly string[];
   /** The command that starts it when the caller names none. */
-  command(context: CommandContext): string[];
+  command(context: Pick<LaunchContext, 'env' | 'appRoot'>): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
-  /**
-   * Whether this command opens a conversation in its terminal. Only an agent that has this is tracked when typed into a
-   * shell.
-   */
+  /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   isInteractive?(command: readonly string[]): boolean;
-  /**
-   * The command that starts the agent again with the same flags: in that conversation, or in a new one. Null if it
-   * should not be.
-   */
+  /** The command that restarts the agent with the same flags, in that conversation or a new one. Null if none should. */
   resume?(command: readonly string[], conversation: string | null): readonly string[] | null;
   readonly headless?: Headless;
   read(frame: Frame): Reading;
@@ -85,12 +79,6 @@ export interface EndedTurn extends Pick<LaunchContext, 'cwd' | 'env'> {
   readonly startedAt: number;
 }
 
-export interface CommandContext {
-  readonly env: Environment;
-  /** The folder that holds `bin`, `out` and `resources`. */
-  readonly appRoot: string;
-}
-
 /** How a program is started, before anything of ours is added. */
 export interface Invocation {
   readonly command: readonly string[];
@@ -106,7 +94,9 @@ export interface RunningAgent extends Invocation {
 }
 
 /** Its `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
-export interface LaunchContext extends Invocation, Pick<CommandContext, 'appRoot'> {
+export interface LaunchContext extends Invocation {
+  /** The folder that holds `bin`, `out` and `resources`. */
+  readonly appRoot: string;
   /** An empty private folder that lasts until the program has ended. */
   readonly scratch: string;
   /** Takes this profile's payloads, with `Authorization: Bearer $INTERLOCK_TOKEN`. */

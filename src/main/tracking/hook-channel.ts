@@ -25,10 +25,7 @@ export class HookChannel {
     return this.state === 'active';
   }
 
-  /**
-   * The hook that starts a session may still come: none has started, and nothing is known to keep hooks from being
-   * heard.
-   */
+  /** A session's first hook may still come: none has started, and nothing is known to keep hooks from being heard. */
   get awaitsSession(): boolean {
     return ['unavailable', 'untrusted_workspace', 'stopped'].includes(this.state);
   }

@@ -10,10 +10,7 @@ import { HookChannel } from './hook-channel.ts';
 import { Stability } from './stability.ts';
 import { type TurnContext, Turns } from './turns.ts';
 
-/**
- * A screen that reads as working, yet has not changed by one character for this long, is left over from work that has
- * stopped.
- */
+/** A screen that reads as working, yet has not changed by one character for this long, is left over from old work. */
 const RECOVERY_MS = 20_000;
 /** An admitted prompt that has led to nothing for this long never will: some commands start no turn. */
 const EXPECTATION_MS = 10_000;
@@ -22,10 +19,7 @@ const COMMAND_TAIL_MS = 1500;
 /** A prompt that leaves the agent's queue as a turn ends may take this long to start its own. */
 const DEQUEUED_MS = 3000;
 
-/**
- * An admitted prompt counts as the turn or the pending input that it is about to become, until the agent shows what
- * became of it.
- */
+/** An admitted prompt counts as a turn or as pending input, until the agent shows what became of it. */
 interface Expectation {
   readonly of: 'turn' | 'pending_input';
   /** A command may start no turn, and only change the transcript. */
@@ -110,8 +104,7 @@ export class Tracker {
         break;
       case 'session_started':
       case 'session_ended':
-        // These hooks come while the conversation is still being replaced, and a prompt sent now could be lost with the
-        // old one.
+        // These hooks come while the conversation is being replaced, and a prompt now could be lost with the old one.
         this.#stability.restart(now);
         break;
       case 'compaction_ended':

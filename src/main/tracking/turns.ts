@@ -5,10 +5,7 @@ import type { TrackedState } from '../../shared/state.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Ending, Reading } from '../providers/reading.ts';
 
-/**
- * How long an agent must rest for its turn to end with no stop hook. Status signals flicker between phases and between
- * queued turns.
- */
+/** The rest that ends a turn with no stop hook. Status signals flicker between phases and between queued turns. */
 const REST_MS = 500;
 /** A stop hook has said that the turn is over, so a shorter rest bears it out. */
 export const CLAIMED_REST_MS = 300;
@@ -16,10 +13,7 @@ export const CLAIMED_REST_MS = 300;
 const LAG_MS = 500;
 /** How long the end of a turn is put off when output or hooks have arrived that we have not read yet. */
 const CATCH_UP_MS = 10;
-/**
- * An agent need not wait for our prompt hook once a hook of the user's has refused the prompt, so ours can come this
- * long after the refusal.
- */
+/** Once a hook of the user's refuses a prompt, the agent need not wait for ours, which can then come this much later. */
 const LATE_PROMPT_HOOK_MS = 2000;
 /** What a refusing hook says goes into events and notifications. */
 const LONGEST_DETAIL = 1000;

@@ -3,15 +3,7 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
-import {
-  HookPayload,
-  maybeText,
-  sessionStarted,
-  ToolCall,
-  TURN_INTERRUPTED,
-  turnFailed,
-  turnSucceeded,
-} from '../hook-payload.ts';
+import { HookPayload, lifecycleFacts, maybeText, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
 import { refusalIn } from './wording.ts';
 
 export const HOOKS = [
@@ -34,8 +26,6 @@ export const HOOKS = [
 
 const Payload = HookPayload.extend({
   prompt_id: maybeText,
-  prompt: z.string().catch(''),
-  source: maybeText,
   agent_type: maybeText,
   reason: z.string().catch(''),
   tool_response: z.object({ agentId: z.string() }).nullable().catch(null),
@@ -71,10 +61,7 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
   };
 }
 
-/**
- * Follows the sub-agents that the main agent waits for. Gives those that a hook's interrupt has ended, which Claude
- * does not report.
- */
+/** Follows the sub-agents that the main agent waits for, and gives those that a hook's interrupt ended unreported. */
 function foregroundAgents(): (payload: Payload) => string[] {
   let awaited: Set<string> | null = null;
   return ({ hook_event_name: event, agent_id: agent, tool_name: tool, tool_response: response }) => {
@@ -131,11 +118,6 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
 function mainAgentFacts(payload: Payload): HookFact[] {
   const { prompt, last_assistant_message: message, background_tasks: tasks } = payload;
   switch (payload.hook_event_name) {
-    case 'SessionStart':
-      // Compaction restarts the session in name only, possibly in the middle of a turn.
-      return payload.source === 'compact' ? [] : [sessionStarted(payload.source)];
-    case 'SessionEnd':
-      return [{ kind: 'session_ended' }];
     case 'UserPromptSubmit':
       if (SYNTHETIC_PROMPT.test(prompt)) return [{ kind: 'turn_started' }];
       return [{ kind: 'prompt_submitted', text: prompt.replace(PASTE_TAG, '') }];
@@ -147,14 +129,8 @@ function mainAgentFacts(payload: Payload): HookFact[] {
       return [turnSucceeded(message, tasks && tasks.length > 0)];
     case 'StopFailure':
       return [turnFailed(payload.error, message)];
-    case 'Interrupt':
-      return [TURN_INTERRUPTED];
-    case 'PreCompact':
-      return [{ kind: 'compaction_started' }];
-    case 'PostCompact':
-      return [{ kind: 'compaction_ended' }];
     default:
-      return [];
+      return lifecycleFacts(payload);
   }
 }
 

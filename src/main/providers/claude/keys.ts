@@ -18,10 +18,7 @@ export const KEYS: Keys = {
   clearLine: '\x15\x1b[3~',
 };
 
-/**
- * Ctrl+C cannot be rebound, and stops a turn in any vim mode. It is second choice since, between turns, it clears a
- * draft.
- */
+/** Ctrl+C cannot be rebound, and stops a turn in any vim mode. It is second choice: between turns it clears a draft. */
 const CTRL_C = '\x03';
 /** `A` leaves vim's normal mode, or is one more letter to clear. Then come Cmd+Backspace and Backspace. */
 const CLEAR_WITHOUT_CTRL_U = 'A\x1b[127;9u\x7f';
@@ -47,10 +44,7 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
   };
 }
 
-/**
- * The action bound to each key, by the key's bytes. The defaults come first, and a later binding replaces an earlier
- * one.
- */
+/** Each key's action, by the key's bytes. The defaults come first, and a later binding replaces an earlier one. */
 function actionsByKey(invocation: Invocation): Map<string, unknown> {
   const file = join(configFolder(invocation), 'keybindings.json');
   const isIgnored = new CommandLine(invocation.command, 'claude').has('--safe-mode');

@@ -1,7 +1,4 @@
-/**
- * Starts and resumes Claude Code. Our hooks come as a plugin for one session, since a second `--settings` would replace
- * the user's.
- */
+/** Starts Claude Code, with our hooks as a plugin for one session: a second `--settings` would replace the user's. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandLine, type Syntax } from '../command-line.ts';

@@ -2,18 +2,11 @@
  * Codex's hook payloads, as hook events. A failed turn is left to the screen: Codex fires no Stop for it, and its
  * hook for a failed model request does not say whether a retry follows.
  */
-import { z } from 'zod';
+import type { z } from 'zod';
 import { type AskReader, askOf, commandAsk, permission, questionAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
-import {
-  HookPayload,
-  maybeText,
-  sessionStarted,
-  type ToolCall,
-  TURN_INTERRUPTED,
-  turnSucceeded,
-} from '../hook-payload.ts';
+import { HookPayload, lifecycleFacts, maybeText, type ToolCall, turnSucceeded } from '../hook-payload.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -30,7 +23,7 @@ export const HOOKS = [
   'PostCompact',
 ] as const;
 
-const Payload = HookPayload.extend({ turn_id: maybeText, prompt: z.string().catch(''), source: maybeText });
+const Payload = HookPayload.extend({ turn_id: maybeText });
 type Payload = z.infer<typeof Payload>;
 
 /** Opens its dialog with no permission hook. */
@@ -65,39 +58,23 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
       const call = calls.start(payload, origin);
       return [{ kind: 'call_starting', call, asks, subject, ...(byHook && { asksByHook: true }) }];
     }
-    case 'PermissionRequest':
+    case 'PermissionRequest': {
+      const call = calls.ask(payload, origin);
       // A waiting hook holds the dialog back, so it is answered by keys.
-      return [
-        {
-          kind: 'call_asking',
-          call: calls.ask(payload, origin),
-          ask: askOf(payload, ASKS),
-          reply: null,
-          holdsDialog: true,
-        },
-      ];
+      return [{ kind: 'call_asking', call, ask: askOf(payload, ASKS), reply: null, holdsDialog: true }];
+    }
     case 'PostToolUse':
       return calls.settle(payload, origin);
     case 'UserPromptSubmit':
       return ifMainAgent({ kind: 'prompt_submitted', text: payload.prompt });
     case 'Stop':
       return ifMainAgent(turnSucceeded(payload.last_assistant_message, null));
-    case 'Interrupt':
-      return ifMainAgent(TURN_INTERRUPTED);
     case 'SubagentStart':
       return [{ kind: 'subagent_started' }];
     case 'SubagentStop':
       return [{ kind: 'subagent_ended' }];
-    case 'SessionStart':
-      return payload.source === 'compact' ? [] : ifMainAgent(sessionStarted(payload.source));
-    case 'SessionEnd':
-      return ifMainAgent({ kind: 'session_ended' });
-    case 'PreCompact':
-      return ifMainAgent({ kind: 'compaction_started' });
-    case 'PostCompact':
-      return ifMainAgent({ kind: 'compaction_ended' });
     default:
-      return [];
+      return origin.subagent ? [] : lifecycleFacts(payload);
   }
 }
 

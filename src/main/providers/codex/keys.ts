@@ -1,10 +1,10 @@
 /** Codex's keys, by default and as its user's `tui.keymap` changes them. */
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
-import { agentHome, peekSettings } from '../hook-setup.ts';
+import { agentHome, peekSettings, upwardsFrom } from '../hook-setup.ts';
 import { chord } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
 
@@ -43,10 +43,7 @@ function bytesOf(bindings: readonly string[] = []): string | undefined {
   return bindings.map((binding) => chord(binding.trim().split(/\s+/))).find((bytes) => bytes !== undefined);
 }
 
-/**
- * Codex's layers of settings, the weakest first: the user's file, a profile's, a trusted project's from its root down,
- * and the `-c` flags.
- */
+/** The settings, weakest first: the user's file, a profile's, a trusted project's from its root down, the `-c` flags. */
 function layersOf(invocation: Invocation): Config[] {
   const line = new CommandLine(invocation.command, 'codex');
   const home = agentHome(invocation, 'CODEX_HOME', '.codex');
@@ -66,12 +63,9 @@ function layersOf(invocation: Invocation): Config[] {
 
 /** From the repository's root down to this folder. Outside a repository, only this folder. */
 function projectFolders(cwd: string): string[] {
-  const folders: string[] = [];
-  for (let folder = cwd; folder !== folders[0]; folder = dirname(folder)) {
-    folders.unshift(folder);
-    if (existsSync(join(folder, '.git'))) return folders;
-  }
-  return [cwd];
+  const upwards = upwardsFrom(cwd);
+  const root = upwards.findIndex((folder) => existsSync(join(folder, '.git')));
+  return root < 0 ? [cwd] : upwards.slice(0, root + 1).reverse();
 }
 
 /** A value that is not TOML is a string. */

@@ -1,4 +1,4 @@
-/** Starts and resumes Codex. Our hooks come as `-c` overrides, each with the hash that spares the user a review of it. */
+/** Starts Codex, with our hooks as `-c` overrides, each with the hash that spares the user a review of it. */
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';

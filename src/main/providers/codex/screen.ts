@@ -8,10 +8,7 @@ import { dialogIn } from './dialog.ts';
 
 /** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}] /u;
-/**
- * The status row: any words, then a running time. A narrow window cuts off what follows. With animations off it has no
- * bullet.
- */
+/** The status row: words, then a running time. A narrow window cuts off the rest. With animations off it has no bullet. */
 const STATUS = /^(?:[•◦] |\p{L}).*\((?:\d+[hm] )*\d+s(?: • (?:\S.{0,30} to int|[\w ]*…$)| ?•?…$)/u;
 /** What a hook of the user's did or said. */
 const HOOK_NOTE = /^(?:• )?(?:Blocked by hook|Hook \w+)$|^↳ Hook\b/;

@@ -13,10 +13,7 @@ const MAX_ROWS = 10;
 const SCROLL_BAR = / *[█▄▀]$/gm;
 const FOOTER_ROWS = 2;
 export const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
-/**
- * Placeholders are known by their words, since they are in a theme's colour and not dim. Vim's normal mode takes a
- * paste and Enter as insert mode does.
- */
+/** Placeholders are in a theme's colour, and not dim. Vim's normal mode takes a paste and Enter as insert mode does. */
 const PLACEHOLDERS = [
   'Type your message or @path/to/file',
   'Type your shell command',

@@ -47,10 +47,7 @@ export function mayBeAbout(details: Details, { tool_name: tool, tool_input: inpu
   }
 }
 
-/**
- * `calls` are those that the notification may be about, the likeliest last. Null where only the screen says what is
- * asked.
- */
+/** The notification may be about any of `calls`, the likeliest last. Null where only the screen says what is asked. */
 export function askOf(details: Details, calls: readonly Call[]): Ask | null {
   switch (details.type) {
     case 'exec':

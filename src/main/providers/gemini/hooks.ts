@@ -19,8 +19,6 @@ export const HOOKS = [
 
 const Payload = HookPayload.extend({
   ...Call.shape,
-  source: maybeText,
-  prompt: z.string().catch(''),
   prompt_response: maybeText,
   notification_type: maybeText,
   details: Details,

@@ -1,8 +1,7 @@
 /** Gemini CLI's keys, by default and as the user's `keybindings.json` changes them. */
 import { join } from 'node:path';
-import { type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { agentHome, peekSettings } from '../hook-setup.ts';
+import { agentHome, parseJsonc, peekSettings } from '../hook-setup.ts';
 import { keystroke } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
 
@@ -32,7 +31,8 @@ type Bindings = z.infer<typeof Bindings>;
 
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
   const file = join(agentHome(invocation, 'GEMINI_CLI_HOME', ''), '.gemini/keybindings.json');
-  const bindings = peekSettings(file, parseBindings);
+  // Gemini ignores the whole of a file that has an error.
+  const bindings = peekSettings(file, (text) => Bindings.parse(parseJsonc(text)));
   if (!bindings) return {};
   const newlines = boundTo('input.newline', bindings);
   // A key that is bound to both makes a new line.
@@ -44,13 +44,6 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
     ...(newline && { newline }),
     ...(toStart && oneLeft && { clearLine: toStart + oneLeft }),
   };
-}
-
-/** Gemini ignores the whole of a file that has an error. */
-function parseBindings(text: string): Bindings | undefined {
-  const errors: ParseError[] = [];
-  const parsed: unknown = parse(text, errors, { allowTrailingComma: true });
-  return errors.length > 0 ? undefined : Bindings.parse(parsed);
 }
 
 /** What a terminal sends for each of a command's keys. The default keys are first, as the least likely to clash. */

@@ -1,5 +1,5 @@
 /**
- * Starts and resumes Gemini CLI. Our hooks come as an extension that a preload shows it. No flag adds hooks, and a
+ * Starts Gemini CLI, with our hooks as an extension that a preload shows it. No flag adds hooks, and a
  * settings file that a variable names is read only if root owns it.
  */
 import { join } from 'node:path';

@@ -6,7 +6,7 @@ import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { orElse } from '../../terminal/or-else.ts';
 import type { CommandLine } from '../command-line.ts';
-import { agentHome, peekSettings } from '../hook-setup.ts';
+import { agentHome, peekSettings, upwardsFrom } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder } from '../preload.ts';
 import type { Invocation, LaunchContext } from '../provider.ts';
 
@@ -133,10 +133,6 @@ function firstDotEnv(invocation: Invocation, ignoresLocal: boolean): Found<strin
 
 function homeOf(invocation: Invocation): string {
   return agentHome(invocation, 'GEMINI_CLI_HOME', '');
-}
-
-function upwardsFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...upwardsFrom(dirname(folder))];
 }
 
 function realPath(path: string): string {

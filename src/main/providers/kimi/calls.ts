@@ -30,10 +30,7 @@ export class Calls {
     return call;
   }
 
-  /**
-   * The call that this agent reports on. Two agents' calls with one id may be taken for each other, but one report
-   * never settles both.
-   */
+  /** Two agents' calls with one id may be taken for each other, but each call still needs a report of its own. */
   find(theirId: string, agent: string): Call | undefined {
     const alike = [...this.#calls.values()].filter((call) => call.theirId === theirId);
     const unclaimed = alike.filter((call) => call.agent === null);

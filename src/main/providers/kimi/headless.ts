@@ -3,7 +3,7 @@ import type { Headless, HeadlessOutput } from '../provider.ts';
 import { resume } from './launch.ts';
 
 const Call = z.object({ function: z.object({ name: z.string(), arguments: z.string() }) });
-const WireRecord = z.discriminatedUnion('role', [
+const Line = z.discriminatedUnion('role', [
   z.object({ role: z.literal('meta'), session_id: z.string() }),
   z.object({ role: z.literal('assistant'), content: z.string().nullish(), tool_calls: z.array(Call).default([]) }),
 ]);
@@ -16,7 +16,7 @@ export const headless: Headless = {
     input: '',
   }),
   read(raw: unknown): HeadlessOutput[] {
-    const { data: line } = WireRecord.safeParse(raw);
+    const { data: line } = Line.safeParse(raw);
     if (!line) return [];
     if (line.role === 'meta') return [{ kind: 'conversation', id: line.session_id }];
     const calls = line.tool_calls.map(

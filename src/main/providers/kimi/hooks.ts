@@ -32,7 +32,6 @@ const LOOK_EVERY_MS = 50;
 const LOOK_AFTER_HOOK_MS = 5000;
 
 const Payload = HookPayload.extend({
-  source: maybeText,
   prompt: z.union([z.string(), TextParts]).catch(''),
   tool_call_id: z.string().catch(''),
   display: z.object({ plan: z.string() }).nullable().catch(null),

@@ -1,7 +1,4 @@
-/**
- * Starts and resumes Kimi Code. Our hooks come as a plugin that a preload shows it, since no flag or variable adds
- * hooks.
- */
+/** Starts Kimi Code, with our hooks as a plugin that a preload shows it, since no flag or variable adds hooks. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../../terminal/or-else.ts';

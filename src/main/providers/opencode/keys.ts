@@ -1,10 +1,9 @@
 /** opencode's keys, by default and as the `keybinds` in its user's `tui.json` files change them. */
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { type ParseError, parse } from 'jsonc-parser';
+import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
-import { peekSettings } from '../hook-setup.ts';
+import { parseJsonc, peekSettings, upwardsFrom } from '../hook-setup.ts';
 import { chord } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
 import { folderOf } from './launch.ts';
@@ -54,18 +53,15 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
 
 /** opencode skips a file that is broken. */
 function keybindsIn(file: string): Record<string, string> | undefined {
-  return peekSettings(file, (text) => {
-    const errors: ParseError[] = [];
-    const { keybinds, tui } = Settings.parse(parse(text, errors, { allowTrailingComma: true }));
-    return errors.length === 0 ? (keybinds ?? tui?.keybinds) : undefined;
-  });
+  const settings = peekSettings(file, (text) => Settings.parse(parseJsonc(text)));
+  return settings?.keybinds ?? settings?.tui?.keybinds;
 }
 
 /** The settings files in the order that opencode merges them, the weakest first. */
 function filesOf({ command, cwd, env }: Invocation): string[] {
   const home = env.HOME ?? homedir();
   const project = resolve(cwd, folderOf(command));
-  const upwards = /^(?:1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? '') ? [] : ancestry(project);
+  const upwards = /^(?:1|true)$/i.test(env.OPENCODE_DISABLE_PROJECT_CONFIG ?? '') ? [] : upwardsFrom(project);
   const inFolder = (folder: string): string[] => [join(folder, 'tui.json'), join(folder, 'tui.jsonc')];
   return [
     ...inFolder(join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode')),
@@ -74,8 +70,4 @@ function filesOf({ command, cwd, env }: Invocation): string[] {
     ...[...new Set([...upwards, home])].flatMap((folder) => inFolder(join(folder, '.opencode'))),
     ...(env.OPENCODE_CONFIG_DIR ? inFolder(resolve(project, env.OPENCODE_CONFIG_DIR)) : []),
   ];
-}
-
-function ancestry(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...ancestry(dirname(folder))];
 }

@@ -1,14 +1,11 @@
-/**
- * Starts and resumes opencode. Our plugin comes through the settings in its environment, whose plugins join those in
- * the user's files.
- */
+/** Starts opencode, with our plugin in the settings in its environment, whose plugins join those in the user's files. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { applyEdits, modify, type ParseError, parse } from 'jsonc-parser';
+import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
 import { CommandLine, type Syntax } from '../command-line.ts';
-import { bypassProxy, HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
+import { bypassProxy, HOOK_TIMEOUT_SECONDS, parseJsonc, silencedBy } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { pluginSource } from './plugin.ts';
 
@@ -61,9 +58,8 @@ function silencingCause({ command, env }: LaunchContext): string | undefined {
 }
 
 function withPlugin(config: string, plugin: string): string {
-  const errors: ParseError[] = [];
-  const { data } = Config.safeParse(parse(config, errors, { allowTrailingComma: true }));
-  if (!data || errors.length > 0) throw new Error('OPENCODE_CONFIG_CONTENT is not a JSON object of settings.');
+  const { data } = Config.safeParse(parseJsonc(config));
+  if (!data) throw new Error('OPENCODE_CONFIG_CONTENT is not a JSON object of settings.');
   return applyEdits(config, modify(config, ['plugin'], [...(data.plugin ?? []), plugin], {}));
 }
 

@@ -82,16 +82,12 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
 
   /** Posts once all that was told before has been heard. The time limit runs from now, so that waits do not add up. */
   function ask(payload: object, signal: AbortSignal | null = AbortSignal.timeout(timeoutMs)): ReturnType<typeof post> {
-    // The pane is claimed only now: `opencode pr` loads the plugin, and then starts the opencode that holds the
-    // conversation.
+    // The pane is claimed only now: `opencode pr` loads the plugin, and then starts the interactive opencode.
     env[ownerVariable] = String(pid);
     return told.then(() => post(payload, signal));
   }
 
-  /**
-   * Posts as `ask` does, and makes every later post wait for this one. Not for a payload whose reply Interlock may hold
-   * for long.
-   */
+  /** Posts as `ask` does, and every later post waits for it. Not for a payload whose reply Interlock may hold for long. */
   function tell(payload: object): void {
     told = ask(payload);
   }
