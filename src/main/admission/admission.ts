@@ -4,30 +4,57 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
 import { type Caller, type Sender, senderOf } from '../rights/caller.ts';
 import { requireOwnParkedPrompt } from '../rights/rules.ts';
+import { Terminal } from '../terminal/terminal.ts';
+import type { Writer } from '../terminal/writer.ts';
+import { answer } from './answer.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
-import { clearComposer, enterInsertMode, needsInsertMode, pressInterrupt, sendKeys } from './keys.ts';
+import { needsInsertMode, withKeyboard } from './keys.ts';
 import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './policy.ts';
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
 import type { Submission } from './submission.ts';
-import { Submissions } from './submissions.ts';
-import type { Target } from './target.ts';
+import type { AutomaticWrite, Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
 /** How long an agent gets to stop after the interrupt key. It may have a command to end first. */
 const STOP_MS = 10_000;
+/** Submissions that never got an outcome are given up on beyond this many. */
+const MAX_FOLLOWED = 64;
+
+/**
+ * A terminal that takes automatic input. Its writer is protected and goes only into an `Admission`, which keeps it
+ * private. So code outside this folder has no type that can write automatically, as `agents/pane.test-d.ts` checks.
+ */
+export class GuardedTerminal extends Terminal {
+  admissionFor(target: Target): Admission {
+    return new Admission(target, this.writer);
+  }
+}
 
 export class Admission {
   readonly #target: Target;
-  readonly submissions = new Submissions();
+  readonly #write: AutomaticWrite;
+  /** The submissions that something can still happen to, oldest first, each with the policy that admitted it. */
+  readonly #followed = new Map<Submission, AdmissionPolicy>();
+  /** The submission whose text the action in flight is putting into the composer. */
+  #pasting: Submission | null = null;
   #busy = false;
-  /** The agent's keys at the last attempt. A verdict is asked for too often to read the user's settings for it. */
+  /** The agent's keys at the last prompt. Verdicts use these, being too frequent to read the user's settings for each. */
   #lastKeys: Keys | undefined;
 
-  constructor(target: Target) {
+  constructor(target: Target, writer: Writer) {
     this.#target = target;
+    this.#write = (bytes): boolean => writer.sendNow(bytes, () => target.mayWrite());
+  }
+
+  get parked(): Submission | null {
+    return this.#followed.keys().find(({ state }) => state === 'parked') ?? null;
+  }
+
+  get deadlines(): number[] {
+    return Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline);
   }
 
   /** What a policy would say to the operator now. */
@@ -38,7 +65,7 @@ export class Admission {
 
   /** Whether this submission is parked, and `ready_only` would let it go on now. */
   canResume(id: string): boolean {
-    const own = this.submissions.parked;
+    const own = this.parked;
     if (own?.id !== id || this.#objections('ready_only', { byOperator: true, inFlight: this.#busy, own }).length > 0) {
       return false;
     }
@@ -51,29 +78,29 @@ export class Admission {
     let prepared: Prompt | undefined;
     return this.#attempt(admission_policy, delay, sender, () => {
       prepared ??= new Prompt(prompt, this.#target.provider, sender.caller);
-      return this.submissions.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
+      return this.parked?.prompt.text === prepared.text ? this.#parkedBy(sender.caller) : prepared;
     });
   }
 
   async resume(sender: Sender, policy?: AdmissionPolicy): Promise<SubmissionView> {
     const parked = this.#parkedBy(sender.caller);
-    return this.#attempt(policy ?? this.submissions.policyOf(parked) ?? 'ready_only', 0, sender, () =>
+    return this.#attempt(policy ?? this.#followed.get(parked) ?? 'ready_only', 0, sender, () =>
       this.#parkedBy(sender.caller),
     );
   }
 
   discard(caller: Caller): Promise<SubmissionView> {
-    return this.#keys('discard', caller, async () => {
+    return this.#keyAction('discard', caller, async () => {
       const parked = this.#parkedBy(caller);
-      await clearComposer(this.#target, parked);
+      await withKeyboard(this.#guard(), (keyboard) => keyboard.clear(parked));
       parked.end('discarded');
       return parked.view;
     });
   }
 
   sendKeys(keys: readonly string[], caller: Caller): Promise<void> {
-    return this.#keys('send_keys', caller, async () => {
-      await sendKeys(this.#target, keys);
+    return this.#keyAction('send_keys', caller, async () => {
+      await withKeyboard(this.#guard(), (keyboard) => keyboard.send(keys));
       this.#target.report({ kind: 'control_keys_sent', action: 'send_keys', caller: senderOf(caller) });
     });
   }
@@ -92,26 +119,51 @@ export class Admission {
     const wasInserting = tracker.reading.composer?.vimMode === 'insert';
     const hasStopped = (): boolean =>
       turn === null ? tracker.state(clock.now()).turn.phase !== 'active' : tracker.turns.open !== turn;
-    await this.#keys('interrupt', caller, async () => {
-      await pressInterrupt(target, hasStopped);
+    await this.#keyAction('interrupt', caller, async () => {
+      await withKeyboard(this.#guard(), (keyboard) => keyboard.interrupt(hasStopped));
       target.report({ kind: 'control_keys_sent', action: 'interrupt', caller: senderOf(caller) });
     });
     const stopped = await lock.until(clock.now() + STOP_MS, () => hasStopped() || undefined);
-    if (wasInserting && needsInsertMode(target)) await this.#tidy(() => enterInsertMode(target));
+    if (wasInserting && needsInsertMode(target))
+      await this.#restoreComposer(() => withKeyboard(this.#guard(), (keyboard) => keyboard.enterInsertMode()));
     return stopped ?? false;
+  }
+
+  /** Unlike the other actions, an answer does not wait for the one in flight. */
+  answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
+    return answer(this.#target, this.#write, decisionId, optionId, caller);
+  }
+
+  /** A prompt hook confirms at most one submission. An agent takes its prompts in order, so the oldest has first claim. */
+  heardPrompt(text: string, beganTurn: boolean): void {
+    const stranded = (submission: Submission): boolean => submission.superseded && submission.state === 'unconfirmed';
+    [...this.#followed.keys()]
+      .sort((a, b) => Number(stranded(a)) - Number(stranded(b)))
+      .some((submission) => submission.claim(text, beganTurn));
+  }
+
+  /** The program has ended, and its composer with it. */
+  close(): void {
+    for (const submission of this.#followed.keys()) submission.close();
+    this.#followed.clear();
   }
 
   /** Follows the submissions, and clears away a text that the agent has put back after a refusal or an interrupt. */
   observe(now: number): void {
-    this.submissions.observe(now);
-    const { returned } = this.submissions;
+    for (const submission of this.#followed.keys()) {
+      submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.leftComposer);
+      if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
+    }
+    const returned = this.#followed.keys().find(({ stage }) => stage === 'returned');
     if (!returned || this.#busy) return;
-    const target = this.#target;
-    void this.#tidy(() => clearComposer(target, returned).finally(() => returned.cleared(target.clock.now())));
+    const { clock } = this.#target;
+    void this.#restoreComposer(() =>
+      withKeyboard(this.#guard(), (keyboard) => keyboard.clear(returned)).finally(() => returned.cleared(clock.now())),
+    );
   }
 
-  /** Puts the composer back as it was found. If that is refused, what is left there is a draft like any other. */
-  async #tidy(keys: () => Promise<void>): Promise<void> {
+  /** Puts the composer back as it was found. If those keys are refused, what is left is a draft like any other. */
+  async #restoreComposer(keys: () => Promise<void>): Promise<void> {
     await this.#exclusively(this.#target.clock.now(), keys).catch((error: unknown) => {
       if (!(error instanceof Refusal)) throw error;
     });
@@ -127,13 +179,13 @@ export class Admission {
     const requestedAt = clock.now();
     const byOperator = sender.caller.role === 'operator';
     try {
-      // A prompt that can never be sent is refused at once. What is parked may change while it waits its turn.
+      // A prompt that can never be sent is refused at once. What is parked may change, so `choose` runs again below.
       choose();
       if (this.#busy && policy !== 'always') {
-        new Guard(this.#target).insist(this.#objections(policy, { byOperator, inFlight: true, own: null }));
+        this.#guard().refuseIfAny(this.#objections(policy, { byOperator, inFlight: true, own: null }));
       }
       return await this.#exclusively(requestedAt, async () => {
-        await lock.until(clock.now() + REPAINT_MS, () => this.#target.line.settled || undefined);
+        await lock.until(clock.now() + REPAINT_MS, () => this.#target.terminal.settled || undefined);
         const chosen = choose();
         const own = chosen instanceof Prompt ? null : chosen;
         const state = tracker.state(clock.now());
@@ -146,10 +198,12 @@ export class Admission {
           submitKey: () => submitKeyOf(keys, isCommand, tracker.reading),
           objections: () => this.#objections(policy, { byOperator, inFlight: false, own }, isCommand),
         };
-        const interlock = new Interlock(this.#target, attempt);
+        const interlock = new Interlock(this.#guard(), attempt);
         const submission = await (chosen instanceof Prompt
           ? interlock.submit(chosen, (begun) => {
-              this.submissions.follow(begun, policy);
+              for (const earlier of this.#followed.keys()) earlier.superseded = true;
+              this.#followed.set(begun, policy);
+              this.#pasting = begun;
               sender.pasted?.(begun.id);
             })
           : interlock.resume(chosen));
@@ -163,35 +217,38 @@ export class Admission {
     }
   }
 
-  async #keys<Result>(action: KeyAction, caller: Caller, run: () => Promise<Result>): Promise<Result> {
+  async #keyAction<Result>(action: KeyAction, caller: Caller, act: () => Promise<Result>): Promise<Result> {
     try {
-      return await this.#exclusively(this.#target.clock.now(), run);
+      return await this.#exclusively(this.#target.clock.now(), act);
     } catch (error) {
       if (error instanceof Refusal) this.#target.report(keysRefused(error, action, caller));
       throw error;
     }
   }
 
-  /** Waits its turn, first come first served. */
-  async #exclusively<Result>(requestedAt: number, run: () => Promise<Result>): Promise<Result> {
+  /** Runs the action once no other is in flight. Actions that wait go in the order that they came. */
+  async #exclusively<Result>(requestedAt: number, act: () => Promise<Result>): Promise<Result> {
     const admitted = await this.#target.lock.until(requestedAt + KEY_DEADLINE_MS, () => {
       if (this.#busy) return undefined;
       this.#busy = true;
       return true;
     });
-    if (!admitted)
-      throw new Guard(this.#target).refusal({ ...IN_FLIGHT, code: DEADLINE.code, reason: DEADLINE.reason });
+    if (!admitted) throw this.#guard().refusal({ ...IN_FLIGHT, code: DEADLINE.code, reason: DEADLINE.reason });
     try {
-      return await run();
+      return await act();
     } finally {
       this.#busy = false;
-      this.submissions.attemptEnded();
+      this.#pasting = null;
       this.#target.refresh();
     }
   }
 
+  #guard(): Guard {
+    return new Guard(this.#target, this.#write);
+  }
+
   #parkedBy(caller: Caller): Submission {
-    const { parked } = this.submissions;
+    const { parked } = this;
     if (!parked) throw new Refusal('conflict', 'No submission is parked.');
     requireOwnParkedPrompt(caller, parked.prompt.paneId);
     return parked;
@@ -202,10 +259,10 @@ export class Admission {
     { own, ...asking }: { byOperator: boolean; inFlight: boolean; own: Submission | null },
     isCommand = false,
   ): Objection[] {
-    const { provider, tracker, decisions, frame, line, clock } = this.#target;
+    const { provider, tracker, decisions, frame, terminal, clock } = this.#target;
     const { reading } = tracker;
     const { composer } = reading;
-    const { parked } = this.submissions;
+    const { parked } = this;
     const isOwn = own !== null && (composer === null || own.fills(composer));
     // Parked text counts even while it is out of view, or not drawn yet.
     const occupied = Boolean(composer?.text) || (parked !== null && parked !== own);
@@ -215,9 +272,9 @@ export class Admission {
       reading,
       isAgent: provider.isAgent,
       // This runs for every frame. Before any key, the guard takes an exact look.
-      inForeground: this.#target.foreground('glance') !== null,
+      inForeground: this.#target.foreground('cheap') !== null,
       // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
-      bracketedPaste: frame.bracketedPaste && !(provider.isAgent && line.isInLineMode()),
+      bracketedPaste: frame.bracketedPaste && !(provider.isAgent && terminal.isInLineMode()),
       submitIsHarmless: submitKeyOf(this.#lastKeys ?? provider.keys, isCommand, reading).isHarmless,
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',

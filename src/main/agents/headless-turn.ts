@@ -1,23 +1,23 @@
 /** One turn of a headless agent: one process, from its prompt to its exit. */
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { Refusal } from '../../shared/refusal.ts';
 import { failure, INTERRUPTED } from '../providers/conversation.ts';
-import type { Headless, HeadlessNews } from '../providers/headless.ts';
+import type { Headless, HeadlessOutput, Invocation } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
+import { orElse } from '../terminal/or-else.ts';
 import { endOnCrash } from '../terminal/watchdog.ts';
-import { readLines } from './lines.ts';
-import type { Plan } from './starter.ts';
 
-/** Enough of its standard error to say why it failed. */
+/** Enough of the standard error to say why the process failed. */
 const ERROR_TAIL = 2000;
 /** A line is held whole until it ends, and can carry a tool's output or a picture. */
 const LONGEST_LINE_MIB = 32;
 
 export interface TurnListener {
-  /** It has printed its first line, so it has read its command and its prompt. */
+  /** The process has printed its first line, so it has read its command and its prompt. */
   began(): void;
-  said(news: HeadlessNews): void;
+  said(output: HeadlessOutput): void;
 }
 
 export class HeadlessTurn {
@@ -28,15 +28,16 @@ export class HeadlessTurn {
 
   constructor(
     headless: Headless,
-    plan: Pick<Plan, 'command' | 'cwd' | 'env' | 'conversation'>,
+    invocation: Invocation,
+    conversation: string | null,
     prompt: string,
     listener: TurnListener,
   ) {
-    const { command, input } = headless.turn(plan.command, plan.conversation, prompt);
-    const child = start(command, plan);
+    const { command, input } = headless.turn(invocation.command, conversation, prompt);
+    const child = start(command, invocation);
     this.#process = child;
     if (child.pid) child.on('exit', endOnCrash(child.pid));
-    // It may exit without reading, and its exit then says why.
+    // The process may exit without reading its input, and its exit then says why.
     child.stdin.on('error', () => {}).end(input);
 
     let reported: string | null = null;
@@ -50,28 +51,26 @@ export class HeadlessTurn {
       fragments = '';
     };
     let begun = false;
-    readLines(child.stdout, LONGEST_LINE_MIB * 2 ** 20, {
-      line: (line) => {
-        if (!begun) listener.began();
-        begun = true;
-        for (const news of headless.read(jsonOrNull(line))) {
-          if (news.kind !== 'fragment') endMessage();
-          if (news.kind === 'fragment') fragments += news.text;
-          else if (news.kind === 'error') reported = news.text;
-          else listener.said(news);
-        }
-      },
-      overflow: () => {
-        reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
-        void this.#endProcesses();
-      },
+    const onLine = (line: string): void => {
+      if (!begun) listener.began();
+      begun = true;
+      for (const output of headless.read(orElse(() => JSON.parse(line), null))) {
+        if (output.kind !== 'fragment') endMessage();
+        if (output.kind === 'fragment') fragments += output.text;
+        else if (output.kind === 'error') reported = output.text;
+        else listener.said(output);
+      }
+    };
+    readLines(child.stdout, onLine, () => {
+      reported = `It printed a line of more than ${LONGEST_LINE_MIB} MiB, and was stopped.`;
+      void this.#endProcesses();
     });
 
     this.ended = new Promise((resolve) => {
       child.on('error', ({ message }) => {
         reported = message;
       });
-      // Something that it left running could hold its output open for ever.
+      // Something that the process left running could hold its output open for ever.
       child.on('exit', () => void this.#endProcesses());
       child.on('close', (code, signal) => {
         endMessage();
@@ -101,10 +100,7 @@ export class HeadlessTurn {
   }
 }
 
-function start(
-  [program = '', ...args]: string[],
-  { cwd, env }: Pick<Plan, 'cwd' | 'env'>,
-): ChildProcessWithoutNullStreams {
+function start([program = '', ...args]: string[], { cwd, env }: Invocation): ChildProcessWithoutNullStreams {
   try {
     // In a session of its own, by which all that it starts can be found.
     const child = spawn(program, args, { cwd, env, detached: true });
@@ -119,10 +115,22 @@ function start(
   }
 }
 
-function jsonOrNull(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return null;
-  }
+/** Reads lines until one passes the limit. Node's readline has none, and breaks at U+2028, which JSON leaves unescaped. */
+function readLines(stream: Readable, onLine: (text: string) => void, onOverflow: () => void): void {
+  let unended = '';
+  let bytes = 0;
+  stream.setEncoding('utf8').on('data', (text: string) => {
+    const ended = text.split('\n');
+    const rest = ended.pop() ?? '';
+    for (const end of ended) {
+      onLine(unended + end);
+      [unended, bytes] = ['', 0];
+    }
+    unended += rest;
+    bytes += Buffer.byteLength(rest);
+    if (bytes <= LONGEST_LINE_MIB * 2 ** 20) return;
+    stream.destroy();
+    onOverflow();
+  });
+  stream.on('end', () => unended && onLine(unended));
 }

@@ -1,38 +1,35 @@
-/** Prepares one run of a program: a private folder, the command that posts its hooks, and its provider's flags. */
+/** Prepares one launch of a program: a private folder, the command that posts its hooks, and its provider's flags. */
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment, Launch, Provider } from '../providers/provider.ts';
+import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 import { writeHookCommand } from './hook-command.ts';
-import { type Integration, integrateShell } from './shell-integration.ts';
+import { type DrainFlag, integrateShell } from './shell-integration.ts';
 
-export interface LaunchRequest {
+/** Its `env` holds the pane's `INTERLOCK_URL` and `INTERLOCK_TOKEN`. */
+export interface LaunchRequest extends Invocation {
   readonly provider: Provider;
-  readonly command: readonly string[];
-  readonly cwd: string;
-  /** Holds the pane's `INTERLOCK_URL` and `INTERLOCK_TOKEN`. */
-  readonly env: Environment;
   /** The folder that private folders go in. */
   readonly runDir: string;
   /** The folder that holds `bin`, `out` and `resources`. */
   readonly appRoot: string;
 }
 
-export type PreparedLaunch = Launch & Partial<Integration> & { finish(): void };
+type PreparedLaunch = Launch & { readonly drainFlag?: DrainFlag; finish(): void };
 
-/** `run` tells this run's hooks from those of other agents in the same pane. */
-export function prepareLaunch(request: LaunchRequest, run?: string): PreparedLaunch {
+/** `launchId` tells this launch's hooks from those of other agents in the same pane. */
+export function prepareLaunch(request: LaunchRequest, launchId?: string): PreparedLaunch {
   const { provider, command, cwd, env, runDir, appRoot } = request;
   mkdirSync(runDir, { recursive: true, mode: 0o700 });
   const scratch = mkdtempSync(join(runDir, `${provider.id}-`));
-  const hookUrl = `${env.INTERLOCK_URL}/v1/hooks/${provider.id}${run ? `?run=${run}` : ''}`;
+  const hookUrl = `${env.INTERLOCK_URL}/v1/hooks/${provider.id}${launchId ? `?run=${launchId}` : ''}`;
   const bash = findProgram('bash', env, cwd);
   const headFile = `${scratch}.head`;
   const token = env.INTERLOCK_TOKEN ?? '';
   const hookCommand = writeHookCommand({ url: hookUrl, token, headFile, bash: bash ?? 'bash', appRoot });
 
-  const integration = provider.isAgent ? null : integrateShell(request, scratch);
-  const launch = integration ?? provider.launch({ command, cwd, env, scratch, hookUrl, hookCommand, appRoot });
+  const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot };
+  const launch = (provider.isAgent ? null : integrateShell(context)) ?? provider.launch(context);
   const noBash = { state: 'error', detail: 'Hooks need bash, which is not on the PATH.' } as const;
   return {
     ...launch,

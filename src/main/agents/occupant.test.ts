@@ -2,6 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { FakeClock } from '../../../test/support/fake-clock.ts';
 import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
+import { Admission } from '../admission/admission.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
 import { Occupant } from './occupant.ts';
 
@@ -30,25 +32,27 @@ const asking = (call: string, rest = {}) => ({
 async function scene({ hooks = true, announcesStart = false } = {}) {
   const clock = new FakeClock();
   const events = [];
-  const occupant = new Occupant({
-    provider: {
-      isAgent: true,
-      announcesStart,
-      keys: { submit: '\r' },
-      read: (frame) => frame.reading,
-      hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
-      shows: (shown, ask) => shown.detail.startsWith(ask.subject),
-    },
-    line: {
-      writer: { idle: true },
-      hasReadInput: () => true,
-      settled: true,
-      isCurrent: () => true,
-      isInLineMode: () => false,
-      foregroundGroup: () => 1,
-    },
-    group: 1,
+  const provider = {
+    isAgent: true,
+    announcesStart,
+    keys: { submit: '\r' },
+    read: (frame) => frame.reading,
+    hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event.valueOf() }],
+    shows: (shown, ask) => shown.detail.startsWith(ask.subject),
+  };
+  const terminal = {
+    admissionFor: (target) => new Admission(target, null),
+    hasWrittenAll: true,
+    hasReadInput: () => true,
+    settled: true,
+    isCurrent: () => true,
+    isInLineMode: () => false,
+    foregroundGroup: () => 1,
+  };
+  const occupant = new Occupant(provider, { invocation: {}, group: 1, isReachable: () => true }, terminal, {
     clock,
+    timings: () => DEFAULT_SETTINGS.timings,
+    mayHaveHook: () => false,
     report: (event) => events.push(event),
     changed: () => {},
   });
@@ -337,7 +341,7 @@ describe('a decision', () => {
     const { hook, refusals, occupant } = await scene();
     expect(await hook(asking('a'))).toEqual({});
     expect(refusals('always')).toContain('decision.pending=true');
-    expect(occupant.decisions.pending).toMatchObject([{ dialog: null, waiter: null }]);
+    expect(occupant.decisions.pending).toMatchObject([{ dialog: null, waitingHook: null }]);
     await hook({ kind: 'call_settled', call: 'a' });
     expect(refusals('always')).toEqual([]);
   });
@@ -414,7 +418,7 @@ describe('dialogs that take turns', () => {
     const self = await scene();
     const released = [];
     self.show(WORKING);
-    for (const call of 'ab') void self.hook(asking(call, { takesTurns: true })).then(() => released.push(call));
+    for (const call of 'ab') void self.hook(asking(call, { replacesDialog: true })).then(() => released.push(call));
     await self.pass(100);
     return { ...self, released };
   }
@@ -435,7 +439,7 @@ describe('dialogs that take turns', () => {
     const { occupant, hook, show, pass } = await scene();
     let released = false;
     show(dialog('a'));
-    void hook({ kind: 'call_starting', call: 'b', asks: null, takesTurns: true }).then(() => (released = true));
+    void hook({ kind: 'call_starting', call: 'b', asks: null, replacesDialog: true }).then(() => (released = true));
     await pass(60_000);
     const lift = occupant.fence.raise();
     show(WORKING);

@@ -1,13 +1,11 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
-import type { Clock } from '../../shared/clock.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
-import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { permitted } from '../admission/prompt.ts';
 import type { Launch, Provider } from '../providers/provider.ts';
@@ -15,33 +13,28 @@ import type { Caller, Sender } from '../rights/caller.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type Fate, History, type Reply } from './history.ts';
 import type { LaunchRequest } from './launch.ts';
-import type { TypedCommand } from './occupancy.ts';
+import type { PaneServices } from './occupant.ts';
+import type { TypedCommand } from './occupants.ts';
 import type { Plan } from './starter.ts';
 
-/** The automatic path that a prompt comes by. */
-export type Via = Omit<Sender, 'caller'>;
-export const DIRECT: Via = { source: 'direct' };
+/** Which automatic path a prompt comes by, such as the queue, and how to tell that path of the paste. */
+export type PromptOrigin = Omit<Sender, 'caller'>;
+export const DIRECT: PromptOrigin = { source: 'direct' };
 
-export interface PaneOptions extends Plan, LaunchRequest {
+export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly id: string;
   readonly name: string;
   readonly cols: number;
   readonly rows: number;
-  readonly clock: Clock;
-  timings(): Timings;
-  /** Whether a hook from this pane may have arrived that it has not heard yet. */
-  mayHaveHook(): boolean;
-  report(event: AgentEvent): void;
-  /** Its view is different now. */
-  changed(): void;
 }
 
 /** The part of the view that depends on how the program is run. */
-export type Standing = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;
+export type ProgramView = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;
 
 export abstract class Pane {
   readonly id: string;
   name: string;
+  /** The user's keyboard, the screen and its size. Automatic input goes in by `prompt` and the like, never by this. */
   abstract readonly terminal: Terminal;
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
@@ -52,17 +45,15 @@ export abstract class Pane {
     this.id = options.id;
     this.name = options.name;
     this.#history = new History((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
-    const report = (event: AgentEvent): void => {
-      this.#history.hear(event);
-      options.report(event);
-    };
-    this.options = { ...options, report };
+    this.options = options;
   }
 
   protected abstract get provider(): Provider;
-  protected abstract standing(): Standing;
+  protected abstract programView(): ProgramView;
   /** The command that the user typed, while an agent that was started that way runs here. */
   abstract get typedCommand(): readonly string[] | null;
+  /** The agents that run in this pane now. Whatever they start acts as this pane. */
+  abstract get agentPids(): readonly number[];
 
   abstract state(): AgentState;
   abstract decisions(): Decision[];
@@ -70,23 +61,20 @@ export abstract class Pane {
   /** What the agent said last in its last turn. */
   abstract lastMessage(): string | null;
 
-  abstract prompt(request: PromptRequest, caller: Caller, via?: Via): Promise<SubmissionView>;
+  abstract prompt(request: PromptRequest, caller: Caller, origin?: PromptOrigin): Promise<SubmissionView>;
   /** Whether this submission is parked, and `ready_only` would let it go on now. */
   abstract canResume(submissionId: string): boolean;
-  abstract resume(caller: Caller, policy?: AdmissionPolicy, via?: Via): Promise<SubmissionView>;
+  abstract resume(caller: Caller, policy?: AdmissionPolicy, origin?: PromptOrigin): Promise<SubmissionView>;
   abstract discard(caller: Caller): Promise<SubmissionView>;
   /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
-  /** The agents that run in it now. Whatever they start acts as this pane. */
-  abstract get agentPids(): readonly number[];
-
   abstract interrupt(caller: Caller): Promise<boolean>;
   abstract sendKeys(keys: readonly string[], caller: Caller): Promise<void>;
   abstract answer(decisionId: string, optionId: string, caller: Caller): Promise<void>;
 
   /** Tracks an agent that was typed into this pane's shell, and says how to start it. */
   abstract adopt(typed: TypedCommand): Launch;
-  /** A typed agent's hooks name their `run`, so that a late one is not taken for the next agent's. */
-  abstract hook(profile: string, payload: unknown, cancelled: AbortSignal, run?: string): Promise<object>;
+  /** A typed agent's hooks name their `launchId`, so that a late one is not taken for the next agent's. */
+  abstract hook(profile: string, payload: unknown, cancelled: AbortSignal, launchId?: string): Promise<object>;
   /** Ends every process in the pane. */
   abstract close(): Promise<void>;
 
@@ -96,7 +84,7 @@ export abstract class Pane {
 
   /** The agent that is here now, be it running or not. A plain shell is none. */
   get addressee(): Addressee | undefined {
-    return this.provider.isAgent ? { profile: this.provider.id, cwd: this.standing().cwd } : undefined;
+    return this.provider.isAgent ? { profile: this.provider.id, cwd: this.programView().cwd } : undefined;
   }
 
   /** A turn runs, or was running when the agent stopped. */
@@ -123,7 +111,7 @@ export abstract class Pane {
       label,
       is_agent: isAgent,
       pid: this.terminal.pid,
-      ...this.standing(),
+      ...this.programView(),
       state: this.state(),
       decisions: this.decisions(),
       queue: this.queue,
@@ -134,7 +122,7 @@ export abstract class Pane {
     const { screen } = this.terminal;
     const { lines, title } = screen.frame();
     const ansi = screen.serialize({ scrollback: false });
-    const version = this.standing().version?.found ?? null;
+    const version = this.programView().version?.found ?? null;
     return { text: lines.join('\n'), provider: this.provider.id, version, ...screen.size, title, ansi };
   }
 
@@ -161,13 +149,21 @@ export abstract class Pane {
     this.announce();
   }
 
-  /** For the turn that has just ended, which began on this date. */
+  protected report(event: AgentEvent): void {
+    this.#history.hear(event);
+    this.options.report(event);
+  }
+
+  /** The agent's reply in the turn that has just ended, which began on this date. */
   protected replyOfLastTurn(_startedAt: number): Reply {
     const message = this.lastMessage();
     return async () => message;
   }
 
-  /** This runs for every frame, so the views are compared as they are: a decision's long text is then never read. */
+  /**
+   * Calls `changed` if the view is different. This runs for every frame, so the views are compared and not serialised:
+   * a decision's long text is then never read.
+   */
   protected announce(): void {
     const view = withoutClock(this.view());
     if (isDeepStrictEqual(view, this.#announced)) return;
@@ -176,7 +172,7 @@ export abstract class Pane {
   }
 }
 
-/** The mere passing of time is no change. */
+/** The view without the one field that time alone changes. */
 function withoutClock({ state, ...view }: AgentView): AgentView {
   return { ...view, state: { ...state, stability: { ...state.stability, stable_for_seconds: 0 } } };
 }

@@ -1,27 +1,58 @@
 /** Prepares a shell's private folder, so that an agent typed into it asks to be tracked. See resources/shell. */
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Environment, Launch } from '../providers/provider.ts';
+import type { AgentEvent } from '../../shared/events.ts';
+import type { Environment, Launch, LaunchContext } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
 import { withStartUp } from '../providers/shell/start-up.ts';
-import type { LaunchRequest } from './launch.ts';
 
 /** After this long the agent starts untracked. */
 const ADOPT_TIMEOUT_SECONDS = 3;
 
-export interface Integration extends Launch {
-  /** While this file exists, the shell throws away unread input before its next prompt. */
-  readonly unreadMark: string;
+/**
+ * While this file exists, a pane's shell throws away waiting input before its next prompt. It would otherwise run, as
+ * commands, a paste that a typed agent left behind.
+ */
+export class DrainFlag {
+  readonly #file: string;
+  #confirmed: string | null = null;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** Comes before every automatic write to a typed agent. False if it failed, and then nothing may be written. */
+  raise(): boolean {
+    try {
+      writeFileSync(this.#file, '');
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Lowers the flag once a prompt is confirmed: it was read to its last byte, so what the user types ahead can stay. */
+  hear(event: AgentEvent): void {
+    if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
+    if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
+      rmSync(this.#file, { force: true });
+    }
+  }
 }
 
-export function integrateShell({ command, env, appRoot }: LaunchRequest, scratch: string): Integration | null {
+export function integrateShell({
+  command,
+  env,
+  appRoot,
+  scratch,
+}: LaunchContext): (Launch & { drainFlag: DrainFlag }) | null {
   const scripts = join(appRoot, 'resources', 'shell');
   const launch = withStartUp(command, env, scripts);
   if (!launch) return null;
 
   mkdirSync(join(scratch, 'bin'));
-  for (const { id, converses } of PROVIDERS) {
-    if (converses) symlinkSync(join(scripts, 'wrapper'), join(scratch, 'bin', id));
+  for (const { id, isInteractive } of PROVIDERS) {
+    if (isInteractive) symlinkSync(join(scripts, 'wrapper'), join(scratch, 'bin', id));
   }
   writeFileSync(join(scratch, 'adopt.curl'), adoptConfig(env), { mode: 0o600 });
   return {
@@ -32,7 +63,7 @@ export function integrateShell({ command, env, appRoot }: LaunchRequest, scratch
       INTERLOCK_SHELL_DIR: scratch,
       INTERLOCK_SHELL_SCRIPTS: scripts,
     },
-    unreadMark: join(scratch, 'unread'),
+    drainFlag: new DrainFlag(join(scratch, 'drain')),
   };
 }
 

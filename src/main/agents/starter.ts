@@ -5,8 +5,7 @@ import { z } from 'zod';
 import { AgentSpec, type ProfileView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { resumable } from '../providers/command-line.ts';
-import type { Headless } from '../providers/headless.ts';
-import type { Environment, Provider } from '../providers/provider.ts';
+import type { Environment, Headless, Provider } from '../providers/provider.ts';
 import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
 import { shell } from '../providers/shell/index.ts';
 import type { SettingsFile } from '../settings/file.ts';
@@ -88,7 +87,7 @@ export class Starter {
     try {
       const first = await this.plan(spec);
       if (first.headless) return { ...first, conversation, cutShort };
-      const lasting = first.provider.converses?.(first.command) ?? true;
+      const lasting = first.provider.isInteractive?.(first.command) ?? true;
       const command = lasting && first.provider.resume?.(first.command, conversation);
       if (command) return { ...first, command, conversation, cutShort: cutShort && first.provider.isAgent };
       return await this.plan({ ...spec, profile: shell.id, command: undefined });

@@ -4,9 +4,8 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
-import { Foreground } from './foreground.ts';
 import { closeOnExec, hasInput, isInLineMode } from './kernel.ts';
-import { foregroundGroup, HAS_PROC, isRunning, type Look, readersOf } from './processes.ts';
+import { type Accuracy, ForegroundCache, foregroundGroup, HAS_PROC, isRunning, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
@@ -31,7 +30,7 @@ interface PosixPty extends IPty {
 
 export class Pty {
   readonly #pty: PosixPty;
-  readonly #foreground = new Foreground({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
+  readonly #foreground = new ForegroundCache({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
   readonly #exitReport = Promise.withResolvers<void>();
   #exited = false;
   /** Reads a piece of the output that is waiting, and says whether there was any. */
@@ -70,13 +69,13 @@ export class Pty {
   }
 
   /** The process group that the keyboard goes to. */
-  foregroundGroup(look: Look): number | null {
+  foregroundGroup(accuracy: Accuracy): number | null {
     if (this.#exited) return null;
-    return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(look);
+    return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(accuracy);
   }
 
   /** Whether input waits that the program has not read. Only the program's end of the terminal can tell. */
-  hasUnreadInput(): boolean {
+  hasWaitingInput(): boolean {
     if (this.#closed) return false;
     let programEnd: number;
     try {
@@ -85,20 +84,19 @@ export class Pty {
       // A program may claim its terminal for itself. The screen is then the only witness.
       return false;
     }
-    const unread = hasInput([programEnd]);
+    const isWaiting = hasInput([programEnd]);
     closeSync(programEnd);
-    return unread;
+    return isWaiting;
   }
 
   isInLineMode(): boolean {
     return !this.#closed && isInLineMode(this.#pty.fd);
   }
 
-  /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
   watchReaders(): () => boolean {
-    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('glance'));
+    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('cheap'));
     const tookLines = this.isInLineMode();
-    return () => readers.every((pid) => isRunning(pid, 'glance')) && (tookLines || !this.isInLineMode());
+    return () => readers.every((pid) => isRunning(pid, 'cheap')) && (tookLines || !this.isInLineMode());
   }
 
   resize(cols: number, rows: number): void {

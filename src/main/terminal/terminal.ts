@@ -6,11 +6,9 @@ import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
-import type { Look } from './processes.ts';
-import type { ProgramNotice } from './program-notice.ts';
+import type { Accuracy } from './processes.ts';
 import { type Program, Pty } from './pty.ts';
-import { Screen } from './screen.ts';
-import { isTyping } from './typing.ts';
+import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
 
 /** One repaint can come in several reads. This much silence ends it. */
@@ -37,17 +35,18 @@ interface TerminalEvents {
 
 export class Terminal extends EventEmitter<TerminalEvents> {
   readonly screen: Screen;
-  readonly writer: Writer;
+  /** Protected, so that whoever is handed a terminal cannot write automatically. See `GuardedTerminal`. */
+  protected readonly writer: Writer;
   readonly #pty: Pty | null;
   readonly #clock: Clock;
   readonly #nextFrame: Alarm;
   readonly #restoreSize: Alarm;
   #noticeTimes: number[] = [];
   #closed = false;
-  /** When the oldest output came that no frame has shown yet. */
-  #unreadSince: number | null = null;
+  /** When the oldest output came that no frame shows yet. Null while the last frame shows all of it. */
+  #unframedSince: number | null = null;
 
-  /** With a size and no program, it shows only what is printed to it. */
+  /** Given only a size, a terminal runs no program and shows what is passed to `print`. */
   constructor(program: Program | Pick<Program, 'cols' | 'rows'>, clock: Clock) {
     super();
     this.#clock = clock;
@@ -58,7 +57,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#pty = 'command' in program ? new Pty(program, on) : null;
     this.writer = new Writer(this.#pty ?? { write: () => null }, clock, () => this.emit('drained'));
     // A program that floods queries and reads no answers must not grow our memory.
-    this.screen.on('reply', (data) => this.writer.crowded || this.writer.send(data));
+    this.screen.on('reply', (data) => this.writer.isBacklogged || this.writer.send(data));
     this.screen.on('notification', (notice) => this.#notify(notice));
   }
 
@@ -72,33 +71,41 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** The last frame shows all the output there has been. */
   get settled(): boolean {
-    return this.#unreadSince === null;
+    return this.#unframedSince === null;
   }
 
-  /** The same, with nothing waiting in the kernel either. Whatever is waiting there is read. */
+  /** The last frame shows all the output, and no more waits in the kernel. Whatever does wait there is read. */
   isCurrent(): boolean {
     return this.settled && !this.#pty?.readNow();
   }
 
-  hasReadInput(): boolean {
-    return !this.#pty?.hasUnreadInput();
+  /** No input waits in our writer for room in the kernel. */
+  get hasWrittenAll(): boolean {
+    return this.writer.idle;
   }
 
+  /** The program has read every byte that the kernel was given. A frozen program has not. */
+  hasReadInput(): boolean {
+    return !this.#pty?.hasWaitingInput();
+  }
+
+  /** The terminal hands over whole lines, which no agent asks of it. */
   isInLineMode(): boolean {
     return this.#pty?.isInLineMode() ?? false;
   }
 
+  /** Notes the processes that read the keyboard now, and gives a way to ask whether they all still do. */
   watchReaders(): () => boolean {
     return this.#pty?.watchReaders() ?? ((): boolean => false);
   }
 
-  foregroundGroup(look: Look = 'exact'): number | null {
-    return this.#pty?.foregroundGroup(look) ?? null;
+  foregroundGroup(accuracy: Accuracy = 'exact'): number | null {
+    return this.#pty?.foregroundGroup(accuracy) ?? null;
   }
 
   /** The user's own keyboard and mouse. */
   type(data: string | Uint8Array): void {
-    if (this.writer.crowded) {
+    if (this.writer.isBacklogged) {
       throw new Refusal('conflict', 'The program has not read its earlier input, so this was not typed.');
     }
     if (isTyping(data)) this.emit('typed', data);
@@ -143,15 +150,23 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   print(data: string): void {
     if (this.#closed) return;
-    this.#unreadSince ??= this.#clock.now();
-    const latest = this.#unreadSince + LONGEST_FRAME_MS;
+    this.#unframedSince ??= this.#clock.now();
+    const latest = this.#unframedSince + LONGEST_FRAME_MS;
     this.screen.write(data);
     this.emit('output', data);
     this.#nextFrame.set(this.screen.repainting ? latest : Math.min(latest, this.#clock.now() + QUIET_MS));
   }
 
   #takeFrame(): void {
-    this.#unreadSince = null;
+    this.#unframedSince = null;
     this.emit('frame', this.screen.frame());
   }
+}
+
+/** Focus reports, and SGR mouse reports of the wheel (64 and up) or of motion with no button down. */
+const PASSIVE_REPORTS = /\x1b\[(?:[IO]|<(?:35|39|43|47|51|55|59|63|6[4-9]|[7-9]\d);\d+;\d+[Mm])/g;
+
+/** Whether input from the window could change a composer or answer a dialog. Looking at a pane does neither. */
+export function isTyping(data: string | Uint8Array): boolean {
+  return Buffer.from(data).toString('latin1').replace(PASSIVE_REPORTS, '') !== '';
 }

@@ -4,8 +4,8 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 /** Node cannot wait for a terminal to become writable, so a full one is tried again, ever less often. */
 const FIRST_RETRY_MS = 1;
 const LAST_RETRY_MS = 250;
-/** Far more than a person or a sane program has waiting. */
-const CROWD = { writes: 10_000, bytes: 16 * 1024 * 1024 };
+/** Far more input than a person or a sane program ever has waiting. */
+const BACKLOG = { writes: 10_000, bytes: 16 * 1024 * 1024 };
 
 export interface Sink {
   /** How many bytes were taken, or null if none ever will be again. */
@@ -20,9 +20,7 @@ export class Writer {
   #waiting: Uint8Array[] = [];
   #waitingBytes = 0;
   #retryMs = FIRST_RETRY_MS;
-  /** Asked before each write on behalf of `sendNow`, where another program could come to read it. */
-  gate: (() => boolean) | null = null;
-  /** The gate of the first waiting entry, if that is the rest of a `sendNow`. */
+  /** The gate of the first waiting entry, if that entry is the rest of a `sendNow`. */
   #restGate: (() => boolean) | null = null;
 
   /** `drained` is called when bytes that had to wait have all been written. */
@@ -41,9 +39,9 @@ export class Writer {
     return this.#waiting.length === 0;
   }
 
-  /** The program has long stopped reading. */
-  get crowded(): boolean {
-    return this.#waiting.length >= CROWD.writes || this.#waitingBytes >= CROWD.bytes;
+  /** So much input waits that the program must have stopped reading long ago. */
+  get isBacklogged(): boolean {
+    return this.#waiting.length >= BACKLOG.writes || this.#waitingBytes >= BACKLOG.bytes;
   }
 
   /** Writes all of `data`, after what came before it, however long that takes. */
@@ -54,14 +52,17 @@ export class Writer {
     if (this.#waiting.length === 1) this.#flush();
   }
 
-  /** Writes the first byte now or nothing at all. What has been begun is finished, unless its gate closes. */
-  sendNow(data: string): boolean {
-    if (!this.idle || this.gate?.() === false) return false;
+  /**
+   * The automatic write: the first byte goes now, or nothing does. What has been begun is finished, unless `gate` says no.
+   * That is asked before each piece, since another program may have come to read the terminal.
+   */
+  sendNow(data: string, gate = (): boolean => true): boolean {
+    if (!this.idle || !gate()) return false;
     const bytes = Buffer.from(data);
     const taken = this.#sink.write(bytes);
     if (!taken) return false;
     if (taken === bytes.length) return true;
-    this.#restGate = this.gate;
+    this.#restGate = gate;
     this.send(bytes.subarray(taken));
     return true;
   }

@@ -5,10 +5,9 @@ import { COLLAPSED_PASTE } from '../reading.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { converses, launch } from './launch.ts';
-import { MARKERS } from './markers.ts';
-import { resume } from './resume.ts';
+import { isInteractive, launch, resume } from './launch.ts';
 import { read } from './screen.ts';
+import { MARKERS } from './wording.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
 const LONGEST_PLAIN_PASTE = { characters: 800, lines: 3 };
@@ -24,7 +23,7 @@ export const claude: Provider = {
   label: 'Claude Code',
   isAgent: true,
   tested: { from: '2.1.358', to: '2.1.358' },
-  markers: [
+  envMarkers: [
     'CLAUDECODE',
     'CLAUDE_CODE_CHILD_SESSION',
     'CLAUDE_CODE_ENTRYPOINT',
@@ -33,7 +32,7 @@ export const claude: Provider = {
   ],
   command: () => ['claude'],
   launch: orWithoutHooks(launch),
-  converses,
+  isInteractive,
   resume,
   headless,
   read,

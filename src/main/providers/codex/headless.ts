@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../headless.ts';
-import { resume } from './resume.ts';
+import type { Headless, HeadlessOutput } from '../provider.ts';
+import { resume } from './launch.ts';
 
 const Item = z.object({
   type: z.string(),
@@ -27,7 +27,7 @@ export const headless: Headless = {
     ],
     input: prompt,
   }),
-  read(raw: unknown): HeadlessNews[] {
+  read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'thread.started':

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Fragment, Headless, HeadlessNews } from '../headless.ts';
-import { resume } from './resume.ts';
+import type { Fragment, Headless, HeadlessOutput } from '../provider.ts';
+import { resume } from './launch.ts';
 
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('init'), session_id: z.string() }),
@@ -16,7 +16,7 @@ export const headless: Headless = {
     command: [...resume(command, conversation), '--output-format', 'stream-json'],
     input: prompt,
   }),
-  read(raw: unknown): (HeadlessNews | Fragment)[] {
+  read(raw: unknown): (HeadlessOutput | Fragment)[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'init':

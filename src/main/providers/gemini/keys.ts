@@ -1,8 +1,7 @@
-/** Gemini CLI's keys, as they come and as the user's `keybindings.json` changes them. */
+/** Gemini CLI's keys, by default and as the user's `keybindings.json` changes them. */
 import { join } from 'node:path';
-import { type ParseError, parse } from 'jsonc-parser';
 import { z } from 'zod';
-import { agentHome, peekSettings } from '../hook-setup.ts';
+import { agentHome, parseJsonc, peekSettings } from '../hook-setup.ts';
 import { keystroke } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
 
@@ -16,7 +15,7 @@ export const KEYS: Keys = {
   clearLine: '\x15\x7f',
 };
 
-/** The commands that Interlock needs, with their keys as they come. */
+/** The commands that Interlock needs, with their default keys. */
 const USUAL = {
   'input.submit': ['enter'],
   'input.newline': ['ctrl+j', 'shift+enter', 'alt+enter', 'ctrl+enter', 'cmd+enter'],
@@ -32,7 +31,8 @@ type Bindings = z.infer<typeof Bindings>;
 
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
   const file = join(agentHome(invocation, 'GEMINI_CLI_HOME', ''), '.gemini/keybindings.json');
-  const bindings = peekSettings(file, parseBindings);
+  // Gemini ignores the whole of a file that has an error.
+  const bindings = peekSettings(file, (text) => Bindings.parse(parseJsonc(text)));
   if (!bindings) return {};
   const newlines = boundTo('input.newline', bindings);
   // A key that is bound to both makes a new line.
@@ -46,14 +46,7 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
   };
 }
 
-/** Gemini ignores the whole of a file that has an error. */
-function parseBindings(text: string): Bindings | undefined {
-  const errors: ParseError[] = [];
-  const parsed: unknown = parse(text, errors, { allowTrailingComma: true });
-  return errors.length > 0 ? undefined : Bindings.parse(parsed);
-}
-
-/** What a terminal sends for each of a command's keys. Those that it came with are first, as the least likely to clash. */
+/** What a terminal sends for each of a command's keys. The default keys are first, as the least likely to clash. */
 function boundTo(command: Command, bindings: Bindings): string[] {
   let bound = USUAL[command].flatMap(sequenceOf);
   for (const entry of bindings) {

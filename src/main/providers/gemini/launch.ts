@@ -1,21 +1,20 @@
 /**
- * Adds our hooks to Gemini CLI as an extension that a preload shows it. No flag adds hooks, and a settings
- * file that a variable names is read only if root owns it.
+ * Starts Gemini CLI, with our hooks as an extension that a preload shows it. No flag adds hooks, and a
+ * settings file that a variable names is read only if root owns it.
  */
 import { join } from 'node:path';
-import { CommandLine } from '../command-line.ts';
+import { CommandLine, type Syntax } from '../command-line.ts';
 import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
-import { SYNTAX } from './resume.ts';
 import { HOOK_NAME, obstacle } from './settings.ts';
 
 const SUBCOMMANDS = ['mcp', 'extensions', 'extension', 'skills', 'skill', 'hooks', 'hook', 'gemma', 'models'];
 const PRINTS_AND_EXITS = `-p --prompt -v --version -h --help -l --list-extensions --list-models --list-sessions
   --delete-session --acp --experimental-acp`.split(/\s+/);
 
-export function converses(command: readonly string[]): boolean {
+export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, 'gemini');
   return !line.has(...PRINTS_AND_EXITS) && !isSubcommand(line);
 }
@@ -54,4 +53,15 @@ function writeExtension(folder: string, command: string): void {
   writeJson(join(folder, 'hooks/hooks.json'), {
     hooks: Object.fromEntries(HOOKS.map((event) => [event, [{ hooks: [hookFor(event)] }]])),
   });
+}
+
+const SYNTAX: Syntax = {
+  switches: `-d --debug -s --sandbox --no-sandbox -y --yolo --skip-trust --screen-reader --raw-output
+    --accept-raw-output-risk`.split(/\s+/),
+  once: ['-r', '--resume', '--session-file', '--session-id', '-i', '--prompt-interactive'],
+  newConversationOnly: ['-w', '--worktree'],
+};
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  return new CommandLine(command, 'gemini').forRestart(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

@@ -4,8 +4,9 @@ import { dirname, join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
+import { orElse } from '../../terminal/or-else.ts';
 import type { CommandLine } from '../command-line.ts';
-import { agentHome, peekSettings } from '../hook-setup.ts';
+import { agentHome, peekSettings, upwardsFrom } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder } from '../preload.ts';
 import type { Invocation, LaunchContext } from '../provider.ts';
 
@@ -38,7 +39,7 @@ interface Found<Value> {
   readonly value: Value;
 }
 
-/** Names the cause, if there is one. */
+/** The flag or setting that keeps our hooks from running, if there is one. */
 export function obstacle(line: CommandLine, context: LaunchContext): string | undefined {
   const files = settingsFiles(context);
   const setting = (name: string, obstructs: (settings: Settings) => boolean | undefined): string | undefined => {
@@ -134,21 +135,13 @@ function homeOf(invocation: Invocation): string {
   return agentHome(invocation, 'GEMINI_CLI_HOME', '');
 }
 
-function upwardsFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...upwardsFrom(dirname(folder))];
-}
-
 function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
 }
 
 /** Gemini skips a pattern that is no regular expression. */
 function matches(pattern: string, text: string): boolean {
-  try {
-    return new RegExp(pattern).test(text);
-  } catch {
-    return false;
-  }
+  return orElse(() => new RegExp(pattern).test(text), false);
 }
 
 function isOn(sandbox: string | boolean): boolean {

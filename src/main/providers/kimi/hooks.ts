@@ -3,10 +3,9 @@ import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import type { HookEvent } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
-import type { Run } from '../provider.ts';
-import { homeOf } from './launch.ts';
+import type { RunningAgent } from '../provider.ts';
 import { failureOf, QUESTION_TOOL, Session } from './session.ts';
-import { MAIN, TextParts, WireTail } from './wire.ts';
+import { homeOf, MAIN, TextParts, WireTail } from './wire.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -33,7 +32,6 @@ const LOOK_EVERY_MS = 50;
 const LOOK_AFTER_HOOK_MS = 5000;
 
 const Payload = HookPayload.extend({
-  source: maybeText,
   prompt: z.union([z.string(), TextParts]).catch(''),
   tool_call_id: z.string().catch(''),
   display: z.object({ plan: z.string() }).nullable().catch(null),
@@ -49,7 +47,7 @@ const ASKS = new Map<string, AskReader>([
   ['ExitPlanMode', planAsk],
 ]);
 
-export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
+export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   let session: Session | undefined;
   let wires: WireTail | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -59,9 +57,9 @@ export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
   const follow = (atLeastUntil: number): void => {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      if (!run || run.ended.aborted) return;
+      if (!running || running.ended.aborted) return;
       const events = recorded();
-      if (events.length > 0) run.tell(events);
+      if (events.length > 0) running.tell(events);
       if (session?.isBusy || performance.now() < atLeastUntil) follow(atLeastUntil);
     }, LOOK_EVERY_MS).unref();
   };
@@ -73,7 +71,7 @@ export function hookReader(run?: Run): (payload: unknown) => HookEvent[] {
     if (!session || (id !== session.id && LEADING.includes(event))) {
       events.push(...(session?.close() ?? []));
       session = new Session(id);
-      wires = run && id !== null ? new WireTail(homeOf(run), id) : undefined;
+      wires = running && id !== null ? new WireTail(homeOf(running), id) : undefined;
     }
     if (wires) follow(performance.now() + LOOK_AFTER_HOOK_MS);
     // `/new` ends the old session after it has started the next.

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Headless, HeadlessNews } from '../headless.ts';
+import type { Headless, HeadlessOutput } from '../provider.ts';
+import { restartOf } from './launch.ts';
 import { describeError, SessionError } from './payload.ts';
-import { restartOf } from './resume.ts';
 
 const Call = z.object({ tool: z.string(), state: z.object({ status: z.string(), input: z.unknown() }) });
 const Line = z.discriminatedUnion('type', [
@@ -19,7 +19,7 @@ export const headless: Headless = {
     const where = place.slice(-1).map((word) => `${place.length > 1 ? '--attach' : '--dir'}=${word}`);
     return { command: [...flags, 'run', '--format', 'json', ...where], input: prompt };
   },
-  read(raw: unknown): HeadlessNews[] {
+  read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {
       case 'step_start':

@@ -1,0 +1,181 @@
+/** Who is in a pane: the program that it was opened with, or an agent that the user typed into that shell. */
+import { Alarm } from '../../shared/clock.ts';
+import { newId } from '../../shared/ids.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { GuardedTerminal } from '../admission/admission.ts';
+import type { Invocation, Launch } from '../providers/provider.ts';
+import { providerForCommand } from '../providers/registry.ts';
+import type { Frame } from '../terminal/frame.ts';
+import { type Accuracy, folderOf, groupOf, isRunning } from '../terminal/processes.ts';
+import { type LaunchRequest, prepareLaunch } from './launch.ts';
+import { Occupant, type PaneServices } from './occupant.ts';
+import type { DrainFlag } from './shell-integration.ts';
+
+/** Only the shell is told when a typed agent exits. Its next prompt makes us look; failing that, we look this often. */
+const REVIEW_EVERY_MS = 500;
+
+/** A command that the user typed into a pane's shell. `pid` is our wrapper's, which is about to become that command. */
+export interface TypedCommand extends Invocation {
+  readonly pid: number;
+}
+
+/** An agent that the user typed into the pane's shell. */
+interface TypedAgent extends TypedCommand {
+  /** Its hooks name this, so that a late one is not taken for the next agent's. */
+  readonly launchId: string;
+  readonly occupant: Occupant;
+  cleanUp(): void;
+}
+
+export class Occupants {
+  readonly #terminal: GuardedTerminal;
+  readonly #services: PaneServices;
+  /** How the pane's own program was launched, and that program. */
+  readonly #ownLaunch: LaunchRequest;
+  readonly #own: Occupant;
+  /** Set if the pane's own program is a shell that has our scripts loaded. Only then can an agent be adopted. */
+  readonly #drainFlag: DrainFlag | undefined;
+  readonly #nextReview: Alarm;
+  /** The last is the current one. All the others are suspended, and it may be too. */
+  #typedAgents: TypedAgent[] = [];
+  /** An agent has been here since the user last entered a line, so a caller's prompt may be meant for that agent. */
+  #shellIsOffLimits = false;
+  #ownCwd: string;
+
+  constructor(
+    ownLaunch: LaunchRequest,
+    drainFlag: DrainFlag | undefined,
+    terminal: GuardedTerminal,
+    services: PaneServices,
+  ) {
+    const { provider, cwd } = ownLaunch;
+    this.#ownLaunch = ownLaunch;
+    this.#drainFlag = drainFlag;
+    this.#terminal = terminal;
+    this.#services = services;
+    this.#ownCwd = cwd;
+    const group = provider.isAgent ? terminal.pid : null;
+    const isReachable = (): boolean => !this.#shellIsOffLimits;
+    this.#own = new Occupant(provider, { invocation: ownLaunch, group, isReachable }, terminal, services);
+    this.#nextReview = new Alarm(services.clock, () => this.#review());
+  }
+
+  get current(): Occupant {
+    return this.#typedAgents.at(-1)?.occupant ?? this.#own;
+  }
+
+  get cwd(): string {
+    return this.#typedAgents.at(-1)?.cwd ?? this.#ownCwd;
+  }
+
+  /** Adds what the user can do about it to a refusal that a typed agent's absence caused. */
+  withAdvice(error: unknown): unknown {
+    if (!(error instanceof Refusal) || error.code !== 'unavailable' || !this.#shellIsOffLimits) return error;
+    const advice =
+      this.#typedAgents.length > 0
+        ? 'If it is suspended, `fg` brings it back.'
+        : 'Its shell takes no prompts until somebody enters a line there.';
+    return new Refusal(error.code, `${error.message} ${advice}`, error.details, error.facts);
+  }
+
+  /** What the user typed to start the agent that is here now, if it was started that way. */
+  get typedCommand(): TypedCommand | null {
+    return this.#typedAgents.at(-1) ?? null;
+  }
+
+  get agentPids(): number[] {
+    const typed = this.#typedAgents.map(({ pid }) => pid);
+    return this.#own.provider.isAgent ? [this.#terminal.pid] : typed;
+  }
+
+  /** The occupant that a hook with this launch id is for. An agent that has exited has none. */
+  ofLaunch(launchId: string): Occupant | undefined {
+    return this.#typedAgents.find((agent) => agent.launchId === launchId)?.occupant;
+  }
+
+  see(frame: Frame): void {
+    this.#review();
+    if (!this.#own.provider.isAgent) this.#ownCwd = folderOf(this.#terminal.pid) ?? this.#ownCwd;
+    this.current.see(frame);
+  }
+
+  /** Only an entered line opens the shell to prompts again, not keys that trail an agent's exit, like a spare Ctrl+C. */
+  typed(data: string | Uint8Array): void {
+    if (this.#typedAgents.length === 0 && /[\r\n]/.test(Buffer.from(data).toString())) this.#shellIsOffLimits = false;
+    this.current.typed();
+  }
+
+  /** Tracks the agent from now on, and says how to start it. */
+  adopt(typed: TypedCommand): Launch {
+    const { pid, command, cwd, env } = typed;
+    const { env: paneEnv, runDir, appRoot } = this.#ownLaunch;
+    const drainFlag = this.#drainFlag;
+    const provider = providerForCommand(command);
+    const group = groupOf(pid);
+    this.#review();
+    if (!drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
+    // The command is stored, and run again after a restart. Our wrapper sends only the agent's name.
+    if (command[0] !== provider.id || !provider.isInteractive?.(command))
+      throw new Refusal('conflict', 'This command starts no interactive agent.');
+    if (group === null || group !== this.#terminal.foregroundGroup()) {
+      throw new Refusal('conflict', `Process ${pid} is not in the foreground of this pane.`);
+    }
+    if (this.#typedAgents.some(hasKeyboard)) throw new Refusal('conflict', 'An agent is already running in this pane.');
+
+    const launchId = newId('launch');
+    const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
+    const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
+    const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
+    const isReachable = (accuracy: Accuracy): boolean => isRunning(pid, accuracy);
+    const program = { invocation: typed, group, isReachable, drainFlag };
+    const occupant = new Occupant(provider, program, this.#terminal, this.#services);
+    this.#typedAgents.push({ ...typed, launchId, occupant, cleanUp: launch.finish });
+    this.#shellIsOffLimits = true;
+    this.#terminal.screen.forgetSignals();
+    this.#services.report({ kind: 'agent_adopted', profile: provider.id, cwd });
+    if (launch.silenced) occupant.tracker.channel.setState(launch.silenced.state, launch.silenced.detail);
+    this.#showScreenToCurrent();
+    return { command: launch.command, env: { ...identity, ...launch.env } };
+  }
+
+  /** The pane's own program is gone, or about to be. */
+  end(): void {
+    this.#nextReview.clear();
+    for (const { occupant } of this.#typedAgents) occupant.end();
+    this.#own.end();
+  }
+
+  /** Removes the typed agents' private files, once their processes have ended. */
+  cleanUp(): void {
+    for (const agent of this.#typedAgents) agent.cleanUp();
+  }
+
+  /** Lets go of the agents that have exited, and follows `fg` from one to another. */
+  #review(): void {
+    if (this.#typedAgents.length === 0) return;
+    const before = this.current;
+    const gone = this.#typedAgents.filter(({ pid }) => !isRunning(pid, 'cheap'));
+    const living = this.#typedAgents.filter((agent) => !gone.includes(agent));
+    this.#typedAgents = living.sort((a, b) => Number(hasKeyboard(a)) - Number(hasKeyboard(b)));
+    for (const { occupant, cleanUp } of gone) {
+      occupant.end();
+      cleanUp();
+      this.#services.report({ kind: 'agent_left', profile: occupant.provider.id });
+    }
+    if (this.current === before) this.#scheduleReview();
+    else this.#showScreenToCurrent();
+  }
+
+  #showScreenToCurrent(): void {
+    this.#scheduleReview();
+    this.current.see(this.#terminal.screen.frame());
+  }
+
+  #scheduleReview(): void {
+    if (this.#typedAgents.length > 0) this.#nextReview.set(this.#services.clock.now() + REVIEW_EVERY_MS);
+  }
+}
+
+function hasKeyboard({ occupant }: TypedAgent): boolean {
+  return occupant.foreground('cheap') !== null;
+}
