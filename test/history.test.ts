@@ -24,11 +24,12 @@ test('a request that outlasts a hundred later ones can still be read', async ({ 
 
 test('a run that outlasts fifty later ones can still be read', async ({ gateway }) => {
   await pausedAgent(gateway);
-  const { recipes } = gateway.core;
-  const start = async () => (await recipes.run('ask-all', { inputs: { question: 'Why?' } }, GATEWAY)).id;
+  const { operate } = gateway;
+  const start = async () => (await operate('recipes.run', { name: 'ask-all', inputs: { question: 'Why?' } })).id;
+  const cancel = (id: string) => operate('runs.cancel', { id });
   const first = await start();
-  for (let count = 0; count < 50; count++) recipes.cancel(await start(), GATEWAY);
-  expect([recipes.cancel(first, GATEWAY).state, recipes.runs().length]).toEqual(['canceled', 50]);
+  for (let count = 0; count < 50; count++) await cancel(await start());
+  expect([(await cancel(first)).state, (await operate('runs.list')).runs.length]).toEqual(['canceled', 50]);
 });
 
 test('a task that outlasts two hundred later ones can still be read', async ({ gateway }) => {

@@ -4,7 +4,7 @@ import { violations } from '../scripts/import-order.mjs';
 const check = (file, specifier) => violations(`src/${file}`, `import { x } from '${specifier}';`);
 
 test.each([
-  ['main/store/log.ts', '../settings/file.ts'],
+  ['main/settings/file.ts', '../store/news.ts'],
   ['main/admission/fence.ts', '../tracking/tracker.ts'],
   ['main/providers/codex/screen.ts', '../../../shared/state.ts'],
   ['main/core.ts', './gateway/server.ts'],
@@ -43,6 +43,13 @@ test.each([
   "type App = import('electron').App;",
 ])('%s counts as an import', (source) => {
   expect(violations('src/main/core.ts', source)).toHaveLength(1);
+});
+
+test('the page may take types from the tables of operations, and nothing else', () => {
+  const page = (source) => violations('src/renderer/app/bridge.ts', source);
+  expect(page("import type { Table } from '../../main/api/table/index.ts';")).toEqual([]);
+  expect(page("import { TABLE } from '../../main/api/table/index.ts';")).toHaveLength(1);
+  expect(page("import type { Pane } from '../../main/agents/pane.ts';")).toHaveLength(1);
 });
 
 test('a comment or a string is not an import', () => {

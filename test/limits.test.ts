@@ -62,17 +62,17 @@ test('256 panes can be open', PATIENCE, async ({ gateway }) => {
 });
 
 test('500 tasks can be unfinished', PATIENCE, async ({ gateway }) => {
-  const { settings, tasks } = gateway.core;
+  const { settings } = gateway.core;
   writeFileSync(settings.path, JSON.stringify({ tasks: { at_once: 1, ready_timeout_seconds: 600 } }));
   await until(() => settings.current.tasks.at_once === 1);
   const task = { objective: 'Wait', agent: { profile: 'claude', command: ['sh', '-c', 'exec cat'] } };
-  for (let count = 0; count < 500; count++) await tasks.create(task, { role: 'operator', name: 'gateway' });
+  for (let count = 0; count < 500; count++) await gateway.operate('tasks.create', task);
   expect(await gateway.call('POST', '/v1/tasks', task)).toMatchObject(refusal(409, '500 unfinished tasks'));
 });
 
 test('subscribers and waits have limits of their own, and free their places', PATIENCE, async ({ gateway }) => {
   const agent = await gateway.launch(HEADLESS);
-  const listeners = () => gateway.core.events.listenerCount('event');
+  const listeners = () => gateway.core.events.listenerCount + gateway.core.agents.closed.listenerCount;
   const before = listeners();
   const held = [];
   for (let batch = 1; batch <= 8; batch++) {
@@ -95,7 +95,7 @@ test('nothing piles up for a subscriber that does not read: it misses events', P
   const text = 'x'.repeat(2000);
   // Far more than the sockets hold, in steps, so that the server has every chance to send it.
   for (let count = 0; count < 12_000; count++) {
-    gateway.core.events.record({ kind: 'program_notified', title: text, body: text, agent: 'a', agent_id: 'agt_a' });
+    gateway.core.events.publish({ kind: 'program_notified', title: text, body: text, agent: 'a', agent_id: 'agt_a' });
     if (count % 100 === 0) await new Promise(setImmediate);
   }
 

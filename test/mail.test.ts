@@ -1,6 +1,5 @@
 import { expect } from 'vitest';
 import { INBOX_SIZE } from '../src/main/orchestration/mail/mail.ts';
-import { GATEWAY } from '../src/main/rights/caller.ts';
 import { occupy, raceWithPermission, test, waiting, wrapped } from './support/dated.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 import { type StandIn, startStandIn } from './support/stand-in.ts';
@@ -91,7 +90,8 @@ test('a pane reaches only its own inbox, and cannot pass for the operator', asyn
 
 test('an inbox survives a restart, and when full gives up only mail that was read', async ({ gateway }) => {
   const message = { to: 'operator', subject: '', body: '' };
-  const [first, second] = Array.from({ length: INBOX_SIZE }, () => gateway.core.mail.send(message, GATEWAY).id);
+  const sent = await Promise.all(Array.from({ length: INBOX_SIZE }, () => gateway.operate('mail.send', message)));
+  const [first, second] = sent.map(({ id }) => id);
   await gateway.core.close();
 
   const again = await startGateway({ home: gateway.home });

@@ -1,14 +1,19 @@
 /** Whatever holds for every route is checked on every route, from the table that serves them. */
+import { globSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
+import { join } from 'node:path';
 import { validate } from '@readme/openapi-parser';
 import { expect } from 'vitest';
-import { pathsOf } from '../src/main/gateway/route.ts';
-import { ROUTES } from '../src/main/gateway/routes/index.ts';
+import { TABLE } from '../src/main/api/table/index.ts';
+import { routesOf } from '../src/main/gateway/routes.ts';
 import { test } from './support/fixtures.ts';
 
-const CALLS = ROUTES.flatMap((route) =>
-  pathsOf(route).map((path) => ({ ...route, path, name: `${route.method} ${path}` })),
-);
+const CALLS = [...routesOf(TABLE), { method: 'GET', path: '/v1/openapi.json' }].map(({ method, path, entry }) => ({
+  method,
+  path,
+  reply: entry?.output,
+  name: `${method} ${path}`,
+}));
 
 /** The routes that refuse these headers with this status. Each names things that do not exist, so none has an effect. */
 async function refusing(url: string, status: number, headers: Record<string, string>) {
@@ -64,6 +69,49 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
   expect(await refused(gateway.token)).toEqual(['POST /v1/hooks/:profile', 'POST /v1/shell/adopt']);
 });
 
+test('by name, a pane is refused every operation and stream but these', async ({ gateway, agent }) => {
+  const allowed = [];
+  for (const [name, entry] of Object.entries(TABLE)) {
+    // No input is valid, or names a thing that exists, so none has an effect.
+    const input = { agent: 'nobody', id: 'nothing', name: '/', objective: 0, ids: 0, cwd: 0 };
+    const caller = { role: 'pane', name: agent.name, paneId: agent.id };
+    const refusal =
+      'handle' in entry
+        ? (await gateway.call('POST', `/v1/operations/${name}`, input, agent.token)).body.detail?.error_code
+        : await Promise.try(() =>
+            gateway.core.api.follow(name, input, () => {}, { caller, signal: AbortSignal.abort() }),
+          ).catch(({ code }) => code);
+    if (refusal !== 'forbidden') allowed.push(name);
+  }
+
+  expect(
+    Object.entries(Object.groupBy(allowed.sort(), (name) => name.split('.')[0])).map(([, names]) => names.join(' ')),
+  ).toEqual([
+    'agents.list agents.reply agents.screen agents.start agents.state agents.wait',
+    'decisions.list',
+    'events.follow',
+    'hooks.report',
+    'mail.list mail.read mail.send',
+    'notifier.disable notifier.get notifier.set',
+    'prompts.discard prompts.resume prompts.send',
+    'recipes.list recipes.preview recipes.run',
+    'reminders.add reminders.delete reminders.get reminders.list reminders.pause reminders.replace',
+    'requests.add requests.cancel requests.edit requests.get requests.list',
+    'runs.cancel runs.get runs.list runs.wait',
+    'shell.adopt',
+    'submissions.get submissions.wait',
+    'tasks.cancel tasks.create tasks.diff tasks.followUp tasks.get tasks.list tasks.report tasks.wait',
+  ]);
+});
+
+test('only the module of rights forbids anything', () => {
+  const source = join(import.meta.dirname, '../src');
+  const forbidding = globSync('**/*.ts', { cwd: source, exclude: ['**/*.test.ts'] }).filter((file) =>
+    /Refusal\(\s*'forbidden'/.test(readFileSync(join(source, file), 'utf8')),
+  );
+  expect(forbidding).toEqual(['main/rights/rules.ts']);
+});
+
 test('the OpenAPI document is valid, and has every route', async ({ gateway }) => {
   const { body: document } = await gateway.call('GET', '/v1/openapi.json');
 
@@ -73,6 +121,10 @@ test('the OpenAPI document is valid, and has every route', async ({ gateway }) =
   expect(document.paths['/v1/control/prompt'].post.requestBody.content['application/json'].schema.required).toEqual([
     'prompt',
   ]);
+  expect(
+    document.paths['/v1/operations/prompts.send'].post.requestBody.content['application/json'].schema.required,
+  ).toEqual(['agent', 'prompt']);
+  expect(JSON.stringify(document.paths['/v1/requests'].post.requestBody)).not.toContain('"agent"');
   expect(await validate(document)).toMatchObject({ valid: true });
 });
 

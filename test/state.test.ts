@@ -94,7 +94,7 @@ test('the event stream resumes after Last-Event-ID, and says who answered', asyn
   const { decision } = await agent.ask('make');
   const opened = agent.events().find(({ kind }) => kind === 'decision_opened');
   const headers = { authorization: `Bearer ${gateway.token}`, 'last-event-id': String(opened.id - 1) };
-  const listeners = gateway.core.events.listenerCount('event');
+  const listeners = gateway.core.events.listenerCount;
   const response = await fetch(`${gateway.url}/v1/events`, { headers });
   await agent.answer(decision, 'deny');
 
@@ -109,5 +109,5 @@ test('the event stream resumes after Last-Event-ID, and says who answered', asyn
     [opened.id, { kind: 'decision_opened', decision_id: decision.id }],
     [opened.id + 1, { kind: 'decision_closed', answered_by: 'gateway', option_id: 'deny' }],
   ]);
-  await agent.until(() => gateway.core.events.listenerCount('event') === listeners);
+  await agent.until(() => gateway.core.events.listenerCount === listeners);
 });

@@ -3,10 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Branches } from '../src/main/desktop/branches.ts';
-import { paletteHandlers } from '../src/main/desktop/handlers/palette.ts';
-import { workspaceHandlers } from '../src/main/desktop/handlers/workspaces.ts';
 import { Placement } from '../src/main/desktop/placement.ts';
+import { Pause } from '../src/main/orchestration/queue/ledger.ts';
 import { MIGRATIONS } from '../src/main/store/migrations.ts';
 import { Store } from '../src/main/store/store.ts';
 import { startGateway } from './support/gateway.ts';
@@ -20,17 +18,25 @@ test("there is a fixture of today's format", () => {
   expect(readdirSync(FOLDER)).toContain(`format-${MIGRATIONS.length}.sql`);
 });
 
-test('a store of format 1 opens with every record and every field', async () => {
-  const home = scratchHome();
-  mkdirSync(join(home, 'data'));
-  writeFileSync(join(home, 'agent'), '#!/bin/sh\nexec cat\n', { mode: 0o755 });
-  const database = new DatabaseSync(join(home, 'data/interlock.db'));
-  database.exec(readFileSync(join(FOLDER, 'format-1.sql'), 'utf8').replaceAll('/home/user', home));
+/** Writes a fixture's database, and gives its records by collection. */
+function recordsOf(fixture: string, file: string, home: string) {
+  const database = new DatabaseSync(file);
+  database.exec(readFileSync(join(FOLDER, fixture), 'utf8').replaceAll('/home/user', home));
   const written: Record<string, object[]> = {};
   for (const { collection, body } of database.prepare('SELECT * FROM records').all()) {
     written[collection] = [...(written[collection] ?? []), JSON.parse(body)];
   }
   database.close();
+  return written;
+}
+
+/** The fixtures hold the same things, each in its own format. */
+test.each(readdirSync(FOLDER))('%s opens with every record and every field', async (fixture) => {
+  const home = scratchHome();
+  mkdirSync(join(home, 'data'));
+  writeFileSync(join(home, 'agent'), '#!/bin/sh\nexec cat\n', { mode: 0o755 });
+  recordsOf(fixture, join(home, 'data/interlock.db'), home);
+  const written = recordsOf(`format-${MIGRATIONS.length}.sql`, ':memory:', home);
 
   const loaded: Record<string, object[]> = {};
   const { collection } = Store.prototype;
@@ -39,10 +45,9 @@ test('a store of format 1 opens with every record and every field', async () => 
     loaded[name] = opened.all();
     return opened;
   });
-  const { core, call, stop } = await startGateway({ home });
+  const { core, call, operate, stop } = await startGateway({ home });
   onTestFinished(stop);
-  const palette = paletteHandlers(core);
-  workspaceHandlers(core.store, new Branches(core.git, () => {}));
+  onTestFinished(() => void vi.restoreAllMocks());
   new Placement(core.store);
 
   expect(loaded).toMatchObject(written);
@@ -51,6 +56,20 @@ test('a store of format 1 opens with every record and every field', async () => 
     paused: 'It was paused on request.',
     requests: [{ state: 'completed' }, { state: 'completed' }, { state: 'accepted' }],
   });
-  expect(core.tasks.list()).toMatchObject([{ state: 'completed', summary: 'Done.' }]);
-  expect(await palette['palette.recall']()).toMatchObject({ draft: { text: 'Half a thought' } });
+  expect((await operate('tasks.list')).tasks).toMatchObject([{ state: 'completed', summary: 'Done.' }]);
+  expect(await operate('palette.recall')).toMatchObject({ draft: { text: 'Half a thought', mode: 'queue' } });
+});
+
+test("a pause of format 1 that Interlock made is not taken for the operator's", () => {
+  const folder = scratchHome();
+  const database = new DatabaseSync(join(folder, 'interlock.db'));
+  database.exec(`${MIGRATIONS[0]}; PRAGMA user_version = 1;
+    INSERT INTO records VALUES ('queue_pauses', 'a', '{"id":"a","reason":"The turn was interrupted."}'), ('queue_pauses', 'b', '{')`);
+  database.close();
+  const store = new Store(folder);
+  onTestFinished(() => store.close());
+
+  expect(store.collection('queue_pauses', Pause).all()).toEqual([
+    { id: 'a', by: 'interlock', reason: 'The turn was interrupted.' },
+  ]);
 });

@@ -234,7 +234,7 @@ test('what could never be a task is refused, and a pane cannot choose the comman
   expect(await status('a', { profile: 'shell' })).toBe(422);
   expect(await status('a', PRACTICE, agent.token)).toBe(403);
   expect(await status('/permissions', { profile: 'practice' }, agent.token)).toBe(403);
-  expect(gateway.core.tasks.list()).toEqual([]);
+  expect(await gateway.operate('tasks.list')).toEqual({ tasks: [] });
 });
 
 test('tasks beyond the limit stay pending, and start in order', async ({ gateway }) => {

@@ -1,5 +1,5 @@
 /** Timing a change of state as the window and the queue learn of it, by its event. */
-import { on } from 'node:events';
+import { waitFor } from '../../src/main/orchestration/waits.ts';
 import type { AgentState } from '../../src/shared/state.ts';
 import type { Gateway } from '../../test/support/gateway.ts';
 
@@ -12,10 +12,10 @@ export async function timeUntil(
   holds: (state: AgentState) => boolean,
   cause: () => unknown,
 ): Promise<number> {
-  const changes = on(core.agents, 'changed', { signal: AbortSignal.timeout(LIMIT_MS) });
   const start = performance.now();
   const caused = cause();
-  for await (const [pane] of changes) if (pane.id === paneId && holds(pane.state())) break;
+  const pane = core.agents.get(paneId);
+  await waitFor([core.agents.changed], AbortSignal.timeout(LIMIT_MS), () => holds(pane.state()) || null);
   const elapsed = performance.now() - start;
   await caused;
   return elapsed;

@@ -3,6 +3,7 @@ import { History } from '../../src/main/agents/history.ts';
 import { Occupant } from '../../src/main/agents/occupant.ts';
 import { describe } from '../../src/main/decisions/decisions.ts';
 import { Queue } from '../../src/main/orchestration/queue/queue.ts';
+import { News, Topic } from '../../src/main/store/news.ts';
 import type { AgentEvent } from '../../src/shared/events.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 
@@ -20,16 +21,24 @@ const provider = {
 function collection() {
   const items = new Map();
   return {
+    revision: 0,
     all: () => [...items.values()],
     get: (id: string) => items.get(id),
-    put: (item) => items.set(item.id, item),
-    delete: (id: string) => items.delete(id),
+    put(item) {
+      items.set(item.id, item);
+      this.revision++;
+    },
+    delete(id: string) {
+      items.delete(id);
+      this.revision++;
+    },
   };
 }
 
 export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
   let exit_code = null;
-  let queue: Queue | undefined;
+  const news = new News();
+  const [events, changes] = [new Topic<AgentEvent>(news), new Topic<void>(news)];
   const history = new History(() => {
     const { message } = occupant.tracker;
     return async () => message;
@@ -37,14 +46,14 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
   function report(event: AgentEvent) {
     history.hear(event);
     listen(event);
-    queue?.hear(event);
+    events.publish(event);
   }
   const occupant = new Occupant(provider, { invocation: {}, group: 1, isReachable: () => true }, terminal, {
     clock,
     timings: () => DEFAULT_SETTINGS.timings,
     mayHaveHook: () => false,
     report,
-    changed: () => queue?.wake(),
+    changed: () => changes.publish(),
   });
   const { admission } = occupant;
   const agent = {
@@ -68,7 +77,10 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
     resume: (caller, policy, via) => admission.resume({ caller, ...via }, policy),
     interrupt: (caller) => admission.interrupt(caller),
   };
-  queue = new Queue({ agent, clock, requests: collection(), pauses: collection(), moved: () => {} });
+  const store = { requests: collection(), pauses: collection(), news, transaction: (work) => work() };
+  const queue = new Queue(agent, store, clock, () => {});
+  events.on((event) => queue.hear(event));
+  changes.on(() => queue.wake());
   function exited() {
     exit_code = 0;
     occupant.end();

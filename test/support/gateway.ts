@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { startCore } from '../../src/main/core.ts';
+import { GATEWAY } from '../../src/main/rights/caller.ts';
 import type { AgentSpec } from '../../src/shared/agents.ts';
 import type { Clock } from '../../src/shared/clock.ts';
 import type { Decision } from '../../src/shared/decisions.ts';
@@ -49,6 +50,10 @@ export async function startGateway(
     });
     return { status: response.status, body: await response.json() };
   }
+
+  /** Calls an operation by its name, with no HTTP between. */
+  const operate = (name: string, input: object = {}) =>
+    core.api.call(name, input, { caller: GATEWAY, signal: new AbortController().signal });
 
   async function launch(spec: AgentSpec) {
     const created = await call('POST', '/v1/agents', { cwd, ...spec });
@@ -107,5 +112,5 @@ export async function startGateway(
     await core.close();
     if (!options.home) rmSync(home, { recursive: true, force: true });
   }
-  return { core, home, dataDir, cwd, url: url as string, token: token as string, call, launch, attach, stop };
+  return { core, home, dataDir, cwd, url: url as string, token: token as string, call, operate, launch, attach, stop };
 }

@@ -26,7 +26,8 @@ function setUp(hooks = 'active') {
       },
     },
   });
-  const hear = (kind, rest = {}, now = {}) => board.hear({ kind, agent: 'api', agent_id: 'a1', ...rest }, subject(now));
+  const hear = (kind, rest = {}, now = {}) =>
+    board.hear({ kind, agent: 'api', agent_id: 'a1', ...rest }, subject(now), 0);
   return {
     board,
     hear,
@@ -118,7 +119,7 @@ test('a program keeps only its latest few notices, cut short and with nothing th
 
 test('a program’s notice outlasts the drawing of its new pane, but not a later look', () => {
   const { board, hear, titles } = setUp('unavailable');
-  hear('program_notified', { title: 'Started', body: '', time: new Date(0).toISOString() });
+  hear('program_notified', { title: 'Started', body: '' });
   board.watch(new Set(['a1']), 100);
   expect([titles(), board.count]).toEqual([['api: Started'], 0]);
   board.watch(new Set(), 200);

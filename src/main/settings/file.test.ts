@@ -2,6 +2,7 @@ import { lstatSync, mkdtempSync, readFileSync, renameSync, rmSync, symlinkSync, 
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { News } from '../store/news.ts';
 import { SettingsFile } from './file.ts';
 
 const PATIENT = { timeout: 15_000 };
@@ -13,7 +14,7 @@ function scratch() {
 }
 
 function follow(folder: string) {
-  const file = new SettingsFile(folder, { platform: 'linux', profiles: ['shell'] });
+  const file = new SettingsFile(folder, { platform: 'linux', profiles: ['shell'] }, new News());
   onTestFinished(() => file.close());
   return file;
 }

@@ -1,10 +1,14 @@
 import { appendFileSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { EventLog } from './event-log.ts';
+import { News } from './news.ts';
 
 const EVENT = { kind: 'agent_closed', agent: 'a', agent_id: 'agt_1' } as const;
+
+const open = (folder, rotateAt?) => new EventLog(folder, new News(), rotateAt);
 
 function scratch() {
   const folder = mkdtempSync(join(tmpdir(), 'interlock-log-'));
@@ -12,21 +16,32 @@ function scratch() {
   return folder;
 }
 
-test('the log is rotated, and its ids go on across files and restarts', () => {
+test('the log is rotated, and its ids go on across files and restarts', async () => {
   const folder = scratch();
-  const log = new EventLog(folder, 300);
-  for (let count = 0; count < 50; count++) log.record(EVENT);
+  const log = open(folder, 300);
+  for (let count = 0; count < 50; count++) log.publish(EVENT);
+  await setImmediate();
 
   expect(readdirSync(folder)).toEqual(['events.1.jsonl', 'events.jsonl']);
   expect(readFileSync(join(folder, 'events.1.jsonl')).length).toBeLessThan(450);
-  expect(new EventLog(folder).since(46).map(({ id }) => id)).toEqual([47, 48, 49, 50]);
+  expect(
+    open(folder)
+      .since(46)
+      .map(({ id }) => id),
+  ).toEqual([47, 48, 49, 50]);
 });
 
-test('a line that a crash cut short costs no other event', () => {
+test('a line that a crash cut short costs no other event', async () => {
   const folder = scratch();
-  new EventLog(folder).record(EVENT);
+  open(folder).publish(EVENT);
+  await setImmediate();
   appendFileSync(join(folder, 'events.jsonl'), '{"id":2,"ti');
-  new EventLog(folder).record(EVENT);
+  open(folder).publish(EVENT);
+  await setImmediate();
 
-  expect(new EventLog(folder).since(0).map(({ id }) => id)).toEqual([1, 2]);
+  expect(
+    open(folder)
+      .since(0)
+      .map(({ id }) => id),
+  ).toEqual([1, 2]);
 });

@@ -25,5 +25,5 @@ test.for<[RequestState, Partial<Evidence>, string]>([
   ['accepted', { paused: 'The turn failed.' }, 'turn_ended_without_report'],
 ])('a prompt that is %s, with %o, gives %s', ([state, evidence, expected]) => {
   const status = statusOf({ ...QUIET, prompt: { state, detail: null }, ...evidence });
-  expect(standing.status_reason?.reason ?? standing.state).toBe(expected);
+  expect(status.status_reason?.reason ?? status.state).toBe(expected);
 });
