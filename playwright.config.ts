@@ -4,8 +4,9 @@ export default defineConfig({
   testDir: 'e2e',
   // `npm run pictures` drives the same app to redraw the pictures in the docs.
   testMatch: process.env.PICTURES ? 'pictures.ts' : '*.spec.ts',
-  // The tests share one display, one keyboard focus and one notification daemon.
-  workers: 1,
+  // On Linux each worker has its own display. Elsewhere all would share one keyboard focus and one clipboard.
+  workers: process.platform === 'linux' ? 3 : 1,
+  fullyParallel: true,
   // Nothing asserts speed, so the limits only have to catch a hang on a loaded machine.
   timeout: 120_000,
   expect: { timeout: 20_000 },

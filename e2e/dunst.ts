@@ -1,4 +1,4 @@
-/** A real notification daemon, on the session bus that the test run has to itself. */
+/** A real notification daemon, on the session bus that the worker has to itself. */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect } from '@playwright/test';

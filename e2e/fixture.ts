@@ -4,17 +4,22 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { Desktop } from './desktop.ts';
+import { enterOwnDisplay } from './display.ts';
 import { type Dunst, startDunst } from './dunst.ts';
 
 export const test = base.extend<{ desktop: Desktop }, { dunst: Dunst | undefined }>({
   dunst: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
-      const dunst = process.platform === 'linux' ? await startDunst() : undefined;
+      if (process.platform !== 'linux') return use(undefined);
+      const endDisplay = await enterOwnDisplay();
+      const dunst = await startDunst();
       await use(dunst);
-      await dunst?.stop();
+      await dunst.stop();
+      await endDisplay();
     },
-    { scope: 'worker' },
+    // Also for a test that starts the app by itself, which must not reach the user's desktop.
+    { scope: 'worker', auto: true },
   ],
   desktop: async ({ dunst }, use) => {
     const home = mkdtempSync(join(tmpdir(), 'interlock-'));

@@ -1,6 +1,6 @@
 /** `npm test`, `test:unit` and `test:e2e`. Arguments go to Playwright when one names `e2e/`, and otherwise to Vitest. */
 import { setUp } from './setup/index.mjs';
-import { inRoot, main, OWN_DESKTOP, run } from './shell.mjs';
+import { inRoot, main, run } from './shell.mjs';
 
 /** Vitest runs the sources on Electron's Node, the runtime that ships, and needs no build. */
 function unit(electron, args) {
@@ -10,11 +10,13 @@ function unit(electron, args) {
   });
 }
 
-/** On Linux the window gets a display and a session bus of its own, so that no test notifies the real desktop. */
+/** On Linux each worker starts an X display of its own, which Electron would pass over for the user's Wayland. */
 function e2e(electron, args) {
-  const playwright = [process.execPath, inRoot('node_modules/@playwright/test/cli.js'), 'test', ...args];
-  const [program, ...rest] = process.platform === 'linux' ? [...OWN_DESKTOP, ...playwright] : playwright;
-  return run(program, rest, { ELECTRON_PATH: electron, WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: undefined });
+  return run(process.execPath, [inRoot('node_modules/@playwright/test/cli.js'), 'test', ...args], {
+    ELECTRON_PATH: electron,
+    WAYLAND_DISPLAY: undefined,
+    XDG_SESSION_TYPE: undefined,
+  });
 }
 
 function halvesFor(suite, args) {
