@@ -52,6 +52,7 @@ export async function startStandIn(
   let bytes = '';
   let unread = '';
   let turns = 0;
+  let asksCounted: Promise<unknown> = Promise.resolve();
   const self = {
     ...agent,
     token,
@@ -96,10 +97,14 @@ export async function startStandIn(
     async ask(command: string, fields = {}, signal?: AbortSignal) {
       const reply = self.hook('PermissionRequest', { tool_name: 'Bash', tool_input: { command }, ...fields }, signal);
       reply.catch(() => {});
-      const decision = await agent.until(async () =>
-        (await agent.decisions()).find(({ detail }) => detail.includes(command)),
-      );
-      return { decision, reply };
+      const counted = agent.until(async () => (await agent.decisions()).find(({ detail }) => detail.includes(command)));
+      asksCounted = Promise.allSettled([asksCounted, counted]);
+      return { decision: await counted, reply };
+    },
+    /** Waits for `ask` to have seen its decision, which an answer could otherwise close between two of its looks. */
+    async answer(decision: { id: string }, optionId: string) {
+      await asksCounted;
+      return agent.answer(decision, optionId);
     },
     draw(changes = {}) {
       Object.assign(self, changes);
@@ -125,14 +130,24 @@ export async function startStandIn(
     },
   };
 
+  /** A test may end, and its gateway with it, while the stand-in is still in a call that a key has set off. */
+  async function react(reaction: () => unknown) {
+    try {
+      await reaction();
+    } catch (error) {
+      if (socket.readable) throw error;
+    }
+  }
+
   socket.on('data', (data: string) => {
     bytes += data;
     unread += data;
     for (let key = KEY.exec(unread); key; key = KEY.exec(unread)) {
-      unread = unread.slice(key[0].length);
-      if (key.groups?.paste !== undefined) self.onPaste(key.groups.paste);
-      else if (key[0] === '\r') self.onEnter();
-      else if (!key[0].startsWith('\x1b')) self.onKey(key[0]);
+      const [pressed, paste] = [key[0], key.groups?.paste];
+      unread = unread.slice(pressed.length);
+      if (paste !== undefined) void react(() => self.onPaste(paste));
+      else if (pressed === '\r') void react(() => self.onEnter());
+      else if (!pressed.startsWith('\x1b')) void react(() => self.onKey(pressed));
     }
   });
 
