@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { CLI } from './support/cli.ts';
+import { CLI, CLI_ENV } from './support/cli.ts';
 
 const COMPOSER = '╭──────────╮\r\n│ › hello  │\r\n╰──────────╯\r\n  footer\x1b[2A';
 const SCREEN = JSON.stringify({ provider: 'practice', cols: 40, rows: 10, ansi: COMPOSER });
@@ -16,10 +16,11 @@ beforeEach(() => {
   return () => rmSync(folder, { recursive: true, force: true });
 });
 
-const interlock = (...args) => spawnSync(process.execPath, [CLI, ...args], { cwd: folder, encoding: 'utf8' });
+const env = { ...process.env, ...CLI_ENV };
+const interlock = (...args) => spawnSync(process.execPath, [CLI, ...args], { cwd: folder, env, encoding: 'utf8' });
 
 async function serve() {
-  const child = spawn(process.execPath, [CLI, 'serve', '--data-dir', 'data'], { cwd: folder });
+  const child = spawn(process.execPath, [CLI, 'serve', '--data-dir', 'data'], { cwd: folder, env });
   onTestFinished(() => void child.kill());
   const [line] = await once(createInterface(child.stdout), 'line');
   return { child, line };
