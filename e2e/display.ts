@@ -12,6 +12,8 @@ export async function enterOwnDisplay() {
   // Both last until `cat` loses its input, so they also end with a worker that is killed.
   const holder = spawn(program, [...args, 'sh', '-c', `printenv ${VARIABLES.join(' ')} && exec cat`], {
     stdio: ['pipe', 'pipe', 'inherit'],
+    // Out of reach of Ctrl+C, which would take the display from an app that is still closing.
+    detached: true,
   });
   const exited = once(holder, 'exit');
   const lines = createInterface(holder.stdout)[Symbol.asyncIterator]();
