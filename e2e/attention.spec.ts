@@ -76,7 +76,7 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
 }) => {
   test.skip(!dunst, 'dunst runs on Linux');
   if (!dunst) return;
-  const unread = () => desktop.page.evaluate(() => window.interlock.request('attention.unread', {}));
+  const unread = async () => (await desktop.askAsPage('call', 'unread.list')).value.agents;
   const pane = await desktop.startPractice('scout');
   const send = async (prompt: string) => {
     await expect.poll(() => desktop.isSettled('scout')).toBe(true);
@@ -105,8 +105,8 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
 
   writeFileSync(desktop.settingsFile, '{"notifications": {"decisions": false}}');
   await expect
-    .poll(() => desktop.page.evaluate(() => window.interlock.request('settings.get', {})))
-    .toMatchObject({ value: { settings: { notifications: { decisions: false } } } });
+    .poll(() => desktop.askAsPage('follow', 'settings.follow'))
+    .toMatchObject({ item: { settings: { notifications: { decisions: false } } } });
   await send('test');
   await expect(pane.card.getByRole('button', { name: 'Deny' })).toBeEnabled();
   expect(dunst.displayed()).toBe(0);

@@ -12,6 +12,7 @@ export class Desktop {
   readonly dataDir: string;
   /** A scratch folder for agents to work in. */
   readonly folder: string;
+  #asked = 0;
 
   private constructor(app: ElectronApplication, page: Page, home: string) {
     this.app = app;
@@ -99,6 +100,18 @@ export class Desktop {
       inspector: root.getByRole('complementary', { name: `Inspector for ${name}` }),
       parked: root.getByRole('region', { name: 'Parked prompt' }),
     };
+  }
+
+  /** Sends a message as the page does, under an id that the page never reaches, and gives the first answer. */
+  askAsPage(kind: 'call' | 'follow', name: string, input: object = {}) {
+    return this.page.evaluate(
+      (message) =>
+        new Promise((answered) => {
+          window.interlock.onMessage((answer) => answer.id === message.id && answered(answer));
+          window.interlock.send(message);
+        }),
+      { kind, id: -++this.#asked, name, input },
+    );
   }
 
   /** Calls the gateway as the operator. */

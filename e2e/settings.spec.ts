@@ -83,6 +83,9 @@ test('the menu shows the keys in force, and its items and their keys each run a 
   await page.keyboard.press('F6');
   await expect(desktop.pane('shell-2').keyboard).toBeFocused();
   expect(await paneCount(desktop)).toBe(3);
-  expect(await page.evaluate(() => window.interlock.request('menu.show', { x: 0, y: 0 }))).toEqual({ ok: true });
+  expect(await desktop.askAsPage('call', 'menu.show', { x: 0, y: 0 })).toEqual({
+    kind: 'reply',
+    id: expect.any(Number),
+  });
   expect(await desktop.inMain(({ Menu }) => Menu.getApplicationMenu())).toBeNull();
 });

@@ -18,10 +18,8 @@ test('the page has no Node, runs no inline script, opens no window and gets no p
 });
 
 test('the main process refuses a malformed request and names the field', async ({ desktop }) => {
-  const outcome = await desktop.page.evaluate(
-    `interlock.request('terminal.resize', { agent: 'a', cols: -1, rows: 5 })`,
-  );
-  expect(outcome).toMatchObject({ ok: false, code: 'invalid_request', message: expect.stringContaining('cols') });
+  const outcome = await desktop.askAsPage('call', 'terminal.resize', { agent: 'a', cols: -1, rows: 5 });
+  expect(outcome).toMatchObject({ kind: 'refusal', code: 'invalid_request', message: expect.stringContaining('cols') });
 });
 
 test('a program in view gets one answer to each query, and plain Ctrl+letter keys', async ({ desktop }) => {

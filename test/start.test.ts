@@ -10,14 +10,14 @@ import { scribe, takenIn } from './support/server.ts';
 
 test('the agent starts in its worktree, and takes its first prompt once', async ({ gateway }) => {
   const cwd = join(makeRepository(gateway.cwd), 'src');
-  const order = { ...scribe(gateway.home), cwd, worktree: { branch: 'fix' }, prompt: 'Fix it' };
+  const order = { ...scribe(gateway.home), cwd, worktree: { branch: 'fix' }, prompt: 'Begin' };
   const { status, body } = await gateway.call('POST', '/v1/agents', order);
 
   expect([status, body]).toMatchObject([201, { name: 'practice', worktree: { branch: 'fix' } }]);
   expect(gateway.core.agents.get(body.id).view().cwd).toBe(join(body.worktree.path, 'src'));
   expect((await gateway.attach(body).requests()).requests).toMatchObject([{ request_id: body.request_id }]);
   await until(() => takenIn(gateway.home).length > 0);
-  expect(takenIn(gateway.home)).toEqual(['Fix it']);
+  expect(takenIn(gateway.home)).toEqual(['Begin']);
 });
 
 test('a start that is refused leaves no branch and no pane behind', async ({ gateway, agent }) => {
@@ -32,7 +32,7 @@ test('a start that is refused leaves no branch and no pane behind', async ({ gat
   expect(await refusal({ name: agent.name })).toMatch(/already open/);
   expect(await refusal({ command: ['no-such-program'] })).toMatch(/was not found/);
   expect(await refusal({ profile: 'shell', prompt: 'ls' })).toMatch(/takes no first prompt/);
-  expect(await refusal({ prompt: 'a\x1b[201~b' })).toMatch(/control character/);
+  expect(await refusal({ prompt: 'a\x1b[201~b' })).toMatch(/paste-end marker/);
   expect(await refusal({ prompt: '/login' }, agent.token)).toMatch(/but not \/login/);
   expect(git(cwd, 'branch', '--format=%(refname:short)')).toBe('main');
   expect(gateway.core.agents.list()).toHaveLength(1);
