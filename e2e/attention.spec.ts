@@ -89,7 +89,7 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   await pane.card.getByRole('button', { name: 'Deny' }).click();
   await expect(pane.screen).toContainText("I won't run it");
   await expect.poll(() => desktop.isSettled('scout')).toBe(true);
-  expect([dunst.displayed(), (await unread()).value]).toEqual([0, []]);
+  expect([dunst.displayed(), await unread()]).toEqual([0, []]);
 
   await desktop.runCommand('New tab');
   await expect(pane.root).toBeHidden();
@@ -97,11 +97,11 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   expect((await dunst.take()).title).toBe('scout failed');
   await send('hello');
   await expect.poll(dunst.displayed).toBe(1);
-  expect((await unread()).value).toHaveLength(1);
+  expect(await unread()).toHaveLength(1);
   await desktop.runCommand('Go to the next that needs you');
   await expect(pane.keyboard).toBeFocused();
   await expect.poll(dunst.displayed).toBe(0);
-  expect((await unread()).value).toEqual([]);
+  expect(await unread()).toEqual([]);
 
   writeFileSync(desktop.settingsFile, '{"notifications": {"decisions": false}}');
   await expect
