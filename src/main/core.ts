@@ -21,8 +21,8 @@ import { Supervisor } from './orchestration/tasks/supervisor.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
 import { wallClock } from './orchestration/timetable.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
-import { History, ITEM_BOUNDS, PROMPT_BOUNDS } from './palette/history.ts';
 import { deliveryTo, Outbox } from './palette/outbox.ts';
+import { ITEM_BOUNDS, PROMPT_BOUNDS, RecentTexts } from './palette/recent-texts.ts';
 import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
@@ -94,9 +94,9 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     mail,
     notifier,
     outbox: new Outbox(store, deliveryTo(agents, queues)),
-    promptHistory: new History(store, 'prompt_history', PROMPT_BOUNDS),
+    promptHistory: new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS),
     queues,
-    recentItems: new History(store, 'palette_recent', ITEM_BOUNDS),
+    recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
     reminders,
     settings,

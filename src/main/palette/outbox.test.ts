@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { EMPTY_DRAFT } from '../../shared/palette.ts';
 import { Store } from '../store/store.ts';
-import { History } from './history.ts';
 import { Outbox } from './outbox.ts';
+import { RecentTexts } from './recent-texts.ts';
 
 function scratchStore() {
   const folder = mkdtempSync(join(tmpdir(), 'interlock-'));
@@ -45,7 +45,7 @@ test('a send that the app did not outlive keeps its text, and is addressed to no
 
 test('the history holds each text once, newest first, within both its bounds', () => {
   const store = scratchStore();
-  const reopen = () => new History(store, 'history', { entries: 3, characters: 10 });
+  const reopen = () => new RecentTexts(store, 'history', { entries: 3, characters: 10 });
   for (const text of 'abcdb') reopen().add(text);
   expect(reopen().list()).toEqual(['b', 'd', 'c']);
   reopen().add('123456789');

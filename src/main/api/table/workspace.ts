@@ -6,8 +6,8 @@ import { PaletteMemory, PromptDraft, Receipt, SendMode } from '../../../shared/p
 import { type SettingsView, Theme } from '../../../shared/settings.ts';
 import { BranchWatch } from '../../orchestration/branch-watch.ts';
 import type { Git } from '../../orchestration/git.ts';
-import type { History } from '../../palette/history.ts';
 import type { Outbox } from '../../palette/outbox.ts';
+import type { RecentTexts } from '../../palette/recent-texts.ts';
 import type { SettingsFile } from '../../settings/file.ts';
 import type { Collection } from '../../store/collection.ts';
 import { Nothing, using } from '../operation.ts';
@@ -16,8 +16,8 @@ const { operation, stream } = using<{
   git: Git;
   layouts: Collection<SavedLayout>;
   outbox: Outbox;
-  promptHistory: History;
-  recentItems: History;
+  promptHistory: RecentTexts;
+  recentItems: RecentTexts;
   settings: SettingsFile;
 }>();
 

@@ -16,7 +16,7 @@ export interface Bounds {
 export const PROMPT_BOUNDS: Bounds = { entries: 200, characters: 2_000_000 };
 export const ITEM_BOUNDS: Bounds = { entries: 30, characters: 10_000 };
 
-export class History {
+export class RecentTexts {
   readonly #store: Store;
   readonly #entries: Collection<z.infer<typeof Entry>>;
   readonly #bounds: Bounds;
