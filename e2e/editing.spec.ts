@@ -23,8 +23,18 @@ test('copy and paste act on a card or the inbox that has the keyboard, and never
 });
 
 test('the menu selects, copies and pastes in the text field that has the keyboard', async ({ desktop }) => {
+  // Playwright cannot see a native menu, so the test takes hold of it as it would pop up.
+  await desktop.inMain(({ Menu, notes }) => {
+    Menu.prototype.popup = function (this: Electron.Menu) {
+      notes.menu = this;
+    };
+  });
+  await desktop.askAsPage('call', 'menu.show', { x: 0, y: 0 });
   const choose = (command: string) =>
-    desktop.inMain(({ window }, command) => window.webContents.send('commands.run', { command }), command);
+    desktop.inMain(
+      ({ notes }, command) => void (notes.menu as Electron.Menu).getMenuItemById(command).click(),
+      command,
+    );
   const pane = await desktop.startPractice('scout');
   await desktop.press('queue');
   const field = pane.root.getByLabel('Queue a prompt');
