@@ -1,56 +1,8 @@
-/** The `interlock` command. Each subcommand loads what is heavy only when it runs. */
-import { Command, CommanderError } from 'commander';
-import manifest from '../../package.json' with { type: 'json' };
-import { agentCommands } from './agents.ts';
-import { decisionsCommand } from './decisions.ts';
-import { doctorCommand } from './doctor.ts';
-import { eventsCommand } from './events.ts';
-import { explainCommand } from './explain.ts';
+/** The `interlock` command: runs the program, and turns a failure into its message and exit code. */
+import { CommanderError } from 'commander';
 import { EXITS, failureOf } from './failure.ts';
-import { mailCommand } from './mail.ts';
-import { mcpCommand } from './mcp/command.ts';
-import { openCommand } from './open.ts';
-import { withCommonOptions } from './options.ts';
 import { plain } from './output.ts';
-import { queueCommand } from './queue.ts';
-import { recipeCommand } from './recipe.ts';
-import { reminderCommand } from './reminder.ts';
-import { sendCommands } from './send.ts';
-import { serveCommand } from './serve.ts';
-import { startCommand } from './start.ts';
-import { taskCommand } from './task.ts';
-
-const GROUPS = {
-  'Running Interlock:': [openCommand(), serveCommand(), mcpCommand()],
-  'Agents:': [startCommand(), ...agentCommands()],
-  'Prompts and answers:': [...sendCommands(), decisionsCommand()],
-  'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
-  'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],
-};
-
-const AFTERWORD = `
-With no arguments, interlock opens the app. Each command has its own --help.
-
-Examples:
-  interlock start practice --name demo
-  interlock send demo "What does this do?" --queue --wait
-
-Exit codes:
-${Object.values(EXITS)
-  .map(({ status, meaning }) => `  ${status}  ${meaning}`)
-  .join('\n')}`;
-
-const program = withCommonOptions(new Command('interlock').description(manifest.description).version(manifest.version))
-  .enablePositionalOptions()
-  .addHelpText('after', AFTERWORD)
-  // The common options may also come before the name of a command or subcommand.
-  .hook('preAction', (_root, command) => {
-    for (const [name, value] of Object.entries(command.optsWithGlobals())) command.setOptionValue(name, value);
-  });
-for (const [heading, commands] of Object.entries(GROUPS)) {
-  for (const command of commands) program.addCommand(command.helpGroup(heading));
-}
-throwUsageErrors(program);
+import { createProgram } from './program.ts';
 
 // A reader such as `head` may close the pipe once it has seen enough.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -59,14 +11,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 try {
   // Left to itself, commander takes Electron's Node for a packaged app, whose arguments start one earlier.
-  await program.parseAsync(process.argv, { from: 'node' });
+  await createProgram().parseAsync(process.argv, { from: 'node' });
 } catch (error) {
   process.exitCode = report(error);
-}
-
-function throwUsageErrors(command: Command): void {
-  command.exitOverride().configureOutput({ outputError: () => {} });
-  command.commands.forEach(throwUsageErrors);
 }
 
 /** Gives the exit code. */
