@@ -22,11 +22,18 @@ export const AgentName = z
   );
 
 export const AgentSpec = z.object({
-  name: AgentName.optional(),
-  profile: z.string().optional(),
-  command: z.array(Argument).min(1).optional(),
-  cwd: Argument.optional(),
-  env: z.record(z.string().regex(/^[^=\0]+$/), Argument).optional(),
+  name: AgentName.optional().describe('By default the name of its profile, with a number if that is in use'),
+  profile: z.string().optional().describe("The kind of agent. Without it, the name of the command's program decides"),
+  command: z
+    .array(Argument)
+    .min(1)
+    .optional()
+    .describe('The program and its arguments. The profile adds its flags after them'),
+  cwd: Argument.optional().describe('The folder that it works in: the home folder by default'),
+  env: z
+    .record(z.string().regex(/^[^=\0]+$/), Argument)
+    .optional()
+    .describe('Variables to add to its environment'),
   headless: z.boolean().optional().describe("Use the agent's non-interactive mode, with no terminal"),
   allow_unasked_tools: z.boolean().optional().describe('Accept a headless mode that runs tools without asking'),
   cols: Columns.optional(),

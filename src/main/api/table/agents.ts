@@ -18,7 +18,7 @@ export const AGENTS = {
     http: { routes: ['POST /v1/agents'], status: 201 },
     input: NewAgent,
     output: AgentView.pick({ id: true, name: true }).extend({
-      worktree: Worktree.pick({ path: true, branch: true }).optional(),
+      worktree: Worktree.pick({ path: true, branch: true }).optional().describe('The worktree, if one was asked for'),
       request_id: z.string().optional().describe('The first prompt, in its queue'),
     }),
     handle: async ({ launcher }, order, { caller }) => {
@@ -63,7 +63,7 @@ export const AGENTS = {
     summary: 'Start an exited pane again, in its conversation or a fresh one',
     access: 'operator',
     http: 'POST /v1/agents/:agent/restart',
-    input: Agent.extend({ fresh: z.boolean().default(false) }),
+    input: Agent.extend({ fresh: z.boolean().default(false).describe('Begin a new conversation') }),
     output: AgentView,
     handle: async ({ agents }, { agent, fresh }) => (await agents.restart(agent, { fresh })).view(),
   }),
