@@ -112,6 +112,11 @@ test('only the module of rights forbids anything', () => {
   expect(forbidding).toEqual(['main/rights/rules.ts']);
 });
 
+test('a route that takes no body ignores one', async ({ gateway }) => {
+  expect((await gateway.call('POST', '/v1/tasks/nothing/cancel', 'no object')).status).toBe(404);
+  expect((await gateway.call('POST', '/v1/tasks/nothing/wait', 'no object')).status).toBe(422);
+});
+
 test('the OpenAPI document is valid, and has every route', async ({ gateway }) => {
   const { body: document } = await gateway.call('GET', '/v1/openapi.json');
 

@@ -11,7 +11,7 @@ import { requireAccess, requireNoBrowser } from '../rights/rules.ts';
 import { errorResponse } from './errors.ts';
 import { identify } from './identify.ts';
 import { openApiDocument } from './openapi.ts';
-import { BY_NAME, type Route, routesOf } from './routes.ts';
+import { BY_NAME, type Route, routesOf, takesBody } from './routes.ts';
 
 /** Room for the largest prompt with every character escaped. */
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
@@ -52,13 +52,13 @@ function limited({ maxBodyBytes: maxSize = MAX_BODY_BYTES, errorFields }: Partia
 }
 
 async function respond(route: Route, http: Context<Identified>, api: Api, agents: Registry): Promise<Response> {
-  const { name, entry, method, read, write } = route;
+  const { name, entry, read, write } = route;
   const caller = http.get('caller');
   let sent: object | undefined;
   try {
     // A caller without the right hears that first, whatever else is wrong with its request.
     requireAccess(caller, entry.access);
-    sent = await (read?.(http.req.raw) ?? (method === 'GET' || method === 'DELETE' ? http.req.query() : bodyOf(http)));
+    sent = await (read?.(http.req.raw) ?? (takesBody(route) ? bodyOf(http) : http.req.query()));
     const agent = route.impliesAgent && { agent: http.req.header('interlock-agent') ?? impliedAgent(caller, agents) };
     const input = { ...sent, ...http.req.param(), ...agent };
     if ('open' in entry) return serverSentEvents(api, name, input, caller);

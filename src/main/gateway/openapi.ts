@@ -3,7 +3,7 @@ import { z } from 'zod';
 import manifest from '../../../package.json' with { type: 'json' };
 import type { Entry } from '../api/operation.ts';
 import { ErrorReply } from './errors.ts';
-import { BY_NAME, type Route, routesOf } from './routes.ts';
+import { BY_NAME, type Route, routesOf, takesBody } from './routes.ts';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -43,11 +43,12 @@ export function openApiDocument(table: Record<string, Entry>): object {
   };
 }
 
-function describe({ entry, method, path, impliesAgent, read, write, status }: Route): object {
+function describe(route: Route): object {
+  const { entry, method, path, impliesAgent, read, write, status } = route;
   const inPath = Array.from(path.matchAll(PARAMETER), ([, name = '']) => name);
   const rest = read ? {} : without(schemaOf(entry.input, 'input'), impliesAgent ? [...inPath, 'agent'] : inPath);
   const fields = Object.entries(rest.properties ?? {});
-  const hasBody = method !== 'GET' && (fields.length > 0 || rest.oneOf);
+  const hasBody = !read && takesBody(route);
   const output = 'handle' in entry && !write && entry.output;
   return {
     summary: entry.summary,

@@ -1,4 +1,5 @@
 /** The HTTP routes that a table's entries ask for. */
+import { z } from 'zod';
 import type { Entry, Http } from '../api/operation.ts';
 
 /** Every operation, with a route of its own or not, can be called here by its name, with its whole input as the body. */
@@ -13,6 +14,13 @@ export interface Route extends Omit<Http<unknown>, 'routes'> {
   readonly path: string;
   /** The path leaves its agent out, which then comes from a header or the caller. */
   readonly impliesAgent: boolean;
+}
+
+/** Whether the input has more to it than the path gives. */
+export function takesBody({ method, path, impliesAgent, entry: { input } }: Route): boolean {
+  const isInPath = (field: string): boolean =>
+    path.split('/').includes(`:${field}`) || (impliesAgent && field === 'agent');
+  return method !== 'GET' && !(input instanceof z.ZodObject && Object.keys(input.shape).every(isInPath));
 }
 
 export function routesOf(table: Record<string, Entry>): Route[] {
