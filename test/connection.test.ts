@@ -105,6 +105,17 @@ test('a stream ends when its caller says so, and streams and waits end with the 
   expect(changed.listenerCount).toBe(before);
 });
 
+test('a call from before a reload does not end the stream that has its id now', async ({ gateway, agent }) => {
+  const sent = [];
+  const session = new Session(gateway.core.api, WINDOW, (message) => sent.push(message));
+  session.receive({ kind: 'call', id: 1, name: 'agents.wait', input: { agent: agent.id, until: 'exit' } });
+  session.close();
+  session.receive({ kind: 'follow', id: 1, name: 'agents.follow', input: {} });
+
+  await gateway.call('PATCH', agent.base, { name: 'renamed' });
+  expect(sent.at(-1)).toMatchObject({ kind: 'item', item: { agent: { name: 'renamed' } } });
+});
+
 test('a paced stream sends its next item only once the last is taken', async ({ gateway }) => {
   const { connection } = connect(gateway);
   const [items, taken] = [[], Promise.withResolvers()];

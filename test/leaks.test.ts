@@ -1,10 +1,10 @@
 /** Opens and closes panes, and looks at what is left. PANES sets how many. */
 import { createHook } from 'node:async_hooks';
-import { EventEmitter } from 'node:events';
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test } from 'vitest';
+import { Topic } from '../src/main/store/news.ts';
 import type { AgentSpec } from '../src/shared/agents.ts';
 import { startGateway, until } from './support/gateway.ts';
 import { heldBytes, MIB } from './support/memory.ts';
@@ -70,9 +70,10 @@ test.runIf(process.platform === 'linux')('closed panes leave nothing behind', { 
     children: readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8'),
     descriptors: descriptors(),
     timers: timers(),
-    listeners: [process, ...Object.values(core)]
-      .filter((service) => service instanceof EventEmitter)
-      .map((service) => service.eventNames().map((name) => service.listenerCount(name))),
+    listeners: process.eventNames().map((name) => process.listenerCount(name)),
+    followers: Object.values(core)
+      .flatMap((service) => [service, ...Object.values(service)])
+      .flatMap((part) => (part instanceof Topic ? part.listenerCount : [])),
     records: database.prepare('SELECT collection, id FROM records').all(),
     folders: readdirSync(join(dataDir, 'run')),
   });

@@ -112,6 +112,20 @@ test('only the module of rights forbids anything', () => {
   expect(forbidding).toEqual(['main/rights/rules.ts']);
 });
 
+test('no name or route is in the table twice, and each parameter of a path is a field of its input', async () => {
+  const parts = Object.entries(import.meta.glob('../src/main/api/table/*.ts', { eager: true }));
+  const names = parts.flatMap(([file, part]) =>
+    file.endsWith('index.ts') ? [] : Object.values(part).flatMap(Object.keys),
+  );
+  expect(names.sort()).toEqual(Object.keys(TABLE).sort());
+  expect(new Set(CALLS.map(({ name }) => name)).size).toBe(CALLS.length);
+
+  for (const { path, entry } of routesOf(TABLE)) {
+    const { shape } = entry.input.options?.[0] ?? entry.input;
+    for (const [, name] of path.matchAll(/:(\w+)/g)) expect(shape[name]?.type, `${name} in ${path}`).toBe('string');
+  }
+});
+
 test('a route that takes no body ignores one', async ({ gateway }) => {
   expect((await gateway.call('POST', '/v1/tasks/nothing/cancel', 'no object')).status).toBe(404);
   expect((await gateway.call('POST', '/v1/tasks/nothing/wait', 'no object')).status).toBe(422);

@@ -1,5 +1,5 @@
 /** Starting an agent with its worktree and its first prompt is one operation, whoever asks. */
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { cliOf } from './support/cli.ts';
@@ -36,6 +36,30 @@ test('a start that is refused leaves no branch and no pane behind', async ({ gat
   expect(await refusal({ prompt: '/login' }, agent.token)).toMatch(/but not \/login/);
   expect(git(cwd, 'branch', '--format=%(refname:short)')).toBe('main');
   expect(gateway.core.agents.list()).toHaveLength(1);
+});
+
+test('of two starts that race for one name, the loser leaves no branch or worktree', async ({ gateway }) => {
+  const cwd = makeRepository(gateway.cwd);
+  const start = (branch) =>
+    gateway.call('POST', '/v1/agents', { name: 'same', command: ['cat'], cwd, worktree: { branch } });
+  const replies = await Promise.all([start('one'), start('two')]);
+
+  expect(replies.map(({ status }) => status).sort()).toEqual([201, 409]);
+  const { branch } = replies.find(({ status }) => status === 201).body.worktree;
+  expect(git(cwd, 'branch', '--format=%(refname:short)').split('\n').sort()).toEqual(['main', branch]);
+  expect(git(cwd, 'worktree', 'list').split('\n')).toHaveLength(2);
+});
+
+test('a link in the repository does not lead an agent out of its worktree', async ({ gateway }) => {
+  const [repository, cwd] = [makeRepository(gateway.cwd), join(gateway.cwd, 'sub')];
+  symlinkSync(gateway.dataDir, cwd);
+  git(repository, 'add', '.');
+  git(repository, 'commit', '-m', 'Link to the data folder');
+  rmSync(cwd);
+  mkdirSync(cwd);
+
+  const { body } = await gateway.call('POST', '/v1/agents', { command: ['cat'], cwd, worktree: true });
+  expect(realpathSync(gateway.core.agents.get(body.id).view().cwd)).toBe(body.worktree.path);
 });
 
 test('the command line starts an agent in a worktree, on a branch that it names or one that is made up', async ({

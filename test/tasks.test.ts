@@ -3,6 +3,8 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { briefing } from '../src/main/orchestration/tasks/worker.ts';
+import { GATEWAY } from '../src/main/rights/caller.ts';
+import { Refusal } from '../src/shared/refusal.ts';
 import { test } from './support/fixtures.ts';
 import { APP_ROOT, type Gateway, startGateway, until } from './support/gateway.ts';
 import { git, makeRepository } from './support/repository.ts';
@@ -174,6 +176,42 @@ test('a canceled task’s pasted text is never sent', async ({ gateway }) => {
     detail: expect.stringMatching(/Resume or discard/),
   });
   expect(await worker.received()).not.toContain('\r');
+});
+
+test('a follow-up that cannot be saved sends no parked text on', async ({ gateway }) => {
+  const { task, worker } = await standInTask(gateway);
+  worker.onPaste = async (text) => {
+    await worker.type('\x1b[C');
+    worker.draw({ composer: text });
+  };
+  worker.draw();
+  await until(async () => (await task.get()).prompt_state === 'parked');
+  const { id } = (await worker.state()).parked_submission;
+  await until(() => gateway.core.agents.get(worker.id).canResume(id));
+
+  const { store } = gateway.core;
+  const transaction = store.transaction.bind(store);
+  store.transaction = (work) => {
+    store.transaction = transaction;
+    return transaction(() => {
+      work();
+      throw new Refusal('unavailable', 'The disk is full.');
+    });
+  };
+  expect((await task.post('follow-up', { prompt: 'More' })).status).toBe(503);
+  expect((await worker.requests()).requests).toMatchObject([{ state: 'parked' }]);
+  expect(await worker.received()).not.toContain('\r');
+});
+
+test("a task is canceled, and its agent interrupted, even when that agent's queue is full", async ({ gateway }) => {
+  const { task, worker } = await workingTask(gateway);
+  const add = () =>
+    gateway.core.queues.of(worker.id).add({ kind: 'submit_prompt', prompt: 'More', source: 'queue', caller: GATEWAY });
+  gateway.core.store.transaction(() => Array.from({ length: 499 }, add));
+  expect(add).toThrow(/queue is full/);
+
+  expect((await task.post('cancel')).body.state).toBe('canceled');
+  expect((await worker.requests()).requests.at(-1)).toMatchObject({ kind: 'interrupt' });
 });
 
 test('a turn with no report asks for a follow-up, which also lifts the pause after a failure', async ({ gateway }) => {

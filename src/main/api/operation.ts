@@ -49,7 +49,7 @@ export interface Operation<Needs, Input extends z.ZodType = z.ZodType, Reply = u
   extends Described<Input, Reply> {
   /** The compiler holds `handle` to it. Without one, there is nothing to reply but that it is done. */
   readonly output?: z.ZodType<Reply>;
-  handle(needs: Needs, input: z.output<Input>, call: Call): NoInfer<Reply | Promise<Reply>>;
+  readonly handle: (needs: Needs, input: z.output<Input>, call: Call) => NoInfer<Reply | Promise<Reply>>;
 }
 
 /** With `taken`, the stream is told when the caller has dealt with the item, and so can keep to the caller's pace. */
@@ -58,10 +58,12 @@ export type Send<Item> = (item: Item, taken?: () => void) => void;
 export interface Stream<Needs, Input extends z.ZodType = z.ZodType, Item = unknown> extends Described<Input, Item> {
   readonly item: z.ZodType<Item>;
   /** Sends what there is now, and then what comes, until the call's signal. */
-  open(needs: Needs, input: z.output<Input>, send: Send<NoInfer<Item>>, call: Call): void;
+  readonly open: (needs: Needs, input: z.output<Input>, send: Send<NoInfer<Item>>, call: Call) => void;
 }
 
-export type Entry<Needs = never> = Operation<Needs> | Stream<Needs>;
+/** An entry with whatever input. `Api` gives its code only what its own schema has parsed. */
+// biome-ignore lint/suspicious/noExplicitAny: no other type is both a schema's output and a handler's parameter
+export type Entry<Needs = never> = Operation<Needs, z.ZodType<any>> | Stream<Needs, z.ZodType<any>>;
 
 interface Definers<Needs> {
   operation<Input extends z.ZodType, Reply = void>(entry: Operation<Needs, Input, Reply>): typeof entry;

@@ -45,21 +45,25 @@ export class Session {
     this.#end(id);
     const open: OpenCall = { ending: new AbortController() };
     const call = { caller: this.#caller, signal: open.ending.signal };
-    const send = (message: FromCore): void => void (call.signal.aborted || this.#send(message));
     const sendItem = (item: unknown, taken?: () => void): void => {
       open.taken = taken;
-      send({ kind: 'item', id, item, paced: taken !== undefined });
+      if (!call.signal.aborted) this.#send({ kind: 'item', id, item, paced: taken !== undefined });
     };
     this.#open.set(id, open);
+    let answer: FromCore;
     try {
-      const value =
-        kind === 'call' ? await this.#api.call(name, input, call) : this.#api.follow(name, input, sendItem, call);
-      send({ kind: 'reply', id, value });
-      if (kind === 'call') this.#open.delete(id);
+      const value = await (kind === 'call'
+        ? this.#api.call(name, input, call)
+        : this.#api.follow(name, input, sendItem, call));
+      answer = { kind: 'reply', id, value };
     } catch (error) {
-      send(failureOf(id, error));
-      this.#end(id);
+      answer = failureOf(id, error);
     }
+    // A call that was ended meanwhile gets no answer, and its id may be another's by now.
+    if (call.signal.aborted) return;
+    this.#send(answer);
+    if (kind === 'call') this.#open.delete(id);
+    else if (answer.kind !== 'reply') this.#end(id);
   }
 
   #noteTaken(id: number): void {

@@ -29,13 +29,13 @@ export class Launcher {
   }
 
   /**
-   * All that can be refused is refused first, so that a mistake leaves no branch or pane behind. `checkpoint` is called
-   * after each wait, with the worktree once there is one, and may throw to give the start up.
+   * A start that is refused leaves no branch or pane behind. What can be checked is checked first, and what goes wrong
+   * later is undone. `checkpoint` is called after each wait, and may throw to give the start up.
    */
   async start(
     { worktree: wanted, prompt, ...spec }: NewAgent,
     caller: Caller,
-    checkpoint?: (worktree?: Worktree) => void,
+    checkpoint?: () => void,
   ): Promise<Launched> {
     const plan = await this.#agents.planFor(spec, caller);
     this.#agents.requireStartable(plan, spec.name);
@@ -43,16 +43,20 @@ export class Launcher {
     if (prompt) permitted(prompt, plan.provider, caller);
     checkpoint?.();
 
-    let worktree: Worktree | undefined;
-    if (wanted) {
-      const { branch = branchFor(newId('agent')), base } = wanted === true ? {} : wanted;
-      worktree = await this.#worktrees.create({ folder: plan.cwd, branch, base });
-      checkpoint?.(worktree);
+    const { branch = branchFor(newId('agent')), base } = typeof wanted === 'object' ? wanted : {};
+    const worktree = wanted ? await this.#worktrees.create({ folder: plan.cwd, branch, base }) : undefined;
+    let pane: Pane | undefined;
+    try {
+      checkpoint?.();
+      pane = await this.#agents.start({ ...spec, cwd: worktree?.folder ?? plan.cwd });
+      if (!prompt) return { pane, worktree };
+      const request = this.#queues.of(pane.id).add({ kind: 'submit_prompt', prompt, source: 'queue', caller });
+      return { pane, worktree, request };
+    } catch (error) {
+      if (pane) await this.#agents.close(pane.id);
+      if (worktree) await this.#worktrees.undo(worktree).catch(console.error);
+      throw error;
     }
-    const pane = await this.#agents.start({ ...spec, cwd: worktree?.folder ?? plan.cwd });
-    if (!prompt) return { pane, worktree };
-    const request = this.#queues.of(pane.id).add({ kind: 'submit_prompt', prompt, source: 'queue', caller });
-    return { pane, worktree, request };
   }
 }
 

@@ -41,24 +41,24 @@ function identityOf(caller: Caller): string {
   return caller.role === 'pane' ? caller.paneId : caller.role;
 }
 
-const Receipt = z.object({
+const SentPrompt = z.object({
   /** The pane, the caller and the caller's id for the request. */
   id: z.string(),
   fingerprint: z.string(),
   /** As last known. Null from just before the attempt until its end, so after a crash nothing is known. */
   submission: SubmissionView.nullable(),
 });
-type Receipt = z.infer<typeof Receipt>;
+type SentPrompt = z.infer<typeof SentPrompt>;
 
-/** A prompt that is sent at once leaves no other record, so one with an id leaves a receipt, which outlasts a restart. */
+/** A prompt that is sent at once leaves no other record, so one with an id is noted here, to outlast a restart. */
 export class DirectPrompts {
   readonly #store: Store;
-  readonly #stored: Collection<Receipt>;
+  readonly #stored: Collection<SentPrompt>;
   readonly #attempts = new Map<string, Promise<SubmissionView>>();
 
   constructor(store: Store) {
     this.#store = store;
-    this.#stored = store.collection('prompt_receipts', Receipt);
+    this.#stored = store.collection('prompt_receipts', SentPrompt);
   }
 
   async send(pane: Pane, request: PromptRequest, caller: Caller): Promise<SubmissionView> {
@@ -66,33 +66,33 @@ export class DirectPrompts {
     if (key === undefined) return pane.prompt(request, caller);
     const id = JSON.stringify([pane.id, identityOf(caller), key]);
     const fingerprint = fingerprintOf(request.prompt);
-    const receipt = this.#stored.get(id);
-    if (receipt && receipt.fingerprint !== fingerprint) {
+    const sent = this.#stored.get(id);
+    if (sent && sent.fingerprint !== fingerprint) {
       throw new Refusal('conflict', `The client_request_id "${key}" belongs to a different prompt.`);
     }
     const attempt =
       this.#attempts.get(id) ??
-      (receipt
-        ? this.#repeat(pane, request, caller, receipt)
+      (sent
+        ? this.#repeat(pane, request, caller, sent)
         : this.#attempt(pane, request, caller, { id, fingerprint, submission: null })
       ).finally(() => this.#attempts.delete(id));
     this.#attempts.set(id, attempt);
     return attempt;
   }
 
-  async #repeat(pane: Pane, request: PromptRequest, caller: Caller, receipt: Receipt): Promise<SubmissionView> {
-    const earlier = receipt.submission;
+  async #repeat(pane: Pane, request: PromptRequest, caller: Caller, sent: SentPrompt): Promise<SubmissionView> {
+    const earlier = sent.submission;
     const fate = earlier && pane.fateOf(earlier.id);
     if (earlier && fate?.state === 'parked') {
-      return pane.resume(caller, request.admission_policy).finally(() => this.#note(pane, receipt, earlier.id));
+      return pane.resume(caller, request.admission_policy).finally(() => this.#note(pane, sent, earlier.id));
     }
-    if (fate?.lost) return this.#attempt(pane, request, caller, receipt);
+    if (fate?.lost) return this.#attempt(pane, request, caller, sent);
     return repeated(earlier && { id: earlier.id, state: fate?.state ?? earlier.state }, pane.name);
   }
 
-  async #attempt(pane: Pane, request: PromptRequest, caller: Caller, receipt: Receipt): Promise<SubmissionView> {
+  async #attempt(pane: Pane, request: PromptRequest, caller: Caller, sent: SentPrompt): Promise<SubmissionView> {
     this.#store.transaction(() => {
-      this.#stored.put({ ...receipt, submission: null });
+      this.#stored.put({ ...sent, submission: null });
       for (const { id } of this.#stored.all().slice(0, -KEPT)) this.#stored.delete(id);
     });
     let submissionId: string | undefined;
@@ -104,16 +104,16 @@ export class DirectPrompts {
       if (error instanceof Refusal) submissionId = error.details.submission_id;
       throw error;
     } finally {
-      this.#note(pane, receipt, submissionId);
+      this.#note(pane, sent, submissionId);
     }
   }
 
-  /** A prompt that was refused before its paste leaves no receipt, so that the same request may be tried again. */
-  #note(pane: Pane, receipt: Receipt, submissionId: string | undefined): void {
+  /** A prompt that was refused before its paste is forgotten, so that the same request may be tried again. */
+  #note(pane: Pane, sent: SentPrompt, submissionId: string | undefined): void {
     unattended(() => {
-      if (submissionId === undefined) return this.#stored.delete(receipt.id);
+      if (submissionId === undefined) return this.#stored.delete(sent.id);
       const state = pane.fateOf(submissionId)?.state ?? 'unconfirmed';
-      this.#stored.note({ ...receipt, submission: { id: submissionId, state } });
+      this.#stored.note({ ...sent, submission: { id: submissionId, state } });
     });
   }
 }

@@ -21,7 +21,7 @@ const CONDITIONS: Record<AgentCondition, (view: AgentView) => boolean> = {
 };
 
 export function agentWhen(agents: Registry, pane: Pane, until: AgentCondition, left: AbortSignal): Promise<AgentView> {
-  return waitFor([agents.changed, agents.closed], left, () => {
+  return waitFor(newsOf(pane, agents), left, () => {
     const view = pane.view();
     const closed = agents.find(pane.id) !== pane;
     if (CONDITIONS[until](view) || (closed && until === 'exit')) return view;
@@ -45,7 +45,7 @@ export async function turnOf(
     turnId: turn_id,
     work,
     agentHasGone,
-  } = await waitFor([agents.changed, agents.closed, events], left, () => {
+  } = await waitFor([...newsOf(pane, agents), events.where(({ agent_id }) => agent_id === pane.id)], left, () => {
     const fate = pane.fateOf(submissionId);
     if (!fate) throw new Refusal('not_found', `The submission "${submissionId}" is no longer recent.`);
     if (agents.find(pane.id) !== pane) return { ...fate, agentHasGone: true };
@@ -64,6 +64,10 @@ function isSettled({ state, work, agentHasGone }: Fate, pane: Pane): boolean {
   if (state !== 'unconfirmed') return state !== 'confirmed';
   const { turn, stability, surface, subagents } = pane.state();
   return turn.phase === 'ready' && stability.stable && surface.pending_input === 'no' && subagents === 0;
+}
+
+function newsOf(pane: Pane, { changed, closed }: Registry): Pick<Topic<Pane>, 'on'>[] {
+  return [changed, closed].map((topic) => topic.where(({ id }) => id === pane.id));
 }
 
 /** Looks now and after each piece of news, until `look` gives something or throws. When `left` comes, it looks a last time. */

@@ -96,6 +96,13 @@ export class Worktrees {
     this.#records.delete(id);
   }
 
+  /** Takes back a worktree that was only just made, and its branch, before anything has worked in it. */
+  async undo({ id, path, git_dir, branch }: Worktree): Promise<void> {
+    await this.#git(git_dir, ['worktree', 'remove', '--force', path]);
+    await this.#git(git_dir, ['branch', '--delete', '--force', branch]);
+    this.#records.delete(id);
+  }
+
   async #create({ folder, branch, base = 'HEAD' }: WorktreeRequest): Promise<Worktree> {
     const git = (...args: string[]): Promise<string> => this.#git(folder, args);
     const commitOf = (name: string): Promise<string | null> =>
@@ -130,7 +137,8 @@ export class Worktrees {
     return this.#records.put({
       id: newId('wt'),
       path,
-      folder: existsSync(within) ? within : path,
+      // At the base commit that place may be missing, or a link to anywhere.
+      folder: existsSync(within) && realpathSync(within) === within ? within : path,
       git_dir: await git('rev-parse', '--path-format=absolute', '--git-common-dir'),
       branch,
       base: commit,

@@ -1,6 +1,6 @@
 /**
- * How one part of the core hears that another has changed. A step is a stretch of code with no `await`, such as a pane's
- * lock or a transaction. Nobody hears of a step until it is over, and then in this order:
+ * How one part of the core hears that another has changed. Nobody hears of a change until the code that made it has
+ * returned or reached an `await`, so never inside a pane's lock or a transaction. Then comes, in this order:
  *
  * 1. What was published is delivered, oldest first, to each topic's listeners in the order in which they joined.
  *    Whatever a listener publishes goes to the back of the line.
@@ -69,6 +69,11 @@ export class Topic<Item> {
     this.#news.deliverLater(() => {
       for (const listener of this.#listeners) isolated(() => listener(item));
     });
+  }
+
+  /** The part of this topic that passes a test. */
+  where(test: (item: Item) => boolean): Pick<Topic<Item>, 'on'> {
+    return { on: (listener, until) => this.on((item) => test(item) && listener(item), until) };
   }
 
   /** Without a signal, it listens for as long as the core runs. */

@@ -42,7 +42,9 @@ export const WAITS = {
     input: Id,
     output: RunView,
     handle: ({ recipes }, { id }, { signal }) =>
-      waitFor([recipes.changed], signal, () => (isOver(recipes.get(id)) ? recipes.get(id) : null)),
+      waitFor([recipes.changed.where((run) => run.id === id)], signal, () =>
+        isOver(recipes.get(id)) ? recipes.get(id) : null,
+      ),
   }),
   'tasks.wait': operation({
     summary: 'Wait until a task is final or needs input, or until the time-out',
@@ -52,8 +54,10 @@ export const WAITS = {
     input: Id.extend(TaskWait.shape),
     output: TaskView,
     handle: async ({ tasks }, { id, timeout_seconds }, { caller, signal }) => {
+      const { id: ownId } = tasks.get(id, caller);
+      const ofTask = tasks.changed.where((task) => task.id === ownId);
       const timeout = AbortSignal.timeout(Math.ceil(timeout_seconds * 1000));
-      return waitFor([tasks.changed], AbortSignal.any([signal, timeout]), () => {
+      return waitFor([ofTask], AbortSignal.any([signal, timeout]), () => {
         const task = tasks.get(id, caller);
         return timeout.aborted || isFinal(task) || task.state === 'input_required' ? task : null;
       });

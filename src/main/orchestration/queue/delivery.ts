@@ -6,9 +6,9 @@ import type { Fate } from '../../agents/history.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Request } from './ledger.ts';
 
-/** The user has had a hand in these, so only the user sends them on. */
+/** Text that is parked for these reasons may have been changed by the user, so only the user sends it on. */
 const LEFT_TO_THE_USER: readonly ParkReason[] = ['user_input', 'handed_back'];
-/** Text that so many resumes did not send will not go by one more. */
+/** After this many automatic resumes, parked text is left to the user. */
 const MAX_RESUMES = 3;
 
 /** What a delivery needs of an agent. */

@@ -11,7 +11,7 @@ import { Delivery, type Progress, type Recipient } from './delivery.ts';
 import { type Holdup, holdupOf } from './holdup.ts';
 import { isFinished, type Ledger, type QueueStore, type Request } from './ledger.ts';
 
-/** A refusal that the verdict did not foresee changes nothing that we watch, so it is tried again by the clock. */
+/** A refusal that the verdict did not predict brings no news afterwards, so the request is tried again on a timer. */
 const RETRY_MS = 1000;
 
 export type QueueAgent = Recipient & Pick<Pane, 'view' | 'addressee' | 'isBlank' | 'interrupt'>;
@@ -85,7 +85,10 @@ export class Dispatcher {
 
   /** Overrules whether this request's parked text goes on by itself, if it is the one on its way. */
   setResumption(id: string, resumption: 'once' | 'never'): void {
-    if (this.#delivery?.request.id === id) this.#delivery.resumption = resumption;
+    // As news, so that it does not happen if the caller's transaction fails.
+    this.#store.news.deliverLater(() => {
+      if (this.#delivery?.request.id === id) this.#delivery.resumption = resumption;
+    });
   }
 
   hear(event: AgentEvent): void {
@@ -245,7 +248,10 @@ export class Dispatcher {
     if (!this.#isBackingOff) this.#retryAt = this.#clock.now() + RETRY_MS;
   }
 
-  /** Whether a turn that went wrong has anything to hold back. What was queued after an interrupt expects it. */
+  /**
+   * Whether a turn that went wrong has anything to hold back. Prompts that were queued after an interrupt expect its
+   * turn to be cut short, and so do not count.
+   */
   #holdsBack(): boolean {
     const asked = this.#interruptedAt ?? Infinity;
     return this.#ledger.waiting.some(({ kind, rank }) => kind === 'submit_prompt' && rank < asked);

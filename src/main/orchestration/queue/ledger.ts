@@ -18,7 +18,7 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
   caller: Caller,
   /** Requests go in this order. A move takes a number between its new neighbours', and so is one write. */
   rank: z.number(),
-  /** What it was made for, such as a reminder or a task. An owner has one waiting request at most. */
+  /** The reminder or the mail notifier that it was made for. Each has one unfinished request at most. */
   owner: z.string().nullable(),
   /** It was the operator who paused it. */
   held: z.boolean().optional(),
@@ -31,7 +31,7 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
 });
 export type Request = z.infer<typeof Request>;
 
-/** Its id is the agent's. Interlock pauses a queue when something has gone wrong. */
+/** A queue's pause, stored under its agent's id. Interlock pauses a queue when something has gone wrong. */
 export const Pause = z.object({ id: z.string(), by: z.enum(['operator', 'interlock']), reason: z.string() });
 export type Pause = z.infer<typeof Pause>;
 
@@ -94,9 +94,9 @@ export class Ledger {
 
   add(added: RequestToAdd): Request {
     const { owner = null, turn_id = null, client_request_id = null } = added;
-    const owned = owner === null ? undefined : this.waiting.find((request) => request.owner === owner);
-    if (owned) return owned;
-    if (this.open.length >= MAX_QUEUE_DEPTH) {
+    // Whoever has filled the queue must not keep a task from being canceled.
+    const cancelsTask = added.kind === 'interrupt' && added.source === 'task';
+    if (this.open.length >= MAX_QUEUE_DEPTH && !cancelsTask) {
       throw new Refusal('conflict', `The queue is full: it holds ${MAX_QUEUE_DEPTH} requests.`);
     }
     return this.#put({

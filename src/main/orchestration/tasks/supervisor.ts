@@ -125,10 +125,10 @@ export class Supervisor {
     const givenUp = (): boolean => !this.#running || isFinal(this.records.get(id));
     const { branch = branchFor(id), base } = typeof wanted === 'object' ? wanted : {};
     const order = { ...agent, env: { ...agent.env, INTERLOCK_TASK: id }, worktree: wanted && { branch, base } };
-    const { pane } = await this.#launcher.start(order, INTERLOCK, (made) => {
-      if (made) this.records.update(id, { worktree: { id: made.id, path: made.path, branch, removed: false } });
+    const { pane, worktree: made } = await this.#launcher.start(order, INTERLOCK, () => {
       if (givenUp()) throw new Error('The task was given up.');
     });
+    if (made) this.records.update(id, { worktree: { id: made.id, path: made.path, branch, removed: false } });
     if (givenUp()) return this.#agents.close(pane.id);
     this.workerOf(this.records.update(id, { agent_id: pane.id, agent: pane.name }))?.brief();
   }
