@@ -1,8 +1,17 @@
 /** Reads and extends an agent's command line, which may start with a wrapper such as `npx` or `mise exec --`. */
 import { basename } from 'node:path';
 
-/** How to read an agent's flags. Any that is not listed takes one value, if a word follows it. */
+/** All that we know of one agent's command line. A flag that is not listed takes one value, if a word follows it. */
 export interface Syntax {
+  /** The name of the agent's executable. */
+  readonly program: string;
+  /** Subcommands that start no conversation. */
+  readonly subcommands?: readonly string[];
+  /** Flags with which the agent holds no conversation in its terminal, such as `--help`. */
+  readonly exiting?: readonly string[];
+  /** The flag or subcommand that resumes the conversation whose id follows it. */
+  readonly resumeWith: string;
+  /** Flags that take no value. */
   readonly switches: readonly string[];
   /** Flags that take every word up to the next flag. */
   readonly lists?: readonly string[];
@@ -12,18 +21,24 @@ export interface Syntax {
   readonly newConversationOnly?: readonly string[];
 }
 
+export function words(list: string): string[] {
+  return list.split(/\s+/);
+}
+
 export class CommandLine {
-  /** The agent's program is in the command by name, so all that follows is known to be the agent's. */
+  readonly #syntax: Syntax;
+  /** The command names the agent's program, so every word after that one is the agent's and not a wrapper's. */
   readonly #named: boolean;
   readonly #command: readonly string[];
   /** Where the agent's own flags end: at its `--`, or with the command. */
   readonly #end: number;
   readonly #args: readonly string[];
 
-  constructor(command: readonly string[], program: string) {
-    const named = command.findIndex((word) => basename(word) === program);
+  constructor(command: readonly string[], syntax: Syntax) {
+    const named = command.findIndex((word) => basename(word) === syntax.program);
     const start = Math.max(named, 0) + 1;
     const terminator = command.indexOf('--', start);
+    this.#syntax = syntax;
     this.#named = named >= 0;
     this.#command = command;
     this.#end = terminator === -1 ? command.length : terminator;
@@ -44,15 +59,25 @@ export class CommandLine {
     });
   }
 
-  /** The first word that is no flag's value: a subcommand or a prompt. Only `switches` are known to take no value. */
-  firstOperand(switches: readonly string[] = []): string | undefined {
+  /** The first word that is neither a flag nor a flag's value: a subcommand or a prompt. */
+  get operand(): string | undefined {
+    const { switches } = this.#syntax;
     const takesValue = (arg = ''): boolean => arg.startsWith('-') && !arg.includes('=') && !switches.includes(arg);
     return this.#args.find((arg, index) => !arg.startsWith('-') && !takesValue(this.#args[index - 1]));
   }
 
-  /** The command for starting again: its lasting flags, with no first prompt to replay, and any words that resume. */
-  forRestart({ switches, lists = [], once, newConversationOnly = [] }: Syntax, resuming: readonly string[]): string[] {
-    const dropped = resuming.length > 0 ? [...once, ...newConversationOnly] : once;
+  get isSubcommand(): boolean {
+    return this.#syntax.subcommands?.includes(this.operand ?? '') ?? false;
+  }
+
+  get isInteractive(): boolean {
+    return !this.has(...(this.#syntax.exiting ?? [])) && !this.isSubcommand;
+  }
+
+  /** The command that starts the agent again, in that conversation or a new one. A first prompt is not replayed. */
+  forRestart(conversation: string | null): string[] {
+    const { switches, lists = [], once, newConversationOnly = [], resumeWith } = this.#syntax;
+    const dropped = conversation ? [...once, ...newConversationOnly] : once;
     let flag: string | null = null;
     const kept = this.#args.filter((arg) => {
       const isFlag = arg.startsWith('-') && !/^[^=]*\s/.test(arg);
@@ -62,7 +87,11 @@ export class CommandLine {
       // Behind a wrapper, a lone word may be the wrapper's own, such as a package or a script.
       return owner === null ? !this.#named && !/\s/.test(arg) : !dropped.includes(owner);
     });
-    return [...this.#command.slice(0, this.#end - this.#args.length), ...kept, ...resuming];
+    return [
+      ...this.#command.slice(0, this.#end - this.#args.length),
+      ...kept,
+      ...(conversation ? [resumeWith, conversation] : []),
+    ];
   }
 
   /** The whole command, with these flags after its own. */

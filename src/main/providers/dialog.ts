@@ -2,7 +2,7 @@
 import { type DecisionKind, PERMISSION_OPTIONS } from '../../shared/decisions.ts';
 import type { Ask } from './hook-event.ts';
 import { type Choice, type Dialog, squash } from './reading.ts';
-import type { Option } from './rows.ts';
+import { type Option, type Rows, unwrapped } from './rows.ts';
 
 export interface DrawnDialog {
   /** The first row that is no longer conversation. */
@@ -20,10 +20,13 @@ export function keyOf(options: readonly Option[], label: RegExp): string | undef
   return options.find((option) => label.test(option.label))?.key;
 }
 
-/** A question's own options. None unless the list is in view from its start and one key picks each. */
-export function questionChoices(options: readonly Option[]): Choice[] {
-  if (options[0]?.key !== '1' || options.some(({ key }) => key.length > 1)) return [];
-  return options.map(({ key, label }) => ({ id: key, label, keys: key }));
+/** The question that is drawn in `rows`. `options` are those that may be picked for the user. */
+export function questionDialog(rows: Rows, options: readonly Option[], armed: boolean, cut?: 'start'): Dialog {
+  // None is offered unless the list is in view from its start, and one key picks each option.
+  const pickable = options[0]?.key === '1' && options.every(({ key }) => key.length === 1);
+  const choices = pickable ? options.map(({ key, label }) => ({ id: key, label, keys: key })) : [];
+  const subject = { kind: 'question', rows, ...(cut && { cut }) } as const;
+  return { kind: 'question', title: 'Question', detail: unwrapped(rows), choices, armed, subject };
 }
 
 /** A dialog that only the user can answer, in the terminal. */

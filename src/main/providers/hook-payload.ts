@@ -44,8 +44,8 @@ export function sessionStarted(source: string | null): HookFact {
   return source === 'resume' ? { kind: 'session_started', resumed: true } : { kind: 'session_started' };
 }
 
-/** The main agent's hooks that Claude Code and Codex name and mean alike. */
-export function lifecycleFacts({ hook_event_name: event, source }: z.infer<typeof HookPayload>): HookFact[] {
+/** The main agent's hooks that Claude Code, Codex and Kimi Code name and mean alike. */
+export function lifecycleFacts(event: string, source: string | null): HookFact[] {
   // Compaction restarts the session in name only, possibly in the middle of a turn.
   if (event === 'SessionStart') return source === 'compact' ? [] : [sessionStarted(source)];
   if (event === 'SessionEnd') return [{ kind: 'session_ended' }];

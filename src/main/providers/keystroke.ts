@@ -1,4 +1,5 @@
 /** The bytes for a key that an agent's settings or hints name, for agents that read the Kitty keyboard protocol. */
+import type { Keys } from './provider.ts';
 
 const MODIFIER_BITS = new Map(
   Object.entries({
@@ -62,4 +63,14 @@ export function chord(names: readonly string[]): string | undefined {
   const keys = names.map(keystroke);
   if (keys.length === 0 || keys.includes(undefined)) return undefined;
   return keys.map((key) => (key === '\x1b' && keys.length > 1 ? '\x1b[27u' : key)).join('');
+}
+
+/** The first of an action's bindings that can be sent. A binding is keys with spaces between, as in `ctrl+x enter`. */
+export function firstChord(bindings: readonly string[] = []): string | undefined {
+  return bindings.map((binding) => chord(binding.trim().split(/\s+/))).find((bytes) => bytes !== undefined);
+}
+
+/** Leaves out the actions for which no key was found, so that they keep the agent's default. */
+export function withoutUnbound(keys: Partial<Keys>): Partial<Keys> {
+  return Object.fromEntries(Object.entries(keys).filter(([, bytes]) => bytes !== undefined));
 }

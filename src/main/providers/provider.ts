@@ -117,11 +117,13 @@ export interface Launch {
 export interface Headless {
   /** In this mode the agent runs its tools without asking, so starting it takes an explicit opt-in. */
   readonly runsToolsUnasked: boolean;
-  /** `input` is for its standard input. */
-  turn(command: readonly string[], conversation: string | null, prompt: string): { command: string[]; input: string };
+  turn(command: readonly string[], conversation: string | null, prompt: string): HeadlessCommand;
   /** What one line of its output says. A line of any other shape says nothing. */
   read(line: unknown): (HeadlessOutput | Fragment)[];
 }
+
+/** `input` is for the command's standard input. */
+export type HeadlessCommand = { command: string[]; input: string };
 
 /** A piece of a message. Fragments that follow each other are one message. */
 export interface Fragment {

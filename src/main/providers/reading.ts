@@ -100,20 +100,3 @@ export const UNRECOGNISED: Reading = {
 export function squash(text: string): string {
   return text.normalize('NFKD').replace(/[\s\p{Cf}\p{Variation_Selector}]/gu, '');
 }
-
-/** A provider's screen rules are an ordered table over what it saw. The first that holds names the reading. */
-export interface Rule<View> {
-  readonly name: string;
-  readonly activity: Reading['activity'];
-  readonly when: (view: View) => unknown;
-}
-
-/** The parts of a reading that are seen directly, whichever rule holds. */
-export type Seen = Omit<Reading, 'rule' | 'activity'>;
-
-/** A status signal is no part of the picture, so it is reported even where no rule knows the screen. */
-export function applyRules<View extends { readonly seen: Seen }>(rules: readonly Rule<View>[], view: View): Reading {
-  const rule = rules.find(({ when }) => when(view));
-  if (!rule) return { ...UNRECOGNISED, signal: view.seen.signal };
-  return { ...view.seen, rule: rule.name, activity: rule.activity };
-}

@@ -46,12 +46,8 @@ export class Library {
     const found = files.get(name.normalize());
     if (found) return found;
     const own = errors.filter(({ file }) => nameOf(file) === name.normalize());
-    if (own.length > 0) {
-      throw new Refusal(
-        'invalid_request',
-        own.map(({ file, line, message }) => `${file}:${line}: ${message}`).join('\n'),
-      );
-    }
+    const mistakes = own.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+    if (mistakes.length > 0) throw new Refusal('invalid_request', mistakes.join('\n'));
     throw new Refusal('not_found', `There is no recipe "${name}". There are: ${[...files.keys()].join(', ')}.`);
   }
 
@@ -64,18 +60,6 @@ export class Library {
   #readAll(cwd: string): { files: Map<string, RecipeFile>; errors: RecipeError[] } {
     const files = new Map<string, RecipeFile>();
     const errors: RecipeError[] = [];
-    const noting = (file: string, read: () => void): void => {
-      try {
-        read();
-      } catch (error) {
-        errors.push({ file, line: 1, message: (error as Error).message });
-      }
-    };
-    const take = (file: string, origin: Origin): void => {
-      const read = this.#read(file, origin);
-      if ('errors' in read) errors.push(...read.errors);
-      else files.set(read.view.name, read);
-    };
     const folders: [Origin, string | null][] = [
       ['bundled', this.#bundled],
       ['user', this.#users],
@@ -83,9 +67,12 @@ export class Library {
     ];
     for (const [origin, folder] of folders) {
       if (!folder || !existsSync(folder)) continue;
-      noting(folder, () => {
-        for (const file of yamlFilesIn(folder)) noting(file, () => take(file, origin));
-      });
+      const paths = orError(folder, () => yamlFilesIn(folder));
+      const results = 'errors' in paths ? [paths] : paths.map((file) => orError(file, () => this.#read(file, origin)));
+      for (const result of results) {
+        if ('errors' in result) errors.push(...result.errors);
+        else files.set(result.view.name, result);
+      }
     }
     return { files, errors };
   }
@@ -114,6 +101,15 @@ export class Library {
       needs_approval: origin === 'project' && this.#approvals.get(file)?.digest !== digest,
     };
     return { view, recipe, digest };
+  }
+}
+
+/** What `read` gives, or what it throws as an error in that file. */
+function orError<Result>(file: string, read: () => Result): Result | { errors: RecipeError[] } {
+  try {
+    return read();
+  } catch (error) {
+    return { errors: [{ file, line: 1, message: (error as Error).message }] };
   }
 }
 

@@ -1,11 +1,18 @@
 /** A recipe file's text, as a recipe or as errors that name their lines. */
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import type { RecipeError } from '../../../shared/recipes.ts';
 import { type Fault, faultsOf, Recipe } from './recipe.ts';
-import { syntaxFaultOf } from './syntax.ts';
 
 export type Parsed = { recipe: Recipe } | { errors: RecipeError[] };
+
+/** Where YAML cannot read a recipe, or would quietly read less than its author wrote. */
+interface SyntaxFault {
+  readonly offset: number;
+  readonly message: string;
+}
+
+const QUOTE_IT = 'Put the text in quotes, or on the lines under a "|".';
 
 export function parseRecipe(file: string, source: string): Parsed {
   // YAML counts a lone CR as a line end, and the library does not.
@@ -48,4 +55,32 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
     ? holder.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
     : document.getIn(path, true);
   return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}
+
+/** The first syntax fault only, since one mistake sets off others. */
+function syntaxFaultOf(document: Document, text: string): SyntaxFault | undefined {
+  // The library only warns of a word that starts with "!", and drops it.
+  const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (!problem) return document.contents ? droppedTextIn(document) : { offset: 0, message: 'The file is empty.' };
+  const [offset] = problem.pos;
+  if (problem.code === 'MULTIPLE_DOCS')
+    return { offset, message: 'A file holds one recipe, and "---" begins another.' };
+  const inPrompt = /\bprompt:.*$/.test(text.slice(text.lastIndexOf('\n', offset) + 1, offset));
+  return { offset, message: inPrompt ? `${problem.message}. ${QUOTE_IT}` : problem.message };
+}
+
+function droppedTextIn(document: Document): SyntaxFault | undefined {
+  const faults: SyntaxFault[] = [];
+  visit(document, {
+    Alias(_key, alias): void {
+      if (alias.resolve(document)) return;
+      faults.push({ offset: alias.range?.[0] ?? 0, message: `"*${alias.source}" names no anchor. ${QUOTE_IT}` });
+    },
+    Pair(_key, { value }): void {
+      // As in "prompt: Fix issue #12". Nobody begins a comment that way.
+      if (!isScalar(value) || value.type !== 'PLAIN' || !/^\d/.test(value.comment ?? '')) return;
+      faults.push({ offset: value.range?.[1] ?? 0, message: `"#" begins a comment here. ${QUOTE_IT}` });
+    },
+  });
+  return faults[0];
 }

@@ -14,10 +14,11 @@ import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
 import type { Launcher } from '../launcher.ts';
 import type { Queues } from '../queue/queues.ts';
-import { bind, profilesOf, type Values } from './inputs.ts';
+import { bind, inputText, profilesOf, type Values } from './inputs.ts';
 import type { Library, RecipeFile } from './library.ts';
-import { previewOf } from './preview.ts';
+import type { Step } from './recipe.ts';
 import { Run } from './run.ts';
+import { render } from './template.ts';
 
 const KEPT_RUNS = 50;
 /** A recipe that has an agent run recipes could otherwise multiply without end. */
@@ -184,6 +185,24 @@ export class Recipes {
       if (source === 'recipe' && state === 'accepted' && !isWanted) unattended(() => queue.withdraw(requestId));
     }
   }
+}
+
+/** What a run would do, with nothing done. */
+function previewOf({ view, recipe, digest }: RecipeFile, values: Values): RecipePreview {
+  const lookUp = (path: readonly string[]): string =>
+    path[0] === 'inputs' ? inputText(path, values) : `[the ${path[2]} from the step "${path[1]}"]`;
+  const steps = recipe.steps.map((step) => ({
+    id: step.id,
+    after: step.after,
+    agents: recipientsOf(step, values),
+    prompt: render(step.prompt, lookUp),
+  }));
+  return { recipe: view, digest, steps };
+}
+
+function recipientsOf(step: Step, values: Values): string[] {
+  if (step.to) return values.get(step.to)?.members?.map(({ agent }) => agent) ?? [`the agents of "${step.to}"`];
+  return profilesOf(step, values).map((profile) => `a new ${profile}${step.worktree ? ' in a worktree' : ''}`);
 }
 
 function clipped(text: string): string {

@@ -149,20 +149,10 @@ export class Run {
 
   #enqueue({ id: step, turns }: Progress, member: Member, prompt: string): void {
     const { heading, caller } = this.#order;
-    const { agent, agent_id, folder, branch } = member;
+    const { agent, agent_id } = member;
     this.#refuseIfStopped();
     const { id, state } = this.#queues.of(agent_id).add({ kind: 'submit_prompt', prompt, source: 'recipe', caller });
-    turns.push({
-      agent,
-      agent_id,
-      folder,
-      branch,
-      request_id: id,
-      state,
-      detail: null,
-      decision_id: null,
-      reply: null,
-    });
+    turns.push({ ...member, request_id: id, state, detail: null, decision_id: null, reply: null });
     this.#events.publish({
       kind: 'recipe_step_queued',
       agent,

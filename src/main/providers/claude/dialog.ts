@@ -1,8 +1,8 @@
 /** Claude Code's dialogs. Each opens with a rule from column 0, where nothing that it quotes can start. */
 import type { Frame } from '../../terminal/frame.ts';
-import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
-import type { Dialog, Subject } from '../reading.ts';
-import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
+import { type DrawnDialog, keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
+import type { Choice, Dialog, Subject } from '../reading.ts';
+import { dedented, entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 const EDGE = /^[─▔]{8}/;
 /** Sets a command or a diff apart, inside a permission. */
@@ -10,11 +10,9 @@ const DIVIDER = /^╌{8}/;
 const PERMISSION_OPTION = /^ (?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[❯ ]) (?<key>\d+)\. ?(?<label>.*)/;
 const PLAN_OPTION = /^ {3}(?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
-/** The option that allows this one call, with or without the text field that Tab adds. Every other `Yes` grants more. */
-export const ALLOW = /^Yes(?:$|, and tell)/;
-export const DENY = /^No(?:$|, and tell)/;
 const LIVE_HINT = /\besc to \w/i;
-const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
+export const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
+export const FILE_REQUEST = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/;
 /** Runs down the left of a command, a path or a question that takes several rows. */
 const GUTTER = /^ {1,2}│/;
 /** Tools whose dialog is headed by something other than their name. */
@@ -88,14 +86,7 @@ function question({ rows: all, hint, whole }: Panel): Dialog | null {
   const own = menu?.options.slice(0, -1) ?? [];
   // Several questions are headed by tabs instead, and several answers are picked by check boxes.
   const isSingle = header[0]?.startsWith('  Ask · ') && !/\btoggle\b/.test(hint) && !own[0]?.label.startsWith('[');
-  return {
-    kind: 'question',
-    title: 'Question',
-    detail: unwrapped(text),
-    choices: isSingle ? questionChoices(own) : [],
-    armed: true,
-    subject: { kind: 'question', rows: text, ...(headed ? {} : { cut: 'start' }) },
-  };
+  return questionDialog(text, isSingle ? own : [], true, headed ? undefined : 'start');
 }
 
 function permission({ rows, whole }: Panel): Dialog | null {
@@ -112,10 +103,15 @@ function permission({ rows, whole }: Panel): Dialog | null {
     kind: 'permission',
     title,
     detail: dedented(body.slice(whole ? 1 : 0).filter((row) => !DIVIDER.test(row))),
-    choices: permissionChoices(keyOf(menu.options, ALLOW), keyOf(menu.options, DENY)),
+    choices: allowOrDeny(menu.options),
     armed: true,
     subject: subjectOf(body, unwrapped(above.slice(asking)), whole),
   };
+}
+
+/** The `Yes` that allows this one call, with or without the text field that Tab adds. Every other `Yes` grants more. */
+export function allowOrDeny(options: readonly Option[]): Choice[] {
+  return permissionChoices(keyOf(options, /^Yes(?:$|, and tell)/), keyOf(options, /^No(?:$|, and tell)/));
 }
 
 /** Whatever else Claude asks: about a usage limit, a switch of model, its default mode, or an MCP server's form. */
@@ -133,7 +129,7 @@ function subjectOf(body: Rows, asks: string, whole: boolean): Subject {
   if (/^(?:Create|Edit|Overwrite|Write) (?:file|notebook)/.test(heading)) {
     return { kind: 'files', paths: [underTitle.join('')] };
   }
-  const [, file] = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/.exec(asks) ?? [];
+  const [, file] = FILE_REQUEST.exec(asks) ?? [];
   if (file) return { kind: 'files', paths: [file] };
   if (heading.startsWith('Use skill')) return { kind: 'tool', heading: 'Skill' };
   if (heading === 'Tool use') {

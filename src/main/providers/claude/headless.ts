@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Headless, HeadlessOutput } from '../provider.ts';
-import { resume } from './launch.ts';
+import { CommandLine } from '../command-line.ts';
+import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
+import { SYNTAX } from './launch.ts';
 
 const Block = z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() });
 const Line = z.discriminatedUnion('type', [
@@ -23,10 +24,10 @@ const Line = z.discriminatedUnion('type', [
 
 export const headless: Headless = {
   runsToolsUnasked: false,
-  turn: (command, conversation, prompt) => ({
-    command: [...resume(command, conversation), '--print', '--output-format', 'stream-json', '--verbose'],
-    input: prompt,
-  }),
+  turn(command, conversation, prompt): HeadlessCommand {
+    const flags = new CommandLine(command, SYNTAX).forRestart(conversation);
+    return { command: [...flags, '--print', '--output-format', 'stream-json', '--verbose'], input: prompt };
+  },
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {

@@ -130,7 +130,7 @@ function mainAgentFacts(payload: Payload): HookFact[] {
     case 'StopFailure':
       return [turnFailed(payload.error, message)];
     default:
-      return lifecycleFacts(payload);
+      return lifecycleFacts(payload.hook_event_name, payload.source);
   }
 }
 

@@ -1,11 +1,9 @@
-import { shows } from '../dialog.ts';
-import { orWithoutHooks } from '../hook-setup.ts';
-import type { Provider } from '../provider.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
+import { realAgent } from '../real-agent.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { isInteractive, launch, resume } from './launch.ts';
+import { launch, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
 import { MARKERS } from './wording.ts';
 
@@ -18,10 +16,8 @@ function preface(prompt: string, sender: string): string | null {
   return collapses ? `The pasted text is a request from ${sender}. Please carry it out: ` : null;
 }
 
-export const claude: Provider = {
-  id: 'claude',
+export const claude = realAgent(SYNTAX, {
   label: 'Claude Code',
-  isAgent: true,
   tested: { from: '2.1.358', to: '2.1.358' },
   envMarkers: [
     'CLAUDECODE',
@@ -30,16 +26,12 @@ export const claude: Provider = {
     'CLAUDE_CODE_SESSION_ID',
     'CLAUDE_CODE_SSE_PORT',
   ],
-  command: () => ['claude'],
-  launch: orWithoutHooks(launch),
-  isInteractive,
-  resume,
+  launch,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
-  shows,
   keys: KEYS,
   remappedKeys,
   preface,
-};
+});

@@ -1,10 +1,11 @@
 /** The keys that send, stop and clear in Claude Code, by default and under the user's `keybindings.json`. */
 import { join } from 'node:path';
 import { z } from 'zod';
+import { peekSettings } from '../agent-files.ts';
 import { CommandLine } from '../command-line.ts';
-import { peekSettings } from '../hook-setup.ts';
-import { chord, keystroke } from '../keystroke.ts';
+import { firstChord, keystroke } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
+import { SYNTAX } from './launch.ts';
 import { configFolder, ownSettings } from './settings.ts';
 
 export const KEYS: Keys = {
@@ -31,30 +32,32 @@ const Keybindings = z.object({
 });
 
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
-  const actions = actionsByKey(invocation);
+  const line = new CommandLine(invocation.command, SYNTAX);
+  const actions = actionsByKey(line.has('--safe-mode') ? [] : ownBindings(invocation));
   const keyFor = (action: string): string | undefined => [...actions].find(([, bound]) => bound === action)?.[0];
   const submit = keyFor('chat:submit') ?? keyFor('chat:queueSubmit') ?? KEYS.submit;
   // Esc only leaves vim's insert mode, and without the indicator there is no telling which mode that is.
-  const hidesVimMode = ownSettings(invocation).find(({ statusLine }) => statusLine)?.statusLine?.hideVimModeIndicator;
+  const { statusLine } = ownSettings(line, invocation).find((source) => source.statusLine) ?? {};
   return {
     submit,
     harmless: [submit],
-    interrupt: (hidesVimMode ? undefined : keyFor('chat:cancel')) ?? CTRL_C,
+    interrupt: (statusLine?.hideVimModeIndicator ? undefined : keyFor('chat:cancel')) ?? CTRL_C,
     clearLine: actions.get(keystroke('ctrl+u') ?? '') ? CLEAR_WITHOUT_CTRL_U : KEYS.clearLine,
   };
 }
 
-/** Each key's action, by the key's bytes. The defaults come first, and a later binding replaces an earlier one. */
-function actionsByKey(invocation: Invocation): Map<string, unknown> {
+/** The blocks of the user's file that apply in the composer. Each maps the names of keys to actions. */
+function ownBindings(invocation: Invocation): object[] {
   const file = join(configFolder(invocation), 'keybindings.json');
-  const isIgnored = new CommandLine(invocation.command, 'claude').has('--safe-mode');
-  const own = isIgnored ? undefined : peekSettings(file, (text) => Keybindings.parse(JSON.parse(text)));
-  const blocks = (own?.bindings ?? [])
-    .filter(({ context }) => CONTEXTS.includes(context))
-    .map(({ bindings }) => bindings);
+  const blocks = peekSettings(file, (text) => Keybindings.parse(JSON.parse(text)).bindings) ?? [];
+  return blocks.filter(({ context }) => CONTEXTS.includes(context)).map(({ bindings }) => bindings);
+}
+
+/** Each key's action, by the key's bytes. The defaults come first, and a later binding replaces an earlier one. */
+function actionsByKey(blocks: readonly object[]): Map<string, unknown> {
   const actions = new Map<string, unknown>();
   for (const [names, action] of [DEFAULT_BINDINGS, ...blocks].flatMap((block) => Object.entries(block))) {
-    const bytes = chord(names.trim().split(/\s+/));
+    const bytes = firstChord([names]);
     if (bytes !== undefined) actions.set(bytes, action);
   }
   return actions;

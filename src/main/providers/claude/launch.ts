@@ -1,34 +1,44 @@
 /** Starts Claude Code, with our hooks as a plugin for one session: a second `--settings` would replace the user's. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CommandLine, type Syntax } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
+import { CommandLine, type Syntax, words } from '../command-line.ts';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  PERMISSION_TIMEOUT_SECONDS,
+  PLUGIN_DESCRIPTION,
+  silencedBy,
+  writeJson,
+} from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
-import { modSource } from './mod.ts';
 import { managedSettings, ownSettings, type Source } from './settings.ts';
 
-/** These start no conversation of their own. */
-const SUBCOMMANDS = `accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
-  plugins purge respawn rm setup-token stop ultrareview update upgrade`.split(/\s+/);
+/** The mod reports no call that ends sooner, since its result is proof enough and each report starts a process. */
+const LONG_CALL_MS = 100;
 
-const SWITCHES = `--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare --brief
-  --chrome -c --continue --dangerously-skip-permissions --disable-slash-commands
-  --exclude-dynamic-system-prompt-sections --fork-session --forward-subagent-text --ide --include-hook-events
-  --include-partial-messages --no-chrome --no-session-persistence --replay-user-messages --restricted --safe-mode
-  --strict-mcp-config --tmux --verbose`.split(/\s+/);
-
-/** With one of these flags Claude prints, or hands its conversation elsewhere, and exits. */
-const EXITING = '-p --print --bg --background --desktop -v -V --version -h --help'.split(' ');
-
-export function isInteractive(command: readonly string[]): boolean {
-  const line = new CommandLine(command, 'claude');
-  return !line.has(...EXITING) && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
-}
+export const SYNTAX: Syntax = {
+  program: 'claude',
+  subcommands: words(`accept-program agents attach auth auto-mode doctor gateway import install kill logs mcp plugin
+    plugins purge respawn rm setup-token stop ultrareview update upgrade`),
+  // With one of these Claude prints, or hands its conversation elsewhere, and exits.
+  exiting: words('-p --print --bg --background --desktop -v -V --version -h --help'),
+  resumeWith: '--resume',
+  switches: words(`--allow-account-switch --allow-dangerously-skip-permissions --ax-screen-reader --bare --brief
+    --chrome -c --continue --dangerously-skip-permissions --disable-slash-commands
+    --exclude-dynamic-system-prompt-sections --fork-session --forward-subagent-text --ide --include-hook-events
+    --include-partial-messages --no-chrome --no-session-persistence --replay-user-messages --restricted --safe-mode
+    --strict-mcp-config --tmux --verbose`),
+  lists: words(`--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file
+    --mcp-config --tools`),
+  once: words(
+    '-c --continue -r --resume --session-id --fork-session --from-pr --teleport --file --cloud --environment',
+  ),
+  newConversationOnly: ['-w', '--worktree', '--tmux'],
+};
 
 export function launch(context: LaunchContext): Launch {
-  const line = new CommandLine(context.command, 'claude');
-  if (SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '')) return { command: context.command, env: {} };
+  const line = new CommandLine(context.command, SYNTAX);
+  if (line.isSubcommand) return { command: context.command, env: {} };
 
   const managed = managedSettings(context);
   // Under this policy, Claude exits if it is given a plugin.
@@ -39,14 +49,15 @@ export function launch(context: LaunchContext): Launch {
   const hooks = HOOKS.map((event) => [event, [{ hooks: [hookFor(event, context)] }]]);
   writeJson(join(plugin, '.claude-plugin', 'plugin.json'), {
     name: 'interlock',
-    description: 'Tells Interlock what this session is doing',
+    description: PLUGIN_DESCRIPTION,
   });
   writeJson(join(plugin, 'hooks', 'hooks.json'), { hooks: Object.fromEntries(hooks), modules: ['./mod.js'] });
   writeFileSync(join(plugin, 'hooks', 'mod.js'), modSource(context.hookCommand));
+  const silencingFlag = ['--bare', '--safe-mode'].find((flag) => line.has(flag));
   return {
     command: line.with(['--plugin-dir', plugin]),
     env: {},
-    silenced: silencedBy(silencingFlag(line) ?? silencingSetting(managed, ownSettings(context))),
+    silenced: silencedBy(silencingFlag ?? silencingSetting(managed, ownSettings(line, context))),
   };
 }
 
@@ -60,8 +71,30 @@ function hookFor(event: (typeof HOOKS)[number], { hookCommand }: LaunchContext):
     : { type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_SECONDS };
 }
 
-function silencingFlag(line: CommandLine): string | undefined {
-  return ['--bare', '--safe-mode'].find((flag) => line.has(flag));
+/**
+ * The plugin's module, which Claude Code calls a mod. It posts the two things that no hook tells and that the screen may
+ * not show: a call is past its permission check, and a hook has refused a prompt. It changes nothing that passes through.
+ */
+function modSource(hookCommand: string): string {
+  return `const POST = ['/bin/sh', '-c', ${JSON.stringify(hookCommand)}];
+
+export function register(on) {
+  on('tool.run', ($, call, next) => {
+    const stdin = JSON.stringify({ hook_event_name: 'ToolRun', tool_use_id: call.tool_use_id });
+    const timer = $.clock.after(${LONG_CALL_MS}, () => $.process.run(POST, { stdin }).catch(() => {}));
+    return next(call).finally(() => timer.cancel());
+  });
+
+  on('prompt.submit', async ($, prompt, next) => {
+    const result = await next(prompt);
+    // A prompt that was to join a running turn ends no turn.
+    if (result.drop === undefined || prompt.turnId) return result;
+    const stdin = JSON.stringify({ hook_event_name: 'PromptDropped', reason: result.drop });
+    await $.process.run(POST, { stdin }).catch(() => {});
+    return result;
+  });
+}
+`;
 }
 
 /** The setting that switches hooks off, if any. The strongest source that has the setting decides. */
@@ -70,18 +103,4 @@ function silencingSetting(managed: readonly Source[], own: readonly Source[]): s
   if (only) return `allowManagedHooksOnly in ${only.place}`;
   const source = [...managed, ...own].find(({ disableAllHooks }) => disableAllHooks !== undefined);
   return source?.disableAllHooks ? `disableAllHooks in ${source.place}` : undefined;
-}
-
-const SYNTAX: Syntax = {
-  switches: SWITCHES,
-  lists: `--add-dir --allowedTools --allowed-tools --betas --disallowedTools --disallowed-tools --file --mcp-config
-    --tools`.split(/\s+/),
-  once: '-c --continue -r --resume --session-id --fork-session --from-pr --teleport --file --cloud --environment'.split(
-    ' ',
-  ),
-  newConversationOnly: ['-w', '--worktree', '--tmux'],
-};
-
-export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'claude').forRestart(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

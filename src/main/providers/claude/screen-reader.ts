@@ -4,11 +4,12 @@
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { questionDialog, terminalOnly } from '../dialog.ts';
 import { draftIn } from '../draft.ts';
-import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Seen, type Subject } from '../reading.ts';
+import { type Choice, COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Subject } from '../reading.ts';
 import { entries, lastMenu, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
-import { ALLOW, DENY } from './dialog.ts';
+import type { Seen } from '../rules.ts';
+import { allowOrDeny, FILE_REQUEST, PARKED_HINT } from './dialog.ts';
 import { MARKERS } from './wording.ts';
 
 const SPEAKER = /^(?:you|claude|tool|tool error|error): /;
@@ -21,7 +22,6 @@ const SUGGESTIONS = /^\[\d+ suggestions?\]$/;
 const HEADING = /^(Permission Required|Question): (.*)/;
 const OPTION = /^(?<key>\d+)\. (?<label>.*)/;
 const LIVE = /^Select with numbers\b/;
-const PARKED = /^(?:Send or clear your message|You can answer in a moment)/;
 
 export interface Spoken {
   readonly seen: Omit<Seen, 'signal'>;
@@ -38,7 +38,7 @@ export function spokenScreen(frame: Frame): Spoken | null {
   if (!input && asking < 0) return null;
 
   const above = lines.slice(0, input?.top ?? asking);
-  const parked = above.findLastIndex((row, at) => at >= above.length - 2 && PARKED.test(row));
+  const parked = above.findLastIndex((row, at) => at >= above.length - 2 && PARKED_HINT.test(row));
   // A digit that the user has typed already would join ours.
   const armed = !input && lines[y]?.endsWith(':') === true;
   const dialog = !input || parked >= 0 ? dialogIn(above.slice(0, input ? parked : undefined), armed) : null;
@@ -99,22 +99,21 @@ function dialogIn(rows: Rows, armed: boolean): Dialog {
   const body = rows.slice(top + 1, menu?.top);
   const asks = body.findLastIndex((row) => row.startsWith('Do you want'));
   const quoted = body.slice(0, asks < 0 ? undefined : asks).map((row) => row.replace(/^> ?/, ''));
-  // Each option is typed as its number and Enter.
   const options = menu?.options ?? [];
-  const typed = <Choice extends { keys: string }>(choice: Choice): Choice => ({ ...choice, keys: `${choice.keys}\r` });
+  // Each option is typed as its number and Enter.
+  const typed = (choice: Choice): Choice => ({ ...choice, keys: `${choice.keys}\r` });
   if (kind === 'Question') {
-    const subject = { kind: 'question', rows: quoted } as const;
-    const choices = questionChoices(options.slice(0, -1)).map(typed);
-    return { kind: 'question', title: 'Question', detail: unwrapped(quoted), choices, armed, subject };
+    const dialog = questionDialog(quoted, options.slice(0, -1), armed);
+    return { ...dialog, choices: dialog.choices.map(typed) };
   }
   if (!kind || asks < 0) return terminalOnly('other', title || 'Claude Code waits for a choice', '');
-  const choices = permissionChoices(keyOf(options, ALLOW), keyOf(options, DENY)).map(typed);
+  const choices = allowOrDeny(options).map(typed);
   const subject = subjectOf(title, quoted, unwrapped(body.slice(asks)));
   return { kind: 'permission', title, detail: quoted.join('\n'), choices, armed, subject };
 }
 
 function subjectOf(title: string, quoted: Rows, asks: string): Subject {
-  const [, file] = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/.exec(asks) ?? [];
+  const [, file] = FILE_REQUEST.exec(asks) ?? [];
   if (file) return { kind: 'files', paths: [file] };
   // A description may come before the command, and is drawn just like it.
   if (/^\w+ command\b/.test(title)) return { kind: 'command', rows: quoted.slice(-1), cut: 'start' };

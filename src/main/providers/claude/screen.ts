@@ -2,15 +2,7 @@
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
-import {
-  applyRules,
-  COLLAPSED_PASTE,
-  type Composer,
-  type Ending,
-  type Reading,
-  type Rule,
-  type Seen,
-} from '../reading.ts';
+import { COLLAPSED_PASTE, type Composer, type Ending, type Reading } from '../reading.ts';
 import {
   dedented,
   entries,
@@ -21,6 +13,7 @@ import {
   unwrapped,
   withoutTrailingBlanks,
 } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { liveDialog, parkedDialog } from './dialog.ts';
 import { spokenScreen } from './screen-reader.ts';
 import { MARKERS, refusalIn } from './wording.ts';
@@ -57,11 +50,7 @@ interface View {
 
 const RULES: readonly Rule<View>[] = [
   { name: 'claude.parked_dialog', activity: 'blocked', when: ({ seen }) => seen.dialog && seen.composer },
-  { name: 'claude.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
-  { name: 'claude.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'claude.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: 'claude.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
-  { name: 'claude.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  ...dialogRules('claude'),
   { name: 'claude.overlay', activity: 'unknown', when: ({ overlay }) => overlay },
   { name: 'claude.deferred_dialog', activity: 'blocked', when: ({ deferred }) => deferred },
   { name: 'claude.spinner', activity: 'working', when: ({ seen, spinner }) => seen.composer && spinner },

@@ -5,8 +5,8 @@ import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { orElse } from '../../terminal/or-else.ts';
-import { CommandLine } from '../command-line.ts';
-import { agentHome, peekSettings } from '../hook-setup.ts';
+import { agentHome, peekSettings } from '../agent-files.ts';
+import type { CommandLine } from '../command-line.ts';
 import type { Invocation } from '../provider.ts';
 
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
@@ -40,9 +40,8 @@ export function managedSettings(invocation: Invocation): Source[] {
 }
 
 /** The user's own settings, strongest first. */
-export function ownSettings(invocation: Invocation): Source[] {
-  const { command, cwd } = invocation;
-  const line = new CommandLine(command, 'claude');
+export function ownSettings(line: CommandLine, invocation: Invocation): Source[] {
+  const { cwd } = invocation;
   const fromFlag = (value: string): Source =>
     value.trimStart().startsWith('{') ? fromText('--settings', () => value) : fromFile(resolve(cwd, value));
   const enabled = line.values('--setting-sources').at(-1) ?? 'local,project,user';

@@ -1,5 +1,5 @@
 /** Codex's dialogs. They have no frame: a heading, a numbered list and a hint stand where the composer was. */
-import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { type DrawnDialog, keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import { chord } from '../keystroke.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
@@ -84,15 +84,10 @@ function shortcutOf(list: Rows, label: RegExp): string | undefined {
   return keyNamed(/\(([^()]+)\)$/.exec(unwrapped(option))?.[1]);
 }
 
+/** The bytes for a key as a hint names it, such as `y`, `^c` or `ctrl + a`. */
 function keyNamed(name: string | undefined): string | undefined {
-  return name === undefined
-    ? undefined
-    : chord(
-        name
-          .replace(/\^(?=\S)/g, 'ctrl+')
-          .replaceAll(' + ', '+')
-          .split(' '),
-      );
+  const spelledOut = name?.replace(/\^(?=\S)/g, 'ctrl+').replaceAll(' + ', '+');
+  return chord(spelledOut?.split(' ') ?? []);
 }
 
 function subjectOf(title: string, body: Rows): Subject {
@@ -115,17 +110,15 @@ function form(screen: Rows): DrawnDialog | null {
   const rows = screen.slice(top + 1);
   if (top < 0 || rows.some((row) => /^[^ ↑↓]/.test(row) || QUESTION_HEADING.test(row))) return null;
   const menu = lastMenu(rows, QUESTION_OPTION);
-  const [heading = [], ...body] = paragraphs(rows.slice(0, menu?.top));
+  const [heading = [], ...rest] = paragraphs(rows.slice(0, menu?.top));
+  const body = rest.flat();
   const title = unwrapped(heading);
   if (!menu) {
     // What the user types in the field is no part of the question.
-    const asked = body.flat().slice(
-      0,
-      body.flat().findIndex((row) => row.startsWith('  ›')),
-    );
-    return { top, dialog: terminalOnly('other', title, dedented(asked)) };
+    const field = body.findIndex((row) => row.startsWith('  ›'));
+    return { top, dialog: terminalOnly('other', title, dedented(body.slice(0, field))) };
   }
-  const detail = dedented(body.flat());
+  const detail = dedented(body);
   const [, server, tool] = /^Allow the (.+) MCP server to run tool "(.+)"\?$/.exec(title) ?? [];
   if (!tool) return { top, dialog: terminalOnly('other', title, detail) };
   const choices = permissionChoices(keyOf(menu.options, /^Allow(?: {2}|$)/), keyOf(menu.options, /^Cancel\b/));
@@ -143,13 +136,5 @@ function question(screen: Rows, hint: string): DrawnDialog | null {
     .map((option) => ({ ...option, label: option.label.split('  ')[0] ?? '' }))
     .filter(({ label }) => !label.startsWith('None of the'));
   const isSingle = QUESTION_HEADING.exec(screen[top] ?? '')?.[1] === '1';
-  const dialog: Dialog = {
-    kind: 'question',
-    title: 'Question',
-    detail: unwrapped(text),
-    choices: isSingle ? questionChoices(own) : [],
-    armed: /\bto add notes/.test(hint),
-    subject: { kind: 'question', rows: text },
-  };
-  return { top, dialog };
+  return { top, dialog: questionDialog(text, isSingle ? own : [], /\bto add notes/.test(hint)) };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Headless, HeadlessOutput } from '../provider.ts';
+import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
 import { resume } from './launch.ts';
 
 const Item = z.object({
@@ -16,17 +16,10 @@ const Line = z.discriminatedUnion('type', [
 
 export const headless: Headless = {
   runsToolsUnasked: false,
-  turn: (command, conversation, prompt) => ({
-    command: [
-      ...resume(command, null),
-      'exec',
-      '--json',
-      '--skip-git-repo-check',
-      ...(conversation ? ['resume', conversation] : []),
-      '-',
-    ],
-    input: prompt,
-  }),
+  turn(command, conversation, prompt): HeadlessCommand {
+    const exec = [...resume(command, null), 'exec', '--json', '--skip-git-repo-check'];
+    return { command: [...exec, ...(conversation ? ['resume', conversation] : []), '-'], input: prompt };
+  },
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {

@@ -74,7 +74,7 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
     case 'SubagentStop':
       return [{ kind: 'subagent_ended' }];
     default:
-      return origin.subagent ? [] : lifecycleFacts(payload);
+      return origin.subagent ? [] : lifecycleFacts(payload.hook_event_name, payload.source);
   }
 }
 

@@ -1,29 +1,23 @@
-import { shows } from '../dialog.ts';
-import { orWithoutHooks } from '../hook-setup.ts';
-import type { Provider } from '../provider.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
+import { realAgent } from '../real-agent.ts';
 import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { isInteractive, launch, resume } from './launch.ts';
+import { isInteractive, launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
 
-export const codex: Provider = {
-  id: 'codex',
+export const codex = realAgent(SYNTAX, {
   label: 'Codex',
-  isAgent: true,
   tested: { from: '0.177.3', to: '0.177.3' },
   envMarkers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
-  command: () => ['codex'],
-  launch: orWithoutHooks(launch),
   isInteractive,
   resume,
+  launch,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
-  shows,
   keys: KEYS,
   remappedKeys,
-};
+});

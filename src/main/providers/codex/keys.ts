@@ -3,10 +3,12 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
+import { orElse } from '../../terminal/or-else.ts';
+import { agentHome, peekSettings, upwardsFrom } from '../agent-files.ts';
 import { CommandLine } from '../command-line.ts';
-import { agentHome, peekSettings, upwardsFrom } from '../hook-setup.ts';
-import { chord } from '../keystroke.ts';
+import { firstChord, withoutUnbound } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
+import { SYNTAX } from './launch.ts';
 
 /**
  * Tab submits when idle and queues when busy, and unlike Enter it answers no approval, question or plan. It is still
@@ -26,26 +28,21 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
   const bound = (context: string, action: string): string[] | undefined =>
     layers.map(({ tui }) => tui?.keymap?.[context]?.[action]).findLast((keys) => keys !== undefined);
   const queue = bound('composer', 'queue') ?? bound('global', 'queue');
-  const submit = bytesOf(bound('composer', 'submit') ?? bound('global', 'submit'));
-  const keys = {
+  const submit = firstChord(bound('composer', 'submit') ?? bound('global', 'submit'));
+  return withoutUnbound({
     // With no key that queues, a prompt to a busy Codex steers its turn.
-    submit: queue && (bytesOf(queue) ?? submit ?? KEYS.submitCommand),
+    submit: queue && (firstChord(queue) ?? submit ?? KEYS.submitCommand),
     submitCommand: submit,
-    interrupt: bytesOf(bound('chat', 'interrupt_turn')),
-    newline: bytesOf(bound('editor', 'insert_newline')),
-    clearLine: bytesOf(bound('editor', 'kill_line_start')),
-    insertMode: bytesOf(bound('vim_normal', 'append_line_end')),
-  };
-  return Object.fromEntries(Object.entries(keys).filter(([, bytes]) => bytes !== undefined));
-}
-
-function bytesOf(bindings: readonly string[] = []): string | undefined {
-  return bindings.map((binding) => chord(binding.trim().split(/\s+/))).find((bytes) => bytes !== undefined);
+    interrupt: firstChord(bound('chat', 'interrupt_turn')),
+    newline: firstChord(bound('editor', 'insert_newline')),
+    clearLine: firstChord(bound('editor', 'kill_line_start')),
+    insertMode: firstChord(bound('vim_normal', 'append_line_end')),
+  });
 }
 
 /** The settings, weakest first: the user's file, a profile's, a trusted project's from its root down, the `-c` flags. */
 function layersOf(invocation: Invocation): Config[] {
-  const line = new CommandLine(invocation.command, 'codex');
+  const line = new CommandLine(invocation.command, SYNTAX);
   const home = agentHome(invocation, 'CODEX_HOME', '.codex');
   const read = (file: string): Config => peekSettings(file, (text) => Config.parse(parse(text))) ?? {};
   const own = ['config', ...line.values('-p', '--profile').map((profile) => `${profile}.config`)].map((name) =>
@@ -68,12 +65,8 @@ function projectFolders(cwd: string): string[] {
   return root < 0 ? [cwd] : upwards.slice(0, root + 1).reverse();
 }
 
-/** A value that is not TOML is a string. */
+/** The settings in one `-c` flag. Codex takes a value that is not TOML for a string. */
 function overrideOf(flag: string): Config {
-  for (const text of [flag, flag.replace(/(?<==).*/s, (value) => JSON.stringify(value.trim()))]) {
-    try {
-      return Config.parse(parse(text));
-    } catch {}
-  }
-  return {};
+  const quoted = flag.replace(/(?<==).*/s, (value) => JSON.stringify(value.trim()));
+  return orElse(() => Config.parse(parse(flag)), null) ?? orElse(() => Config.parse(parse(quoted)), {});
 }

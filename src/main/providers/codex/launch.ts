@@ -3,8 +3,9 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
-import { CommandLine, type Syntax } from '../command-line.ts';
-import { agentHome, HOOK_TIMEOUT_SECONDS, peekSettings, silencedBy } from '../hook-setup.ts';
+import { agentHome, peekSettings } from '../agent-files.ts';
+import { CommandLine, type Syntax, words } from '../command-line.ts';
+import { HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 
@@ -20,14 +21,21 @@ const NO_DAEMON = ['-c', 'features.daemon_auto_start=false'];
 /** These hold a conversation, but never through the daemon. */
 const HEADLESS_SUBCOMMANDS = ['exec', 'e', 'review'];
 
-/** These start no conversation of their own. */
-const SUBCOMMANDS = `agents app-server archive completion debug delete doctor exec-server features help login logout mcp
-  migrate-nfs-db migrate-rollouts plugin queue remote-control sandbox unarchive update`.split(/\s+/);
-
-/** `--help` leaves out the last two, which are aliases. */
-const SWITCHES = `--approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox
-  --dangerously-bypass-hook-trust --no-alt-screen --no-daemon --oss --search --strict-config --worktree --yolo
-  --not-so-yolo`.split(/\s+/);
+/** The switches with which `codex resume` picks a conversation. */
+const PICKERS = ['--last', '--all', '--include-non-interactive'];
+const IMAGES = ['-i', '--image'];
+export const SYNTAX: Syntax = {
+  program: 'codex',
+  subcommands: words(`agents app-server archive completion debug delete doctor exec-server features help login logout
+    mcp migrate-nfs-db migrate-rollouts plugin queue remote-control sandbox unarchive update`),
+  exiting: ['-V', '--version', '-h', '--help'],
+  resumeWith: 'resume',
+  // `--help` leaves out the last two, which are aliases.
+  switches: words(`--approve-for-me --cloud --dangerously-bypass-approvals-and-sandbox --dangerously-bypass-hook-trust
+    --no-alt-screen --no-daemon --oss --search --strict-config --worktree --yolo --not-so-yolo`),
+  lists: IMAGES,
+  once: [...PICKERS, ...IMAGES, '--worktree'],
+};
 
 const Table = z.record(z.string(), z.unknown());
 const Config = z.object({
@@ -37,15 +45,17 @@ const Config = z.object({
 type Config = z.infer<typeof Config>;
 
 export function isInteractive(command: readonly string[]): boolean {
-  const line = new CommandLine(command, 'codex');
-  const printsAndExits = line.has('-V', '--version', '-h', '--help');
-  return !printsAndExits && ![...SUBCOMMANDS, ...HEADLESS_SUBCOMMANDS].includes(line.firstOperand(SWITCHES) ?? '');
+  const line = new CommandLine(command, SYNTAX);
+  return line.isInteractive && !HEADLESS_SUBCOMMANDS.includes(line.operand ?? '');
+}
+
+export function resume(command: readonly string[], conversation: string | null): string[] {
+  return new CommandLine(command, { ...SYNTAX, switches: [...SYNTAX.switches, ...PICKERS] }).forRestart(conversation);
 }
 
 export function launch(context: LaunchContext): Launch {
-  const line = new CommandLine(context.command, 'codex');
-  const operand = line.firstOperand(SWITCHES) ?? '';
-  if (SUBCOMMANDS.includes(operand)) return { command: context.command, env: {} };
+  const line = new CommandLine(context.command, SYNTAX);
+  if (line.isSubcommand) return { command: context.command, env: {} };
   const elsewhere = ['--remote', '--cloud'].find((flag) => line.has(flag));
   if (elsewhere) return { command: context.command, env: {}, silenced: silencedBy(elsewhere) };
 
@@ -54,9 +64,10 @@ export function launch(context: LaunchContext): Launch {
     .filter((override) => /^(hooks|features\.hooks)\b/.test(override))
     .map(parseConfig);
   // `--strict-config` refuses a setting that this version does not know.
-  const isPlain = !HEADLESS_SUBCOMMANDS.includes(operand) && !line.has('--no-daemon', '--strict-config');
+  const needsDaemonOff =
+    !HEADLESS_SUBCOMMANDS.includes(line.operand ?? '') && !line.has('--no-daemon', '--strict-config');
   return {
-    command: line.with([...(isPlain ? NO_DAEMON : []), ...hookFlags(context.hookCommand, overrides)]),
+    command: line.with([...(needsDaemonOff ? NO_DAEMON : []), ...hookFlags(context.hookCommand, overrides)]),
     env: {},
     silenced: silencedBy(silencingSetting(line, overrides, context)),
   };
@@ -98,16 +109,4 @@ function silencingSetting(line: CommandLine, overrides: Config[], context: Launc
   if (override) return override.features?.hooks ? undefined : '-c features.hooks=false';
   const file = join(agentHome(context, 'CODEX_HOME', '.codex'), 'config.toml');
   return peekSettings(file, parseConfig)?.features?.hooks === false ? `features.hooks in ${file}` : undefined;
-}
-
-const PICKERS = ['--last', '--all', '--include-non-interactive'];
-const IMAGES = ['-i', '--image'];
-const SYNTAX: Syntax = {
-  switches: [...SWITCHES, ...PICKERS],
-  lists: IMAGES,
-  once: [...PICKERS, ...IMAGES, '--worktree'],
-};
-
-export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'codex').forRestart(SYNTAX, conversation ? ['resume', conversation] : []);
 }

@@ -1,8 +1,9 @@
 /** Codex's screen: the conversation, a status row, pending prompts or a completion list, the composer and the footer. */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { applyRules, COLLAPSED_PASTE, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
+import { COLLAPSED_PASTE, type Ending, type Reading } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { composerBand, MARKERS } from './composer.ts';
 import { dialogIn } from './dialog.ts';
 
@@ -30,11 +31,7 @@ interface View {
 }
 
 const RULES: readonly Rule<View>[] = [
-  { name: 'codex.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
-  { name: 'codex.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'codex.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: 'codex.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
-  { name: 'codex.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  ...dialogRules('codex'),
   { name: 'codex.blocked_signal', activity: 'blocked', when: ({ needsUser }) => needsUser },
   { name: 'codex.picker', activity: 'unknown', when: ({ picker }) => picker },
   { name: 'codex.starting', activity: 'unknown', when: ({ starting }) => starting },

@@ -1,5 +1,5 @@
 /** Gemini CLI's dialogs: a box against the left edge, below the conversation. What the agent quotes is indented. */
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
@@ -50,17 +50,10 @@ function inside(row: string): string {
 
 function question(body: Rows, menu: Menu | null, hint: string): Dialog {
   const text = paragraphs(body).at(menu ? -1 : 0) ?? [];
-  const listing = hint.startsWith('Enter to select');
   const isOneChoice = !hint.includes('←') && !menu?.options.some(({ label }) => /^\[.\]/.test(label));
-  return {
-    kind: 'question',
-    title: 'Answer Questions',
-    detail: unwrapped(text),
-    // The last option is the free-text field.
-    choices: isOneChoice ? questionChoices(menu?.options.slice(0, -1) ?? []) : [],
-    armed: listing,
-    subject: { kind: 'question', rows: text },
-  };
+  // The last option is the free-text field.
+  const own = isOneChoice ? (menu?.options.slice(0, -1) ?? []) : [];
+  return { ...questionDialog(text, own, hint.startsWith('Enter to select')), title: 'Answer Questions' };
 }
 
 function permission(rows: Rows, { options }: Menu): Dialog {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Fragment, Headless, HeadlessOutput } from '../provider.ts';
-import { resume } from './launch.ts';
+import { CommandLine } from '../command-line.ts';
+import type { Fragment, Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
+import { SYNTAX } from './launch.ts';
 
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('init'), session_id: z.string() }),
@@ -12,10 +13,10 @@ const Line = z.discriminatedUnion('type', [
 
 export const headless: Headless = {
   runsToolsUnasked: false,
-  turn: (command, conversation, prompt) => ({
-    command: [...resume(command, conversation), '--output-format', 'stream-json'],
-    input: prompt,
-  }),
+  turn(command, conversation, prompt): HeadlessCommand {
+    const flags = new CommandLine(command, SYNTAX).forRestart(conversation);
+    return { command: [...flags, '--output-format', 'stream-json'], input: prompt };
+  },
   read(raw: unknown): (HeadlessOutput | Fragment)[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {

@@ -2,8 +2,7 @@
 import { z } from 'zod';
 import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
-import { Calls } from './calls.ts';
-import { Call, Details } from './details.ts';
+import { Call, Calls, Details } from './calls.ts';
 import { RefusedStops } from './stops.ts';
 
 /** Gemini's pre-compaction hook is left out: it fires before every request, and no hook follows a compaction. */

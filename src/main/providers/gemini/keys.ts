@@ -1,9 +1,10 @@
 /** Gemini CLI's keys, by default and as the user's `keybindings.json` changes them. */
 import { join } from 'node:path';
 import { z } from 'zod';
-import { agentHome, parseJsonc, peekSettings } from '../hook-setup.ts';
-import { keystroke } from '../keystroke.ts';
+import { parseJsonc, peekSettings } from '../agent-files.ts';
+import { keystroke, withoutUnbound } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
+import { homeOf } from './settings.ts';
 
 export const KEYS: Keys = {
   submit: '\r',
@@ -16,13 +17,13 @@ export const KEYS: Keys = {
 };
 
 /** The commands that Interlock needs, with their default keys. */
-const USUAL = {
+const DEFAULT_BINDINGS = {
   'input.submit': ['enter'],
   'input.newline': ['ctrl+j', 'shift+enter', 'alt+enter', 'ctrl+enter', 'cmd+enter'],
   'edit.deleteLeftAll': ['ctrl+u'],
   'edit.deleteLeft': ['backspace', 'ctrl+h'],
 };
-type Command = keyof typeof USUAL;
+type Command = keyof typeof DEFAULT_BINDINGS;
 
 const Bindings = z.array(
   z.object({ command: z.string(), key: z.string().optional(), keys: z.array(z.string()).default([]) }),
@@ -30,25 +31,21 @@ const Bindings = z.array(
 type Bindings = z.infer<typeof Bindings>;
 
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
-  const file = join(agentHome(invocation, 'GEMINI_CLI_HOME', ''), '.gemini/keybindings.json');
+  const file = join(homeOf(invocation), '.gemini/keybindings.json');
   // Gemini ignores the whole of a file that has an error.
   const bindings = peekSettings(file, (text) => Bindings.parse(parseJsonc(text)));
   if (!bindings) return {};
   const newlines = boundTo('input.newline', bindings);
   // A key that is bound to both makes a new line.
   const submit = boundTo('input.submit', bindings).find((key) => !newlines.includes(key));
-  const [newline] = newlines;
-  const [[toStart], [oneLeft]] = [boundTo('edit.deleteLeftAll', bindings), boundTo('edit.deleteLeft', bindings)];
-  return {
-    ...(submit && { submit }),
-    ...(newline && { newline }),
-    ...(toStart && oneLeft && { clearLine: toStart + oneLeft }),
-  };
+  const [toStart] = boundTo('edit.deleteLeftAll', bindings);
+  const [oneLeft] = boundTo('edit.deleteLeft', bindings);
+  return withoutUnbound({ submit, newline: newlines[0], clearLine: toStart && oneLeft && toStart + oneLeft });
 }
 
 /** What a terminal sends for each of a command's keys. The default keys are first, as the least likely to clash. */
 function boundTo(command: Command, bindings: Bindings): string[] {
-  let bound = USUAL[command].flatMap(sequenceOf);
+  let bound = DEFAULT_BINDINGS[command].flatMap(sequenceOf);
   for (const entry of bindings) {
     const named = [entry.key ?? [], entry.keys].flat().flatMap(sequenceOf);
     if (entry.command === command) bound = [...bound, ...named];

@@ -3,39 +3,44 @@
  * settings file that a variable names is read only if root owns it.
  */
 import { join } from 'node:path';
-import { CommandLine, type Syntax } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
+import { CommandLine, type Syntax, words } from '../command-line.ts';
+import {
+  HOOK_TIMEOUT_SECONDS,
+  PERMISSION_TIMEOUT_SECONDS,
+  PLUGIN_DESCRIPTION,
+  silencedBy,
+  writeJson,
+} from '../hook-setup.ts';
 import { PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
-import { HOOK_NAME, obstacle } from './settings.ts';
+import { HOOK_NAME, silencingCause } from './settings.ts';
 
-const SUBCOMMANDS = ['mcp', 'extensions', 'extension', 'skills', 'skill', 'hooks', 'hook', 'gemma', 'models'];
-const PRINTS_AND_EXITS = `-p --prompt -v --version -h --help -l --list-extensions --list-models --list-sessions
-  --delete-session --acp --experimental-acp`.split(/\s+/);
-
-export function isInteractive(command: readonly string[]): boolean {
-  const line = new CommandLine(command, 'gemini');
-  return !line.has(...PRINTS_AND_EXITS) && !isSubcommand(line);
-}
+export const SYNTAX: Syntax = {
+  program: 'gemini',
+  subcommands: words('mcp extensions extension skills skill hooks hook gemma models'),
+  exiting: words(`-p --prompt -v --version -h --help -l --list-extensions --list-models --list-sessions --delete-session
+    --acp --experimental-acp`),
+  resumeWith: '--resume',
+  switches: words(`-d --debug -s --sandbox --no-sandbox -y --yolo --skip-trust --screen-reader --raw-output
+    --accept-raw-output-risk`),
+  once: ['-r', '--resume', '--session-file', '--session-id', '-i', '--prompt-interactive'],
+  newConversationOnly: ['-w', '--worktree'],
+};
 
 export function launch(context: LaunchContext): Launch {
   const { command } = context;
-  const line = new CommandLine(command, 'gemini');
-  if (isSubcommand(line)) return { command, env: {} };
+  const line = new CommandLine(command, SYNTAX);
+  if (line.isSubcommand) return { command, env: {} };
   writeExtension(pluginFolder(context), context.hookCommand);
-  const silenced = silencedBy(obstacle(line, context));
+  const silenced = silencedBy(silencingCause(line, context));
   return {
     // With this flag, only the extensions that it names are loaded, and Gemini complains of any that it lacks.
     command: line.has('-e', '--extensions') && !silenced ? line.with(['--extensions', PLUGIN]) : command,
-    // Even when silenced, since the user can lift the obstacle in the pane.
+    // Even when silenced, since the user can turn hooks back on in the pane.
     env: preload('gemini', context),
     silenced,
   };
-}
-
-function isSubcommand(line: CommandLine): boolean {
-  return SUBCOMMANDS.includes(line.firstOperand(SYNTAX.switches) ?? '');
 }
 
 function writeExtension(folder: string, command: string): void {
@@ -46,22 +51,11 @@ function writeExtension(folder: string, command: string): void {
   writeJson(join(folder, 'gemini-extension.json'), {
     name: PLUGIN,
     version: '1.0.0',
-    description: 'Tells Interlock what this session is doing',
+    description: PLUGIN_DESCRIPTION,
   });
   // `security.allowedExtensions` judges an extension by this source, and refuses one that has none.
   writeJson(join(folder, '.gemini-extension-install.json'), { type: 'link', source: folder });
   writeJson(join(folder, 'hooks/hooks.json'), {
     hooks: Object.fromEntries(HOOKS.map((event) => [event, [{ hooks: [hookFor(event)] }]])),
   });
-}
-
-const SYNTAX: Syntax = {
-  switches: `-d --debug -s --sandbox --no-sandbox -y --yolo --skip-trust --screen-reader --raw-output
-    --accept-raw-output-risk`.split(/\s+/),
-  once: ['-r', '--resume', '--session-file', '--session-id', '-i', '--prompt-interactive'],
-  newConversationOnly: ['-w', '--worktree'],
-};
-
-export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'gemini').forRestart(SYNTAX, conversation ? ['--resume', conversation] : []);
 }

@@ -4,8 +4,9 @@
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { applyRules, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
+import type { Ending, Reading } from '../reading.ts';
 import { entries, type Rows, unwrapped } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { dialogIn } from './dialog.ts';
 import { drawnParts } from './layout.ts';
 import { spokenParts } from './screen-reader.ts';
@@ -24,11 +25,7 @@ interface View {
 }
 
 const RULES: readonly Rule<View>[] = [
-  { name: 'gemini.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
-  { name: 'gemini.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'gemini.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: 'gemini.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
-  { name: 'gemini.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  ...dialogRules('gemini'),
   { name: 'gemini.picker', activity: 'unknown', when: ({ seen, box }) => box && !seen.composer },
   { name: 'gemini.spinner', activity: 'working', when: ({ working }) => working },
   { name: 'gemini.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },

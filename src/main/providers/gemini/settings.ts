@@ -5,8 +5,8 @@ import { parseEnv } from 'node:util';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import { orElse } from '../../terminal/or-else.ts';
+import { agentHome, peekSettings, upwardsFrom } from '../agent-files.ts';
 import type { CommandLine } from '../command-line.ts';
-import { agentHome, peekSettings, upwardsFrom } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder } from '../preload.ts';
 import type { Invocation, LaunchContext } from '../provider.ts';
 
@@ -36,40 +36,54 @@ type Settings = z.infer<typeof Settings>;
 
 interface Found<Value> {
   readonly file: string;
-  readonly value: Value;
+  readonly value: Value | undefined;
 }
 
 /** The flag or setting that keeps our hooks from running, if there is one. */
-export function obstacle(line: CommandLine, context: LaunchContext): string | undefined {
+export function silencingCause(line: CommandLine, context: LaunchContext): string | undefined {
   const files = settingsFiles(context);
-  const setting = (name: string, obstructs: (settings: Settings) => boolean | undefined): string | undefined => {
-    const found = firstSet(files, obstructs);
-    return found?.value ? `${name} in ${found.file}` : undefined;
-  };
-
-  const allowList = (): string | undefined => {
-    const source = realPath(pluginFolder(context));
-    const cause = setting('security.allowedExtensions', ({ security: { allowedExtensions: patterns } }) =>
-      patterns?.length === 0 ? false : patterns?.every((pattern) => !matches(pattern, source)),
-    );
-    return cause && `${cause}. Add "^/.*/${PLUGIN}$" to that list to allow them`;
-  };
-  // This sandbox holds all of Gemini, out of the preload's reach. `security.toolSandboxing` is no obstacle.
-  const sandbox = (): string | undefined => {
-    if (context.env.GEMINI_SANDBOX) return isOn(context.env.GEMINI_SANDBOX) ? 'GEMINI_SANDBOX' : undefined;
-    const ignoresLocal = line.has('--ignore-env') || firstSet(files, ({ advanced }) => advanced.ignoreLocalEnv)?.value;
-    const dotEnv = isTrusted(context) ? firstDotEnv(context, ignoresLocal ?? false) : undefined;
-    if (dotEnv?.value) return isOn(dotEnv.value) ? `GEMINI_SANDBOX in ${dotEnv.file}` : undefined;
-    if (line.has('--no-sandbox') || line.values('-s', '--sandbox').includes('false')) return undefined;
-    if (line.has('-s', '--sandbox')) return '--sandbox';
-    return setting('tools.sandbox', ({ tools }) => (tools.sandbox === undefined ? undefined : isOn(tools.sandbox)));
-  };
   return (
-    setting('hooksConfig.enabled', ({ hooksConfig: { enabled } }) => (enabled === undefined ? undefined : !enabled)) ??
-    setting('hooksConfig.disabled', ({ hooksConfig }) => hooksConfig.disabled?.includes(HOOK_NAME) || undefined) ??
-    allowList() ??
+    causeIn(files, 'hooksConfig.enabled', ({ hooksConfig: { enabled } }) =>
+      enabled === undefined ? undefined : !enabled,
+    ) ??
+    causeIn(
+      files,
+      'hooksConfig.disabled',
+      ({ hooksConfig }) => hooksConfig.disabled?.includes(HOOK_NAME) || undefined,
+    ) ??
+    allowListCause(files, realPath(pluginFolder(context))) ??
     (line.has('-e', '--extensions') ? undefined : disablingRule(context)) ??
-    sandbox()
+    sandboxCause(files, line, context)
+  );
+}
+
+/** Names a setting and its file, if it `silences` in the strongest file that sets it. Undefined stands for not set. */
+function causeIn(
+  files: string[],
+  name: string,
+  silences: (found: Settings) => boolean | undefined,
+): string | undefined {
+  const found = firstSet(files, silences);
+  return found?.value ? `${name} in ${found.file}` : undefined;
+}
+
+function allowListCause(files: string[], extension: string): string | undefined {
+  const cause = causeIn(files, 'security.allowedExtensions', ({ security: { allowedExtensions: patterns } }) =>
+    patterns?.length === 0 ? false : patterns?.every((pattern) => !matches(pattern, extension)),
+  );
+  return cause && `${cause}. Add "^/.*/${PLUGIN}$" to that list to allow them`;
+}
+
+/** The sandbox that holds all of Gemini is out of the preload's reach. `security.toolSandboxing` does no harm. */
+function sandboxCause(files: string[], line: CommandLine, invocation: Invocation): string | undefined {
+  if (invocation.env.GEMINI_SANDBOX) return isOn(invocation.env.GEMINI_SANDBOX) ? 'GEMINI_SANDBOX' : undefined;
+  const ignoresLocal = line.has('--ignore-env') || firstSet(files, ({ advanced }) => advanced.ignoreLocalEnv)?.value;
+  const dotEnv = isTrusted(invocation) ? firstDotEnv(invocation, ignoresLocal ?? false) : undefined;
+  if (dotEnv?.value) return isOn(dotEnv.value) ? `GEMINI_SANDBOX in ${dotEnv.file}` : undefined;
+  if (line.has('--no-sandbox') || line.values('-s', '--sandbox').includes('false')) return undefined;
+  if (line.has('-s', '--sandbox')) return '--sandbox';
+  return causeIn(files, 'tools.sandbox', ({ tools }) =>
+    tools.sandbox === undefined ? undefined : isOn(tools.sandbox),
   );
 }
 
@@ -96,10 +110,7 @@ function settingsFiles(invocation: Invocation, withProject = isTrusted(invocatio
   ];
 }
 
-function firstSet<Value>(
-  files: readonly string[],
-  pick: (settings: Settings) => Value | undefined,
-): Found<Value | undefined> | undefined {
+function firstSet<Value>(files: string[], pick: (found: Settings) => Value | undefined): Found<Value> | undefined {
   return files
     .map((file) => ({ file, value: peekSettings(file, (text) => pick(Settings.parse(parse(text)))) }))
     .find(({ value }) => value !== undefined);
@@ -121,7 +132,7 @@ function isTrusted(invocation: Invocation): boolean {
 }
 
 /** Gemini reads only the first `.env` that it finds, from its folder upwards and then in the home folder. */
-function firstDotEnv(invocation: Invocation, ignoresLocal: boolean): Found<string | undefined> | undefined {
+function firstDotEnv(invocation: Invocation, ignoresLocal: boolean): Found<string> | undefined {
   const home = homeOf(invocation);
   const namesIn = (folder: string): string[] =>
     ignoresLocal && folder !== home ? ['.gemini/.env'] : ['.gemini/.env', '.env'];
@@ -131,7 +142,7 @@ function firstDotEnv(invocation: Invocation, ignoresLocal: boolean): Found<strin
   return file ? { file, value: peekSettings(file, (text) => parseEnv(text).GEMINI_SANDBOX) } : undefined;
 }
 
-function homeOf(invocation: Invocation): string {
+export function homeOf(invocation: Invocation): string {
   return agentHome(invocation, 'GEMINI_CLI_HOME', '');
 }
 

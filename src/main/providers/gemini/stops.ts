@@ -2,8 +2,9 @@
  * When a stop hook sends Gemini CLI back to work, its words go through the prompt hook just as the user's would. Only the
  * conversation's file tells the two apart: Gemini notes the refusal there, between the two hooks.
  */
-import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { orElse } from '../../terminal/or-else.ts';
+import { readBytes } from '../agent-files.ts';
 
 const NO_REPLY = '[no response text]';
 const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
@@ -27,20 +28,10 @@ export class RefusedStops {
   /** Asked once for each prompt hook: whether it only carries on the turn whose stop was refused. */
   wasRefused(): boolean {
     const last = this.#last;
-    const refused = last !== null && orElse(() => readFrom(last.file, last.size), '').includes(REFUSAL_NOTE);
+    const refused =
+      last !== null && orElse(() => readBytes(last.file, last.size, MAX_BYTES).includes(REFUSAL_NOTE), false);
     this.#last = null;
     this.#saidBefore = refused ? last.said : '';
     return refused;
-  }
-}
-
-function readFrom(file: string, position: number): string {
-  // The path is the hook's, and opening a pipe would otherwise stall every pane.
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
-  try {
-    const bytes = Buffer.alloc(MAX_BYTES);
-    return bytes.toString('utf8', 0, readSync(descriptor, bytes, { position }));
-  } finally {
-    closeSync(descriptor);
   }
 }

@@ -1,6 +1,6 @@
 /** Kimi Code's dialogs, which stand between two rules in the composer's place. */
 import type { Cell } from '../../terminal/frame.ts';
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
@@ -47,16 +47,9 @@ function offer(rows: Rows): Dialog | null {
   const labels = rows.flatMap((row) => /^ {3}[❯ ] (\S+ \S+ \S+)/.exec(row)?.[1] ?? []);
   const asks = title.endsWith('?') || labels.some((label) => OFFERED.includes(label));
   if (!asks || !rows.some((row) => row.startsWith('   ❯ '))) return null;
-  const isWhole = hint.startsWith('  ↑↓');
-  const notice = body.slice(
-    0,
-    body.findIndex((row) => /^ {3}[❯ ] \S/.test(row)),
-  );
-  return terminalOnly(
-    'other',
-    isWhole ? title.trim() : 'Kimi Code asks how to go on',
-    isWhole ? unwrapped(notice) : '',
-  );
+  if (!hint.startsWith('  ↑↓')) return terminalOnly('other', 'Kimi Code asks how to go on', '');
+  const list = body.findIndex((row) => /^ {3}[❯ ] \S/.test(row));
+  return terminalOnly('other', title.trim(), unwrapped(body.slice(0, list)));
 }
 
 function trust(rows: Rows): Dialog | null {
@@ -77,18 +70,11 @@ function question(rows: Rows): Dialog | null {
   // There is a tab for each question, and one to submit.
   const tabs = rows[0] === '  question' ? (paragraphs(rows)[1] ?? []).join('  ').trim().split(/ {2,}/) : [];
   const hint = unwrapped(lastParagraph(rows));
-  const listing = /^↑↓ select/.test(hint);
   const isSingle = tabs.length === 2 && !review && !/\btoggle\b/.test(hint);
   // The last option is the free-text field, whatever has been typed over its label.
-  const own = isSingle ? questionChoices(menu?.options.slice(0, -1) ?? []) : [];
-  return {
-    kind: 'question',
-    title: 'Question',
-    detail: unwrapped(text),
-    choices: own.map((choice) => ({ ...choice, confirm: CONFIRM })),
-    armed: listing,
-    subject: { kind: 'question', rows: text },
-  };
+  const own = isSingle ? (menu?.options.slice(0, -1) ?? []) : [];
+  const dialog = questionDialog(text, own, hint.startsWith('↑↓ select'));
+  return { ...dialog, choices: dialog.choices.map((choice) => ({ ...choice, confirm: CONFIRM })) };
 }
 
 function approval({ rows, whole, cells }: Panel): Dialog | null {

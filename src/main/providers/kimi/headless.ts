@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import type { Headless, HeadlessOutput } from '../provider.ts';
-import { resume } from './launch.ts';
+import { CommandLine } from '../command-line.ts';
+import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
+import { SYNTAX } from './launch.ts';
 
 const Call = z.object({ function: z.object({ name: z.string(), arguments: z.string() }) });
 const Line = z.discriminatedUnion('role', [
@@ -11,10 +12,10 @@ const Line = z.discriminatedUnion('role', [
 export const headless: Headless = {
   runsToolsUnasked: true,
   // Kimi reads no prompt from its standard input. Joined to its flag, a prompt cannot pass for another flag.
-  turn: (command, conversation, prompt) => ({
-    command: [...resume(command, conversation), '--output-format', 'stream-json', `--prompt=${prompt}`],
-    input: '',
-  }),
+  turn(command, conversation, prompt): HeadlessCommand {
+    const flags = new CommandLine(command, SYNTAX).forRestart(conversation);
+    return { command: [...flags, '--output-format', 'stream-json', `--prompt=${prompt}`], input: '' };
+  },
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     if (!line) return [];

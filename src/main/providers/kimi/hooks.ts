@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import type { HookEvent } from '../hook-event.ts';
-import { HookPayload, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
+import { HookPayload, lifecycleFacts, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
 import { failureOf, QUESTION_TOOL, Session } from './session.ts';
 import { homeOf, MAIN, TextParts, WireTail } from './wire.ts';
@@ -85,8 +85,6 @@ function eventsOf(payload: Payload, session: Session): HookEvent[] {
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return [session.event(sessionStarted(payload.source))];
-    case 'SessionEnd':
-      return [session.event({ kind: 'session_ended' })];
     case 'UserPromptSubmit':
       return session.prompted(payload.prompt, Date.now());
     case 'TurnStarted':
@@ -107,11 +105,7 @@ function eventsOf(payload: Payload, session: Session): HookEvent[] {
       return session.cutShort(failureOf(payload.error_type, payload.error_message));
     case 'Interrupt':
       return session.cutShort(TURN_INTERRUPTED);
-    case 'PreCompact':
-      return [session.event({ kind: 'compaction_started' })];
-    case 'PostCompact':
-      return [session.event({ kind: 'compaction_ended' })];
     default:
-      return [];
+      return lifecycleFacts(payload.hook_event_name, payload.source).map((fact) => session.event(fact));
   }
 }

@@ -3,27 +3,33 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../../terminal/or-else.ts';
 import { CommandLine, type Syntax } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
+import { HOOK_TIMEOUT_SECONDS, PLUGIN_DESCRIPTION, writeJson } from '../hook-setup.ts';
 import { PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 import { homeOf } from './wire.ts';
 
-/** `--help` leaves out the last three, which are aliases. */
-const SWITCHES = ['-c', '--continue', '-y', '--yolo', '--auto', '--plan', '-C', '--yes', '--auto-approve'];
+export const SYNTAX: Syntax = {
+  program: 'kimi',
+  exiting: ['-p', '--prompt', '-V', '--version', '-h', '--help'],
+  resumeWith: '-S',
+  // `--help` leaves out the last three, which are aliases.
+  switches: ['-c', '--continue', '-y', '--yolo', '--auto', '--plan', '-C', '--yes', '--auto-approve'],
+  once: ['-S', '--session', '-r', '--resume', '-c', '-C', '--continue'],
+  newConversationOnly: ['--agent', '--agent-file'],
+};
 
 export function isInteractive(command: readonly string[]): boolean {
-  const line = new CommandLine(command, 'kimi');
-  const printsAndExits = line.has('-p', '--prompt', '-V', '--version', '-h', '--help');
+  const line = new CommandLine(command, SYNTAX);
   // Kimi takes no prompt as an operand, so any operand is a subcommand.
-  return !printsAndExits && line.firstOperand(SWITCHES) === undefined;
+  return line.isInteractive && line.operand === undefined;
 }
 
 export function launch(context: LaunchContext): Launch {
   writeJson(join(pluginFolder(context), 'kimi.plugin.json'), {
     name: PLUGIN,
     version: '1.0.0',
-    description: 'Tells Interlock what this session is doing',
+    description: PLUGIN_DESCRIPTION,
     hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
   });
   const list = join(homeOf(context), 'plugins/installed.json');
@@ -39,14 +45,4 @@ export function launch(context: LaunchContext): Launch {
 /** As Kimi judges its list of plugins, which is strictly: a byte order mark breaks it too. */
 function isBroken(list: string): boolean {
   return orElse(() => existsSync(list) && !Array.isArray(JSON.parse(readFileSync(list, 'utf8')).plugins), true);
-}
-
-const SYNTAX: Syntax = {
-  switches: SWITCHES,
-  once: ['-S', '--session', '-r', '--resume', '-c', '-C', '--continue'],
-  newConversationOnly: ['--agent', '--agent-file'],
-};
-
-export function resume(command: readonly string[], conversation: string | null): string[] {
-  return new CommandLine(command, 'kimi').forRestart(SYNTAX, conversation ? ['-S', conversation] : []);
 }

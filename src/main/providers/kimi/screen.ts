@@ -4,17 +4,9 @@ import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { terminalOnly } from '../dialog.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
-import {
-  applyRules,
-  COLLAPSED_PASTE,
-  type Composer,
-  type Dialog,
-  type Ending,
-  type Reading,
-  type Rule,
-  type Seen,
-} from '../reading.ts';
+import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Reading } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { dialogIn, isReview, REVIEW_RULE, updateOffer } from './dialog.ts';
 
 /** Frames start in column 1 and the spinner in column 2. What the agent quotes starts in column 3 or later. */
@@ -48,12 +40,8 @@ interface View {
 }
 
 const RULES: readonly Rule<View>[] = [
-  { name: 'kimi.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
   { name: REVIEW_RULE, activity: 'blocked', when: ({ seen, review }) => seen.dialog && review },
-  { name: 'kimi.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'kimi.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: 'kimi.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
-  { name: 'kimi.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  ...dialogRules('kimi'),
   { name: 'kimi.picker', activity: 'unknown', when: ({ picker }) => picker },
   { name: 'kimi.spinner', activity: 'working', when: ({ seen, spinner }) => seen.composer && spinner },
   { name: 'kimi.progress', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },

@@ -1,12 +1,12 @@
 /** The `wire.jsonl` files in which Kimi records a session as it goes, one for each of the session's agents. */
-import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { orElse } from '../../terminal/or-else.ts';
+import { agentHome, readBytes } from '../agent-files.ts';
 import { maybeText } from '../hook-payload.ts';
-import { agentHome } from '../hook-setup.ts';
 import type { EndedTurn, LaunchContext } from '../provider.ts';
 
 export const MAIN = 'main';
@@ -90,13 +90,7 @@ export class WireTail {
     const offset = Math.min(this.#offsets.get(agent) ?? 0, size);
     this.#offsets.set(agent, offset);
     if (offset === size) return '';
-    const bytes = Buffer.alloc(size - offset);
-    const descriptor = openSync(file, 'r');
-    try {
-      readSync(descriptor, bytes, { position: offset });
-    } finally {
-      closeSync(descriptor);
-    }
+    const bytes = readBytes(file, offset, size - offset);
     const whole = bytes.lastIndexOf('\n') + 1;
     this.#offsets.set(agent, offset + whole);
     return bytes.toString('utf8', 0, whole);

@@ -1,11 +1,11 @@
 /** opencode's dialogs, which take the composer's place in a box at the foot of the screen. */
 import type { Cell } from '../../terminal/frame.ts';
-import { permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Choice, Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { PLAN_OFFER } from './asks.ts';
 
-export const REJECTION = { rule: 'opencode.rejection', title: 'Reject permission' };
+export const REJECTION_RULE = 'opencode.rejection';
 
 const BUTTON_LABELS = ['Allow once', 'Allow always', 'Reject'];
 const BUTTONS = new RegExp(`^ ${BUTTON_LABELS.join(' {3}')}`);
@@ -29,6 +29,11 @@ export function dialogIn(panel: Panel): Dialog | null {
   if (title === undefined) return question(panel);
   if (title === 'Permission required') return permission(panel);
   return terminalOnly('other', title, unwrapped(paragraphs(panel.rows)[1] ?? []));
+}
+
+/** The page that asks for the reason of a denial. */
+export function isRejection(dialog: Dialog | null): boolean {
+  return dialog?.kind === 'other' && dialog.title === 'Reject permission';
 }
 
 function permission({ rows, editing, cells }: Panel): Dialog {
@@ -63,7 +68,7 @@ function choicesOf(cells: Cell[]): Choice[] {
   const [highlighted] = odd.length === 1 ? odd : [];
   const allow = highlighted === undefined ? undefined : `${LEFT.repeat(highlighted)}\r`;
   // A sub-agent's denial leads to a page that asks for a reason, and takes none.
-  const confirm = { rule: REJECTION.rule, keys: '\r' };
+  const confirm = { rule: REJECTION_RULE, keys: '\r' };
   return permissionChoices(allow, '\x1b').map((choice) => (choice.id === 'deny' ? { ...choice, confirm } : choice));
 }
 
@@ -78,12 +83,5 @@ function question({ rows, editing }: Panel): Dialog | null {
   if (PLAN_OFFER.test(detail)) return terminalOnly('plan', 'Review the plan', detail);
   const options = menu?.options.filter(({ label }) => !label.startsWith('Type your own answer')) ?? [];
   const asked = tabbed ? [detail.replace(/ \(select all that apply\)$/, '')] : parts.flat();
-  return {
-    kind: 'question',
-    title: 'Question',
-    detail,
-    choices: tabbed ? [] : questionChoices(options),
-    armed: !editing,
-    subject: rows[0] === '' ? { kind: 'question', rows: asked } : { kind: 'question', rows: asked, cut: 'start' },
-  };
+  return { ...questionDialog(asked, tabbed ? [] : options, !editing, rows[0] === '' ? undefined : 'start'), detail };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Headless, HeadlessOutput } from '../provider.ts';
+import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
 import { restartOf } from './launch.ts';
 import { describeError, SessionError } from './payload.ts';
 
@@ -14,7 +14,7 @@ const Line = z.discriminatedUnion('type', [
 export const headless: Headless = {
   // It declines what its settings say to ask about, but by default that is next to nothing.
   runsToolsUnasked: true,
-  turn(command, conversation, prompt): { command: string[]; input: string } {
+  turn(command, conversation, prompt): HeadlessCommand {
     const { flags, place } = restartOf(command, conversation);
     const where = place.slice(-1).map((word) => `${place.length > 1 ? '--attach' : '--dir'}=${word}`);
     return { command: [...flags, 'run', '--format', 'json', ...where], input: prompt };

@@ -3,7 +3,7 @@
  * was last prompted, and any other that works counts as a sub-agent.
  */
 import { Recent } from '../../../shared/recent.ts';
-import { failure } from '../conversation.ts';
+import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
 import { permissionAskOf, questionAskOf } from './asks.ts';
@@ -14,11 +14,6 @@ const MAX_REMEMBERED = 256;
 /** An error, with the stack that it has when a `chat.message` hook throws it. */
 const PLUGIN_REFUSAL =
   /^(?:\w*Error: )?(.*?)\n +at (?=.*\bPlugin\.trigger\b)(?=.*\bSessionPrompt\.createUserMessage\b)/s;
-
-const RESPONSES = new Map([
-  ['allow', 'once'],
-  ['deny', 'reject'],
-]);
 
 interface Session {
   readonly id: string;
@@ -71,11 +66,8 @@ class Sessions {
 
   #work(session: Session): HookEvent[] {
     const { prompt, busy: wasBusy } = session;
-    Object.assign(
-      session,
-      { busy: true, isNew: false, prompt: null, cutShort: null },
-      wasBusy ? {} : { message: null },
-    );
+    Object.assign(session, { busy: true, isNew: false, prompt: null, cutShort: null });
+    if (!wasBusy) session.message = null;
     if (wasBusy && (prompt === null || session.isChild)) return [];
     const leads = !session.isChild && (prompt !== null || session === this.#main || !this.#main?.busy);
     if (!leads) return [this.#from(session, { kind: 'subagent_started' })];
@@ -157,9 +149,7 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
     }
     case 'permission.waiting': {
       const ask = session.requests.get(id);
-      return ask
-        ? [{ kind: 'call_asking', call: id, ask, reply: (option) => ({ response: RESPONSES.get(option) }) }]
-        : [];
+      return ask ? [{ kind: 'call_asking', call: id, ask, reply: replyTo }] : [];
     }
     case 'permission.replied':
     case 'question.replied':
@@ -171,6 +161,11 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
   }
 }
 
+/** What our plugin passes on to opencode when the user answers a permission from its card. */
+function replyTo(option: string): object {
+  return { response: option === 'allow' ? 'once' : option === 'deny' ? 'reject' : undefined };
+}
+
 function settle({ requests }: Session, id: string): HookFact {
   requests.delete(id);
   return { kind: 'call_settled', call: id };
@@ -179,5 +174,5 @@ function settle({ requests }: Session, id: string): HookFact {
 function endingOf({ error }: Payload): HookFact {
   if (error?.name === 'MessageAbortedError') return TURN_INTERRUPTED;
   const message = error && describeError(error);
-  return turnFailed(failure(message ?? '').errorClass ?? 'unknown', message);
+  return turnFailed(errorClassOf(message ?? ''), message);
 }

@@ -1,28 +1,23 @@
-import { orWithoutHooks } from '../hook-setup.ts';
-import type { Provider } from '../provider.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
+import { realAgent } from '../real-agent.ts';
 import { shows } from './asks.ts';
 import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { isInteractive, launch, resume } from './launch.ts';
+import { launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
 const EXIT_WORDS = ['exit', 'quit', ':q'];
 
-export const opencode: Provider = {
-  id: 'opencode',
+export const opencode = realAgent(SYNTAX, {
   label: 'opencode',
-  isAgent: true,
   runsToolsUnasked: true,
   tested: { from: '1.19.5', to: '1.19.5' },
   envMarkers: ['OPENCODE', 'OPENCODE_PID'],
-  command: () => ['opencode'],
-  launch: orWithoutHooks(launch),
-  isInteractive,
   resume,
+  launch,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -31,4 +26,4 @@ export const opencode: Provider = {
   keys: KEYS,
   remappedKeys,
   preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? `A message from ${sender}: ` : null),
-};
+});

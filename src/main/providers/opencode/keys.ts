@@ -2,11 +2,11 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
+import { parseJsonc, peekSettings, upwardsFrom } from '../agent-files.ts';
 import { CommandLine } from '../command-line.ts';
-import { parseJsonc, peekSettings, upwardsFrom } from '../hook-setup.ts';
-import { chord } from '../keystroke.ts';
+import { firstChord, withoutUnbound } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
-import { folderOf } from './launch.ts';
+import { folderOf, SYNTAX } from './launch.ts';
 
 /** The first Esc only offers to interrupt. Two plain ones that are read together would make one Alt+Esc. */
 export const KEYS: Keys = { submit: '\r', interrupt: '\x1b[27u\x1b[27u', newline: '\n' };
@@ -30,25 +30,19 @@ const Settings = z.object({ keybinds: Keybinds, tui: z.object({ keybinds: Keybin
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
   const binds: Record<string, string> = Object.assign({}, ...filesOf(invocation).map(keybindsIn));
   const [leader = LEADER] = binds.leader?.split(',') ?? [];
-  const bytesOf = (action: string, presses = 1): string | undefined =>
-    binds[action]
-      ?.split(',')
-      .map((binding) => `${binding.replace('<leader>', `${leader} `)} `.repeat(presses))
-      .map((names) => chord(names.trim().split(/\s+/)))
-      .find((bytes) => bytes !== undefined);
+  const bytesOf = (action: string, presses = 1): string | undefined => {
+    const bindings = binds[action]?.split(',').map((binding) => binding.replace('<leader>', `${leader} `));
+    return firstChord(bindings?.map((binding) => `${binding} `.repeat(presses)));
+  };
   const clearLine = bytesOf('input_delete_to_line_start');
-  const isMini = new CommandLine(invocation.command, 'opencode').has('--mini');
-  const keys = {
-    submit:
-      binds.input_submit === undefined
-        ? bytesOf('prompt_submit')
-        : (bytesOf('input_submit') ?? bytesOf('prompt_submit')),
+  const isMini = new CommandLine(invocation.command, SYNTAX).has('--mini');
+  return withoutUnbound({
+    submit: bytesOf('input_submit') ?? bytesOf('prompt_submit'),
     interrupt: bytesOf('session_interrupt', 2),
     newline: bytesOf('input_newline'),
     // In `--mini`, the key that empties a line does not go on to the line above.
     clearLine: isMini ? `${clearLine ?? CTRL_U}${BACKSPACE}` : clearLine,
-  };
-  return Object.fromEntries(Object.entries(keys).filter(([, bytes]) => bytes !== undefined));
+  });
 }
 
 /** opencode skips a file that is broken. */

@@ -4,34 +4,35 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
-import { CommandLine, type Syntax } from '../command-line.ts';
-import { bypassProxy, HOOK_TIMEOUT_SECONDS, parseJsonc, silencedBy } from '../hook-setup.ts';
-import type { Launch, LaunchContext } from '../provider.ts';
+import { parseJsonc } from '../agent-files.ts';
+import { CommandLine, type Syntax, words } from '../command-line.ts';
+import { HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
+import type { Environment, Launch, LaunchContext } from '../provider.ts';
 import { pluginSource } from './plugin.ts';
 
 const OWNER_VARIABLE = 'INTERLOCK_OPENCODE_PID';
 
-/** These open no conversation in the terminal. Any other operand is `attach`, `pr` or the project's folder. */
-const SUBCOMMANDS = `acp agent auth completion db debug export github import mcp models plug plugin providers run serve
-  session stats uninstall upgrade web`.split(/\s+/);
-
-const SWITCHES = '--auto -c --continue --fork --mdns --mini --no-replay --print-logs --pure'.split(' ');
+export const SYNTAX: Syntax = {
+  program: 'opencode',
+  // Any other operand is `attach`, `pr` or the project's folder.
+  subcommands: words(`acp agent auth completion db debug export github import mcp models plug plugin providers run serve
+    session stats uninstall upgrade web`),
+  exiting: ['-v', '--version', '-h', '--help'],
+  resumeWith: '--session',
+  switches: words('--auto -c --continue --fork --mdns --mini --no-replay --print-logs --pure'),
+  once: ['-s', '--session', '-c', '--continue', '--fork', '--prompt'],
+};
 
 const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 
 /** A pane gives each character its own width. opencode would assume otherwise, and leave Thai or Hindi behind on screen. */
 const TERMINAL = { OPENTUI_FORCE_WCWIDTH: '1' };
 
-export function isInteractive(command: readonly string[]): boolean {
-  const line = new CommandLine(command, 'opencode');
-  const printsAndExits = line.has('-v', '--version', '-h', '--help');
-  return !printsAndExits && !SUBCOMMANDS.includes(line.firstOperand(SWITCHES) ?? '');
-}
-
 export function launch(context: LaunchContext): Launch {
   const { command, env, scratch, hookUrl, hookCommand } = context;
-  if (!isInteractive(command)) return { command, env: {} };
-  const cause = silencingCause(context);
+  const line = new CommandLine(command, SYNTAX);
+  if (!line.isInteractive) return { command, env: {} };
+  const cause = silencingCause(line, env);
   if (cause) return { command, env: {}, silenced: silencedBy(cause) };
 
   const file = join(scratch, 'interlock.js');
@@ -50,11 +51,17 @@ export function launch(context: LaunchContext): Launch {
 }
 
 /** An attached terminal only shows a server that runs elsewhere, with that server's plugins. */
-function silencingCause({ command, env }: LaunchContext): string | undefined {
-  const line = new CommandLine(command, 'opencode');
-  if (line.firstOperand(SWITCHES) === 'attach') return 'opencode attach';
+function silencingCause(line: CommandLine, env: Environment): string | undefined {
+  if (line.operand === 'attach') return 'opencode attach';
   if (line.has('--pure')) return '--pure';
   return /^(?:1|true)$/i.test(env.OPENCODE_PURE ?? '') ? 'OPENCODE_PURE' : undefined;
+}
+
+/** Keeps the plugin's posts away from any proxy. Set even with none in sight, since opencode's settings can name one. */
+function bypassProxy({ env, hookUrl }: LaunchContext): Environment {
+  const { hostname } = new URL(hookUrl);
+  const extend = (hosts?: string): string => (hosts === '*' ? hosts : [hosts, hostname].filter(Boolean).join(','));
+  return { NO_PROXY: extend(env.NO_PROXY || env.no_proxy), no_proxy: extend(env.no_proxy || env.NO_PROXY) };
 }
 
 function withPlugin(config: string, plugin: string): string {
@@ -62,8 +69,6 @@ function withPlugin(config: string, plugin: string): string {
   if (!data) throw new Error('OPENCODE_CONFIG_CONTENT is not a JSON object of settings.');
   return applyEdits(config, modify(config, ['plugin'], [...(data.plugin ?? []), plugin], {}));
 }
-
-const SYNTAX: Syntax = { switches: SWITCHES, once: ['-s', '--session', '-c', '--continue', '--fork', '--prompt'] };
 
 export function resume(command: readonly string[], conversation: string | null): string[] {
   const { flags, place } = restartOf(command, conversation);
@@ -75,15 +80,15 @@ export function restartOf(
   command: readonly string[],
   conversation: string | null,
 ): { flags: string[]; place: string[] } {
-  const line = new CommandLine(command, 'opencode');
-  const flags = line.forRestart(SYNTAX, conversation ? ['--session', conversation] : []);
-  const operand = line.firstOperand(SWITCHES);
+  const line = new CommandLine(command, SYNTAX);
+  const flags = line.forRestart(conversation);
+  const { operand } = line;
   // A pull request is checked out once. Behind a wrapper, the operands have been kept along with the flags.
-  const isKept = new CommandLine(flags, 'opencode').firstOperand(SWITCHES) !== undefined;
+  const isKept = new CommandLine(flags, SYNTAX).operand !== undefined;
   if (operand === undefined || operand === 'pr' || isKept) return { flags, place: [] };
   if (operand !== 'attach') return { flags, place: [operand] };
-  const rest = new CommandLine(command.toSpliced(command.indexOf(operand), 1), 'opencode');
-  return { flags, place: [operand, rest.firstOperand(SWITCHES) ?? ''] };
+  const rest = new CommandLine(command.toSpliced(command.indexOf(operand), 1), SYNTAX);
+  return { flags, place: [operand, rest.operand ?? ''] };
 }
 
 /** The project's folder as the command names it, which may be relative. */

@@ -5,8 +5,9 @@
 import type { Frame } from '../../terminal/frame.ts';
 import { transcriptOf } from '../conversation.ts';
 import { holdsCursor } from '../draft.ts';
-import { type Composer, type Dialog, type Seen, UNRECOGNISED } from '../reading.ts';
+import { type Composer, type Dialog, UNRECOGNISED } from '../reading.ts';
 import { type Rows, withoutTrailingBlanks } from '../rows.ts';
+import type { Seen } from '../rules.ts';
 import { dialogIn } from './dialog.ts';
 
 /** The agent's name in capitals, or `SHELL`. */

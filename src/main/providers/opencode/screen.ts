@@ -2,10 +2,11 @@
 import type { Tristate } from '../../../shared/state.ts';
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { applyRules, type Dialog, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
+import type { Dialog, Ending, Reading } from '../reading.ts';
 import { lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { composerIn } from './composer.ts';
-import { dialogIn, REJECTION } from './dialog.ts';
+import { dialogIn, isRejection, REJECTION_RULE } from './dialog.ts';
 import { EDGE, inside, layoutOf, toastIn, topOfBox, withoutToast } from './layout.ts';
 import { miniIn } from './mini.ts';
 
@@ -33,11 +34,8 @@ interface View {
 
 const RULES: readonly Rule<View>[] = [
   { name: 'opencode.overlay', activity: 'unknown', when: ({ overlay }) => overlay },
-  { name: 'opencode.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
-  { name: 'opencode.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'opencode.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: REJECTION.rule, activity: 'blocked', when: ({ seen }) => seen.dialog?.title === REJECTION.title },
-  { name: 'opencode.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  { name: REJECTION_RULE, activity: 'blocked', when: ({ seen }) => isRejection(seen.dialog) },
+  ...dialogRules('opencode'),
   { name: 'opencode.panel', activity: 'unknown', when: ({ panel }) => panel },
   { name: 'opencode.spinner', activity: 'working', when: ({ spinner }) => spinner },
   { name: 'opencode.starting', activity: 'working', when: ({ starting }) => starting },
@@ -62,18 +60,14 @@ export function read(frame: Frame): Reading {
   const refusal = resting && toastIn(rows).some((row) => NOT_SENT.test(row)) ? REFUSAL : null;
   // While that notice lasts, the next prompt's refusal could not be told from it, so the next prompt has to wait.
   const queueAtRest = refusal ? 'unknown' : 'no';
+  const ending = resting ? endingOf(frame, conversation) : null;
   return applyRules(RULES, {
     seen: {
       pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueBehind(conversation) : 'unknown',
       queued: resting ? [] : queued,
       composer: box?.composer ?? null,
       dialog: panel?.dialog ?? null,
-      ending:
-        refusal && !isBox(lastParagraph(conversation))
-          ? promptRefused(refusal)
-          : resting
-            ? endingOf(frame, conversation)
-            : null,
+      ending: refusal && !isBox(lastParagraph(conversation)) ? promptRefused(refusal) : ending,
       signal: null,
       background: conversation.some((row) => /^ {5}[\u2801-\u28ff] .* Task \(background\)/.test(row)),
       transcript: transcriptOf(frame, refusal ? [...conversation, refusal] : conversation),
