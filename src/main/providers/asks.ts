@@ -5,7 +5,7 @@ import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
 import type { Ask } from './hook-event.ts';
 import type { ToolCall } from './hook-payload.ts';
 
-/** Diffing is quadratic and runs beside the terminals. Past this, the old text is shown removed and the new added. */
+/** Diffing is quadratic and holds up the terminals. A bigger change shows all old text removed and all new added. */
 const MAX_CHANGED_LINES = 500;
 
 type Input = ToolCall['tool_input'];

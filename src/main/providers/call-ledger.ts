@@ -1,10 +1,10 @@
-/** Gives a tool call one id across its hooks, although a permission request may name none. */
+/** Gives a tool call of Claude Code or Codex one id across its hooks, although a permission request may carry no id. */
 import { createHash, randomUUID } from 'node:crypto';
 import { Recent } from '../../shared/recent.ts';
 import type { HookFact, HookOrigin } from './hook-event.ts';
 import type { ToolCall } from './hook-payload.ts';
 
-/** A call that was denied or interrupted is never reported as over, so the oldest are forgotten. */
+/** A call that was denied or interrupted may never be reported as over, so the oldest calls are forgotten. */
 const MAX_CALLS = 256;
 
 /** Input fields that agents add or change between one call's hooks. */
@@ -26,7 +26,7 @@ export class CallLedger {
     return this.#add(call, origin, 'started');
   }
 
-  /** Identical calls ask in the order that they started. One request more than there are calls is a repeat. */
+  /** The call that a request is for. Identical calls ask in their starting order, and an extra request is a repeat. */
   ask(call: ToolCall, origin: HookOrigin): string {
     if (call.tool_use_id !== null) return call.tool_use_id;
     const alike = this.#openAlike(call, origin);
@@ -36,7 +36,7 @@ export class CallLedger {
     return match[0];
   }
 
-  /** Settles the call under its own id, and under ours if it was given one. */
+  /** Settles the call under the agent's id for it, and also under the id that we made up for it, if we did. */
   settle(call: ToolCall, origin: HookOrigin): HookFact[] {
     const [alike] = this.#openAlike(call, origin).find(([, entry]) => entry.unnamed || call.tool_use_id === null) ?? [];
     const ids = [call.tool_use_id, alike].filter((id) => typeof id === 'string');
@@ -61,7 +61,7 @@ export class CallLedger {
   }
 }
 
-/** The main agent's calls belong to one turn. A sub-agent's may outlast the turn that started it. */
+/** Equal for all hooks of one call. A sub-agent's calls may outlast the turn, so its id takes the turn's place. */
 function signatureOf({ tool_name, tool_input }: ToolCall, { subagent, turn }: HookOrigin): string {
   const fields = Object.keys(tool_input).filter((field) => !UNSTABLE_FIELDS.includes(field));
   const input = fields.sort().map((field) => [field, tool_input[field]]);

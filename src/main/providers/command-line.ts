@@ -21,6 +21,7 @@ export interface Syntax {
   readonly newConversationOnly?: readonly string[];
 }
 
+/** For writing a long list of flags as one string. */
 export function words(list: string): string[] {
   return list.split(/\s+/);
 }

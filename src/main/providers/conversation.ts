@@ -3,9 +3,9 @@ import type { Frame } from '../terminal/frame.ts';
 import type { Ending, ErrorClass } from './reading.ts';
 import { type Rows, withoutTrailingBlanks } from './rows.ts';
 
-/** A growing composer pushes the conversation's top off the screen, so only this share of the height is kept. */
+/** A transcript keeps only this share of the height, since a growing composer pushes its top rows off the screen. */
 const TRANSCRIPT_SHARE = 1 / 3;
-/** Braille spinners and logos, and running times. */
+/** What changes on screen by itself: Braille spinners and logos, and running times. */
 const TICKING = /[\u2800-\u28ff]|(?<![\w.])\d+(?:\.\d+)?(?:ms|[smh])\b/g;
 
 export function transcriptOf(frame: Frame, conversation: Rows): string {
@@ -18,7 +18,7 @@ export function transcriptOf(frame: Frame, conversation: Rows): string {
 
 export const INTERRUPTED: Ending = { result: 'interrupted', errorClass: null };
 
-/** In order: a usage limit often comes with a 403 and advice to log in again. */
+/** The first match counts. A usage limit often comes with a 403 and advice to log in again, so it is tried first. */
 const ERROR_CLASSES: readonly (readonly [ErrorClass, RegExp])[] = [
   ['rate_limit', /\b429\b|(?:rate|usage|session|weekly|your)[ _]?limit|limit reached|quota|too many requests/i],
   [

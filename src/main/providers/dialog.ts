@@ -10,7 +10,7 @@ export interface DrawnDialog {
   readonly dialog: Dialog;
 }
 
-/** Both choices, or neither when the key of one is not known. */
+/** Allow and Deny, given the key that picks each. Neither is offered unless both keys are known. */
 export function permissionChoices(allow: string | undefined, deny: string | undefined): Choice[] {
   if (allow === undefined || deny === undefined) return [];
   return PERMISSION_OPTIONS.map((option) => ({ ...option, keys: option.id === 'allow' ? allow : deny }));
@@ -34,6 +34,7 @@ export function terminalOnly(kind: DecisionKind, title: string, detail: string):
   return { kind, title, detail, choices: [], armed: true };
 }
 
+/** Whether this dialog is the one for that request. In doubt, it is not. */
 export function shows({ kind, subject }: Dialog, ask: Ask): boolean {
   if (kind !== ask.kind) return false;
   if (kind === 'plan') return true;
@@ -41,18 +42,18 @@ export function shows({ kind, subject }: Dialog, ask: Ask): boolean {
   switch (subject.kind) {
     case 'command':
     case 'question':
-      return spells(subject.rows, ask.subject, subject.cut);
+      return isWrappedText(subject.rows, ask.subject, subject.cut);
     case 'files':
       return ask.format !== 'command' && subject.paths.some((path) => isSameFile(squash(path), squash(ask.subject)));
     case 'edit':
-      return ask.format === 'diff' && mayStart(ask.subject, subject.pathStart) && changes(ask.detail, subject.lines);
+      return ask.format === 'diff' && mayStart(ask.subject, subject.pathStart) && diffHas(ask.detail, subject.lines);
     case 'tool':
       return ask.format !== 'command' && namesTool(subject.heading, ask.subject);
   }
 }
 
-/** Whether the rows are `text`, wrapped. A space counts within a row, but may have been lost between two. */
-function spells(rows: readonly string[], text: string, cut?: 'start' | 'end'): boolean {
+/** Whether the rows are `text`, wrapped. A space must match within a row, but may have been lost between two rows. */
+function isWrappedText(rows: readonly string[], text: string, cut?: 'start' | 'end'): boolean {
   const plain = (part: string): string => {
     const letters = [...part.split(/\s+/).map(squash).filter(Boolean).join(' ')];
     return (cut === 'start' ? letters.reverse() : letters).join('');
@@ -75,13 +76,13 @@ function isSameFile(drawn: string, asked: string): boolean {
   return a !== '' && (a === b || leadsTo(a, b) || leadsTo(b, a));
 }
 
-/** The start of an absolute path says nothing about a relative one. */
+/** Whether `path` may begin with the drawn `start`, which is absolute and so cannot rule out a relative path. */
 function mayStart(path: string, start: string): boolean {
   return !/^(?:\/|\w:)/.test(path) || path.startsWith(start);
 }
 
-/** Whether the diff has these lines, in this order. One that ends in `...` was cut short. */
-function changes(diff: string, lines: readonly string[]): boolean {
+/** Whether the diff has these lines, in this order. A line that ends in `...` was cut short. */
+function diffHas(diff: string, lines: readonly string[]): boolean {
   const wanted = lines.map(squash).filter((line) => line !== '');
   let found = 0;
   for (const row of diff.split('\n')) {

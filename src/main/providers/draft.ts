@@ -22,7 +22,7 @@ export function holdsCursor({ cursor }: Frame, { top, bottom }: TextArea): boole
   return cursor.y >= top && cursor.y < bottom;
 }
 
-/** `markers` matches the agent's collapsed pastes and images. It is global, and allows for wrapping. */
+/** `markers` matches what the agent draws for a long paste or an image. It must be global, and allow for wrapping. */
 export function draftIn(frame: Frame, area: TextArea, markers: RegExp): string {
   const rows: Cell[][] = [];
   for (let y = area.top; y < area.bottom; y++) {
@@ -38,13 +38,14 @@ export function draftIn(frame: Frame, area: TextArea, markers: RegExp): string {
   return (hinted ? command : text).replace(markers, COLLAPSED_PASTE).trimEnd();
 }
 
-/** A placeholder or a ghost completion is dim from the caret on. The caret's own cell may be inverse instead. */
+/** Drops a placeholder or a suggested completion, which is dim from the caret on. The caret's cell may be inverse. */
 function withoutGhost({ cursor, cols, cells }: Frame, area: TextArea, rows: Cell[][]): Cell[][] {
   const y = cursor.y - area.top;
   const row = rows[y];
   if (!row) return rows;
   const isTyped = (cell: Cell): boolean => isInk(cell) && !cell.dim;
-  // A placeholder shows only in an empty composer. Any other ink is what the agent failed to erase of misjudged letters.
+  // A placeholder shows only in an empty composer, so the draft is empty whatever else is drawn. Any other text is left
+  // over from letters whose width the agent misjudged, and so failed to erase.
   const [first, second] = row;
   if (y === 0 && cursor.x === area.left && first && isInk(first) && first.dim && second?.dim) return [];
   if (rows.slice(y + 1).some((cells) => cells.some(isTyped))) return rows;

@@ -8,7 +8,7 @@ export type HookEvent = HookOrigin & HookFact;
 export interface HookOrigin {
   /** The agent's own id for the conversation: the one that resumes it. */
   readonly session: string | null;
-  /** The agent's own id for the turn, where it gives one. It exposes hooks that come late or twice. */
+  /** The agent's own id for the turn, where it gives one. It shows which hooks come late or twice. */
   readonly turn: string | null;
   /** Null for the main agent. */
   readonly subagent: string | null;
@@ -45,7 +45,7 @@ export type HookFact =
   | { readonly kind: 'call_running'; readonly call: string }
   /** The call's dialog was answered, or the call ran, failed or was dropped. */
   | { readonly kind: 'call_settled'; readonly call: string }
-  /** A success is only a claim, since another hook can send the agent back to work. */
+  /** A reported success may not be final, since another stop hook can send the agent back to work. */
   | {
       readonly kind: 'turn_ended';
       readonly result: TurnResult;
@@ -67,7 +67,7 @@ interface BeforeDialog {
 
 /** What a call asks of the user, whole. */
 export interface Ask extends Pick<Decision, 'kind' | 'title' | 'detail' | 'format' | 'options'> {
-  /** What its dialog must show: the command, the file or the question. */
+  /** What the call's dialog must show: the command, the file or the question. */
   readonly subject: string;
 }
 

@@ -4,15 +4,12 @@ import { dirname } from 'node:path';
 import type { Launch } from './provider.ts';
 
 /**
- * A hook that times out lets its dialog through, and the fence holds one for as long as the agent leaves a key of ours
- * unread. This is the most that Kimi Code accepts.
+ * The most that Kimi Code accepts. The fence holds a hook for as long as the agent leaves a key of ours unread, and a
+ * hook that times out would let its dialog through.
  */
 export const HOOK_TIMEOUT_SECONDS = 600;
 /** For a hook whose reply waits on the user's answer: as long as a user may stay away. */
 export const PERMISSION_TIMEOUT_SECONDS = 7 * 24 * 60 * 60;
-
-/** The description in our plugin's manifest, which the agent shows to its user. */
-export const PLUGIN_DESCRIPTION = 'Tells Interlock what this session is doing';
 
 /** `cause` is the user's flag or setting that turns hooks off, if there is one. */
 export function silencedBy(cause: string | undefined): Launch['silenced'] {

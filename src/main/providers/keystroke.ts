@@ -40,7 +40,7 @@ const SEQUENCES = new Map<string, readonly [number, string]>([
   ...[11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24].map((number, n) => [`f${n + 1}`, [number, '~']] as const),
 ]);
 
-/** For a name such as `ctrl-q`, `alt+return` or `f9`. Undefined for one that is not known. */
+/** The bytes for a key such as `ctrl-q`, `alt+return` or `f9`. Undefined for a name that is not known. */
 export function keystroke(name: string): string | undefined {
   const words = name
     .toLowerCase()
@@ -58,7 +58,7 @@ export function keystroke(name: string): string | undefined {
   return bits === 0 ? character : `\x1b[${character.codePointAt(0)}${modifiers}u`;
 }
 
-/** For keys that are pressed one after another. A plain Esc would be read with the next key as Alt. */
+/** The bytes for keys pressed in turn. Esc is in Kitty's form, as a plain one would make the next key an Alt key. */
 export function chord(names: readonly string[]): string | undefined {
   const keys = names.map(keystroke);
   if (keys.length === 0 || keys.includes(undefined)) return undefined;

@@ -8,6 +8,7 @@ import type { Environment, LaunchContext } from './provider.ts';
 
 /** The name of our plugin or extension, and of its folder. */
 export const PLUGIN = 'interlock-hooks';
+export const MANIFEST = { name: PLUGIN, version: '1.0.0', description: 'Tells Interlock what this session is doing' };
 
 export function pluginFolder({ scratch }: LaunchContext): string {
   return join(scratch, PLUGIN);

@@ -29,7 +29,7 @@ export interface Provider {
   read(frame: Frame): Reading;
   /** A reader for one launch's hook payloads, which throws on a malformed one. It may remember earlier payloads. */
   hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[];
-  /** The agent draws its composer before it has finished starting, which only its `session_started` hook tells. */
+  /** The agent draws its composer before it has finished starting. Only its `session_started` hook says it is ready. */
   readonly announcesStart?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
@@ -41,7 +41,9 @@ export interface Provider {
   remappedKeys?(invocation: Invocation): Partial<Keys>;
   /** For an agent that does not simply take a paste as text. */
   readonly paste?: Pasting;
-  /** A text as `read` would give it back from the composer, where that differs: it may look like a collapsed paste. */
+  /**
+   * How `read` would report this text from the composer, where that differs: part of it may look like a paste's marker.
+   */
   asDrawn?(text: string): string;
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;
@@ -93,7 +95,7 @@ export interface RunningAgent extends Invocation {
   readonly ended: AbortSignal;
 }
 
-/** Its `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
+/** What a provider needs to add our hooks. `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
 export interface LaunchContext extends Invocation {
   /** The folder that holds `bin`, `out` and `resources`. */
   readonly appRoot: string;

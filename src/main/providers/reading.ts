@@ -5,7 +5,7 @@ import type { Tristate } from '../../shared/state.ts';
 export interface Reading {
   /** The rule that made this reading, such as `claude.permission`. */
   readonly rule: string;
-  /** `blocked` awaits a choice. `unknown` is a picker, an overlay, a misrouting composer or a screen that no rule knows. */
+  /** `blocked` awaits a choice. `unknown` is a picker, an overlay, a composer that leads `elsewhere`, or no rule. */
   readonly activity: 'idle' | 'working' | 'blocked' | 'unknown';
   readonly pendingInput: Tristate;
   /** The prompts in the agent's own queue, as far as each is drawn, without a closing ellipsis. */
@@ -18,7 +18,7 @@ export interface Reading {
   readonly signal: 'working' | 'idle' | null;
   /** The screen shows work that goes on beside the conversation, such as a background agent. */
   readonly background: boolean;
-  /** The subjects of the calls that the screen shows at work, past any approval, if it would. Each may be cut short. */
+  /** The commands that the screen shows running, past any approval, perhaps cut short. Unset if it cannot tell. */
   readonly running?: readonly string[];
   /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */
   readonly transcript: string;
@@ -53,7 +53,7 @@ export interface Dialog {
   readonly subject?: Subject;
 }
 
-/** `rows` are as drawn, so one may end in the middle of a word. `cut` is the side on which some may be out of view. */
+/** `rows` are as drawn, so a row may end in mid-word. `cut` is the side on which more rows may be out of view. */
 export type Subject =
   | { readonly kind: 'command' | 'question'; readonly rows: readonly string[]; readonly cut?: 'start' | 'end' }
   | { readonly kind: 'files'; readonly paths: readonly string[] }

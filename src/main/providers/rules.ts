@@ -22,7 +22,7 @@ export function dialogRules(agent: string): Rule<{ readonly seen: Seen }>[] {
   ];
 }
 
-/** A status signal is no part of the picture, so it is reported even where no rule knows the screen. */
+/** The signal comes from the title or a status escape, so it is reported even where no rule knows the screen. */
 export function applyRules<View extends { readonly seen: Seen }>(rules: readonly Rule<View>[], view: View): Reading {
   const rule = rules.find(({ when }) => when(view));
   if (!rule) return { ...UNRECOGNISED, signal: view.seen.signal };

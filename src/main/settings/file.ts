@@ -9,15 +9,15 @@ import { type News, Topic } from '../store/news.ts';
 import { type Host, type Parsed, parseSettings } from './parse.ts';
 import { jsonSchema, SCHEMA_FILE, template } from './template.ts';
 
-/** Looking at the path, unlike watching the file, survives renames and deletions and follows symbolic links. */
+/** The path is polled. Unlike watching the file, that survives renames and deletions, and follows symbolic links. */
 const LOOK_EVERY_MS = 250;
-/** In the middle of a save, some editors leave the file empty or absent. */
+/** The wait between a change and the reload. In the middle of a save, some editors leave the file empty or absent. */
 const SAVE_MS = 100;
-/** An agent's environment may hold a key. */
+/** Only the user may read the settings, since an agent's `env` in them may hold an API key. */
 const PRIVATE = { mode: 0o600 };
 
 export class SettingsFile {
-  /** Other settings are in force, or the file has other problems. */
+  /** Published when the settings in force change, or the file's problems do. */
   readonly changed: Topic<Settings>;
   readonly path: string;
   readonly #host: Host;

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import { Keymap } from '../../shared/keymap.ts';
 import { Settings, type SettingsProblem } from '../../shared/settings.ts';
 
-/** What the meaning of a file depends on. */
+/** What a settings file is checked against: keys differ by platform, and `agents` takes only these profiles. */
 export interface Host {
   readonly platform: string;
   readonly profiles: readonly string[];

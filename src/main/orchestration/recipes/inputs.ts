@@ -8,8 +8,10 @@ import { AGENT_PROFILES, type Step } from './recipe.ts';
 /** As many agents as one step may start. */
 const MAX_PROFILES = 16;
 
+/** An agent that a step sends its prompt to. */
 export type Member = { agent: string; agent_id: string; folder: string; branch: string | null };
 
+/** One input's value. `members` is set for an input that names agents, and `profiles` for one that lists profiles. */
 export interface Value {
   readonly label: string;
   /** What `{{ inputs.NAME }}` gives. */
@@ -65,8 +67,8 @@ function boundValue(input: RecipeInput, given: string | string[] | undefined, ag
   const listed = typeof value === 'string' && type !== 'agent' ? value.split(',') : [value].flat();
   const items = listed.map((item) => item.trim()).filter(Boolean);
   if (type === 'profiles') {
-    const stranger = items.find((profile) => !AGENT_PROFILES.includes(profile));
-    if (stranger) throw wrong(`takes ${AGENT_PROFILES.join(', ')}, but not "${stranger}"`);
+    const unknown = items.find((profile) => !AGENT_PROFILES.includes(profile));
+    if (unknown) throw wrong(`takes ${AGENT_PROFILES.join(', ')}, but not "${unknown}"`);
     if (items.length === 0 || items.length > MAX_PROFILES) throw wrong(`needs 1 to ${MAX_PROFILES} profiles`);
     return { label, text: items.join(', '), profiles: items };
   }

@@ -10,11 +10,13 @@ import type { Store } from '../../store/store.ts';
 import { parseRecipe } from './parse.ts';
 import type { Recipe } from './recipe.ts';
 
-/** More than anybody would read before approving it. */
+/** A recipe's greatest size, which is more than anybody would read before approving it. */
 const MAX_FILE_BYTES = 256 * 1024;
 const KEPT_APPROVALS = 500;
 
-/** Its id is the file. */
+/**
+ * The operator's approval of a project's recipe. `id` is the file's path, and `digest` the hash of what was approved.
+ */
 const Approval = z.object({ id: z.string(), digest: z.string() });
 
 export interface RecipeFile {

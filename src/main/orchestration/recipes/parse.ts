@@ -15,7 +15,7 @@ interface SyntaxFault {
 const QUOTE_IT = 'Put the text in quotes, or on the lines under a "|".';
 
 export function parseRecipe(file: string, source: string): Parsed {
-  // YAML counts a lone CR as a line end, and the library does not.
+  // YAML counts a lone CR as a line end, and the `yaml` package does not.
   const text = source.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
@@ -59,7 +59,7 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
 
 /** The first syntax fault only, since one mistake sets off others. */
 function syntaxFaultOf(document: Document, text: string): SyntaxFault | undefined {
-  // The library only warns of a word that starts with "!", and drops it.
+  // The `yaml` package takes a word that starts with "!" for a tag, drops it, and only warns.
   const problem = document.errors[0] ?? document.warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (!problem) return document.contents ? droppedTextIn(document) : { offset: 0, message: 'The file is empty.' };
   const [offset] = problem.pos;
@@ -77,7 +77,7 @@ function droppedTextIn(document: Document): SyntaxFault | undefined {
       faults.push({ offset: alias.range?.[0] ?? 0, message: `"*${alias.source}" names no anchor. ${QUOTE_IT}` });
     },
     Pair(_key, { value }): void {
-      // As in "prompt: Fix issue #12". Nobody begins a comment that way.
+      // In "prompt: Fix issue #12", YAML takes "#12" for a comment. Nobody begins a real comment with a digit.
       if (!isScalar(value) || value.type !== 'PLAIN' || !/^\d/.test(value.comment ?? '')) return;
       faults.push({ offset: value.range?.[1] ?? 0, message: `"#" begins a comment here. ${QUOTE_IT}` });
     },

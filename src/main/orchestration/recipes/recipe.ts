@@ -1,4 +1,4 @@
-/** What a recipe file may hold, and whether its names add up. */
+/** What a recipe file may hold, and the check that each name in it refers to a usable step or input. */
 import { z } from 'zod';
 import { PROVIDERS } from '../../providers/registry.ts';
 import { type Part, parseTemplate } from './template.ts';
@@ -56,7 +56,7 @@ export type Step = Recipe['steps'][number];
 export interface Fault {
   readonly path: readonly PropertyKey[];
   readonly message: string;
-  /** The very text at fault, where the path leads to many lines. */
+  /** The text at fault, to find its line where `path` leads to a value of many lines. */
   readonly written?: string;
 }
 

@@ -106,7 +106,7 @@ export class Recipes {
     return this.get(id);
   }
 
-  /** Before the queues stop. */
+  /** Interrupts every run. Call it before the queues stop, since a run takes its waiting prompts back from them. */
   stop(): void {
     this.#eachRun((run) => run.end('interrupted'));
   }
@@ -168,7 +168,8 @@ export class Recipes {
       this.#store.transaction(() => {
         this.#stored.put({ id: view.id, caller, view });
         if (!isOver(view)) return;
-        // This one stays even if it is the oldest, since its starter has yet to read how it ended.
+        // The run that has just ended stays even if it is the oldest, since whoever started it has yet to read its
+        // result.
         const others = this.runs().filter((run) => isOver(run) && run.id !== view.id);
         for (const { id } of others.slice(KEPT_RUNS - 1)) this.#stored.delete(id);
       }),
@@ -176,7 +177,7 @@ export class Recipes {
     this.changed.publish(view);
   }
 
-  /** A run ends with a crash, but its prompts stay queued. They are withdrawn before the queue can send them. */
+  /** A crash ends a run but leaves its prompts in the queues. They are withdrawn before a queue can send them. */
   #dropLeftovers({ id }: Pane): void {
     const queue = this.#queues.of(id);
     const turns = [...this.#live.values()].flatMap((run) => run.view().steps.flatMap((step) => step.turns));

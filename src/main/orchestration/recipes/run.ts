@@ -21,8 +21,8 @@ export interface RunOrder {
 
 interface Progress extends RunStep {
   readonly step: Step;
-  /** Its agents are still being started, so there are more turns to come. */
-  gathering: boolean;
+  /** The step's agents are still being started, so there are more turns to come. */
+  starting: boolean;
   /** Why not every agent got its prompt. */
   fault: string | null;
 }
@@ -54,7 +54,7 @@ export class Run {
     this.#launcher = launcher;
     this.#changed = changed;
     this.#steps = order.steps.map(
-      (step): Progress => ({ id: step.id, state: 'pending', turns: [], step, gathering: false, fault: null }),
+      (step): Progress => ({ id: step.id, state: 'pending', turns: [], step, starting: false, fault: null }),
     );
   }
 
@@ -77,7 +77,7 @@ export class Run {
 
   advance(): void {
     if (this.#isOver) return;
-    for (const progress of this.#steps) if (progress.state === 'running') this.#judge(progress);
+    for (const progress of this.#steps) if (progress.state === 'running') this.#endIfSettled(progress);
     const isDone = (id: string): boolean => this.#progressOf(id)?.state === 'completed';
     for (const progress of this.#steps) {
       if (!this.#failure && progress.state === 'pending' && progress.step.after.every(isDone)) this.#begin(progress);
@@ -106,24 +106,24 @@ export class Run {
   }
 
   /** One agent's failure stops the other steps. Its own step goes on, as the other replies are still worth having. */
-  #judge(progress: Progress): void {
+  #endIfSettled(progress: Progress): void {
     const failed = progress.turns.find((turn) => isSettled(turn) && turn.state !== 'completed');
     const fault = progress.fault ?? (failed && `${failed.agent}: ${failed.detail ?? 'Its prompt was canceled.'}`);
     if (fault && !this.#failure) {
       this.#failure = `The step "${progress.id}" failed. ${fault}`;
       for (const other of this.#steps) if (other !== progress) this.#withdraw(other);
     }
-    if (!progress.gathering && progress.turns.every(isSettled)) progress.state = fault ? 'failed' : 'completed';
+    if (!progress.starting && progress.turns.every(isSettled)) progress.state = fault ? 'failed' : 'completed';
   }
 
   #begin(progress: Progress): void {
-    Object.assign(progress, { state: 'running', gathering: true });
+    Object.assign(progress, { state: 'running', starting: true });
     this.#send(progress)
       .catch((error: Error) => {
         progress.fault = error.message;
       })
       .finally(() => {
-        progress.gathering = false;
+        progress.starting = false;
         this.advance();
       });
   }
@@ -188,7 +188,7 @@ export class Run {
     }
   }
 
-  /** With what it waits for now. An agent that has exited can be restarted, and its prompt waits for that. */
+  /** The turn with what it waits for now. An agent that has exited can be restarted, and its prompt waits for that. */
   #shown(turn: RunTurn): RunTurn {
     const agent = this.#isOver || isSettled(turn) ? null : this.#agents.find(turn.agent_id)?.view();
     if (!agent) return { ...turn };

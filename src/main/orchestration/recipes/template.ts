@@ -5,7 +5,7 @@ export type Part =
   /** `written` is the whole of it as it stands in the file, and `path` is the name in it, split at its dots. */
   | { readonly kind: 'reference'; readonly written: string; readonly path: readonly string[] };
 
-/** An escaped opening, or an opening and what follows it on its line, up to any closing. */
+/** An escaped `\{{`, or `{{` and what follows it on its line, up to any `}}`. */
 const MARKUP = /(\\\{\{|\{\{(?:[^\n]*?\}\}|[^\n]*))/;
 const CONTROL = /[^\P{Cc}\t\n]/gu;
 const LINE_END = /\r\n?|[\v\f\u0085\u2028\u2029]/g;
@@ -23,12 +23,13 @@ export function parseTemplate(source: string): Part[] {
   });
 }
 
+/** Only a recipe's author may make a prompt a command. One that a value would turn into a command gets a preface. */
 export function render(parts: readonly Part[], lookUp: (path: readonly string[]) => string): string {
   const prompt = parts.map((part) => (part.kind === 'text' ? part.text : plain(lookUp(part.path)))).join('');
   const [first] = parts;
   const hasValues = parts.some(({ kind }) => kind === 'reference');
-  const isAuthors = !hasValues || (first?.kind === 'text' && WHOLE_SLASH_COMMAND.test(first.text));
-  return (COMMAND.test(prompt) && !isAuthors ? `Here is the message: ${prompt}` : prompt).trim();
+  const isWrittenByAuthor = !hasValues || (first?.kind === 'text' && WHOLE_SLASH_COMMAND.test(first.text));
+  return (COMMAND.test(prompt) && !isWrittenByAuthor ? `Here is the message: ${prompt}` : prompt).trim();
 }
 
 /** Every line is marked, so nothing in a reply can pass for the end of the quotation. */

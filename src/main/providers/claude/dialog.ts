@@ -1,11 +1,13 @@
-/** Claude Code's dialogs. Each opens with a rule from column 0, where nothing that it quotes can start. */
+/**
+ * Claude Code's dialogs. Each opens with a horizontal line from column 0, where no text that Claude quotes can start.
+ */
 import type { Frame } from '../../terminal/frame.ts';
 import { type DrawnDialog, keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Choice, Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 const EDGE = /^[─▔]{8}/;
-/** Sets a command or a diff apart, inside a permission. */
+/** The dashed line that sets a command or a diff apart, inside a permission. */
 const DIVIDER = /^╌{8}/;
 const PERMISSION_OPTION = /^ (?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[❯ ]) (?<key>\d+)\. ?(?<label>.*)/;
@@ -13,7 +15,7 @@ const PLAN_OPTION = /^ {3}(?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const LIVE_HINT = /\besc to \w/i;
 export const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
 export const FILE_REQUEST = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/;
-/** Runs down the left of a command, a path or a question that takes several rows. */
+/** The bar that runs down the left of a command, a path or a question that takes several rows. */
 const GUTTER = /^ {1,2}│/;
 /** Tools whose dialog is headed by something other than their name. */
 const TOOL_BY_HEADING = new Map([
@@ -27,7 +29,7 @@ interface Panel {
   readonly hint: string;
   /** The opening rule is in view. */
   readonly whole: boolean;
-  /** The panel lies over the conversation, as one does that the user opens with a command. */
+  /** The panel lies over the conversation, as it does when the user opens one with a slash command. */
   readonly modal: boolean;
 }
 
@@ -56,7 +58,7 @@ function dialogEndingIn(hintPattern: RegExp, rows: Rows, armed: boolean): DrawnD
     modal: rows[edge]?.startsWith('▔') ?? false,
   };
   if (panel.rows.some((row) => /^[^ ╌]/.test(row))) return null;
-  const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel) ?? choice(panel);
+  const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel) ?? otherDialog(panel);
   return dialog && { top: Math.max(edge, 0), dialog: { ...dialog, armed } };
 }
 
@@ -84,7 +86,8 @@ function question({ rows: all, hint, whole }: Panel): Dialog | null {
   const text = rest.flat().map((row) => row.replace(GUTTER, ''));
   // The last option is the free-text field, whatever has been typed over its label.
   const own = menu?.options.slice(0, -1) ?? [];
-  // Several questions are headed by tabs instead, and several answers are picked by check boxes.
+  // Only one question with one answer can be answered for the user. Several questions have tabs for a heading, and a
+  // question with several answers has check boxes.
   const isSingle = header[0]?.startsWith('  Ask · ') && !/\btoggle\b/.test(hint) && !own[0]?.label.startsWith('[');
   return questionDialog(text, isSingle ? own : [], true, headed ? undefined : 'start');
 }
@@ -115,7 +118,7 @@ export function allowOrDeny(options: readonly Option[]): Choice[] {
 }
 
 /** Whatever else Claude asks: about a usage limit, a switch of model, its default mode, or an MCP server's form. */
-function choice({ rows, whole, modal }: Panel): Dialog | null {
+function otherDialog({ rows, whole, modal }: Panel): Dialog | null {
   const [title = '', ...rest] = rows.map((row) => row.replace(/^( *)❯/, '$1 '));
   // A picker or a page that the user has opened asks nothing.
   if (!whole || title === '' || (modal && !title.endsWith('?'))) return null;

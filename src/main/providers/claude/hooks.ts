@@ -61,7 +61,10 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
   };
 }
 
-/** Follows the sub-agents that the main agent waits for, and gives those that a hook's interrupt ended unreported. */
+/**
+ * An interrupt ends the sub-agents that the main agent waits for, and no hook reports that. This follows them through
+ * every payload, and gives their ids when the payload is an interrupt.
+ */
 function foregroundAgents(): (payload: Payload) => string[] {
   let awaited: Set<string> | null = null;
   return ({ hook_event_name: event, agent_id: agent, tool_name: tool, tool_response: response }) => {
@@ -71,7 +74,7 @@ function foregroundAgents(): (payload: Payload) => string[] {
       return [];
     }
     if (event === 'PreToolUse' && tool === 'Agent') awaited ??= new Set();
-    // A call that has returned has left its agent in the background.
+    // If a sub-agent still runs once its call has returned, it is in the background, where an interrupt leaves it.
     if (response) awaited?.delete(response.agentId);
     const ended = event === 'Interrupt' ? [...(awaited ?? [])] : [];
     if (event === 'Interrupt' || event === 'PostToolBatch') awaited = null;
@@ -93,7 +96,8 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
     case 'PermissionRequest': {
       const ask = askOf(payload, ASKS);
       const call = calls.ask(payload, origin);
-      // A waiting hook holds a sub-agent's dialog back, so that one is answered by keys.
+      // Claude draws a sub-agent's dialog only after this hook returns, so keys must answer it and not the hook's
+      // reply.
       if (origin.subagent) return [{ kind: 'call_asking', call, ask, reply: null, holdsDialog: true }];
       return [{ kind: 'call_asking', call, ask, reply: ask.options.length === 0 ? null : replyTo(ask, payload) }];
     }
@@ -108,7 +112,7 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
     case 'SubagentStart':
       return [{ kind: 'subagent_started' }];
     case 'SubagentStop':
-      // Compaction and prompt suggestions end this way, with no type and no start.
+      // Compaction and prompt suggestions also fire this hook, with an empty type and no `SubagentStart` before it.
       return payload.agent_type === '' ? [] : [{ kind: 'subagent_ended' }];
     default:
       return [];

@@ -21,7 +21,7 @@ export const KEYS: Keys = {
 
 /** Ctrl+C cannot be rebound, and stops a turn in any vim mode. It is second choice: between turns it clears a draft. */
 const CTRL_C = '\x03';
-/** `A` leaves vim's normal mode, or is one more letter to clear. Then come Cmd+Backspace and Backspace. */
+/** `A` leaves vim's normal mode, or else is one more letter to clear. Then come Cmd+Backspace and Backspace. */
 const CLEAR_WITHOUT_CTRL_U = 'A\x1b[127;9u\x7f';
 
 const DEFAULT_BINDINGS = { enter: 'chat:submit', 'ctrl+x enter': 'chat:queueSubmit', escape: 'chat:cancel' };
@@ -36,7 +36,7 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
   const actions = actionsByKey(line.has('--safe-mode') ? [] : ownBindings(invocation));
   const keyFor = (action: string): string | undefined => [...actions].find(([, bound]) => bound === action)?.[0];
   const submit = keyFor('chat:submit') ?? keyFor('chat:queueSubmit') ?? KEYS.submit;
-  // Esc only leaves vim's insert mode, and without the indicator there is no telling which mode that is.
+  // In vim's insert mode Esc only changes the mode. With the indicator hidden the mode is unknown, so Ctrl+C is used.
   const { statusLine } = ownSettings(line, invocation).find((source) => source.statusLine) ?? {};
   return {
     submit,

@@ -2,13 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import {
-  HOOK_TIMEOUT_SECONDS,
-  PERMISSION_TIMEOUT_SECONDS,
-  PLUGIN_DESCRIPTION,
-  silencedBy,
-  writeJson,
-} from '../hook-setup.ts';
+import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 import { managedSettings, ownSettings, type Source } from './settings.ts';
@@ -49,7 +43,7 @@ export function launch(context: LaunchContext): Launch {
   const hooks = HOOKS.map((event) => [event, [{ hooks: [hookFor(event, context)] }]]);
   writeJson(join(plugin, '.claude-plugin', 'plugin.json'), {
     name: 'interlock',
-    description: PLUGIN_DESCRIPTION,
+    description: 'Tells Interlock what this session is doing',
   });
   writeJson(join(plugin, 'hooks', 'hooks.json'), { hooks: Object.fromEntries(hooks), modules: ['./mod.js'] });
   writeFileSync(join(plugin, 'hooks', 'mod.js'), modSource(context.hookCommand));
@@ -62,8 +56,8 @@ export function launch(context: LaunchContext): Launch {
 }
 
 /**
- * HTTP hooks are quicker, but the sandbox asks the user about each, and `allowedHttpHookUrls` or `httpHookAllowedEnvVars`
- * drops them. Those can be switched on during a session, or by a policy that is in no file.
+ * Our hooks are commands. HTTP hooks are quicker, but the sandbox asks the user about each, and `allowedHttpHookUrls`
+ * or `httpHookAllowedEnvVars` drops them. Those can be switched on during a session, or by a policy that is in no file.
  */
 function hookFor(event: (typeof HOOKS)[number], { hookCommand }: LaunchContext): object {
   return event === 'PermissionRequest'

@@ -23,13 +23,13 @@ const HEADING = /^(Permission Required|Question): (.*)/;
 const OPTION = /^(?<key>\d+)\. (?<label>.*)/;
 const LIVE = /^Select with numbers\b/;
 
-export interface Spoken {
+interface ScreenReaderView {
   readonly seen: Omit<Seen, 'signal'>;
   readonly spinner: boolean;
   readonly footer: string;
 }
 
-export function spokenScreen(frame: Frame): Spoken | null {
+export function screenReaderView(frame: Frame): ScreenReaderView | null {
   const lines = withoutTrailingBlanks(frame.lines);
   const { y, visible } = frame.cursor;
   if (!visible) return null;
@@ -39,7 +39,7 @@ export function spokenScreen(frame: Frame): Spoken | null {
 
   const above = lines.slice(0, input?.top ?? asking);
   const parked = above.findLastIndex((row, at) => at >= above.length - 2 && PARKED_HINT.test(row));
-  // A digit that the user has typed already would join ours.
+  // The dialog takes our keys only while nothing is typed after its colon: a digit of the user's would join ours.
   const armed = !input && lines[y]?.endsWith(':') === true;
   const dialog = !input || parked >= 0 ? dialogIn(above.slice(0, input ? parked : undefined), armed) : null;
   const status = above.findLastIndex((row, at) => at >= above.length - 3 && SPINNER.test(row));
@@ -61,7 +61,7 @@ export function spokenScreen(frame: Frame): Spoken | null {
   };
 }
 
-/** Of several rows that could be the prompt, the first is taken, so that no draft can pass for an empty composer. */
+/** The composer starts at the first row that could be its `$`, so that no draft can pass for an empty composer. */
 function inputIn(frame: Frame, lines: Rows): { top: number; footer: Rows; composer: Composer } | null {
   const { y } = frame.cursor;
   const listed = SUGGESTIONS.test(lines.at(-1) ?? '');
@@ -115,7 +115,8 @@ function dialogIn(rows: Rows, armed: boolean): Dialog {
 function subjectOf(title: string, quoted: Rows, asks: string): Subject {
   const [, file] = FILE_REQUEST.exec(asks) ?? [];
   if (file) return { kind: 'files', paths: [file] };
-  // A description may come before the command, and is drawn just like it.
+  // A description may come before the command and is drawn just like it, so only the last row is sure to be the
+  // command's.
   if (/^\w+ command\b/.test(title)) return { kind: 'command', rows: quoted.slice(-1), cut: 'start' };
   return { kind: 'tool', heading: title === 'Tool use' ? (quoted[0]?.split('(')[0] ?? '') : title };
 }

@@ -15,19 +15,19 @@ import {
 } from '../rows.ts';
 import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { liveDialog, parkedDialog } from './dialog.ts';
-import { spokenScreen } from './screen-reader.ts';
+import { screenReaderView } from './screen-reader.ts';
 import { MARKERS, refusalIn } from './wording.ts';
 
-/** A rule of the composer. It may carry a label, such as `↑ 20 more`. */
+/** A horizontal line above or below the composer. It may carry a label, such as `↑ 20 more`. */
 const RULE = /^─.*─$/;
-/** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
+/** Each entry of the conversation starts with a glyph in column 0. Text that the agent quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}](?:\s|$)/u;
 const STATUS = /^[·✢✳✶✻✽*] /;
 const SPINNING = /^. [^·]*…|\bretrying\b/i;
 /** With reduced motion the spinner is the bullet of a reply, and only its clock tells the two apart. */
 const STILL_SPINNER = /^[●⏺] [^(]*… \((?:[^)]* · )?\d+[smh]\b/;
 const AWAITING_AGENTS = /^. Waiting for \d+ background/;
-/** Names whichever key the user has bound. */
+/** The footer's "esc to interrupt", which names whichever key the user has bound and may be cut short. */
 const INTERRUPT_HINT = /(?:^|· )\S+(?: \S+)? to int|esc to int/;
 /** A command that has run for some seconds, in the short form of a call and in the full one. */
 const RUNNING_COMMAND = [/^ {2}⎿\s+\$ (.+?)(?:…| \(\d+[smh][^()]*\))?$/, /^[●⏺ ] Bash\((.+?)…?\)?$/];
@@ -69,12 +69,12 @@ export function read(frame: Frame): Reading {
   const box = composerBox(frame);
   const above = withoutNotices(frame, frame.lines.slice(0, box?.top));
   const drawn = box ? parkedDialog(above) : liveDialog(frame);
-  const spoken = box || drawn ? null : spokenScreen(frame);
-  if (spoken) {
-    const seen = { ...spoken.seen, signal: signalOf(frame) };
-    return applyRules(RULES, { ...spoken, seen, deferred: false, resting: false, overlay: false });
+  const flat = box || drawn ? null : screenReaderView(frame);
+  if (flat) {
+    const seen = { ...flat.seen, signal: signalOf(frame) };
+    return applyRules(RULES, { ...flat, seen, deferred: false, resting: false, overlay: false });
   }
-  const waiting = box && !drawn ? deferral(above) : 0;
+  const waiting = box && !drawn ? deferralHeight(above) : 0;
   const menu = box && !drawn && !waiting && COMPLETABLE.test(box.composer.text) ? menuHeight(above) : 0;
   const { settled, status, queued } = conversationIn(
     frame,
@@ -83,7 +83,7 @@ export function read(frame: Frame): Reading {
   const footer = unwrapped(box?.footer ?? []);
   const spinner = SPINNING.test(status) || STILL_SPINNER.test(status);
   const ending = spinner || drawn ? null : endingOf(settled.at(-1) ?? []);
-  // A draft hides the footer's hints. Otherwise the one for managing agents comes after any for interrupting.
+  // A draft hides the footer's hints. Otherwise `↓ to manage` follows any `esc to interrupt`, so that is in view too.
   const listsAgents = box?.footer.some((row) => /^ {2}◯ /.test(row)) ?? false;
   const resting = AWAITING_AGENTS.test(status) || (listsAgents && (ending !== null || /↓ to manage/.test(footer)));
   const pending = queued.length > 0 || box?.queueHint;
@@ -108,7 +108,7 @@ export function read(frame: Frame): Reading {
   });
 }
 
-/** A short window cuts a picker's hint off, but not the edge that it opens with. */
+/** Whether a picker or a page covers the composer. A short window cuts its hint off, but not its upper edge. */
 function isOverlay(lines: Rows): boolean {
   const hint = unwrapped(lastParagraph(lines));
   return /\besc to \w|Showing detailed transcript/i.test(hint) || lines.some((row) => /^▔{8}/.test(row));
@@ -157,13 +157,13 @@ function withoutNotices({ cols }: Frame, rows: Rows): Rows {
 }
 
 /** The number of rows, right above the composer, that say that a dialog is held back. */
-function deferral(above: Rows): number {
+function deferralHeight(above: Rows): number {
   if (/^ {2}Waiting for [\w ]+…$/.test(above.at(-1) ?? '')) return 1;
   const notice = above.findLastIndex((row) => row.startsWith('Claude has a question for you'));
   return notice < 0 || above.slice(notice).some((row) => ENTRY.test(row)) ? 0 : above.length - notice;
 }
 
-/** A completion list fills the row above the composer, which the conversation leaves blank. */
+/** The height of an open completion list. It reaches the row right above the composer, which is otherwise blank. */
 function menuHeight(above: Rows): number {
   const rows = above.slice(above.findLastIndex((row) => !/^ {2}[❯ ] /.test(row)) + 1);
   return rows.some((row) => /^ {2}[❯ ] \S/.test(row)) ? rows.length : 0;
@@ -195,7 +195,7 @@ function conversationIn(frame: Frame, rows: Rows): Conversation {
   return { settled, status, queued };
 }
 
-/** A prompt's text has its glyph's grey until it is sent. */
+/** Until a prompt is sent, its text is drawn in the same grey as its glyph. */
 function isGreyedOut(frame: Frame, y: number): boolean {
   const [glyph, , text] = frame.cells(y);
   return glyph?.color !== -1 && glyph?.color === text?.color;
@@ -206,7 +206,7 @@ function queuedText(rows: Rows): string {
   return text.join('\n').replace(MARKERS, COLLAPSED_PASTE).replace(/…$/, '');
 }
 
-/** Claude offers to move a command to the background only while it runs. */
+/** The commands that are running. Only under those does Claude offer to run a command in the background. */
 function runningIn(conversation: readonly Rows[]): string[] {
   return paragraphs(conversation.flat())
     .filter((rows) => /^ {5}\(\S.* to run in background\)$/.test(rows.at(-1) ?? ''))
@@ -229,7 +229,7 @@ function endingOf(entry: Rows): Ending | null {
   if (rows.includes('')) return null;
   const message = unwrapped(rows).slice(2);
   if (/^Interrupted\b/.test(message)) return INTERRUPTED;
-  // Under a tool call, these words would be the tool's output.
+  // An error counts only under a prompt or a notice. Under a tool call, the same words would be the tool's output.
   const isOwn = /^[∷❯]/.test(entry[0] ?? '') && !entry.slice(0, outcome).includes('');
   return isOwn && (FAILURE.test(message) || /\bAPI Error\b/.test(message)) ? failure(message) : null;
 }

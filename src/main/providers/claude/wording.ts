@@ -1,4 +1,4 @@
-/** Claude Code's own phrases that both its screen modes, or its screen and its hooks, have in common. */
+/** Claude Code's own phrases that its two screen modes share, or that both its screen and its hooks use. */
 
 /** How Claude Code words a prompt that a hook kept from the model. A hook that exits with 2 is named by its command. */
 const REFUSAL =

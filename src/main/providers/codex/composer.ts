@@ -9,10 +9,10 @@ const RULE = /^─.*─$/;
 const PROMPT = /^[›!](?: |$)/;
 /** The vim mode's name, at the right of the footer, alone or among other notes. */
 const VIM_MODE = /(?: {2}|[·|] |Vim: )(INSERT|NORMAL|REPLACE|(?<=Vim: )\w+)(?:$| {2}| [·|] )/;
-/** The model's row and the row of hints. */
+/** The footer has a row that names the model, and a row of hints. */
 const FOOTER_ROWS = 2;
 
-export interface ComposerBand {
+interface ComposerBand {
   /** The rule or the blank row above the text. */
   readonly top: number;
   readonly composer: Composer;
@@ -30,13 +30,13 @@ export function composerBand(frame: Frame): ComposerBand | null {
   if (bottom <= first) return null;
   const footer = lines.slice(bottom + 1);
   const band = { top: first - 1, footer };
-  // Browsing opens only from an empty composer, and takes the cursor away from it.
+  // Browsing the conversation takes the cursor away, but opens only from an empty composer, so there is no draft.
   if (footer.some((row) => /^ {2}Browsing\b/.test(row))) {
     return { ...band, composer: { text: '', clipped: false, route: 'elsewhere' } };
   }
 
   const area = { top: first, bottom, left: 2, right: 'margin' } as const;
-  // Past prompts start with the same glyph, but dim, and a list's pointer has no cursor.
+  // A past prompt starts with the same glyph but is dim, and a list's pointer is the same glyph but has no cursor.
   if (!frame.cursor.visible || !holdsCursor(frame, area) || frame.cells(first)[0]?.dim) return null;
   const text = draftIn(frame, area, MARKERS);
   if (text === '' && footer.length === 0) return null;
@@ -45,7 +45,7 @@ export function composerBand(frame: Frame): ComposerBand | null {
   return { ...band, composer: { text, clipped: marked || footer.length === 0, route, ...vimModeIn(footer) } };
 }
 
-/** Esc leaves the replace mode as it does the insert mode. */
+/** The replace mode counts as insert mode, since Esc leaves both alike. */
 function vimModeIn(footer: Rows): Pick<Composer, 'vimMode'> {
   const [, mode] = footer.map((row) => VIM_MODE.exec(row)).findLast(Boolean) ?? [];
   return mode ? { vimMode: mode.toLowerCase() === 'normal' ? 'normal' : 'insert' } : {};

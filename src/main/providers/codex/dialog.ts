@@ -21,7 +21,7 @@ const NOTICE = new RegExp(
     'Chat (?:stopped|paused) as a precaution',
   ].join('|')})`,
 );
-/** These menus' headings change from one model to the next. */
+/** An offer of another model is known by its options, since its heading changes from one model to the next. */
 const MODEL_OFFER = /^(?:Try new model|Retry with a faster model)/;
 /** Stands for the rows of a tall command that do not fit. */
 const ELISION = /^\s*\[… \d+ lines?\]/;
@@ -43,7 +43,7 @@ export function dialogIn(screen: Rows): DrawnDialog | null {
   );
 }
 
-/** The first row of the dialog's own text that matches. Anything in column 0 is conversation, and so is all above it. */
+/** The row of the dialog's heading, or -1. A row that starts in column 0 is conversation, and so is all above it. */
 function headingIn(above: Rows, pattern: RegExp): number {
   const conversation = above.findLastIndex((row) => /^\S/.test(row));
   const opens = (y: number): boolean => y > conversation && !above[y - 1] && pattern.test(above[y] ?? '');
@@ -70,14 +70,14 @@ function approval(above: Rows, list: Rows, hint: string): DrawnDialog | null {
     list,
     /^(?:Yes, (?:proceed|just this once|grant these permissions for this turn)|Allow(?: {2}|$))/,
   );
-  // A short list may have its last option out of view.
+  // In a short window the option that denies may be out of view, and then the hint's key for cancelling is used.
   const deny =
     shortcutOf(list, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? keyNamed(/ or (.+) to cancel/.exec(hint)?.[1]);
   const choices = permissionChoices(allow, deny);
   return { top, dialog: { kind: 'permission', title, detail: dedented(body), choices, armed: true, subject } };
 }
 
-/** The key that the option itself names. Its number may have been given to another option by the user's keymap. */
+/** The shortcut in brackets after an option. The user's keymap may have given the option's number to another one. */
 function shortcutOf(list: Rows, label: RegExp): string | undefined {
   const options = entries(paragraphs(list)[0] ?? [], (row) => OPTION.test(row));
   const option = options.find(([row = '']) => label.test(OPTION.exec(row)?.groups?.label ?? '')) ?? [];

@@ -26,7 +26,7 @@ export const HOOKS = [
 const Payload = HookPayload.extend({ turn_id: maybeText });
 type Payload = z.infer<typeof Payload>;
 
-/** Opens its dialog with no permission hook. */
+/** This tool opens its dialog with no permission hook. */
 const QUESTION_TOOL = 'request_user_input';
 /**
  * The tools that ask only through the permission hook, or never. Any other may open a dialog with no hook before it, as
@@ -60,7 +60,7 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
     }
     case 'PermissionRequest': {
       const call = calls.ask(payload, origin);
-      // A waiting hook holds the dialog back, so it is answered by keys.
+      // Codex draws the dialog only after this hook returns, so keys must answer it and not the hook's reply.
       return [{ kind: 'call_asking', call, ask: askOf(payload, ASKS), reply: null, holdsDialog: true }];
     }
     case 'PostToolUse':
@@ -78,7 +78,7 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
   }
 }
 
-/** A running command's request to reach a host comes as that command's own, but its dialog names only the host. */
+/** When a running command wants to reach a host, the hook describes the command but the dialog names only the host. */
 function networkAsk({ command, description }: ToolCall['tool_input']): Ask | null {
   const [, target, host] = /^network-access ((?:[\w-]+:\/\/)?(\S+):\d+)$/.exec(String(description)) ?? [];
   return host ? permission(`Reach ${host}`, host, `${target}\n${command}`, 'text') : null;

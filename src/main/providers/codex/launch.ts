@@ -18,7 +18,7 @@ const BRIEF_HOOKS = { events: ['SessionEnd', 'Interrupt'], seconds: 3 };
  */
 const NO_DAEMON = ['-c', 'features.daemon_auto_start=false'];
 
-/** These hold a conversation, but never through the daemon. */
+/** These subcommands hold a conversation, but never through the daemon. */
 const HEADLESS_SUBCOMMANDS = ['exec', 'e', 'review'];
 
 /** The switches with which `codex resume` picks a conversation. */
@@ -77,7 +77,9 @@ function parseConfig(text: string): Config {
   return Config.parse(parse(text));
 }
 
-/** A later override replaces an earlier one, so ours repeat the hooks that the user's gave for the same event. */
+/**
+ * A later `-c` flag replaces an earlier one, so ours repeat any hooks that the user's flags give for the same event.
+ */
 function hookFlags(command: string, overrides: Config[]): string[] {
   const hooks: Record<string, unknown> = Object.assign({}, ...overrides.map((override) => override.hooks));
   const state = Table.parse(hooks.state ?? {});

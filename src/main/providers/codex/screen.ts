@@ -7,14 +7,14 @@ import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { composerBand, MARKERS } from './composer.ts';
 import { dialogIn } from './dialog.ts';
 
-/** What the agent writes starts with a glyph in column 0. What it quotes is indented. */
+/** Each entry of the conversation starts with a glyph in column 0. Text that the agent quotes is indented. */
 const ENTRY = /^[^\s\p{L}\p{N}] /u;
 /** The status row: words, then a running time. A narrow window cuts off the rest. With animations off it has no bullet. */
 const STATUS = /^(?:[•◦] |\p{L}).*\((?:\d+[hm] )*\d+s(?: • (?:\S.{0,30} to int|[\w ]*…$)| ?•?…$)/u;
 /** What a hook of the user's did or said. */
 const HOOK_NOTE = /^(?:• )?(?:Blocked by hook|Hook \w+)$|^↳ Hook\b/;
 const HOOK_REFUSAL = /^(?:• )?(?:Blocked by hook|Hook stopped)$/;
-/** Stands at the right above the composer when little usage is left. */
+/** The warning at the right, above the composer, when little usage is left. */
 const LIMIT_NOTE = /^ {5,}⚠ .*\blimit: /;
 const RUNNING = /^(?: {4}▸|[•◦]) Running (.+?)…?$/;
 const PENDING = /^• (?:Queued follow-up|Messages to be submitted)/;
@@ -63,7 +63,8 @@ export function read(frame: Frame): Reading {
       background: /\b\d+ background terminals? running/.test(
         unwrapped([...lastParagraph(above), ...(band?.footer ?? [])]),
       ),
-      // Without the status escape, nothing tells of a dialog that Codex puts off while somebody types.
+      // `running` needs the status escape. Without that, nothing shows that Codex is putting off a command's dialog
+      // while somebody types.
       ...(state === 'working' && frame.status.program !== null && { running: runningIn(settled.flat(), statusRow) }),
       transcript: transcriptOf(frame, settled.flat()),
     },
@@ -105,7 +106,7 @@ function conversationIn(rows: Rows): Conversation {
   return { settled, statusRow, queued };
 }
 
-/** A long list may have pushed its own heading off the screen. */
+/** Whether this entry lists queued prompts. A long list may have pushed its own heading off the screen. */
 function isPending(entry: Rows): boolean {
   const [head = ''] = entry;
   const rows = withoutTrailingBlanks(entry);
@@ -121,8 +122,9 @@ function pendingIn(entry: Rows): string[] {
 }
 
 /**
- * A command's row is drawn after its permission hooks, along with its review or the signal that it waits for the
- * user. An interrupted turn leaves its rows as they were.
+ * The commands of this turn that are running. Codex draws a `Running` row after the permission hooks, and if the
+ * command is not yet approved it draws `Reviewing` or signals that it needs the user at the same time. An interrupted
+ * turn leaves its `Running` rows behind, so earlier turns do not count.
  */
 function runningIn(conversation: Rows, statusRow: string | null): string[] {
   if (statusRow === null || /^(?:\S )?Reviewing\b/.test(statusRow)) return [];
@@ -136,7 +138,9 @@ function endingOf(settled: readonly Rows[]): Ending | null {
   return /^■ (?:Conversation|Model) interrupted/.test(message) ? INTERRUPTED : failure(message);
 }
 
-/** A hook that blocks a call or a stop is drawn the same, but only a prompt's hooks come right after the prompt. */
+/**
+ * A prompt that a hook refused. A hook that blocks a call or a stop is drawn the same, but not right after the prompt.
+ */
 function refusalIn(settled: readonly Rows[]): Ending | null {
   const prompt = settled.findLastIndex(([head = '']) => !HOOK_NOTE.test(head));
   const [head = ''] = settled[prompt] ?? [];
@@ -146,7 +150,7 @@ function refusalIn(settled: readonly Rows[]): Ending | null {
   return rows.length > 0 ? promptRefused(unwrapped(said)) : null;
 }
 
-/** The status escape is the better witness: the title can be switched off, and flashes idle between queued turns. */
+/** The status escape is believed before the title, which can be switched off and flashes idle between queued turns. */
 function stateOf({ status, title }: Frame): 'working' | 'idle' | 'blocked' | null {
   const [, state] = /(?:^|:)state=(\w+)/.exec(status.program ?? '') ?? [];
   if (state === 'working' || state === 'blocked') return state;

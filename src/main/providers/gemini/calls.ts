@@ -27,7 +27,7 @@ export const Call = z.object({
 });
 export type Call = ToolCall & z.infer<typeof Call>;
 
-/** Only a choice draws the options that it comes with. */
+/** Gemini draws a question's own options only if its type is `choice`. */
 const Question = z.looseObject({ type: z.string().catch('choice') }).transform((question) => {
   if (question.type === 'choice') return question;
   return { ...question, options: question.type === 'yesno' ? [{ label: 'Yes' }, { label: 'No' }] : [] };
@@ -53,7 +53,9 @@ function mayBeAbout(details: Details, { tool_name: tool, tool_input: input, mcp_
   }
 }
 
-/** The notification may be about any of `calls`, the likeliest last. Null where only the screen says what is asked. */
+/**
+ * What a notification asks. It may be about any of `calls`, the likeliest last. Null where only the screen can tell.
+ */
 function askOf(details: Details, calls: readonly Call[]): Ask | null {
   switch (details.type) {
     case 'exec':
@@ -83,7 +85,7 @@ function askOf(details: Details, calls: readonly Call[]): Ask | null {
   }
 }
 
-/** No hook ends a call that was denied or interrupted. */
+/** No hook ends a call that was denied or interrupted, so the oldest calls are forgotten. */
 const MAX_CALLS = 256;
 
 export class Calls {
@@ -105,7 +107,7 @@ export class Calls {
     return { call: id, ask: askOf(details, entry ? [...others, entry.call] : others) };
   }
 
-  /** Of calls that are alike, the oldest is taken, so that a request that still waits is never closed. */
+  /** Of identical calls the oldest is settled, so that a request that still waits is never closed. */
   settle({ tool_name, tool_input }: Call): string {
     this.#stopped.delete(tool_input.command);
     const isSame = (call: Call): boolean =>
@@ -115,14 +117,14 @@ export class Calls {
     return id;
   }
 
-  /** The sandbox stopped this command. Gives an id to its request for more access. */
-  stop({ tool_input }: Call): string {
+  /** Notes that the sandbox stopped this command, and gives an id to its request for more access. */
+  stoppedBySandbox({ tool_input }: Call): string {
     this.#stopped.set(tool_input.command, true);
     return randomUUID();
   }
 
-  /** Whether this notification is a stopped command's, whose dialog is up already. */
-  trailsItsDialog(details: Details): boolean {
+  /** Whether this notification is about a command that the sandbox stopped, whose dialog is up already. */
+  isLateNotification(details: Details): boolean {
     const [oldest] = this.#stopped.keys();
     if (details.type === 'exec') return this.#stopped.delete(details.command);
     return details.type === 'sandbox_expansion' && this.#stopped.delete(oldest);

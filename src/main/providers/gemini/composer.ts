@@ -13,20 +13,20 @@ const MAX_ROWS = 10;
 const SCROLL_BAR = / *[█▄▀]$/gm;
 const FOOTER_ROWS = 2;
 export const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
-/** Placeholders are in a theme's colour, and not dim. Vim's normal mode takes a paste and Enter as insert mode does. */
+/** Placeholders are not dim, so their words identify them. Both vim modes take a paste and Enter alike. */
 const PLACEHOLDERS = [
   'Type your message or @path/to/file',
   'Type your shell command',
   "Press 'Esc' for NORMAL mode.",
   "Press 'i' for INSERT mode.",
 ].map(squash);
-/** The row under the rule, which only the full view has. */
+/** The row that names the approval mode, under the horizontal line. Only the full view has it. */
 export const APPROVAL_MODE = /^ ?(?:\S+ to accept edits|auto-accept edits|plan \S+ to|YOLO \S|shell mode enabled)/;
 /** What the minimal view has above a draft. */
 const MINIMAL_STATUS = /^$|^[\u2801-\u28ff] |^Tip: |^ ?● |^ (?:Thinking|Executing Hook)|\(esc to|% used$/;
 
 export interface Input {
-  /** The row under the status row: the rule, or else the composer's upper edge. */
+  /** The first row below the status rows: the horizontal line, or else the composer's upper edge. */
   readonly top: number;
   readonly minimal: boolean;
   readonly composer: Composer;
@@ -42,7 +42,7 @@ export function inputIn(frame: Frame): Input | null {
   const top = edgeAbove(bottom);
   const rule = edgeAbove(top);
   const spans = (y: number, glyph: string): boolean => lines[y] === glyph.repeat(frame.cols);
-  // With no background colour, its edges are rules too.
+  // The composer's edges are half blocks, or plain lines where it has no background colour.
   const framed = (spans(top, '▄') && spans(bottom, '▀')) || (spans(top, '─') && spans(bottom, '─'));
   // `*` is YOLO mode, `!` is shell mode, and `(r:)` searches the history.
   const [, glyph] = /^ ([>*!]|\(r:\))(?: |$)/.exec(lines[top + 1] ?? '') ?? [];
@@ -54,7 +54,7 @@ export function inputIn(frame: Frame): Input | null {
   if (!ruled && !underStatus && !isPlaceholder(drawn)) return null;
 
   const full = ruled && APPROVAL_MODE.test(lines[rule + 1] ?? '');
-  // In a buffer of its own, the list is above the composer, in the approval mode's place.
+  // A completion list is below the composer or, in the alternate buffer, above it in the approval mode's place.
   const listed = lines.length - bottom - 1 > (full ? FOOTER_ROWS : 0) || (ruled && !full && /^\/|@/.test(drawn));
   const elsewhere = !'>*'.includes(glyph) || shellHasKeys(lines.filter((row) => row.startsWith('│')));
   return {

@@ -13,7 +13,7 @@ const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
 /** A line of a file, after its number and any sign of change. */
 const FILE_LINE = /^ *\d+ (?:[-+] )?/;
 
-/** What is in the box that the rows end with. Its top may be out of view. */
+/** The rows inside the box that these rows end with, if they end with one. The box's top may be out of view. */
 export function lastBox(rows: Rows): Rows | null {
   const drawn = rows.slice(0, rows.findLastIndex((row) => row !== '' && !HINT.test(row)) + 1);
   const [, margin] = /^( ?)╰─+╯$/.exec(drawn.at(-1) ?? '') ?? [];
@@ -32,7 +32,7 @@ export function dialogIn(box: Rows): Dialog | null {
   const body = box.slice(0, menu?.top).slice(box.indexOf(heading[0] ?? '') + heading.length);
 
   if (title === 'Answer Questions') return question(body, menu, hint);
-  // The first paint measures the command or the diff, and leaves its frame empty.
+  // Gemini's first paint only measures the command or the diff and leaves its frame empty, so it is no dialog yet.
   if (box.some((row, y) => row.startsWith('╭') && box[y + 1]?.startsWith('╰'))) return null;
   if (menu && offers(/^Allow once$/)) return permission(box.slice(0, menu.top), menu);
   if (title === 'Ready to start implementation?' || offers(/^Yes, (?:automatically|manually)/)) {

@@ -43,9 +43,10 @@ function factsOf(payload: Payload, calls: Calls, stops: RefusedStops): HookFact[
     case 'BeforeTool':
       return [{ kind: 'call_starting', call: calls.start(payload), asks: null, asksByHook: true }];
     case 'Notification': {
-      if (payload.notification_type !== 'ToolPermission' || calls.trailsItsDialog(payload.details)) return [];
+      if (payload.notification_type !== 'ToolPermission' || calls.isLateNotification(payload.details)) return [];
       const { call, ask } = calls.ask(payload.details);
-      // This hook holds its dialog back too. So a card answers by keys, and the fence can hold what no card describes.
+      // Gemini draws the dialog only after this hook returns, so a card answers it by keys. A request that we cannot
+      // describe is reported as a starting call, so that the fence can still hold its dialog back.
       return [
         ask
           ? { kind: 'call_asking', call, ask, reply: null, holdsDialog: true, replacesDialog: true }
@@ -55,14 +56,15 @@ function factsOf(payload: Payload, calls: Calls, stops: RefusedStops): HookFact[
     case 'AfterTool': {
       const settled = { kind: 'call_settled', call: calls.settle(payload) } as const;
       if (payload.tool_response?.error.type !== 'sandbox_expansion_required') return [settled];
-      // The one dialog that does not wait for its notification. It waits for this hook.
-      return [settled, { kind: 'call_starting', call: calls.stop(payload), asks: null, replacesDialog: true }];
+      // Only the dialog for more sandbox access does not wait for its notification. It waits for this hook.
+      const call = calls.stoppedBySandbox(payload);
+      return [settled, { kind: 'call_starting', call, asks: null, replacesDialog: true }];
     }
     case 'BeforeAgent':
       calls.forget();
       return stops.wasRefused() ? [] : [{ kind: 'prompt_submitted', text: payload.prompt }];
     case 'AfterAgent': {
-      const reply = stops.hear(payload.prompt_response ?? '', payload.transcript_path);
+      const reply = stops.noteStop(payload.prompt_response ?? '', payload.transcript_path);
       return [{ ...turnSucceeded(reply, null), mayHaveFailed: true }];
     }
     case 'SessionStart':

@@ -4,14 +4,8 @@
  */
 import { join } from 'node:path';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import {
-  HOOK_TIMEOUT_SECONDS,
-  PERMISSION_TIMEOUT_SECONDS,
-  PLUGIN_DESCRIPTION,
-  silencedBy,
-  writeJson,
-} from '../hook-setup.ts';
-import { PLUGIN, pluginFolder, preload } from '../preload.ts';
+import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
+import { MANIFEST, PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 import { HOOK_NAME, silencingCause } from './settings.ts';
@@ -48,11 +42,7 @@ function writeExtension(folder: string, command: string): void {
     const seconds = event === 'Notification' ? PERMISSION_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS;
     return { type: 'command', name: HOOK_NAME, command, timeout: seconds * 1000 };
   };
-  writeJson(join(folder, 'gemini-extension.json'), {
-    name: PLUGIN,
-    version: '1.0.0',
-    description: PLUGIN_DESCRIPTION,
-  });
+  writeJson(join(folder, 'gemini-extension.json'), MANIFEST);
   // `security.allowedExtensions` judges an extension by this source, and refuses one that has none.
   writeJson(join(folder, '.gemini-extension-install.json'), { type: 'link', source: folder });
   writeJson(join(folder, 'hooks/hooks.json'), {

@@ -5,9 +5,9 @@ import { type Rows, withoutTrailingBlanks } from '../rows.ts';
 import { type Input, inputIn } from './composer.ts';
 import { lastBox } from './dialog.ts';
 
-/** A passing hint, and under it the spinner or the hooks that ran in the last 3 s. */
+/** The status rows: a passing hint, and under it the spinner or the hooks that ran in the last 3 s. */
 const STATUS_ROWS = 2;
-/** The spinner can be switched off, and the words after it can be pushed out of a narrow window. */
+/** Words that show work when the spinner is switched off. A narrow window can push them out and leave the spinner. */
 const AT_WORK = /\(esc to|^ {1,2}Thinking\.\.\.|Shell awaiting input|^Tip: /;
 /** A hint with no room on the right is drawn over the spinner, as a tip is. */
 const COVERED = /^(?:\? for shortcuts|press tab twice)/;
@@ -53,19 +53,20 @@ export function drawnParts(drawn: Frame): Parts {
   return {
     ...above,
     scrolledBack: barred.includes(true) && barred.lastIndexOf(true) < end,
-    // A setting keeps the composer under a dialog. At work, the last box is a tool's, whatever it has printed.
+    // With one setting the composer stays under a dialog, so a box above it may be one. While Gemini works, the last
+    // box is a tool's, whatever that tool has printed.
     box: above.working ? null : lastBox(above.conversation),
     composer: input.composer,
   };
 }
 
-/** The scroll bar has the last column. A prompt's edges are made of the same blocks. */
+/** The scroll bar is in the last column. A row of one repeated block is a prompt's edge instead. */
 function hasScrollBar({ lines, cells }: Frame, y: number): boolean {
   const row = lines[y] ?? '';
   return SCROLL_BAR.test(row) && !/^(.)\1+$/.test(row) && SCROLL_BAR.test(cells(y).at(-1)?.text ?? '');
 }
 
-/** Takes the queue, the to-do list, which has a rule of its own, and the status rows off the end. */
+/** Splits the conversation from what follows it: the queue, the to-do list under its own line, and the status rows. */
 function aboveInput(frame: Frame, input: Input): Pick<Parts, 'conversation' | 'queued' | 'seesQueue' | 'working'> {
   const rows = frame.lines.slice(0, input.top);
   const status = Math.max(input.top - STATUS_ROWS, 0);
@@ -77,7 +78,7 @@ function aboveInput(frame: Frame, input: Input): Pick<Parts, 'conversation' | 'q
   const working =
     rows.slice(entry + 1).some((row) => SPINNER.test(row)) ||
     rows.slice(status).some((row) => AT_WORK.test(row) || mayHideWork(row, frame));
-  // The minimal view draws no queue, but one empties as soon as the agent has started and is at rest.
+  // The minimal view draws no queue, so there may be one until the agent has started and is at rest.
   const hidesQueue = input.minimal && (working || QUEUEING_AT_START.test(rows[entry] ?? ''));
   return {
     conversation: rows.slice(0, Math.min(...[queue, toDos, status].filter((y) => y >= 0))),
@@ -88,7 +89,10 @@ function aboveInput(frame: Frame, input: Input): Pick<Parts, 'conversation' | 'q
   };
 }
 
-/** Hooks' names stay for 3 s after a turn too, and long ones leave no other sign of work in view. */
+/**
+ * Whether a hint or a long list of hooks may cover the spinner. Hooks' names also stay for 3 s after a turn, so the
+ * title decides: it starts with `◇` at rest.
+ */
 function mayHideWork(row: string, { cols, title }: Frame): boolean {
   const crowded = COVERED.test(row) || (row.includes('Executing Hook') && row.length >= cols);
   return crowded && !title.startsWith('◇');

@@ -4,11 +4,11 @@
  */
 import type { Pasting } from '../provider.ts';
 
-/** The composer drops this, but only after the paste has failed to match any key or path. */
+/** Added to a paste so that it matches no key and no path. The composer drops it afterwards. */
 const ZERO_WIDTH_SPACE = '\u200B';
-/** A longer paste is kept behind a marker, and reaches the model with nothing dropped. It is too long for a key. */
+/** A longer paste is not padded: it cannot pass for a key, and behind its marker the padding would reach the model. */
 const LONGEST_PLAIN_PASTE = { characters: 500, lines: 5 };
-/** With the caret on its line, Enter may pick a completion, and run some other command. */
+/** A slash command gets a line end: with the caret on its line, Enter may pick a completion and run another command. */
 const COMMAND = /^\s*\/.*$/;
 
 export const paste: Pasting = {

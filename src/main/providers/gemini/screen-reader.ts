@@ -21,7 +21,7 @@ const OPTION = /^(\(checked\) )?(\d+\. .*)/;
 /** How much is shown of a menu whose start is not known. */
 const MENU_CONTEXT_ROWS = 6;
 
-export function spokenParts(frame: Frame): Parts {
+export function screenReaderParts(frame: Frame): Parts {
   const lines = withoutTrailingBlanks(frame.lines);
   const glyphUnder = (mode: number): number =>
     lines.slice(mode, mode + 1 + NEARBY_ROWS).findIndex((row) => GLYPH.test(row));

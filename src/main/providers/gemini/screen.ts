@@ -9,7 +9,7 @@ import { entries, type Rows, unwrapped } from '../rows.ts';
 import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { dialogIn } from './dialog.ts';
 import { drawnParts } from './layout.ts';
-import { spokenParts } from './screen-reader.ts';
+import { screenReaderParts } from './screen-reader.ts';
 
 const TOOL_SPINNER = /[⊶⊷]/;
 const FAILURE_NOTE = /^ℹ This request failed/;
@@ -38,7 +38,7 @@ const RULES: readonly Rule<View>[] = [
 
 export function read(frame: Frame): Reading {
   const drawn = drawnParts(frame);
-  const parts = drawn.composer || drawn.box ? drawn : spokenParts(frame);
+  const parts = drawn.composer || drawn.box ? drawn : screenReaderParts(frame);
   const { conversation, box, queued, seesQueue, working, composer, scrolledBack } = parts;
   const dialog = box && dialogIn(box);
   const atRest = composer !== null && !dialog && !/^[✦⏲✋]/.test(frame.title);
@@ -66,17 +66,20 @@ function endingOf(conversation: Rows, working: boolean): Ending | null {
   const said = all.filter((entry) => !FAILURE_NOTE.test(entry) && !HOOK_NOTE.test(entry));
   const last = said.at(-1) ?? '';
   const [, verdict, words = ''] = /^[⚠ℹ] Agent execution (blocked|stopped): ?(.*)/.exec(last) ?? [];
-  // A stop hook that sends it back to work is reported in the words of a refused prompt, and as a failure too.
+  // When a stop hook sends Gemini back to work, it draws the words of a refused prompt, and a failure's note too.
   if (verdict === 'blocked') return working ? null : promptRefused(words);
   if (verdict === 'stopped') return stoppedEnding(words, said.slice(0, -1));
   if (last === 'ℹ Request cancelled.') return INTERRUPTED;
   return last.startsWith('✕ [API Error') || FAILURE_NOTE.test(all.at(-1) ?? '') ? failure(last) : null;
 }
 
-/** A hook said `continue: false`: about a tool, about the prompt, or after the reply, which leaves the turn whole. */
+/**
+ * The ending after a hook said `continue: false`. About a tool that interrupts the turn, about the prompt it is a
+ * refusal, and after the reply it changes nothing.
+ */
 function stoppedEnding(words: string, before: readonly string[]): Ending | null {
   const cause = before.findLast((entry) => !/^[ℹ⚠]/.test(entry)) ?? '';
-  // A call that never ran leaves no box.
+  // A tool's call is known by its box, or by the hook's words if the call never ran and so left no box.
   if (cause.startsWith('╰') || words.startsWith('Agent execution stopped by hook')) return INTERRUPTED;
   return PROMPT.test(cause) ? promptRefused(words) : null;
 }

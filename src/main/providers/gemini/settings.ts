@@ -10,7 +10,7 @@ import type { CommandLine } from '../command-line.ts';
 import { PLUGIN, pluginFolder } from '../preload.ts';
 import type { Invocation, LaunchContext } from '../provider.ts';
 
-/** Gemini shows this while a hook runs, and switches hooks off by it. */
+/** Gemini shows this name while our hook runs, and the user can switch the hook off by it. */
 export const HOOK_NAME = 'Interlock';
 
 const SYSTEM_SETTINGS =
@@ -116,7 +116,9 @@ function firstSet<Value>(files: string[], pick: (found: Settings) => Value | und
     .find(({ value }) => value !== undefined);
 }
 
-/** Of the rules whose folder holds this one, that with the longest path decides. */
+/**
+ * Whether Gemini trusts the working folder. Of the rules for the folders around it, that with the longest path decides.
+ */
 function isTrusted(invocation: Invocation): boolean {
   const { command, cwd, env } = invocation;
   if (env.GEMINI_RESTRICTED_MODE === 'true' || env.GEMINI_CLI_TRUST_WORKSPACE === 'false') return false;

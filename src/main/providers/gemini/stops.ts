@@ -12,13 +12,17 @@ const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
 const MAX_BYTES = 64 * 1024;
 
 export class RefusedStops {
-  /** The stop that no prompt has followed yet, with the size of the conversation's file while its hook waited. */
+  /**
+   * The latest stop hook, until a prompt hook follows it. `size` is that of the conversation's file during the hook.
+   */
   #last: { readonly said: string; readonly file: string; readonly size: number } | null = null;
-  /** What the agent had said by the stop that was refused. Its next stop hook repeats that. */
+  /** What the agent had said when its stop was refused. Its next stop hook repeats that before the new reply. */
   #saidBefore = '';
 
-  /** Takes all that the agent has said in this turn, and gives its latest reply. */
-  hear(said: string, file: string | null): string | null {
+  /**
+   * Notes a stop hook. `said` is all that the agent has said in this turn, and the result is its latest reply alone.
+   */
+  noteStop(said: string, file: string | null): string | null {
     const size = file === null ? null : orElse(() => statSync(file).size, null);
     this.#last = file === null || size === null ? null : { said, file, size };
     const reply = (said.startsWith(`${this.#saidBefore}\n`) ? said.slice(this.#saidBefore.length) : said).trim();

@@ -12,7 +12,9 @@ export interface Call {
   readonly theirId: string;
   /** The agents that may have made it, until `agent` is known. */
   readonly candidates: Set<string>;
-  /** When the latest turn before the call was announced. A turn that ended earlier did not make it. */
+  /**
+   * When the last turn to begin before this call was announced. A turn that ended earlier cannot have made the call.
+   */
   readonly after: number;
   agent: string | null;
   settled: boolean;
@@ -30,7 +32,10 @@ export class Calls {
     return call;
   }
 
-  /** Two agents' calls with one id may be taken for each other, but each call still needs a report of its own. */
+  /**
+   * The call that this agent reports on, which from now on counts as that agent's. Two agents' calls with one id may be
+   * taken for each other, but each of the two still needs a report of its own.
+   */
   find(theirId: string, agent: string): Call | undefined {
     const alike = [...this.#calls.values()].filter((call) => call.theirId === theirId);
     const unclaimed = alike.filter((call) => call.agent === null);
@@ -42,8 +47,8 @@ export class Calls {
     return call;
   }
 
-  /** The agent's turn ended at that time. Gives the unsettled calls that were its own, or that are now nobody's. */
-  leftBy(agent: string, time: number): Call[] {
+  /** The agent's turn ended at `time`. Gives the unsettled calls that it made, or that no other agent can have made. */
+  abandonedBy(agent: string, time: number): Call[] {
     return [...this.#calls.values()].filter((call) => {
       if (call.after > time && call.agent === null) return false;
       const wasCandidate = call.candidates.delete(agent);

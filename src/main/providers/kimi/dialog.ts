@@ -15,7 +15,7 @@ const FILE_LINE = /^ {3,7}\d+ (?:[-+ ]|$)/;
 const APPROVAL_OPTION = /^ {3}(?<pointer>[▶ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {3}(?<pointer>[→ ]) \[(?<key>\d+)\] ?(?<label>.*)/;
 /** The first words of options that tell a list which Kimi opened by itself, even where its title is cut off. */
-const OFFERED = ['Compact and continue', 'Do not start'];
+const UNPROMPTED_OPTIONS = ['Compact and continue', 'Do not start'];
 
 export interface Panel {
   /** The rows between the rules. */
@@ -26,7 +26,7 @@ export interface Panel {
 }
 
 export function dialogIn(panel: Panel): Dialog | null {
-  return trust(panel.rows) ?? question(panel.rows) ?? approval(panel) ?? offer(panel.rows);
+  return trust(panel.rows) ?? question(panel.rows) ?? approval(panel) ?? unpromptedMenu(panel.rows);
 }
 
 /** Kimi's offer to update itself, which comes before its own screen and has no rules around it. */
@@ -41,11 +41,11 @@ export function isReview(rows: Rows): boolean {
   return labels?.join() === 'Submit,Cancel' && rows.some((row) => row.startsWith('  Ready to submit'));
 }
 
-/** A list that Kimi opens by itself, for an expired cache or a goal's permissions. A picker's title is only a name. */
-function offer(rows: Rows): Dialog | null {
+/** A list that Kimi opens for an expired cache or a goal's permissions. Unlike a picker's, its title is a question. */
+function unpromptedMenu(rows: Rows): Dialog | null {
   const [title = '', hint = '', ...body] = rows;
   const labels = rows.flatMap((row) => /^ {3}[❯ ] (\S+ \S+ \S+)/.exec(row)?.[1] ?? []);
-  const asks = title.endsWith('?') || labels.some((label) => OFFERED.includes(label));
+  const asks = title.endsWith('?') || labels.some((label) => UNPROMPTED_OPTIONS.includes(label));
   if (!asks || !rows.some((row) => row.startsWith('   ❯ '))) return null;
   if (!hint.startsWith('  ↑↓')) return terminalOnly('other', 'Kimi Code asks how to go on', '');
   const list = body.findIndex((row) => /^ {3}[❯ ] \S/.test(row));
@@ -108,7 +108,7 @@ function subjectOf(title: string, body: Rows, colorOf: (y: number) => number | u
   if (!untitled && !/\bcommand\b/.test(title)) return { kind: 'tool', heading: title };
   const dollar = body.findIndex((row) => COMMAND_LINE.test(row) && row.startsWith('   $'));
   const start = Math.max(dollar, 0);
-  // Only its colour tells the description from a wrapped row.
+  // Only its colour tells the command's description from a wrapped row of the command.
   const color = colorOf(body.findIndex((row, y) => y >= start && row.length > COMMAND_COLUMN));
   const rows = body.filter((_, y) => y >= start && colorOf(y) === color).map((row) => row.slice(COMMAND_COLUMN));
   return dollar < 0 ? { kind: 'command', rows, cut: 'start' } : { kind: 'command', rows };

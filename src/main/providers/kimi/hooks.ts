@@ -24,11 +24,13 @@ export const HOOKS = [
   'PostCompact',
 ] as const;
 
-/** Kimi waits for these before it does anything in a session, so none is a straggler from the session before. */
-const LEADING = ['SessionStart', 'UserPromptSubmit', 'PreToolUse'];
+/** Kimi waits for these hooks before it does anything in a session, so they never come late from the session before. */
+const SESSION_OPENERS = ['SessionStart', 'UserPromptSubmit', 'PreToolUse'];
 
 const LOOK_EVERY_MS = 50;
-/** The files can trail a hook, such as that of a turn which no prompt started. */
+/**
+ * The wire files are followed for this long after a hook, since they can lag it, as for a turn that no prompt started.
+ */
 const LOOK_AFTER_HOOK_MS = 5000;
 
 const Payload = HookPayload.extend({
@@ -68,7 +70,7 @@ export function hookReader(running?: RunningAgent): (payload: unknown) => HookEv
     const payload = Payload.parse(raw);
     const { hook_event_name: event, session_id: id } = payload;
     const events = recorded();
-    if (!session || (id !== session.id && LEADING.includes(event))) {
+    if (!session || (id !== session.id && SESSION_OPENERS.includes(event))) {
       events.push(...(session?.close() ?? []));
       session = new Session(id);
       wires = running && id !== null ? new WireTail(homeOf(running), id) : undefined;

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../../terminal/or-else.ts';
 import { CommandLine, type Syntax } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, PLUGIN_DESCRIPTION, writeJson } from '../hook-setup.ts';
-import { PLUGIN, pluginFolder, preload } from '../preload.ts';
+import { HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
+import { MANIFEST, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 import { homeOf } from './wire.ts';
@@ -27,9 +27,7 @@ export function isInteractive(command: readonly string[]): boolean {
 
 export function launch(context: LaunchContext): Launch {
   writeJson(join(pluginFolder(context), 'kimi.plugin.json'), {
-    name: PLUGIN,
-    version: '1.0.0',
-    description: PLUGIN_DESCRIPTION,
+    ...MANIFEST,
     hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
   });
   const list = join(homeOf(context), 'plugins/installed.json');
@@ -42,7 +40,7 @@ export function launch(context: LaunchContext): Launch {
   };
 }
 
-/** As Kimi judges its list of plugins, which is strictly: a byte order mark breaks it too. */
+/** Whether Kimi would fail to read its list of plugins. It is strict: even a byte order mark breaks the list. */
 function isBroken(list: string): boolean {
   return orElse(() => existsSync(list) && !Array.isArray(JSON.parse(readFileSync(list, 'utf8')).plugins), true);
 }

@@ -9,7 +9,9 @@ import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } f
 import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { dialogIn, isReview, REVIEW_RULE, updateOffer } from './dialog.ts';
 
-/** Frames start in column 1 and the spinner in column 2. What the agent quotes starts in column 3 or later. */
+/**
+ * Kimi's own lines and boxes start in column 1, and its spinner in column 2. Quoted text starts in column 3 or later.
+ */
 const RULE = /^ ─{8,}$/;
 const SPINNER = /^ {2}[🌑-🌘\u2801-\u28ff](?: |$)/u;
 const PROMPT = /^ ✨/;
@@ -126,7 +128,9 @@ function composerIn(frame: Frame, lines: Rows, bottom: number): Input | null {
   return { top: Math.max(top, 0), footer, composer };
 }
 
-/** The survey stands right on the composer. It takes only a typed digit for a rating, and a paste closes it. */
+/**
+ * Drops the feedback survey above the composer. It is no dialog: only a typed digit answers it, and a paste closes it.
+ */
 function withoutSurvey(rows: Rows): Rows {
   const top = rows.findLastIndex((row) => !row.startsWith('   '));
   return SURVEY.test(rows[top] ?? '') ? withoutTrailingBlanks(rows.slice(0, top)) : rows;
@@ -144,7 +148,10 @@ function panelsIn(rows: Rows): { above: Rows; queued: string[] } {
   return { above: rows.slice(0, top), queued };
 }
 
-/** A prompt that steers a running turn is echoed at once, with nothing to say whether the model has it yet. */
+/**
+ * Whether a prompt may be waiting. One that is sent into a running turn is drawn at once, with nothing to say whether
+ * the model has it yet. So two prompts with no reply under them leave that unknown.
+ */
 function steering(conversation: Rows, working: boolean): Tristate {
   const [earlier = [], latest = []] = entries(conversation, (row) => /^ \S/.test(row)).slice(-2);
   const isBarePrompt = (entry: Rows): boolean =>

@@ -10,7 +10,7 @@ import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts'
 import { type Call, Calls } from './calls.ts';
 import { MAIN, type WireRecord } from './wire.ts';
 
-/** Opens its dialog as it runs, with no permission hook. */
+/** This tool opens its dialog as it runs, with no permission hook. */
 export const QUESTION_TOOL = 'AskUserQuestion';
 /** Stands for whichever of the agents at work made a call. */
 const UNIDENTIFIED = 'unidentified';
@@ -22,22 +22,26 @@ export class Session {
   readonly #calls = new Calls();
   /** The agents whose turns are open. A `/btw` side question has an agent of its own. */
   readonly #atWork = new Set<string>();
-  /** The files have told of a turn, so they can be relied on. */
-  #isRecorded = false;
-  /** When the last prompt hook came that we took for the main agent's, and whether its turn is still to begin. */
+  /** The wire files have recorded a turn, so they can be relied on. */
+  #hasWireFiles = false;
+  /** When the last prompt hook came that we took for the main agent's. */
   #promptedAt = -Infinity;
+  /** That prompt's turn has yet to begin. */
   #awaitsTurn = false;
-  /** A prompt that came while the main agent's turn was open: a side question, unless the files were behind. */
+  /** A prompt that came while the main agent's turn was open: a side question, unless the wire files were lagging. */
   #earlyPrompt: { readonly text: string; readonly time: number } | null = null;
   /** A `/btw` agent whose question we mistook for the main agent's prompt. Its end must close the turn that we opened. */
-  #standIn: string | null = null;
-  /** When the main agent's latest turn began, and when a stop hook claimed its end, if that claim stands. */
+  #mistakenForMain: string | null = null;
+  /** When the main agent's latest turn began. */
   #startedAt = -Infinity;
-  #claimedAt = -Infinity;
-  /** When a hook last said that some agent's turn begins, and when a sub-agent was last cancelled. */
+  /** When a stop hook reported the end of the main agent's turn. A later call of that agent's takes this back. */
+  #stopHookAt = -Infinity;
+  /** When a hook or a record last said that some agent's turn begins. */
   #announcedAt = -Infinity;
+  /** When a sub-agent was last cancelled. */
   #cancelledAt = -Infinity;
-  #hookSaid = '';
+  /** The latest words of a user's hook, which are the reason if the prompt is then refused. */
+  #hookWords = '';
 
   constructor(id: string | null) {
     this.id = id;
@@ -68,19 +72,19 @@ export class Session {
   }
 
   callStarting(theirId: string, asks: Ask | null): HookEvent[] {
-    // The hook was on its way when its sub-agent was cancelled.
+    // With no turn begun since a sub-agent was cancelled, this is that sub-agent's hook arriving late.
     if (!this.isBusy && this.#cancelledAt > this.#announcedAt) return [];
     const candidates = new Set(this.#atWork);
     if (this.#awaitsTurn || candidates.size === 0) candidates.add(MAIN);
     const [only = MAIN] = candidates;
     // After an early prompt the call may be the next turn's, which the end of this one must not close.
     const agent = candidates.size === 1 && !this.#earlyPrompt ? only : UNIDENTIFIED;
-    if (agent === MAIN) this.#claimedAt = -Infinity;
+    if (agent === MAIN) this.#stopHookAt = -Infinity;
     const { id } = this.#calls.start(theirId, candidates, this.#announcedAt);
     return [this.event({ kind: 'call_starting', call: id, asks }, agent)];
   }
 
-  /** Kimi does not wait for this hook, so it can come after its answer. */
+  /** Kimi does not wait for the permission hook, so it can arrive after the user has answered. */
   callAsking(theirId: string, agent: string, ask: Ask): HookEvent[] {
     const call = this.#namedCall(theirId, agent);
     return call.settled ? [] : [this.event({ kind: 'call_asking', call: call.id, ask, reply: null }, agent)];
@@ -90,31 +94,31 @@ export class Session {
     return this.#settle(this.#namedCall(theirId, agent), agent);
   }
 
-  /** A call with bad arguments ends without having started. */
+  /** The post-tool hooks count only without wire files. A call with bad arguments ends without having started. */
   callEnded(theirId: string): HookEvent[] {
-    return this.#isRecorded ? [] : this.#settle(this.#calls.find(theirId, MAIN), MAIN);
+    return this.#hasWireFiles ? [] : this.#settle(this.#calls.find(theirId, MAIN), MAIN);
   }
 
-  /** Kimi waits for this hook, so its agent's turn is still open. */
+  /** Kimi waits for the stop hook, so its turn is still open. It is the main agent's if no other agent is at work. */
   stopping(time: number): HookEvent[] {
     if ([...this.#atWork].some((agent) => agent !== MAIN)) return [];
     // No prompt hook comes before a turn that a sub-agent's result starts, and a short one can stop before its record.
-    const isUnknown = this.#isRecorded && !this.isBusy;
-    this.#claimedAt = time;
+    const isUnknown = this.#hasWireFiles && !this.isBusy;
+    this.#stopHookAt = time;
     this.#awaitsTurn = false;
     return [...(isUnknown ? [this.event({ kind: 'turn_started' })] : []), this.event(turnSucceeded(null, null))];
   }
 
-  /** These hooks can come after the next turn has begun, so the files are believed before them. */
+  /** A hook for a failure or an interrupt can come after the next turn begins, so the wire files overrule it. */
   cutShort(ending: HookFact): HookEvent[] {
-    if (this.#isRecorded) return [];
+    if (this.#hasWireFiles) return [];
     this.#awaitsTurn = false;
     return [this.event(ending)];
   }
 
   /** Ends all work, since another session has taken the place of this one. */
   close(): HookEvent[] {
-    return [...this.#atWork].flatMap((agent) => this.#rest(agent, Infinity));
+    return [...this.#atWork].flatMap((agent) => this.#endWork(agent, Infinity));
   }
 
   read(agent: string, line: WireRecord): HookEvent[] {
@@ -124,31 +128,31 @@ export class Session {
       case 'context.append_loop_event':
         return this.#step(agent, line);
       case 'context.append_message':
-        this.#hookSaid = line.message.content.replace(/^<hook_result.*\n|\n<\/hook_result>$/g, '');
+        this.#hookWords = line.message.content.replace(/^<hook_result.*\n|\n<\/hook_result>$/g, '');
         return [];
       case 'agent.message.appended':
         return this.#settle(this.#calls.find(line.message.message.toolCallId, agent), agent);
       case 'prompt.completed':
-        return this.#takePrompt(line.time) ? [this.event(turnFailed('prompt_refused', this.#hookSaid))] : [];
+        return this.#takePrompt(line.time) ? [this.event(turnFailed('prompt_refused', this.#hookWords))] : [];
       case 'turn.ended':
         return this.#turnEnded(agent, line);
     }
   }
 
   #turnStarted(agent: string, { origin, time }: RecordOf<'turn.prompt'>): HookEvent[] {
-    this.#isRecorded = true;
+    this.#hasWireFiles = true;
     this.#atWork.add(agent);
     this.turnAnnounced(time);
     if (agent !== MAIN && origin.kind !== 'user') return [this.event({ kind: 'subagent_started' }, agent)];
     const wasReported = this.#takePrompt(time);
-    this.#standIn = agent !== MAIN && wasReported ? agent : null;
+    this.#mistakenForMain = agent !== MAIN && wasReported ? agent : null;
     if (agent !== MAIN) return [];
     this.#startedAt = time;
-    const isOldNews = time <= Math.max(this.#claimedAt, this.#promptedAt);
-    return wasReported || isOldNews ? [] : [this.event({ kind: 'turn_started' })];
+    const isSuperseded = time <= Math.max(this.#stopHookAt, this.#promptedAt);
+    return wasReported || isSuperseded ? [] : [this.event({ kind: 'turn_started' })];
   }
 
-  /** The files show a prompt starting a turn, or being refused. Gives whether it is the one from the last prompt hook. */
+  /** The wire files show a prompt starting a turn or being refused. Gives whether the last prompt hook reported it. */
   #takePrompt(time: number): boolean {
     if (this.#earlyPrompt && this.#earlyPrompt.time <= time) this.#earlyPrompt = null;
     if (!this.#awaitsTurn || time < this.#promptedAt) return false;
@@ -164,23 +168,23 @@ export class Session {
   }
 
   #turnEnded(agent: string, line: RecordOf<'turn.ended'>): HookEvent[] {
-    const events = this.#rest(agent, line.time);
+    const events = this.#endWork(agent, line.time);
     if (agent !== MAIN && line.reason === 'cancelled') this.#cancelledAt = line.time;
-    if (agent !== MAIN && agent !== this.#standIn) return events;
-    this.#standIn = null;
-    const isClaimed = agent === MAIN && line.reason === 'completed' && this.#claimedAt >= this.#startedAt;
-    if (!isClaimed && line.time >= this.#promptedAt) events.push(this.event(endingOf(line)));
+    if (agent !== MAIN && agent !== this.#mistakenForMain) return events;
+    this.#mistakenForMain = null;
+    const isStopReported = agent === MAIN && line.reason === 'completed' && this.#stopHookAt >= this.#startedAt;
+    if (!isStopReported && line.time >= this.#promptedAt) events.push(this.event(endingOf(line)));
     const early = this.#earlyPrompt;
     this.#earlyPrompt = null;
     if (!early || early.time < line.time) return events;
     // The prompt opens a turn only now, so no stop hook that has been heard can end it.
-    this.#claimedAt = -Infinity;
+    this.#stopHookAt = -Infinity;
     return [...events, ...this.prompted(early.text, early.time)];
   }
 
-  #rest(agent: string, time: number): HookEvent[] {
+  #endWork(agent: string, time: number): HookEvent[] {
     this.#atWork.delete(agent);
-    const settled = this.#calls.leftBy(agent, time).flatMap((call) => this.#settle(call, agent));
+    const settled = this.#calls.abandonedBy(agent, time).flatMap((call) => this.#settle(call, agent));
     return agent === MAIN ? settled : [...settled, this.event({ kind: 'subagent_ended' }, agent)];
   }
 

@@ -11,7 +11,9 @@ import type { EndedTurn, LaunchContext } from '../provider.ts';
 
 export const MAIN = 'main';
 
-/** The record of a turn's end comes within some 100 ms. A busy machine can hold it up. */
+/**
+ * How long to wait for the record of a turn's end. It usually comes within 100 ms, but a busy machine can hold it up.
+ */
 const PATIENCE_MS = 10_000;
 const LOOK_EVERY_MS = 100;
 
@@ -123,7 +125,7 @@ export function replyIn(wire: string, since: number): string | null {
   return null;
 }
 
-/** What follows the last line end is still being written, and a crash of Kimi's can leave half a line behind. */
+/** The whole, valid records. Text after the last line end is still being written, and a crash can leave half a line. */
 function linesOf(wire: string): WireRecord[] {
   return wire
     .split('\n')

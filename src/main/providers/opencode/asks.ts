@@ -11,7 +11,7 @@ type Input = Payload['args'];
 /** The offer to leave plan mode is put as a question. */
 export const PLAN_OFFER = /^Plan at .* is complete\. Would you like to switch/s;
 
-/** Stands in a subject for the part of a dialog's heading that the request does not tell. It is in no path or pattern. */
+/** A wildcard for the part of a dialog's heading that the request does not tell. No path or pattern contains it. */
 const GAP = '\0';
 
 /** Each kind of request's title, and its dialog's heading. */

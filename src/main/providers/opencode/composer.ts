@@ -5,7 +5,7 @@ import { COLLAPSED_PASTE, type Composer } from '../reading.ts';
 import { type Rows, unwrapped } from '../rows.ts';
 import { EDGE, inside, topOfBox } from './layout.ts';
 
-/** Whatever the agent quotes is followed by the real base, or by a dialog in its place. */
+/** The composer's lower edge. The last one on screen is real: a quoted one has the real one, or a dialog, below it. */
 const BASE = /^ +╹▀{8,}$/;
 const BOX_ROW = /^ +┃/;
 /** The completion list stands on the composer, with a margin of one column to the composer's two. */

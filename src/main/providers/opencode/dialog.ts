@@ -12,7 +12,7 @@ const BUTTONS = new RegExp(`^ ${BUTTON_LABELS.join(' {3}')}`);
 /** A permission's box grows no taller, and cuts off what does not fit. */
 const MAX_HEIGHT = 15;
 const QUESTION_OPTION = /^(?<key>\d+)\. (?<label>.*)/;
-/** The keys of a question. Each one's purpose follows it, or wraps to the row below. */
+/** The hint that lists a question's keys. What each key does follows it, or wraps to the row below. */
 const QUESTION_HINT = /^(?:⇆|↑↓).* enter\b.* esc\b/;
 const LEFT = '\x1b[D';
 
@@ -60,14 +60,16 @@ function subjectOf(title: string, body: Rows, full: boolean): Subject {
   return full ? { kind: 'command', rows, cut: 'end' } : { kind: 'command', rows };
 }
 
-/** No key picks a button outright, and only its colour tells which is highlighted. */
+/**
+ * No key picks a button outright, so Allow is reached by arrows from the highlighted one: the button of the odd colour.
+ */
 function choicesOf(cells: Cell[]): Choice[] {
   const row = cells.map(({ text }) => text).join('');
   const colors = BUTTON_LABELS.map((label) => cells[row.indexOf(label)]?.color);
   const odd = colors.flatMap((color, index) => (colors.indexOf(color) === colors.lastIndexOf(color) ? index : []));
   const [highlighted] = odd.length === 1 ? odd : [];
   const allow = highlighted === undefined ? undefined : `${LEFT.repeat(highlighted)}\r`;
-  // A sub-agent's denial leads to a page that asks for a reason, and takes none.
+  // Denying a sub-agent's request opens a page that asks for a reason, where Enter goes on without one.
   const confirm = { rule: REJECTION_RULE, keys: '\r' };
   return permissionChoices(allow, '\x1b').map((choice) => (choice.id === 'deny' ? { ...choice, confirm } : choice));
 }

@@ -12,7 +12,7 @@ const Line = z.discriminatedUnion('type', [
 ]);
 
 export const headless: Headless = {
-  // It declines what its settings say to ask about, but by default that is next to nothing.
+  // In this mode opencode declines what its settings say to ask about, but by default that is next to nothing.
   runsToolsUnasked: true,
   turn(command, conversation, prompt): HeadlessCommand {
     const { flags, place } = restartOf(command, conversation);

@@ -11,7 +11,7 @@ import { describeError, Payload } from './payload.ts';
 
 const MAX_REMEMBERED = 256;
 
-/** An error, with the stack that it has when a `chat.message` hook throws it. */
+/** Matches the error of a plugin that refused a prompt, by the stack that a throw in `chat.message` leaves. */
 const PLUGIN_REFUSAL =
   /^(?:\w*Error: )?(.*?)\n +at (?=.*\bPlugin\.trigger\b)(?=.*\bSessionPrompt\.createUserMessage\b)/s;
 
@@ -19,13 +19,13 @@ interface Session {
   readonly id: string;
   /** The input of each running call. */
   readonly calls: Recent<string, Payload['args']>;
-  /** The open requests. One call may make several, so each goes by its own id, and the fence outlasts its answer. */
+  /** The open requests, by their own ids: one call may make several, so an answer must not end the call's fence. */
   readonly requests: Recent<string, Ask>;
   isChild: boolean;
   /** The session has not worked since opencode started. */
   isNew: boolean;
   busy: boolean;
-  /** A prompt that has not started a turn yet. One that a plugin adds for the record never does. */
+  /** A prompt that has not started a turn yet. One that a plugin adds only for the record never starts one. */
   prompt: string | null;
   message: string | null;
   /** How the turn ends, unless it goes on to another step. */
@@ -50,59 +50,62 @@ class Sessions {
         return [];
       case 'prompt':
         session.prompt = payload.text;
-        // A first turn may take seconds to get going.
-        return session.busy || (session.isNew && !this.#main?.busy) ? this.#work(session) : [];
+        // A session's first turn may take seconds to report that it is busy, so its prompt starts the turn at once.
+        return session.busy || (session.isNew && !this.#main?.busy) ? this.#markBusy(session) : [];
       case 'session.status':
-        return payload.status?.type === 'idle' ? this.#rest(session) : this.#work(session);
+        return payload.status?.type === 'idle' ? this.#markIdle(session) : this.#markBusy(session);
       case 'session.error':
         return this.#fail(session, payload);
       case 'text.finished':
         session.message = payload.text;
         return [];
       default:
-        return callFacts(payload, session).map((fact) => this.#from(session, fact));
+        return callFacts(payload, session).map((fact) => this.#eventOf(session, fact));
     }
   }
 
-  #work(session: Session): HookEvent[] {
+  #markBusy(session: Session): HookEvent[] {
     const { prompt, busy: wasBusy } = session;
     Object.assign(session, { busy: true, isNew: false, prompt: null, cutShort: null });
     if (!wasBusy) session.message = null;
     if (wasBusy && (prompt === null || session.isChild)) return [];
-    const leads = !session.isChild && (prompt !== null || session === this.#main || !this.#main?.busy);
-    if (!leads) return [this.#from(session, { kind: 'subagent_started' })];
+    const becomesMain = !session.isChild && (prompt !== null || session === this.#main || !this.#main?.busy);
+    if (!becomesMain) return [this.#eventOf(session, { kind: 'subagent_started' })];
 
     const previous = this.#main === session ? null : this.#main;
-    const promoted = previous && wasBusy ? [this.#from(session, { kind: 'subagent_ended' })] : [];
+    const promoted = previous && wasBusy ? [this.#eventOf(session, { kind: 'subagent_ended' })] : [];
     this.#main = session;
     return [
       ...promoted,
-      ...(previous?.busy ? [this.#from(previous, { kind: 'subagent_started' })] : []),
-      this.#from(session, prompt === null ? { kind: 'turn_started' } : { kind: 'prompt_submitted', text: prompt }),
+      ...(previous?.busy ? [this.#eventOf(previous, { kind: 'subagent_started' })] : []),
+      this.#eventOf(session, prompt === null ? { kind: 'turn_started' } : { kind: 'prompt_submitted', text: prompt }),
     ];
   }
 
-  /** A plugin that throws on a prompt keeps it from ours, and from starting a turn. Only `--mini` is told what it said. */
+  /**
+   * A user's plugin that throws on a prompt hides that prompt from our plugin, and no turn starts, so a failed turn is
+   * reported here. The error has the plugin's words only under `--mini`.
+   */
   #fail(session: Session, payload: Payload): HookEvent[] {
     const [, words] = PLUGIN_REFUSAL.exec(payload.error?.data?.message ?? '') ?? [];
     if (words === undefined) session.cutShort = endingOf(payload);
     if (words === undefined || session.busy) return [];
-    const started = this.#work(session);
+    const started = this.#markBusy(session);
     session.cutShort = turnFailed('prompt_refused', words);
-    return [...started, ...this.#rest(session)];
+    return [...started, ...this.#markIdle(session)];
   }
 
-  /** A turn that is cut short goes idle twice, and drops its requests without a word. */
-  #rest(session: Session): HookEvent[] {
+  /** A turn that is cut short reports idle twice, and drops its open requests with no event. */
+  #markIdle(session: Session): HookEvent[] {
     if (!session.busy) return [];
     session.busy = false;
     const dropped = [...session.requests.keys()].map((id) => settle(session, id));
     const end = session.cutShort ?? turnSucceeded(session.message, null);
     const facts: HookFact[] = [...dropped, session === this.#main ? end : { kind: 'subagent_ended' }];
-    return facts.map((fact) => this.#from(session, fact));
+    return facts.map((fact) => this.#eventOf(session, fact));
   }
 
-  #from(session: Session, fact: HookFact): HookEvent {
+  #eventOf(session: Session, fact: HookFact): HookEvent {
     return { session: session.id, turn: null, subagent: session === this.#main ? null : session.id, ...fact };
   }
 

@@ -75,7 +75,7 @@ export function resume(command: readonly string[], conversation: string | null):
   return [...flags, ...place];
 }
 
-/** opencode takes no prompt as an operand. Its `place` is the project's folder, or `attach` and a server's address. */
+/** opencode's operands are no prompt, so a restart keeps them as `place`: a folder, or `attach` and an address. */
 export function restartOf(
   command: readonly string[],
   conversation: string | null,

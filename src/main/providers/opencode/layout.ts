@@ -7,7 +7,9 @@ const SIDEBAR_COLUMNS = 42;
 /** In a window of this width or less, the sidebar is drawn over the conversation and not beside it. */
 const NARROW = 120;
 const SIDEBAR_FOOT = /• OpenCode \S+$/;
-/** Every menu has its title on the left and this key on the right. The page below shows past a margin. */
+/**
+ * A menu's first row: its title on the left and `esc` on the right. Past a margin, the page under the menu shows too.
+ */
 const MENU_TITLE = /\S {2,}esc(?:\/enter)?(?: {2}|$)/;
 const DIFF_VIEWER = /^ Diff .*\n─+$/;
 const TOAST_TOP = 2;
@@ -23,7 +25,7 @@ export interface Layout {
   readonly rows: Rows;
   /** The sidebar or the viewer of changes hides the composer, or a part of it. */
   readonly covered: boolean;
-  /** The row where a menu would have its title looks like one. The conversation may look so too. */
+  /** A row looks like a menu's title, at the height where menus open. A row of the conversation may look so too. */
   readonly titled: boolean;
 }
 
@@ -40,7 +42,7 @@ export function layoutOf({ lines, cols }: Frame): Layout {
 
 /** A notice floats at the top right for a few seconds, between two edges of its own. */
 export function withoutToast(rows: Rows): Rows {
-  // Under a transparent theme, the conversation shows through its blanks.
+  // Any text may be between the edges: under a transparent theme, the conversation shows through the notice's blanks.
   if (!TOAST.test(rows[TOAST_TOP] ?? '')) return rows;
   const end = rows.findIndex((row, y) => y > TOAST_TOP && !TOAST.test(row));
   return rows.map((row, y) => (y >= TOAST_TOP && (end < 0 || y < end) ? row.replace(TOAST, '').trimEnd() : row));

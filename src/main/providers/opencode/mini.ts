@@ -34,8 +34,8 @@ export function miniIn(frame: Frame): { readonly seen: Seen; readonly busy: bool
 }
 
 /**
- * The blank row that opens the live area. A reply's rows may be painted too, so this can be too high, which only takes
- * some of the reply for a draft.
+ * The blank row that opens the live area, or -1. A reply's rows may be painted too, so the result can be too high. That
+ * errs on the safe side: some of the reply is taken for a draft.
  */
 function marginIn(frame: Frame, rows: Rows): number {
   const isPlain = (y: number): boolean => {

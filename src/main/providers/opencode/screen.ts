@@ -10,9 +10,9 @@ import { dialogIn, isRejection, REJECTION_RULE } from './dialog.ts';
 import { EDGE, inside, layoutOf, toastIn, topOfBox, withoutToast } from './layout.ts';
 import { miniIn } from './mini.ts';
 
-/** The footer starts with this for as long as the session is busy, with or without animations. */
+/** The footer starts with this spinner for as long as the session is busy, with or without animations. */
 const SPINNER = /^ +(?:[■⬝]{4}|\[⋯\])/;
-/** Ends each reply with the agent and the model and, once it is over, with the time taken or `interrupted`. */
+/** The last row of a reply: the agent, the model and, once the reply is over, its time or `interrupted`. */
 const SIGNATURE = /^ {5}▣ /;
 const SIGNED_OFF = / · (?:\d[\d.]*(?:ms|[smhd])(?: \d+[smh])?|interrupted)$/;
 const QUEUED_TAG = ' QUEUED';
@@ -58,12 +58,13 @@ export function read(frame: Frame): Reading {
   const queued = queuedIn(conversation);
   const resting = box !== null && !spinner;
   const refusal = resting && toastIn(rows).some((row) => NOT_SENT.test(row)) ? REFUSAL : null;
-  // While that notice lasts, the next prompt's refusal could not be told from it, so the next prompt has to wait.
+  // While the notice of a refusal is up, the next prompt's refusal could not be told from it. `unknown` makes that
+  // prompt wait.
   const queueAtRest = refusal ? 'unknown' : 'no';
   const ending = resting ? endingOf(frame, conversation) : null;
   return applyRules(RULES, {
     seen: {
-      pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueBehind(conversation) : 'unknown',
+      pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueOutOfView(conversation) : 'unknown',
       queued: resting ? [] : queued,
       composer: box?.composer ?? null,
       dialog: panel?.dialog ?? null,
@@ -108,8 +109,8 @@ function queuedIn(conversation: Rows): string[] {
   return boxes.filter((box) => box.at(-1) === QUEUED_TAG).map((box) => box.slice(0, -1).join('\n').trim());
 }
 
-/** The queue comes right after the newest reply, so it is empty only if that reply's end is the last thing in view. */
-function queueBehind(conversation: Rows): Tristate {
+/** The queue follows the newest reply, so it is surely empty only if that reply's end is the last thing in view. */
+function queueOutOfView(conversation: Rows): Tristate {
   const last = lastParagraph(conversation);
   return SIGNATURE.test(last[0] ?? '') && !SIGNED_OFF.test(unwrapped(last)) ? 'no' : 'unknown';
 }
