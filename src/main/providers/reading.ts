@@ -5,7 +5,7 @@ import type { Tristate } from '../../shared/state.ts';
 export interface Reading {
   /** The rule that made this reading, such as `claude.permission`. */
   readonly rule: string;
-  /** `blocked` awaits a choice. `unknown` is a picker, an overlay, a misrouting composer or a screen that no rule knows. */
+  /** `blocked` awaits a choice. `unknown` is a picker, an overlay, a composer that leads `elsewhere`, or no rule. */
   readonly activity: 'idle' | 'working' | 'blocked' | 'unknown';
   readonly pendingInput: Tristate;
   /** The prompts in the agent's own queue, as far as each is drawn, without a closing ellipsis. */
@@ -18,7 +18,7 @@ export interface Reading {
   readonly signal: 'working' | 'idle' | null;
   /** The screen shows work that goes on beside the conversation, such as a background agent. */
   readonly background: boolean;
-  /** The subjects of the calls that the screen shows at work, past any approval, if it would. Each may be cut short. */
+  /** The commands that the screen shows running, past any approval, perhaps cut short. Unset if it cannot tell. */
   readonly running?: readonly string[];
   /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */
   readonly transcript: string;
@@ -53,7 +53,7 @@ export interface Dialog {
   readonly subject?: Subject;
 }
 
-/** `rows` are as drawn, so one may end in the middle of a word. `cut` is the side on which some may be out of view. */
+/** `rows` are as drawn, so a row may end in mid-word. `cut` is the side on which more rows may be out of view. */
 export type Subject =
   | { readonly kind: 'command' | 'question'; readonly rows: readonly string[]; readonly cut?: 'start' | 'end' }
   | { readonly kind: 'files'; readonly paths: readonly string[] }
@@ -99,21 +99,4 @@ export const UNRECOGNISED: Reading = {
  */
 export function squash(text: string): string {
   return text.normalize('NFKD').replace(/[\s\p{Cf}\p{Variation_Selector}]/gu, '');
-}
-
-/** A provider's screen rules are an ordered table over what it saw. The first that holds names the reading. */
-export interface Rule<View> {
-  readonly name: string;
-  readonly activity: Reading['activity'];
-  readonly when: (view: View) => unknown;
-}
-
-/** The parts of a reading that are seen directly, whichever rule holds. */
-export type Seen = Omit<Reading, 'rule' | 'activity'>;
-
-/** A status signal is no part of the picture, so it is reported even where no rule knows the screen. */
-export function applyRules<View extends { readonly seen: Seen }>(rules: readonly Rule<View>[], view: View): Reading {
-  const rule = rules.find(({ when }) => when(view));
-  if (!rule) return { ...UNRECOGNISED, signal: view.seen.signal };
-  return { ...view.seen, rule: rule.name, activity: rule.activity };
 }

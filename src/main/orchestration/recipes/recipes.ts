@@ -14,10 +14,11 @@ import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
 import type { Launcher } from '../launcher.ts';
 import type { Queues } from '../queue/queues.ts';
-import { bind, profilesOf, type Values } from './inputs.ts';
+import { bind, inputText, profilesOf, type Values } from './inputs.ts';
 import type { Library, RecipeFile } from './library.ts';
-import { previewOf } from './preview.ts';
+import type { Step } from './recipe.ts';
 import { Run } from './run.ts';
+import { render } from './template.ts';
 
 const KEPT_RUNS = 50;
 /** A recipe that has an agent run recipes could otherwise multiply without end. */
@@ -105,7 +106,7 @@ export class Recipes {
     return this.get(id);
   }
 
-  /** Before the queues stop. */
+  /** Interrupts every run. Call it before the queues stop, since a run takes its waiting prompts back from them. */
   stop(): void {
     this.#eachRun((run) => run.end('interrupted'));
   }
@@ -167,7 +168,8 @@ export class Recipes {
       this.#store.transaction(() => {
         this.#stored.put({ id: view.id, caller, view });
         if (!isOver(view)) return;
-        // This one stays even if it is the oldest, since its starter has yet to read how it ended.
+        // The run that has just ended stays even if it is the oldest, since whoever started it has yet to read its
+        // result.
         const others = this.runs().filter((run) => isOver(run) && run.id !== view.id);
         for (const { id } of others.slice(KEPT_RUNS - 1)) this.#stored.delete(id);
       }),
@@ -175,7 +177,7 @@ export class Recipes {
     this.changed.publish(view);
   }
 
-  /** A run ends with a crash, but its prompts stay queued. They are withdrawn before the queue can send them. */
+  /** A crash ends a run but leaves its prompts in the queues. They are withdrawn before a queue can send them. */
   #dropLeftovers({ id }: Pane): void {
     const queue = this.#queues.of(id);
     const turns = [...this.#live.values()].flatMap((run) => run.view().steps.flatMap((step) => step.turns));
@@ -184,6 +186,24 @@ export class Recipes {
       if (source === 'recipe' && state === 'accepted' && !isWanted) unattended(() => queue.withdraw(requestId));
     }
   }
+}
+
+/** What a run would do, with nothing done. */
+function previewOf({ view, recipe, digest }: RecipeFile, values: Values): RecipePreview {
+  const lookUp = (path: readonly string[]): string =>
+    path[0] === 'inputs' ? inputText(path, values) : `[the ${path[2]} from the step "${path[1]}"]`;
+  const steps = recipe.steps.map((step) => ({
+    id: step.id,
+    after: step.after,
+    agents: recipientsOf(step, values),
+    prompt: render(step.prompt, lookUp),
+  }));
+  return { recipe: view, digest, steps };
+}
+
+function recipientsOf(step: Step, values: Values): string[] {
+  if (step.to) return values.get(step.to)?.members?.map(({ agent }) => agent) ?? [`the agents of "${step.to}"`];
+  return profilesOf(step, values).map((profile) => `a new ${profile}${step.worktree ? ' in a worktree' : ''}`);
 }
 
 function clipped(text: string): string {

@@ -1,21 +1,21 @@
-/** Claude Code's dialogs. Each opens with a rule from column 0, where nothing that it quotes can start. */
+/**
+ * Claude Code's dialogs. Each opens with a horizontal line from column 0, where no text that Claude quotes can start.
+ */
 import type { Frame } from '../../terminal/frame.ts';
-import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
-import type { Dialog, Subject } from '../reading.ts';
-import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
+import { type DrawnDialog, keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
+import type { Choice, Dialog, Subject } from '../reading.ts';
+import { dedented, entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 const EDGE = /^[─▔]{8}/;
-/** Sets a command or a diff apart, inside a permission. */
+/** The dashed line that sets a command or a diff apart, inside a permission. */
 const DIVIDER = /^╌{8}/;
 const PERMISSION_OPTION = /^ (?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
 const QUESTION_OPTION = /^ {2}(?<pointer>[❯ ]) (?<key>\d+)\. ?(?<label>.*)/;
 const PLAN_OPTION = /^ {3}(?<pointer>[❯ ]) (?<key>\d)\. (?<label>.*)/;
-/** The option that allows this one call, with or without the text field that Tab adds. Every other `Yes` grants more. */
-export const ALLOW = /^Yes(?:$|, and tell)/;
-export const DENY = /^No(?:$|, and tell)/;
 const LIVE_HINT = /\besc to \w/i;
-const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
-/** Runs down the left of a command, a path or a question that takes several rows. */
+export const PARKED_HINT = /^(?:Send or clear your message|You can answer in a moment)/;
+export const FILE_REQUEST = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/;
+/** The bar that runs down the left of a command, a path or a question that takes several rows. */
 const GUTTER = /^ {1,2}│/;
 /** Tools whose dialog is headed by something other than their name. */
 const TOOL_BY_HEADING = new Map([
@@ -29,7 +29,7 @@ interface Panel {
   readonly hint: string;
   /** The opening rule is in view. */
   readonly whole: boolean;
-  /** The panel lies over the conversation, as one does that the user opens with a command. */
+  /** The panel lies over the conversation, as it does when the user opens one with a slash command. */
   readonly modal: boolean;
 }
 
@@ -58,7 +58,7 @@ function dialogEndingIn(hintPattern: RegExp, rows: Rows, armed: boolean): DrawnD
     modal: rows[edge]?.startsWith('▔') ?? false,
   };
   if (panel.rows.some((row) => /^[^ ╌]/.test(row))) return null;
-  const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel) ?? choice(panel);
+  const dialog = trust(panel) ?? plan(panel) ?? question(panel) ?? permission(panel) ?? otherDialog(panel);
   return dialog && { top: Math.max(edge, 0), dialog: { ...dialog, armed } };
 }
 
@@ -86,16 +86,10 @@ function question({ rows: all, hint, whole }: Panel): Dialog | null {
   const text = rest.flat().map((row) => row.replace(GUTTER, ''));
   // The last option is the free-text field, whatever has been typed over its label.
   const own = menu?.options.slice(0, -1) ?? [];
-  // Several questions are headed by tabs instead, and several answers are picked by check boxes.
+  // Only one question with one answer can be answered for the user. Several questions have tabs for a heading, and a
+  // question with several answers has check boxes.
   const isSingle = header[0]?.startsWith('  Ask · ') && !/\btoggle\b/.test(hint) && !own[0]?.label.startsWith('[');
-  return {
-    kind: 'question',
-    title: 'Question',
-    detail: unwrapped(text),
-    choices: isSingle ? questionChoices(own) : [],
-    armed: true,
-    subject: { kind: 'question', rows: text, ...(headed ? {} : { cut: 'start' }) },
-  };
+  return questionDialog(text, isSingle ? own : [], true, headed ? undefined : 'start');
 }
 
 function permission({ rows, whole }: Panel): Dialog | null {
@@ -112,14 +106,19 @@ function permission({ rows, whole }: Panel): Dialog | null {
     kind: 'permission',
     title,
     detail: dedented(body.slice(whole ? 1 : 0).filter((row) => !DIVIDER.test(row))),
-    choices: permissionChoices(keyOf(menu.options, ALLOW), keyOf(menu.options, DENY)),
+    choices: allowOrDeny(menu.options),
     armed: true,
     subject: subjectOf(body, unwrapped(above.slice(asking)), whole),
   };
 }
 
+/** The `Yes` that allows this one call, with or without the text field that Tab adds. Every other `Yes` grants more. */
+export function allowOrDeny(options: readonly Option[]): Choice[] {
+  return permissionChoices(keyOf(options, /^Yes(?:$|, and tell)/), keyOf(options, /^No(?:$|, and tell)/));
+}
+
 /** Whatever else Claude asks: about a usage limit, a switch of model, its default mode, or an MCP server's form. */
-function choice({ rows, whole, modal }: Panel): Dialog | null {
+function otherDialog({ rows, whole, modal }: Panel): Dialog | null {
   const [title = '', ...rest] = rows.map((row) => row.replace(/^( *)❯/, '$1 '));
   // A picker or a page that the user has opened asks nothing.
   if (!whole || title === '' || (modal && !title.endsWith('?'))) return null;
@@ -133,7 +132,7 @@ function subjectOf(body: Rows, asks: string, whole: boolean): Subject {
   if (/^(?:Create|Edit|Overwrite|Write) (?:file|notebook)/.test(heading)) {
     return { kind: 'files', paths: [underTitle.join('')] };
   }
-  const [, file] = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/.exec(asks) ?? [];
+  const [, file] = FILE_REQUEST.exec(asks) ?? [];
   if (file) return { kind: 'files', paths: [file] };
   if (heading.startsWith('Use skill')) return { kind: 'tool', heading: 'Skill' };
   if (heading === 'Tool use') {

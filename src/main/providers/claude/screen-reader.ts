@@ -4,11 +4,12 @@
  */
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, transcriptOf } from '../conversation.ts';
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { questionDialog, terminalOnly } from '../dialog.ts';
 import { draftIn } from '../draft.ts';
-import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Seen, type Subject } from '../reading.ts';
+import { type Choice, COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Subject } from '../reading.ts';
 import { entries, lastMenu, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
-import { ALLOW, DENY } from './dialog.ts';
+import type { Seen } from '../rules.ts';
+import { allowOrDeny, FILE_REQUEST, PARKED_HINT } from './dialog.ts';
 import { MARKERS } from './wording.ts';
 
 const SPEAKER = /^(?:you|claude|tool|tool error|error): /;
@@ -21,15 +22,14 @@ const SUGGESTIONS = /^\[\d+ suggestions?\]$/;
 const HEADING = /^(Permission Required|Question): (.*)/;
 const OPTION = /^(?<key>\d+)\. (?<label>.*)/;
 const LIVE = /^Select with numbers\b/;
-const PARKED = /^(?:Send or clear your message|You can answer in a moment)/;
 
-export interface Spoken {
+interface ScreenReaderView {
   readonly seen: Omit<Seen, 'signal'>;
   readonly spinner: boolean;
   readonly footer: string;
 }
 
-export function spokenScreen(frame: Frame): Spoken | null {
+export function screenReaderView(frame: Frame): ScreenReaderView | null {
   const lines = withoutTrailingBlanks(frame.lines);
   const { y, visible } = frame.cursor;
   if (!visible) return null;
@@ -38,8 +38,8 @@ export function spokenScreen(frame: Frame): Spoken | null {
   if (!input && asking < 0) return null;
 
   const above = lines.slice(0, input?.top ?? asking);
-  const parked = above.findLastIndex((row, at) => at >= above.length - 2 && PARKED.test(row));
-  // A digit that the user has typed already would join ours.
+  const parked = above.findLastIndex((row, at) => at >= above.length - 2 && PARKED_HINT.test(row));
+  // The dialog takes our keys only while nothing is typed after its colon: a digit of the user's would join ours.
   const armed = !input && lines[y]?.endsWith(':') === true;
   const dialog = !input || parked >= 0 ? dialogIn(above.slice(0, input ? parked : undefined), armed) : null;
   const status = above.findLastIndex((row, at) => at >= above.length - 3 && SPINNER.test(row));
@@ -61,7 +61,7 @@ export function spokenScreen(frame: Frame): Spoken | null {
   };
 }
 
-/** Of several rows that could be the prompt, the first is taken, so that no draft can pass for an empty composer. */
+/** The composer starts at the first row that could be its `$`, so that no draft can pass for an empty composer. */
 function inputIn(frame: Frame, lines: Rows): { top: number; footer: Rows; composer: Composer } | null {
   const { y } = frame.cursor;
   const listed = SUGGESTIONS.test(lines.at(-1) ?? '');
@@ -99,24 +99,24 @@ function dialogIn(rows: Rows, armed: boolean): Dialog {
   const body = rows.slice(top + 1, menu?.top);
   const asks = body.findLastIndex((row) => row.startsWith('Do you want'));
   const quoted = body.slice(0, asks < 0 ? undefined : asks).map((row) => row.replace(/^> ?/, ''));
-  // Each option is typed as its number and Enter.
   const options = menu?.options ?? [];
-  const typed = <Choice extends { keys: string }>(choice: Choice): Choice => ({ ...choice, keys: `${choice.keys}\r` });
+  // Each option is typed as its number and Enter.
+  const typed = (choice: Choice): Choice => ({ ...choice, keys: `${choice.keys}\r` });
   if (kind === 'Question') {
-    const subject = { kind: 'question', rows: quoted } as const;
-    const choices = questionChoices(options.slice(0, -1)).map(typed);
-    return { kind: 'question', title: 'Question', detail: unwrapped(quoted), choices, armed, subject };
+    const dialog = questionDialog(quoted, options.slice(0, -1), armed);
+    return { ...dialog, choices: dialog.choices.map(typed) };
   }
   if (!kind || asks < 0) return terminalOnly('other', title || 'Claude Code waits for a choice', '');
-  const choices = permissionChoices(keyOf(options, ALLOW), keyOf(options, DENY)).map(typed);
+  const choices = allowOrDeny(options).map(typed);
   const subject = subjectOf(title, quoted, unwrapped(body.slice(asks)));
   return { kind: 'permission', title, detail: quoted.join('\n'), choices, armed, subject };
 }
 
 function subjectOf(title: string, quoted: Rows, asks: string): Subject {
-  const [, file] = /^Do you want to (?:create|overwrite|make this edit to) (.+)\?$/.exec(asks) ?? [];
+  const [, file] = FILE_REQUEST.exec(asks) ?? [];
   if (file) return { kind: 'files', paths: [file] };
-  // A description may come before the command, and is drawn just like it.
+  // A description may come before the command and is drawn just like it, so only the last row is sure to be the
+  // command's.
   if (/^\w+ command\b/.test(title)) return { kind: 'command', rows: quoted.slice(-1), cut: 'start' };
   return { kind: 'tool', heading: title === 'Tool use' ? (quoted[0]?.split('(')[0] ?? '') : title };
 }

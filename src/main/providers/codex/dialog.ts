@@ -1,5 +1,5 @@
 /** Codex's dialogs. They have no frame: a heading, a numbered list and a hint stand where the composer was. */
-import { type DrawnDialog, keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { type DrawnDialog, keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import { chord } from '../keystroke.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
@@ -21,7 +21,7 @@ const NOTICE = new RegExp(
     'Chat (?:stopped|paused) as a precaution',
   ].join('|')})`,
 );
-/** These menus' headings change from one model to the next. */
+/** An offer of another model is known by its options, since its heading changes from one model to the next. */
 const MODEL_OFFER = /^(?:Try new model|Retry with a faster model)/;
 /** Stands for the rows of a tall command that do not fit. */
 const ELISION = /^\s*\[… \d+ lines?\]/;
@@ -43,7 +43,7 @@ export function dialogIn(screen: Rows): DrawnDialog | null {
   );
 }
 
-/** The first row of the dialog's own text that matches. Anything in column 0 is conversation, and so is all above it. */
+/** The row of the dialog's heading, or -1. A row that starts in column 0 is conversation, and so is all above it. */
 function headingIn(above: Rows, pattern: RegExp): number {
   const conversation = above.findLastIndex((row) => /^\S/.test(row));
   const opens = (y: number): boolean => y > conversation && !above[y - 1] && pattern.test(above[y] ?? '');
@@ -70,29 +70,24 @@ function approval(above: Rows, list: Rows, hint: string): DrawnDialog | null {
     list,
     /^(?:Yes, (?:proceed|just this once|grant these permissions for this turn)|Allow(?: {2}|$))/,
   );
-  // A short list may have its last option out of view.
+  // In a short window the option that denies may be out of view, and then the hint's key for cancelling is used.
   const deny =
     shortcutOf(list, /^(?:No, and tell|No, continue|Deny|Cancel)\b/) ?? keyNamed(/ or (.+) to cancel/.exec(hint)?.[1]);
   const choices = permissionChoices(allow, deny);
   return { top, dialog: { kind: 'permission', title, detail: dedented(body), choices, armed: true, subject } };
 }
 
-/** The key that the option itself names. Its number may have been given to another option by the user's keymap. */
+/** The shortcut in brackets after an option. The user's keymap may have given the option's number to another one. */
 function shortcutOf(list: Rows, label: RegExp): string | undefined {
   const options = entries(paragraphs(list)[0] ?? [], (row) => OPTION.test(row));
   const option = options.find(([row = '']) => label.test(OPTION.exec(row)?.groups?.label ?? '')) ?? [];
   return keyNamed(/\(([^()]+)\)$/.exec(unwrapped(option))?.[1]);
 }
 
+/** The bytes for a key as a hint names it, such as `y`, `^c` or `ctrl + a`. */
 function keyNamed(name: string | undefined): string | undefined {
-  return name === undefined
-    ? undefined
-    : chord(
-        name
-          .replace(/\^(?=\S)/g, 'ctrl+')
-          .replaceAll(' + ', '+')
-          .split(' '),
-      );
+  const spelledOut = name?.replace(/\^(?=\S)/g, 'ctrl+').replaceAll(' + ', '+');
+  return chord(spelledOut?.split(' ') ?? []);
 }
 
 function subjectOf(title: string, body: Rows): Subject {
@@ -115,17 +110,15 @@ function form(screen: Rows): DrawnDialog | null {
   const rows = screen.slice(top + 1);
   if (top < 0 || rows.some((row) => /^[^ ↑↓]/.test(row) || QUESTION_HEADING.test(row))) return null;
   const menu = lastMenu(rows, QUESTION_OPTION);
-  const [heading = [], ...body] = paragraphs(rows.slice(0, menu?.top));
+  const [heading = [], ...rest] = paragraphs(rows.slice(0, menu?.top));
+  const body = rest.flat();
   const title = unwrapped(heading);
   if (!menu) {
     // What the user types in the field is no part of the question.
-    const asked = body.flat().slice(
-      0,
-      body.flat().findIndex((row) => row.startsWith('  ›')),
-    );
-    return { top, dialog: terminalOnly('other', title, dedented(asked)) };
+    const field = body.findIndex((row) => row.startsWith('  ›'));
+    return { top, dialog: terminalOnly('other', title, dedented(body.slice(0, field))) };
   }
-  const detail = dedented(body.flat());
+  const detail = dedented(body);
   const [, server, tool] = /^Allow the (.+) MCP server to run tool "(.+)"\?$/.exec(title) ?? [];
   if (!tool) return { top, dialog: terminalOnly('other', title, detail) };
   const choices = permissionChoices(keyOf(menu.options, /^Allow(?: {2}|$)/), keyOf(menu.options, /^Cancel\b/));
@@ -143,13 +136,5 @@ function question(screen: Rows, hint: string): DrawnDialog | null {
     .map((option) => ({ ...option, label: option.label.split('  ')[0] ?? '' }))
     .filter(({ label }) => !label.startsWith('None of the'));
   const isSingle = QUESTION_HEADING.exec(screen[top] ?? '')?.[1] === '1';
-  const dialog: Dialog = {
-    kind: 'question',
-    title: 'Question',
-    detail: unwrapped(text),
-    choices: isSingle ? questionChoices(own) : [],
-    armed: /\bto add notes/.test(hint),
-    subject: { kind: 'question', rows: text },
-  };
-  return { top, dialog };
+  return { top, dialog: questionDialog(text, isSingle ? own : [], /\bto add notes/.test(hint)) };
 }

@@ -1,5 +1,5 @@
 /** Gemini CLI's dialogs: a box against the left edge, below the conversation. What the agent quotes is indented. */
-import { keyOf, permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
@@ -13,7 +13,7 @@ const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
 /** A line of a file, after its number and any sign of change. */
 const FILE_LINE = /^ *\d+ (?:[-+] )?/;
 
-/** What is in the box that the rows end with. Its top may be out of view. */
+/** The rows inside the box that these rows end with, if they end with one. The box's top may be out of view. */
 export function lastBox(rows: Rows): Rows | null {
   const drawn = rows.slice(0, rows.findLastIndex((row) => row !== '' && !HINT.test(row)) + 1);
   const [, margin] = /^( ?)╰─+╯$/.exec(drawn.at(-1) ?? '') ?? [];
@@ -32,7 +32,7 @@ export function dialogIn(box: Rows): Dialog | null {
   const body = box.slice(0, menu?.top).slice(box.indexOf(heading[0] ?? '') + heading.length);
 
   if (title === 'Answer Questions') return question(body, menu, hint);
-  // The first paint measures the command or the diff, and leaves its frame empty.
+  // Gemini's first paint only measures the command or the diff and leaves its frame empty, so it is no dialog yet.
   if (box.some((row, y) => row.startsWith('╭') && box[y + 1]?.startsWith('╰'))) return null;
   if (menu && offers(/^Allow once$/)) return permission(box.slice(0, menu.top), menu);
   if (title === 'Ready to start implementation?' || offers(/^Yes, (?:automatically|manually)/)) {
@@ -50,17 +50,10 @@ function inside(row: string): string {
 
 function question(body: Rows, menu: Menu | null, hint: string): Dialog {
   const text = paragraphs(body).at(menu ? -1 : 0) ?? [];
-  const listing = hint.startsWith('Enter to select');
   const isOneChoice = !hint.includes('←') && !menu?.options.some(({ label }) => /^\[.\]/.test(label));
-  return {
-    kind: 'question',
-    title: 'Answer Questions',
-    detail: unwrapped(text),
-    // The last option is the free-text field.
-    choices: isOneChoice ? questionChoices(menu?.options.slice(0, -1) ?? []) : [],
-    armed: listing,
-    subject: { kind: 'question', rows: text },
-  };
+  // The last option is the free-text field.
+  const own = isOneChoice ? (menu?.options.slice(0, -1) ?? []) : [];
+  return { ...questionDialog(text, own, hint.startsWith('Enter to select')), title: 'Answer Questions' };
 }
 
 function permission(rows: Rows, { options }: Menu): Dialog {

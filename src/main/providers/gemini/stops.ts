@@ -2,8 +2,9 @@
  * When a stop hook sends Gemini CLI back to work, its words go through the prompt hook just as the user's would. Only the
  * conversation's file tells the two apart: Gemini notes the refusal there, between the two hooks.
  */
-import { closeSync, constants, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { orElse } from '../../terminal/or-else.ts';
+import { readBytes } from '../agent-files.ts';
 
 const NO_REPLY = '[no response text]';
 const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
@@ -11,13 +12,17 @@ const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
 const MAX_BYTES = 64 * 1024;
 
 export class RefusedStops {
-  /** The stop that no prompt has followed yet, with the size of the conversation's file while its hook waited. */
+  /**
+   * The latest stop hook, until a prompt hook follows it. `size` is that of the conversation's file during the hook.
+   */
   #last: { readonly said: string; readonly file: string; readonly size: number } | null = null;
-  /** What the agent had said by the stop that was refused. Its next stop hook repeats that. */
+  /** What the agent had said when its stop was refused. Its next stop hook repeats that before the new reply. */
   #saidBefore = '';
 
-  /** Takes all that the agent has said in this turn, and gives its latest reply. */
-  hear(said: string, file: string | null): string | null {
+  /**
+   * Notes a stop hook. `said` is all that the agent has said in this turn, and the result is its latest reply alone.
+   */
+  noteStop(said: string, file: string | null): string | null {
     const size = file === null ? null : orElse(() => statSync(file).size, null);
     this.#last = file === null || size === null ? null : { said, file, size };
     const reply = (said.startsWith(`${this.#saidBefore}\n`) ? said.slice(this.#saidBefore.length) : said).trim();
@@ -27,20 +32,10 @@ export class RefusedStops {
   /** Asked once for each prompt hook: whether it only carries on the turn whose stop was refused. */
   wasRefused(): boolean {
     const last = this.#last;
-    const refused = last !== null && orElse(() => readFrom(last.file, last.size), '').includes(REFUSAL_NOTE);
+    const refused =
+      last !== null && orElse(() => readBytes(last.file, last.size, MAX_BYTES).includes(REFUSAL_NOTE), false);
     this.#last = null;
     this.#saidBefore = refused ? last.said : '';
     return refused;
-  }
-}
-
-function readFrom(file: string, position: number): string {
-  // The path is the hook's, and opening a pipe would otherwise stall every pane.
-  const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
-  try {
-    const bytes = Buffer.alloc(MAX_BYTES);
-    return bytes.toString('utf8', 0, readSync(descriptor, bytes, { position }));
-  } finally {
-    closeSync(descriptor);
   }
 }

@@ -4,20 +4,14 @@ import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { terminalOnly } from '../dialog.ts';
 import { draftIn, holdsCursor } from '../draft.ts';
-import {
-  applyRules,
-  COLLAPSED_PASTE,
-  type Composer,
-  type Dialog,
-  type Ending,
-  type Reading,
-  type Rule,
-  type Seen,
-} from '../reading.ts';
+import { COLLAPSED_PASTE, type Composer, type Dialog, type Ending, type Reading } from '../reading.ts';
 import { entries, lastParagraph, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { dialogIn, isReview, REVIEW_RULE, updateOffer } from './dialog.ts';
 
-/** Frames start in column 1 and the spinner in column 2. What the agent quotes starts in column 3 or later. */
+/**
+ * Kimi's own lines and boxes start in column 1, and its spinner in column 2. Quoted text starts in column 3 or later.
+ */
 const RULE = /^ ─{8,}$/;
 const SPINNER = /^ {2}[🌑-🌘\u2801-\u28ff](?: |$)/u;
 const PROMPT = /^ ✨/;
@@ -48,12 +42,8 @@ interface View {
 }
 
 const RULES: readonly Rule<View>[] = [
-  { name: 'kimi.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
   { name: REVIEW_RULE, activity: 'blocked', when: ({ seen, review }) => seen.dialog && review },
-  { name: 'kimi.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'kimi.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: 'kimi.trust', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'trust' },
-  { name: 'kimi.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  ...dialogRules('kimi'),
   { name: 'kimi.picker', activity: 'unknown', when: ({ picker }) => picker },
   { name: 'kimi.spinner', activity: 'working', when: ({ seen, spinner }) => seen.composer && spinner },
   { name: 'kimi.progress', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
@@ -138,7 +128,9 @@ function composerIn(frame: Frame, lines: Rows, bottom: number): Input | null {
   return { top: Math.max(top, 0), footer, composer };
 }
 
-/** The survey stands right on the composer. It takes only a typed digit for a rating, and a paste closes it. */
+/**
+ * Drops the feedback survey above the composer. It is no dialog: only a typed digit answers it, and a paste closes it.
+ */
 function withoutSurvey(rows: Rows): Rows {
   const top = rows.findLastIndex((row) => !row.startsWith('   '));
   return SURVEY.test(rows[top] ?? '') ? withoutTrailingBlanks(rows.slice(0, top)) : rows;
@@ -156,7 +148,10 @@ function panelsIn(rows: Rows): { above: Rows; queued: string[] } {
   return { above: rows.slice(0, top), queued };
 }
 
-/** A prompt that steers a running turn is echoed at once, with nothing to say whether the model has it yet. */
+/**
+ * Whether a prompt may be waiting. One that is sent into a running turn is drawn at once, with nothing to say whether
+ * the model has it yet. So two prompts with no reply under them leave that unknown.
+ */
 function steering(conversation: Rows, working: boolean): Tristate {
   const [earlier = [], latest = []] = entries(conversation, (row) => /^ \S/.test(row)).slice(-2);
   const isBarePrompt = (entry: Rows): boolean =>

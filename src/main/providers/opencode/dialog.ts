@@ -1,18 +1,18 @@
 /** opencode's dialogs, which take the composer's place in a box at the foot of the screen. */
 import type { Cell } from '../../terminal/frame.ts';
-import { permissionChoices, questionChoices, terminalOnly } from '../dialog.ts';
+import { permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Choice, Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 import { PLAN_OFFER } from './asks.ts';
 
-export const REJECTION = { rule: 'opencode.rejection', title: 'Reject permission' };
+export const REJECTION_RULE = 'opencode.rejection';
 
 const BUTTON_LABELS = ['Allow once', 'Allow always', 'Reject'];
 const BUTTONS = new RegExp(`^ ${BUTTON_LABELS.join(' {3}')}`);
 /** A permission's box grows no taller, and cuts off what does not fit. */
 const MAX_HEIGHT = 15;
 const QUESTION_OPTION = /^(?<key>\d+)\. (?<label>.*)/;
-/** The keys of a question. Each one's purpose follows it, or wraps to the row below. */
+/** The hint that lists a question's keys. What each key does follows it, or wraps to the row below. */
 const QUESTION_HINT = /^(?:⇆|↑↓).* enter\b.* esc\b/;
 const LEFT = '\x1b[D';
 
@@ -29,6 +29,11 @@ export function dialogIn(panel: Panel): Dialog | null {
   if (title === undefined) return question(panel);
   if (title === 'Permission required') return permission(panel);
   return terminalOnly('other', title, unwrapped(paragraphs(panel.rows)[1] ?? []));
+}
+
+/** The page that asks for the reason of a denial. */
+export function isRejection(dialog: Dialog | null): boolean {
+  return dialog?.kind === 'other' && dialog.title === 'Reject permission';
 }
 
 function permission({ rows, editing, cells }: Panel): Dialog {
@@ -55,15 +60,17 @@ function subjectOf(title: string, body: Rows, full: boolean): Subject {
   return full ? { kind: 'command', rows, cut: 'end' } : { kind: 'command', rows };
 }
 
-/** No key picks a button outright, and only its colour tells which is highlighted. */
+/**
+ * No key picks a button outright, so Allow is reached by arrows from the highlighted one: the button of the odd colour.
+ */
 function choicesOf(cells: Cell[]): Choice[] {
   const row = cells.map(({ text }) => text).join('');
   const colors = BUTTON_LABELS.map((label) => cells[row.indexOf(label)]?.color);
   const odd = colors.flatMap((color, index) => (colors.indexOf(color) === colors.lastIndexOf(color) ? index : []));
   const [highlighted] = odd.length === 1 ? odd : [];
   const allow = highlighted === undefined ? undefined : `${LEFT.repeat(highlighted)}\r`;
-  // A sub-agent's denial leads to a page that asks for a reason, and takes none.
-  const confirm = { rule: REJECTION.rule, keys: '\r' };
+  // Denying a sub-agent's request opens a page that asks for a reason, where Enter goes on without one.
+  const confirm = { rule: REJECTION_RULE, keys: '\r' };
   return permissionChoices(allow, '\x1b').map((choice) => (choice.id === 'deny' ? { ...choice, confirm } : choice));
 }
 
@@ -78,12 +85,5 @@ function question({ rows, editing }: Panel): Dialog | null {
   if (PLAN_OFFER.test(detail)) return terminalOnly('plan', 'Review the plan', detail);
   const options = menu?.options.filter(({ label }) => !label.startsWith('Type your own answer')) ?? [];
   const asked = tabbed ? [detail.replace(/ \(select all that apply\)$/, '')] : parts.flat();
-  return {
-    kind: 'question',
-    title: 'Question',
-    detail,
-    choices: tabbed ? [] : questionChoices(options),
-    armed: !editing,
-    subject: rows[0] === '' ? { kind: 'question', rows: asked } : { kind: 'question', rows: asked, cut: 'start' },
-  };
+  return { ...questionDialog(asked, tabbed ? [] : options, !editing, rows[0] === '' ? undefined : 'start'), detail };
 }

@@ -2,16 +2,17 @@
 import type { Tristate } from '../../../shared/state.ts';
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
-import { applyRules, type Dialog, type Ending, type Reading, type Rule, type Seen } from '../reading.ts';
+import type { Dialog, Ending, Reading } from '../reading.ts';
 import { lastParagraph, paragraphs, type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
+import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { composerIn } from './composer.ts';
-import { dialogIn, REJECTION } from './dialog.ts';
+import { dialogIn, isRejection, REJECTION_RULE } from './dialog.ts';
 import { EDGE, inside, layoutOf, toastIn, topOfBox, withoutToast } from './layout.ts';
 import { miniIn } from './mini.ts';
 
-/** The footer starts with this for as long as the session is busy, with or without animations. */
+/** The footer starts with this spinner for as long as the session is busy, with or without animations. */
 const SPINNER = /^ +(?:[■⬝]{4}|\[⋯\])/;
-/** Ends each reply with the agent and the model and, once it is over, with the time taken or `interrupted`. */
+/** The last row of a reply: the agent, the model and, once the reply is over, its time or `interrupted`. */
 const SIGNATURE = /^ {5}▣ /;
 const SIGNED_OFF = / · (?:\d[\d.]*(?:ms|[smhd])(?: \d+[smh])?|interrupted)$/;
 const QUEUED_TAG = ' QUEUED';
@@ -33,11 +34,8 @@ interface View {
 
 const RULES: readonly Rule<View>[] = [
   { name: 'opencode.overlay', activity: 'unknown', when: ({ overlay }) => overlay },
-  { name: 'opencode.permission', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'permission' },
-  { name: 'opencode.question', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'question' },
-  { name: 'opencode.plan', activity: 'blocked', when: ({ seen }) => seen.dialog?.kind === 'plan' },
-  { name: REJECTION.rule, activity: 'blocked', when: ({ seen }) => seen.dialog?.title === REJECTION.title },
-  { name: 'opencode.dialog', activity: 'blocked', when: ({ seen }) => seen.dialog },
+  { name: REJECTION_RULE, activity: 'blocked', when: ({ seen }) => isRejection(seen.dialog) },
+  ...dialogRules('opencode'),
   { name: 'opencode.panel', activity: 'unknown', when: ({ panel }) => panel },
   { name: 'opencode.spinner', activity: 'working', when: ({ spinner }) => spinner },
   { name: 'opencode.starting', activity: 'working', when: ({ starting }) => starting },
@@ -60,20 +58,17 @@ export function read(frame: Frame): Reading {
   const queued = queuedIn(conversation);
   const resting = box !== null && !spinner;
   const refusal = resting && toastIn(rows).some((row) => NOT_SENT.test(row)) ? REFUSAL : null;
-  // While that notice lasts, the next prompt's refusal could not be told from it, so the next prompt has to wait.
+  // While the notice of a refusal is up, the next prompt's refusal could not be told from it. `unknown` makes that
+  // prompt wait.
   const queueAtRest = refusal ? 'unknown' : 'no';
+  const ending = resting ? endingOf(frame, conversation) : null;
   return applyRules(RULES, {
     seen: {
-      pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueBehind(conversation) : 'unknown',
+      pendingInput: resting ? queueAtRest : queued.length > 0 ? 'yes' : box ? queueOutOfView(conversation) : 'unknown',
       queued: resting ? [] : queued,
       composer: box?.composer ?? null,
       dialog: panel?.dialog ?? null,
-      ending:
-        refusal && !isBox(lastParagraph(conversation))
-          ? promptRefused(refusal)
-          : resting
-            ? endingOf(frame, conversation)
-            : null,
+      ending: refusal && !isBox(lastParagraph(conversation)) ? promptRefused(refusal) : ending,
       signal: null,
       background: conversation.some((row) => /^ {5}[\u2801-\u28ff] .* Task \(background\)/.test(row)),
       transcript: transcriptOf(frame, refusal ? [...conversation, refusal] : conversation),
@@ -114,8 +109,8 @@ function queuedIn(conversation: Rows): string[] {
   return boxes.filter((box) => box.at(-1) === QUEUED_TAG).map((box) => box.slice(0, -1).join('\n').trim());
 }
 
-/** The queue comes right after the newest reply, so it is empty only if that reply's end is the last thing in view. */
-function queueBehind(conversation: Rows): Tristate {
+/** The queue follows the newest reply, so it is surely empty only if that reply's end is the last thing in view. */
+function queueOutOfView(conversation: Rows): Tristate {
   const last = lastParagraph(conversation);
   return SIGNATURE.test(last[0] ?? '') && !SIGNED_OFF.test(unwrapped(last)) ? 'no' : 'unknown';
 }
