@@ -271,8 +271,7 @@ export class Admission {
       state: tracker.state(clock.now()),
       reading,
       isAgent: provider.isAgent,
-      // This runs for every frame. Before any key, the guard takes an exact look.
-      inForeground: this.#target.foreground('cheap') !== null,
+      inForeground: this.#target.foreground() !== null,
       // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
       bracketedPaste: frame.bracketedPaste && !(provider.isAgent && terminal.isInLineMode()),
       submitIsHarmless: submitKeyOf(this.#lastKeys ?? provider.keys, isCommand, reading).isHarmless,

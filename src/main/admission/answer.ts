@@ -55,7 +55,7 @@ export async function answer(
   if (given.confirm) await confirm(target, press, given.confirm, optionId, caller);
   const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
   if (!taken)
-    throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Accuracy at the terminal.');
+    throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
 }
 
 /**

@@ -131,7 +131,7 @@ export async function fenceBehindKey(target: Target, hasActed = (): boolean => f
 export async function untilRead(target: Target, hasActed = (): boolean => false): Promise<void> {
   const since = target.clock.now();
   await target.lock.until(Infinity, (now, wakeAt) => {
-    const over = hasActed() || isReading(target) || target.foreground('cheap') === null;
+    const over = hasActed() || isReading(target) || target.foreground() === null;
     return over || wakeAt(askAgainAt(since, now));
   });
 }

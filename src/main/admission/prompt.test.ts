@@ -32,10 +32,10 @@ test.each([
 });
 
 test.each([
-  ['Accuracy:\n/tmp/a.png\nWhat is it?', '\uFFFC Accuracy:\nWhat is it?', true],
+  ['Look:\n/tmp/a.png\nWhat is it?', '\uFFFC Look:\nWhat is it?', true],
   ['/tmp/a.png /tmp/b.png', '\uFFFC \uFFFC', true],
   ['/tmp/a.png', '\uFFFC \uFFFC \uFFFC', false],
-  ['Accuracy:\n/tmp/a.png', '\uFFFC Accuracy: and a draft', false],
+  ['Look:\n/tmp/a.png', '\uFFFC Look: and a draft', false],
   ['हिन्दी नमस्ते', 'हिन् नम', true],
   ['हिन्दी नमस्ते', 'हिन्दी नमस्ते draft', false],
   ['Fix the tests 👍🏽 and the docs', 'Fix the tests', false],
@@ -46,8 +46,8 @@ test.each([
 });
 
 test('a prompt whose picture was attached is known by its words', () => {
-  const prompt = new Prompt('Accuracy:\n/tmp/a.png\nWhat is it?', claude, WINDOW);
-  const heard = ['[Image #2] Accuracy:\nWhat is it?', '[Image #2] Something else', 'Accuracy:\nWhat is it?'];
+  const prompt = new Prompt('Look:\n/tmp/a.png\nWhat is it?', claude, WINDOW);
+  const heard = ['[Image #2] Look:\nWhat is it?', '[Image #2] Something else', 'Look:\nWhat is it?'];
   expect(heard.map((text) => prompt.wasHeardAs(text))).toEqual([true, false, false]);
 });
 

@@ -4,7 +4,6 @@ import type { Timings } from '../../shared/settings.ts';
 import type { Decisions } from '../decisions/decisions.ts';
 import type { Keys, Provider } from '../providers/provider.ts';
 import type { Frame } from '../terminal/frame.ts';
-import type { Accuracy } from '../terminal/processes.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import type { Tracker } from '../tracking/tracker.ts';
 import type { Fence } from './fence.ts';
@@ -38,7 +37,7 @@ export interface Target {
   /** The agent's keys, as the user's settings have them now. */
   keys(): Keys;
   /** The process group that the keyboard goes to; null if the program has ended, or something else has the keyboard. */
-  foreground(accuracy?: Accuracy): number | null;
+  foreground(): number | null;
   /** Reads the terminal dry, and says whether the last frame and the hooks heard so far are all that has arrived. */
   isCurrent(): boolean;
   /** Asked before each piece of an automatic write. False means that some other program could come to read it. */

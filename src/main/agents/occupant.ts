@@ -15,7 +15,6 @@ import type { HookEvent, HookReply } from '../providers/hook-event.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
 import type { Frame } from '../terminal/frame.ts';
-import type { Accuracy } from '../terminal/processes.ts';
 import { Tracker } from '../tracking/tracker.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
@@ -45,7 +44,7 @@ export interface OccupantProgram {
   /** Its process group. A shell has none of its own, as it lends the keyboard to whatever it runs. */
   readonly group: number | null;
   /** False where automatic keys must not go to it, whichever group has the keyboard. */
-  isReachable(accuracy: Accuracy): boolean;
+  isReachable(): boolean;
   /** Set for an agent that was typed into a shell, which would run as commands whatever input the agent leaves. */
   readonly drainFlag?: DrainFlag;
 }
@@ -122,9 +121,9 @@ export class Occupant implements Target {
     };
   }
 
-  foreground(accuracy: Accuracy = 'exact'): number | null {
+  foreground(): number | null {
     const { group, isReachable } = this.#program;
-    const foreground = !this.#ended && isReachable(accuracy) ? this.terminal.foregroundGroup(accuracy) : null;
+    const foreground = !this.#ended && isReachable() ? this.terminal.foregroundGroup() : null;
     return group === null || foreground === group ? foreground : null;
   }
 

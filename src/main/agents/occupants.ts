@@ -6,7 +6,7 @@ import type { GuardedTerminal } from '../admission/admission.ts';
 import type { Invocation, Launch } from '../providers/provider.ts';
 import { providerForCommand } from '../providers/registry.ts';
 import type { Frame } from '../terminal/frame.ts';
-import { type Accuracy, folderOf, groupOf, isRunning } from '../terminal/processes.ts';
+import { folderOf, groupOf, isRunning } from '../terminal/processes.ts';
 import { type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant, type PaneServices } from './occupant.ts';
 import type { DrainFlag } from './shell-integration.ts';
@@ -126,7 +126,7 @@ export class Occupants {
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
-    const isReachable = (accuracy: Accuracy): boolean => isRunning(pid, accuracy);
+    const isReachable = (): boolean => isRunning(pid);
     const program = { invocation: typed, group, isReachable, drainFlag };
     const occupant = new Occupant(provider, program, this.#terminal, this.#services);
     this.#typedAgents.push({ ...typed, launchId, occupant, cleanUp: launch.finish });
@@ -154,7 +154,7 @@ export class Occupants {
   #review(): void {
     if (this.#typedAgents.length === 0) return;
     const before = this.current;
-    const gone = this.#typedAgents.filter(({ pid }) => !isRunning(pid, 'cheap'));
+    const gone = this.#typedAgents.filter(({ pid }) => !isRunning(pid));
     const living = this.#typedAgents.filter((agent) => !gone.includes(agent));
     this.#typedAgents = living.sort((a, b) => Number(hasKeyboard(a)) - Number(hasKeyboard(b)));
     for (const { occupant, cleanUp } of gone) {
@@ -177,5 +177,5 @@ export class Occupants {
 }
 
 function hasKeyboard({ occupant }: TypedAgent): boolean {
-  return occupant.foreground('cheap') !== null;
+  return occupant.foreground() !== null;
 }

@@ -5,6 +5,12 @@ const libc = koffi.load(null);
 const poll = libc.func('int poll(void *descriptors, unsigned long count, int timeout)');
 const tcgetattr = libc.func('int tcgetattr(int descriptor, void *settings)');
 const ioctl = libc.func('int ioctl(int descriptor, unsigned long request)');
+const tcgetpgrp = libc.func('int tcgetpgrp(int descriptor)');
+const getsid = libc.func('int getsid(int pid)');
+const mac = process.platform === 'darwin' && {
+  pidInfo: libc.func('int proc_pidinfo(int pid, int flavor, uint64_t argument, void *info, int bytes)'),
+  listPids: libc.func('int proc_listallpids(void *pids, int bytes)'),
+};
 
 const FIOCLEX = process.platform === 'darwin' ? 0x20006601 : 0x5451;
 const POLLIN = 1;
@@ -13,6 +19,17 @@ const POLLFD = { bytes: 8, asked: 4, found: 6 };
 /** Where a `struct termios` has its local modes, and which of them is ICANON. */
 const LINE_MODE = process.platform === 'darwin' ? { offset: 24, bit: 0x100 } : { offset: 12, bit: 0x2 };
 const TERMIOS_BYTES = 128;
+/** macOS's `PROC_PIDT_SHORTBSDINFO`, and where its `struct proc_bsdshortinfo` has the parent and the group. */
+const SHORT_INFO = { flavor: 13, bytes: 64, parent: 4, group: 8 };
+/** macOS gives no process a higher id. */
+const MOST_PIDS = 100_000;
+
+export interface ProcessInfo {
+  readonly pid: number;
+  readonly parent: number;
+  readonly group: number;
+  readonly session: number;
+}
 
 /** Whether any of these descriptors has something to read, or a connection to accept. */
 export function hasInput(descriptors: readonly number[]): boolean {
@@ -35,4 +52,23 @@ export function isInLineMode(terminal: number): boolean {
 /** Keeps the descriptor from every program that we start from now on. */
 export function closeOnExec(descriptor: number): void {
   ioctl(descriptor, FIOCLEX);
+}
+
+/** The process group that a terminal's keyboard goes to; null once its session is over. */
+export function foregroundGroup(terminal: number): number | null {
+  const group: number = tcgetpgrp(terminal);
+  return group > 0 ? group : null;
+}
+
+/** On macOS, the process with this id, or none if it has ended. */
+export function macProcess(pid: number): ProcessInfo[] {
+  const info = Buffer.alloc(SHORT_INFO.bytes);
+  if (!mac || mac.pidInfo(pid, SHORT_INFO.flavor, 0, info, info.length) !== info.length) return [];
+  const [parent, group] = [info.readUInt32LE(SHORT_INFO.parent), info.readUInt32LE(SHORT_INFO.group)];
+  return [{ pid, parent, group, session: getsid(pid) }];
+}
+
+export function macPids(): number[] {
+  const pids = new Int32Array(MOST_PIDS);
+  return mac ? [...pids.subarray(0, Math.max(0, mac.listPids(pids, pids.byteLength)))] : [];
 }

@@ -4,8 +4,8 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type IPty, spawn } from 'node-pty';
 import { endProcessTree } from './end-processes.ts';
-import { closeOnExec, hasInput, isInLineMode } from './kernel.ts';
-import { type Accuracy, ForegroundCache, foregroundGroup, HAS_PROC, isRunning, readersOf } from './processes.ts';
+import { closeOnExec, foregroundGroup, hasInput, isInLineMode } from './kernel.ts';
+import { isRunning, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
 import { endOnCrash } from './watchdog.ts';
 
@@ -30,7 +30,6 @@ interface PosixPty extends IPty {
 
 export class Pty {
   readonly #pty: PosixPty;
-  readonly #foreground = new ForegroundCache({ group: () => foregroundGroup(this.pid), name: () => this.#pty.process });
   readonly #exitReport = Promise.withResolvers<void>();
   #exited = false;
   /** Reads a piece of the output that is waiting, and says whether there was any. */
@@ -69,9 +68,8 @@ export class Pty {
   }
 
   /** The process group that the keyboard goes to. */
-  foregroundGroup(accuracy: Accuracy): number | null {
-    if (this.#exited) return null;
-    return HAS_PROC || this.#closed ? foregroundGroup(this.pid) : this.#foreground.group(accuracy);
+  foregroundGroup(): number | null {
+    return this.#closed ? null : foregroundGroup(this.#pty.fd);
   }
 
   /** Whether input waits that the program has not read. Only the program's end of the terminal can tell. */
@@ -94,9 +92,9 @@ export class Pty {
   }
 
   watchReaders(): () => boolean {
-    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup('cheap'));
+    const readers = readersOf(this.#pty.ptsName, this.foregroundGroup());
     const tookLines = this.isInLineMode();
-    return () => readers.every((pid) => isRunning(pid, 'cheap')) && (tookLines || !this.isInLineMode());
+    return () => readers.every(isRunning) && (tookLines || !this.isInLineMode());
   }
 
   resize(cols: number, rows: number): void {

@@ -6,7 +6,6 @@ import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
-import type { Accuracy } from './processes.ts';
 import { type Program, Pty } from './pty.ts';
 import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
@@ -99,8 +98,8 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.#pty?.watchReaders() ?? ((): boolean => false);
   }
 
-  foregroundGroup(accuracy: Accuracy = 'exact'): number | null {
-    return this.#pty?.foregroundGroup(accuracy) ?? null;
+  foregroundGroup(): number | null {
+    return this.#pty?.foregroundGroup() ?? null;
   }
 
   /** The user's own keyboard and mouse. */

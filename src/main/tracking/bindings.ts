@@ -4,14 +4,14 @@
  */
 import type { AgentEvent } from '../../shared/events.ts';
 import { Recent } from '../../shared/recent.ts';
-import type { TurnOutcome } from './turns.ts';
+import type { TurnConclusion } from './turns.ts';
 
 /** A submission may be bound to a turn that has already ended, but never to one this far back. */
 const REMEMBERED_TURNS = 64;
 
 interface KnownTurn {
   readonly id: string;
-  readonly outcome: Omit<TurnOutcome, 'message'> | null;
+  readonly outcome: Omit<TurnConclusion, 'message'> | null;
 }
 
 interface Binding {

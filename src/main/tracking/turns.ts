@@ -25,7 +25,7 @@ export const NO_RESULT: TurnEnd = { result: 'none', source: 'none', error_class:
 export const CUT_SHORT: TurnEnd = { result: 'interrupted', source: 'restart', error_class: null };
 
 /** How a turn ended, and what the agent said last in it, where a hook told. */
-export interface TurnOutcome {
+export interface TurnConclusion {
   readonly end: TurnEnd;
   readonly message: string | null;
   /** How many sub-agents were running when the agent stopped. */
@@ -33,7 +33,7 @@ export interface TurnOutcome {
 }
 
 /** A stop hook's word that the turn is over. Another hook can still send the agent back to work. */
-interface StopClaim extends TurnOutcome {
+interface StopClaim extends TurnConclusion {
   /** The same hook ends a failed turn, so an error on screen overrules it even before the agent rests. */
   readonly mayHaveFailed: boolean;
   /** The last screen that a rule knew showed the agent at rest. */
@@ -67,7 +67,7 @@ interface Turn {
 export interface TurnListener {
   started(id: string, source: 'hook' | 'screen', now: number): void;
   /** `unheard` is set for a turn that no hook spoke of. */
-  ended(id: string, outcome: TurnOutcome, unheard: boolean, now: number): void;
+  ended(id: string, outcome: TurnConclusion, unheard: boolean, now: number): void;
   subagents(): number;
 }
 
@@ -203,7 +203,7 @@ export class Turns {
     turn: Turn,
     reading: Reading,
     { hooksActive, deciding }: TurnContext,
-  ): { outcome: TurnOutcome; ms: number } | null {
+  ): { outcome: TurnConclusion; ms: number } | null {
     const idle = reading.activity === 'idle' && !deciding;
     if (turn.claim && idle) return { outcome: turn.claim, ms: CLAIMED_REST_MS };
     // A tool's dialog hides whether the agent works on. Behind a menu or an offer, the status signal would show it.
@@ -307,11 +307,11 @@ export class Turns {
     return turn;
   }
 
-  #outcome(end: TurnEnd): TurnOutcome {
+  #outcome(end: TurnEnd): TurnConclusion {
     return { end, message: null, subagents: this.#listener.subagents() };
   }
 
-  #end(outcome: TurnOutcome, reading: Reading, now: number): void {
+  #end(outcome: TurnConclusion, reading: Reading, now: number): void {
     const turn = this.#turn;
     if (!turn) return;
     this.#turn = null;
