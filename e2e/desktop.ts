@@ -35,10 +35,28 @@ export class Desktop {
       colorScheme: 'dark',
     });
     const page = await app.firstWindow();
-    await page.getByRole('button', { name: 'Commands' }).waitFor();
     const desktop = new Desktop(app, page, home);
+    try {
+      await page.getByRole('button', { name: 'Commands' }).waitFor();
+    } catch (cause) {
+      const found = await desktop.#describePage();
+      await app.close();
+      throw new Error(`The window did not draw its page: ${found}`, { cause });
+    }
     await desktop.answerMessageBoxes('Quit');
     return desktop;
+  }
+
+  /** Also asks the main process, which tells a page that failed from one that Playwright has lost sight of. */
+  async #describePage() {
+    const errors = (await this.page.pageErrors()).map(({ stack }) => stack);
+    const logged = (await this.page.consoleMessages()).map((message) => message.text());
+    const inMain = await this.inMain(async ({ window: { webContents: page } }) => {
+      const silence = new Promise((resolve) => setTimeout(resolve, 5000, '(no reply)'));
+      const text = await Promise.race([page.mainFrame.executeJavaScript('document.body.innerText'), silence]);
+      return { url: page.getURL(), loading: page.isLoading(), crashed: page.isCrashed(), text };
+    }).catch(String);
+    return JSON.stringify({ url: this.page.url(), errors, logged, inMain });
   }
 
   inMain<Input, Result>(script: Script<Input, Result>, input?: Input) {
