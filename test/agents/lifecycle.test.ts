@@ -104,7 +104,8 @@ describe.each(AGENTS)('%s', (name) => {
     test('is tracked by its screen when hooks are switched off, and says why', async ({ session, model }) => {
       const agent = await secondPane(session, HOOKS_OFF[name](session));
       await agent.ready(START_MS);
-      expect(await agent.prompt('[held say]')).toMatchObject({ body: { submission: { state: 'confirmed' } } });
+      // No hook says when the start is over, and an agent may draw more after it has first looked ready.
+      await agent.request(await agent.enqueue('[held say]'), 'running');
       await agent.until(async () => model.holding && (await agent.state()).diagnostics.activity === 'working');
       model.release();
       await agent.ready();

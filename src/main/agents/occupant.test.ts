@@ -463,3 +463,31 @@ describe('dialogs that take turns', () => {
     expect(released).toEqual(['a', 'b']);
   });
 });
+
+describe('a refusal that the screen shows before its hook tells of it', () => {
+  const REFUSED = { kind: 'turn_ended', result: 'known_failure', errorClass: 'prompt_refused', message: 'No' };
+  const SHOWN = { ...IDLE, transcript: 'No', ending: { result: 'known_failure', errorClass: 'prompt_refused' } };
+
+  test('ends one turn, and the next prompt has a turn of its own', async () => {
+    const { hook, show, ends, state } = await scene();
+    await hook(PROMPT);
+    show(SHOWN);
+    await hook(REFUSED);
+    await hook(PROMPT);
+    expect([ends(), state().diagnostics.hook_turn_phase]).toEqual([['known_failure by screen'], 'active']);
+  });
+
+  test('does not end the next turn, which the screen has begun meanwhile', async () => {
+    const { hook, show, ends, pass } = await scene();
+    await hook(PROMPT);
+    show(SHOWN);
+    await pass(1000);
+    show(WORKING);
+    await hook(REFUSED);
+    await hook(PROMPT);
+    await hook(STOP);
+    show(IDLE);
+    await pass(1000);
+    expect(ends()).toEqual(['known_failure by screen', 'success by hook']);
+  });
+});

@@ -92,6 +92,8 @@ export class Turns {
   #sideQuestion = false;
   /** Until this time, a prompt hook belongs to a prompt whose refusal has been heard already, and begins no turn. */
   #latePromptHookUntil = -Infinity;
+  /** The screen has ended a turn by showing its prompt's refusal, and the hook that says the same may still come. */
+  #refusalHookIsDue = false;
   last: TurnEnd = NO_RESULT;
   endedAt = -Infinity;
   /** How many turns have begun. */
@@ -135,6 +137,7 @@ export class Turns {
     }
     switch (event.kind) {
       case 'prompt_submitted':
+        this.#refusalHookIsDue = false;
         if (this.#takeLatePromptHook(now)) break;
         this.#sideQuestion = !this.#turn && this.#workWouldBe !== 'queued' && reading.composer?.route === 'elsewhere';
         if (!this.#sideQuestion) this.#hearPrompt(event, reading, now);
@@ -180,6 +183,7 @@ export class Turns {
     // An agent that was sent back to work can still fail, or be interrupted, with no hook to say so.
     const screenDecides = idle || turn.claim?.mayHaveFailed;
     if (screenDecides && reading.ending && turn.transcriptWithOldEnding === null) {
+      this.#refusalHookIsDue = turn.hooked && reading.ending.errorClass === 'prompt_refused';
       this.#end(this.#outcome(shownEnd(reading.ending)), reading, now);
       return;
     }
@@ -255,6 +259,11 @@ export class Turns {
     }
     const { turn: id, result, errorClass, message, mayHaveFailed = false } = event;
     const end = withWords({ result, source: 'hook', error_class: errorClass }, message);
+    if (errorClass === 'prompt_refused' && this.#refusalHookIsDue) {
+      this.#refusalHookIsDue = false;
+      if (!this.#turn) this.last = end;
+      return;
+    }
     const earlier = id === null ? undefined : this.#ended.get(id);
     const late = earlier !== undefined && this.#turn?.agentTurnId !== id && this.#turn?.agentTurnId !== null;
     const precedesPromptHook = errorClass === 'prompt_refused' && !this.#turn?.hooked;
