@@ -105,3 +105,11 @@ test('a prompt that failed stays in the queue with its reason, and a copy of it 
   await desktop.page.keyboard.press('Enter');
   await expect(agenda.getByRole('listitem')).toHaveText([/^Deploy it on MondayRunning/]);
 });
+
+test("the agenda leaves an exited pane's buttons in reach", async ({ desktop }) => {
+  const pane = await desktop.startPractice('scout');
+  await desktop.press('queue');
+  await desktop.prompt('scout', '/exit');
+  await pane.root.getByRole('button', { name: 'Restart' }).click();
+  await expect(pane.status).toHaveText('Ready');
+});

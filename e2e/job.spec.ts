@@ -46,6 +46,12 @@ test('start an agent, prompt it, allow inline, meet a decision, get notified and
   await pane.parked.getByRole('button', { name: 'Resume' }).click();
   await expect(toast).toHaveText('Sent to scout.');
   await expect(pane.parked).toBeHidden();
+
+  await desktop.runCommand('Send a prompt');
+  await expect(palette.getByRole('alert')).toContainText('has since been sent, edited or discarded');
+  await palette.getByRole('textbox', { name: 'Prompt' }).selectText();
+  await desktop.page.keyboard.type('next');
+  await expect(palette.getByRole('checkbox', { name: /scout/ })).toBeChecked();
 });
 
 test('Discard clears a parked prompt and leaves the agent ready', async ({ desktop }) => {

@@ -308,3 +308,33 @@ test('a task that waits on a decision gives 9, and says what to do next', async 
     stderr: expect.stringContaining('`interlock decisions`'),
   });
 });
+
+test('a wait for a queued prompt says why it cannot go on once its agent has exited', async ({ gateway }) => {
+  const waiting = cliOf(gateway)('start', 'practice', '--name', 'brief', '--prompt', 'hi', '--wait', '--', 'false');
+  await until(() => waiting.printed.stderr.includes('The agent has exited. Start it again'));
+  await gateway.call('DELETE', '/v1/agents/brief');
+  expect((await waiting).status).toBe(6);
+});
+
+test('the exit of a shell can be waited for after its pane has closed by itself', async ({ gateway }) => {
+  const shell = await gateway.launch({ profile: 'shell', name: 'short' });
+  await shell.type('exit\r');
+  await until(() => gateway.core.agents.list().length === 0);
+
+  expect(await cliOf(gateway)('wait', 'short', '--until', 'exit')).toMatchObject({
+    status: 0,
+    stdout: 'short: exited (0)\n',
+  });
+  expect((await gateway.call('POST', `${shell.base}/wait`, { until: 'ready' })).status).toBe(404);
+});
+
+test('a core that is older than the command is named as the cause', async ({ gateway }) => {
+  const older = createHttpServer(({ method, url }, response) => {
+    const detail = { error_code: 'not_found', detail: `There is no route ${method} ${url}.` };
+    response.writeHead(404).end(JSON.stringify({ detail }));
+  }).listen(0, '127.0.0.1');
+  await once(older, 'listening');
+  const result = await cliOf(gateway, { INTERLOCK_URL: `http://127.0.0.1:${older.address().port}` })('list');
+  older.close();
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('Quit it and start it again') });
+});

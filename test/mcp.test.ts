@@ -11,8 +11,10 @@ async function connect(env: Record<string, string>, onTestFinished: TestContext[
   const args = [CLI, 'mcp'];
   await client.connect(new StdioClientTransport({ command: process.execPath, args, env: { ...CLI_ENV, ...env } }));
   onTestFinished(() => client.close());
-  return async (name: string, input = {}) =>
-    JSON.parse((await client.callTool({ name, arguments: input })).content[0].text);
+  return async (name: string, input = {}) => {
+    const [{ text }] = (await client.callTool({ name, arguments: input })).content;
+    return text.startsWith('MCP error') ? text : JSON.parse(text);
+  };
 }
 
 test("an agent queues a prompt for another and gets that turn's reply", async ({ gateway, agent, onTestFinished }) => {
@@ -65,4 +67,10 @@ test('a permission between paste and Enter stays unanswered, and the sender cann
 test("outside a pane it does not fall back on the operator's token", async ({ gateway, onTestFinished }) => {
   const use = await connect({ INTERLOCK_DATA_DIR: gateway.dataDir }, onTestFinished);
   expect((await use('list_agents')).detail).toMatch(/only inside an Interlock pane/);
+});
+
+test('a misplaced branch is refused, and starts nothing', async ({ gateway, agent, onTestFinished }) => {
+  const use = await connect({ INTERLOCK_URL: gateway.url, INTERLOCK_TOKEN: agent.token }, onTestFinished);
+  expect(await use('start_agent', { profile: 'practice', branch: 'fix' })).toMatch(/Unrecognized key.*branch/s);
+  expect(gateway.core.agents.list()).toHaveLength(1);
 });

@@ -119,7 +119,8 @@ async function read(agent: string, options: CommonOptions & { lines?: number; re
 async function wait(name: string, options: CommonOptions & WaitOptions & { until: AgentCondition }): Promise<void> {
   const client = connect(options);
   const { until } = options;
-  const { id } = await findAgent(client, name);
+  // A shell that has exited is no longer listed.
+  const id = until === 'exit' ? name : (await findAgent(client, name)).id;
   const concerns = (agentId: string): boolean => agentId === id && until === 'ready';
   const agent = await waiting(client, options, { what: `${name} to ${AWAITED[until]}`, concerns }, (signal) =>
     client.call('agents.wait', { agent: id, until }, signal),

@@ -30,6 +30,8 @@ const HOW_TO_START = 'Start it with `interlock` or `interlock serve`.';
 /** A crash leaves gateway.json behind, and its port is then free for any program. */
 const STRANGER = `Interlock is not running, and another program answers at its address. ${HOW_TO_START}`;
 
+const OLDER = 'The Interlock that is running is older than this command. Quit it and start it again.';
+
 interface Address {
   url: string;
   token: string;
@@ -93,6 +95,8 @@ export class Client {
       detail?: { error_code?: ErrorCode; detail: string; details: RefusalDetails };
     };
     if (!detail?.error_code) throw new NotRunning(STRANGER);
+    // A core from before the table of operations does not know the path, and repeats it.
+    if (detail.detail.includes(` ${options.path}.`)) throw new Refusal('unavailable', OLDER);
     throw new Refusal(detail.error_code, detail.detail, detail.details);
   }
 }

@@ -30,21 +30,25 @@ export async function replyToRequest(
   id: string,
   options: WaitOptions,
 ): Promise<RequestView> {
-  let pause: string | null = null;
+  let noted: string | null = null;
   const look = async (): Promise<RequestView | null> => {
-    const { requests, paused } = await client.call('requests.list', { agent: agent.id });
+    const { requests, paused, needs_user } = await client.call('requests.list', { agent: agent.id });
     const request = requests.find(({ request_id }) => request_id === id);
     if (!request) throw new Failure('error', `${id} is no longer in the queue of ${agent.name}.`);
     if (!UNDER_WAY.includes(request.state)) return request;
-    if (paused && paused !== pause) note(options, `The queue of ${agent.name} is paused. ${paused}`);
-    pause = paused;
+    const obstacle = paused
+      ? `The queue of ${agent.name} is paused. ${paused}`
+      : needs_user && `${agent.name} needs you. ${needs_user}`;
+    if (obstacle && obstacle !== noted) note(options, obstacle);
+    noted = obstacle;
     return null;
   };
   const matters = (event: FollowedEvent): boolean => {
     if (!('agent_id' in event) || event.agent_id !== agent.id) return false;
     const closed = event.kind === 'agent_closed';
     if (closed) throw new Failure('failed', `${agent.name} was closed.`, { request_id: id });
-    return event.kind === 'turn_ended' || (event.kind === 'request_changed' && event.request_id === id);
+    if (event.kind === 'request_changed') return event.request_id === id;
+    return ['turn_ended', 'agent_exited', 'agent_left'].includes(event.kind);
   };
   const wait = {
     what: `${agent.name} to finish ${id}`,

@@ -45,10 +45,14 @@ function operation(
 /** Agents give up on a tool after about a minute, so a longer wait is made of several. */
 const timeout_seconds = TABLE['tasks.wait'].input.shape.timeout_seconds.unwrap().default(45);
 const Prompt = TABLE['prompts.send'].input.omit({ submit_delay_ms: true });
-const Start = TABLE['agents.start'].input.pick({ name: true, worktree: true, prompt: true }).extend({
-  profile: z.string().describe(`Which kind of agent: ${INSTALLABLE.map(({ id }) => id).join(', ')}`),
-  cwd: z.string().optional().describe('An absolute path. By default, your own folder'),
-});
+const Start = TABLE['agents.start'].input
+  .pick({ name: true, worktree: true, prompt: true })
+  .extend({
+    profile: z.string().describe(`Which kind of agent: ${INSTALLABLE.map(({ id }) => id).join(', ')}`),
+    cwd: z.string().optional().describe('An absolute path. By default, your own folder'),
+  })
+  // A misplaced `branch` must not start the agent in the caller's own checkout.
+  .strict();
 
 export const TOOLS: Record<string, Tool> = {
   list_agents: tool({

@@ -110,13 +110,14 @@ describe('a turn that a hook opened', () => {
   });
 
   test('ends at a new error row, but not at the one left by the turn before', async () => {
-    const { hook, show, state, ends } = await scene();
+    const { hook, show, state, ends, pass } = await scene();
     const failed = { ...IDLE, ending: { result: 'known_failure', errorClass: 'rate_limit' }, transcript: 'Error' };
     show(failed);
     await hook(PROMPT);
     expect(ends()).toEqual([]);
     show({ ...WORKING, transcript: 'go' });
     show(failed);
+    await pass(500);
     expect(state().last_turn).toEqual({ result: 'known_failure', source: 'screen', error_class: 'rate_limit' });
   });
 
@@ -489,5 +490,34 @@ describe('a refusal that the screen shows before its hook tells of it', () => {
     show(IDLE);
     await pass(1000);
     expect(ends()).toEqual(['known_failure by screen', 'success by hook']);
+  });
+});
+
+describe('an ending on screen that was there before the turn', () => {
+  const OLD = { ...IDLE, transcript: 'refused', ending: { result: 'known_failure', errorClass: 'prompt_refused' } };
+
+  async function rewound() {
+    const self = await scene();
+    self.show(OLD);
+    self.show({ ...WORKING, transcript: 'refused, and the next prompt' });
+    await self.hook(PROMPT);
+    return self;
+  }
+
+  test("is not the turn's when an interrupt takes the prompt off the screen again", async () => {
+    const [byUser, byUs] = [await rewound(), await rewound()];
+    byUser.show(OLD);
+    await byUser.hook({ ...STOP, result: 'interrupted' });
+    byUs.occupant.tracker.turns.stoppedBy('screen');
+    byUs.show(OLD);
+    await byUs.pass(500);
+    expect([byUser.ends(), byUs.ends()]).toEqual([['interrupted by hook'], ['interrupted by screen']]);
+  });
+
+  test('is the same failure again if nothing says otherwise', async () => {
+    const { show, pass, ends } = await rewound();
+    show(OLD);
+    await pass(500);
+    expect(ends()).toEqual(['known_failure by screen']);
   });
 });

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import type { AgentSpec } from '../../shared/agents.ts';
+import type { AgentSpec, AgentView } from '../../shared/agents.ts';
 import { systemClock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
@@ -54,6 +54,8 @@ export class Registry {
   /** For good. A shut-down keeps the panes for the next start, and so closes none. */
   readonly closed: Topic<Pane>;
   readonly starter: Starter;
+  /** The last views of the latest shells that closed by themselves, by id and by name, for a wait that comes too late. */
+  readonly leftShells = new Recent<string, AgentView>(MAX_PANES);
   readonly #events: EventLog;
   readonly #settings: SettingsFile;
   readonly #folders: Folders;
@@ -84,7 +86,9 @@ export class Registry {
     this.#saved = store.collection('panes', SavedPane);
     events.on(({ kind, agent_id }) => {
       const pane = kind === 'agent_exited' && this.find(agent_id);
-      if (pane && this.isLeftShell(pane)) void this.close(pane.id);
+      if (!pane || !this.isLeftShell(pane)) return;
+      for (const key of [pane.id, pane.name]) this.leftShells.set(key, pane.view());
+      void this.close(pane.id);
     });
   }
 

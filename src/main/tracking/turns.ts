@@ -54,6 +54,8 @@ interface Turn {
    * transcript changes, the ending that it shows is not this turn's.
    */
   transcriptWithOldEnding: string | null;
+  /** The transcript when the agent last rested before this turn. An early interrupt can bring that back, ending and all. */
+  readonly transcriptBefore: string | null;
   signalledWork: boolean;
   /** Something happened that ends a turn with no stop hook: a cancelled permission hook, or our interrupt key. */
   stoppedBy: 'cancelled_hook' | 'screen' | null;
@@ -87,6 +89,7 @@ export class Turns {
   #turn: Turn | null = null;
   /** What work on screen would be, with no turn open: the last turn's tail, a new turn, or a queued prompt's turn. */
   #workWouldBe: 'tail' | 'new' | 'queued' = 'tail';
+  #transcriptAtRest: string | null = null;
   #heardAt = -Infinity;
   /** A prompt went to a side agent, whose hooks look like the main agent's. */
   #sideQuestion = false;
@@ -174,6 +177,7 @@ export class Turns {
 
   observe(reading: Reading, context: TurnContext, now: number): void {
     const turn = this.#turn ?? this.#beginFromScreen(reading, now);
+    if (!turn && reading.activity === 'idle') this.#transcriptAtRest = reading.transcript;
     if (!turn) return;
     if (reading.signal === 'working') turn.signalledWork = true;
     if (reading.composer && reading.transcript !== turn.transcriptWithOldEnding) turn.transcriptWithOldEnding = null;
@@ -182,12 +186,15 @@ export class Turns {
     if (turn.claim && reading.activity !== 'unknown') turn.claim.rests = idle;
     // An agent that was sent back to work can still fail, or be interrupted, with no hook to say so.
     const screenDecides = idle || turn.claim?.mayHaveFailed;
-    if (screenDecides && reading.ending && turn.transcriptWithOldEnding === null) {
-      this.#refusalHookIsDue = turn.hooked && reading.ending.errorClass === 'prompt_refused';
-      this.#end(this.#outcome(shownEnd(reading.ending)), reading, now);
+    const shown = screenDecides && turn.transcriptWithOldEnding === null ? reading.ending : null;
+    if (shown && (turn.claim || reading.transcript !== turn.transcriptBefore)) {
+      this.#end(this.#outcome(shownEnd(shown)), reading, now);
       return;
     }
-    const rest = this.#endingIfUnchanged(turn, reading, context);
+    // The ending from before is back, or this turn has ended in just the same words. A hook may yet say which.
+    const rest = shown
+      ? { outcome: this.#outcome(interruptionOf(turn) ?? shownEnd(shown)), ms: REST_MS }
+      : this.#endingIfUnchanged(turn, reading, context);
     turn.endsAt = rest ? Math.min(turn.endsAt, now + rest.ms) : Infinity;
     if (!rest || now < turn.endsAt) return;
     if (context.isCurrent()) this.#end(rest.outcome, reading, now);
@@ -303,6 +310,7 @@ export class Turns {
       hooked: false,
       accountedFor: source === 'hook' || this.#workWouldBe === 'queued' || now - this.#heardAt < 2 * LAG_MS,
       transcriptWithOldEnding: reading.ending && reading.transcript,
+      transcriptBefore: this.#transcriptAtRest,
       signalledWork: false,
       stoppedBy: null,
       subagentEnd: null,
@@ -326,6 +334,8 @@ export class Turns {
     this.#turn = null;
     this.#workWouldBe = reading.pendingInput === 'yes' ? 'queued' : reading.activity === 'idle' ? 'new' : 'tail';
     this.last = outcome.end;
+    const { source, error_class } = outcome.end;
+    this.#refusalHookIsDue = turn.hooked && source === 'screen' && error_class === 'prompt_refused';
     this.endedAt = now;
     if (turn.agentTurnId) this.#ended.set(turn.agentTurnId, outcome.end);
     this.#listener.ended(turn.id, outcome, !turn.accountedFor, now);
@@ -340,10 +350,14 @@ function withWords(end: TurnEnd, words: string | null | undefined): TurnEnd {
   return end.error_class === 'prompt_refused' && words ? { ...end, detail: words.slice(0, LONGEST_DETAIL) } : end;
 }
 
+function interruptionOf({ stoppedBy }: Turn): TurnEnd | null {
+  return stoppedBy && { result: 'interrupted', source: stoppedBy, error_class: null };
+}
+
 /** How a turn will have ended if the screen stays idle; null if an idle screen proves nothing. */
 function endWithoutStopHook(turn: Turn, reading: Reading, hooksActive: boolean): TurnEnd | null {
   // Working hooks report every turn that finishes, so one that stops without a word was cut short.
-  if (turn.stoppedBy) return { result: 'interrupted', source: turn.stoppedBy, error_class: null };
+  if (turn.stoppedBy) return interruptionOf(turn);
   if (!turn.hooked || !hooksActive) return { result: 'success', source: 'screen', error_class: null };
   if (turn.signalledWork && reading.signal === 'idle')
     return turn.subagentEnd ?? { result: 'interrupted', source: 'status', error_class: null };

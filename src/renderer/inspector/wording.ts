@@ -1,6 +1,7 @@
 /** The record, in plain words. */
 import type { AgentEvent, EventOf } from '../../shared/events.ts';
 import type { SubmissionState } from '../../shared/prompts.ts';
+import type { RequestState } from '../../shared/requests.ts';
 import type { TrackedState } from '../../shared/state.ts';
 import { KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
@@ -33,6 +34,17 @@ const SUBMISSIONS: Record<SubmissionState, Description> = {
   parked: { text: 'Prompt parked', tone: 'asks' },
   discarded: { text: 'Prompt discarded' },
   taken_over: { text: 'You took over the prompt' },
+};
+const REQUESTS: Record<RequestState, Description> = {
+  accepted: { text: 'A request waits in the queue' },
+  submitting: { text: 'The queue is sending a request' },
+  parked: { text: 'The queued prompt is parked', tone: 'asks' },
+  running: { text: 'The queued prompt is under way' },
+  uncertain: { text: 'The queued prompt may not have arrived', tone: 'asks' },
+  completed: { text: 'The queued request is done' },
+  failed: { text: 'The queued request failed', tone: 'trouble' },
+  canceled: { text: 'The queued request was canceled' },
+  taken_over: { text: 'You took over the queued prompt' },
 };
 const CALLERS = new Map([
   ['window', 'the window'],
@@ -93,6 +105,8 @@ export function describeEvent(event: AgentEvent): Description {
       return { text: 'A turn took the prompt up' };
     case 'submission_finished':
       return { text: 'The work on the prompt is over' };
+    case 'request_changed':
+      return { ...REQUESTS[event.state], note: event.detail };
     case 'reminder_due':
       return { text: 'A reminder joined the queue' };
     case 'mail_sent':

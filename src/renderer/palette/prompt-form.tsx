@@ -67,6 +67,7 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
     if (sending) return 'Sending…';
     if (stepsBack > 0) return `Earlier prompt ${stepsBack} of ${texts.length - 1}`;
     if (draft.receipts.length > 0) return 'Your text is kept here.';
+    if (text !== '' && recipients.length === 0) return 'Choose who gets it.';
     return texts.length > 1 ? '↑ for earlier prompts' : '';
   };
 
@@ -84,7 +85,8 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
         onKeyDown={browse}
         onBeforeInput={({ currentTarget: { selectionStart, selectionEnd } }) => {
           // Typing over the whole text begins another prompt, which nobody has yet.
-          if (stepsBack === 0 && selectionEnd - selectionStart === text.length) changeDraft({ receipts: [] });
+          if (stepsBack > 0 || selectionEnd - selectionStart !== text.length || draft.receipts.length === 0) return;
+          changeDraft({ receipts: [], recipients: recipients.length > 0 ? draft.recipients : [suggested] });
         }}
       />
       <Recipients agents={agents} mode={mode} />

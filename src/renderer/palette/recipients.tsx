@@ -76,10 +76,13 @@ function Preview({ agent, mode }: { agent: AgentView; mode: SendMode }): ReactNo
 
 function Result({ agent, receipt }: { agent: AgentView; receipt: Receipt }): ReactNode {
   const delivered = isDelivered(receipt);
+  const isOutdated = receipt.outcome === 'parked' && !agent.state.parked_submission;
   return (
     <p className="receipt" role={delivered ? 'status' : 'alert'}>
       {delivered ? <Check /> : <CircleAlert />}
-      <span className="spacer">{receipt.message}</span>
+      <span className="spacer">
+        {isOutdated ? `It was parked in ${agent.name}, and has since been sent, edited or discarded.` : receipt.message}
+      </span>
       {!delivered && (
         <button type="button" className="button" onClick={() => leaveFor(agent)}>
           Go to the pane

@@ -23,7 +23,10 @@ export const WAITS = {
     limit,
     input: Agent.extend({ until: AgentCondition.default('ready') }),
     output: AgentView,
-    handle: ({ agents }, { agent, until }, { signal }) => agentWhen(agents, agents.get(agent), until, signal),
+    handle: ({ agents }, { agent, until }, { signal }) => {
+      const left = until === 'exit' && !agents.find(agent) && agents.leftShells.get(agent);
+      return left || agentWhen(agents, agents.get(agent), until, signal);
+    },
   }),
   'submissions.wait': operation({
     summary: "Wait, for as long as the caller stays, until a prompt's own turn is over",
