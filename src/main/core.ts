@@ -69,7 +69,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const gateway = opened.adopt(await listen(dataDir), (gateway) => gateway.close());
 
   // Services hear news in the order in which they are made here. Tasks join once the panes are back.
-  const events = new EventLog(dataDir, store.news);
+  const events = opened.adopt(new EventLog(dataDir, store.news), (log) => log.close());
   const agents = new Registry(store, events, settings, gateway, { appRoot, dataDir }, env);
   const queues = new Queues(store, events, agents, clock);
   const reminders = new Reminders(store, events, agents, queues, calendar);

@@ -45,3 +45,13 @@ test('a line that a crash cut short costs no other event', async () => {
       .map(({ id }) => id),
   ).toEqual([1, 2]);
 });
+
+test('a log that is closed writes no more', async () => {
+  const folder = scratch();
+  const log = open(folder);
+  log.close();
+  log.publish(EVENT);
+  await setImmediate();
+
+  expect(readdirSync(folder)).toEqual([]);
+});

@@ -16,6 +16,7 @@ export class EventLog extends Topic<InterlockEvent> {
   readonly #olderFile: string;
   readonly #rotateAt: number;
   readonly #remembered: RecordedEvent[];
+  readonly #closing = new AbortController();
   #bytes: number;
   /** A write was cut short, by a crash or a full disk, so the next event must start its own line. */
   #torn: boolean;
@@ -29,7 +30,7 @@ export class EventLog extends Topic<InterlockEvent> {
     this.#bytes = Buffer.byteLength(current);
     this.#torn = current !== '' && !current.endsWith('\n');
     this.#remembered = `${textOf(this.#olderFile)}\n${current}`.split('\n').slice(-REMEMBERED_EVENTS).flatMap(parse);
-    this.on((event) => this.#record(event));
+    this.on((event) => this.#record(event), this.#closing.signal);
   }
 
   get lastId(): number {
@@ -39,6 +40,11 @@ export class EventLog extends Topic<InterlockEvent> {
   /** The remembered events after this id, oldest first. */
   since(id: number): RecordedEvent[] {
     return this.#remembered.slice(this.#remembered.findLastIndex((event) => event.id <= id) + 1);
+  }
+
+  /** An action that was under way in a pane can time out after the shut-down, when the file may be the next core's. */
+  close(): void {
+    this.#closing.abort();
   }
 
   #record(event: InterlockEvent): void {
