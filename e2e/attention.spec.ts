@@ -131,3 +131,14 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   dunst.clickNewest();
   await expect((await reopened).getByRole('region', { name: 'scout pane' }).getByRole('textbox')).toBeFocused();
 });
+
+test('a notification that the system will not show is told in the window', async ({ desktop }) => {
+  await desktop.inMain(({ Notification }) => {
+    Notification.prototype.show = function (this: Electron.Notification) {
+      this.emit('failed');
+    };
+  });
+  await desktop.startPractice('scout');
+  await desktop.prompt('scout', 'test');
+  await expect(desktop.page.getByText('scout needs you.')).toBeVisible();
+});

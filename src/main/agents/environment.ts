@@ -15,6 +15,8 @@ const LOCAL = /^(INTERLOCK_(URL|TOKEN|AGENT|TASK)|COLUMNS|LINES|SHLVL|PWD|OLDPWD
 /** What describes our own process, or the terminal that started it. Start-up files may set their own, which stay. */
 const FROM_LAUNCHER = /^(ELECTRON_|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY)$)/;
 
+/** For an app that a launcher started with no locale. macOS has had `C.UTF-8` only since version 15. */
+const LANG = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
 const TERMINAL: Environment = { TERM: 'xterm-256color', COLORTERM: 'truecolor', TERM_PROGRAM: 'Interlock' };
 
 /** Our own environment and the login shell's. An app that a launcher started has little more than a bare PATH. */
@@ -24,7 +26,7 @@ export async function paneEnvironment(own: NodeJS.ProcessEnv): Promise<Environme
   const [ownPath = [], loginPath = []] = [inherited, login].map(({ PATH }) => PATH?.split(delimiter) ?? []);
   // Folders that only our own PATH has were put there on purpose, and some systems' login files would drop them.
   const path = new Set([...ownPath.filter((folder) => !loginPath.includes(folder)), ...loginPath]);
-  return { LANG: 'C.UTF-8', ...inherited, ...login, PATH: [...path].join(delimiter), ...TERMINAL };
+  return { LANG, ...inherited, ...login, PATH: [...path].join(delimiter), ...TERMINAL };
 }
 
 /** Where a shell in `cwd` would find the program. */

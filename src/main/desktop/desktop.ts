@@ -34,7 +34,7 @@ export function openDesktop(
   const window: MainWindow = new MainWindow(appRoot, new Placement(store), attention, () =>
     api.with(WINDOW_TABLE, { agents, settings, window }),
   );
-  const notifications = new Notifications(attention, settings, (agent) => window.present({ kind: 'reveal', agent }));
+  const notifications = new Notifications(attention, settings, window);
   new Quitting(agents, window);
 
   const applySettings = (): void => {

@@ -3,19 +3,20 @@ import { app, Notification } from 'electron';
 import type { Settings } from '../../shared/settings.ts';
 import type { Attention } from '../attention/attention.ts';
 import { escapeMarkup, isWanted, type Notice } from '../attention/notice.ts';
+import type { MainWindow } from './window.ts';
 
 export class Notifications {
   /** Null for a notice that the settings kept quiet. Holding the others keeps their click handlers from being collected. */
   readonly #shown = new Map<Notice, Notification | null>();
   readonly #settings: { readonly current: Settings };
-  readonly #reveal: (agent: string) => void;
+  readonly #window: MainWindow;
   readonly #disposed = new AbortController();
   #update: NodeJS.Immediate | undefined;
   #badge = 0;
 
-  constructor(attention: Attention, settings: { readonly current: Settings }, reveal: (agent: string) => void) {
+  constructor(attention: Attention, settings: { readonly current: Settings }, window: MainWindow) {
     this.#settings = settings;
-    this.#reveal = reveal;
+    this.#window = window;
     attention.changed.on((board) => {
       // Showing a notification can block on the desktop's daemon, so replies to hooks and keys go out first.
       this.#update ??= setImmediate(() => {
@@ -48,7 +49,9 @@ export class Notifications {
     if (!isWanted(notice, wishes)) return null;
     const body = process.platform === 'linux' ? escapeMarkup(notice.body) : notice.body;
     const notification = new Notification({ title: notice.title, body, silent: !wishes.sound });
-    notification.on('click', () => this.#reveal(notice.agent));
+    notification.on('click', () => this.#window.present({ kind: 'reveal', agent: notice.agent }));
+    // From Electron 42, macOS shows none for an app that is not signed.
+    notification.on('failed', () => this.#window.tell({ kind: 'problem', message: `${notice.title}. ${notice.body}` }));
     notification.show();
     return notification;
   }

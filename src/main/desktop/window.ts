@@ -12,6 +12,8 @@ import type { Placement } from './placement.ts';
 
 /** A page that crashes this often before it is drawn will not be mended by another try. */
 const MOST_RELOADS = 3;
+/** A window can stay closed for days. */
+const MOST_HELD = 20;
 
 export function currentScheme(): Scheme {
   return nativeTheme.shouldUseDarkColors ? 'dark' : 'light';
@@ -61,8 +63,13 @@ export class MainWindow {
   /** Comes to the front, and tells the page as soon as it can listen. */
   present(signal: Signal): void {
     this.show();
+    this.tell(signal);
+  }
+
+  /** Tells the page as soon as there is one, and leaves the window where it is. */
+  tell(signal: Signal): void {
     if (this.#signal) this.#signal(signal);
-    else this.#held.push(signal);
+    else if (this.#held.push(signal) > MOST_HELD) this.#held.shift();
   }
 
   readonly runCommand = (command: CommandId): void => this.present({ kind: 'command', command });

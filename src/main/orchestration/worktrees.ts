@@ -1,4 +1,4 @@
-/** Git worktrees under the data folder, so that agents can work on one repository without meeting. */
+/** Git worktrees in a folder of Interlock's, so that agents can work on one repository without meeting. */
 import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Collection } from '../store/collection.ts';
+import { worktreesDir } from '../store/data-dir.ts';
 import type { Store } from '../store/store.ts';
 import { type Git, orNull } from './git.ts';
 
@@ -48,7 +49,7 @@ export class Worktrees {
 
   constructor(store: Store, dataDir: string, git: Git) {
     this.#records = store.collection('worktrees', Worktree);
-    this.#root = join(dataDir, 'worktrees');
+    this.#root = worktreesDir(dataDir);
     this.#git = git;
   }
 

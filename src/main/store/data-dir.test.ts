@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { expect, test } from 'vitest';
-import { defaultDataDir } from './data-dir.ts';
+import { defaultDataDir, worktreesDir } from './data-dir.ts';
 
 test.each([
   [{}, 'linux', `${homedir()}/.local/share/interlock`],
@@ -11,4 +11,9 @@ test.each([
   [{ INTERLOCK_DATA_DIR: 'here' }, 'darwin', `${process.cwd()}/here`],
 ])('with %j on %s the data is in %s', (env, platform, expected) => {
   expect(defaultDataDir(env, platform)).toBe(expected);
+});
+
+test("worktrees are in the data folder, but not in macOS's, whose path has a space", () => {
+  expect(worktreesDir('/mine')).toBe('/mine/worktrees');
+  expect(worktreesDir(defaultDataDir({}, 'darwin'))).toBe(`${homedir()}/.interlock/worktrees`);
 });

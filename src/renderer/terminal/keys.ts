@@ -1,5 +1,7 @@
 /** The few keys that a terminal does not pass on to its program as they are. */
 import type { Terminal } from '@xterm/xterm';
+import { platform } from '../app/bridge.ts';
+import { macMoveOf } from './mac-keys.ts';
 
 /** Call once the terminal is open. The listeners go with its elements. */
 export function filterKeys(xterm: Terminal, newline: () => void): void {
@@ -12,9 +14,11 @@ export function filterKeys(xterm: Terminal, newline: () => void): void {
   xterm.attachCustomKeyEventHandler((event) => {
     if (event.type !== 'keydown') return true;
     pressedHere ||= !event.repeat;
-    if (pressedHere && !isShiftEnter(event)) return true;
+    const move = platform === 'darwin' ? macMoveOf(event) : undefined;
+    if (pressedHere && !move && !isShiftEnter(event)) return true;
     event.preventDefault();
-    if (pressedHere) {
+    if (pressedHere && move) xterm.input(move);
+    else if (pressedHere) {
       xterm.scrollToBottom();
       newline();
     }
