@@ -2,6 +2,7 @@
 import { CommanderError } from 'commander';
 import type { ErrorCode } from '../shared/prompts.ts';
 import { Refusal } from '../shared/refusal.ts';
+import { describeIgnoredEnter } from '../shared/wording.ts';
 import { NotRunning } from './client.ts';
 
 export const EXITS = {
@@ -49,7 +50,8 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) {
     const { code, message, details } = error;
     const parked = details.paste_delivered ? ' The text is parked: use `interlock resume` or `interlock discard`.' : '';
-    return new Failure(KIND_OF_REFUSAL[code] ?? 'error', message + parked, details, code);
+    const entered = details.enter_written ? ` ${describeIgnoredEnter('the agent')}` : '';
+    return new Failure(KIND_OF_REFUSAL[code] ?? 'error', message + parked + entered, details, code);
   }
   // The system's own refusals, such as a folder that cannot be written, name their cause too.
   if (error instanceof Error && 'syscall' in error) return new Failure('error', error.message);

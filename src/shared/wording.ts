@@ -38,7 +38,13 @@ export function describeFailedTurn({ result, source, error_class, detail }: Trac
     : `The turn failed (${error_class ?? 'unknown'}).`;
 }
 
+/** For a refusal with `enter_written`, where it would be false to say that Enter was not pressed. */
+export function describeIgnoredEnter(agent: string): string {
+  return `Enter was pressed, but ${agent} has not taken the prompt, and may yet. Look before you resume it or send it again.`;
+}
+
 export function describeFailure(error: unknown, agent: string): string {
+  if (error instanceof Refusal && error.details.enter_written) return describeIgnoredEnter(agent);
   if (error instanceof Refusal && error.details.paste_delivered && error.details.reason) {
     const because = STOPPED_BECAUSE[error.details.reason];
     return `Pasted into ${agent}, but Enter was not pressed because ${because}. Resume or discard it in the pane.`;

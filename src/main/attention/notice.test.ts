@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { Refusal } from '../../shared/refusal.ts';
+import { describeFailure } from '../../shared/wording.ts';
 import { decisionNotice, refusalNotice } from './notice.ts';
 
 const refused = (error_code, details, rest = {}) =>
@@ -41,4 +43,12 @@ test('neither padding nor hidden characters keep the end of a command out of its
   expect(decisionNotice({ id: 'a1', name: 'api' }, decision).body).toBe(
     'Run<U+000A>nothing (502 lines)\nls<U+200B><500 spaces>\n<500 blank lines>\nrm <U+202E>x',
   );
+});
+
+test('a refused second Enter is not told as if there had been no first', () => {
+  const details = { paste_delivered: true, enter_written: true, reason: 'deadline' };
+  const { body } = refusalNotice({ kind: 'control_prompt_refused', error_code: 'AGENT_BUSY', agent: 'api', details });
+
+  expect(body).toMatch(/^Enter was pressed, but api has not taken the prompt, and may yet/);
+  expect(describeFailure(new Refusal('AGENT_BUSY', '', details), 'api')).toBe(body);
 });

@@ -4,7 +4,7 @@ import type { Decision } from '../../shared/decisions.ts';
 import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { describeFailedTurn, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
+import { describeFailedTurn, describeIgnoredEnter, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
 export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
 
@@ -73,7 +73,7 @@ export function programNotice({ id, name }: AgentView, said: EventOf<'program_no
 
 export function refusalNotice(event: InterlockEvent): Notice | null {
   if (event.kind !== 'control_prompt_refused' && event.kind !== 'control_keys_refused') return null;
-  const { decision_id, paste_delivered, reason = 'decision_pending' } = event.details;
+  const { decision_id, paste_delivered, enter_written, reason = 'decision_pending' } = event.details;
   const isPrompt = event.kind === 'control_prompt_refused';
   const overDecision = isPrompt && event.source === 'direct' && decision_id !== undefined;
   if (event.error_code !== 'AGENT_BUSY' && !overDecision) return null;
@@ -90,9 +90,11 @@ export function refusalNotice(event: InterlockEvent): Notice | null {
     const title = `${KEY_ACTIONS[event.action]} held back: ${event.agent} is busy`;
     return { ...about, title, body: `Interlock stopped ${because}. Nothing was pasted.` };
   }
+  const title = `Prompt held back: ${event.agent} is busy`;
+  if (enter_written) return { ...about, title, body: describeIgnoredEnter(event.agent) };
   return {
     ...about,
-    title: `Prompt held back: ${event.agent} is busy`,
+    title,
     body: paste_delivered
       ? `The text was pasted, but Enter was not pressed ${because}. Resume or discard it in ${event.agent}.`
       : `Nothing was pasted into ${event.agent}, ${because}.`,
