@@ -1,7 +1,7 @@
 /** What a pane's token cannot do on routes that it may call. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect } from 'vitest';
+import { describe, expect, vi } from 'vitest';
 import { quoteForSh } from '../src/shared/shell-words.ts';
 import { test } from './support/fixtures.ts';
 import { until } from './support/gateway.ts';
@@ -131,7 +131,7 @@ describe('a pane does not start', () => {
 
   async function configure({ core }, agents: object) {
     writeFileSync(core.settings.view.file, JSON.stringify({ agents }));
-    await expect.poll(() => core.settings.current.agents, { timeout: 20_000 }).toEqual(agents);
+    await vi.waitFor(() => expect(core.settings.current.agents).toEqual(agents), 20_000);
   }
 
   test('an agent that asks nothing, until the settings allow that', async ({ gateway, agent }) => {

@@ -1,7 +1,7 @@
 /** Tasks over the gateway, with the stand-in as their worker. */
 import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { briefing } from '../src/main/orchestration/tasks/worker.ts';
 import { GATEWAY } from '../src/main/rights/caller.ts';
 import { Refusal } from '../src/shared/refusal.ts';
@@ -59,7 +59,7 @@ async function workingTask(gateway: Gateway) {
 
 async function configure(gateway: Gateway, tasks: object) {
   writeFileSync(gateway.core.settings.view.file, JSON.stringify({ tasks }));
-  await expect.poll(() => gateway.core.settings.current.tasks, { timeout: 20_000 }).toMatchObject(tasks);
+  await vi.waitFor(() => expect(gateway.core.settings.current.tasks).toMatchObject(tasks), 20_000);
 }
 
 test('only its worker’s report completes a task, and that is final', async ({ gateway, agent: other }) => {
