@@ -48,8 +48,20 @@ export function isFinished({ state }: Pick<Request, 'state'>): boolean {
   return (FinalRequestState.options as string[]).includes(state);
 }
 
-export function viewOf(request: Request): RequestView {
-  return RequestView.parse({ ...request, request_id: request.id, sender: senderOf(request.caller) });
+/** This runs for every open request at each change of its pane, so it drops the private fields without a parse. */
+export function viewOf({
+  id,
+  caller,
+  agent_id: _agent,
+  rank: _rank,
+  owner: _owner,
+  held: _held,
+  addressee: _addressee,
+  fingerprint: _fingerprint,
+  lost_once: _lostOnce,
+  ...shown
+}: Request): RequestView {
+  return { request_id: id, sender: senderOf(caller), ...shown };
 }
 
 export class Ledger {
