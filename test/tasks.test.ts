@@ -50,6 +50,18 @@ async function standInTask(gateway: Gateway) {
   return { task, worker };
 }
 
+/** Its objective is pasted, and `interruption` comes before the Enter. */
+async function parkedTask(gateway: Gateway, interruption: (worker) => Promise<unknown>) {
+  const { task, worker } = await standInTask(gateway);
+  worker.onPaste = async (text) => {
+    await interruption(worker);
+    worker.draw({ composer: text });
+  };
+  worker.draw();
+  await until(async () => (await task.get()).prompt_state === 'parked');
+  return { task, worker };
+}
+
 async function workingTask(gateway: Gateway) {
   const { task, worker } = await standInTask(gateway);
   worker.draw();
@@ -124,13 +136,7 @@ test('a decision that comes before the submit is committed holds until it is ans
 });
 
 test('a permission between paste and Enter stays unanswered, and the task goes on after it', async ({ gateway }) => {
-  const { task, worker } = await standInTask(gateway);
-  worker.onPaste = async (text) => {
-    await worker.ask('rm -rf build');
-    worker.draw({ composer: text });
-  };
-  worker.draw();
-  await until(async () => (await task.get()).prompt_state === 'parked');
+  const { task, worker } = await parkedTask(gateway, (worker) => worker.ask('rm -rf build'));
   expect((await task.get()).status_reason.reason).toBe('decision_required');
   expect(await worker.received()).toBe(FIRST);
 
@@ -160,13 +166,7 @@ test.for(['resume', 'follow-up'])(
 );
 
 test('a canceled task’s pasted text is never sent', async ({ gateway }) => {
-  const { task, worker } = await standInTask(gateway);
-  worker.onPaste = async (text) => {
-    await worker.ask('make');
-    worker.draw({ composer: text });
-  };
-  worker.draw();
-  await until(async () => (await task.get()).prompt_state === 'parked');
+  const { task, worker } = await parkedTask(gateway, (worker) => worker.ask('make'));
   expect((await task.post('cancel')).body.state).toBe('canceled');
   await worker.answer(await worker.decision(), 'deny');
   const { id } = (await worker.state()).parked_submission;
@@ -179,13 +179,7 @@ test('a canceled task’s pasted text is never sent', async ({ gateway }) => {
 });
 
 test('a follow-up that cannot be saved sends no parked text on', async ({ gateway }) => {
-  const { task, worker } = await standInTask(gateway);
-  worker.onPaste = async (text) => {
-    await worker.type('\x1b[C');
-    worker.draw({ composer: text });
-  };
-  worker.draw();
-  await until(async () => (await task.get()).prompt_state === 'parked');
+  const { task, worker } = await parkedTask(gateway, (worker) => worker.type('\x1b[C'));
   const { id } = (await worker.state()).parked_submission;
   await until(() => gateway.core.agents.get(worker.id).canResume(id));
 

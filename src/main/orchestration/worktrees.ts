@@ -99,9 +99,13 @@ export class Worktrees {
 
   /** Takes back a worktree that was only just made, and its branch, before anything has worked in it. */
   async undo({ id, path, git_dir, branch }: Worktree): Promise<void> {
-    await this.#git(git_dir, ['worktree', 'remove', '--force', path]);
-    await this.#git(git_dir, ['branch', '--delete', '--force', branch]);
+    await this.#removeWithBranch(git_dir, path, branch);
     this.#records.delete(id);
+  }
+
+  async #removeWithBranch(repository: string, path: string, branch: string): Promise<void> {
+    await this.#git(repository, ['worktree', 'remove', '--force', path]);
+    await this.#git(repository, ['branch', '--delete', '--force', branch]);
   }
 
   async #create({ folder, branch, base = 'HEAD' }: WorktreeRequest): Promise<Worktree> {
@@ -130,8 +134,7 @@ export class Worktrees {
     await git('worktree', 'add', '--quiet', '--no-checkout', '-b', branch, path, commit);
     // A step of its own, since the worktree may have settings that the folder has not.
     await this.#git(path, ['reset', '--quiet', '--hard', '--no-recurse-submodules']).catch(async (error) => {
-      await git('worktree', 'remove', '--force', path);
-      await git('branch', '--delete', '--force', branch);
+      await this.#removeWithBranch(folder, path, branch);
       throw error;
     });
     const within = resolve(path, await git('rev-parse', '--show-prefix'));
