@@ -326,6 +326,9 @@ test('the exit of a shell can be waited for after its pane has closed by itself'
     stdout: 'short: exited (0)\n',
   });
   expect((await gateway.call('POST', `${shell.base}/wait`, { until: 'ready' })).status).toBe(404);
+
+  await (await gateway.launch({ command: ['cat'], name: 'short' })).close();
+  expect((await gateway.call('POST', '/v1/agents/short/wait', { until: 'exit' })).status).toBe(404);
 });
 
 test('a core that is older than the command is named as the cause', async ({ gateway }) => {

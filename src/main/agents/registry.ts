@@ -170,6 +170,7 @@ export class Registry {
   rename(idOrName: string, name: string): Pane {
     const pane = this.get(idOrName);
     if (name !== pane.name) pane.rename(this.#unused(name));
+    this.leftShells.delete(name);
     return pane;
   }
 
@@ -239,6 +240,7 @@ export class Registry {
       },
     });
     this.#entries.set(id, { pane, token, origin });
+    this.leftShells.delete(pane.name);
     this.opened.publish(pane);
     return pane;
   }
