@@ -48,7 +48,8 @@ export async function interrupt(agent: Agent) {
 
 export async function enterPlanMode(agent: Agent) {
   const footer = (await agent.screen()).trimEnd().split('\n').slice(-2).join();
-  if (/\bplan\b/i.test(footer)) return;
+  // One of the tips that take turns in Kimi's footer is "shift-tab to Plan mode".
+  if (/(?<!shift-tab to )\bplan\b/i.test(footer)) return;
   // opencode has no such command. Its composer names the agent, which Tab changes.
   const [, persona] = /┃ {2}(\w+) · .*\n *╹/.exec(await agent.screen()) ?? [];
   if (persona === 'Plan') return;
