@@ -44,7 +44,7 @@ export class Desktop {
       await app.close();
       throw new Error(`The window did not draw its page: ${found}`, { cause });
     }
-    await desktop.answerMessageBoxes('Quit');
+    await desktop.answerMessageBoxes('End them');
     return desktop;
   }
 

@@ -7,6 +7,7 @@ const LAYERS = [
   'store',
   'settings',
   'terminal',
+  'keeper',
   'providers',
   'rights',
   'decisions',

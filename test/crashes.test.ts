@@ -1,11 +1,10 @@
-/** `kill -9` on a real server. KILLS sets how many times, and SEED the moments. */
+/** A real server's core and keeper killed at once, as in a power cut. KILLS sets how many times, and SEED the moments. */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { until } from './support/gateway.ts';
-import { program } from './support/program.ts';
 import { processesWith, type Server, scratchHome, scribe, serve, takenIn } from './support/server.ts';
 
 const KILLS = Number(process.env.KILLS ?? 5);
@@ -79,12 +78,12 @@ onLinux(
       // Some are timed from a prompt's arrival, so that a slow machine is not always killed before it has sent one.
       if (midPrompt) await until(() => takenIn(home).length > before, PATIENCE_MS);
       await sleep(ms);
-      await server.kill('SIGKILL');
+      await server.cutPower();
       expect(await loading).toMatchObject({ message: expect.stringMatching(/fetch failed|terminated/) });
       server = await serve(home);
     }
     await until(async () => Object.values(await review(server, outcomes)).every((count) => count === 0), PATIENCE_MS);
-    await server.kill('SIGKILL');
+    await server.kill('SIGTERM');
 
     const taken = takenIn(home);
     const untaken = accepted.filter((prompt) => !taken.includes(prompt));
@@ -98,16 +97,3 @@ onLinux(
     expect(readdirSync(join(home, 'data/run.crashed'))).toHaveLength(Math.min(KILLS, 3));
   },
 );
-
-onLinux('a kill leaves no process, headless or deaf to signals', { timeout: PATIENCE_MS }, async () => {
-  const home = scratchHome();
-  const server = await serve(home);
-  const stubborn = { command: program(home, 'trap "" HUP TERM; MARK=$HOME sleep 1000; exit') };
-  await server.call('POST', '/v1/agents', stubborn);
-  await server.call('POST', '/v1/agents', { ...stubborn, name: 'hidden', profile: 'claude', headless: true });
-  await server.enqueue('hidden', 'hello');
-  await until(() => processesWith(`MARK=${home}`).length === 2);
-
-  await server.kill('SIGKILL');
-  await until(() => processesWith(`INTERLOCK_URL=${server.url}`).length === 0);
-});

@@ -65,7 +65,7 @@ onLinux('a full disk refuses new work, holds the queue, and lets it go on once t
   expect(server.stderr().match(/could not be saved/g)).toHaveLength(1);
 
   disk.fill(server);
-  await server.kill('SIGKILL');
+  await server.cutPower();
   await expect(serve(home, disk.prefix)).rejects.toThrow(/interlock: Cannot (open|write) .*(space|disk|too large)/);
 });
 

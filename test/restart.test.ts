@@ -61,34 +61,32 @@ test('a prompt that stopped between paste and Enter is uncertain, and is not sen
   expect(await again.decisions()).toEqual([]);
 });
 
-test.for(['SIGTERM', 'SIGKILL'] as const)(
-  'a turn that %s cut short shows as such, and holds its queue',
-  async (signal) => {
-    const home = scratchHome();
-    const first = await serve(home);
-    await first.call('POST', '/v1/agents', { name: 'api', ...PRACTICE });
-    await until(async () => (await first.get('/v1/agents/api/state')).submit_ready);
-    await first.call('POST', '/v1/agents/api/input', { data: 'run: true\r' });
-    await until(async () => (await first.get('/v1/decisions')).decisions.length > 0);
-    await first.enqueue('api', 'hello');
-    await first.kill(signal);
+test.for(['SIGTERM', 'a power cut'])('a turn that %s cut short shows as such, and holds its queue', async (cause) => {
+  const stop = (server) => (cause === 'SIGTERM' ? server.kill(cause) : server.cutPower());
+  const home = scratchHome();
+  const first = await serve(home);
+  await first.call('POST', '/v1/agents', { name: 'api', ...PRACTICE });
+  await until(async () => (await first.get('/v1/agents/api/state')).submit_ready);
+  await first.call('POST', '/v1/agents/api/input', { data: 'run: true\r' });
+  await until(async () => (await first.get('/v1/decisions')).decisions.length > 0);
+  await first.enqueue('api', 'hello');
+  await stop(first);
 
-    const second = await serve(home);
-    await until(async () => (await second.get('/v1/agents/api/state')).submit_ready);
-    expect((await second.get('/v1/agents/api/state')).last_turn).toMatchObject({
-      result: 'interrupted',
-      source: 'restart',
-    });
-    expect(await second.get('/v1/agents/api/requests')).toMatchObject({
-      paused: 'The turn was cut short when the agent stopped.',
-      requests: [{ state: 'accepted' }],
-    });
-    await second.call('PATCH', '/v1/agents/api/requests', { paused: false });
-    await until(async () => (await second.get('/v1/agents/api/requests')).requests[0].state === 'completed');
-    await second.kill(signal);
-    expect((await (await serve(home)).get('/v1/agents/api/state')).last_turn.result).toBe('none');
-  },
-);
+  const second = await serve(home);
+  await until(async () => (await second.get('/v1/agents/api/state')).submit_ready);
+  expect((await second.get('/v1/agents/api/state')).last_turn).toMatchObject({
+    result: 'interrupted',
+    source: 'restart',
+  });
+  expect(await second.get('/v1/agents/api/requests')).toMatchObject({
+    paused: 'The turn was cut short when the agent stopped.',
+    requests: [{ state: 'accepted' }],
+  });
+  await second.call('PATCH', '/v1/agents/api/requests', { paused: false });
+  await until(async () => (await second.get('/v1/agents/api/requests')).requests[0].state === 'completed');
+  await stop(second);
+  expect((await (await serve(home)).get('/v1/agents/api/state')).last_turn.result).toBe('none');
+});
 
 test('a command is not run again, and a closed pane stays closed', async () => {
   const { start } = restartable();
@@ -161,7 +159,7 @@ test('a prompt and a request with a client_request_id do not go again after a cr
   const first = await serve(home);
   await first.call('POST', '/v1/agents', { name: 'scribe', ...scribe(home) });
   const before = await sendBoth(first);
-  await first.kill('SIGKILL');
+  await first.cutPower();
 
   expect(await sendBoth(await serve(home))).toEqual(before);
   expect(takenIn(home)).toEqual(['direct', 'queued']);

@@ -61,6 +61,8 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/agents/:agent/requests/:id/retry',
     'POST /v1/agents/:agent/restart',
     'POST /v1/control/send-keys',
+    'POST /v1/core/restart',
+    'POST /v1/core/stop',
     'POST /v1/decisions/:id/answer',
     'POST /v1/input',
     'POST /v1/requests/:id/retry',
@@ -88,8 +90,9 @@ test('by name, a pane is refused every operation and stream but these', async ({
     Object.entries(Object.groupBy(allowed.sort(), (name) => name.split('.')[0])).map(([, names]) => names.join(' ')),
   ).toEqual([
     'agents.list agents.reply agents.screen agents.start agents.state agents.wait',
+    'core.get',
     'decisions.list',
-    'events.follow',
+    'events.follow events.get',
     'hooks.report',
     'mail.list mail.read mail.send',
     'notifier.disable notifier.get notifier.set',
@@ -150,7 +153,8 @@ test('the OpenAPI document is valid, and has every route', async ({ gateway }) =
 test('replies fit the schemas that the document gives them', async ({ gateway, agent }) => {
   await agent.request(await agent.enqueue('hello'), 'running');
   await agent.ask('make');
-  const readable = CALLS.filter(({ method, path, reply }) => method === 'GET' && reply && !path.includes(':'));
+  // This core runs in the test's own process, and so has no process to describe.
+  const readable = CALLS.filter(({ method, path, reply }) => method === 'GET' && reply && !/:|core/.test(path));
 
   expect(readable.length).toBeGreaterThan(4);
   for (const { path, reply } of readable)

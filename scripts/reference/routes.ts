@@ -30,6 +30,7 @@ const SECTIONS: Record<string, string[]> = {
   Events: ['events', 'unread'],
   Terminals: ['terminal'],
   'What the window keeps': ['palette', 'layout', 'folders', 'settings'],
+  'The core': ['core'],
   Hooks: ['hooks', 'shell'],
 };
 

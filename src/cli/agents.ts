@@ -2,6 +2,7 @@
 
 import { type Command, Option } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
+import { UNKNOWN_EXIT } from '../shared/exits.ts';
 import { speltLine } from '../shared/hidden-characters.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { AgentCondition } from '../shared/waits.ts';
@@ -63,7 +64,7 @@ export async function findAgent(client: Client, idOrName: string): Promise<Agent
 }
 
 function statusOf({ state, exit_code, is_agent }: AgentView): string {
-  if (exit_code !== null) return `exited (${exit_code})`;
+  if (exit_code !== null) return exit_code === UNKNOWN_EXIT ? 'exited' : `exited (${exit_code})`;
   if (state.turn.phase === 'blocked') return 'needs you';
   if (state.parked_submission) return 'parked prompt';
   if (!is_agent) return 'shell';

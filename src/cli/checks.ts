@@ -4,14 +4,18 @@ import { accessSync, constants, existsSync, mkdtempSync, rmSync, statSync } from
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import manifest from '../../package.json' with { type: 'json' };
 import { findProgram, paneEnvironment } from '../main/agents/environment.ts';
 import { type LaunchRequest, prepareLaunch } from '../main/agents/launch.ts';
 import { findVersion, judgeVersion } from '../main/agents/version.ts';
+import { logOf } from '../main/keeper/programs.ts';
+import { askKeeper } from '../main/keeper/socket.ts';
 import type { Environment, Provider } from '../main/providers/provider.ts';
 import { INSTALLABLE, PROVIDERS } from '../main/providers/registry.ts';
 import { readSettings } from '../main/settings/file.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import type { AgentView } from '../shared/agents.ts';
+import type { CoreView } from '../shared/core.ts';
 import { DEFAULT_SETTINGS, describeProblem, type Settings } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import { APP_ROOT } from './app-root.ts';
@@ -39,7 +43,7 @@ export async function examine(options: CommonOptions): Promise<Check[]> {
     checkProgram('curl', 'An agent typed into a shell is not tracked without it', env),
     checkNotifications(env),
     ...INSTALLABLE.map((provider) => checkAgent(provider, settings, env)),
-    checkGateway(options),
+    checkRunning(options, dataDir),
   ]);
   return groups.flat();
 }
@@ -114,21 +118,54 @@ async function checkAgent(provider: Provider, settings: Settings, paneEnv: Envir
 function checkHooks(request: Omit<LaunchRequest, 'runDir' | 'appRoot'>): Check {
   const runDir = mkdtempSync(join(tmpdir(), 'interlock-doctor-'));
   const env = { ...request.env, INTERLOCK_URL: 'http://127.0.0.1', INTERLOCK_TOKEN: 'none' };
-  const { silenced, finish } = prepareLaunch({ ...request, env, runDir, appRoot: APP_ROOT });
-  finish();
+  const { silenced } = prepareLaunch({ ...request, env, runDir, appRoot: APP_ROOT });
   rmSync(runDir, { recursive: true, force: true });
   const detail = silenced?.detail ?? 'Nothing found turns them off in this folder.';
   return { name: `${request.provider.id} hooks`, status: silenced ? 'fail' : 'ok', detail };
 }
 
-async function checkGateway(options: CommonOptions): Promise<Check[]> {
+const CORE_KINDS = {
+  window: 'in its window',
+  serve: 'under `interlock serve`',
+  background: 'in the background',
+};
+
+async function checkRunning(options: CommonOptions, dataDir: string): Promise<Check[]> {
   const name = 'Interlock';
   try {
-    const agents = await listAgents(connect(options));
-    return [{ name, status: 'ok', detail: `Running. Open panes: ${agents.length}.` }, ...agents.flatMap(checkChannel)];
+    const client = connect(options);
+    const [core, agents] = await Promise.all([client.call('core.get', {}).catch(() => null), listAgents(client)]);
+    const how = core ? ` ${CORE_KINDS[core.kind]}, as process ${core.pid}` : '';
+    return [
+      { name, status: 'ok', detail: `Running${how}. Open panes: ${agents.length}.` },
+      ...(core ? checkCore(core) : []),
+      ...agents.flatMap((agent) => [checkPane(agent), ...checkChannel(agent)]),
+    ];
   } catch (error) {
-    return [{ name, status: error instanceof NotRunning ? 'warn' : 'fail', detail: (error as Error).message }];
+    const isAbsent = error instanceof NotRunning;
+    const keeper = isAbsent ? await checkLoneKeeper(dataDir) : [];
+    return [{ name, status: isAbsent ? 'warn' : 'fail', detail: (error as Error).message }, ...keeper];
   }
+}
+
+function checkCore({ version, keeper_pid }: CoreView): Check[] {
+  const keeper: Check = keeper_pid
+    ? { name: 'keeper', status: 'ok', detail: `Process ${keeper_pid} keeps the panes through a quit or a crash.` }
+    : { name: 'keeper', status: 'warn', detail: 'None runs, so the panes will end when the core does.' };
+  const outdated = `${version} runs, and ${manifest.version} is installed. \`interlock restart\` gives it the panes.`;
+  return version === manifest.version ? [keeper] : [keeper, { name: 'version', status: 'warn', detail: outdated }];
+}
+
+async function checkLoneKeeper(dataDir: string): Promise<Check[]> {
+  const { pid, panes } = (await askKeeper(dataDir, 'describe').catch(() => null))?.done ?? {};
+  const advice = `${logOf(dataDir)} says why. Start Interlock to get them back, or end them with \`interlock stop\`.`;
+  const detail = `Process ${pid} still holds panes (${panes}), but no core would start. ${advice}`;
+  return pid === undefined ? [] : [{ name: 'keeper', status: 'fail', detail }];
+}
+
+function checkPane({ name, label, pid, exit_code, headless }: AgentView): Check {
+  const state = exit_code !== null ? 'has exited' : headless ? 'runs headless' : `runs as process ${pid}`;
+  return { name: `pane ${name}`, status: 'ok', detail: `${label} ${state}.` };
 }
 
 function checkChannel({ name, is_agent, exit_code, state }: AgentView): Check[] {

@@ -3,12 +3,12 @@
  * are used here, so a command starts without loading its schemas. It is built on node:http with no shared agent, since
  * `fetch` gives up on a quiet connection after five minutes, and both can be made to send the token through a proxy.
  */
-import { readFileSync } from 'node:fs';
 import { type IncomingMessage, type RequestOptions, request } from 'node:http';
-import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
 import type { Table } from '../main/api/table/index.ts';
+import { addressFile, readAddress } from '../main/gateway/address.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import type { InputOf, OperationIn, ReplyOf } from '../shared/connection.ts';
 import type { FollowedEvent } from '../shared/events.ts';
@@ -26,8 +26,22 @@ export class NotRunning extends Refusal {
   }
 }
 
+/** A connection broke off, as when one core gives way to another. The call may or may not have been carried out. */
+class CutOff extends NotRunning {
+  constructor() {
+    super('Interlock stopped or was restarted before it had answered.');
+  }
+}
+
+/** The operations that change nothing, or that change nothing more when they are made again. */
+const REPEATABLE = /\.(get|list|wait|state|screen|reply|preview|diff)$|^core\.(stop|restart)$/;
+/** A call that is cut off again and again within this time is given up on. */
+const PATIENCE_MS = 5000;
+const TRY_AGAIN_MS = 100;
+const LOOK_EVERY_MS = 1000;
+
 const HOW_TO_START = 'Start it with `interlock` or `interlock serve`.';
-/** A crash leaves gateway.json behind, and its port is then free for any program. */
+/** A power cut leaves gateway.json behind, and its port is then free for any program. */
 const STRANGER = `Interlock is not running, and another program answers at its address. ${HOW_TO_START}`;
 
 const OLDER = 'The Interlock that is running is older than this command. Quit it and start it again.';
@@ -45,34 +59,44 @@ export function connect({ dataDir }: { dataDir?: string | undefined } = {}): Cli
 }
 
 export class Client {
-  /** Looked up for each request, since a restarted Interlock has a new port and token. */
+  /** Looked up for each request, since an Interlock that was stopped and started has a new port and token. */
   readonly #address: () => Address;
 
   constructor(address: () => Address) {
     this.#address = address;
   }
 
-  /** Throws the gateway's refusal as a `Refusal`, and the signal's reason once it is aborted. */
-  async call<Name extends OperationName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
-    try {
-      return (await json(
-        await this.#request({ method: 'POST', path: `/v1/operations/${name}`, signal }, input),
-      )) as Reply<Name>;
-    } catch (error) {
-      throw explained(error, signal);
-    }
+  /**
+   * Throws the gateway's refusal as a `Refusal`, and the signal's reason once it is aborted. A call goes on with the next
+   * core if nothing can come of making it twice.
+   */
+  call<Name extends OperationName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
+    const isRepeatable = REPEATABLE.test(name) || Boolean((input as { client_request_id?: string }).client_request_id);
+    const options = { method: 'POST', path: `/v1/operations/${name}`, signal };
+    return acrossCores(
+      isRepeatable,
+      signal,
+      async () => (await json(await this.#request(options, input))) as Reply<Name>,
+    );
   }
 
   /**
-   * The events after the one with this id, or else all that happen once this has resolved. They end only by throwing or
-   * by `break`.
+   * The events after the one with this id, or else all that happen once this has resolved, from one core and the next.
+   * They end only by throwing or by `break`.
    */
   async subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FollowedEvent, never>> {
-    const headers = after === undefined ? {} : { 'last-event-id': String(after) };
-    try {
-      return eventsOf(await this.#request({ path: '/v1/events', headers, signal }), signal);
-    } catch (error) {
-      throw explained(error, signal);
+    const { last_id } = await this.call('events.get', {}, signal);
+    return this.#eventsAfter(Math.min(after ?? last_id, last_id), signal);
+  }
+
+  async *#eventsAfter(first: number, signal?: AbortSignal): AsyncGenerator<FollowedEvent, never> {
+    for (let place = first; ; await sleep(TRY_AGAIN_MS)) {
+      const options = { path: '/v1/events', headers: { 'last-event-id': place }, signal };
+      const response = await acrossCores(true, signal, () => this.#request(options)).catch(asStopped);
+      for await (const event of eventsOf(response, signal)) {
+        if ('id' in event) place = event.id;
+        yield event;
+      }
     }
   }
 
@@ -86,9 +110,10 @@ export class Client {
       'content-length': Buffer.byteLength(payload),
     };
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request(url, { ...options, headers, agent: false }, resolve)
-        .on('error', reject)
-        .end(payload);
+      const sent = request(url, { ...options, headers, agent: false }, resolve).on('error', reject);
+      // A keeper that gives up starting cores still holds the port, and only takes the address away.
+      const watch = setInterval(() => Promise.try(this.#address).catch((gone) => sent.destroy(gone)), LOOK_EVERY_MS);
+      sent.on('close', () => clearInterval(watch)).end(payload);
     });
     if ((response.statusCode ?? 0) < 400) return response;
     const { detail } = (await json(response)) as {
@@ -102,9 +127,9 @@ export class Client {
 }
 
 function publishedAddress(dataDir: string): Address {
-  const file = join(dataDir, 'gateway.json');
+  const file = addressFile(dataDir);
   try {
-    return JSON.parse(readFileSync(file, 'utf8')) as Address;
+    return readAddress(dataDir);
   } catch (error) {
     if (error instanceof SyntaxError)
       throw new NotRunning(`${file} is damaged. Interlock writes it anew when it starts.`);
@@ -113,7 +138,34 @@ function publishedAddress(dataDir: string): Address {
   }
 }
 
-async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): AsyncGenerator<FollowedEvent, never> {
+/** A new connection waits for the next core by itself, since the keeper holds the port. */
+async function acrossCores<Result>(
+  isRepeatable: boolean,
+  signal: AbortSignal | undefined,
+  attempt: () => Promise<Result>,
+): Promise<Result> {
+  for (let [isFirst, quickTries] = [true, 0]; ; isFirst = false) {
+    const began = performance.now();
+    try {
+      return await attempt();
+    } catch (thrown) {
+      const error = explained(thrown, signal);
+      quickTries = performance.now() - began > TRY_AGAIN_MS ? 0 : quickTries + 1;
+      const wasTooEarly = error instanceof Refusal && error.details.handing_over === true;
+      const mayRepeat = error instanceof CutOff && isRepeatable && quickTries < PATIENCE_MS / TRY_AGAIN_MS;
+      if (!wasTooEarly && !mayRepeat) throw isFirst ? error : asStopped(error);
+      await sleep(TRY_AGAIN_MS);
+    }
+  }
+}
+
+/** For a call that found Interlock running, and then gone. */
+function asStopped(error: unknown): never {
+  throw error instanceof NotRunning && !(error instanceof CutOff) ? new NotRunning('Interlock has stopped.') : error;
+}
+
+/** Ends when the connection does. */
+async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): AsyncGenerator<FollowedEvent> {
   const parsed: FollowedEvent[] = [];
   const parser = createParser({ onEvent: ({ data }) => parsed.push(JSON.parse(data) as FollowedEvent) });
   try {
@@ -121,10 +173,10 @@ async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): Async
       parser.feed(text);
       yield* parsed.splice(0);
     }
-  } catch (error) {
-    throw explained(error, signal);
+  } catch (thrown) {
+    const error = explained(thrown, signal);
+    if (!(error instanceof CutOff)) throw error;
   }
-  throw new NotRunning('Interlock has stopped.');
 }
 
 function explained(error: unknown, signal?: AbortSignal): unknown {
@@ -132,6 +184,6 @@ function explained(error: unknown, signal?: AbortSignal): unknown {
   if (error instanceof SyntaxError) return new NotRunning(STRANGER);
   const { code } = error as NodeJS.ErrnoException;
   if (code === 'ECONNREFUSED') return new NotRunning(`Interlock is not running. ${HOW_TO_START}`);
-  if (code === 'ECONNRESET' || code === 'EPIPE') return new NotRunning('Interlock has stopped.');
+  if (code === 'ECONNRESET' || code === 'EPIPE') return new CutOff();
   return error;
 }

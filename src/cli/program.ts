@@ -2,6 +2,7 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { agentCommands } from './agents.ts';
+import { coreCommands } from './core.ts';
 import { decisionsCommand } from './decisions.ts';
 import { doctorCommand } from './doctor.ts';
 import { eventsCommand } from './events.ts';
@@ -33,7 +34,7 @@ ${Object.values(EXITS)
 
 export function createProgram(): Command {
   const groups = {
-    'Running Interlock:': [openCommand(), serveCommand(), mcpCommand()],
+    'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
     'Agents:': [startCommand(), ...agentCommands()],
     'Prompts and answers:': [...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],

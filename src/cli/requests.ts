@@ -1,6 +1,7 @@
 /** Putting a prompt in an agent's durable queue, and following it to its reply. */
 import type { AgentView } from '../shared/agents.ts';
 import type { FollowedEvent } from '../shared/events.ts';
+import { newId } from '../shared/ids.ts';
 import type { RequestState, RequestView } from '../shared/requests.ts';
 import type { Client, Reply } from './client.ts';
 import { Failure } from './failure.ts';
@@ -13,7 +14,7 @@ export function enqueue(
   client: Client,
   agent: string,
   prompt: string,
-  requestId?: string,
+  requestId = newId('cli'),
 ): Promise<Reply<'requests.add'>> {
   return client.call('requests.add', {
     agent,

@@ -1,6 +1,7 @@
 /** Prompts and keys, all of which pass the interlock. */
 import { type Command, Option } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
+import { newId } from '../shared/ids.ts';
 import type { AdmissionPolicy, PromptRequest } from '../shared/prompts.ts';
 import type { TurnOutcome } from '../shared/waits.ts';
 import { describeSubmission } from '../shared/wording.ts';
@@ -60,7 +61,8 @@ async function send(
   options: SubmitOptions & TextOptions & { queue?: true; requestId?: string },
 ): Promise<void> {
   const prompt = await readText('prompt', text, options);
-  if (!options.queue) return submit(name, { prompt, client_request_id: options.requestId }, options);
+  // With an id, the call can be made again if a change of core cuts it off.
+  if (!options.queue) return submit(name, { prompt, client_request_id: options.requestId ?? newId('cli') }, options);
 
   const client = connect(options);
   const agent = await findAgent(client, name);

@@ -1,29 +1,41 @@
-import { join } from 'node:path';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
+import { addressFile } from '../main/gateway/address.ts';
 import { APP_ROOT } from './app-root.ts';
 import { dataDirOption } from './data-dir-option.ts';
 import { firstSteps } from './first-steps.ts';
 
-const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'] as const;
+const HOW_TO_GO_ON = '`interlock` or `interlock serve` takes them back, and `interlock stop` ends them.';
+
+interface ServeOptions {
+  readonly dataDir: string;
+  readonly firstSteps?: true;
+  readonly as?: 'successor' | 'stand-in';
+}
 
 export function serveCommand(): Command {
   return new Command('serve')
     .description('run the agents and the gateway with no window')
     .addOption(dataDirOption())
     .option('--first-steps', 'print how to send a first prompt with curl')
+    .addOption(new Option('--as <role>').choices(['successor', 'stand-in']).hideHelp())
     .action(serve);
 }
 
-async function serve(options: { dataDir: string; firstSteps?: true }): Promise<void> {
-  // The listeners stay: Ctrl+C under npm arrives more than once, and a repeat must not cut the closing short.
-  const stopped = new Promise((stop) => {
-    for (const signal of STOP_SIGNALS) process.on(signal, stop);
+async function serve({ dataDir, as: role, ...options }: ServeOptions): Promise<void> {
+  const [{ Host, obeySignals }, { exitNow }] = await Promise.all([
+    import('../main/host.ts'),
+    import('../main/terminal/kernel.ts'),
+  ]);
+  const host = new Host({ dataDir, appRoot: APP_ROOT, role: role ?? 'serve' });
+  obeySignals(host);
+  const ending = await host.run((core) => {
+    console.log(`Interlock is listening on ${core.url}\nIts token is in ${addressFile(dataDir)}`);
+    if (options.firstSteps) console.log(firstSteps(core.url, addressFile(dataDir)));
+    core.keeper.failed.on((problem) => console.error(`interlock: ${problem}`));
+    return () => {};
   });
-  const { startCore } = await import('../main/core.ts');
-  const core = await startCore({ dataDir: options.dataDir, appRoot: APP_ROOT });
-  const gatewayFile = join(options.dataDir, 'gateway.json');
-  console.log(`Interlock is listening on ${core.url}\nIts token is in ${gatewayFile}`);
-  if (options.firstSteps) console.log(firstSteps(core.url, gatewayFile));
-  await stopped;
-  await core.close();
+  if (ending.kind === 'stopped') return;
+  // After a hang-up there is no terminal to say it in.
+  if (ending.kind === 'handed_over') console.log(`The panes go on in the background. ${HOW_TO_GO_ON}`);
+  exitNow(0);
 }

@@ -3,11 +3,16 @@
 import { resolve } from 'node:path';
 import { type Clock, systemClock as clock } from '../shared/clock.ts';
 import { SavedLayout } from '../shared/layout.ts';
+import { Refusal } from '../shared/refusal.ts';
 import { Registry } from './agents/registry.ts';
 import { Api } from './api/api.ts';
+import type { CoreHost } from './api/table/core.ts';
 import { TABLE } from './api/table/index.ts';
 import { Attention } from './attention/attention.ts';
-import { listen } from './gateway/server.ts';
+import { publishAddress, withdrawAddress } from './gateway/address.ts';
+import { Gateway } from './gateway/server.ts';
+import { Keeper } from './keeper/keeper.ts';
+import type { Farewell } from './keeper/link.ts';
 import { gitIn } from './orchestration/git.ts';
 import { Launcher } from './orchestration/launcher.ts';
 import { Mail } from './orchestration/mail/mail.ts';
@@ -39,8 +44,11 @@ export interface Core {
   readonly agents: Registry;
   readonly queues: Queues;
   readonly attention: Attention;
+  readonly keeper: Keeper;
   /** Ends every pane, and frees the data folder. */
   close(): Promise<void>;
+  /** Leaves the panes running with the keeper, and frees the data folder. */
+  leave(farewell: Exclude<Farewell, 'stopping'>): Promise<void>;
 }
 
 export interface CoreOptions {
@@ -51,26 +59,41 @@ export interface CoreOptions {
   readonly env?: NodeJS.ProcessEnv;
   /** What reminders and mail take the date from. */
   readonly calendar?: Clock;
-  /** Leaves the processor to a window: the gateway's routes load once this resolves, unless a request comes first. */
-  readonly loadRoutesAfter?: Promise<void>;
+  /** Leaves the processor to a window: the routes and the keeper wait for this, unless a request comes first. */
+  readonly settled?: Promise<void>;
+  /** Refuses to start unless a keeper holds panes. They may have been ended while this process was loading. */
+  readonly onlyToAdopt?: boolean;
+  /** Without one, no keeper is started, and the panes end with this process. */
+  readonly host?: CoreHost;
 }
 
 export async function startCore(options: CoreOptions): Promise<Core> {
-  const { appRoot, env = process.env, calendar = wallClock, loadRoutesAfter } = options;
+  const { appRoot, env = process.env, calendar = wallClock, settled, host } = options;
   const dataDir = resolve(options.dataDir);
-  // Closed in reverse order: at once if the start fails, and otherwise by `close`.
+  // Closed in reverse order: at once if the start fails, and otherwise by `close` or `leave`.
   await using opened = new AsyncDisposableStack();
-  opened.adopt(claimDataDir(dataDir), (claim) => claim.release());
-  const store = opened.adopt(new Store(dataDir), (store) => store.close());
+  let keeper: Keeper | undefined;
+  opened.adopt(claimDataDir(dataDir), (claim) => {
+    claim.release();
+    keeper?.close();
+  });
+  let stage: 'starting' | 'running' | Farewell = 'starting';
+  const store = new Store(dataDir);
+  opened.defer(() => (stage === 'starting' ? store.undoUpgrade() : store.close()));
   if (store.notice) console.error(`interlock: ${store.notice}`);
-  clearLeftovers(dataDir);
-  const host = { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) };
-  const settings = opened.adopt(new SettingsFile(dataDir, host, store.news), (file) => file.close());
-  const gateway = opened.adopt(await listen(dataDir), (gateway) => gateway.close());
+  const machine = { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) };
+  const settings = opened.adopt(new SettingsFile(dataDir, machine, store.news), (file) => file.close());
+  keeper = await Keeper.find(dataDir, store.news);
+  const isAdopting = keeper.lastCore !== null;
+  if (!isAdopting && options.onlyToAdopt) throw new Refusal('conflict', 'There are no panes to take over.');
+  if (!isAdopting) clearLeftovers(dataDir);
+  const deposit = keeper.ownDeposit();
+  const { memory } = deposit;
+  const gateway = opened.adopt(await Gateway.listen(deposit), (gateway) => gateway.close());
 
-  // Services hear news in the order in which they are made here. Tasks join once the panes are back.
+  // Services hear news in the order in which they are made here. Recipes and tasks join once the panes are back.
   const events = opened.adopt(new EventLog(dataDir, store.news), (log) => log.close());
-  const agents = new Registry(store, events, settings, gateway, { appRoot, dataDir }, env);
+  const agents = new Registry(store, events, settings, gateway, keeper, { appRoot, dataDir }, env);
   const queues = new Queues(store, events, agents, clock);
   const reminders = new Reminders(store, events, agents, queues, calendar);
   const mail = new Mail(store, events, agents, calendar);
@@ -78,8 +101,9 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const git = gitIn(agents.starter.environment);
   const worktrees = new Worktrees(store, dataDir, git);
   const launcher = new Launcher(agents, worktrees, queues);
-  const recipes = new Recipes(store, events, agents, queues, launcher, new Library(store, appRoot, dataDir));
-  const attention = new Attention(store.news, events, agents, clock);
+  const library = new Library(store, appRoot, dataDir);
+  const recipes = new Recipes(store, events, agents, queues, launcher, library, memory.part('runs'));
+  const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
   const api = new Api().with(TABLE, {
     agents,
@@ -89,6 +113,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     events,
     feeds: new Map(),
     git,
+    host,
     launcher,
     layouts: store.collection('layouts', SavedLayout),
     mail,
@@ -103,20 +128,52 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     tasks: new Tasks(store, agents, worktrees, supervisor),
   });
 
-  opened.defer(() => agents.shutDown());
-  // In one step, so that none of them sends a prompt on news of another's stopping.
+  const endPanes = async (): Promise<void> => {
+    // Such as the call that closes a background core's last pane.
+    const owesReply = api.isBusy;
+    await agents.shutDown();
+    if (owesReply) await gateway.drain();
+    withdrawAddress(dataDir);
+  };
+  // In one step, so that none of them sends a prompt on news of another's stopping, and no hook gets a reply.
   opened.defer(() => {
-    for (const service of [reminders, notifier, supervisor, recipes, queues]) service.stop();
+    const endsPanes = stage === 'stopping' || (stage === 'starting' && !isAdopting);
+    if (endsPanes) recipes.stop();
+    for (const service of [reminders, notifier, supervisor, queues]) service.stop();
+    if (endsPanes) return endPanes();
+    void recipes.handOver();
+    deposit.close();
+    gateway.close();
+    return agents.release();
   });
 
+  // Whatever can fail comes before an adopted pane's queue can move.
+  if (isAdopting || !settled) await gateway.loadRoutes();
   await agents.restore();
+  recipes.start();
   supervisor.start();
-  const loadRoutes = gateway.serve(api, agents);
-  if (loadRoutesAfter) void loadRoutesAfter.then(loadRoutes);
-  else await loadRoutes();
+  deposit.open(() => ({ leader: null, files: { listener: gateway.socket } }));
+  publishAddress(dataDir, { url: gateway.url, token: gateway.token, pid: process.pid });
+  store.keepUpgrade();
+  stage = 'running';
+  const startKeeper = (): void => void (host && stage === 'running' && keeper?.start());
+  gateway.serve(api, agents, startKeeper);
+  if (settled) void settled.then(startKeeper).then(gateway.loadRoutes);
+  else startKeeper();
 
   const running = opened.move();
-  let closed: Promise<void> | undefined;
-  const close = (): Promise<void> => (closed ??= running.disposeAsync());
-  return { url: gateway.url, api, store, settings, events, agents, queues, attention, close };
+  let ended: Promise<void> | undefined;
+  const end = async (farewell: Farewell): Promise<void> => {
+    stage = farewell;
+    if (farewell !== 'stopping') {
+      queues.handOver();
+      await Promise.all([agents.drain(), recipes.handOver(), supervisor.handOver()]);
+      await gateway.drain();
+    }
+    keeper?.announce(farewell);
+    await running.disposeAsync();
+  };
+  const leave = (farewell: Farewell): Promise<void> => (ended ??= end(farewell));
+  const close = (): Promise<void> => leave('stopping');
+  return { url: gateway.url, api, store, settings, events, agents, queues, attention, keeper, close, leave };
 }

@@ -6,7 +6,8 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { app, BaseWindow, dialog, Menu } from 'electron';
 import { Refusal } from '../shared/refusal.ts';
-import { loadWindow } from './desktop/loading-window.ts';
+import { RUNNING } from './desktop/install.ts';
+import { type LoadingWindow, loadWindow } from './desktop/loading-window.ts';
 import { defaultDataDir } from './store/data-dir.ts';
 
 /** Long enough to read why the app cannot start. Then it exits by itself, since a script may be waiting. */
@@ -24,7 +25,7 @@ async function run(): Promise<void> {
   mkdirSync(userData, { recursive: true, mode: 0o700 });
   app.setPath('userData', userData);
   // The lock belongs to the folder set above. Asking for it brings up the window of the app that has it.
-  if (!app.requestSingleInstanceLock()) {
+  if (!app.requestSingleInstanceLock(RUNNING)) {
     console.log(`Interlock is already running on ${dataDir}, and is showing its window.`);
     return app.exit(0);
   }
@@ -33,40 +34,39 @@ async function run(): Promise<void> {
   await app.whenReady();
 
   // Loading the rest keeps this thread busy, so the page is given its own loading to do first.
-  const loading = loadWindow(appRoot);
+  let loading: LoadingWindow | undefined = loadWindow(appRoot);
   await loading.underWay;
   const settled = new Promise<void>((resolve) => setTimeout(resolve, SETTLED_MS));
   enableCompileCache(join(userData, 'compiled'));
-  const [{ startCore }, { openDesktop, followSystemScheme }] = await Promise.all([
-    import('./core.ts'),
+  const [{ Host, obeySignals }, { openDesktop, followSystemScheme }, { exitNow }] = await Promise.all([
+    import('./host.ts'),
     import('./desktop/desktop.ts'),
+    import('./terminal/kernel.ts'),
   ]);
   followSystemScheme();
-  const core = await startCore({ dataDir, appRoot, loadRoutesAfter: settled });
-  const closeDesktop = openDesktop(core, appRoot, loading);
   // Written this late, the cache also holds the functions that start-up has called.
   void settled.then(flushCompileCache);
-
-  // Quitting waits for the panes' processes to end, however often it is asked for.
-  app.on('will-quit', (event) => event.preventDefault());
-  app.once('will-quit', () => {
-    closeDesktop();
-    core.close().then(() => app.exit(0), fail);
+  const stepAside = (isRestarting: boolean): void =>
+    void (isRestarting ? app.releaseSingleInstanceLock() : app.requestSingleInstanceLock(RUNNING));
+  const host = new Host({ dataDir, appRoot, role: 'window', settled, stepAside });
+  obeySignals(host);
+  // The app goes when its host does, however often a quit is asked for, and whichever windows are open.
+  app.on('before-quit', (event) => event.preventDefault()).on('window-all-closed', () => {});
+  const ending = await host.run((core) => {
+    const closeDesktop = openDesktop(core, host, appRoot, loading);
+    loading = undefined;
+    return closeDesktop;
   });
-}
-
-function report(error: unknown): void {
-  console.error(error instanceof Refusal ? `interlock: ${error.message}` : error);
-}
-
-function fail(error: unknown): void {
-  report(error);
-  app.exit(1);
+  if (ending.kind !== 'stopped') {
+    app.releaseSingleInstanceLock();
+    app.once('quit', () => exitNow(0));
+  }
+  app.exit(0);
 }
 
 /** An app that was started from a launcher has no terminal to say it in. */
 async function refuseToStart(error: unknown): Promise<void> {
-  report(error);
+  console.error(error instanceof Refusal ? `interlock: ${error.message}` : error);
   await app.whenReady();
   setTimeout(() => app.exit(1), REFUSAL_SHOWN_MS);
   const detail = error instanceof Error ? error.message : String(error);

@@ -5,7 +5,7 @@ import { App } from './app/app.tsx';
 import { follow } from './app/bridge.ts';
 import { runFromKeyOrMenu } from './app/keyboard.ts';
 import { followSettings } from './app/settings.ts';
-import { complain } from './app/toast.tsx';
+import { complain, report } from './app/toast.tsx';
 import { followUnread } from './attention/unread.ts';
 import { reveal } from './layout/dock.ts';
 import { recall } from './palette/memory.ts';
@@ -31,6 +31,7 @@ flushSync(() => createRoot(document.getElementById('root') as HTMLElement).rende
 await follow('window.signals', {}, (signal) => {
   if (signal.kind === 'command') return runFromKeyOrMenu(signal.command);
   if (signal.kind === 'problem') return complain(signal.message);
+  if (signal.kind === 'news') return report(signal.message);
   closePalette();
   reveal(signal.agent);
 });

@@ -72,7 +72,10 @@ export const AgentView = z.object({
   headless: z.boolean(),
   cwd: z.string(),
   pid: z.int(),
-  exit_code: z.int().nullable().describe('Null while the program runs'),
+  exit_code: z
+    .int()
+    .nullable()
+    .describe('Null while the program runs. -1 if an earlier core started it, since only a parent is told'),
   failure: z.string().nullable().describe('Why it could not be started again'),
   conversation: z.string().nullable().describe("The agent's own id for the conversation that a restart resumes"),
   state: AgentState,

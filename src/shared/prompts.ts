@@ -60,6 +60,7 @@ export const RefusalDetails = z.object({
   submission_id: z.string().optional(),
   decision_id: z.string().optional(),
   enter_written: z.boolean().optional().describe('The retry was refused, and the first Enter could still take effect'),
+  handing_over: z.boolean().optional().describe('Nothing was done, and the next core will take the same call'),
   keys_sent: z.int().optional().describe('How many keys of a sequence went in before the refusal'),
 });
 export type RefusalDetails = z.infer<typeof RefusalDetails>;

@@ -2,9 +2,10 @@
 export class Recent<Key, Value> extends Map<Key, Value> {
   readonly #capacity: number;
 
-  constructor(capacity: number) {
+  constructor(capacity: number, entries: Iterable<[Key, Value]> = []) {
     super();
     this.#capacity = capacity;
+    for (const [key, value] of entries) this.set(key, value);
   }
 
   override set(key: Key, value: Value): this {

@@ -27,6 +27,10 @@ const Terminal = z.strictObject({
   cursor_blink: z.boolean().default(false).describe('Whether the cursor blinks.'),
   copy_on_select: z.boolean().default(false).describe('Whether selecting text copies it.'),
   option_as_meta: z.boolean().default(false).describe('On macOS, whether Option is Meta rather than typing accents.'),
+  save_scrollback: z
+    .boolean()
+    .default(true)
+    .describe('Whether what panes have shown is kept on disk, to come back after a reboot.'),
   webgl: z.boolean().default(true).describe('Whether to draw with the graphics card where that works.'),
 });
 

@@ -92,7 +92,7 @@ export class SimulatedAgent {
     this.writer = new Writer({ write: (bytes) => this.#accept(bytes) }, this.core, () => this.pane.occupant.refresh());
     const { writer } = this;
     const terminal = {
-      admissionFor: (target) => new Admission(target, writer),
+      admissionFor: (target, memory) => new Admission(target, writer, memory),
       get hasWrittenAll() {
         return writer.idle;
       },

@@ -39,10 +39,7 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
   let exit_code = null;
   const news = new News();
   const [events, changes] = [new Topic<AgentEvent>(news), new Topic<void>(news)];
-  const history = new History(() => {
-    const { message } = occupant.tracker;
-    return async () => message;
-  }, false);
+  const history = new History(() => occupant.tracker.message, false);
   function report(event: AgentEvent) {
     history.hear(event);
     listen(event);

@@ -5,9 +5,11 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { startCore } from '../../src/main/core.ts';
 import { GATEWAY } from '../../src/main/rights/caller.ts';
+import { orElse } from '../../src/main/terminal/or-else.ts';
 import type { AgentSpec } from '../../src/shared/agents.ts';
 import type { Clock } from '../../src/shared/clock.ts';
 import type { Decision } from '../../src/shared/decisions.ts';
+import type { RecordedEvent } from '../../src/shared/events.ts';
 import type { AgentState } from '../../src/shared/state.ts';
 import { INSTALLED, startInstalled } from './installed.ts';
 
@@ -23,15 +25,15 @@ export async function until<T>(probe: () => T | Promise<T>, timeout = 20_000) {
 }
 
 export type Gateway = Awaited<ReturnType<typeof startGateway>>;
-export type Agent = Awaited<ReturnType<Gateway['launch']>>;
+export type Agent = ReturnType<ReturnType<typeof gatewayAt>['attach']>;
 
 /** `home` becomes the panes' HOME. One that the caller gives is the caller's to remove. */
 export async function startGateway(
   options: { home?: string; env?: NodeJS.ProcessEnv; calendar?: Clock; window?: boolean } = {},
 ) {
   const home = options.home ?? realpathSync(mkdtempSync(join(tmpdir(), 'interlock-test-')));
-  const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
-  mkdirSync(cwd, { recursive: true });
+  const dataDir = join(home, 'data');
+  mkdirSync(home, { recursive: true });
   const core = await (INSTALLED ? startInstalled : startCore)({
     dataDir,
     appRoot: APP_ROOT,
@@ -39,6 +41,26 @@ export async function startGateway(
     window: options.window,
     env: { ...process.env, ...options.env, HOME: home },
   });
+  /** Calls an operation by its name, with no HTTP between. */
+  const operate = (name: string, input: object = {}) =>
+    core.api.call(name, input, { caller: GATEWAY, signal: new AbortController().signal });
+
+  async function stop() {
+    await core.close();
+    if (!options.home) rmSync(home, { recursive: true, force: true });
+  }
+  return { ...gatewayAt(home, INSTALLED ? undefined : () => core.events.since(0)), core, operate, stop };
+}
+
+export function loggedEvents(dataDir: string): RecordedEvent[] {
+  const lines = readFileSync(join(dataDir, 'events.jsonl'), 'utf8').split('\n');
+  return lines.flatMap((line) => orElse(() => JSON.parse(line), []));
+}
+
+/** Calls the Interlock that runs on the data folder in this home. */
+export function gatewayAt(home: string, events = () => loggedEvents(join(home, 'data'))) {
+  const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
+  mkdirSync(cwd, { recursive: true });
   const { url, token } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));
 
   async function call(method: string, path: string, body?: unknown, bearer: string = token) {
@@ -50,10 +72,6 @@ export async function startGateway(
     });
     return { status: response.status, body: await response.json() };
   }
-
-  /** Calls an operation by its name, with no HTTP between. */
-  const operate = (name: string, input: object = {}) =>
-    core.api.call(name, input, { caller: GATEWAY, signal: new AbortController().signal });
 
   async function launch(spec: AgentSpec) {
     const created = await call('POST', '/v1/agents', { cwd, ...spec });
@@ -97,7 +115,7 @@ export async function startGateway(
           const screen = await agent.screen();
           return typeof text === 'string' ? screen.includes(text) : text.test(screen);
         }, timeout),
-      events: () => core.events.since(0).filter((event) => event.agent_id === id),
+      events: () => events().filter((event) => event.agent_id === id),
       close: () => call('DELETE', base),
       /** As `until`, with the screen and the state in the failure. */
       until: <T>(probe: () => T | Promise<T>, timeout?: number) =>
@@ -108,9 +126,5 @@ export async function startGateway(
     return agent;
   }
 
-  async function stop() {
-    await core.close();
-    if (!options.home) rmSync(home, { recursive: true, force: true });
-  }
-  return { core, home, dataDir, cwd, url: url as string, token: token as string, call, operate, launch, attach, stop };
+  return { home, dataDir, cwd, url: url as string, token: token as string, call, launch, attach };
 }

@@ -1,7 +1,7 @@
 /** An installed Interlock, standing in for the core that tests otherwise run in their own process. */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 
@@ -17,9 +17,7 @@ export async function startInstalled({ dataDir, env, window = false }) {
   });
   const exited = once(child, 'exit');
   await vi.waitUntil(() => child.exitCode !== null || existsSync(join(dataDir, 'gateway.json')), { timeout: 60_000 });
-  const logged = () => readFileSync(join(dataDir, 'events.jsonl'), 'utf8').split('\n').slice(0, -1);
   return {
-    events: { since: () => logged().map((line) => JSON.parse(line)) },
     async close() {
       child.kill();
       await exited;

@@ -5,7 +5,10 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSyn
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { CLI, CLI_ENV } from './cli.ts';
+import { orElse } from '../../src/main/terminal/or-else.ts';
+import { isRunning } from '../../src/main/terminal/processes.ts';
+import { CLI, CLI_ENV, cliOf } from './cli.ts';
+import { until } from './gateway.ts';
 
 export type Server = Awaited<ReturnType<typeof serve>>;
 
@@ -45,7 +48,10 @@ export async function serve(home: string, prefix: string[] = []) {
     child.kill(signal);
     return (await closed)[0];
   };
-  onTestFinished(() => kill('SIGTERM'));
+  onTestFinished(async () => {
+    await kill('SIGTERM');
+    await stopBackground(dataDir);
+  });
   await Promise.race([
     once(child.stdout, 'data'),
     closed.then(([status]) => Promise.reject(new Error(`${status}: ${stderr}`))),
@@ -62,11 +68,30 @@ export async function serve(home: string, prefix: string[] = []) {
     url,
     call,
     kill,
+    exited: closed.then(([status]) => status),
+    /** Kills the core, the keeper and the panes at once, as a reboot does. */
+    async cutPower() {
+      const { pid, keeper_pid } = await until(async () => {
+        const core = (await call('GET', '/v1/core')).body;
+        return core.keeper_pid && core;
+      });
+      for (const signal of ['SIGSTOP', 'SIGKILL']) for (const each of [pid, keeper_pid]) process.kill(each, signal);
+      const inPanes = () => processesWith(`INTERLOCK_URL=${url}`).map(Number);
+      await until(() => {
+        for (const each of inPanes()) orElse(() => process.kill(each, 'SIGKILL'), null);
+        return !isRunning(pid) && !isRunning(keeper_pid) && inPanes().length === 0;
+      });
+    },
     stderr: () => stderr,
     get: async (path: string) => (await call('GET', path)).body,
     enqueue: (agent: string, prompt: string) =>
       call('POST', `/v1/agents/${agent}/requests`, { kind: 'submit_prompt', payload: { prompt } }),
   };
+}
+
+/** Ends what a test has left running in the background. */
+export async function stopBackground(dataDir: string) {
+  if (existsSync(join(dataDir, 'keeper.sock'))) await cliOf({ dataDir, cwd: '/', home: '/' })('stop');
 }
 
 /** The living processes that have this `NAME=value` in their environment. */

@@ -4,22 +4,25 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
 import { type Caller, type Sender, senderOf } from '../rights/caller.ts';
 import { requireOwnParkedPrompt } from '../rights/rules.ts';
+import type { Memory } from '../store/memory.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import type { Writer } from '../terminal/writer.ts';
 import { answer } from './answer.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
-import { type Attempt, Interlock, submitKeyOf } from './interlock.ts';
+import { type Attempt, Interlock, REPLY_DEADLINE_MS, submitKeyOf } from './interlock.ts';
 import { needsInsertMode, withKeyboard } from './keys.ts';
-import { DEADLINE, IN_FLIGHT, type Objection, objections, verdictOf } from './policy.ts';
+import { DEADLINE, HANDING_OVER, IN_FLIGHT, type Objection, objections, refusalOf, verdictOf } from './policy.ts';
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
-import type { Submission } from './submission.ts';
+import { Submission } from './submission.ts';
 import type { AutomaticWrite, Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
 /** How long an agent gets to stop after the interrupt key. It may have a command to end first. */
 const STOP_MS = 10_000;
+/** How long an agent gets to show what became of a prompt that the last core was sending. */
+const AFTERMATH_MS = 1500;
 /** Submissions that never got an outcome are given up on beyond this many. */
 const MAX_FOLLOWED = 64;
 
@@ -28,8 +31,8 @@ const MAX_FOLLOWED = 64;
  * private. So code outside this folder has no type that can write automatically, as `agents/pane.test-d.ts` checks.
  */
 export class GuardedTerminal extends Terminal {
-  admissionFor(target: Target): Admission {
-    return new Admission(target, this.writer);
+  admissionFor(target: Target, memory: Memory): Admission {
+    return new Admission(target, this.writer, memory);
   }
 }
 
@@ -41,12 +44,48 @@ export class Admission {
   /** The submission whose text the action in flight is putting into the composer. */
   #pasting: Submission | null = null;
   #busy = false;
+  #isHandingOver = false;
   /** The agent's keys at the last prompt. Verdicts use these, being too frequent to read the user's settings for each. */
   #lastKeys: Keys | undefined;
 
-  constructor(target: Target, writer: Writer) {
+  constructor(target: Target, writer: Writer, memory: Memory) {
     this.#target = target;
-    this.#write = (bytes): boolean => writer.sendNow(bytes, () => target.mayWrite());
+    this.#write = (bytes): boolean => {
+      memory.changed();
+      return writer.sendNow(bytes, () => target.mayWrite());
+    };
+    const { followed } = memory.keep('submissions', () => ({
+      followed: Array.from(this.#followed, ([{ saved }, policy]) => ({ saved, policy })),
+    }));
+    for (const { saved, policy } of followed) this.#followed.set(Submission.restore(saved, target), policy);
+  }
+
+  /**
+   * Sees out the attempt that the last core was making, and writes nothing. Its Enter may or may not have gone in, so
+   * the prompt ends up confirmed, unconfirmed, or parked if its text is still there.
+   */
+  async carryOn(): Promise<void> {
+    const { clock, lock } = this.#target;
+    const submission = this.#followed.keys().find(({ isInFlight }) => isInFlight);
+    if (!submission) return;
+    if (submission.stage === 'pasted') submission.entered(clock.now());
+    await this.#exclusively(clock.now(), async () => {
+      await lock.until(clock.now() + AFTERMATH_MS, () => !submission.isInFlight || undefined);
+      // The composer may have been empty only because the paste had not been drawn yet.
+      if (submission.isInFlight) submission.leftComposer = false;
+      submission.reply(clock.now());
+    });
+  }
+
+  /** Resolves once no action is in flight, or when any action would have replied. */
+  async idle(): Promise<void> {
+    const { clock, lock, terminal } = this.#target;
+    await lock.until(clock.now() + REPLY_DEADLINE_MS, () => (!this.#busy && terminal.hasWrittenAll) || undefined);
+  }
+
+  /** Lets no further action begin. */
+  handOver(): void {
+    this.#isHandingOver = true;
   }
 
   get parked(): Submission | null {
@@ -229,6 +268,7 @@ export class Admission {
   /** Runs the action once no other is in flight. Actions that wait go in the order that they came. */
   async #exclusively<Result>(requestedAt: number, act: () => Promise<Result>): Promise<Result> {
     const admitted = await this.#target.lock.until(requestedAt + KEY_DEADLINE_MS, () => {
+      if (this.#isHandingOver) throw refusalOf([HANDING_OVER], { handing_over: true });
       if (this.#busy) return undefined;
       this.#busy = true;
       return true;

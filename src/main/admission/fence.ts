@@ -1,5 +1,6 @@
 /** Two reasons to hold an agent's hook, and so the dialog behind it: a key of ours is going in, or another dialog is up. */
 import type { Reading } from '../providers/reading.ts';
+import type { Memory } from '../store/memory.ts';
 
 /** A dialog that no rule reads, or that never comes, holds the next one up for this long. */
 const UNSEEN_MS = 5000;
@@ -43,6 +44,13 @@ export class DialogQueue {
   readonly #waiting: (() => void)[] = [];
   #dialog: 'coming' | 'up' | 'gone' = 'gone';
   #since = -Infinity;
+
+  keepIn(memory: Memory): void {
+    ({ dialog: this.#dialog, since: this.#since } = memory.keep('dialog queue', () => ({
+      dialog: this.#dialog,
+      since: this.#since,
+    })));
+  }
 
   /** When to call `observe` again, even if the reading has not changed. */
   get nextDeadline(): number {

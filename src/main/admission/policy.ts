@@ -33,6 +33,11 @@ export const GONE = objection(
   'foreground=false',
   'The agent has exited, or is no longer in the foreground.',
 );
+export const HANDING_OVER = objection(
+  'unavailable',
+  'core.handing_over=true',
+  'Interlock is handing its panes to another core. Try again in a moment.',
+);
 export const IN_FLIGHT = objection('not_ready', 'submission.in_flight=true', 'Another prompt is being submitted.');
 export const DRAFT = busy('draft', 'surface.editing_input=yes', 'The composer holds a draft.');
 export const USER_INPUT = busy('user_input', 'user_input=true', 'Somebody is typing in the pane.');

@@ -32,6 +32,8 @@ export function permitted(
 }
 
 export class Prompt {
+  /** What it was made from. */
+  readonly order: { readonly written: string; readonly caller: Caller };
   readonly text: string;
   /** What is pasted, each on its own: the agent's preface, if it needs one, and the text. */
   readonly pastes: readonly string[];
@@ -50,6 +52,7 @@ export class Prompt {
 
   constructor(written: string, provider: Provider, caller: Caller) {
     const { text, command } = permitted(written, provider, caller);
+    this.order = { written, caller };
     // Another agent's words must never pass for the user's.
     const signed = caller.role === 'pane' && command === null ? `[From the agent ${caller.name}] ${text}` : text;
     this.text = provider.isAgent ? neutralised(signed) : text;

@@ -16,7 +16,7 @@ import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import type { ParkReason } from '../../shared/state.ts';
 import { type Composer, squash } from '../providers/reading.ts';
 import { askAgainAt, isReading } from './guard.ts';
-import { echoes, type Prompt } from './prompt.ts';
+import { echoes, Prompt } from './prompt.ts';
 import type { Target } from './target.ts';
 
 /** How long the screen gets to catch up before the absence of our text means anything. */
@@ -93,8 +93,19 @@ const STATES: Record<Exclude<Stage['name'], 'over'>, SubmissionState> = {
   parked: 'parked',
 };
 
+/** What the next core needs to follow a submission. */
+export type SavedSubmission = Pick<
+  Submission,
+  'id' | 'noComposerSeen' | 'pastesWritten' | 'entersWritten' | 'leftComposer' | 'superseded' | 'discardRequested'
+> & {
+  readonly order: Prompt['order'];
+  readonly stage: Stage;
+  readonly drawnAs: string | null;
+  readonly bound: boolean;
+};
+
 export class Submission {
-  readonly id = newId('sub');
+  readonly id: string = newId('sub');
   readonly prompt: Prompt;
   /** The text was pasted into a screen that no rule reads, and no composer has shown since. */
   noComposerSeen: boolean;
@@ -126,6 +137,30 @@ export class Submission {
     this.noComposerSeen = noComposerSeen;
     this.#frameAtPaste = target.frame;
     this.#keysAtPaste = this.#keyCount;
+  }
+
+  /** The last core may have written a key that it did not live to note, so this submission is never proven lost. */
+  static restore({ order, stage, drawnAs, bound, ...fields }: SavedSubmission, target: Target): Submission {
+    const prompt = new Prompt(order.written, target.provider, order.caller);
+    const submission = Object.assign(new Submission(prompt, target, fields.noComposerSeen), fields);
+    submission.#stage = stage;
+    submission.#drawnAs = drawnAs;
+    submission.#bound = bound;
+    submission.#keysAtPaste = -1;
+    return submission;
+  }
+
+  get saved(): SavedSubmission {
+    const { id, noComposerSeen, pastesWritten, entersWritten, leftComposer, superseded, discardRequested } = this;
+    return {
+      ...{ id, noComposerSeen, pastesWritten, entersWritten, leftComposer, superseded, discardRequested },
+      ...{ order: this.prompt.order, stage: this.#stage, drawnAs: this.#drawnAs, bound: this.#bound },
+    };
+  }
+
+  /** Its caller has not been told how it went. */
+  get isInFlight(): boolean {
+    return this.#stage.name === 'pasted' || (this.#stage.name === 'entered' && this.#stage.repliedAt === null);
   }
 
   get stage(): Stage['name'] {

@@ -8,13 +8,15 @@ import { REPLY_DEADLINE_MS } from '../admission/interlock.ts';
 import { GONE, type Objection, refusalOf, verdictOf } from '../admission/policy.ts';
 import { Prompt } from '../admission/prompt.ts';
 import { promptRefused, promptSubmitted } from '../admission/record.ts';
+import type { Holding } from '../keeper/holding.ts';
 import { resumable } from '../providers/command-line.ts';
+import { failure } from '../providers/conversation.ts';
 import type { Headless, HeadlessOutput, Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
-import { HeadlessTurn } from './headless-turn.ts';
+import { HeadlessTurn, inheritedTurn, startTurn, type TurnProcess } from './headless-turn.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
@@ -29,12 +31,19 @@ const READY_ONLY: Objection = {
   explanation: 'A headless agent takes prompts under ready_only alone.',
 };
 
+/** The turn that runs, and its one submission. */
+interface OpenTurn {
+  readonly turn_id: string;
+  readonly submission_id: string;
+  readonly leader: number;
+}
+
 export class HeadlessPane extends Pane {
   readonly terminal: Terminal;
   readonly typedCommand = null;
   readonly #headless: Headless;
   #turn: HeadlessTurn | null = null;
-  #turnId: string | null = null;
+  #open: OpenTurn | null = null;
   #lastTurn = this.options.cutShort ? CUT_SHORT : NO_RESULT;
   #message: string | null = null;
   #conversation: string | null;
@@ -42,13 +51,24 @@ export class HeadlessPane extends Pane {
 
   constructor(options: PaneOptions, headless: Headless) {
     super(options);
-    const { provider, cwd, cols, rows, clock } = options;
+    const { provider, cols, rows, clock, deposit } = options;
     this.#headless = headless;
     this.#conversation = options.conversation;
-    this.terminal = new Terminal({ cols, rows }, clock);
-    this.terminal.print(HIDE_CURSOR);
-    this.#log('tool', `${provider.label}, headless. Send it a prompt from the palette; this pane takes no keys.`);
-    this.report({ kind: 'agent_started', profile: provider.id, cwd });
+    ({
+      open: this.#open,
+      lastTurn: this.#lastTurn,
+      message: this.#message,
+      conversation: this.#conversation,
+    } = deposit.memory.keep('headless', () => ({
+      open: this.#open,
+      lastTurn: this.#lastTurn,
+      message: this.#message,
+      conversation: this.#conversation,
+    })));
+    this.terminal = new Terminal({ cols, rows }, clock, this.firstScreen());
+    if (this.#open) this.#carryOn(this.#open);
+    this.deposit();
+    if (!this.isAdopted) this.#begin();
     void findVersion(provider, options).then((version) => {
       this.#version = version;
       this.announce();
@@ -56,7 +76,11 @@ export class HeadlessPane extends Pane {
   }
 
   get agentPids(): readonly number[] {
-    return [this.#turn?.pid ?? []].flat();
+    return this.#open ? [this.#open.leader] : [];
+  }
+
+  protected get holding(): Holding {
+    return this.#turn?.holding ?? { files: {}, leader: null };
   }
 
   state(): AgentState {
@@ -65,7 +89,10 @@ export class HeadlessPane extends Pane {
     return {
       submit_ready: reasons.length === 0,
       refusal_reasons: reasons.map(({ fact }) => fact),
-      turn: { phase: this.#turn ? 'active' : this.options.failure ? 'unknown' : 'ready', id: this.#turnId },
+      turn: {
+        phase: this.#turn ? 'active' : this.options.failure ? 'unknown' : 'ready',
+        id: this.#open?.turn_id ?? null,
+      },
       surface: { accepting_input: ready, editing_input: 'no', ready_posture: ready, pending_input: 'no' },
       stability: { stable: true, stable_for_seconds: 0 },
       work: 'clear',
@@ -117,10 +144,8 @@ export class HeadlessPane extends Pane {
     return true;
   }
 
-  async close(): Promise<void> {
-    await this.interrupt();
-    await this.terminal.close();
-  }
+  /** A turn goes on under the next core, so there is nothing to wait for. */
+  async idle(): Promise<void> {}
 
   decisions(): [] {
     return [];
@@ -136,6 +161,19 @@ export class HeadlessPane extends Pane {
   readonly answer = noTerminal;
   readonly adopt = noTerminal;
   readonly hook = noTerminal;
+
+  protected stopReading(): void {
+    this.#turn?.release();
+  }
+
+  protected stopTracking(): void {
+    void this.terminal.close();
+  }
+
+  protected async endProcesses(): Promise<void> {
+    await this.interrupt();
+    await this.terminal.close();
+  }
 
   protected get provider(): Provider {
     return this.options.provider;
@@ -153,34 +191,57 @@ export class HeadlessPane extends Pane {
     return this.#turn ? [WORKING] : [];
   }
 
-  /** Gives the submission once it is confirmed, its process has ended, or the time to reply is up. */
-  #takeTurn(text: string, origin: PromptOrigin): Promise<SubmissionView> {
-    const { clock } = this.options;
-    const { promise, resolve } = Promise.withResolvers<SubmissionView>();
-    const [id, turn_id] = [newId('sub'), newId('turn')];
-    const become = (state: SubmissionState): void =>
-      this.report({ kind: 'submission_changed', submission_id: id, state, reason: null, lost: false });
+  #begin(): void {
+    const { provider, cwd } = this.options;
+    this.terminal.print(HIDE_CURSOR);
+    this.#log('tool', `${provider.label}, headless. Send it a prompt from the palette; this pane takes no keys.`);
+    this.report({ kind: 'agent_started', profile: provider.id, cwd });
+  }
 
-    const turn = new HeadlessTurn(this.#headless, this.options, this.#conversation, text, {
-      began: () => {
-        become('confirmed');
-        this.report({ kind: 'submission_bound', submission_id: id, turn_id });
-        resolve({ id, state: 'confirmed' });
-      },
-      said: (output) => this.#hear(output),
-    });
-    this.#turn = turn;
-    this.#turnId = turn_id;
+  #carryOn(open: OpenTurn): void {
+    const process = inheritedTurn(open.leader, this.options.deposit);
+    if (process) void this.#follow(open, process);
+    else this.#endTurn(open, failure('Interlock crashed at the edge of this turn, and cannot tell how it went.'));
+  }
+
+  /** Gives the submission once it is confirmed, its process has ended, or the time to reply is up. */
+  async #takeTurn(text: string, origin: PromptOrigin): Promise<SubmissionView> {
+    const { clock, command } = this.options;
+    const process = startTurn(this.#headless.turn(command, this.#conversation, text), this.options);
+    const open = { submission_id: newId('sub'), turn_id: newId('turn'), leader: process.leader };
+    const { promise, resolve } = Promise.withResolvers<SubmissionState>();
+    void this.#follow(open, process).then(resolve);
+    this.#open = open;
     this.#message = null;
-    origin.pasted?.(id);
-    become('unconfirmed');
-    this.report({ kind: 'turn_started', turn_id, source: 'process' });
+    origin.pasted?.(open.submission_id);
+    this.#reportSubmission(open, 'unconfirmed');
+    this.report({ kind: 'turn_started', turn_id: open.turn_id, source: 'process' });
     this.#log('prompt', `› ${text}`);
     this.announce();
+    const state = await promise.finally(clock.after(REPLY_DEADLINE_MS, () => resolve('unconfirmed')));
+    return { id: open.submission_id, state };
+  }
 
-    const giveUp = (): void => resolve({ id, state: 'unconfirmed' });
-    void turn.ended.then((ending) => this.#endTurn(id, turn_id, ending)).then(giveUp);
-    return promise.finally(clock.after(REPLY_DEADLINE_MS, giveUp));
+  /** Resolves once the process has taken its prompt, or has ended without a word. */
+  #follow(open: OpenTurn, process: TurnProcess): Promise<SubmissionState> {
+    const { promise, resolve } = Promise.withResolvers<SubmissionState>();
+    this.#turn = new HeadlessTurn(process, this.#headless, this.options.deposit.memory.part('turn'), {
+      began: () => {
+        this.#reportSubmission(open, 'confirmed');
+        this.report({ kind: 'submission_bound', submission_id: open.submission_id, turn_id: open.turn_id });
+        resolve('confirmed');
+      },
+      said: (output) => this.#hear(output),
+      ended: (ending) => {
+        this.#endTurn(open, ending);
+        resolve('unconfirmed');
+      },
+    });
+    return promise;
+  }
+
+  #reportSubmission({ submission_id }: OpenTurn, state: SubmissionState): void {
+    this.report({ kind: 'submission_changed', submission_id, state, reason: null, lost: false });
   }
 
   #hear(output: HeadlessOutput): void {
@@ -190,9 +251,10 @@ export class HeadlessPane extends Pane {
     this.announce();
   }
 
-  #endTurn(submission_id: string, turn_id: string, ending: Ending | null): void {
+  #endTurn({ submission_id, turn_id }: OpenTurn, ending: Ending | null): void {
     this.#turn = null;
-    this.#turnId = null;
+    this.#open = null;
+    this.options.deposit.memory.forget('turn');
     this.#lastTurn = {
       result: ending?.result ?? 'success',
       source: 'process',

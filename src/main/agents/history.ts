@@ -3,14 +3,23 @@ import type { AgentEvent } from '../../shared/events.ts';
 import type { SubmissionState } from '../../shared/prompts.ts';
 import { Recent } from '../../shared/recent.ts';
 import type { ParkReason } from '../../shared/state.ts';
+import type { EndedTurn } from '../providers/provider.ts';
+import { providerById } from '../providers/registry.ts';
+import type { Memory } from '../store/memory.ts';
 import type { TurnEnd } from '../tracking/turns.ts';
 
 const REMEMBERED = 200;
+/** This many submissions go to the next core. They are saved with every change, and a reply can be long. */
+const HANDED_ON = 12;
 
-/** Gives what the agent said last in one turn. Some agents take a moment to make that known. */
-export type Reply = () => Promise<string | null>;
+/** What the agent said last in one turn, or where its provider is to find that. */
+export type Reply = string | null | { readonly profile: string; readonly turn: EndedTurn };
 
-export const NO_REPLY: Reply = async () => null;
+/** Some agents take a moment to make their reply known. */
+export async function textOf(reply: Reply): Promise<string | null> {
+  if (reply === null || typeof reply === 'string') return reply;
+  return (await providerById(reply.profile).findReply?.(reply.turn)) ?? null;
+}
 
 export interface Fate {
   readonly state: SubmissionState;
@@ -36,6 +45,19 @@ export class History {
   constructor(replyOfLastTurn: (startedAt: number) => Reply, turnUnfinished: boolean) {
     this.#replyOfLastTurn = replyOfLastTurn;
     this.turnUnfinished = turnUnfinished;
+  }
+
+  keepIn(memory: Memory): void {
+    const kept = memory.keep('history', () => ({
+      fates: [...this.#fates].slice(-HANDED_ON),
+      // A submission finishes with the reply of its last turn, which is the latest to have ended.
+      replies: [...this.#replies].slice(-1),
+      turnStartedAt: this.#turnStartedAt,
+      turnUnfinished: this.turnUnfinished,
+    }));
+    for (const [id, fate] of kept.fates) this.#fates.set(id, fate);
+    for (const [id, reply] of kept.replies) this.#replies.set(id, reply);
+    [this.#turnStartedAt, this.turnUnfinished] = [kept.turnStartedAt, kept.turnUnfinished];
   }
 
   fateOf(submissionId: string): Fate | undefined {
@@ -69,7 +91,7 @@ export class History {
         break;
       case 'submission_finished':
         this.#amend(event.submission_id, {
-          work: { end: event.end, reply: this.#replies.get(event.turn_id ?? '') ?? NO_REPLY },
+          work: { end: event.end, reply: this.#replies.get(event.turn_id ?? '') ?? null },
         });
         break;
       case 'agent_left':

@@ -4,18 +4,23 @@ import { join } from 'node:path';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 import { writeHookCommand } from './hook-command.ts';
-import { type DrainFlag, integrateShell } from './shell-integration.ts';
+import { integrateShell } from './shell-integration.ts';
 
 /** Its `env` holds the pane's `INTERLOCK_URL` and `INTERLOCK_TOKEN`. */
 export interface LaunchRequest extends Invocation {
   readonly provider: Provider;
   /** The folder that private folders go in. */
   readonly runDir: string;
-  /** The folder that holds `bin`, `out` and `resources`. */
+  /** Holds `bin` and `resources`. See `copyScripts`. */
   readonly appRoot: string;
 }
 
-type PreparedLaunch = Launch & { readonly drainFlag?: DrainFlag; finish(): void };
+export interface PreparedLaunch extends Launch {
+  /** Its private folder, for `finishLaunch`. */
+  readonly scratch: string;
+  /** It is a shell that loads our scripts. */
+  readonly isIntegratedShell: boolean;
+}
 
 /** `launchId` tells this launch's hooks from those of other agents in the same pane. */
 export function prepareLaunch(request: LaunchRequest, launchId?: string): PreparedLaunch {
@@ -29,17 +34,22 @@ export function prepareLaunch(request: LaunchRequest, launchId?: string): Prepar
   const hookCommand = writeHookCommand({ url: hookUrl, token, headFile, bash: bash ?? 'bash', appRoot });
 
   const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot };
-  const launch = (provider.isAgent ? null : integrateShell(context)) ?? provider.launch(context);
+  const shell = provider.isAgent ? null : integrateShell(context);
+  const launch = shell ?? provider.launch(context);
   const noBash = { state: 'error', detail: 'Hooks need bash, which is not on the PATH.' } as const;
   return {
     ...launch,
     silenced: launch.silenced ?? (bash || !provider.isAgent ? undefined : noBash),
-    finish(): void {
-      try {
-        for (const path of [scratch, headFile]) rmSync(path, { recursive: true, force: true });
-      } catch (error) {
-        console.error(`interlock: ${scratch} is kept, as it could not be cleared away: ${(error as Error).message}`);
-      }
-    },
+    scratch,
+    isIntegratedShell: shell !== null,
   };
+}
+
+/** Removes a launch's private files, once its processes have ended. */
+export function finishLaunch(scratch: string): void {
+  try {
+    for (const path of [scratch, `${scratch}.head`]) rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    console.error(`interlock: ${scratch} is kept, as it could not be cleared away: ${(error as Error).message}`);
+  }
 }

@@ -41,7 +41,7 @@ async function scene({ hooks = true, announcesStart = false } = {}) {
     shows: (shown, ask) => shown.detail.startsWith(ask.subject),
   };
   const terminal = {
-    admissionFor: (target) => new Admission(target, null),
+    admissionFor: (target, memory) => new Admission(target, null, memory),
     hasWrittenAll: true,
     hasReadInput: () => true,
     settled: true,

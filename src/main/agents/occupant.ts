@@ -7,13 +7,14 @@ import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import type { Admission, GuardedTerminal } from '../admission/admission.ts';
 import { DialogQueue, Fence } from '../admission/fence.ts';
-import { untilRead } from '../admission/guard.ts';
+import { fenceBehindKey, untilRead } from '../admission/guard.ts';
 import { Lock } from '../admission/lock.ts';
 import type { Target } from '../admission/target.ts';
 import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
+import { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { Tracker } from '../tracking/tracker.ts';
 import type { DrainFlag } from './shell-integration.ts';
@@ -61,25 +62,35 @@ export class Occupant implements Target {
   readonly #program: OccupantProgram;
   readonly #services: PaneServices;
   readonly #readHook: (payload: unknown) => HookEvent[];
+  readonly #memory: Memory;
   readonly #alarm: Alarm;
   readonly #dialogQueue = new DialogQueue();
   readonly #untilEnded = new AbortController();
   #ended = false;
   #hasFailed = false;
+  /** The program's own, once it has told us. */
+  version: string | null = null;
   frame = NO_FRAME;
   frames = 0;
   keystrokes = 0;
   sentKeys = 0;
   typedAt = -Infinity;
 
-  constructor(provider: Provider, program: OccupantProgram, terminal: GuardedTerminal, services: PaneServices) {
+  constructor(
+    provider: Provider,
+    program: OccupantProgram,
+    terminal: GuardedTerminal,
+    services: PaneServices,
+    memory = new Memory(),
+  ) {
     const { clock } = services;
     this.provider = provider;
     this.#program = program;
     this.terminal = terminal;
     this.#services = services;
     this.clock = clock;
-    this.admission = terminal.admissionFor(this);
+    this.#memory = memory;
+    this.admission = terminal.admissionFor(this, memory);
     this.lock = new Lock(clock);
     this.tracker = new Tracker(
       (event) => this.report(event),
@@ -90,12 +101,28 @@ export class Occupant implements Target {
       (dialog, ask) => this.#tryRule(() => provider.shows(dialog, ask), false),
       (event) => this.report(event),
     );
+    this.tracker.keepIn(memory);
+    this.decisions.keepIn(memory, clock.now());
+    this.#dialogQueue.keepIn(memory);
+    const kept = memory.keep('occupant', () => {
+      const { version, frames, keystrokes, sentKeys } = this;
+      return { version, frames, keystrokes, sentKeys };
+    });
+    Object.assign(this, kept);
     const tell = (events: readonly HookEvent[]): void => {
+      memory.changed();
       for (const event of events) void this.#hear(event, this.#untilEnded.signal);
       this.refresh();
     };
     const { command, cwd, env } = program.invocation;
-    this.#readHook = provider.hookReader({ command, cwd, env, tell, ended: this.#untilEnded.signal });
+    this.#readHook = provider.hookReader({
+      command,
+      cwd,
+      env,
+      tell,
+      ended: this.#untilEnded.signal,
+      memory: memory.part('hook reader'),
+    });
     this.#alarm = new Alarm(clock, () => this.refresh());
   }
 
@@ -141,16 +168,24 @@ export class Occupant implements Target {
     this.#services.report(event);
   }
 
+  /** Goes on from where the last core was. `frame` is null for a program that is not the one on screen. */
+  carryOn(frame: Frame | null, { crashed }: { crashed: boolean }): void {
+    if (frame) this.#read(frame);
+    if (crashed && this.tracker.turns.open !== null) this.tracker.calls.assumeOneOpen();
+    // The last core's fence may have been up behind a key that the agent has still not read.
+    if (this.provider.isAgent) void fenceBehindKey(this);
+    void this.admission.carryOn();
+    this.refresh();
+  }
+
   see(frame: Frame): void {
     if (this.#ended) return;
-    this.frames++;
-    this.frame = frame;
-    const reading = this.#tryRule(() => this.provider.read(frame), UNRECOGNISED);
-    this.tracker.observe(reading, frame.title + frame.lines.join('\n'), this.clock.now());
+    this.#read(frame);
     this.refresh();
   }
 
   typed(): void {
+    this.#memory.changed();
     this.keystrokes++;
     this.tracker.keyPressed(this.clock.now());
     if (this.typedAt < Infinity) void this.#noteWhenRead();
@@ -160,6 +195,7 @@ export class Occupant implements Target {
   /** Counts a hook at once. Its reply may wait: behind the fence, or for the user's answer. */
   async hook(payload: unknown, cancelled: AbortSignal): Promise<object> {
     if (this.#ended) return {};
+    this.#memory.changed();
     const replies = this.#eventsOf(payload).map((event) => this.#hear(event, cancelled));
     this.refresh();
     return (await Promise.all(replies)).find((reply) => reply !== null) ?? {};
@@ -198,6 +234,13 @@ export class Occupant implements Target {
     this.admission.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
     this.refresh();
+  }
+
+  #read(frame: Frame): void {
+    this.frames++;
+    this.frame = frame;
+    const reading = this.#tryRule(() => this.provider.read(frame), UNRECOGNISED);
+    this.tracker.observe(reading, frame.title + frame.lines.join('\n'), this.clock.now());
   }
 
   /**

@@ -4,10 +4,11 @@ import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { GuardedTerminal } from '../admission/admission.ts';
 import type { Invocation, Launch } from '../providers/provider.ts';
-import { providerForCommand } from '../providers/registry.ts';
+import { providerById, providerForCommand } from '../providers/registry.ts';
+import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { folderOf, groupOf, isRunning } from '../terminal/processes.ts';
-import { type LaunchRequest, prepareLaunch } from './launch.ts';
+import { finishLaunch, type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant, type PaneServices } from './occupant.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
@@ -19,12 +20,17 @@ export interface TypedCommand extends Invocation {
   readonly pid: number;
 }
 
-/** An agent that the user typed into the pane's shell. */
-interface TypedAgent extends TypedCommand {
+interface TypedLaunch extends TypedCommand {
+  readonly profile: string;
+  readonly group: number;
   /** Its hooks name this, so that a late one is not taken for the next agent's. */
   readonly launchId: string;
+  readonly scratch: string;
+}
+
+/** An agent that the user typed into the pane's shell. */
+interface TypedAgent extends TypedLaunch {
   readonly occupant: Occupant;
-  cleanUp(): void;
 }
 
 export class Occupants {
@@ -35,6 +41,7 @@ export class Occupants {
   readonly #own: Occupant;
   /** Set if the pane's own program is a shell that has our scripts loaded. Only then can an agent be adopted. */
   readonly #drainFlag: DrainFlag | undefined;
+  readonly #memory: Memory;
   readonly #nextReview: Alarm;
   /** The last is the current one. All the others are suspended, and it may be too. */
   #typedAgents: TypedAgent[] = [];
@@ -47,21 +54,40 @@ export class Occupants {
     drainFlag: DrainFlag | undefined,
     terminal: GuardedTerminal,
     services: PaneServices,
+    memory: Memory,
   ) {
     const { provider, cwd } = ownLaunch;
     this.#ownLaunch = ownLaunch;
     this.#drainFlag = drainFlag;
     this.#terminal = terminal;
     this.#services = services;
+    this.#memory = memory;
     this.#ownCwd = cwd;
     const group = provider.isAgent ? terminal.pid : null;
     const isReachable = (): boolean => !this.#shellIsOffLimits;
-    this.#own = new Occupant(provider, { invocation: ownLaunch, group, isReachable }, terminal, services);
+    this.#own = new Occupant(
+      provider,
+      { invocation: ownLaunch, group, isReachable },
+      terminal,
+      services,
+      memory.part('own'),
+    );
+    const kept = memory.keep('occupants', () => ({
+      typed: this.#typedAgents.map(({ occupant: _, ...launch }): TypedLaunch => launch),
+      shellIsOffLimits: this.#shellIsOffLimits,
+      ownCwd: this.#ownCwd,
+    }));
+    this.#typedAgents = kept.typed.map((launch) => this.#track(launch));
+    [this.#shellIsOffLimits, this.#ownCwd] = [kept.shellIsOffLimits, kept.ownCwd];
     this.#nextReview = new Alarm(services.clock, () => this.#review());
   }
 
   get current(): Occupant {
     return this.#typedAgents.at(-1)?.occupant ?? this.#own;
+  }
+
+  get all(): Occupant[] {
+    return [this.#own, ...this.#typedAgents.map(({ occupant }) => occupant)];
   }
 
   get cwd(): string {
@@ -71,6 +97,7 @@ export class Occupants {
   /** Adds what the user can do about it to a refusal that a typed agent's absence caused. */
   withAdvice(error: unknown): unknown {
     if (!(error instanceof Refusal) || error.code !== 'unavailable' || !this.#shellIsOffLimits) return error;
+    if (error.details.handing_over) return error;
     const advice =
       this.#typedAgents.length > 0
         ? 'If it is suspended, `fg` brings it back.'
@@ -93,6 +120,13 @@ export class Occupants {
     return this.#typedAgents.find((agent) => agent.launchId === launchId)?.occupant;
   }
 
+  /** Goes on from where the last core was. An agent that has exited meanwhile has left its screen to the shell. */
+  carryOn(lastCore: { crashed: boolean }): void {
+    const frame = this.#terminal.screen.frame();
+    for (const occupant of this.all) occupant.carryOn(occupant === this.current ? frame : null, lastCore);
+    this.#review();
+  }
+
   see(frame: Frame): void {
     this.#review();
     if (!this.#own.provider.isAgent) this.#ownCwd = folderOf(this.#terminal.pid) ?? this.#ownCwd;
@@ -109,11 +143,10 @@ export class Occupants {
   adopt(typed: TypedCommand): Launch {
     const { pid, command, cwd, env } = typed;
     const { env: paneEnv, runDir, appRoot } = this.#ownLaunch;
-    const drainFlag = this.#drainFlag;
     const provider = providerForCommand(command);
     const group = groupOf(pid);
     this.#review();
-    if (!drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
+    if (!this.#drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
     // The command is stored, and run again after a restart. Our wrapper sends only the agent's name.
     if (command[0] !== provider.id || !provider.isInteractive?.(command))
       throw new Refusal('conflict', 'This command starts no interactive agent.');
@@ -126,14 +159,12 @@ export class Occupants {
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
-    const isReachable = (): boolean => isRunning(pid);
-    const program = { invocation: typed, group, isReachable, drainFlag };
-    const occupant = new Occupant(provider, program, this.#terminal, this.#services);
-    this.#typedAgents.push({ ...typed, launchId, occupant, cleanUp: launch.finish });
+    const agent = this.#track({ ...typed, profile: provider.id, group, launchId, scratch: launch.scratch });
+    this.#typedAgents.push(agent);
     this.#shellIsOffLimits = true;
     this.#terminal.screen.forgetSignals();
     this.#services.report({ kind: 'agent_adopted', profile: provider.id, cwd });
-    if (launch.silenced) occupant.tracker.channel.setState(launch.silenced.state, launch.silenced.detail);
+    if (launch.silenced) agent.occupant.tracker.channel.setState(launch.silenced.state, launch.silenced.detail);
     this.#showScreenToCurrent();
     return { command: launch.command, env: { ...identity, ...launch.env } };
   }
@@ -147,7 +178,22 @@ export class Occupants {
 
   /** Removes the typed agents' private files, once their processes have ended. */
   cleanUp(): void {
-    for (const agent of this.#typedAgents) agent.cleanUp();
+    for (const { scratch } of this.#typedAgents) finishLaunch(scratch);
+  }
+
+  #track(launch: TypedLaunch): TypedAgent {
+    const { profile, pid, group, launchId } = launch;
+    const program = {
+      invocation: launch,
+      group,
+      isReachable: (): boolean => isRunning(pid),
+      drainFlag: this.#drainFlag,
+    };
+    const memory = this.#memory.part(launchId);
+    return {
+      ...launch,
+      occupant: new Occupant(providerById(profile), program, this.#terminal, this.#services, memory),
+    };
   }
 
   /** Lets go of the agents that have exited, and follows `fg` from one to another. */
@@ -157,9 +203,10 @@ export class Occupants {
     const gone = this.#typedAgents.filter(({ pid }) => !isRunning(pid));
     const living = this.#typedAgents.filter((agent) => !gone.includes(agent));
     this.#typedAgents = living.sort((a, b) => Number(hasKeyboard(a)) - Number(hasKeyboard(b)));
-    for (const { occupant, cleanUp } of gone) {
+    for (const { occupant, scratch, launchId } of gone) {
       occupant.end();
-      cleanUp();
+      finishLaunch(scratch);
+      this.#memory.forget(launchId);
       this.#services.report({ kind: 'agent_left', profile: occupant.provider.id });
     }
     if (this.current === before) this.#scheduleReview();

@@ -8,8 +8,12 @@ import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { permitted } from '../admission/prompt.ts';
+import type { Deposit } from '../keeper/deposit.ts';
+import type { Holding } from '../keeper/holding.ts';
 import type { Launch, Provider } from '../providers/provider.ts';
 import type { Caller, Sender } from '../rights/caller.ts';
+import { Journal, type JournalPlace, replay } from '../terminal/journal.ts';
+import { Screen } from '../terminal/screen.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type Fate, History, type Reply } from './history.ts';
 import type { LaunchRequest } from './launch.ts';
@@ -26,7 +30,15 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly name: string;
   readonly cols: number;
   readonly rows: number;
+  /** If its memory is inherited, the pane runs already, and is adopted. */
+  readonly deposit: Deposit;
+  readonly lastCoreCrashed: boolean;
+  readonly journalPlace: JournalPlace;
+  /** What the pane had shown before Interlock was last stopped. */
+  readonly earlierLines: readonly string[];
 }
+
+const RESTORED = '\x1b[2m── Restored. What is above ran before Interlock was last stopped. ──\x1b[0m';
 
 /** The part of the view that depends on how the program is run. */
 export type ProgramView = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;
@@ -39,17 +51,23 @@ export abstract class Pane {
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
   readonly #history: History;
+  readonly #inheritedJournal: number | null;
+  #journal: Journal | undefined;
   #announced: AgentView | null = null;
 
   constructor(options: PaneOptions) {
     this.id = options.id;
     this.name = options.name;
     this.#history = new History((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
+    this.#history.keepIn(options.deposit.memory);
+    this.#inheritedJournal = options.deposit.take('journal');
     this.options = options;
   }
 
   protected abstract get provider(): Provider;
   protected abstract programView(): ProgramView;
+  /** What keeps its program running while there is no core. */
+  protected abstract get holding(): Holding;
   /** The command that the user typed, while an agent that was started that way runs here. */
   abstract get typedCommand(): readonly string[] | null;
   /** The agents that run in this pane now. Whatever they start acts as this pane. */
@@ -75,8 +93,41 @@ export abstract class Pane {
   abstract adopt(typed: TypedCommand): Launch;
   /** A typed agent's hooks name their `launchId`, so that a late one is not taken for the next agent's. */
   abstract hook(profile: string, payload: unknown, cancelled: AbortSignal, launchId?: string): Promise<object>;
+  /** Resolves once no automatic action is in flight. With `forGood`, none begins from now on. */
+  abstract idle(options?: { forGood: boolean }): Promise<void>;
+  /** Stops reading from the program, which goes on. */
+  protected abstract stopReading(): void;
+  /** Stops following the program, with no word to it. */
+  protected abstract stopTracking(): void;
+  protected abstract endProcesses(): Promise<void>;
+
+  /** An earlier core started its program. */
+  get isAdopted(): boolean {
+    return this.options.deposit.memory.isInherited;
+  }
+
   /** Ends every process in the pane. */
-  abstract close(): Promise<void>;
+  async close(): Promise<void> {
+    const { deposit } = this.options;
+    // If this core crashes first, the next one sees to it.
+    deposit.memory.once('is closing', () => true);
+    deposit.save();
+    deposit.close();
+    this.#journal?.finish();
+    await this.endProcesses();
+    deposit.release();
+  }
+
+  /** Leaves the pane to the next core, exactly as it is now. */
+  release(): void {
+    const { deposit } = this.options;
+    this.#journal?.freeze();
+    deposit.save();
+    deposit.close();
+    this.stopReading();
+    this.#journal?.close();
+    this.stopTracking();
+  }
 
   get isOwnShell(): boolean {
     return this.options.isOwnShell;
@@ -149,15 +200,34 @@ export abstract class Pane {
     this.announce();
   }
 
+  /** The screen that its terminal starts with. An agent's old lines stay out of view, where no rule can misread them. */
+  protected firstScreen(): Screen {
+    const { cols, rows, earlierLines, provider, headless } = this.options;
+    const inherited = this.#inheritedJournal === null ? null : replay(this.#inheritedJournal);
+    const lines = earlierLines.length > 0 ? [...earlierLines, RESTORED] : [];
+    return inherited ?? Screen.after(lines, cols, rows, { inView: !provider.isAgent || headless !== null });
+  }
+
+  /** From here on the pane outlasts this core. Call it once the terminal and all else in the memory are made. */
+  protected deposit(): void {
+    const { deposit, journalPlace, clock } = this.options;
+    const journal = new Journal(this.terminal, journalPlace, this.#inheritedJournal, clock, () => deposit.save());
+    this.#journal = journal;
+    deposit.open(() => {
+      const { files, leader } = this.holding;
+      return { leader, files: { ...files, ...(journal.file !== null && { journal: journal.file }) } };
+    });
+  }
+
   protected report(event: AgentEvent): void {
+    this.options.deposit.memory.changed();
     this.#history.hear(event);
     this.options.report(event);
   }
 
   /** The agent's reply in the turn that has just ended, which began on this date. */
   protected replyOfLastTurn(_startedAt: number): Reply {
-    const message = this.lastMessage();
-    return async () => message;
+    return this.lastMessage();
   }
 
   /**

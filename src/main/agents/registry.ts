@@ -1,15 +1,17 @@
-/** Every open pane, by id, by name and by token. Panes are stored, and come back at the next start. */
-import { randomBytes } from 'node:crypto';
+/** Every open pane, by id, by name and by token. Panes are adopted from the last core, or else started again. */
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec, AgentView } from '../../shared/agents.ts';
 import { systemClock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import { failedWith } from '../../shared/exits.ts';
 import { newId } from '../../shared/ids.ts';
 import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import { Recent } from '../../shared/recent.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { staleDecision } from '../admission/answer.ts';
+import type { Deposit } from '../keeper/deposit.ts';
+import type { Keeper } from '../keeper/keeper.ts';
 import type { Caller } from '../rights/caller.ts';
 import { requireRightToChooseCommand, requireRightToFolder, requireRightToStart } from '../rights/rules.ts';
 import type { SettingsFile } from '../settings/file.ts';
@@ -17,8 +19,11 @@ import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
 import { Topic } from '../store/news.ts';
 import type { Store } from '../store/store.ts';
+import { inheritedOpening, newOpening, type Opening, paneClock } from './adoption.ts';
 import { HeadlessPane } from './headless-pane.ts';
 import type { Pane, PaneOptions } from './pane.ts';
+import { SavedScreens } from './saved-screens.ts';
+import { copyScripts } from './scripts.ts';
 import { type Plan, SavedPane, Starter } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
 
@@ -40,11 +45,8 @@ export interface HookListener {
   mayHaveHook(token: string): boolean;
 }
 
-interface Entry {
+interface Entry extends Opening {
   readonly pane: Pane;
-  readonly token: string;
-  /** What it was started from. */
-  readonly origin: SavedPane;
 }
 
 export class Registry {
@@ -60,11 +62,14 @@ export class Registry {
   readonly #settings: SettingsFile;
   readonly #folders: Folders;
   readonly #gateway: HookListener;
+  readonly #keeper: Keeper;
+  readonly #screens: SavedScreens;
+  readonly #scriptsRoot: string;
   readonly #saved: Collection<SavedPane>;
   readonly #entries = new Map<string, Entry>();
   readonly #submissions = new Recent<string, SubmissionState>(REMEMBERED_SUBMISSIONS);
   readonly #ending = new Set<Promise<void>>();
-  #shutDown = false;
+  #stage: 'running' | 'released' | 'shut_down' = 'running';
 
   /** `env` is what panes inherit. */
   constructor(
@@ -72,6 +77,7 @@ export class Registry {
     events: EventLog,
     settings: SettingsFile,
     gateway: HookListener,
+    keeper: Keeper,
     folders: Folders,
     env: NodeJS.ProcessEnv,
   ) {
@@ -83,6 +89,9 @@ export class Registry {
     this.#settings = settings;
     this.#folders = folders;
     this.#gateway = gateway;
+    this.#keeper = keeper;
+    this.#screens = new SavedScreens(folders.dataDir, settings);
+    this.#scriptsRoot = copyScripts(folders.appRoot, folders.dataDir, { isAlone: keeper.lastCore === null });
     this.#saved = store.collection('panes', SavedPane);
     events.on(({ kind, agent_id }) => {
       const pane = kind === 'agent_exited' && this.find(agent_id);
@@ -112,7 +121,8 @@ export class Registry {
 
   /** Leaving a shell closes its pane, as in any terminal. A command that a caller chose keeps its output in view. */
   isLeftShell(pane: Pane): boolean {
-    return pane.isOwnShell && pane.view().exit_code === 0;
+    const { exit_code } = pane.view();
+    return pane.isOwnShell && exit_code !== null && !failedWith(exit_code);
   }
 
   /** What this spec would start, or a refusal if this caller may not start that. */
@@ -127,7 +137,7 @@ export class Registry {
   /** Refuses a plan that `start` would refuse now. */
   requireStartable({ failure }: Plan, name: string | undefined): void {
     if (failure) throw new Refusal('invalid_request', failure);
-    if (this.#shutDown) throw new Refusal('unavailable', 'Interlock is shutting down.');
+    if (this.#stage !== 'running') throw new Refusal('unavailable', 'Interlock is shutting down.');
     if (this.#entries.size >= MAX_PANES) throw new Refusal('conflict', `The limit of ${MAX_PANES} panes is reached.`);
     if (name) this.#unused(name);
   }
@@ -143,16 +153,30 @@ export class Registry {
     };
     this.#saved.put(saved);
     try {
-      return this.#open(saved, plan);
+      return this.#launch(saved, plan);
     } catch (error) {
       unattended(() => this.#saved.delete(saved.id));
       throw new Refusal('unavailable', cannotStart(error));
     }
   }
 
-  /** Opens the panes that were open when Interlock last stopped. */
+  /** Adopts the panes that the keeper holds, and starts the others that were open when Interlock last stopped. */
   async restore(): Promise<void> {
-    for (const saved of this.#saved.all()) this.#reopen(saved, await this.starter.planAgain(saved));
+    const held = new Map<string, { opening: Opening; deposit: Deposit }>();
+    for (const deposit of this.#keeper.inheritedDeposits()) {
+      const opening = inheritedOpening(deposit.memory);
+      if (opening) held.set(opening.origin.id, { opening, deposit });
+      else this.#awaitEnding(deposit.abandon());
+    }
+    // A damaged database has started afresh, which is no reason to end what still runs.
+    for (const [id, { opening }] of held) if (!this.#saved.get(id)) unattended(() => this.#saved.put(opening.origin));
+    const all = this.#saved.all();
+    this.#screens.keepOnly(all.map(({ id }) => id));
+    for (const saved of all) {
+      const { opening, deposit } = held.get(saved.id) ?? {};
+      if (opening && deposit) this.#open(opening, deposit, { name: saved.spec.name });
+      else this.#relaunch(saved, await this.starter.planAgain(saved), this.#screens.linesOf(saved.id));
+    }
   }
 
   async restart(idOrName: string, { fresh = false } = {}): Promise<Pane> {
@@ -164,7 +188,7 @@ export class Registry {
     if (plan.failure) throw new Refusal('invalid_request', plan.failure);
     if (this.get(pane.id) !== pane) throw new Refusal('conflict', `${pane.name} has already been restarted.`);
     void this.#end(pane);
-    return this.#reopen(saved, plan);
+    return this.#relaunch(saved, plan, []);
   }
 
   rename(idOrName: string, name: string): Pane {
@@ -181,7 +205,11 @@ export class Registry {
   }
 
   submission(id: string): SubmissionView {
-    const state = this.#submissions.get(id);
+    const state =
+      this.#submissions.get(id) ??
+      this.list()
+        .find((pane) => pane.fateOf(id))
+        ?.fateOf(id)?.state;
     if (!state) throw new Refusal('not_found', `There is no submission "${id}".`);
     return { id, state };
   }
@@ -189,8 +217,9 @@ export class Registry {
   async close(idOrName: string): Promise<void> {
     const pane = this.get(idOrName);
     this.#entries.delete(pane.id);
-    unattended(() => this.#saved.delete(pane.id));
     const ended = this.#end(pane);
+    unattended(() => this.#saved.delete(pane.id));
+    this.#screens.remove(pane.id);
     this.#record({ kind: 'agent_closed' }, pane);
     this.closed.publish(pane);
     await ended;
@@ -198,26 +227,50 @@ export class Registry {
 
   /** Ends every pane's processes, and keeps the panes for the next start. */
   async shutDown(): Promise<void> {
-    this.#shutDown = true;
+    this.#stage = 'shut_down';
     const panes = this.list();
     for (const pane of panes) this.#save(pane, { size: true });
     this.#entries.clear();
     await Promise.all([...this.#ending, ...panes.map((pane) => this.#end(pane))]);
   }
 
+  /** Lets the automatic input that is on its way go in, and no more. */
+  async drain(): Promise<void> {
+    await Promise.all([...this.#ending, ...this.list().map((pane) => pane.idle({ forGood: true }))]);
+  }
+
+  /** Leaves every pane running, for the next core. */
+  release(): void {
+    this.#stage = 'released';
+    const panes = this.list();
+    for (const pane of panes) this.#save(pane, { size: true });
+    this.#entries.clear();
+    for (const pane of panes) pane.release();
+  }
+
   /** A pane that cannot start, as on a full disk, stays and says why. */
-  #reopen(origin: SavedPane, plan: Plan): Pane {
+  #relaunch(origin: SavedPane, plan: Plan, earlierLines: readonly string[]): Pane {
     try {
-      return this.#open(origin, plan);
+      return this.#launch(origin, plan, earlierLines);
     } catch (error) {
-      return this.#open(origin, { ...plan, failure: cannotStart(error) });
+      return this.#launch(origin, { ...plan, failure: cannotStart(error) }, earlierLines);
     }
   }
 
-  #open(origin: SavedPane, plan: Plan): Pane {
-    const { appRoot, dataDir } = this.#folders;
+  #launch(origin: SavedPane, plan: Plan, earlierLines: readonly string[] = []): Pane {
+    const deposit = this.#keeper.newDeposit();
+    try {
+      return this.#open(newOpening(deposit.memory, origin, plan), deposit, { earlierLines });
+    } catch (error) {
+      deposit.release();
+      throw error;
+    }
+  }
+
+  #open(opening: Opening, deposit: Deposit, more: Partial<Pick<PaneOptions, 'name' | 'earlierLines'>>): Pane {
+    const { origin, plan, token } = opening;
     const { id, spec } = origin;
-    const token = randomBytes(24).toString('hex');
+    const appRoot = this.#scriptsRoot;
     const identity = { INTERLOCK_URL: this.#gateway.url, INTERLOCK_TOKEN: token, INTERLOCK_AGENT: id };
     let pane: Pane | undefined;
     pane = paneFor({
@@ -226,22 +279,28 @@ export class Registry {
       name: spec.name,
       env: { ...plan.env, ...identity, PATH: [join(appRoot, 'bin'), plan.env.PATH].join(delimiter) },
       appRoot,
-      runDir: join(dataDir, 'run'),
+      runDir: join(this.#folders.dataDir, 'run'),
       cols: spec.cols ?? DEFAULT_SIZE.cols,
       rows: spec.rows ?? DEFAULT_SIZE.rows,
-      clock: systemClock,
+      deposit,
+      lastCoreCrashed: this.#keeper.lastCore === 'crashed',
+      journalPlace: this.#screens.placeOf(id),
+      earlierLines: [],
+      ...more,
+      clock: paneClock(systemClock, deposit.memory),
       mayHaveHook: () => this.#gateway.mayHaveHook(token),
       timings: () => this.#settings.current.timings,
-      report: (event) => this.#record(event, pane ?? { id, name: spec.name }),
+      report: (event) => this.#record(event, pane ?? { id, name: more.name ?? spec.name }),
       changed: () => {
         if (!pane || this.#entries.get(id)?.pane !== pane) return;
         this.#save(pane, { size: false });
         this.changed.publish(pane);
       },
     });
-    this.#entries.set(id, { pane, token, origin });
+    this.#entries.set(id, { ...opening, pane });
     this.leftShells.delete(pane.name);
     this.opened.publish(pane);
+    if (pane.isAdopted) this.changed.publish(pane);
     return pane;
   }
 
@@ -255,7 +314,11 @@ export class Registry {
   }
 
   #end(pane: Pane): Promise<void> {
-    const ending = pane.close().finally(() => this.#ending.delete(ending));
+    return this.#awaitEnding(pane.close());
+  }
+
+  #awaitEnding(work: Promise<void>): Promise<void> {
+    const ending = work.finally(() => this.#ending.delete(ending));
     this.#ending.add(ending);
     return ending;
   }
@@ -272,6 +335,7 @@ export class Registry {
   }
 
   #record(event: AgentEvent, { id, name }: { id: string; name: string }): void {
+    if (this.#stage === 'released') return;
     if (event.kind === 'submission_changed') this.#submissions.set(event.submission_id, event.state);
     this.#events.publish({ ...event, agent: name, agent_id: id });
   }

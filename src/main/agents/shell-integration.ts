@@ -17,8 +17,9 @@ export class DrainFlag {
   readonly #file: string;
   #confirmed: string | null = null;
 
-  constructor(file: string) {
-    this.#file = file;
+  /** `scratch` is the shell's private folder. */
+  constructor(scratch: string) {
+    this.#file = join(scratch, 'drain');
   }
 
   /** Comes before every automatic write to a typed agent. False if it failed, and then nothing may be written. */
@@ -40,12 +41,7 @@ export class DrainFlag {
   }
 }
 
-export function integrateShell({
-  command,
-  env,
-  appRoot,
-  scratch,
-}: LaunchContext): (Launch & { drainFlag: DrainFlag }) | null {
+export function integrateShell({ command, env, appRoot, scratch }: LaunchContext): Launch | null {
   const scripts = join(appRoot, 'resources', 'shell');
   const launch = withStartUp(command, env, scripts);
   if (!launch) return null;
@@ -63,7 +59,6 @@ export function integrateShell({
       INTERLOCK_SHELL_DIR: scratch,
       INTERLOCK_SHELL_SCRIPTS: scripts,
     },
-    drainFlag: new DrainFlag(join(scratch, 'drain')),
   };
 }
 

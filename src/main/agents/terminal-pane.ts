@@ -2,20 +2,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import { failedWith, UNKNOWN_EXIT } from '../../shared/exits.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { GuardedTerminal } from '../admission/admission.ts';
 import { describe } from '../decisions/decisions.ts';
+import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
+import type { Running } from '../terminal/pty.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
 import type { Reply } from './history.ts';
-import { prepareLaunch } from './launch.ts';
+import { finishLaunch, type PreparedLaunch, prepareLaunch } from './launch.ts';
 import type { Occupant } from './occupant.ts';
 import { Occupants, type TypedCommand } from './occupants.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
+import { DrainFlag } from './shell-integration.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
 /** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
@@ -24,44 +28,45 @@ const SAVING_MS = 750;
 export class TerminalPane extends Pane {
   readonly terminal: GuardedTerminal;
   readonly #occupants: Occupants;
-  readonly #finishLaunch: () => void;
-  readonly #versions = new WeakMap<Occupant, string | null>();
+  /** Null for a pane that failed. It has no process, since starting one may be the very thing that cannot be done. */
+  readonly #launch: PreparedLaunch | null;
+  readonly #drainFlag: DrainFlag | undefined;
   #exitCode: number | null = null;
   #failure: string | null;
 
   constructor(options: PaneOptions) {
     super(options);
-    const { provider, cwd, cols, rows, failure, clock, timings, mayHaveHook } = options;
-    // A pane that failed has no process, since starting one may be the very thing that cannot be done.
-    const launch = failure ? null : prepareLaunch(options);
+    const { failure, deposit, clock, timings, mayHaveHook } = options;
+    const { memory } = deposit;
+    const launch = memory.once('launch', () => (failure ? null : prepareLaunch(options)));
+    this.#launch = launch;
+    this.#drainFlag = launch?.isIntegratedShell ? new DrainFlag(launch.scratch) : undefined;
     this.#failure = failure;
-    this.#finishLaunch = (): void => launch?.finish();
-    try {
-      const program = launch && { command: launch.command, cwd, env: { ...options.env, ...launch.env } };
-      this.terminal = new GuardedTerminal({ ...program, cols, rows }, clock);
-    } catch (error) {
-      this.#finishLaunch();
-      throw error;
-    }
+    ({ exitCode: this.#exitCode, failure: this.#failure } = memory.keep('exit', () => ({
+      exitCode: this.#exitCode,
+      failure: this.#failure,
+    })));
+    this.terminal = this.#openTerminal();
     const report = (event: AgentEvent): void => {
-      launch?.drainFlag?.hear(event);
+      this.#drainFlag?.hear(event);
       this.report(event);
     };
     const services = { clock, timings, mayHaveHook, report, changed: () => this.announce() };
-    this.#occupants = new Occupants(options, launch?.drainFlag, this.terminal, services);
-    const { channel, turns } = this.#occupant.tracker;
-    channel.conversation = options.conversation;
-    if (options.cutShort) turns.last = CUT_SHORT;
-    report({ kind: 'agent_started', profile: provider.id, cwd });
-    if (launch?.silenced) channel.setState(launch.silenced.state, launch.silenced.detail);
-    if (launch) void this.#learnVersion(this.#occupant, options);
-    else this.#exited(1);
+    this.#occupants = new Occupants(options, this.#drainFlag, this.terminal, services, memory);
+    this.deposit();
+    if (this.isAdopted) this.#carryOn();
+    else this.#begin();
 
     this.terminal.on('frame', (frame) => this.#occupants.see(frame));
     this.terminal.on('typed', (data) => this.#occupants.typed(data));
     this.terminal.on('drained', () => this.#occupant.refresh());
     this.terminal.on('notification', (notice) => report({ kind: 'program_notified', ...notice }));
     this.terminal.on('exit', (code) => this.#exited(code));
+  }
+
+  protected get holding(): Holding {
+    const { running } = this.terminal;
+    return running ? { files: { pty: running.fd }, leader: running.pid } : { files: {}, leader: null };
   }
 
   protected get provider(): Provider {
@@ -71,7 +76,7 @@ export class TerminalPane extends Pane {
   protected programView(): ProgramView {
     return {
       headless: false,
-      version: judgeVersion(this.provider, this.#version),
+      version: judgeVersion(this.provider, this.#occupant.version),
       cwd: this.#occupants.cwd,
       exit_code: this.#exitCode,
       failure: this.#failure,
@@ -154,7 +159,23 @@ export class TerminalPane extends Pane {
     return this.#occupant.hook(payload, cancelled);
   }
 
-  async close(): Promise<void> {
+  async idle({ forGood } = { forGood: false }): Promise<void> {
+    const admissions = this.#occupants.all.map(({ admission }) => admission);
+    if (forGood) for (const admission of admissions) admission.handOver();
+    await Promise.all(admissions.map((admission) => admission.idle()));
+  }
+
+  protected stopReading(): void {
+    this.terminal.release();
+  }
+
+  protected stopTracking(): void {
+    this.terminal.removeAllListeners();
+    this.#occupants.end();
+    void this.terminal.close();
+  }
+
+  protected async endProcesses(): Promise<void> {
     this.terminal.removeAllListeners();
     const { turns } = this.#occupant.tracker;
     this.#occupants.end();
@@ -162,21 +183,61 @@ export class TerminalPane extends Pane {
     await sleep(Math.max(0, savedAt - this.options.clock.now()));
     await this.terminal.close({ isShell: !this.options.provider.isAgent });
     this.#occupants.cleanUp();
-    this.#finishLaunch();
+    if (this.#launch) finishLaunch(this.#launch.scratch);
   }
 
   protected override replyOfLastTurn(startedAt: number): Reply {
     const { provider, tracker } = this.#occupant;
-    const { findReply } = provider;
     const { conversation } = tracker.channel;
     const { cwd, env } = this.#occupants.typedCommand ?? this.options;
-    if (!conversation || !findReply) return super.replyOfLastTurn(startedAt);
-    return () => findReply({ conversation, startedAt, cwd, env });
+    if (!conversation || !provider.findReply) return super.replyOfLastTurn(startedAt);
+    return { profile: provider.id, turn: { conversation, startedAt, cwd, env } };
+  }
+
+  /** Starts the program, or takes over the terminal that it already has. */
+  #openTerminal(): GuardedTerminal {
+    const { cwd, env, deposit, clock } = this.options;
+    const [launch, screen, fd] = [this.#launch, this.firstScreen(), deposit.take('pty')];
+    let terminal: GuardedTerminal | undefined;
+    const start = (): Omit<Running, 'fd'> | null => {
+      const program = launch && { command: launch.command, cwd, env: { ...env, ...launch.env } };
+      terminal = new GuardedTerminal({ ...program, ...screen.size }, clock, screen);
+      return terminal.running;
+    };
+    try {
+      const started = deposit.memory.once('process', start);
+      return terminal ?? new GuardedTerminal({ ...(fd !== null && { ...started, fd }), ...screen.size }, clock, screen);
+    } catch (error) {
+      if (launch && !this.isAdopted) finishLaunch(launch.scratch);
+      throw error;
+    }
+  }
+
+  #begin(): void {
+    const { provider, cwd, conversation, cutShort } = this.options;
+    const { channel, turns } = this.#occupant.tracker;
+    const { silenced } = this.#launch ?? {};
+    channel.conversation = conversation;
+    if (cutShort) turns.last = CUT_SHORT;
+    this.report({ kind: 'agent_started', profile: provider.id, cwd });
+    if (silenced) channel.setState(silenced.state, silenced.detail);
+    if (this.#launch) void this.#learnVersion(this.#occupant, this.options);
+    else this.#exited(1);
+  }
+
+  #carryOn(): void {
+    const crashed = this.options.lastCoreCrashed;
+    if (this.#exitCode !== null) return void this.#occupants.end();
+    this.terminal.catchUp();
+    this.#occupants.carryOn({ crashed });
+    if (!this.terminal.running) return void this.#exited(UNKNOWN_EXIT);
+    // A crash between a read and its entry in the journal loses that piece of output.
+    if (crashed && this.provider.isAgent) this.terminal.redraw();
   }
 
   #exited(code: number): void {
     this.#exitCode = code;
-    if (code !== 0 && this.options.conversation && this.#occupant.tracker.turns.count === 0) {
+    if (failedWith(code) && this.options.conversation && this.#occupant.tracker.turns.count === 0) {
       this.#failure ??= `Its conversation could not be resumed: it exited with code ${code}.`;
     }
     this.#occupants.end();
@@ -184,14 +245,11 @@ export class TerminalPane extends Pane {
     this.report({ kind: 'agent_exited', exit_code: code });
   }
 
-  get #version(): string | null {
-    return this.#versions.get(this.#occupant) ?? null;
-  }
-
   /** Asks the program for its version beside the launch, which never waits for that. */
   async #learnVersion(occupant: Occupant, invocation: Invocation): Promise<void> {
-    this.#versions.set(occupant, await findVersion(occupant.provider, invocation));
-    if (this.#version) this.announce();
+    occupant.version = await findVersion(occupant.provider, invocation);
+    this.options.deposit.memory.changed();
+    if (occupant.version) this.announce();
   }
 
   get #occupant(): Occupant {

@@ -17,6 +17,7 @@ type NeedsOf<Table> = (
 export class Api {
   readonly #served = new Map<string, { entry: Entry<unknown>; needs: unknown }>();
   readonly #open = new Map<Limit, number>();
+  #briefCalls = 0;
 
   /** A new one, with this table beside what this one has. */
   with<Table extends Record<string, Entry>>(table: Table, needs: NeedsOf<Table>): Api {
@@ -30,15 +31,23 @@ export class Api {
     return Object.fromEntries(Array.from(this.#served, ([name, { entry }]) => [name, entry]));
   }
 
+  /** A call is under way that will reply by itself, unlike a wait or a pane's hook. */
+  get isBusy(): boolean {
+    return this.#briefCalls > 0;
+  }
+
   async call(name: string, input: unknown, call: Call): Promise<unknown> {
     const { entry, needs } = this.#served.get(name) ?? {};
     if (!entry || !('handle' in entry)) throw new Refusal('not_found', `There is no operation "${name}".`);
     requireAccess(call.caller, entry.access);
     const checked = validated(entry.input, input);
     const release = this.#count(entry.limit);
+    const brief = Number(!entry.limit && entry.access !== 'pane');
+    this.#briefCalls += brief;
     try {
       return await entry.handle(needs, checked, call);
     } finally {
+      this.#briefCalls -= brief;
       release();
     }
   }

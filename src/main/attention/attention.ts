@@ -1,8 +1,10 @@
 /** Keeps the notice board current, with or without a window. */
+import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../shared/clock.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';
+import type { Memory } from '../store/memory.ts';
 import { type News, Topic } from '../store/news.ts';
 import { NoticeBoard, type Subject } from './notice-board.ts';
 
@@ -14,13 +16,17 @@ export class Attention {
   readonly unreadChanged: Topic<string[]>;
   readonly #news: News;
   readonly #clock: Clock;
+  readonly #memory: Memory;
   #unread: string[] = [];
+  #saved: unknown;
 
-  constructor(news: News, events: EventLog, agents: Registry, clock: Clock) {
+  constructor(news: News, events: EventLog, agents: Registry, clock: Clock, memory: Memory) {
     this.changed = new Topic(news);
     this.unreadChanged = new Topic(news);
     this.#news = news;
     this.#clock = clock;
+    this.#memory = memory;
+    this.board.keepIn(memory);
     agents.changed.on((pane) => this.#change(() => this.board.see(subjectOf(pane))));
     agents.closed.on(({ id }) => this.#change(() => this.board.forget(id)));
     events.on((event) => {
@@ -43,6 +49,9 @@ export class Attention {
     const unread = [...this.board.unread];
     if (unread.join() !== this.#unread.join()) this.unreadChanged.publish(unread);
     this.#unread = unread;
+    const notices = [...this.board.notices.values()];
+    if (!isDeepStrictEqual([unread, notices], this.#saved)) this.#memory.changed();
+    this.#saved = [unread, notices];
     this.changed.publish(this.board);
   };
 }

@@ -2,6 +2,7 @@
 import type { AgentView } from '../../shared/agents.ts';
 import { needsUser } from '../../shared/attention.ts';
 import type { InterlockEvent } from '../../shared/events.ts';
+import type { Memory } from '../store/memory.ts';
 import {
   decisionNotice,
   holdupNotice,
@@ -32,6 +33,14 @@ export class NoticeBoard {
   readonly #unfinished = new Map<string, TurnEnd>();
   readonly #waiting = new Set<string>();
   #watched: ReadonlySet<string> = new Set();
+
+  keepIn(memory: Memory): void {
+    memory.keepMap('notices', this.notices);
+    memory.keepMap('unfinished', this.#unfinished);
+    for (const agent of memory.keep('unread', () => ({ agents: this.unread })).agents) this.unread.add(agent);
+    // That time was the last core's.
+    for (const notice of this.notices.values()) notice.keptUntil = undefined;
+  }
 
   /** How many panes wait for the user or have unread news. */
   get count(): number {

@@ -26,6 +26,7 @@ export type TurnEnd = EventOf<'turn_ended'>;
 
 /** About what a banner has room for. The whole text is in the pane. */
 const EXCERPT_LENGTH = 240;
+const MOST_HEADLINES = 6;
 
 export function decisionNotice({ id, name }: AgentView, decision: Decision): Notice {
   const { title, detail, format } = decision;
@@ -99,6 +100,15 @@ export function refusalNotice(event: InterlockEvent): Notice | null {
       ? `The text was pasted, but Enter was not pressed ${because}. Resume or discard it in ${event.agent}.`
       : `Nothing was pasted into ${event.agent}, ${because}.`,
   };
+}
+
+/** The headlines of these notices as one sentence, or null if there are none. */
+export function describeNews(notices: Iterable<Notice>): string | null {
+  const titles = [...new Set(Array.from(notices, ({ title }) => title))];
+  const more = titles.length > MOST_HEADLINES ? [`${titles.length - MOST_HEADLINES} more`] : [];
+  return titles.length > 0
+    ? `${new Intl.ListFormat('en-GB').format([...titles.slice(0, MOST_HEADLINES), ...more])}.`
+    : null;
 }
 
 /** That the interlock stopped something is always told. */

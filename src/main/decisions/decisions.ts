@@ -10,6 +10,7 @@ import { Recent } from '../../shared/recent.ts';
 import type { Ask, HookEvent } from '../providers/hook-event.ts';
 import type { Provider } from '../providers/provider.ts';
 import { type Dialog, type Reading, squash } from '../providers/reading.ts';
+import type { Memory } from '../store/memory.ts';
 
 /** A dialog stays on screen for a moment after its answer. One that stays longer is asking again. */
 const LINGER_MS = 1500;
@@ -64,6 +65,20 @@ export class Decisions {
   constructor(shows: Provider['shows'], report: (event: AgentEvent) => void) {
     this.#shows = shows;
     this.#report = report;
+  }
+
+  /** A decision keeps its id. A hook that waited for its answer is posted again, and until then keys answer it. */
+  keepIn(memory: Memory, now: number): void {
+    memory.keepMap('settled calls', this.#settledCalls);
+    const { pending } = memory.keep('decisions', () => ({
+      pending: this.#pending.map(({ id, request, dialog, answer }) => ({ id, request, dialog, wasAnswered: !!answer })),
+    }));
+    this.#pending = pending.map(({ wasAnswered, ...decision }) => ({
+      ...decision,
+      waitingHook: null,
+      // A second answer waits until the first has had time to take effect.
+      ...(wasAnswered && { answerReadAt: now }),
+    }));
   }
 
   /** Oldest first. */

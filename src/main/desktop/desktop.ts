@@ -3,6 +3,8 @@ import { Menu, nativeTheme } from 'electron';
 import type { Registry } from '../agents/registry.ts';
 import type { Api } from '../api/api.ts';
 import type { Attention } from '../attention/attention.ts';
+import { describeNews } from '../attention/notice.ts';
+import type { Keeper } from '../keeper/keeper.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import type { Store } from '../store/store.ts';
 import { followScheme } from '../terminal/colours.ts';
@@ -10,7 +12,7 @@ import type { LoadingWindow } from './loading-window.ts';
 import { buildMenu } from './menu.ts';
 import { Notifications } from './notifications.ts';
 import { Placement } from './placement.ts';
-import { Quitting } from './quitting.ts';
+import { type Exits, Quitting } from './quitting.ts';
 import { WINDOW_TABLE } from './table.ts';
 import { currentScheme, MainWindow } from './window.ts';
 
@@ -27,15 +29,17 @@ export function openDesktop(
     attention,
     settings,
     store,
-  }: { api: Api; agents: Registry; attention: Attention; settings: SettingsFile; store: Store },
+    keeper,
+  }: { api: Api; agents: Registry; attention: Attention; settings: SettingsFile; store: Store; keeper: Keeper },
+  exits: Exits,
   appRoot: string,
-  loading: LoadingWindow,
+  loading: LoadingWindow | undefined,
 ): () => void {
   const window: MainWindow = new MainWindow(appRoot, new Placement(store), attention, () =>
     api.with(WINDOW_TABLE, { agents, settings, window }),
   );
   const notifications = new Notifications(attention, settings, window);
-  new Quitting(agents, window);
+  const quitting = new Quitting(agents, window, exits);
 
   const applySettings = (): void => {
     nativeTheme.themeSource = settings.current.theme;
@@ -48,5 +52,12 @@ export function openDesktop(
 
   window.show(loading);
   if (store.notice) window.present({ kind: 'problem', message: store.notice });
-  return () => notifications.dispose();
+  const news = describeNews(attention.board.notices.values());
+  if (news) window.tell({ kind: 'news', message: `While you were away: ${news}` });
+  keeper.failed.on((message) => window.tell({ kind: 'problem', message }));
+  return () => {
+    quitting.dispose();
+    notifications.dispose();
+    window.close();
+  };
 }

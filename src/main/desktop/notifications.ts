@@ -17,6 +17,8 @@ export class Notifications {
   constructor(attention: Attention, settings: { readonly current: Settings }, window: MainWindow) {
     this.#settings = settings;
     this.#window = window;
+    // What was there before the window opened is told in the window.
+    for (const notice of attention.board.notices.values()) this.#shown.set(notice, null);
     attention.changed.on((board) => {
       // Showing a notification can block on the desktop's daemon, so replies to hooks and keys go out first.
       this.#update ??= setImmediate(() => {

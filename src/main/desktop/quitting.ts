@@ -1,80 +1,108 @@
-/** The app outlives its window: what closing it, opening it again and quitting do. */
+/** The app outlives its window, and the panes can outlive the app: what closing, opening again and quitting do. */
 import { app, dialog, Notification } from 'electron';
 import { unfinishedWork } from '../../shared/unfinished.ts';
+import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
+import { hasChildren } from '../terminal/processes.ts';
+import { type Install, upgradeTo } from './install.ts';
 import type { MainWindow } from './window.ts';
 
-const STOP_SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
-const [QUIT, CANCEL] = [0, 1];
+const BUTTONS = ['Keep them running', 'End them', 'Cancel'];
+const [KEEP, END, CANCEL] = [0, 1, 2];
+const MOST_LISTED = 8;
+const CHOICES = [
+  'Keep them running: agents, queues and commands go on with no window and no notifications. An agent that needs you ' +
+    'waits. Open Interlock to get them back.',
+  'End them: turns and commands stop now. The panes and their conversations come back when you next open Interlock.',
+];
 
-/** Lasts as long as the process. */
+/** What the process around the core does when the app is to go. */
+export interface Exits {
+  stop(): void;
+  leave(): Promise<void>;
+  restart(cli: readonly string[]): Promise<unknown>;
+}
+
 export class Quitting {
   readonly #agents: Registry;
   readonly #window: MainWindow;
-  #stage: 'running' | 'asking' | 'quitting' = 'running';
+  readonly #exits: Exits;
+  readonly #undo = new DisposableStack();
+  #isAsking = false;
   /** Holding it keeps its click handler from being collected. */
   #stillRunning: Notification | undefined;
 
-  constructor(agents: Registry, window: MainWindow) {
+  constructor(agents: Registry, window: MainWindow, exits: Exits) {
     this.#agents = agents;
     this.#window = window;
-    app.on('second-instance', this.#reopen).on('activate', this.#reopen);
-    app.on('browser-window-created', () => this.#stillRunning?.close());
-    app.on('window-all-closed', () => this.#carryOn());
-    app.on('before-quit', (event) => {
-      if (!this.#mayQuit()) event.preventDefault();
-    });
-    for (const signal of STOP_SIGNALS) process.on(signal, () => this.#quit());
+    this.#exits = exits;
+    this.#on('second-instance', (_event, _argv, _cwd, opened) => this.#reopen(opened as Install | null));
+    this.#on('activate', () => this.#reopen());
+    this.#on('browser-window-created', () => this.#stillRunning?.close());
+    this.#on('window-all-closed', () => this.#carryOn());
+    this.#on('before-quit', () => void this.#quit());
   }
 
-  readonly #reopen = (): void => {
-    if (this.#stage !== 'quitting') this.#window.show();
-  };
+  dispose(): void {
+    this.#undo.dispose();
+    this.#stillRunning?.close();
+  }
+
+  #on(event: string, listener: (...details: unknown[]) => void): void {
+    const events: NodeJS.EventEmitter = app;
+    events.on(event, listener);
+    this.#undo.defer(() => void events.off(event, listener));
+  }
+
+  /** Opening the app after an upgrade gives the panes to the new version. This core cannot load that one's page. */
+  #reopen(opened?: Install | null): void {
+    const upgrade = upgradeTo(opened);
+    if (upgrade) this.#exits.restart(upgrade).catch(this.#complain);
+    else this.#window.show();
+  }
 
   #carryOn(): void {
     if (this.#agents.list().length === 0) {
-      if (process.platform !== 'darwin') this.#quit();
+      if (process.platform !== 'darwin') this.#exits.stop();
       return;
     }
     const title = 'Interlock is still running';
     const body = 'Agents and queues carry on. Open Interlock again to see them, or to quit.';
     console.log(`${title}. ${body}`);
-    this.#stillRunning = new Notification({ title, body, silent: true }).on('click', this.#reopen);
+    this.#stillRunning = new Notification({ title, body, silent: true }).on('click', () => this.#reopen());
     this.#stillRunning.show();
   }
 
-  #mayQuit(): boolean {
-    if (this.#stage === 'running') {
-      const running = this.#agents
-        .list()
-        .map((pane) => pane.view())
-        .filter(({ exit_code }) => exit_code === null);
-      const work = running.flatMap(unfinishedWork);
-      if (work.length > 0) void this.#ask(work);
-      else this.#stage = 'quitting';
-    }
-    if (this.#stage !== 'quitting') return false;
-    this.#stillRunning?.close();
-    return true;
-  }
-
-  async #ask(work: string[]): Promise<void> {
-    this.#stage = 'asking';
+  async #quit(): Promise<void> {
+    if (this.#isAsking) return;
+    const running = this.#agents.list().flatMap(whatRunsIn);
+    if (running.length === 0) return this.#exits.stop();
+    this.#isAsking = true;
+    const more = running.length > MOST_LISTED ? [`And ${running.length - MOST_LISTED} more.`] : [];
     // A dialog with no window behind it would stop the main process on macOS, and every agent with it.
     const { response } = await dialog.showMessageBox(this.#window.show(), {
       type: 'question',
-      message: 'Quit while work is in progress?',
-      detail: `${work.join('\n')}\n\nQuitting stops every agent. To keep them running, close the window.`,
-      buttons: ['Quit', 'Cancel'],
-      defaultId: CANCEL,
+      title: 'Quit Interlock',
+      message: 'Keep your agents running after you quit?',
+      detail: [[...running.slice(0, MOST_LISTED), ...more].join('\n'), ...CHOICES].join('\n\n'),
+      buttons: BUTTONS,
+      defaultId: KEEP,
       cancelId: CANCEL,
     });
-    if (response === QUIT) this.#quit();
-    else if (this.#stage === 'asking') this.#stage = 'running';
+    this.#isAsking = false;
+    if (response === END) this.#exits.stop();
+    if (response === KEEP) await this.#exits.leave().catch(this.#complain);
   }
 
-  #quit(): void {
-    this.#stage = 'quitting';
-    app.quit();
-  }
+  readonly #complain = ({ message }: Error): void => this.#window.present({ kind: 'problem', message });
+}
+
+/** A sentence for each thing that quitting could end. A shell at its prompt has none. */
+function whatRunsIn(pane: Pane): string[] {
+  const view = pane.view();
+  if (view.exit_code !== null) return [];
+  const work = unfinishedWork(view);
+  if (work.length > 0) return work;
+  if (view.is_agent) return [`${view.name} is idle.`];
+  return !pane.isOwnShell || hasChildren(view.pid) ? [`${view.name} is running a command.`] : [];
 }

@@ -24,6 +24,8 @@ export type Signal =
   /** The user chose it in a native menu. */
   | { kind: 'command'; command: CommandId }
   | { kind: 'reveal'; agent: string }
+  /** What happened while there was no window. */
+  | { kind: 'news'; message: string }
   /** Something went wrong outside the page. */
   | { kind: 'problem'; message: string };
 
@@ -58,6 +60,10 @@ export class MainWindow {
     if (this.#window.isMinimized()) this.#window.restore();
     this.#window.show();
     return this.#window;
+  }
+
+  close(): void {
+    this.#window?.close();
   }
 
   /** Comes to the front, and tells the page as soon as it can listen. */

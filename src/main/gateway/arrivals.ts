@@ -1,12 +1,7 @@
 /** Hooks that have reached this machine's kernel or this process, and that their pane has not heard yet. */
 import type { IncomingMessage, Server } from 'node:http';
 import type { Socket } from 'node:net';
-import { hasInput } from '../terminal/kernel.ts';
-
-/** Node keeps a socket's descriptor to itself, and drops it once the socket has closed. */
-interface Handled {
-  readonly _handle?: { readonly fd: number } | null;
-}
+import { descriptorOf, hasInput } from '../terminal/kernel.ts';
 
 export class Arrivals {
   readonly #server: Server;
@@ -35,6 +30,6 @@ export class Arrivals {
   /** Whether a hook of the pane with this token may be waiting. */
   mayHaveHook(token: string): boolean {
     if (this.#reading.values().some(({ headers }) => headers.authorization?.endsWith(token))) return true;
-    return hasInput([this.#server, ...this.#idle].flatMap((source) => (source as Handled)._handle?.fd ?? []));
+    return hasInput([this.#server, ...this.#idle].map(descriptorOf));
   }
 }

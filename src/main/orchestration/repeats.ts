@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { type PromptRequest, SubmissionView } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { describeSubmission } from '../../shared/wording.ts';
-import type { Pane } from '../agents/pane.ts';
+import { DIRECT, type Pane } from '../agents/pane.ts';
 import type { Caller } from '../rights/caller.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
@@ -45,7 +45,7 @@ const SentPrompt = z.object({
   /** The pane, the caller and the caller's id for the request. */
   id: z.string(),
   fingerprint: z.string(),
-  /** As last known. Null from just before the attempt until its end, so after a crash nothing is known. */
+  /** As last known. Null from just before the attempt until its paste, so after a crash then nothing is known. */
   submission: SubmissionView.nullable(),
 });
 type SentPrompt = z.infer<typeof SentPrompt>;
@@ -82,6 +82,8 @@ export class DirectPrompts {
 
   async #repeat(pane: Pane, request: PromptRequest, caller: Caller, sent: SentPrompt): Promise<SubmissionView> {
     const earlier = sent.submission;
+    // The last core may have been cut off in the middle of it.
+    if (earlier && pane.fateOf(earlier.id)?.state === 'unconfirmed') await pane.idle();
     const fate = earlier && pane.fateOf(earlier.id);
     if (earlier && fate?.state === 'parked') {
       return pane.resume(caller, request.admission_policy).finally(() => this.#note(pane, sent, earlier.id));
@@ -96,8 +98,9 @@ export class DirectPrompts {
       for (const { id } of this.#stored.all().slice(0, -KEPT)) this.#stored.delete(id);
     });
     let submissionId: string | undefined;
+    const pasted = (id: string): void => this.#store.news.afterwards(() => this.#note(pane, sent, id));
     try {
-      const submission = await pane.prompt(request, caller);
+      const submission = await pane.prompt(request, caller, { ...DIRECT, pasted });
       submissionId = submission.id;
       return submission;
     } catch (error) {

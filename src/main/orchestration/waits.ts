@@ -3,7 +3,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentCondition, TurnOutcome } from '../../shared/waits.ts';
 import { describeFailedTurn, describeSubmission } from '../../shared/wording.ts';
-import type { Fate } from '../agents/history.ts';
+import { type Fate, textOf } from '../agents/history.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';
@@ -55,7 +55,7 @@ export async function turnOf(
   if (work?.end && work.end.result !== 'success') return failed(describeFailedTurn(work.end));
   if (!work && agentHasGone) return failed('The agent exited.');
   if (state !== 'confirmed') return { state, turn_id, detail: describeSubmission(state, pane.name), reply: null };
-  return { state: 'completed', turn_id, detail: null, reply: (await work?.reply()) ?? null };
+  return { state: 'completed', turn_id, detail: null, reply: await textOf(work?.reply ?? null) };
 }
 
 /** An unconfirmed submission may yet be confirmed, until its agent is at rest. */

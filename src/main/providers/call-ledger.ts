@@ -1,6 +1,7 @@
 /** Gives a tool call of Claude Code or Codex one id across its hooks, although a permission request may carry no id. */
 import { createHash, randomUUID } from 'node:crypto';
 import { Recent } from '../../shared/recent.ts';
+import type { Memory } from '../store/memory.ts';
 import type { HookFact, HookOrigin } from './hook-event.ts';
 import type { ToolCall } from './hook-payload.ts';
 
@@ -19,6 +20,10 @@ interface Entry {
 
 export class CallLedger {
   readonly #calls = new Recent<string, Entry>(MAX_CALLS);
+
+  constructor(memory?: Memory) {
+    memory?.keepMap('calls', this.#calls);
+  }
 
   start(call: ToolCall, origin: HookOrigin): string {
     const known = call.tool_use_id;

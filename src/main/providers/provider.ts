@@ -1,4 +1,6 @@
 /** The seam between Interlock and one kind of agent. */
+
+import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import type { Ask, HookEvent } from './hook-event.ts';
 import type { Dialog, Reading } from './reading.ts';
@@ -18,7 +20,7 @@ export interface Provider {
   /** Environment variables by which the agent tells its children that they run inside it. A pane must not inherit them. */
   readonly envMarkers?: readonly string[];
   /** The command that starts it when the caller names none. */
-  command(context: Pick<LaunchContext, 'env' | 'appRoot'>): string[];
+  command(context: { env: Environment; appRoot: string }): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
@@ -88,16 +90,18 @@ export interface Invocation {
   readonly env: Environment;
 }
 
-/** A running agent, for a hook reader that also follows the files that the agent writes. */
+/** A running agent, for a hook reader that remembers earlier payloads, or follows the files that the agent writes. */
 export interface RunningAgent extends Invocation {
   /** Takes events that come between hooks. */
   tell(events: readonly HookEvent[]): void;
   readonly ended: AbortSignal;
+  /** For what the next core's reader must know. That reader may be given a payload again whose reply was cut off. */
+  readonly memory: Memory;
 }
 
 /** What a provider needs to add our hooks. `env` is the pane's whole environment, with `INTERLOCK_TOKEN`. */
 export interface LaunchContext extends Invocation {
-  /** The folder that holds `bin`, `out` and `resources`. */
+  /** Holds `bin` and `resources`, in a copy that no upgrade changes. */
   readonly appRoot: string;
   /** An empty private folder that lasts until the program has ended. */
   readonly scratch: string;

@@ -6,6 +6,12 @@ import { Refusal } from '../../shared/refusal.ts';
 
 const SQLITE_BUSY = 5;
 
+export class FolderInUse extends Refusal {
+  constructor(dataDir: string) {
+    super('conflict', `Another Interlock is already using ${dataDir}. Quit it, or pass --data-dir.`);
+  }
+}
+
 /**
  * Creates the folder and locks it until `release` is called. The lock is SQLite's, which the operating system lifts
  * when the process dies, so a crash leaves nothing to clean up.
@@ -21,9 +27,7 @@ export function claimDataDir(dataDir: string): { release(): void } {
     return { release: lock.close.bind(lock) };
   } catch (error) {
     lock?.close();
-    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) {
-      throw new Refusal('conflict', `Another Interlock is already using ${dataDir}. Quit it, or pass --data-dir.`);
-    }
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) throw new FolderInUse(dataDir);
     throw new Refusal('unavailable', `Cannot use the data folder ${dataDir}: ${(error as Error).message}`);
   }
 }

@@ -2,19 +2,26 @@
  * How one part of the core hears that another has changed. Nobody hears of a change until the code that made it has
  * returned or reached an `await`, so never inside a pane's lock or a transaction. Then comes, in this order:
  *
- * 1. What was published is delivered, oldest first, to each topic's listeners in the order in which they joined.
+ * 1. The actions given to `first` run. They save what the next core must know before anybody has acted on it.
+ * 2. What was published is delivered, oldest first, to each topic's listeners in the order in which they joined.
  *    Whatever a listener publishes goes to the back of the line.
- * 2. When the line is empty, the actions given to `afterwards` run, one at a time. The news of each comes before the next.
+ * 3. When the line is empty, the actions given to `afterwards` run, one at a time. The news of each comes before the next.
  *
  * All of that happens before the process reads any more input, and before the reply to the call that made the change.
  */
 export class News {
   #deliveries: (() => void)[] = [];
+  readonly #firsts: (() => void)[] = [];
   readonly #actions = new Set<() => void>();
   #isScheduled = false;
 
   deliverLater(delivery: () => void): void {
     this.#deliveries.push(delivery);
+    this.#schedule();
+  }
+
+  first(action: () => void): void {
+    this.#firsts.push(action);
     this.#schedule();
   }
 
@@ -45,6 +52,7 @@ export class News {
   }
 
   #next(): (() => void) | undefined {
+    if (this.#firsts.length > 0) return this.#firsts.shift();
     if (this.#deliveries.length > 0) return this.#deliveries.shift();
     const [action] = this.#actions;
     if (action) this.#actions.delete(action);

@@ -1,5 +1,5 @@
 /** What outlives the process: one SQLite file in the data folder. */
-import { closeSync, existsSync, openSync, renameSync } from 'node:fs';
+import { closeSync, existsSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import type { z } from 'zod';
@@ -14,6 +14,7 @@ const SQLITE_NOTADB = 26;
 export class Store {
   /** It belongs to the store, since news of a change must not get out if the change is undone. */
   readonly news = new News();
+  readonly #file: string;
   readonly #database: DatabaseSync;
   readonly #collections: Collection<{ id: string }>[] = [];
   /** Something that the user should be told about the state it was found in. */
@@ -21,6 +22,8 @@ export class Store {
 
   constructor(dataDir: string) {
     const file = join(dataDir, 'interlock.db');
+    this.#file = file;
+    this.keepUpgrade();
     const sound = open(file);
     if (!sound)
       this.notice = `The database was damaged, so Interlock has started afresh. It is kept as ${setAside(file)}.`;
@@ -57,8 +60,23 @@ export class Store {
   }
 
   close(): void {
-    this.#database.close();
+    if (this.#database.isOpen) this.#database.close();
   }
+
+  /** This version has come to run, so there is no way back to the format that it found. */
+  keepUpgrade(): void {
+    rmSync(beforeUpgrade(this.#file), { force: true });
+  }
+
+  /** Closes the store, and leaves it in the format that it was found in, for the older core that is to carry on. */
+  undoUpgrade(): void {
+    this.close();
+    if (existsSync(beforeUpgrade(this.#file))) renameSync(beforeUpgrade(this.#file), this.#file);
+  }
+}
+
+function beforeUpgrade(file: string): string {
+  return `${file}.before-upgrade`;
 }
 
 /** The database, brought up to date; null if it is damaged. */
@@ -79,9 +97,14 @@ function open(file: string): DatabaseSync | null {
     }
     // Fully synchronous: if a power cut could undo "this is being sent", a prompt could go out twice.
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-    for (const [index, step] of MIGRATIONS.entries()) {
-      if (index >= version) database.exec(`BEGIN; ${step}; PRAGMA user_version = ${index + 1}; COMMIT`);
+    if (version > 0 && version < MIGRATIONS.length) {
+      const draft = `${beforeUpgrade(file)}.new`;
+      closeSync(openSync(draft, 'w', 0o600));
+      database.prepare('VACUUM INTO ?').run(draft);
+      renameSync(draft, beforeUpgrade(file));
     }
+    const steps = MIGRATIONS.slice(version).join(';');
+    if (steps) database.exec(`BEGIN; ${steps}; PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
     return database;
   } catch (error) {
     database?.close();

@@ -41,6 +41,10 @@ export function readersOf(terminal: string, pid: number | null): number[] {
   return [...(age >= YOUNG_SECONDS ? [pid] : []), ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
 }
 
+export function hasChildren(pid: number): boolean {
+  return living().some(({ parent }) => parent === pid);
+}
+
 function childrenOf(pid: number): number[] {
   const children = orElse(() => readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'), '');
   return children.split(' ').filter(Boolean).map(Number);

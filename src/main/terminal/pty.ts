@@ -1,16 +1,19 @@
-/** A program on a pseudo-terminal. */
+/** A program on a pseudo-terminal, which this core started or has adopted from an earlier one. */
 import { closeSync, constants, openSync, writeSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type IPty, spawn } from 'node-pty';
+import { ReadStream } from 'node:tty';
+import nodePty from 'node-pty';
+import { UNKNOWN_EXIT } from '../../shared/exits.ts';
 import { endProcessTree } from './end-processes.ts';
 import { closeOnExec, foregroundGroup, hasInput, isInLineMode } from './kernel.ts';
 import { isRunning, readersOf } from './processes.ts';
 import { readOutput } from './reader.ts';
-import { endOnCrash } from './watchdog.ts';
 
 /** A program that runs as another user may outlive every signal of ours. */
 const EXIT_REPORT_MS = 5000;
+/** An adopted program's exit closes its terminal, unless it leaves a process behind. For that case we look this often. */
+const LOOK_FOR_EXIT_MS = 1000;
 
 export interface Program {
   readonly command: readonly string[];
@@ -20,38 +23,50 @@ export interface Program {
   readonly rows: number;
 }
 
-/** What node-pty has on POSIX beyond its published types. */
-interface PosixPty extends IPty {
+/** A program that runs, and our end of its terminal. */
+export interface Running {
   readonly fd: number;
+  readonly pid: number;
   /** The path of the program's end. */
   readonly ptsName: string;
-  readonly _socket: Readable;
 }
 
+interface Connection extends Running {
+  readonly stream: Readable;
+}
+
+/** What node-pty has on POSIX beyond its published types. */
+type PosixPty = nodePty.IPty & Running & { readonly _socket: Readable };
+const { native } = nodePty as unknown as {
+  native: { resize(fd: number, cols: number, rows: number, width: number, height: number): void };
+};
+
 export class Pty {
-  readonly #pty: PosixPty;
+  readonly #pty: Connection;
   readonly #exitReport = Promise.withResolvers<void>();
-  #exited = false;
+  #state: 'running' | 'exited' | 'released' = 'running';
   /** Reads a piece of the output that is waiting, and says whether there was any. */
   readonly readNow: () => boolean;
 
-  constructor(program: Program, on: { output(data: string): void; exit(code: number): void }) {
-    const { command, ...options } = program;
-    const [file = '', ...args] = command;
-    this.#pty = spawn(file, args, { ...options, name: program.env.TERM }) as PosixPty;
-    // node-pty leaves it to be inherited, and whoever holds it can type into this pane.
-    closeOnExec(this.#pty.fd);
-    this.readNow = readOutput(this.#pty.fd, this.#pty._socket, on.output);
-    this.#pty.onExit(endOnCrash(this.pid));
-    this.#pty.onExit(({ exitCode, signal }) => {
-      this.#exited = true;
+  constructor(source: Program | Running, on: { output(data: string): void; exit(code: number): void }) {
+    const exited = (code: number): void => {
+      if (this.#state === 'released') return;
+      this.#state = 'exited';
       this.#exitReport.resolve();
-      on.exit(signal ? 128 + signal : exitCode);
-    });
+      on.exit(code);
+    };
+    this.#pty = 'fd' in source ? adopt(source, exited) : start(source, exited);
+    this.readNow = readOutput(this.#pty.fd, this.#pty.stream, on.output);
   }
 
   get pid(): number {
     return this.#pty.pid;
+  }
+
+  /** What another core would adopt. Null once the terminal has closed. */
+  get running(): Running | null {
+    const { fd, pid, ptsName } = this.#pty;
+    return this.#closed ? null : { fd, pid, ptsName };
   }
 
   /**
@@ -98,19 +113,47 @@ export class Pty {
   }
 
   resize(cols: number, rows: number): void {
-    if (!this.#closed) this.#pty.resize(cols, rows);
+    if (!this.#closed) native.resize(this.#pty.fd, cols, rows, 0, 0);
   }
 
   /** Waits for node-pty to report the exit too: a report that comes while our process is exiting aborts it. */
   async end({ isShell }: { isShell: boolean }): Promise<void> {
-    await endProcessTree(this.pid, { exited: this.#exited, isShell });
+    if (this.#state === 'released') return;
+    await endProcessTree(this.pid, { exited: this.#state === 'exited', isShell });
     const giveUp = new AbortController();
     await Promise.race([this.#exitReport.promise, sleep(EXIT_REPORT_MS, undefined, { signal: giveUp.signal })]);
     giveUp.abort();
   }
 
+  /** Closes our copy of the terminal. The program notices nothing as long as the keeper has one. */
+  release(): void {
+    this.#pty.stream.destroy();
+    this.#state = 'released';
+  }
+
   /** The descriptor closes before the exit is reported, and its number may be another pane's by then. */
   get #closed(): boolean {
-    return this.#exited || this.#pty._socket.destroyed;
+    return this.#state !== 'running' || this.#pty.stream.destroyed;
   }
+}
+
+function start({ command: [file = '', ...args], ...options }: Program, exited: (code: number) => void): Connection {
+  const pty = nodePty.spawn(file, args, { ...options, name: options.env.TERM }) as PosixPty;
+  // node-pty leaves it to be inherited, and whoever holds it can type into this pane.
+  closeOnExec(pty.fd);
+  pty.onExit(({ exitCode, signal }) => exited(signal ? 128 + signal : exitCode));
+  return { fd: pty.fd, pid: pty.pid, ptsName: pty.ptsName, stream: pty._socket };
+}
+
+/** Only a program's parent is told how it exited. Anybody can see that its terminal no longer has a session. */
+function adopt({ fd, pid, ptsName }: Running, exited: (code: number) => void): Connection {
+  const stream = new ReadStream(fd);
+  const look = setInterval(() => foregroundGroup(fd) === null && stream.destroy(), LOOK_FOR_EXIT_MS).unref();
+  // Reading a terminal that its program has closed is an error, and the stream then closes.
+  stream.on('error', () => {});
+  stream.on('close', () => {
+    clearInterval(look);
+    exited(UNKNOWN_EXIT);
+  });
+  return { fd, pid, ptsName, stream };
 }

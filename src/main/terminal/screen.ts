@@ -7,8 +7,11 @@ import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
+import { linesOf, type Row } from './scrollback.ts';
 
 const SCROLLBACK_LINES = 10_000;
+/** How much of a saved scrollback is parsed again. A terminal that grows takes rows from there, and none has more. */
+const PARSED_LINES = 500;
 /** A title or a status is read again with every frame, and a program can make it megabytes long. */
 const LONGEST_LABEL = 1000;
 const HYPERLINK = 8;
@@ -20,6 +23,14 @@ interface ScreenEvents {
   /** The answer to a query, for the program's input. */
   reply: [data: string];
   notification: [notice: ProgramNotice];
+  /** The scrollback has been erased. */
+  cleared: [];
+}
+
+/** All that a screen shows and remembers. */
+export interface Snapshot extends Pick<SavedScreen, 'cols' | 'rows' | 'title' | 'ansi'> {
+  /** The lines that come before `ansi`, oldest first. */
+  readonly scrollback?: readonly string[];
 }
 
 /** What xterm.js has beyond its published types, which is why its version is pinned. */
@@ -31,7 +42,9 @@ interface Internals {
     readonly coreMouseService: { readonly activeEncoding: string };
     /** The first and last rows that scroll, counted from 0. */
     readonly buffer: { readonly scrollTop: number; readonly scrollBottom: number };
+    readonly _inputHandler: { readonly _parser: { readonly currentState: number } };
     readonly buffers: {
+      readonly normal: { readonly lines: { get(y: number): Row | undefined } };
       readonly alt: {
         readonly lines: { get(y: number): { resize(cols: number, fill: unknown): void } | undefined };
         getNullCell(): unknown;
@@ -45,6 +58,8 @@ const NO_STATUS: Frame['status'] = { program: null, progress: null };
 export class Screen extends EventEmitter<ScreenEvents> {
   readonly #xterm: xterm.Terminal & Internals;
   readonly #serializer = new SerializeAddon();
+  /** Saved lines from before the emulator's own. Only a view needs them, so they stay text. */
+  #earlierLines: readonly string[] = [];
   #title = '';
   #status = NO_STATUS;
 
@@ -66,17 +81,26 @@ export class Screen extends EventEmitter<ScreenEvents> {
     this.#xterm.onTitleChange((title) => {
       this.#title = title.slice(0, LONGEST_LABEL);
     });
+    this.#followClearing();
     this.#followStatus();
     this.#followNotices();
     answerColourQueries(this.#xterm.parser, (data) => this.emit('reply', data));
   }
 
   /** A screen that shows what was saved. */
-  static restore({ cols, rows, title, ansi }: SavedScreen): Screen {
+  static restore({ cols, rows, title, ansi, scrollback = [] }: Snapshot): Screen {
     const screen = new Screen(cols, rows);
-    screen.write(ansi);
+    screen.#earlierLines = scrollback.slice(0, -PARSED_LINES);
+    screen.write(scrolledOff(scrollback.slice(-PARSED_LINES), rows) + ansi);
     screen.#title = title;
     return screen;
+  }
+
+  /** A screen for a new program, which begins under these lines or, with `inView` off, has them as its scrollback. */
+  static after(lines: readonly string[], cols: number, rows: number, { inView }: { inView: boolean }): Screen {
+    const shown = inView ? lines.slice(-rows) : [];
+    const scrollback = lines.slice(0, lines.length - shown.length);
+    return Screen.restore({ cols, rows, title: '', scrollback, ansi: shown.map((line) => `${line}\r\n`).join('') });
   }
 
   get size(): { cols: number; rows: number } {
@@ -86,6 +110,11 @@ export class Screen extends EventEmitter<ScreenEvents> {
   /** The program has said that it is part-way through a repaint (mode 2026). */
   get repainting(): boolean {
     return this.#xterm.modes.synchronizedOutputMode;
+  }
+
+  /** The output so far has stopped inside an escape sequence, whose first half no snapshot would have. */
+  get isMidSequence(): boolean {
+    return this.#xterm._core._inputHandler._parser.currentState !== 0;
   }
 
   /** Parses at once. xterm.js's own `write` waits for a timer, and then holds the event loop for 12 ms at a time. */
@@ -123,11 +152,42 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   /** Output that brings a fresh terminal of this size to the same state. */
   serialize({ scrollback }: { scrollback: boolean }): string {
+    if (!scrollback) return this.#serializeFrom(this.#xterm.buffer.normal.baseY);
+    const snapshot = this.snapshot();
+    return scrolledOff(snapshot.scrollback, snapshot.rows) + snapshot.ansi;
+  }
+
+  snapshot(): Required<Snapshot> {
+    const { normal } = this.#xterm.buffer;
+    // A line that begins in the scrollback and ends on the screen stays one line.
+    let first = normal.baseY;
+    while (first > 0 && normal.getLine(first)?.isWrapped) first--;
+    return { ...this.size, title: this.#title, scrollback: this.#linesBefore(first), ansi: this.#serializeFrom(first) };
+  }
+
+  /** Every line of the scrollback and the main screen, down to the last that has something on it. */
+  lines(): string[] {
+    const lines = this.#linesBefore(this.#xterm.buffer.normal.length);
+    return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
+  }
+
+  dispose(): void {
+    this.#xterm.dispose();
+  }
+
+  #linesBefore(row: number): string[] {
+    const { buffer, cols, _core: core } = this.#xterm;
+    const room = SCROLLBACK_LINES - buffer.normal.baseY;
+    this.#earlierLines = room > 0 ? this.#earlierLines.slice(-room) : [];
+    return [...this.#earlierLines, ...linesOf(buffer.normal, (y) => core.buffers.normal.lines.get(y), row, cols)];
+  }
+
+  #serializeFrom(row: number): string {
     const { program, progress } = this.#status;
     const { cursorX, cursorY } = this.#xterm.buffer.active;
     const { coreService, coreMouseService, buffer } = this.#xterm._core;
     const hasMargins = buffer.scrollTop > 0 || buffer.scrollBottom < this.#xterm.rows - 1;
-    const contents = this.#serializer.serialize(scrollback ? {} : { scrollback: 0 });
+    const contents = this.#serializer.serialize({ scrollback: this.#xterm.buffer.normal.baseY - row });
     return [
       // The serializer leaves the program's current colours on, and they would flood the alternate screen.
       contents.replace(ALTERNATE_SCREEN, `\x1b[0m${ALTERNATE_SCREEN}`),
@@ -141,8 +201,16 @@ export class Screen extends EventEmitter<ScreenEvents> {
     ].join('');
   }
 
-  dispose(): void {
-    this.#xterm.dispose();
+  /** Each handler only looks, and leaves the erasing to xterm.js. */
+  #followClearing(): void {
+    const { parser, buffer } = this.#xterm;
+    const cleared = (): false => {
+      this.#earlierLines = [];
+      this.emit('cleared');
+      return false;
+    };
+    parser.registerCsiHandler({ final: 'J' }, ([part]) => part === 3 && buffer.active.type === 'normal' && cleared());
+    parser.registerEscHandler({ final: 'c' }, cleared);
   }
 
   #followNotices(): void {
@@ -169,6 +237,11 @@ export class Screen extends EventEmitter<ScreenEvents> {
       return true;
     });
   }
+}
+
+/** Output that puts these lines into the scrollback of an empty screen, and leaves the screen empty. */
+function scrolledOff(lines: readonly string[], rows: number): string {
+  return lines.length === 0 ? '' : `${lines.join('\r\n')}${'\r\n'.repeat(rows)}\x1b[H`;
 }
 
 function cellsOf(line: xterm.IBufferLine | undefined, cols: number): Cell[] {

@@ -6,7 +6,7 @@ import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
-import { type Program, Pty } from './pty.ts';
+import { type Program, Pty, type Running } from './pty.ts';
 import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
 
@@ -18,10 +18,15 @@ const LONGEST_FRAME_MS = 100;
 const NOTICE_LIMIT = { count: 3, withinMs: 10_000 };
 /** A program that waits for a resize to end has drawn by then. */
 const REDRAW_MS = 250;
+/** More than a terminal can hold, so that a program that floods does not keep a core from starting. */
+const CATCH_UP_READS = 32;
 const ERASE_SCROLLBACK = '\x1b[3J';
 
 interface TerminalEvents {
   frame: [frame: Frame];
+  /** Output that has just been read, before the time that it takes to parse. */
+  read: [data: string];
+  resized: [size: { cols: number; rows: number }];
   /** Output that has just been parsed, so that a snapshot and what follows it neither overlap nor miss. */
   output: [data: string];
   /** The user pressed a key or clicked. */
@@ -46,14 +51,20 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   #unframedSince: number | null = null;
 
   /** Given only a size, a terminal runs no program and shows what is passed to `print`. */
-  constructor(program: Program | Pick<Program, 'cols' | 'rows'>, clock: Clock) {
+  constructor(
+    program: Pick<Program, 'cols' | 'rows'> & (Program | Running | object),
+    clock: Clock,
+    screen = new Screen(program.cols, program.rows),
+  ) {
     super();
     this.#clock = clock;
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
     this.#restoreSize = new Alarm(clock, () => this.#pty?.resize(this.size.cols, this.size.rows));
-    this.screen = new Screen(program.cols, program.rows);
+    this.screen = screen;
     const on = { output: (data: string) => this.print(data), exit: (code: number) => this.emit('exit', code) };
-    this.#pty = 'command' in program ? new Pty(program, on) : null;
+    this.#pty = 'command' in program || 'fd' in program ? new Pty(program, on) : null;
+    // The last core may have stopped half-way through a resize or a redraw.
+    if ('fd' in program) this.#pty?.resize(screen.size.cols, screen.size.rows);
     this.writer = new Writer(this.#pty ?? { write: () => null }, clock, () => this.emit('drained'));
     // A program that floods queries and reads no answers must not grow our memory.
     this.screen.on('reply', (data) => this.writer.isBacklogged || this.writer.send(data));
@@ -62,6 +73,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   get pid(): number {
     return this.#pty?.pid ?? 0;
+  }
+
+  /** The program and its terminal, while that is open. */
+  get running(): Running | null {
+    return this.#pty?.running ?? null;
   }
 
   get size(): { cols: number; rows: number } {
@@ -76,6 +92,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** The last frame shows all the output, and no more waits in the kernel. Whatever does wait there is read. */
   isCurrent(): boolean {
     return this.settled && !this.#pty?.readNow();
+  }
+
+  /** Takes in what the program printed while no core was reading, as far as the kernel has it. A frame follows. */
+  catchUp(): void {
+    for (let reads = 0; reads < CATCH_UP_READS; reads++) if (!this.#pty?.readNow()) break;
+    this.print('');
   }
 
   /** No input waits in our writer for room in the kernel. */
@@ -113,6 +135,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   resize(cols: number, rows: number): void {
     if (cols === this.size.cols && rows === this.size.rows) return;
+    this.emit('resized', { cols, rows });
     this.screen.resize(cols, rows);
     this.#pty?.resize(cols, rows);
     this.print('');
@@ -127,6 +150,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
   clear(): void {
     this.print(ERASE_SCROLLBACK);
+  }
+
+  /** Stops reading, and leaves the program running for another core. `close` then ends nothing. */
+  release(): void {
+    this.#pty?.release();
   }
 
   /** Ends every process on this terminal. */
@@ -149,6 +177,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   print(data: string): void {
     if (this.#closed) return;
+    this.emit('read', data);
     this.#unframedSince ??= this.#clock.now();
     const latest = this.#unframedSince + LONGEST_FRAME_MS;
     this.screen.write(data);

@@ -4,6 +4,7 @@
  */
 import type { AgentEvent } from '../../shared/events.ts';
 import { Recent } from '../../shared/recent.ts';
+import type { Memory } from '../store/memory.ts';
 import type { TurnConclusion } from './turns.ts';
 
 /** A submission may be bound to a turn that has already ended, but never to one this far back. */
@@ -28,6 +29,11 @@ export class Bindings {
 
   constructor(report: (event: AgentEvent) => void) {
     this.#report = report;
+  }
+
+  keepIn(memory: Memory): void {
+    memory.keepMap('bound turns', this.#turns);
+    memory.keepMap('bindings', this.#bySubmission);
   }
 
   /** The turn with this number has begun, or has ended. */

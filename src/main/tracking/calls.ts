@@ -5,6 +5,7 @@
 import { Recent } from '../../shared/recent.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import { type Reading, squash } from '../providers/reading.ts';
+import type { Memory } from '../store/memory.ts';
 
 /** No hook ends a call that was denied or interrupted, so the oldest are forgotten. */
 const MAX_CALLS = 1024;
@@ -27,6 +28,19 @@ export class Calls {
   fenceBypassed = false;
   /** When a call last became open. */
   openedAt = -Infinity;
+
+  keepIn(memory: Memory): void {
+    memory.keepMap('calls', this.#calls);
+    const fence = memory.keep('fence', () => ({ heardAny: this.#heardAny, bypassed: this.fenceBypassed }));
+    [this.#heardAny, this.fenceBypassed] = [fence.heardAny, fence.bypassed];
+    // A hook that the last core held is posted again, but its agent may have gone on without the reply.
+    for (const call of this.#calls.values()) if (call.stage === 'held') call.stage = 'open';
+  }
+
+  /** A call of the main agent's may have got past with no core to hear of it. Only the end of its turn closes it. */
+  assumeOneOpen(): void {
+    this.#calls.set('assumed', { stage: 'open', subagent: null, replacesDialog: false, subject: '', rowIsOld: true });
+  }
 
   get anyOpen(): boolean {
     return this.#calls.values().some(({ stage }) => stage === 'open');

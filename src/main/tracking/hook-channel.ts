@@ -5,6 +5,7 @@ import type { HookChannelState } from '../../shared/state.ts';
 import { resumable } from '../providers/command-line.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Reading } from '../providers/reading.ts';
+import type { Memory } from '../store/memory.ts';
 
 export class HookChannel {
   readonly #report: (event: AgentEvent) => void;
@@ -19,6 +20,15 @@ export class HookChannel {
 
   constructor(report: (event: AgentEvent) => void) {
     this.#report = report;
+  }
+
+  keepIn(memory: Memory): void {
+    memory.keepMap('replaced sessions', this.#replaced);
+    const kept = memory.keep('channel', () => {
+      const { state, detail, session, conversation } = this;
+      return { state, detail, session, conversation };
+    });
+    Object.assign(this, kept);
   }
 
   get active(): boolean {

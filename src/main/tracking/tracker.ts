@@ -4,6 +4,7 @@ import { Recent } from '../../shared/recent.ts';
 import type { TrackedState, Tristate, TurnPhase } from '../../shared/state.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import { type Reading, UNRECOGNISED } from '../providers/reading.ts';
+import type { Memory } from '../store/memory.ts';
 import { Bindings } from './bindings.ts';
 import { Calls } from './calls.ts';
 import { HookChannel } from './hook-channel.ts';
@@ -67,6 +68,23 @@ export class Tracker {
         report({ kind: 'turn_ended', turn_id, ...end, work: this.#work(), subagents });
       },
     });
+  }
+
+  /** Takes up what the last core knew. What the screen shows is read afresh, and must hold still afresh. */
+  keepIn(memory: Memory): void {
+    for (const part of [this.channel, this.turns, this.calls, this.bindings]) part.keepIn(memory);
+    memory.keepMap('subagents', this.#subagents);
+    ({
+      backgroundTasks: this.#backgroundTasks,
+      expectation: this.#expectation,
+      queued: this.#queued,
+      message: this.message,
+    } = memory.keep('tracker', () => ({
+      backgroundTasks: this.#backgroundTasks,
+      expectation: this.#expectation,
+      queued: this.#queued,
+      message: this.message,
+    })));
   }
 
   /** Holding the agent's pre-tool hooks holds its tools' dialogs back. */

@@ -4,6 +4,7 @@ import { Recent } from '../../shared/recent.ts';
 import type { TrackedState } from '../../shared/state.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Ending, Reading } from '../providers/reading.ts';
+import type { Memory } from '../store/memory.ts';
 
 /** The rest that ends a turn with no stop hook. Status signals flicker between phases and between queued turns. */
 const REST_MS = 500;
@@ -104,6 +105,31 @@ export class Turns {
 
   constructor(listener: TurnListener) {
     this.#listener = listener;
+  }
+
+  keepIn(memory: Memory): void {
+    memory.keepMap('ended turns', this.#ended);
+    ({
+      turn: this.#turn,
+      workWouldBe: this.#workWouldBe,
+      transcriptAtRest: this.#transcriptAtRest,
+      heardAt: this.#heardAt,
+      sideQuestion: this.#sideQuestion,
+      latePromptHookUntil: this.#latePromptHookUntil,
+      refusalHookIsDue: this.#refusalHookIsDue,
+      last: this.last,
+      count: this.count,
+    } = memory.keep('turns', () => ({
+      turn: this.#turn,
+      workWouldBe: this.#workWouldBe,
+      transcriptAtRest: this.#transcriptAtRest,
+      heardAt: this.#heardAt,
+      sideQuestion: this.#sideQuestion,
+      latePromptHookUntil: this.#latePromptHookUntil,
+      refusalHookIsDue: this.#refusalHookIsDue,
+      last: this.last,
+      count: this.count,
+    })));
   }
 
   /** The id of the turn that runs now. */

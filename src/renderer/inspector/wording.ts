@@ -1,5 +1,7 @@
 /** The record, in plain words. */
+
 import type { AgentEvent, EventOf } from '../../shared/events.ts';
+import { failedWith } from '../../shared/exits.ts';
 import type { SubmissionState } from '../../shared/prompts.ts';
 import type { RequestState } from '../../shared/requests.ts';
 import type { TrackedState } from '../../shared/state.ts';
@@ -70,7 +72,9 @@ export function describeEvent(event: AgentEvent): Description {
     case 'agent_left':
       return { text: `Back in the shell, after ${event.profile}` };
     case 'agent_exited':
-      return event.exit_code ? { text: `Exited with ${event.exit_code}`, tone: 'trouble' } : { text: 'Exited' };
+      return failedWith(event.exit_code)
+        ? { text: `Exited with ${event.exit_code}`, tone: 'trouble' }
+        : { text: 'Exited' };
     case 'turn_started':
       return { text: `Turn started, ${WITNESSES[event.source]}` };
     case 'turn_ended':

@@ -2,6 +2,7 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { failedWith } from '../../shared/exits.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { reveal } from '../layout/dock.ts';
@@ -12,8 +13,8 @@ export function ExitBar({ agent }: { agent: AgentView }): ReactNode {
   const restart = (fresh: boolean): void =>
     void request('agents.restart', { agent: id, fresh }).then(() => reveal(id), complain);
   return (
-    <section className="exit-bar" aria-label={`${name} has stopped`} data-failed={exit_code !== 0}>
-      <p>{failure ?? (exit_code === 0 ? `${name} has exited.` : `${name} exited with code ${exit_code}.`)}</p>
+    <section className="exit-bar" aria-label={`${name} has stopped`} data-failed={failedWith(exit_code) !== null}>
+      <p>{failure ?? (failedWith(exit_code) ? `${name} exited with code ${exit_code}.` : `${name} has exited.`)}</p>
       <div>
         <button type="button" className="button" onClick={() => closeAgent(agent)}>
           Close

@@ -14,6 +14,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { failedWith } from '../../shared/exits.ts';
 import { type Look, Mark } from '../controls/mark.tsx';
 import { type Status, statusOf } from './status.ts';
 
@@ -35,5 +36,5 @@ const LOOKS: Record<Status, Look> = {
 
 export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
   const look = LOOKS[statusOf(agent)];
-  return <Mark {...look} word={agent.exit_code ? `${look.word} with ${agent.exit_code}` : look.word} />;
+  return <Mark {...look} word={failedWith(agent.exit_code) ? `${look.word} with ${agent.exit_code}` : look.word} />;
 }

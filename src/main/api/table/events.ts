@@ -10,6 +10,13 @@ import { Agent, Nothing, using } from '../operation.ts';
 const { operation, stream } = using<{ agents: Registry; attention: Attention; events: EventLog }>();
 
 export const EVENTS = {
+  'events.get': operation({
+    summary: 'The id of the latest event, from which a subscriber can go on without a gap',
+    access: 'any',
+    input: Nothing,
+    output: z.object({ last_id: z.int() }),
+    handle: ({ events }) => ({ last_id: events.lastId }),
+  }),
   'events.follow': stream({
     summary: 'Follow the event log as server-sent events, from now or from Last-Event-ID',
     access: 'any',

@@ -2,7 +2,7 @@
 import { Refusal } from '../../../shared/refusal.ts';
 import type { ParkReason } from '../../../shared/state.ts';
 import { describeFailedTurn } from '../../../shared/wording.ts';
-import type { Fate } from '../../agents/history.ts';
+import { type Fate, textOf } from '../../agents/history.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Request } from './ledger.ts';
 
@@ -42,6 +42,8 @@ export class Delivery {
     const { prompt, caller, source } = this.request;
     const pasted = (id: string): void => {
       this.#submissionId = id;
+      // Stored before the Enter, so that the next core can tell what became of the request.
+      this.#changed();
     };
     this.#call(this.#agent.prompt({ prompt, admission_policy: 'ready_only' }, caller, { source, pasted }));
   }
@@ -50,7 +52,7 @@ export class Delivery {
   advance(): Progress {
     const id = this.#submissionId;
     const fate = id === null ? undefined : this.#agent.fateOf(id);
-    if (fate?.state !== 'confirmed' && this.#calling) return { state: 'submitting' };
+    if (fate?.state !== 'confirmed' && this.#calling) return { state: 'submitting', submission_id: id };
     if (id === null) return this.#refused();
     const known = { submission_id: id, turn_id: fate?.turnId ?? null };
     switch (fate?.state) {
@@ -103,7 +105,7 @@ export class Delivery {
     if (work.end && work.end.result !== 'success') return { state: 'failed', detail: describeFailedTurn(work.end) };
     if (this.#reply === 'unasked') {
       this.#reply = 'awaited';
-      void work.reply().then((reply) => {
+      void textOf(work.reply).then((reply) => {
         this.#reply = { reply };
         this.#changed();
       });

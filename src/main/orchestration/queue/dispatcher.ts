@@ -14,7 +14,7 @@ import { isFinished, type Ledger, type QueueStore, type Request } from './ledger
 /** A refusal that the verdict did not predict brings no news afterwards, so the request is tried again on a timer. */
 const RETRY_MS = 1000;
 
-export type QueueAgent = Recipient & Pick<Pane, 'view' | 'addressee' | 'isBlank' | 'interrupt'>;
+export type QueueAgent = Recipient & Pick<Pane, 'view' | 'addressee' | 'isBlank' | 'isAdopted' | 'interrupt'>;
 
 export class Dispatcher {
   readonly #agent: QueueAgent;
@@ -37,6 +37,7 @@ export class Dispatcher {
   #unsaved: string | null = null;
   #recovered = false;
   #stopped = false;
+  #isHandingOver = false;
 
   /** `looked` is called whenever it has done all that it can for now. */
   constructor(agent: QueueAgent, ledger: Ledger, store: QueueStore, clock: Clock, looked: () => void) {
@@ -78,6 +79,11 @@ export class Dispatcher {
     this.wake();
   }
 
+  /** Sends nothing more, and follows what is on its way. */
+  handOver(): void {
+    this.#isHandingOver = true;
+  }
+
   stop(): void {
     this.#stopped = true;
     this.#alarm.clear();
@@ -85,6 +91,7 @@ export class Dispatcher {
 
   /** Overrules whether this request's parked text goes on by itself, if it is the one on its way. */
   setResumption(id: string, resumption: 'once' | 'never'): void {
+    this.#ledger.update(id, { withdrawn: resumption === 'never' });
     // As news, so that it does not happen if the caller's transaction fails.
     this.#store.news.deliverLater(() => {
       if (this.#delivery?.request.id === id) this.#delivery.resumption = resumption;
@@ -97,7 +104,8 @@ export class Dispatcher {
     // Whoever tried to discard a prompt does not want it to go on by itself.
     const triedDiscard =
       event.kind === 'control_keys_refused' && event.action === 'discard' && event.error_code !== 'forbidden';
-    if (triedDiscard && this.#delivery && this.#agent.state().parked_submission) this.#delivery.resumption = 'never';
+    const parked = triedDiscard && this.#agent.state().parked_submission && this.#delivery?.request;
+    if (parked) unattended(() => this.setResumption(parked.id, 'never'));
     const wentWrong = event.kind === 'turn_ended' && event.result !== 'success';
     if (wentWrong && this.#holdsBack()) unattended(() => this.#ledger.pauseBecause(describeFailedTurn(event)));
     this.wake();
@@ -124,28 +132,36 @@ export class Dispatcher {
     return this.#clock.now() < this.#retryAt;
   }
 
-  /** Settles the requests that were under way when Interlock last stopped. */
+  /** Takes up the requests that were under way when the last core went, or settles those that it cannot follow. */
   #recover(): void {
-    for (const { id, kind, state } of this.#ledger.open) {
-      if (kind === 'interrupt') this.#ledger.update(id, { state: 'canceled', detail: 'Interlock stopped first.' });
+    const { isAdopted } = this.#agent;
+    for (const request of this.#ledger.open) {
+      const { id, kind, state, submission_id } = request;
+      if (state === 'uncertain' || (isAdopted && state === 'accepted')) continue;
+      if (isAdopted && this.#agent.fateOf(submission_id ?? '')) {
+        this.#delivery = new Delivery(request, this.#agent, () => this.wake());
+        if (request.withdrawn) this.#delivery.resumption = 'never';
+      } else if (kind === 'interrupt')
+        this.#ledger.update(id, { state: 'canceled', detail: 'Interlock stopped first.' });
       else if (state === 'running') this.#settle(id, { state: 'failed', detail: 'Interlock stopped during its turn.' });
       else if (state === 'submitting' || state === 'parked') {
         this.#settle(id, { state: 'uncertain', detail: 'Interlock stopped while this was being sent.' });
       }
     }
     const { last_turn } = this.#agent.state();
-    if (last_turn.source === 'restart' && this.#holdsBack()) this.#ledger.pauseBecause(describeFailedTurn(last_turn));
+    if (!isAdopted && last_turn.source === 'restart' && this.#holdsBack())
+      this.#ledger.pauseBecause(describeFailedTurn(last_turn));
     this.#recovered = true;
   }
 
   #advance(): void {
     if (!this.#recovered) this.#recover();
-    this.#interruptIfAsked();
+    if (!this.#isHandingOver) this.#interruptIfAsked();
     this.#delivery ??= this.#confirmedLate();
     if (this.#delivery) this.#follow(this.#delivery);
     if (this.#ledger.pause?.by === 'interlock' && this.#ledger.open.length === 0) this.#ledger.unpause();
     const next = this.#next;
-    if (!next || this.#isBackingOff || this.#obstacle()) return;
+    if (!next || this.#isHandingOver || this.#isBackingOff || this.#obstacle()) return;
     // Recorded before any byte is written, so that after a crash it counts as uncertain and not as unsent.
     const request = this.#ledger.update(next.id, { state: 'submitting', detail: null });
     this.#delivery = new Delivery(request, this.#agent, () => this.wake());

@@ -28,6 +28,8 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
   fingerprint: z.string().optional(),
   /** Its text was pasted and proven lost, and that has earned it its one further paste. */
   lost_once: z.boolean().optional(),
+  /** It was no longer wanted while on its way, so its parked text does not go on by itself. */
+  withdrawn: z.boolean().optional(),
 });
 export type Request = z.infer<typeof Request>;
 
@@ -59,6 +61,7 @@ export function viewOf({
   addressee: _addressee,
   fingerprint: _fingerprint,
   lost_once: _lostOnce,
+  withdrawn: _withdrawn,
   ...shown
 }: Request): RequestView {
   return { request_id: id, sender: senderOf(caller), ...shown };

@@ -100,6 +100,7 @@ export class Queue {
         submission_id: null,
         turn_id: null,
         lost_once: false,
+        withdrawn: false,
       });
     });
   }
@@ -143,6 +144,10 @@ export class Queue {
       entries,
       failed,
     };
+  }
+
+  handOver(): void {
+    this.#dispatcher.handOver();
   }
 
   /** Stops where it is. What is stored stays for the next start. */

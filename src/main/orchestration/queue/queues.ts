@@ -44,6 +44,11 @@ export class Queues {
     return this.#queueOf(this.#agents.get(agent));
   }
 
+  /** Before the panes go to another core: what is on its way is followed, and nothing more is sent. */
+  handOver(): void {
+    for (const { queue } of this.#byAgent.values()) queue.handOver();
+  }
+
   /** Before a shut-down, which ends the panes and keeps what waits for them. */
   stop(): void {
     this.#stopped = true;

@@ -1,4 +1,4 @@
-/** Recipes as the window and the gateway use them: listed, previewed and run. Runs are stored, and never replayed. */
+/** Recipes as the window and the gateway use them: listed, previewed and run. A run lasts as long as its panes, and is never replayed. */
 import { z } from 'zod';
 import { newId } from '../../../shared/ids.ts';
 import { isOver, type RecipeList, type RecipePreview, type RunRequest, RunView } from '../../../shared/recipes.ts';
@@ -10,6 +10,7 @@ import { Caller } from '../../rights/caller.ts';
 import { requireOwner, requireRightToApprove } from '../../rights/rules.ts';
 import { type Collection, unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
+import type { Memory } from '../../store/memory.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
 import type { Launcher } from '../launcher.ts';
@@ -17,7 +18,7 @@ import type { Queues } from '../queue/queues.ts';
 import { bind, inputText, profilesOf, type Values } from './inputs.ts';
 import type { Library, RecipeFile } from './library.ts';
 import type { Step } from './recipe.ts';
-import { Run } from './run.ts';
+import { Run, type RunOrder } from './run.ts';
 import { render } from './template.ts';
 
 const KEPT_RUNS = 50;
@@ -37,9 +38,19 @@ export class Recipes {
   readonly #launcher: Launcher;
   readonly #library: Library;
   readonly #stored: Collection<z.infer<typeof StoredRun>>;
+  readonly #memory: Memory;
+  readonly #orders = new Map<string, RunOrder>();
   readonly #live = new Map<string, Run>();
 
-  constructor(store: Store, events: EventLog, agents: Registry, queues: Queues, launcher: Launcher, library: Library) {
+  constructor(
+    store: Store,
+    events: EventLog,
+    agents: Registry,
+    queues: Queues,
+    launcher: Launcher,
+    library: Library,
+    memory: Memory,
+  ) {
     this.changed = new Topic(store.news);
     this.#store = store;
     this.#events = events;
@@ -48,11 +59,26 @@ export class Recipes {
     this.#launcher = launcher;
     this.#library = library;
     this.#stored = store.collection('runs', StoredRun);
-    for (const { view, caller } of this.#stored.all()) if (!isOver(view)) this.#keep(interrupted(view), caller);
-
+    this.#memory = memory;
+    memory.keepMap('orders', this.#orders);
+    for (const { view, caller } of this.#stored.all().filter(({ view }) => !isOver(view))) {
+      const order = this.#orders.get(view.id);
+      if (order) this.#open(order);
+      else this.#keep(interrupted(view), caller);
+    }
     agents.opened.on((pane) => this.#dropLeftovers(pane));
-    agents.changed.on(() => this.#eachRun((run) => run.advance()));
-    queues.moved.on((request) => this.#eachRun((run) => run.hear(request)));
+  }
+
+  /** Takes up the last core's runs. Call it once their panes are open again. */
+  start(): void {
+    this.#agents.changed.on(() => this.#eachRun((run) => run.advance()));
+    this.#queues.moved.on((request) => this.#eachRun((run) => run.hear(request)));
+    this.#eachRun((run) => run.carryOn());
+  }
+
+  /** Leaves the runs to the next core, once no agent is being started for one. */
+  async handOver(): Promise<void> {
+    await Promise.all(Array.from(this.#live.values(), (run) => run.handOver()));
   }
 
   async list(cwd: string | undefined, caller: Caller): Promise<RecipeList> {
@@ -76,12 +102,9 @@ export class Recipes {
       inputs: Array.from(values.values(), ({ label, text }) => ({ label, value: clipped(text) })),
       created_at: new Date().toISOString(),
     };
-    const changed = (view: RunView): void => this.#keep(view, caller);
-    const order = { heading, steps: file.recipe.steps, values, caller };
-    const run = new Run(order, this.#events, this.#agents, this.#queues, this.#launcher, changed);
-    this.#stored.put({ id: heading.id, caller, view: run.view() });
-    this.#live.set(heading.id, run);
-    run.advance();
+    const steps = file.recipe.steps.map(({ id }) => ({ id, state: 'pending' as const, turns: [] }));
+    this.#stored.put({ id: heading.id, caller, view: { ...heading, state: 'running', detail: null, steps } });
+    this.#open({ heading, steps: file.recipe.steps, values, caller }).advance();
     return this.get(heading.id);
   }
 
@@ -109,6 +132,23 @@ export class Recipes {
   /** Interrupts every run. Call it before the queues stop, since a run takes its waiting prompts back from them. */
   stop(): void {
     this.#eachRun((run) => run.end('interrupted'));
+  }
+
+  #open(order: RunOrder): Run {
+    const { id } = order.heading;
+    const changed = (view: RunView): void => this.#keep(view, order.caller);
+    const run = new Run(
+      order,
+      this.#events,
+      this.#agents,
+      this.#queues,
+      this.#launcher,
+      this.#memory.part(id),
+      changed,
+    );
+    this.#orders.set(id, order);
+    this.#live.set(id, run);
+    return run;
   }
 
   #eachRun(act: (run: Run) => void): void {
@@ -163,7 +203,10 @@ export class Recipes {
       turns: step.turns.map((turn) => ({ ...turn, reply: turn.reply && clipped(turn.reply) })),
     }));
     const view = { ...whole, steps };
-    if (isOver(view)) this.#live.delete(view.id);
+    if (isOver(view)) {
+      for (const ofLiveRuns of [this.#live, this.#orders]) ofLiveRuns.delete(view.id);
+      this.#memory.forget(view.id);
+    }
     unattended(() =>
       this.#store.transaction(() => {
         this.#stored.put({ id: view.id, caller, view });
@@ -177,12 +220,11 @@ export class Recipes {
     this.changed.publish(view);
   }
 
-  /** A crash ends a run but leaves its prompts in the queues. They are withdrawn before a queue can send them. */
+  /** A reboot ends a run but leaves its prompts in the queues. They are withdrawn before a queue can send them. */
   #dropLeftovers({ id }: Pane): void {
     const queue = this.#queues.of(id);
-    const turns = [...this.#live.values()].flatMap((run) => run.view().steps.flatMap((step) => step.turns));
-    for (const { id: requestId, source, state } of queue.requests) {
-      const isWanted = turns.some(({ request_id }) => request_id === requestId);
+    for (const { id: requestId, source, state, client_request_id } of queue.requests) {
+      const isWanted = this.#live.keys().some((runId) => client_request_id?.startsWith(`${runId}/`));
       if (source === 'recipe' && state === 'accepted' && !isWanted) unattended(() => queue.withdraw(requestId));
     }
   }
@@ -210,7 +252,7 @@ function clipped(text: string): string {
   return text.length > KEPT_CHARACTERS ? `${text.slice(0, KEPT_CHARACTERS)}\n[The rest is not kept.]` : text;
 }
 
-/** A run as a crash left it. */
+/** A run that ended with its panes. */
 function interrupted(view: RunView): RunView {
   const steps = view.steps.map((step): RunView['steps'][number] => {
     if (step.state === 'pending') return { ...step, state: 'skipped' };

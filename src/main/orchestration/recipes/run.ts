@@ -4,6 +4,7 @@ import type { Registry } from '../../agents/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
+import type { Memory } from '../../store/memory.ts';
 import type { Launcher } from '../launcher.ts';
 import { isFinished, type Request } from '../queue/ledger.ts';
 import type { Queues } from '../queue/queues.ts';
@@ -34,10 +35,14 @@ export class Run {
   readonly #queues: Queues;
   readonly #launcher: Launcher;
   readonly #changed: (view: RunView) => void;
-  readonly #steps: Progress[];
+  readonly #memory: Memory;
+  #steps: Progress[];
   #state: RunView['state'] = 'running';
   #failure: string | null = null;
   #announced = '';
+  /** The steps whose agents are being started. */
+  readonly #sending = new Set<Promise<void>>();
+  #isHandingOver = false;
 
   constructor(
     order: RunOrder,
@@ -45,6 +50,7 @@ export class Run {
     agents: Registry,
     queues: Queues,
     launcher: Launcher,
+    memory: Memory,
     changed: (view: RunView) => void,
   ) {
     this.#order = order;
@@ -56,6 +62,29 @@ export class Run {
     this.#steps = order.steps.map(
       (step): Progress => ({ id: step.id, state: 'pending', turns: [], step, starting: false, fault: null }),
     );
+    this.#memory = memory;
+    ({ steps: this.#steps, failure: this.#failure } = memory.keep('progress', () => ({
+      steps: this.#steps,
+      failure: this.#failure,
+    })));
+  }
+
+  /** Goes on from where the last core was, once the panes are back. */
+  carryOn(): void {
+    for (const turn of this.#steps.flatMap(({ turns }) => turns).filter((each) => !isSettled(each))) {
+      const requests = this.#agents.find(turn.agent_id) ? this.#queues.of(turn.agent_id).requests : [];
+      const request = requests.find(({ id }) => id === turn.request_id);
+      const { state = 'canceled', detail = 'Its pane was closed.', reply = null } = request ?? {};
+      Object.assign(turn, { state, detail, reply });
+    }
+    for (const progress of this.#steps) if (progress.starting) this.#begin(progress);
+    this.advance();
+  }
+
+  /** Begins no further step, and resolves once no agent is being started. */
+  async handOver(): Promise<void> {
+    this.#isHandingOver = true;
+    await Promise.all(this.#sending);
   }
 
   view(): RunView {
@@ -72,11 +101,12 @@ export class Run {
     const turn = this.#steps.flatMap(({ turns }) => turns).find(({ request_id }) => request_id === id);
     if (!turn || isSettled(turn)) return;
     Object.assign(turn, { state, detail, reply });
+    this.#memory.changed();
     this.advance();
   }
 
   advance(): void {
-    if (this.#isOver) return;
+    if (this.#isOver || this.#isHandingOver) return;
     for (const progress of this.#steps) if (progress.state === 'running') this.#endIfSettled(progress);
     const isDone = (id: string): boolean => this.#progressOf(id)?.state === 'completed';
     for (const progress of this.#steps) {
@@ -118,23 +148,28 @@ export class Run {
 
   #begin(progress: Progress): void {
     Object.assign(progress, { state: 'running', starting: true });
-    this.#send(progress)
+    const sending = this.#send(progress)
       .catch((error: Error) => {
         progress.fault = error.message;
       })
       .finally(() => {
         progress.starting = false;
+        this.#sending.delete(sending);
+        this.#memory.changed();
         this.advance();
       });
+    this.#sending.add(sending);
   }
 
+  /** The agents that have their turns already got the prompt from the last core. */
   async #send(progress: Progress): Promise<void> {
     const { step } = progress;
     const { values } = this.#order;
     const prompt = render(step.prompt, (path) => this.#lookUp(path));
     const chosen = values.get(step.to ?? '')?.members ?? this.#progressOf(step.to)?.turns ?? [];
-    for (const member of chosen) this.#enqueue(progress, member, prompt);
+    for (const member of chosen.slice(progress.turns.length)) this.#enqueue(progress, member, prompt);
     for (const [index, profile] of profilesOf(step, values).entries()) {
+      if (chosen.length + index < progress.turns.length) continue;
       this.#enqueue(progress, await this.#startAgent(step, profile, index), prompt);
     }
   }
@@ -151,8 +186,12 @@ export class Run {
     const { heading, caller } = this.#order;
     const { agent, agent_id } = member;
     this.#refuseIfStopped();
-    const { id, state } = this.#queues.of(agent_id).add({ kind: 'submit_prompt', prompt, source: 'recipe', caller });
+    // After a crash at this very moment the step is sent again, and the id then finds the same request.
+    const client_request_id = `${heading.id}/${step}`;
+    const request = { kind: 'submit_prompt', prompt, source: 'recipe', caller, client_request_id } as const;
+    const { id, state } = this.#queues.of(agent_id).add(request);
     turns.push({ ...member, request_id: id, state, detail: null, decision_id: null, reply: null });
+    this.#memory.changed();
     this.#events.publish({
       kind: 'recipe_step_queued',
       agent,
@@ -202,6 +241,7 @@ export class Run {
     const told = JSON.stringify(view);
     if (told === this.#announced) return;
     this.#announced = told;
+    this.#memory.changed();
     this.#changed(view);
   }
 }

@@ -34,6 +34,7 @@ export class Supervisor {
   readonly #deadlines = new Map<string, Cancel>();
   readonly #stopping = new AbortController();
   #cancelRetry: Cancel | undefined;
+  #isHandingOver = false;
 
   constructor(
     store: Store,
@@ -73,9 +74,15 @@ export class Supervisor {
     for (const cancel of this.#deadlines.values()) cancel();
   }
 
+  /** Before the panes go to another core, which would take a launch that is under way for a failed one. */
+  async handOver(): Promise<void> {
+    this.#isHandingOver = true;
+    await Promise.all(this.#launches.values());
+  }
+
   /** Launches waiting tasks, up to `tasks.at_once`. */
   fillPlaces(): void {
-    if (!this.#running) return;
+    if (!this.#running || this.#isHandingOver) return;
     const { unfinished } = this.records;
     const waiting = unfinished.filter(({ launched }) => !launched);
     const free = this.#settings.current.tasks.at_once - (unfinished.length - waiting.length);

@@ -1,4 +1,5 @@
 /** A task's dealings with its agent, all of which go through that agent's durable queue. */
+import { describeExit } from '../../../shared/exits.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { HOW_TO_REPORT } from '../../../shared/tasks.ts';
 import type { Pane } from '../../agents/pane.ts';
@@ -40,7 +41,7 @@ export class Worker {
   /** What the evidence makes of the task now. */
   observe(): Partial<Task> {
     const { name, exit_code, is_agent, state, decisions, failure: cause } = this.#pane.view();
-    if (exit_code !== null) return failure('agent_exited', cause ?? `Its agent exited with code ${exit_code}.`);
+    if (exit_code !== null) return failure('agent_exited', cause ?? `Its agent ${describeExit(exit_code)}.`);
     if (!is_agent) return failure('agent_exited', 'Its agent could not be started again.');
 
     // The queue forgets its oldest finished requests, so the task keeps their last state.

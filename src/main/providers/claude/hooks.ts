@@ -1,9 +1,11 @@
 /** Claude Code's hook payloads, as hook events. */
 import { z } from 'zod';
+import type { Memory } from '../../store/memory.ts';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import type { RunningAgent } from '../provider.ts';
 import { refusalIn } from './wording.ts';
 
 export const HOOKS = [
@@ -47,9 +49,9 @@ const ASKS = new Map<string, AskReader>([
 const SYNTHETIC_PROMPT = /^\s*<(task-notification|teammate-message)[\s>]/;
 const PASTE_TAG = /<pasted_content\b[^>]*>\n?|\n?<\/pasted_content\b[^>]*>/g;
 
-export function hookReader(): (payload: unknown) => HookEvent[] {
-  const calls = new CallLedger();
-  const interruptedAgents = foregroundAgents();
+export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
+  const calls = new CallLedger(running?.memory);
+  const interruptedAgents = foregroundAgents(running?.memory);
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: payload.prompt_id, subagent: payload.agent_id || null };
@@ -65,8 +67,9 @@ export function hookReader(): (payload: unknown) => HookEvent[] {
  * An interrupt ends the sub-agents that the main agent waits for, and no hook reports that. This follows them through
  * every payload, and gives their ids when the payload is an interrupt.
  */
-function foregroundAgents(): (payload: Payload) => string[] {
-  let awaited: Set<string> | null = null;
+function foregroundAgents(memory?: Memory): (payload: Payload) => string[] {
+  let awaited = null as Set<string> | null;
+  if (memory) ({ awaited } = memory.keep('foreground agents', () => ({ awaited })));
   return ({ hook_event_name: event, agent_id: agent, tool_name: tool, tool_response: response }) => {
     if (agent) {
       if (event === 'SubagentStart') awaited?.add(agent);

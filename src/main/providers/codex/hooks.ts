@@ -7,6 +7,7 @@ import { type AskReader, askOf, commandAsk, permission, questionAsk } from '../a
 import { CallLedger } from '../call-ledger.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, type ToolCall, turnSucceeded } from '../hook-payload.ts';
+import type { RunningAgent } from '../provider.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -39,8 +40,8 @@ const ASKS = new Map<string, AskReader>([
   ['apply_patch', patchAsk],
 ]);
 
-export function hookReader(): (payload: unknown) => HookEvent[] {
-  const calls = new CallLedger();
+export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
+  const calls = new CallLedger(running?.memory);
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: payload.turn_id, subagent: payload.agent_id || null };

@@ -7,6 +7,7 @@ import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Recent } from '../../../shared/recent.ts';
+import type { Memory } from '../../store/memory.ts';
 import { commandAsk, permission, questionAsk } from '../asks.ts';
 import type { Ask } from '../hook-event.ts';
 import { maybeText, type ToolCall } from '../hook-payload.ts';
@@ -92,6 +93,13 @@ export class Calls {
   readonly #open = new Recent<string, { readonly call: Call; asked: boolean }>(MAX_CALLS);
   /** The commands that the sandbox stopped, and whose dialogs have not had their notification. */
   readonly #stopped = new Recent<unknown, true>(MAX_CALLS);
+
+  constructor(memory?: Memory) {
+    memory?.keepMap('calls', this.#open);
+    memory?.keepMap('stopped calls', this.#stopped);
+    // A notification that the last core was holding is posted again.
+    for (const entry of this.#open.values()) entry.asked = false;
+  }
 
   start(call: Call): string {
     const id = randomUUID();

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
+import type { RunningAgent } from '../provider.ts';
 import { Call, Calls, Details } from './calls.ts';
 import { RefusedStops } from './stops.ts';
 
@@ -29,8 +30,8 @@ const Payload = HookPayload.extend({
 });
 type Payload = z.infer<typeof Payload>;
 
-export function hookReader(): (payload: unknown) => HookEvent[] {
-  const [calls, stops] = [new Calls(), new RefusedStops()];
+export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
+  const [calls, stops] = [new Calls(running?.memory), new RefusedStops(running?.memory)];
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: null, subagent: null };

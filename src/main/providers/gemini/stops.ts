@@ -3,6 +3,7 @@
  * conversation's file tells the two apart: Gemini notes the refusal there, between the two hooks.
  */
 import { statSync } from 'node:fs';
+import type { Memory } from '../../store/memory.ts';
 import { orElse } from '../../terminal/or-else.ts';
 import { readBytes } from '../agent-files.ts';
 
@@ -18,6 +19,11 @@ export class RefusedStops {
   #last: { readonly said: string; readonly file: string; readonly size: number } | null = null;
   /** What the agent had said when its stop was refused. Its next stop hook repeats that before the new reply. */
   #saidBefore = '';
+
+  constructor(memory?: Memory) {
+    const kept = memory?.keep('stops', () => ({ last: this.#last, saidBefore: this.#saidBefore }));
+    if (kept) ({ last: this.#last, saidBefore: this.#saidBefore } = kept);
+  }
 
   /**
    * Notes a stop hook. `said` is all that the agent has said in this turn, and the result is its latest reply alone.

@@ -3,6 +3,7 @@
  * its agent. Later hooks and records of the call name both.
  */
 import { Recent } from '../../../shared/recent.ts';
+import type { Memory } from '../../store/memory.ts';
 
 const MAX_CALLS = 1024;
 
@@ -23,6 +24,11 @@ export interface Call {
 export class Calls {
   readonly #calls = new Recent<string, Call>(MAX_CALLS);
   #count = 0;
+
+  keepIn(memory: Memory): void {
+    memory.keepMap('calls', this.#calls);
+    this.#count = memory.keep('call count', () => ({ count: this.#count })).count;
+  }
 
   start(theirId: string, candidates: Iterable<string>, after: number): Call {
     this.#count++;

@@ -66,14 +66,25 @@ export function hookReader(running?: RunningAgent): (payload: unknown) => HookEv
     }, LOOK_EVERY_MS).unref();
   };
 
+  const open = (id: string | null): Session => {
+    const opened = new Session(id);
+    wires = running && id !== null ? new WireTail(homeOf(running), id) : undefined;
+    const memory = running?.memory.part('session');
+    if (memory) for (const part of [opened, wires]) part?.keepIn(memory);
+    return opened;
+  };
+
+  const { id: lastId } = running?.memory.keep('session id', () => ({ id: session?.id })) ?? {};
+  if (lastId !== undefined) session = open(lastId);
+  if (wires) follow(performance.now() + LOOK_AFTER_HOOK_MS);
+
   return (raw) => {
     const payload = Payload.parse(raw);
     const { hook_event_name: event, session_id: id } = payload;
     const events = recorded();
     if (!session || (id !== session.id && SESSION_OPENERS.includes(event))) {
       events.push(...(session?.close() ?? []));
-      session = new Session(id);
-      wires = running && id !== null ? new WireTail(homeOf(running), id) : undefined;
+      session = open(id);
     }
     if (wires) follow(performance.now() + LOOK_AFTER_HOOK_MS);
     // `/new` ends the old session after it has started the next.

@@ -4,6 +4,8 @@
  * hook sent it back to work. The files say all of that, though a busy disk can hold them up, so the two are put in order
  * by their times. Where there are no files, every hook passes for the main agent's.
  */
+
+import type { Memory } from '../../store/memory.ts';
 import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
@@ -17,39 +19,60 @@ const UNIDENTIFIED = 'unidentified';
 
 type RecordOf<Type> = Extract<WireRecord, { type: Type }>;
 
+interface State {
+  /** The agents whose turns are open. A `/btw` side question has an agent of its own. */
+  readonly atWork: Set<string>;
+  /** The wire files have recorded a turn, so they can be relied on. */
+  hasWireFiles: boolean;
+  /** When the last prompt hook came that we took for the main agent's. */
+  promptedAt: number;
+  /** That prompt's turn has yet to begin. */
+  awaitsTurn: boolean;
+  /** A prompt that came while the main agent's turn was open: a side question, unless the wire files were lagging. */
+  earlyPrompt: { readonly text: string; readonly time: number } | null;
+  /** A `/btw` agent whose question we mistook for the main agent's prompt. Its end must close the turn that we opened. */
+  mistakenForMain: string | null;
+  /** When the main agent's latest turn began. */
+  startedAt: number;
+  /** When a stop hook reported the end of the main agent's turn. A later call of that agent's takes this back. */
+  stopHookAt: number;
+  /** When a hook or a record last said that some agent's turn begins. */
+  announcedAt: number;
+  /** When a sub-agent was last cancelled. */
+  cancelledAt: number;
+  /** The latest words of a user's hook, which are the reason if the prompt is then refused. */
+  hookWords: string;
+}
+
 export class Session {
   readonly id: string | null;
   readonly #calls = new Calls();
-  /** The agents whose turns are open. A `/btw` side question has an agent of its own. */
-  readonly #atWork = new Set<string>();
-  /** The wire files have recorded a turn, so they can be relied on. */
-  #hasWireFiles = false;
-  /** When the last prompt hook came that we took for the main agent's. */
-  #promptedAt = -Infinity;
-  /** That prompt's turn has yet to begin. */
-  #awaitsTurn = false;
-  /** A prompt that came while the main agent's turn was open: a side question, unless the wire files were lagging. */
-  #earlyPrompt: { readonly text: string; readonly time: number } | null = null;
-  /** A `/btw` agent whose question we mistook for the main agent's prompt. Its end must close the turn that we opened. */
-  #mistakenForMain: string | null = null;
-  /** When the main agent's latest turn began. */
-  #startedAt = -Infinity;
-  /** When a stop hook reported the end of the main agent's turn. A later call of that agent's takes this back. */
-  #stopHookAt = -Infinity;
-  /** When a hook or a record last said that some agent's turn begins. */
-  #announcedAt = -Infinity;
-  /** When a sub-agent was last cancelled. */
-  #cancelledAt = -Infinity;
-  /** The latest words of a user's hook, which are the reason if the prompt is then refused. */
-  #hookWords = '';
+  #state: State = {
+    atWork: new Set(),
+    hasWireFiles: false,
+    promptedAt: -Infinity,
+    awaitsTurn: false,
+    earlyPrompt: null,
+    mistakenForMain: null,
+    startedAt: -Infinity,
+    stopHookAt: -Infinity,
+    announcedAt: -Infinity,
+    cancelledAt: -Infinity,
+    hookWords: '',
+  };
 
   constructor(id: string | null) {
     this.id = id;
   }
 
+  keepIn(memory: Memory): void {
+    this.#calls.keepIn(memory);
+    this.#state = memory.keep('session', () => this.#state);
+  }
+
   /** A turn is open or due, so the wire files will have more to tell. */
   get isBusy(): boolean {
-    return this.#atWork.size > 0 || this.#awaitsTurn;
+    return this.#state.atWork.size > 0 || this.#state.awaitsTurn;
   }
 
   event(fact: HookFact, agent: string = MAIN): HookEvent {
@@ -58,29 +81,29 @@ export class Session {
 
   prompted(text: string, time: number): HookEvent[] {
     this.turnAnnounced(time);
-    if (this.#atWork.has(MAIN)) {
-      this.#earlyPrompt = { text, time };
+    if (this.#state.atWork.has(MAIN)) {
+      this.#state.earlyPrompt = { text, time };
       return [];
     }
-    this.#promptedAt = time;
-    this.#awaitsTurn = true;
+    this.#state.promptedAt = time;
+    this.#state.awaitsTurn = true;
     return [this.event({ kind: 'prompt_submitted', text })];
   }
 
   turnAnnounced(time: number): void {
-    this.#announcedAt = Math.max(this.#announcedAt, time);
+    this.#state.announcedAt = Math.max(this.#state.announcedAt, time);
   }
 
   callStarting(theirId: string, asks: Ask | null): HookEvent[] {
     // With no turn begun since a sub-agent was cancelled, this is that sub-agent's hook arriving late.
-    if (!this.isBusy && this.#cancelledAt > this.#announcedAt) return [];
-    const candidates = new Set(this.#atWork);
-    if (this.#awaitsTurn || candidates.size === 0) candidates.add(MAIN);
+    if (!this.isBusy && this.#state.cancelledAt > this.#state.announcedAt) return [];
+    const candidates = new Set(this.#state.atWork);
+    if (this.#state.awaitsTurn || candidates.size === 0) candidates.add(MAIN);
     const [only = MAIN] = candidates;
     // After an early prompt the call may be the next turn's, which the end of this one must not close.
-    const agent = candidates.size === 1 && !this.#earlyPrompt ? only : UNIDENTIFIED;
-    if (agent === MAIN) this.#stopHookAt = -Infinity;
-    const { id } = this.#calls.start(theirId, candidates, this.#announcedAt);
+    const agent = candidates.size === 1 && !this.#state.earlyPrompt ? only : UNIDENTIFIED;
+    if (agent === MAIN) this.#state.stopHookAt = -Infinity;
+    const { id } = this.#calls.start(theirId, candidates, this.#state.announcedAt);
     return [this.event({ kind: 'call_starting', call: id, asks }, agent)];
   }
 
@@ -96,29 +119,29 @@ export class Session {
 
   /** The post-tool hooks count only without wire files. A call with bad arguments ends without having started. */
   callEnded(theirId: string): HookEvent[] {
-    return this.#hasWireFiles ? [] : this.#settle(this.#calls.find(theirId, MAIN), MAIN);
+    return this.#state.hasWireFiles ? [] : this.#settle(this.#calls.find(theirId, MAIN), MAIN);
   }
 
   /** Kimi waits for the stop hook, so its turn is still open. It is the main agent's if no other agent is at work. */
   stopping(time: number): HookEvent[] {
-    if ([...this.#atWork].some((agent) => agent !== MAIN)) return [];
+    if ([...this.#state.atWork].some((agent) => agent !== MAIN)) return [];
     // No prompt hook comes before a turn that a sub-agent's result starts, and a short one can stop before its record.
-    const isUnknown = this.#hasWireFiles && !this.isBusy;
-    this.#stopHookAt = time;
-    this.#awaitsTurn = false;
+    const isUnknown = this.#state.hasWireFiles && !this.isBusy;
+    this.#state.stopHookAt = time;
+    this.#state.awaitsTurn = false;
     return [...(isUnknown ? [this.event({ kind: 'turn_started' })] : []), this.event(turnSucceeded(null, null))];
   }
 
   /** A hook for a failure or an interrupt can come after the next turn begins, so the wire files overrule it. */
   cutShort(ending: HookFact): HookEvent[] {
-    if (this.#hasWireFiles) return [];
-    this.#awaitsTurn = false;
+    if (this.#state.hasWireFiles) return [];
+    this.#state.awaitsTurn = false;
     return [this.event(ending)];
   }
 
   /** Ends all work, since another session has taken the place of this one. */
   close(): HookEvent[] {
-    return [...this.#atWork].flatMap((agent) => this.#endWork(agent, Infinity));
+    return [...this.#state.atWork].flatMap((agent) => this.#endWork(agent, Infinity));
   }
 
   read(agent: string, line: WireRecord): HookEvent[] {
@@ -128,35 +151,35 @@ export class Session {
       case 'context.append_loop_event':
         return this.#step(agent, line);
       case 'context.append_message':
-        this.#hookWords = line.message.content.replace(/^<hook_result.*\n|\n<\/hook_result>$/g, '');
+        this.#state.hookWords = line.message.content.replace(/^<hook_result.*\n|\n<\/hook_result>$/g, '');
         return [];
       case 'agent.message.appended':
         return this.#settle(this.#calls.find(line.message.message.toolCallId, agent), agent);
       case 'prompt.completed':
-        return this.#takePrompt(line.time) ? [this.event(turnFailed('prompt_refused', this.#hookWords))] : [];
+        return this.#takePrompt(line.time) ? [this.event(turnFailed('prompt_refused', this.#state.hookWords))] : [];
       case 'turn.ended':
         return this.#turnEnded(agent, line);
     }
   }
 
   #turnStarted(agent: string, { origin, time }: RecordOf<'turn.prompt'>): HookEvent[] {
-    this.#hasWireFiles = true;
-    this.#atWork.add(agent);
+    this.#state.hasWireFiles = true;
+    this.#state.atWork.add(agent);
     this.turnAnnounced(time);
     if (agent !== MAIN && origin.kind !== 'user') return [this.event({ kind: 'subagent_started' }, agent)];
     const wasReported = this.#takePrompt(time);
-    this.#mistakenForMain = agent !== MAIN && wasReported ? agent : null;
+    this.#state.mistakenForMain = agent !== MAIN && wasReported ? agent : null;
     if (agent !== MAIN) return [];
-    this.#startedAt = time;
-    const isSuperseded = time <= Math.max(this.#stopHookAt, this.#promptedAt);
+    this.#state.startedAt = time;
+    const isSuperseded = time <= Math.max(this.#state.stopHookAt, this.#state.promptedAt);
     return wasReported || isSuperseded ? [] : [this.event({ kind: 'turn_started' })];
   }
 
   /** The wire files show a prompt starting a turn or being refused. Gives whether the last prompt hook reported it. */
   #takePrompt(time: number): boolean {
-    if (this.#earlyPrompt && this.#earlyPrompt.time <= time) this.#earlyPrompt = null;
-    if (!this.#awaitsTurn || time < this.#promptedAt) return false;
-    this.#awaitsTurn = false;
+    if (this.#state.earlyPrompt && this.#state.earlyPrompt.time <= time) this.#state.earlyPrompt = null;
+    if (!this.#state.awaitsTurn || time < this.#state.promptedAt) return false;
+    this.#state.awaitsTurn = false;
     return true;
   }
 
@@ -169,28 +192,29 @@ export class Session {
 
   #turnEnded(agent: string, line: RecordOf<'turn.ended'>): HookEvent[] {
     const events = this.#endWork(agent, line.time);
-    if (agent !== MAIN && line.reason === 'cancelled') this.#cancelledAt = line.time;
-    if (agent !== MAIN && agent !== this.#mistakenForMain) return events;
-    this.#mistakenForMain = null;
-    const isStopReported = agent === MAIN && line.reason === 'completed' && this.#stopHookAt >= this.#startedAt;
-    if (!isStopReported && line.time >= this.#promptedAt) events.push(this.event(endingOf(line)));
-    const early = this.#earlyPrompt;
-    this.#earlyPrompt = null;
+    if (agent !== MAIN && line.reason === 'cancelled') this.#state.cancelledAt = line.time;
+    if (agent !== MAIN && agent !== this.#state.mistakenForMain) return events;
+    this.#state.mistakenForMain = null;
+    const isStopReported =
+      agent === MAIN && line.reason === 'completed' && this.#state.stopHookAt >= this.#state.startedAt;
+    if (!isStopReported && line.time >= this.#state.promptedAt) events.push(this.event(endingOf(line)));
+    const early = this.#state.earlyPrompt;
+    this.#state.earlyPrompt = null;
     if (!early || early.time < line.time) return events;
     // The prompt opens a turn only now, so no stop hook that has been heard can end it.
-    this.#stopHookAt = -Infinity;
+    this.#state.stopHookAt = -Infinity;
     return [...events, ...this.prompted(early.text, early.time)];
   }
 
   #endWork(agent: string, time: number): HookEvent[] {
-    this.#atWork.delete(agent);
+    this.#state.atWork.delete(agent);
     const settled = this.#calls.abandonedBy(agent, time).flatMap((call) => this.#settle(call, agent));
     return agent === MAIN ? settled : [...settled, this.event({ kind: 'subagent_ended' }, agent)];
   }
 
   /** A permission with no pre-tool hook before it is still reported: it shows that the fence does not work. */
   #namedCall(theirId: string, agent: string): Call {
-    return this.#calls.find(theirId, agent) ?? this.#calls.start(theirId, [agent], this.#announcedAt);
+    return this.#calls.find(theirId, agent) ?? this.#calls.start(theirId, [agent], this.#state.announcedAt);
   }
 
   #settle(call: Call | undefined, agent: string): HookEvent[] {

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import type { Memory } from '../../store/memory.ts';
 import { orElse } from '../../terminal/or-else.ts';
 import { agentHome, readBytes } from '../agent-files.ts';
 import { maybeText } from '../hook-payload.ts';
@@ -59,7 +60,7 @@ export function homeOf(context: Pick<LaunchContext, 'cwd' | 'env'>): string {
 export class WireTail {
   readonly #home: string;
   readonly #session: string;
-  readonly #since = Date.now();
+  #since = Date.now();
   /** How many bytes of each agent's file have been read. */
   readonly #offsets = new Map<string, number>();
   #folder: string | undefined;
@@ -69,6 +70,13 @@ export class WireTail {
     this.#session = session;
     const sizeOf = (file: string): number => orElse(() => statSync(file).size, 0);
     for (const [agent, file] of this.#files()) this.#offsets.set(agent, sizeOf(file));
+  }
+
+  /** Goes on from where the last core had read to. A file that it had not seen is read from its start. */
+  keepIn(memory: Memory): void {
+    if (memory.isInherited) this.#offsets.clear();
+    memory.keepMap('offsets', this.#offsets);
+    this.#since = memory.once('since', () => this.#since);
   }
 
   /** The lines since the last call, oldest first. */

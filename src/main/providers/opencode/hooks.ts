@@ -3,9 +3,11 @@
  * was last prompted, and any other that works counts as a sub-agent.
  */
 import { Recent } from '../../../shared/recent.ts';
+import type { Memory } from '../../store/memory.ts';
 import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import type { RunningAgent } from '../provider.ts';
 import { permissionAskOf, questionAskOf } from './asks.ts';
 import { describeError, Payload } from './payload.ts';
 
@@ -32,14 +34,27 @@ interface Session {
   cutShort: HookFact | null;
 }
 
-export function hookReader(): (payload: unknown) => HookEvent[] {
-  const sessions = new Sessions();
+export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
+  const sessions = new Sessions(running?.memory);
   return (raw) => sessions.hear(Payload.parse(raw));
 }
 
 class Sessions {
   readonly #known = new Recent<string, Session>(MAX_REMEMBERED);
   #main: Session | null = null;
+
+  constructor(memory?: Memory) {
+    if (!memory) return;
+    memory.keepMap('sessions', this.#known);
+    this.#main = memory.keep('main session', () => ({ main: this.#main })).main;
+    // A memory gives back plain maps.
+    for (const session of this.#known.values()) {
+      const [calls, requests] = [session.calls, session.requests].map(
+        (map) => new Recent<string, unknown>(MAX_REMEMBERED, map),
+      );
+      Object.assign(session, { calls, requests });
+    }
+  }
 
   hear(payload: Payload): HookEvent[] {
     if (payload.sessionID === null) return [];

@@ -57,6 +57,8 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
   const AUTO_ANSWER_MS = 200;
   /** opencode asks whether to go on (`doom_loop`) once one reply holds the same call this often. */
   const REPEATS = 3;
+  /** A post that is cut off, as when one core of Interlock gives way to another, is made again. */
+  const TRIES = 10;
 
   // An opencode that this one starts as a tool inherits the plugin, and must not speak for the pane.
   const { process } = globalThis;
@@ -73,11 +75,11 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
     const headers = { authorization: `Bearer ${env.INTERLOCK_TOKEN}`, 'content-type': 'application/json' };
     // Bun would otherwise give up on any reply after five minutes.
     const request = { method: 'POST', headers, signal, timeout: false };
-    try {
-      return await (await fetch(url, { ...request, body: JSON.stringify(payload) })).json();
-    } catch {
-      return null;
+    for (let tries = 0; tries < TRIES && !signal?.aborted; tries++) {
+      const reply = await fetch(url, { ...request, body: JSON.stringify(payload) }).catch(() => null);
+      if (reply) return reply.json().catch(() => null);
     }
+    return null;
   }
 
   /** Posts once all that was told before has been heard. The time limit runs from now, so that waits do not add up. */
