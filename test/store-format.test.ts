@@ -73,3 +73,17 @@ test("a pause of format 1 that Interlock made is not taken for the operator's", 
     { id: 'a', by: 'interlock', reason: 'The turn was interrupted.' },
   ]);
 });
+
+test('a start that fails leaves the store in its old format, for the core that is to carry on', async () => {
+  const home = scratchHome();
+  const file = join(home, 'data/interlock.db');
+  mkdirSync(join(home, 'data/gateway.json.new'), { recursive: true });
+  const before = recordsOf('format-1.sql', file, home);
+  await expect(startGateway({ home })).rejects.toThrow('Cannot write');
+
+  const database = new DatabaseSync(file);
+  onTestFinished(() => database.close());
+  expect(database.prepare('PRAGMA user_version').get()).toEqual({ user_version: 1 });
+  const { body } = database.prepare("SELECT body FROM records WHERE collection = 'prompt_draft'").get();
+  expect([JSON.parse(body)]).toEqual(before.prompt_draft);
+});

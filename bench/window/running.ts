@@ -11,6 +11,9 @@ import { chromium, type Page } from '@playwright/test';
 /** Start-up is over by then on a quiet machine. */
 const UNDISTURBED_MS = 2000;
 
+/** The keeper's name, as far as the system keeps it. */
+const KEEPER = 'interlock-keepe\n';
+
 export class Running {
   readonly page: Page;
   readonly #process: ChildProcess;
@@ -84,7 +87,8 @@ function electronProcesses(pid: string): string[] {
   );
   const family = [pid];
   for (const member of family) {
-    for (const [child, parent] of parents) if (parent === member && name(child) === name(pid)) family.push(child);
+    for (const [child, parent] of parents)
+      if (parent === member && [name(pid), KEEPER].includes(name(child))) family.push(child);
   }
   return family;
 }

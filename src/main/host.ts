@@ -25,8 +25,10 @@ const REASON_LENGTH = 2000;
 export interface HostOptions extends Omit<CoreOptions, 'host' | 'onlyToAdopt'> {
   /** A `stand-in` is a background core that the keeper started, and a `successor` one that `restart` did. */
   readonly role: 'window' | 'serve' | 'successor' | 'stand-in';
-  /** Called as a successor is started, and with false if that has failed. */
-  stepAside?(isRestarting: boolean): void;
+  /** Called as a successor is started. */
+  stepAside?(): void;
+  /** Called if that successor has failed, with what it said. */
+  stepBack?(detail: string): void;
 }
 
 /** How a host's life has ended. With a `successor`, that process has the panes. */
@@ -54,13 +56,12 @@ export class Host implements CoreHost {
       this.#stopOnceEmpty(core);
       const letGo = use(core);
       const ending = await this.#order.promise;
+      letGo();
       if (ending.kind === 'stopped') {
-        letGo();
         await core.close();
         return ending;
       }
       await core.leave(ending.kind === 'left' ? 'leaving' : 'handing_over');
-      letGo();
       if (ending.kind !== 'handed_over' && !this.#isStopping) return ending;
       if (ending.kind === 'handed_over' && (await this.#hasTakenOver(ending.successor))) {
         if (this.#isStopping) process.kill(ending.successor, 'SIGTERM');
@@ -104,7 +105,7 @@ export class Host implements CoreHost {
     const child = startDetached([...cli, ...command, '--data-dir', dataDir], dataDir).on('error', () => {});
     const { pid } = child;
     if (!pid) throw new Refusal('unavailable', `${cli[0]} cannot be run, so this core carries on.`);
-    stepAside?.(true);
+    stepAside?.();
     this.#successor = { pid, logLength };
     const giveUp = setTimeout(() => this.#successor?.pid === pid && child.kill('SIGKILL'), PATIENCE_MS).unref();
     child.once('exit', () => {
@@ -173,7 +174,7 @@ export class Host implements CoreHost {
     const said = log.subarray(this.#successor.logLength).toString().trim().slice(-REASON_LENGTH);
     this.#failedSuccessor = { pid, detail: said || 'It exited, and did not say why.' };
     this.#successor = null;
-    this.#options.stepAside?.(false);
+    this.#options.stepBack?.(this.#failedSuccessor.detail);
   }
 }
 

@@ -7,7 +7,7 @@ import { parseArgs } from 'node:util';
 import { app, BaseWindow, dialog, Menu } from 'electron';
 import { Refusal } from '../shared/refusal.ts';
 import { RUNNING } from './desktop/install.ts';
-import { type LoadingWindow, loadWindow } from './desktop/loading-window.ts';
+import { loadWindow } from './desktop/loading-window.ts';
 import { defaultDataDir } from './store/data-dir.ts';
 
 /** Long enough to read why the app cannot start. Then it exits by itself, since a script may be waiting. */
@@ -34,29 +34,33 @@ async function run(): Promise<void> {
   await app.whenReady();
 
   // Loading the rest keeps this thread busy, so the page is given its own loading to do first.
-  let loading: LoadingWindow | undefined = loadWindow(appRoot);
+  const loading = loadWindow(appRoot);
   await loading.underWay;
   const settled = new Promise<void>((resolve) => setTimeout(resolve, SETTLED_MS));
   enableCompileCache(join(userData, 'compiled'));
-  const [{ Host, obeySignals }, { openDesktop, followSystemScheme }, { exitNow }] = await Promise.all([
+  const [{ Host, obeySignals }, { Desktop }, { exitNow }] = await Promise.all([
     import('./host.ts'),
     import('./desktop/desktop.ts'),
     import('./terminal/kernel.ts'),
   ]);
-  followSystemScheme();
   // Written this late, the cache also holds the functions that start-up has called.
   void settled.then(flushCompileCache);
-  const stepAside = (isRestarting: boolean): void =>
-    void (isRestarting ? app.releaseSingleInstanceLock() : app.requestSingleInstanceLock(RUNNING));
-  const host = new Host({ dataDir, appRoot, role: 'window', settled, stepAside });
+  const desktop = new Desktop(appRoot, loading);
+  const host = new Host({
+    dataDir,
+    appRoot,
+    role: 'window',
+    settled,
+    stepAside: (): void => app.releaseSingleInstanceLock(),
+    stepBack(detail: string): void {
+      app.requestSingleInstanceLock(RUNNING);
+      desktop.complain(`The new version of Interlock did not start, so this one carries on. ${detail}`);
+    },
+  });
   obeySignals(host);
   // The app goes when its host does, however often a quit is asked for, and whichever windows are open.
   app.on('before-quit', (event) => event.preventDefault()).on('window-all-closed', () => {});
-  const ending = await host.run((core) => {
-    const closeDesktop = openDesktop(core, host, appRoot, loading);
-    loading = undefined;
-    return closeDesktop;
-  });
+  const ending = await host.run((core) => desktop.open(core, host));
   if (ending.kind !== 'stopped') {
     app.releaseSingleInstanceLock();
     app.once('quit', () => exitNow(0));

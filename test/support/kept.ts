@@ -3,18 +3,18 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../../src/main/terminal/processes.ts';
 import { CoreView } from '../../src/shared/core.ts';
-import { cliOf } from './cli.ts';
+import { COMMAND, cliOf } from './cli.ts';
 import { APP_ROOT, gatewayAt, until } from './gateway.ts';
-import { scratchHome, serve } from './server.ts';
+import { scratchHome, serve, stopBackground } from './server.ts';
 
 export const CHANGES = ['kill -9', 'restart'] as const;
 
 export type Kept = Awaited<ReturnType<typeof startKept>>;
 
-export async function startKept(home = scratchHome()) {
-  const first = await serve(home);
+export async function startKept(home = scratchHome(), command = COMMAND) {
+  const first = await serve(home, [], command);
   const gateway = gatewayAt(home);
-  const cli = cliOf(gateway);
+  const cli = cliOf(gateway, {}, command);
 
   /** The present core, once it has a keeper. A request that a dying core had accepted is cut off. */
   const core = () =>
@@ -33,7 +33,8 @@ export async function startKept(home = scratchHome()) {
   }
 
   const views = async () => (await gateway.call('GET', '/v1/agents')).body.agents;
-  return { ...gateway, first, cli, core, changeCore, views };
+  const stop = () => stopBackground(gateway.dataDir);
+  return { ...gateway, stop, first, cli, core, changeCore, views };
 }
 
 /** The practice agent, with its own record of what it was given and what it did. */

@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { orElse } from '../../src/main/terminal/or-else.ts';
 import { isRunning } from '../../src/main/terminal/processes.ts';
-import { CLI, CLI_ENV, cliOf } from './cli.ts';
+import { CLI_ENV, COMMAND, cliOf } from './cli.ts';
 import { until } from './gateway.ts';
 
 export type Server = Awaited<ReturnType<typeof serve>>;
@@ -33,9 +33,9 @@ export function takenIn(home: string) {
 }
 
 /** Rejects with the exit status and standard error if it does not come to listen. `prefix` is a command to run it under. */
-export async function serve(home: string, prefix: string[] = []) {
+export async function serve(home: string, prefix: string[] = [], command = COMMAND) {
   const dataDir = join(home, 'data');
-  const [program, ...args] = [...prefix, process.execPath, '--no-warnings', CLI];
+  const [program, ...args] = [...prefix, ...command];
   const child = spawn(program, [...args, 'serve', '--data-dir', dataDir], {
     env: { ...CLI_ENV, HOME: home },
   });

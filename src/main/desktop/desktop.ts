@@ -16,48 +16,64 @@ import { type Exits, Quitting } from './quitting.ts';
 import { WINDOW_TABLE } from './table.ts';
 import { currentScheme, MainWindow } from './window.ts';
 
-/** Call before a pane opens, since its program may ask for the colours at once. */
-export function followSystemScheme(): void {
-  followScheme(currentScheme);
+/** What the desktop needs of a core. */
+interface Served {
+  readonly api: Api;
+  readonly agents: Registry;
+  readonly attention: Attention;
+  readonly settings: SettingsFile;
+  readonly store: Store;
+  readonly keeper: Keeper;
 }
 
-/** Returns the way to let go of the core, before it closes. */
-export function openDesktop(
-  {
-    api,
-    agents,
-    attention,
-    settings,
-    store,
-    keeper,
-  }: { api: Api; agents: Registry; attention: Attention; settings: SettingsFile; store: Store; keeper: Keeper },
-  exits: Exits,
-  appRoot: string,
-  loading: LoadingWindow | undefined,
-): () => void {
-  const window: MainWindow = new MainWindow(appRoot, new Placement(store), attention, () =>
-    api.with(WINDOW_TABLE, { agents, settings, window }),
-  );
-  const notifications = new Notifications(attention, settings, window);
-  const quitting = new Quitting(agents, window, exits);
+export class Desktop {
+  readonly #appRoot: string;
+  /** The first window, until there is a core for it. */
+  #loading: LoadingWindow | undefined;
+  #window: MainWindow | undefined;
+  /** What could not be told, for want of a core. */
+  readonly #problems: string[] = [];
 
-  const applySettings = (): void => {
-    nativeTheme.themeSource = settings.current.theme;
-    // A menu bar on Linux would take Alt and F10 from the terminals, so there the menu pops up when asked for.
-    if (process.platform === 'darwin') Menu.setApplicationMenu(buildMenu(settings.current, window.runCommand));
-  };
-  // Before the window opens, so that it never flashes in the wrong theme.
-  applySettings();
-  settings.changed.on(applySettings);
+  /** Make it before a pane opens, since its program may ask for the colours at once. */
+  constructor(appRoot: string, loading: LoadingWindow) {
+    this.#appRoot = appRoot;
+    this.#loading = loading;
+    followScheme(currentScheme);
+  }
 
-  window.show(loading);
-  if (store.notice) window.present({ kind: 'problem', message: store.notice });
-  const news = describeNews(attention.board.notices.values());
-  if (news) window.tell({ kind: 'news', message: `While you were away: ${news}` });
-  keeper.failed.on((message) => window.tell({ kind: 'problem', message }));
-  return () => {
-    quitting.dispose();
-    notifications.dispose();
-    window.close();
-  };
+  /** Returns the way to let go of the core, before it closes. */
+  open({ api, agents, attention, settings, store, keeper }: Served, exits: Exits): () => void {
+    const window: MainWindow = new MainWindow(this.#appRoot, new Placement(store), attention, () =>
+      api.with(WINDOW_TABLE, { agents, settings, window }),
+    );
+    const notifications = new Notifications(attention, settings, window);
+    const quitting = new Quitting(agents, window, exits);
+
+    const applySettings = (): void => {
+      nativeTheme.themeSource = settings.current.theme;
+      // A menu bar on Linux would take Alt and F10 from the terminals, so there the menu pops up when asked for.
+      if (process.platform === 'darwin') Menu.setApplicationMenu(buildMenu(settings.current, window.runCommand));
+    };
+    // Before the window opens, so that it never flashes in the wrong theme.
+    applySettings();
+    settings.changed.on(applySettings);
+
+    window.show(this.#loading);
+    [this.#window, this.#loading] = [window, undefined];
+    const news = describeNews(attention.board.notices.values());
+    if (news) window.tell({ kind: 'news', message: `While you were away: ${news}` });
+    for (const problem of [store.notice ?? [], this.#problems.splice(0)].flat()) this.complain(problem);
+    keeper.failed.on((problem) => this.complain(problem));
+    return () => {
+      this.#window = undefined;
+      quitting.dispose();
+      notifications.dispose();
+      window.close();
+    };
+  }
+
+  complain(message: string): void {
+    if (this.#window) this.#window.present({ kind: 'problem', message });
+    else this.#problems.push(message);
+  }
 }

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { followScheme } from './colours.ts';
 import { Screen } from './screen.ts';
@@ -68,4 +69,84 @@ test('a full-screen program that has been made smaller is saved as it shows, wit
   const { lines, cursor } = screen.frame();
   const saved = { provider: 'shell', cols: 10, rows: 4, title: '', ansi: screen.serialize({ scrollback: false }) };
   expect(Screen.restore(saved).frame()).toMatchObject({ lines, cursor });
+});
+
+const PIECES = [
+  'word ',
+  'long'.repeat(6),
+  '世界',
+  'é',
+  '👍',
+  '\t',
+  '\r\n',
+  '\r\n',
+  '\x1b[0m',
+  '\x1b[1;31m',
+  '\x1b[2;94m',
+  '\x1b[7m',
+  '\x1b[38;5;200m',
+  '\x1b[38;2;1;2;3m',
+];
+
+/** Every cell of the scrollback and the screen, read by scrolling them into a screen that is tall enough. */
+function cellsOf(screen: Screen) {
+  screen.resize(20, 200);
+  const frame = screen.frame();
+  return frame.lines.map((line, y) => [line, frame.cells(y).filter(({ text }) => text !== ' ')]);
+}
+
+test('a snapshot gives back every cell of the scrollback, whether it is restored or played', () => {
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...PIECES), { maxLength: 80, size: 'max' }), (pieces) => {
+      const { screen } = play(`${pieces.join('')}\x1b[0m\r\n`);
+      const copies = [Screen.restore(screen.snapshot()), play(screen.serialize({ scrollback: true })).screen];
+      const expected = cellsOf(screen);
+      for (const copy of copies) expect(cellsOf(copy)).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 150 },
+  );
+});
+
+test('restored lines that were never parsed give way to new ones, and go when the scrollback is erased', () => {
+  const numbers = (from: number, to: number) => Array.from({ length: to - from }, (_, index) => String(from + index));
+  const screen = Screen.after(numbers(0, 9000), 20, 5, { inView: false });
+  screen.write(numbers(9000, 12_000).join('\r\n'));
+  expect(screen.lines()).toEqual(numbers(1995, 12_000));
+  screen.write('\x1b[3J');
+  expect(screen.lines()).toEqual(numbers(11_995, 12_000));
+});
+
+const MOVES = [
+  '\x1b[H',
+  '\x1b[3;18H',
+  '\x1b[A',
+  '\x1b[K',
+  '\x1b[1K',
+  '\x1b[2P',
+  '\x1b[L',
+  '\x1b[44m',
+  '\x1b[?1049h',
+  '\x1b[2;4r',
+  '\x1b[?2004h',
+  '\x1b[?25l',
+];
+
+test('a restored screen reads as the one that was saved, and takes further output in the same way', () => {
+  const output = fc
+    .array(fc.constantFrom(...PIECES, ...MOVES), { maxLength: 40, size: 'max' })
+    .map((all) => all.join(''));
+  const seen = (screen: Screen) => {
+    const { cells, ...frame } = screen.frame();
+    return [frame, frame.lines.map((_, y) => cells(y).filter(({ text }) => text !== ' '))];
+  };
+  fc.assert(
+    fc.property(output, (before) => {
+      const { screen } = play(before);
+      const copy = Screen.restore(screen.snapshot());
+      expect(seen(copy)).toEqual(seen(screen));
+      for (const each of [screen, copy]) each.write('more\r\nand more\r\n');
+      expect(seen(copy)).toEqual(seen(screen));
+    }),
+    { seed: 1, numRuns: Number(process.env.RUNS ?? 300) },
+  );
 });

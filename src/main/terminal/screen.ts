@@ -1,13 +1,12 @@
 /** The terminal emulator behind every pane, shown or not. It alone answers the program's queries. */
 import { EventEmitter } from 'node:events';
-import { SerializeAddon } from '@xterm/addon-serialize';
 import xterm from '@xterm/headless';
 import type { SavedScreen } from '../../shared/agents.ts';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
-import { linesOf, type Row } from './scrollback.ts';
+import { type Emulator, linesOf, screenOf, scrolledOff, withoutBlankEnd } from './serialize.ts';
 
 const SCROLLBACK_LINES = 10_000;
 /** How much of a saved scrollback is parsed again. A terminal that grows takes rows from there, and none has more. */
@@ -15,9 +14,6 @@ const PARSED_LINES = 500;
 /** A title or a status is read again with every frame, and a program can make it megabytes long. */
 const LONGEST_LABEL = 1000;
 const HYPERLINK = 8;
-const HIDE_CURSOR = '\x1b[?25l';
-const SGR_MOUSE = '\x1b[?1006h';
-const ALTERNATE_SCREEN = '\x1b[?1049h';
 
 interface ScreenEvents {
   /** The answer to a query, for the program's input. */
@@ -33,31 +29,10 @@ export interface Snapshot extends Pick<SavedScreen, 'cols' | 'rows' | 'title' | 
   readonly scrollback?: readonly string[];
 }
 
-/** What xterm.js has beyond its published types, which is why its version is pinned. */
-interface Internals {
-  readonly _core: {
-    /** Sound as long as no parser handler is asynchronous. */
-    writeSync(data: string): void;
-    readonly coreService: { readonly isCursorHidden: boolean };
-    readonly coreMouseService: { readonly activeEncoding: string };
-    /** The first and last rows that scroll, counted from 0. */
-    readonly buffer: { readonly scrollTop: number; readonly scrollBottom: number };
-    readonly _inputHandler: { readonly _parser: { readonly currentState: number } };
-    readonly buffers: {
-      readonly normal: { readonly lines: { get(y: number): Row | undefined } };
-      readonly alt: {
-        readonly lines: { get(y: number): { resize(cols: number, fill: unknown): void } | undefined };
-        getNullCell(): unknown;
-      };
-    };
-  };
-}
-
 const NO_STATUS: Frame['status'] = { program: null, progress: null };
 
 export class Screen extends EventEmitter<ScreenEvents> {
-  readonly #xterm: xterm.Terminal & Internals;
-  readonly #serializer = new SerializeAddon();
+  readonly #xterm: Emulator;
   /** Saved lines from before the emulator's own. Only a view needs them, so they stay text. */
   #earlierLines: readonly string[] = [];
   #title = '';
@@ -71,8 +46,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
       scrollback: SCROLLBACK_LINES,
       allowProposedApi: true,
       logLevel: 'off',
-    }) as xterm.Terminal & Internals;
-    this.#xterm.loadAddon(this.#serializer);
+    }) as Emulator;
     countWidthsAsAgentsDo(this.#xterm.unicode);
     guardParser(this.#xterm);
     // Nothing here reads links, and xterm.js would keep each one for as long as its row lasts.
@@ -124,9 +98,6 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   resize(cols: number, rows: number): void {
     this.#xterm.resize(cols, rows);
-    // xterm.js keeps what no longer fits in the alternate screen's rows, and the serializer would print it.
-    const { alt } = this.#xterm._core.buffers;
-    for (let y = 0; y < this.#xterm.buffer.alternate.length; y++) alt.lines.get(y)?.resize(cols, alt.getNullCell());
   }
 
   /** A program that is killed leaves its title and status behind, and they must not be taken for the next one's. */
@@ -167,8 +138,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   /** Every line of the scrollback and the main screen, down to the last that has something on it. */
   lines(): string[] {
-    const lines = this.#linesBefore(this.#xterm.buffer.normal.length);
-    return lines.slice(0, lines.findLastIndex((line) => line !== '') + 1);
+    return withoutBlankEnd(this.#linesBefore(this.#xterm.buffer.normal.length));
   }
 
   dispose(): void {
@@ -176,26 +146,16 @@ export class Screen extends EventEmitter<ScreenEvents> {
   }
 
   #linesBefore(row: number): string[] {
-    const { buffer, cols, _core: core } = this.#xterm;
-    const room = SCROLLBACK_LINES - buffer.normal.baseY;
+    const { normal } = this.#xterm.buffer;
+    const room = SCROLLBACK_LINES - normal.baseY;
     this.#earlierLines = room > 0 ? this.#earlierLines.slice(-room) : [];
-    return [...this.#earlierLines, ...linesOf(buffer.normal, (y) => core.buffers.normal.lines.get(y), row, cols)];
+    return [...this.#earlierLines, ...linesOf(this.#xterm, normal, 0, row)];
   }
 
   #serializeFrom(row: number): string {
     const { program, progress } = this.#status;
-    const { cursorX, cursorY } = this.#xterm.buffer.active;
-    const { coreService, coreMouseService, buffer } = this.#xterm._core;
-    const hasMargins = buffer.scrollTop > 0 || buffer.scrollBottom < this.#xterm.rows - 1;
-    const contents = this.#serializer.serialize({ scrollback: this.#xterm.buffer.normal.baseY - row });
     return [
-      // The serializer leaves the program's current colours on, and they would flood the alternate screen.
-      contents.replace(ALTERNATE_SCREEN, `\x1b[0m${ALTERNATE_SCREEN}`),
-      hasMargins ? `\x1b[${buffer.scrollTop + 1};${buffer.scrollBottom + 1}r` : '',
-      // Setting the margins sends the cursor home, and the serializer leaves it a column short after a full last row.
-      hasMargins || cursorX < this.#xterm.cols ? `\x1b[${cursorY + 1};${cursorX + 1}H` : '',
-      coreService.isCursorHidden ? HIDE_CURSOR : '',
-      coreMouseService.activeEncoding === 'SGR' ? SGR_MOUSE : '',
+      screenOf(this.#xterm, row),
       program === null ? '' : `\x1b]7501;${program}\x07`,
       progress === null ? '' : `\x1b]9;4;${progress}\x07`,
     ].join('');
@@ -237,11 +197,6 @@ export class Screen extends EventEmitter<ScreenEvents> {
       return true;
     });
   }
-}
-
-/** Output that puts these lines into the scrollback of an empty screen, and leaves the screen empty. */
-function scrolledOff(lines: readonly string[], rows: number): string {
-  return lines.length === 0 ? '' : `${lines.join('\r\n')}${'\r\n'.repeat(rows)}\x1b[H`;
 }
 
 function cellsOf(line: xterm.IBufferLine | undefined, cols: number): Cell[] {

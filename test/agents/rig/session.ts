@@ -10,11 +10,15 @@ export const START_MS = 60_000;
 
 export type Session = Awaited<ReturnType<typeof startSession>>;
 
-/** `customise` plays the user, who may have settings and flags of their own. */
-export async function startSession(name: AgentName, customise = (setUp: SetUp, _place: Place) => setUp) {
+/** `customise` plays the user, who may have settings and flags of their own. `startInterlock` is given the home. */
+export async function startSession(
+  name: AgentName,
+  customise = (setUp: SetUp, _place: Place) => setUp,
+  startInterlock = (home: string) => startGateway({ home }),
+) {
   const home = scratchHome();
   const model = await ScriptedModel.start();
-  const gateway = await startGateway({ home });
+  const gateway = await startInterlock(home);
   async function stop() {
     await gateway.stop();
     model.close();
