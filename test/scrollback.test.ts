@@ -107,3 +107,11 @@ test.for([
   const pane = (await start(home)).core.agents.get(shell.id);
   expect([pane.view().exit_code, numbersIn(pane.terminal.screen)]).toEqual([null, numbers]);
 });
+
+test('a file in the released format opens', () => {
+  const file = join(scratchHome(), 'pane.jsonl');
+  const snapshot = '{"cols":20,"rows":3,"title":"T","ansi":"2\\u001b[2;1H","scrollback":["\\u001b[0;31m1\\u001b[0m"]}';
+  writeFileSync(file, `${snapshot}\n"3\\r\\n"\n{"cols":30,"rows":4}\n"4"\n`);
+  const screen = replay(file);
+  expect([numbersIn(screen), screen.size, screen.frame().title]).toEqual([upTo(4), { cols: 30, rows: 4 }, 'T']);
+});
