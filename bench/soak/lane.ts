@@ -125,7 +125,7 @@ export class Lane {
     const pane = this.#pane;
     const { submit_ready, parked_submission, surface } = pane.state();
     const decision = pane.decisions().find(({ needs_user }) => needs_user);
-    if (decision) await pane.answer(decision.id, 'allow', GATEWAY).catch(() => {});
+    if (decision) await pane.answer(decision.id, { option_id: 'allow' }, GATEWAY).catch(() => {});
     else if (this.#isIdle && parked_submission) await pane.discard(GATEWAY).catch(() => {});
     else if (this.#isIdle && surface.editing_input === 'yes') pane.terminal.type(CLEAR_LINE);
     return submit_ready;

@@ -1,7 +1,7 @@
 /** Interlock's side of the simulation: the real occupant, history and queue, with memory for a disk. */
 import { History } from '../../src/main/agents/history.ts';
 import { Occupant } from '../../src/main/agents/occupant.ts';
-import { describe } from '../../src/main/decisions/decisions.ts';
+import { describe } from '../../src/main/decisions/offer.ts';
 import { Queue } from '../../src/main/orchestration/queue/queue.ts';
 import { News, Topic } from '../../src/main/store/news.ts';
 import type { AgentEvent } from '../../src/shared/events.ts';

@@ -71,7 +71,7 @@ export async function play(seed: number) {
 
   function answerCard() {
     const [decision] = occupant.decisions.pending;
-    if (decision) admission.answer(decision.id, 'allow', WINDOW).catch(unlessRefused);
+    if (decision) admission.answer(decision.id, { option_id: 'allow' }, WINDOW).catch(unlessRefused);
   }
 
   function stallCore() {

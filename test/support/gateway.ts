@@ -8,7 +8,7 @@ import { GATEWAY } from '../../src/main/rights/caller.ts';
 import { orElse } from '../../src/main/terminal/or-else.ts';
 import type { AgentSpec } from '../../src/shared/agents.ts';
 import type { Clock } from '../../src/shared/clock.ts';
-import type { Decision } from '../../src/shared/decisions.ts';
+import type { AnswerRequest, Decision } from '../../src/shared/decisions.ts';
 import type { RecordedEvent } from '../../src/shared/events.ts';
 import type { AgentState } from '../../src/shared/state.ts';
 import { INSTALLED, startInstalled } from './installed.ts';
@@ -107,8 +107,13 @@ export function gatewayAt(home: string, events = () => loggedEvents(join(home, '
         (await call('GET', '/v1/decisions')).body.decisions.filter((decision) => decision.agent_id === id),
       /** Waits for a decision that the user could answer now. */
       decision: () => agent.until(async () => (await agent.decisions()).find((decision) => decision.needs_user)),
-      answer: (decision: { id: string }, option_id: string) =>
-        call('POST', `/v1/decisions/${decision.id}/answer`, { option_id }),
+      /** Takes an option's id, or the whole body. */
+      answer: (decision: { id: string }, answer: string | AnswerRequest) =>
+        call(
+          'POST',
+          `/v1/decisions/${decision.id}/answer`,
+          typeof answer === 'string' ? { option_id: answer } : answer,
+        ),
       ready: (timeout?: number) => agent.until(async () => (await agent.state()).submit_ready, timeout),
       shows: (text: string | RegExp, timeout?: number) =>
         agent.until(async () => {

@@ -1,4 +1,5 @@
 /** The one door for automatic input to a program. It lets one action through at a time, and records every attempt. */
+import type { AnswerRequest } from '../../shared/decisions.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Keys } from '../providers/provider.ts';
@@ -169,8 +170,17 @@ export class Admission {
   }
 
   /** Unlike the other actions, an answer does not wait for the one in flight. */
-  answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
-    return answer(this.#target, this.#write, decisionId, optionId, caller);
+  async answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void> {
+    const { lock, clock } = this.#target;
+    const unsaid = await answer(this.#target, this.#write, decisionId, request, caller);
+    if (unsaid === null) return;
+    // A lock hears of a change before a queue does, so these words go ahead of whatever is queued.
+    await lock.until(clock.now() + STOP_MS, () => this.verdict('ready_only').reasons.length === 0 || undefined);
+    // With words in front, a reason that starts with a slash is no command.
+    const prompt = { prompt: `I did not approve that: ${unsaid}`, admission_policy: 'ready_only' } as const;
+    await this.submit(prompt, { caller, source: 'direct' }).catch((error: Error) => {
+      throw new Refusal('conflict', `The answer was given, but its message was not sent. ${error.message}`);
+    });
   }
 
   /** A prompt hook confirms at most one submission. An agent takes its prompts in order, so the oldest has first claim. */

@@ -1,9 +1,11 @@
 /** Carries the user's answer to the agent: through the hook that waits for it, or else by keys, to that dialog alone. */
+import type { AnswerRequest } from '../../shared/decisions.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { optionsOf, type PendingDecision } from '../decisions/decisions.ts';
-import type { Choice } from '../providers/reading.ts';
+import type { PendingDecision } from '../decisions/decisions.ts';
+import { checkedAnswer, offerOf } from '../decisions/offer.ts';
+import type { Answer, KeyStep } from '../providers/answer.ts';
 import type { Caller } from '../rights/caller.ts';
-import { askAgainAt, echoedAt, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';
+import { askAgainAt, echoedAt, fenced, isUpToDate, KEY_DEADLINE_MS, untilRead } from './guard.ts';
 import type { AutomaticWrite, Target } from './target.ts';
 
 /**
@@ -18,87 +20,153 @@ export function staleDecision(id: string): Refusal {
   return new Refusal('not_found', `The decision ${id} is no longer pending.`);
 }
 
+/** Gives the answer's message if the dialog had no place for it, so that it is still to be sent as a prompt. */
 export async function answer(
   target: Target,
   write: AutomaticWrite,
   decisionId: string,
-  optionId: string,
+  request: AnswerRequest,
   caller: Caller,
-): Promise<void> {
-  const { lock, clock, decisions } = target;
-  const press: AutomaticWrite = (keys) => target.foreground() !== null && isUpToDate(target) && write(keys);
-  const decision = decisions.pending.find(({ id }) => id === decisionId);
+): Promise<string | null> {
+  const decision = target.decisions.pending.find(({ id }) => id === decisionId);
   if (!decision) throw staleDecision(decisionId);
-  const offered = optionsOf(decision).map(({ id }) => id);
-  if (!offered.includes(optionId)) {
-    const hint = offered.length > 0 ? `Choose from: ${offered.join(', ')}.` : 'Answer it in the terminal.';
-    throw new Refusal('invalid_request', `This decision has no option "${optionId}". ${hint}`);
+  return new Answering(target, write, decision, checkedAnswer(request, offerOf(decision)), caller).give();
+}
+
+class Answering {
+  readonly #target: Target;
+  readonly #write: AutomaticWrite;
+  readonly #decision: PendingDecision;
+  readonly #answer: Answer;
+  readonly #caller: Caller;
+  /** How many frames had been read when the last key went in. */
+  #framesAtPress = -1;
+  #unsaid: string | null = null;
+
+  constructor(target: Target, write: AutomaticWrite, decision: PendingDecision, answer: Answer, caller: Caller) {
+    this.#target = target;
+    this.#write = write;
+    this.#decision = decision;
+    this.#answer = answer;
+    this.#caller = caller;
   }
 
-  const since = clock.now();
-  const given = await lock.until<Pick<Choice, 'confirm'>>(since + KEY_DEADLINE_MS, (now, wakeAt) => {
-    if (!decisions.pending.includes(decision)) throw staleDecision(decision.id);
-    // An answer may just have been given, here or in the terminal, and the next dialog must not get this one.
-    const earlier = (decision.answerReadAt ?? -Infinity) + EFFECT_MS;
-    const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS, earlier);
-    if (!decision.waitingHook && now < keysAt) return wakeAt(keysAt);
-    const way = decision.waitingHook ? {} : pressChoice(target, press, decision, optionId);
-    if (!way) return wakeAt(askAgainAt(since, now));
-    void noteWhenRead(target, decision);
-    decisions.answer(decision, { by: caller.name, optionId, at: now });
-    return way;
-  });
-  if (!given) {
-    throw new Refusal('conflict', 'Its dialog is not on screen, or is not taking keys. Nothing was answered.');
+  async give(): Promise<string | null> {
+    const target = this.#target;
+    const { lock, clock, decisions } = target;
+    const since = clock.now();
+    const rest = await this.#begin(since);
+    if (!rest)
+      throw new Refusal('conflict', 'Its dialog is not on screen, or is not taking keys. Nothing was answered.');
+    target.refresh();
+    if (rest.length > 0) await fenced(target, () => this.#finish(rest));
+    const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
+    if (!taken)
+      throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
+    return this.#unsaid;
   }
-  target.refresh();
-  if (given.confirm) await confirm(target, press, given.confirm, optionId, caller);
-  const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
-  if (!taken)
-    throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
+
+  /** Answers through the hook, or takes the first step by keys. Gives the steps that are left. */
+  #begin(since: number): Promise<KeyStep[] | undefined> {
+    const [target, decision] = [this.#target, this.#decision];
+    const { lock, decisions } = target;
+    return lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
+      if (!decisions.pending.includes(decision)) throw staleDecision(decision.id);
+      if (decisions.beingAnswered) return undefined;
+      if (decision.waitingHook?.(this.#answer)) {
+        this.#note(decision, { byHook: true });
+        return [];
+      }
+      // An answer may just have been given, here or in the terminal, and the next dialog must not get this one.
+      const earlier = (decision.answerReadAt ?? -Infinity) + EFFECT_MS;
+      const keysAt = Math.max(echoedAt(target), decisions.shownAt + NEW_DIALOG_MS, earlier);
+      if (now < keysAt) return wakeAt(keysAt);
+      const [first, ...rest] = this.#steps();
+      if (!first || !this.#take(first)) return wakeAt(askAgainAt(since, now));
+      this.#advance(rest);
+      return rest;
+    });
+  }
+
+  /** The provider's own steps, or else the one key of the chosen option. None while another dialog shows. */
+  #steps(): KeyStep[] {
+    const { provider, tracker, decisions } = this.#target;
+    const [{ dialog }, answer] = [tracker.reading, this.#answer];
+    if (decisions.onScreen !== this.#decision || !dialog?.armed) return [];
+    const choice = answer.kind === 'option' ? dialog.choices.find(({ id }) => id === answer.id) : undefined;
+    const message = answer.kind === 'option' ? answer.message : null;
+    this.#unsaid = choice?.messageGoesAsPrompt ? message : null;
+    const own = provider.keySteps?.(answer, dialog, this.#decision.request?.ask ?? null);
+    if (own || !choice || message !== this.#unsaid) return own ?? [];
+    const { keys, confirm } = choice;
+    const confirming: KeyStep[] = confirm
+      ? [
+          {
+            keys: ({ rule }): string | undefined => (rule === confirm.rule ? confirm.keys : undefined),
+            isOptional: true,
+          },
+        ]
+      : [];
+    return [{ keys: (): string => keys }, ...confirming];
+  }
+
+  /** Stops as soon as the user types, or the dialog has gone. */
+  async #finish(steps: KeyStep[]): Promise<void> {
+    const target = this.#target;
+    const { lock, clock, tracker, decisions, keystrokes } = target;
+    try {
+      for (const [index, step] of steps.entries()) {
+        const since = clock.now();
+        const taken = await lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
+          if (target.keystrokes !== keystrokes || (tracker.reading.composer && !tracker.reading.dialog)) return false;
+          if (target.frames === this.#framesAtPress || !this.#take(step)) return wakeAt(askAgainAt(since, now));
+          this.#advance(steps.slice(index + 1));
+          return true;
+        });
+        if (taken) continue;
+        if (steps.slice(index).every(({ isOptional }) => isOptional)) return;
+        throw new Refusal('conflict', 'Only part of the answer went in. Look at the terminal, and finish it there.');
+      }
+    } finally {
+      if (decisions.beingAnswered === this.#decision) decisions.beingAnswered = null;
+    }
+  }
+
+  /** Says whether the step is done. */
+  #take(step: KeyStep): boolean {
+    const target = this.#target;
+    if (target.foreground() === null || !isUpToDate(target)) return false;
+    const keys = step.keys(target.tracker.reading, target.frame.lines);
+    if (keys === undefined || (keys !== '' && !this.#write(keys))) return false;
+    if (keys !== '') this.#framesAtPress = target.frames;
+    return true;
+  }
+
+  /** The answer counts as given once no step is left that it needs. A page that only confirms it is part of it. */
+  #advance(rest: readonly KeyStep[]): void {
+    const { decisions } = this.#target;
+    const isComplete = rest.every(({ isOptional }) => isOptional);
+    decisions.beingAnswered = isComplete ? null : this.#decision;
+    if (isComplete && decisions.onScreen) this.#note(decisions.onScreen, { byHook: false });
+  }
+
+  #note(decision: PendingDecision, way: { byHook: boolean }): void {
+    const { decisions, clock } = this.#target;
+    const optionId = this.#answer.kind === 'option' ? this.#answer.id : null;
+    void noteWhenRead(this.#target, decision, way);
+    decisions.answer(decision, { by: this.#caller.name, optionId, at: clock.now() }, way);
+  }
 }
 
 /**
  * Notes when the agent got the answer. The kernel says when a key has been read. For a hook's reply, only a repaint
  * shows that the agent was awake.
  */
-async function noteWhenRead(target: Target, decision: PendingDecision): Promise<void> {
+async function noteWhenRead(target: Target, decision: PendingDecision, { byHook }: { byHook: boolean }): Promise<void> {
   const { lock, clock, decisions, frames } = target;
   const isOver = (): boolean => !decisions.pending.includes(decision);
   decision.answerReadAt = Infinity;
-  if (decision.waitingHook) await lock.until(Infinity, () => target.frames > frames || isOver() || undefined);
+  if (byHook) await lock.until(Infinity, () => target.frames > frames || isOver() || undefined);
   else await untilRead(target, isOver);
   decision.answerReadAt = clock.now();
-}
-
-function pressChoice(
-  target: Target,
-  press: AutomaticWrite,
-  decision: PendingDecision,
-  optionId: string,
-): Choice | undefined {
-  const { dialog } = target.tracker.reading;
-  if (target.decisions.onScreen !== decision || !dialog?.armed) return undefined;
-  const choice = dialog.choices.find(({ id }) => id === optionId);
-  return choice && press(choice.keys) ? choice : undefined;
-}
-
-/** Some agents follow a choice with a page that asks to submit it. That page is part of the same answer. */
-async function confirm(
-  target: Target,
-  press: AutomaticWrite,
-  page: NonNullable<Choice['confirm']>,
-  optionId: string,
-  caller: Caller,
-): Promise<void> {
-  const { lock, clock, tracker, decisions, keystrokes } = target;
-  const since = clock.now();
-  await lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
-    if (target.keystrokes !== keystrokes || tracker.reading.composer) return false;
-    if (tracker.reading.rule !== page.rule) return undefined;
-    if (!press(page.keys)) return wakeAt(askAgainAt(since, now));
-    if (decisions.onScreen) decisions.answer(decisions.onScreen, { by: caller.name, optionId, at: now });
-    return true;
-  });
-  target.refresh();
 }

@@ -349,7 +349,12 @@ export class Occupant implements Target {
     cancelled: AbortSignal,
   ): Promise<object | null> {
     return new Promise((reply) => {
-      const waitingHook: WaitingHook = (optionId) => reply(optionId === null ? null : replyFor(optionId));
+      const waitingHook: WaitingHook = (answer) => {
+        const carrying = answer && replyFor(answer);
+        if (answer && !carrying) return false;
+        reply(carrying);
+        return true;
+      };
       this.decisions.ask({ call, subagent, ask }, waitingHook);
       addAbortListener(cancelled, () => {
         // A cancelled permission hook is all that some agents say of a denial.

@@ -1,7 +1,7 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
 import { isDeepStrictEqual } from 'node:util';
 import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
-import type { Decision } from '../../shared/decisions.ts';
+import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -87,7 +87,7 @@ export abstract class Pane {
   /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
   abstract interrupt(caller: Caller): Promise<boolean>;
   abstract sendKeys(keys: readonly string[], caller: Caller): Promise<void>;
-  abstract answer(decisionId: string, optionId: string, caller: Caller): Promise<void>;
+  abstract answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void>;
 
   /** Tracks an agent that was typed into this pane's shell, and says how to start it. */
   abstract adopt(typed: TypedCommand): Launch;

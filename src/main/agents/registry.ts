@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec, AgentView } from '../../shared/agents.ts';
 import { systemClock } from '../../shared/clock.ts';
+import type { AnswerRequest } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { failedWith } from '../../shared/exits.ts';
 import { newId } from '../../shared/ids.ts';
@@ -198,10 +199,10 @@ export class Registry {
     return pane;
   }
 
-  async answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
+  async answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void> {
     const pane = this.list().find((candidate) => candidate.decisions().some(({ id }) => id === decisionId));
     if (!pane) throw staleDecision(decisionId);
-    await pane.answer(decisionId, optionId, caller);
+    await pane.answer(decisionId, request, caller);
   }
 
   submission(id: string): SubmissionView {

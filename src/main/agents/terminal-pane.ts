@@ -1,13 +1,13 @@
 /** A pane whose program runs on a terminal. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Decision } from '../../shared/decisions.ts';
+import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { failedWith, UNKNOWN_EXIT } from '../../shared/exits.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
 import { GuardedTerminal } from '../admission/admission.ts';
-import { describe } from '../decisions/decisions.ts';
+import { describe } from '../decisions/offer.ts';
 import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
@@ -139,8 +139,8 @@ export class TerminalPane extends Pane {
     return this.#occupant.admission.sendKeys(keys, caller);
   }
 
-  answer(decisionId: string, optionId: string, caller: Caller): Promise<void> {
-    return this.#occupant.admission.answer(decisionId, optionId, caller);
+  answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void> {
+    return this.#occupant.admission.answer(decisionId, request, caller);
   }
 
   adopt(typed: TypedCommand): Launch {

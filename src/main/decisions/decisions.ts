@@ -3,10 +3,10 @@
  * order, and is one decision all the same.
  */
 import { isDeepStrictEqual } from 'node:util';
-import type { Decision, DecisionOption } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
 import { Recent } from '../../shared/recent.ts';
+import type { Answer } from '../providers/answer.ts';
 import type { Ask, HookEvent } from '../providers/hook-event.ts';
 import type { Provider } from '../providers/provider.ts';
 import { type Dialog, type Reading, squash } from '../providers/reading.ts';
@@ -31,21 +31,22 @@ export interface PendingDecision {
   /** The hook that waits for the answer. */
   waitingHook: WaitingHook | null;
   /** The answer that was last given through us. It counts once the dialog has gone. */
-  answer?: Answer;
+  answer?: GivenAnswer;
   /** When the agent was seen to have got that answer. A frozen one has not, however long ago it was given. */
   answerReadAt?: number;
   /** When the request counts as allowed, if the screen shows its command running until then. */
   allowedAt?: number;
 }
 
-interface Answer {
+interface GivenAnswer {
   readonly by: string;
-  readonly optionId: string;
+  /** Null for a form. */
+  readonly optionId: string | null;
   readonly at: number;
 }
 
-/** Lets a waiting hook return, with the chosen option or with no answer. */
-export type WaitingHook = (optionId: string | null) => void;
+/** Lets a waiting hook return, with this answer or with none. False if it cannot carry the answer, and waits on. */
+export type WaitingHook = (answer: Answer | null) => boolean;
 
 export class Decisions {
   readonly #shows: Provider['shows'];
@@ -58,6 +59,8 @@ export class Decisions {
   shownAt = -Infinity;
   /** A request that has waited too long behind a screen that no rule reads as a dialog. It must be answered there. */
   unrecognised: PendingDecision | null = null;
+  /** An answer to this decision is going in, page by page. Whatever dialog shows meanwhile is one of its pages. */
+  beingAnswered: PendingDecision | null = null;
   #unrecognisedAt = Infinity;
   #orphanedAt = Infinity;
   #lingering: { readonly decision: PendingDecision; readonly until: number } | null = null;
@@ -197,13 +200,11 @@ export class Decisions {
     this.#closeWhere(({ allowedAt = Infinity }) => now >= allowedAt, now);
   }
 
-  /** Notes an answer, and lets a waiting hook return with it. The decision stays for as long as its dialog does. */
-  answer(decision: PendingDecision, answer: Answer): void {
-    const { waitingHook, dialog } = decision;
+  /** Notes an answer that has been given. The decision stays for as long as its dialog does. */
+  answer(decision: PendingDecision, answer: GivenAnswer, { byHook } = { byHook: false }): void {
     decision.answer = answer;
-    waitingHook?.(answer.optionId);
-    if (!dialog) this.#close(decision, answer.by, answer.at);
-    decision.waitingHook = null;
+    if (!decision.dialog) this.#close(decision, answer.by, answer.at);
+    if (byHook) decision.waitingHook = null;
   }
 
   /** Whether a dialog is still up that was answered at or after this time. */
@@ -248,6 +249,7 @@ export class Decisions {
    * and gets a card with just what it shows.
    */
   #ownerOf(dialog: Dialog): PendingDecision | undefined {
+    if (this.beingAnswered && this.#pending.includes(this.beingAnswered)) return this.beingAnswered;
     const same = this.#pending.find((decision) => decision.dialog && sameDialog(decision.dialog, dialog));
     const asking = this.#requestsShownBy(dialog);
     if (same || new Set(asking.map(({ request }) => request?.ask.detail)).size > 1) return same;
@@ -287,28 +289,4 @@ function hasNoDialogOrHook({ dialog, waitingHook }: PendingDecision): boolean {
 
 function sameDialog(a: Dialog, b: Dialog): boolean {
   return a.kind === b.kind && squash(a.title + a.detail) === squash(b.title + b.detail);
-}
-
-/** What the user may choose outside the terminal. The hook's account comes first, since the screen's may be cut off. */
-export function optionsOf({ request, dialog }: PendingDecision): DecisionOption[] {
-  return (request?.ask.options ?? dialog?.choices ?? []).map(({ id, label }) => ({ id, label }));
-}
-
-export function describe(
-  decision: PendingDecision,
-  agent: { id: string; name: string },
-  unrecognised: boolean,
-): Decision {
-  const { kind = 'other', title = '', detail = '' } = decision.request?.ask ?? decision.dialog ?? {};
-  return {
-    id: decision.id,
-    agent: agent.name,
-    agent_id: agent.id,
-    kind,
-    title,
-    detail,
-    format: decision.request?.ask.format ?? 'text',
-    options: unrecognised ? [] : optionsOf(decision),
-    needs_user: unrecognised || decision.dialog !== null || decision.waitingHook !== null,
-  };
 }

@@ -1,7 +1,7 @@
 /** Puts a tool call's input into words for the user. Input of a shape we do not know is shown whole, as JSON. */
 import { diffLines } from 'diff';
 import { z } from 'zod';
-import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import { type Question as FormQuestion, PERMISSION_OPTIONS } from '../../shared/decisions.ts';
 import type { Ask } from './hook-event.ts';
 import type { ToolCall } from './hook-payload.ts';
 
@@ -45,6 +45,7 @@ export function planAsk({ plan }: Input): Ask {
 
 const Question = z.object({
   question: z.string(),
+  header: z.string().catch(''),
   options: z.array(z.object({ label: z.string(), description: z.string().catch('') })).catch([]),
   multiSelect: z.boolean().catch(false),
   multi_select: z.boolean().catch(false),
@@ -63,6 +64,17 @@ export function questionAsk(input: Input): Ask {
     format: 'text',
     options: isOneChoice ? first.options.map(({ label }, index) => ({ id: String(index + 1), label })) : [],
   };
+}
+
+/** The questions of a call as a form, for a provider that can give a form's answers to its agent. */
+export function formOf(input: Input): FormQuestion[] {
+  return Questions.parse(input.questions).map(({ question: text, header, options, multiSelect, multi_select }) => ({
+    text,
+    header,
+    options,
+    multiple: multiSelect || multi_select,
+    free_text: true,
+  }));
 }
 
 function describeQuestion({ question, options }: z.infer<typeof Question>): string {

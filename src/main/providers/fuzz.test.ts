@@ -96,7 +96,9 @@ describe.for(PROVIDERS.filter(({ isAgent }) => isAgent))('$id', (provider) => {
         heard++;
         if (event.kind !== 'call_asking') continue;
         expect(event.ask).toMatchObject({ title: expect.any(String), detail: expect.any(String) });
-        expect(JSON.stringify(event.reply?.('unknown') ?? {})).not.toContain('"behavior":"allow"');
+        expect(JSON.stringify(event.reply?.({ kind: 'option', id: 'unknown', message: null }) ?? {})).not.toContain(
+          '"behavior":"allow"',
+        );
       }
     });
     fc.assert(anyOrder, RUNS);

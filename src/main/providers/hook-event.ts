@@ -1,6 +1,7 @@
 /** An agent's lifecycle hooks, in words that are the same for every agent. */
 import type { Decision } from '../../shared/decisions.ts';
 import type { TurnResult } from '../../shared/state.ts';
+import type { Answer } from './answer.ts';
 import type { ErrorClass } from './reading.ts';
 
 export type HookEvent = HookOrigin & HookFact;
@@ -66,10 +67,12 @@ interface BeforeDialog {
 }
 
 /** What a call asks of the user, whole. */
-export interface Ask extends Pick<Decision, 'kind' | 'title' | 'detail' | 'format' | 'options'> {
+export interface Ask
+  extends Pick<Decision, 'kind' | 'title' | 'detail' | 'format' | 'options'>,
+    Partial<Pick<Decision, 'reason' | 'warnings' | 'questions'>> {
   /** What the call's dialog must show: the command, the file or the question. */
   readonly subject: string;
 }
 
-/** The hook reply that picks an option. Only for an agent that shows its dialog while the hook waits. */
-export type HookReply = (optionId: string) => object;
+/** The hook reply that gives an answer, or null if keys must. Only for an agent that shows its dialog while the hook waits. */
+export type HookReply = (answer: Answer) => object | null;

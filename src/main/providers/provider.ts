@@ -2,6 +2,7 @@
 
 import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
+import type { Answer, KeyStep } from './answer.ts';
 import type { Ask, HookEvent } from './hook-event.ts';
 import type { Dialog, Reading } from './reading.ts';
 
@@ -37,6 +38,8 @@ export interface Provider {
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
   shows(dialog: Dialog, ask: Ask): boolean;
+  /** How to give an answer that takes more than the keys of its choice: one with a message, or a form. */
+  keySteps?(answer: Answer, dialog: Dialog, ask: Ask | null): KeyStep[] | undefined;
   /** The agent's default keys. */
   readonly keys: Keys;
   /** The keys that the user's settings change. It is asked before each action, since an agent may reload them. */

@@ -1,5 +1,5 @@
 /** What a provider's screen rules make of one frame. Nothing past this point knows how any agent draws itself. */
-import type { DecisionKind, DecisionOption } from '../../shared/decisions.ts';
+import type { Decision, DecisionKind, DecisionOption } from '../../shared/decisions.ts';
 import type { Tristate } from '../../shared/state.ts';
 
 export interface Reading {
@@ -40,7 +40,8 @@ export interface Composer {
   readonly submitKey?: string;
 }
 
-export interface Dialog {
+/** It goes to the next core, so it is plain data. */
+export interface Dialog extends Partial<Pick<Decision, 'format' | 'reason' | 'warnings' | 'questions'>> {
   readonly kind: DecisionKind;
   readonly title: string;
   /** What is asked about, as far as it is in view. It holds still while the highlight moves. */
@@ -61,10 +62,12 @@ export type Subject =
   | { readonly kind: 'edit'; readonly pathStart: string; readonly lines: readonly string[] }
   | { readonly kind: 'tool'; readonly heading: string };
 
-/** A permission's ids are `allow` and `deny`. A question's are its option numbers, from `1`. */
+/** A question's ids are its option numbers, from `1`. */
 export interface Choice extends DecisionOption {
   /** Picks exactly this choice, wherever the highlight is. */
   readonly keys: string;
+  /** The choice takes a message, but its dialog has no field for one. It leads to the composer, where the message goes. */
+  readonly messageGoesAsPrompt?: true;
   /** For an agent that then asks to confirm: the keys to press once the screen matches that rule. */
   readonly confirm?: { readonly rule: string; readonly keys: string };
 }

@@ -1,6 +1,6 @@
 /** Prompts, keys and answers that go in now, through the interlock. */
 import { z } from 'zod';
-import { Decision } from '../../../shared/decisions.ts';
+import { AnswerRequest, Decision } from '../../../shared/decisions.ts';
 import { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../../shared/prompts.ts';
 import { parseSequence } from '../../admission/sequence.ts';
 import type { Registry } from '../../agents/registry.ts';
@@ -94,7 +94,7 @@ export const PROMPTS = {
     summary: 'Answer a decision, and reply once its dialog has gone',
     access: 'operator',
     http: 'POST /v1/decisions/:id/answer',
-    input: Id.extend({ option_id: z.string() }),
-    handle: ({ agents }, { id, option_id }, { caller }) => agents.answer(id, option_id, caller),
+    input: Id.extend(AnswerRequest.shape),
+    handle: ({ agents }, { id, ...answer }, { caller }) => agents.answer(id, answer, caller),
   }),
 };

@@ -7,7 +7,8 @@ function reader() {
 }
 
 const touch = { tool_name: 'Bash', tool_input: { command: 'touch a' } };
-const decisionOf = (event, option) => event.reply(option).hookSpecificOutput.decision;
+const decisionOf = (event, option) =>
+  event.reply({ kind: 'option', id: option, message: null }).hookSpecificOutput.decision;
 
 describe('payloads', () => {
   test.each([null, [], 'Stop', {}, { hook_event_name: 1 }])('%j is refused', (payload) => {

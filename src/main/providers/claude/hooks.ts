@@ -142,8 +142,9 @@ function mainAgentFacts(payload: Payload): HookFact[] {
 }
 
 function replyTo(ask: Ask, { tool_input }: ToolCall): HookReply {
-  return (optionId) => {
-    const option = ask.options.find(({ id }) => id === optionId);
+  return (answer) => {
+    if (answer.kind !== 'option') return null;
+    const option = ask.options.find(({ id }) => id === answer.id);
     let decision: object = { behavior: 'deny', message: 'The user denied this request.' };
     if (option && ask.kind === 'question') {
       decision = { behavior: 'allow', updatedInput: { ...tool_input, answers: { [ask.subject]: option.label } } };

@@ -113,11 +113,9 @@ describe('a call', () => {
     const waiting = of('permission.waiting', { id: 'p' });
     const [told, waits] = hear(asked('p'), waiting);
     expect(told.reply).toBeNull();
-    expect(['allow', 'deny', 'always'].map((option) => waits.reply(option).response)).toEqual([
-      'once',
-      'reject',
-      undefined,
-    ]);
+    expect(
+      ['allow', 'deny', 'always'].map((option) => waits.reply({ kind: 'option', id: option, message: null }).response),
+    ).toEqual(['once', 'reject', undefined]);
     expect(story(asked('p'), of('permission.replied', { requestID: 'p' }), waiting)).toHaveLength(2);
   });
 

@@ -4,6 +4,7 @@
  */
 import { Recent } from '../../../shared/recent.ts';
 import type { Memory } from '../../store/memory.ts';
+import type { Answer } from '../answer.ts';
 import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
@@ -180,7 +181,9 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
 }
 
 /** What our plugin passes on to opencode when the user answers a permission from its card. */
-function replyTo(option: string): object {
+function replyTo(answer: Answer): object | null {
+  if (answer.kind !== 'option') return null;
+  const option = answer.id;
   return { response: option === 'allow' ? 'once' : option === 'deny' ? 'reject' : undefined };
 }
 
