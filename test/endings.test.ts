@@ -1,5 +1,7 @@
 /** How Interlock's processes end, and what happens when the next core cannot start. */
+import { once } from 'node:events';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../src/main/terminal/processes.ts';
@@ -157,4 +159,66 @@ onLinux('a keeper whose data folder has been deleted ends the panes once its cor
   rmSync(kept.dataDir, { recursive: true });
   await kept.first.kill('SIGKILL');
   await until(() => leftOver(kept).length === 0);
+});
+
+test('a call that was given up while no core ran is not carried out by the next', async () => {
+  const kept = await startKept();
+  await kept.launch({ profile: 'practice', command: program(kept.home, 'cat') });
+  const { pid, keeper_pid } = await kept.core();
+  process.kill(keeper_pid, 'SIGSTOP');
+  process.kill(pid, 'SIGKILL');
+  await until(() => !isRunning(pid));
+  const { hostname, port, host } = new URL(kept.url);
+  const caller = connect(Number(port), hostname);
+  const head = `POST /v1/core/stop HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${kept.token}\r\nContent-Length: 0`;
+  await new Promise((written) => caller.write(`${head}\r\n\r\n`, written));
+  await once(caller.destroy(), 'close');
+  process.kill(keeper_pid, 'SIGCONT');
+
+  await kept.core();
+  await kept.changeCore('restart');
+  expect(await kept.views()).toMatchObject([{ exit_code: null }]);
+});
+
+test('a stop that the keeper never answered is not obeyed at the next crash', async () => {
+  const kept = await startKept();
+  await kept.launch({ command: ['cat'] });
+  const [, [{ pid }]] = [await kept.core(), await kept.views()];
+  const caller = connect(join(kept.dataDir, 'keeper.sock'));
+  await new Promise((written) => caller.write('{"kind":"stop","files":[]}'.padEnd(512), written));
+  await once(caller.destroy(), 'close');
+  await kept.changeCore('kill -9');
+  expect(await kept.views()).toMatchObject([{ pid }]);
+  expect(statSync(join(kept.dataDir, 'keeper.sock')).mode & 0o777).toBe(0o600);
+});
+
+onLinux('a stop during a restart ends the core that was to follow too', async () => {
+  const kept = await startKept();
+  await kept.launch({ command: ['cat'] });
+  await kept.core();
+  const { pid } = (await kept.call('POST', '/v1/core/restart', {})).body;
+  await kept.first.kill('SIGTERM');
+  await until(() => !isRunning(pid) && leftOver(kept).length === 0);
+});
+
+onLinux('`stop` ends what a pane that exited under an earlier core left running', async () => {
+  const kept = await startKept();
+  await kept.launch({ command: program(kept.home, 'trap "" HUP; MARK=$HOME sleep 1000 &') });
+  await until(async () => (await kept.views())[0].exit_code === 0);
+  await kept.changeCore('kill -9');
+  expect(processesWith(`MARK=${kept.home}`)).toHaveLength(1);
+  await kept.cli('stop');
+  expect(leftOver(kept)).toEqual([]);
+});
+
+test('a background core stays for a task that waits for its place', async () => {
+  const kept = await startKept();
+  const task = { objective: 'Wait', agent: { profile: 'practice', command: program(kept.home, 'cat') } };
+  writeFileSync(join(kept.dataDir, 'settings.jsonc'), '{ "tasks": { "at_once": 1 } }');
+  await kept.changeCore('restart');
+  for (const objective of ['First', 'Second']) await kept.call('POST', '/v1/tasks', { ...task, objective });
+  const [first] = await kept.views();
+  await kept.attach(first).close();
+  await until(async () => (await kept.views()).some(({ id }) => id !== first.id));
+  expect((await kept.call('GET', '/v1/core')).body).toMatchObject({ panes: 1 });
 });

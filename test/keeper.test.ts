@@ -207,3 +207,20 @@ test('a data folder whose path is too long for a socket has a keeper too', async
   await kept.changeCore('kill -9');
   expect(await kept.views()).toMatchObject([{ pid }]);
 });
+
+test('an adopted shell that is killed keeps its pane', async () => {
+  const kept = await startKept();
+  await kept.launch({ profile: 'shell' });
+  await kept.changeCore('kill -9');
+  process.kill((await kept.views())[0].pid, 'SIGKILL');
+  await until(async () => (await kept.views())[0].exit_code === -1);
+  await kept.changeCore('restart');
+  expect(await kept.views()).toHaveLength(1);
+});
+
+test('a core that is started inside its data folder has a keeper', async () => {
+  const home = scratchHome();
+  mkdirSync(join(home, 'data'));
+  const server = await serve(home, ['sh', '-c', 'cd "$HOME/data" && exec "$@"', 'sh']);
+  expect((await server.get('/v1/core')).keeper_pid).toBeGreaterThan(0);
+});

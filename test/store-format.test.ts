@@ -87,3 +87,16 @@ test('a start that fails leaves the store in its old format, for the core that i
   const { body } = database.prepare("SELECT body FROM records WHERE collection = 'prompt_draft'").get();
   expect([JSON.parse(body)]).toEqual(before.prompt_draft);
 });
+
+test('an upgrade that never came to run, as when its core was killed, is undone by the next start', () => {
+  const folder = scratchHome();
+  recordsOf('format-1.sql', join(folder, 'interlock.db'), folder);
+  new Store(folder).close();
+  const newer = new DatabaseSync(join(folder, 'interlock.db'));
+  newer.exec('PRAGMA user_version = 99');
+  newer.close();
+
+  const store = new Store(folder);
+  onTestFinished(() => store.close());
+  expect(store.collection('queue_pauses', Pause).all()).toHaveLength(1);
+});

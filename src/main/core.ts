@@ -43,6 +43,7 @@ export interface Core {
   readonly events: EventLog;
   readonly agents: Registry;
   readonly queues: Queues;
+  readonly supervisor: Supervisor;
   readonly attention: Attention;
   readonly keeper: Keeper;
   /** Ends every pane, and frees the data folder. */
@@ -175,5 +176,18 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   };
   const leave = (farewell: Farewell): Promise<void> => (ended ??= end(farewell));
   const close = (): Promise<void> => leave('stopping');
-  return { url: gateway.url, api, store, settings, events, agents, queues, attention, keeper, close, leave };
+  return {
+    url: gateway.url,
+    api,
+    store,
+    settings,
+    events,
+    agents,
+    queues,
+    supervisor,
+    attention,
+    keeper,
+    close,
+    leave,
+  };
 }

@@ -2,6 +2,7 @@
  * The process around a core. It takes the panes over from a background core, runs until it is told to go, and then ends
  * them or leaves them running. If a core that was to follow it fails, it starts its own again and carries on.
  */
+import type { ChildProcess } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import manifest from '../../package.json' with { type: 'json' };
@@ -40,7 +41,7 @@ export class Host implements CoreHost {
   #core: Core | undefined;
   #order = Promise.withResolvers<Ending>();
   /** The core that `restart` has started, and how long the log was before that. */
-  #successor: { readonly pid: number; readonly logLength: number } | null = null;
+  #successor: { readonly pid: number; readonly child: ChildProcess; readonly logLength: number } | null = null;
   #failedSuccessor: CoreView['failed_successor'] = null;
   #isStopping = false;
 
@@ -58,6 +59,8 @@ export class Host implements CoreHost {
       const ending = await this.#order.promise;
       letGo();
       if (ending.kind === 'stopped') {
+        // It would find the data folder free, and start every pane again.
+        this.#successor?.child.kill('SIGKILL');
         await core.close();
         return ending;
       }
@@ -98,6 +101,7 @@ export class Host implements CoreHost {
 
   async restart(cli: readonly string[] = CLI): Promise<number> {
     await this.#requireKeeper();
+    if (this.#isStopping) throw new Refusal('unavailable', 'Interlock is shutting down.');
     if (this.#successor) return this.#successor.pid;
     const { dataDir, role, stepAside } = this.#options;
     const logLength = orElse(() => statSync(logOf(dataDir)).size, 0);
@@ -106,7 +110,7 @@ export class Host implements CoreHost {
     const { pid } = child;
     if (!pid) throw new Refusal('unavailable', `${cli[0]} cannot be run, so this core carries on.`);
     stepAside?.();
-    this.#successor = { pid, logLength };
+    this.#successor = { pid, child, logLength };
     const giveUp = setTimeout(() => this.#successor?.pid === pid && child.kill('SIGKILL'), PATIENCE_MS).unref();
     child.once('exit', () => {
       clearTimeout(giveUp);
@@ -153,9 +157,12 @@ export class Host implements CoreHost {
   }
 
   /** Nobody is looking at a background core, so it must not stay for nothing. A restart may leave one with no panes. */
-  #stopOnceEmpty({ agents }: Core): void {
-    const check = (): void => void (agents.list().length === 0 && this.stop());
-    if (this.#kind === 'background') agents.closed.on(check);
+  #stopOnceEmpty({ agents, supervisor, store }: Core): void {
+    const check = (): void => {
+      if (agents.list().length === 0 && supervisor.records.unfinished.length === 0) this.stop();
+    };
+    if (this.#kind !== 'background') return;
+    for (const news of [agents.closed, supervisor.changed]) news.on(() => store.news.afterwards(check));
     if (this.#options.role === 'stand-in') check();
   }
 
@@ -169,7 +176,7 @@ export class Host implements CoreHost {
   }
 
   #noteFailure(pid: number): void {
-    if (this.#successor?.pid !== pid) return;
+    if (this.#successor?.pid !== pid || this.#isStopping) return;
     const log = orElse(() => readFileSync(logOf(this.#options.dataDir)), Buffer.alloc(0));
     const said = log.subarray(this.#successor.logLength).toString().trim().slice(-REASON_LENGTH);
     this.#failedSuccessor = { pid, detail: said || 'It exited, and did not say why.' };

@@ -14,6 +14,7 @@ import { failure } from '../providers/conversation.ts';
 import type { Headless, HeadlessOutput, Provider } from '../providers/provider.ts';
 import type { Ending } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
+import { endProcessTree } from '../terminal/end-processes.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
 import { HeadlessTurn, inheritedTurn, startTurn, type TurnProcess } from './headless-turn.ts';
@@ -200,8 +201,10 @@ export class HeadlessPane extends Pane {
 
   #carryOn(open: OpenTurn): void {
     const process = inheritedTurn(open.leader, this.options.deposit);
-    if (process) void this.#follow(open, process);
-    else this.#endTurn(open, failure('Interlock crashed at the edge of this turn, and cannot tell how it went.'));
+    if (process) return void this.#follow(open, process);
+    // Its output can no longer be read, and it must not work on unseen.
+    void endProcessTree(open.leader, { exited: false, isShell: false });
+    this.#endTurn(open, failure('Interlock crashed just as this turn began, and stopped it.'));
   }
 
   /** Gives the submission once it is confirmed, its process has ended, or the time to reply is up. */

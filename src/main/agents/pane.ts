@@ -101,6 +101,11 @@ export abstract class Pane {
   protected abstract stopTracking(): void;
   protected abstract endProcesses(): Promise<void>;
 
+  /** Its program has exited because the user was done with it. */
+  get wasLeft(): boolean {
+    return false;
+  }
+
   /** An earlier core started its program. */
   get isAdopted(): boolean {
     return this.options.deposit.memory.isInherited;

@@ -4,7 +4,6 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec, AgentView } from '../../shared/agents.ts';
 import { systemClock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
-import { failedWith } from '../../shared/exits.ts';
 import { newId } from '../../shared/ids.ts';
 import type { SubmissionState, SubmissionView } from '../../shared/prompts.ts';
 import { Recent } from '../../shared/recent.ts';
@@ -121,8 +120,7 @@ export class Registry {
 
   /** Leaving a shell closes its pane, as in any terminal. A command that a caller chose keeps its output in view. */
   isLeftShell(pane: Pane): boolean {
-    const { exit_code } = pane.view();
-    return pane.isOwnShell && exit_code !== null && !failedWith(exit_code);
+    return pane.isOwnShell && pane.wasLeft;
   }
 
   /** What this spec would start, or a refusal if this caller may not start that. */

@@ -11,6 +11,7 @@ import { describe } from '../decisions/decisions.ts';
 import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
+import { endProcessTree } from '../terminal/end-processes.ts';
 import type { Running } from '../terminal/pty.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
@@ -24,6 +25,8 @@ import { findVersion, judgeVersion } from './version.ts';
 
 /** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
 const SAVING_MS = 750;
+/** A program whose exit status is unknown counts as left if it exits this soon after a key of the user's. */
+const LEAVING_MS = 3000;
 
 export class TerminalPane extends Pane {
   readonly terminal: GuardedTerminal;
@@ -33,6 +36,9 @@ export class TerminalPane extends Pane {
   readonly #drainFlag: DrainFlag | undefined;
   #exitCode: number | null = null;
   #failure: string | null;
+  #wasLeft = false;
+  /** The first process of the pane's session, which may have left others behind. */
+  #leader: number | undefined;
 
   constructor(options: PaneOptions) {
     super(options);
@@ -82,6 +88,10 @@ export class TerminalPane extends Pane {
       failure: this.#failure,
       conversation: this.#occupant.tracker.channel.conversation,
     };
+  }
+
+  override get wasLeft(): boolean {
+    return this.#wasLeft;
   }
 
   get typedCommand(): readonly string[] | null {
@@ -182,6 +192,8 @@ export class TerminalPane extends Pane {
     const savedAt = turns.last.result === 'none' ? -Infinity : turns.endedAt + SAVING_MS;
     await sleep(Math.max(0, savedAt - this.options.clock.now()));
     await this.terminal.close({ isShell: !this.options.provider.isAgent });
+    // It had exited under an earlier core, so the terminal knows nothing of it.
+    if (this.#leader && !this.terminal.pid) await endProcessTree(this.#leader, { exited: true, isShell: false });
     this.#occupants.cleanUp();
     if (this.#launch) finishLaunch(this.#launch.scratch);
   }
@@ -206,6 +218,7 @@ export class TerminalPane extends Pane {
     };
     try {
       const started = deposit.memory.once('process', start);
+      this.#leader = started?.pid;
       return terminal ?? new GuardedTerminal({ ...(fd !== null && { ...started, fd }), ...screen.size }, clock, screen);
     } catch (error) {
       if (launch && !this.isAdopted) finishLaunch(launch.scratch);
@@ -237,6 +250,8 @@ export class TerminalPane extends Pane {
 
   #exited(code: number): void {
     this.#exitCode = code;
+    const wasJustTyped = this.options.clock.now() - this.#occupant.typedAt < LEAVING_MS;
+    this.#wasLeft = code === 0 || (code === UNKNOWN_EXIT && wasJustTyped);
     if (failedWith(code) && this.options.conversation && this.#occupant.tracker.turns.count === 0) {
       this.#failure ??= `Its conversation could not be resumed: it exited with code ${code}.`;
     }

@@ -8,6 +8,7 @@ import type { Registry } from '../agents/registry.ts';
 import type { Api } from '../api/api.ts';
 import type { Caller } from '../rights/caller.ts';
 import { requireAccess, requireNoBrowser } from '../rights/rules.ts';
+import { hasHungUp } from '../terminal/kernel.ts';
 import { errorResponse } from './errors.ts';
 import { identify } from './identify.ts';
 import { openApiDocument } from './openapi.ts';
@@ -38,7 +39,9 @@ export function createListener(api: Api, agents: Registry, operatorToken: string
   app.get('/v1/openapi.json', (http) => http.json(openApiDocument(api.table)));
   app.post(BY_NAME, limited(), async (http) => {
     const call = { caller: http.get('caller'), signal: http.req.raw.signal };
-    return http.json((await api.call(http.req.param('name'), await bodyOf(http), call)) ?? DONE);
+    const input = await bodyOf(http);
+    requireCallerPresent(http);
+    return http.json((await api.call(http.req.param('name'), input, call)) ?? DONE);
   });
   for (const route of routesOf(api.table)) {
     app.on(route.method, route.path, limited(route), (http) => respond(route, http, api, agents));
@@ -61,12 +64,21 @@ async function respond(route: Route, http: Context<Identified>, api: Api, agents
     sent = await (read?.(http.req.raw) ?? (takesBody(route) ? bodyOf(http) : http.req.query()));
     const agent = route.impliesAgent && { agent: http.req.header('interlock-agent') ?? impliedAgent(caller, agents) };
     const input = { ...sent, ...http.req.param(), ...agent };
+    if (entry.access !== 'pane') requireCallerPresent(http);
     if ('open' in entry) return serverSentEvents(api, name, input, caller);
     const reply = await api.call(name, input, { caller, signal: http.req.raw.signal });
     return write ? http.text(write(reply)) : http.json(reply ?? DONE, route.status ?? 200);
   } catch (error) {
     return errorResponse(error, route.errorFields?.(sent));
   }
+}
+
+/**
+ * A request can wait a long time for the next core. Its caller may have given up, and made it again since. And with no
+ * process behind it, an agent's call would pass for the operator's.
+ */
+function requireCallerPresent({ env }: Context<Identified>): void {
+  if (hasHungUp(env.incoming.socket)) throw new Refusal('unavailable', 'The caller has hung up.');
 }
 
 async function bodyOf(http: Context): Promise<object> {

@@ -1,7 +1,6 @@
 /** A core's side of the keeper: takes what the last one holds, starts one of its own, and tells that what to hold. */
 import type { ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
-import { renameSync, rmSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import { newId } from '../../shared/ids.ts';
@@ -128,6 +127,9 @@ export class Keeper implements Depository {
   async #replace(): Promise<void> {
     for (let attempt = 0; attempt < MOST_FAILED_STARTS && !this.#isClosed; attempt++) {
       if (await this.#startOne().catch((error) => console.error(`interlock: ${error.message}`))) return;
+      this.#next?.process?.kill('SIGKILL');
+      this.#next?.socket.destroy();
+      this.#next = null;
     }
     if (this.#isClosed || this.#current) return;
     this.failed.publish(
@@ -135,22 +137,23 @@ export class Keeper implements Depository {
     );
   }
 
-  /** Says whether the new keeper came to run. */
-  async #startOne(): Promise<boolean> {
-    const draft = join(this.#dataDir, `${SOCKET_NAME}.new`);
-    rmSync(draft, { force: true });
-    const listener = listenAt(this.#dataDir, `${SOCKET_NAME}.new`);
-    const publish = (): void => renameSync(draft, join(this.#dataDir, SOCKET_NAME));
-    const command = [...KEEPER, this.#dataDir, identityOf(draft) ?? '', JSON.stringify(this.#setbacks)];
-    let link: Link;
+  async #spawn(socketPath: string): Promise<Link> {
+    const listener = await listenAt(socketPath);
     try {
-      if (descriptorOf(listener) < 0) await once(listener, 'listening');
+      const command = [...KEEPER, this.#dataDir, identityOf(socketPath) ?? '', JSON.stringify(this.#setbacks)];
       const process = startDetached(command, this.#dataDir, ['pipe', descriptorOf(listener)]).on('error', () => {});
       if (!process.pid) throw new Error(`${command[0]} could not be started.`);
-      link = { process, pid: process.pid, socket: (process.stdio[3] as Socket).on('error', () => {}) };
+      return { process, pid: process.pid, socket: (process.stdio[3] as Socket).on('error', () => {}) };
     } finally {
       listener.close();
     }
+  }
+
+  /** Says whether the new keeper came to run. */
+  async #startOne(): Promise<boolean> {
+    const draft = join(this.#dataDir, `${SOCKET_NAME}.new`);
+    const publish = (): void => renameSync(draft, join(this.#dataDir, SOCKET_NAME));
+    const link = await this.#spawn(draft);
     const { socket } = link;
     const ready = new Promise<boolean>((runs) =>
       socket.once('data', () => runs(true)).once('close', () => runs(false)),
@@ -164,9 +167,9 @@ export class Keeper implements Depository {
     const isFirst = this.#current === null;
     if (isFirst) publish();
     const runs = (await ready) && !this.#isClosed;
-    this.#next = null;
     if (!runs) return false;
     if (!isFirst) publish();
+    this.#next = null;
     this.#current?.socket.destroy();
     this.#current = link;
     socket.unref().once('close', () => {

@@ -88,7 +88,8 @@ function answer(socket: Socket): void {
     request !== null &&
     given.every(([key, { leader, files }]) => send(link, { kind: 'hold', key, leader }, files, PATIENCE_MS)) &&
     send(link, { kind: 'done', pid: process.pid, panes: paneCount(), crashed, setbacks }, {}, PATIENCE_MS);
-  if (request?.kind === 'stop') void end();
+  // A caller that has gone may have asked long ago, while a core still ran.
+  if (isAnswered && request.kind === 'stop') void end();
   if (isAnswered && request.kind === 'adopt') {
     stopWaiting();
     carryOn(serve(link));

@@ -127,6 +127,6 @@ function repeated(submission: SubmissionView | null, agent: string): SubmissionV
   const outcome =
     submission && submission.state !== 'parked'
       ? describeSubmission(submission.state, agent)
-      : 'The pane has been restarted since, and it may or may not have arrived.';
+      : 'Interlock or the pane has been restarted since, and it may or may not have arrived.';
   throw new Refusal('conflict', `This prompt was sent before. ${outcome}`, { submission_id: submission?.id });
 }

@@ -23,7 +23,7 @@ export class Store {
   constructor(dataDir: string) {
     const file = join(dataDir, 'interlock.db');
     this.#file = file;
-    this.keepUpgrade();
+    undoUpgradeOf(file);
     const sound = open(file);
     if (!sound)
       this.notice = `The database was damaged, so Interlock has started afresh. It is kept as ${setAside(file)}.`;
@@ -71,8 +71,15 @@ export class Store {
   /** Closes the store, and leaves it in the format that it was found in, for the older core that is to carry on. */
   undoUpgrade(): void {
     this.close();
-    if (existsSync(beforeUpgrade(this.#file))) renameSync(beforeUpgrade(this.#file), this.#file);
+    undoUpgradeOf(this.#file);
   }
+}
+
+/** A copy that is still there shows that the version which made it never came to run. */
+function undoUpgradeOf(file: string): void {
+  if (!existsSync(beforeUpgrade(file))) return;
+  for (const suffix of ['-wal', '-shm']) rmSync(file + suffix, { force: true });
+  renameSync(beforeUpgrade(file), file);
 }
 
 function beforeUpgrade(file: string): string {

@@ -10,6 +10,7 @@ const poll = libc.func('int poll(void *descriptors, unsigned long count, int tim
 const tcgetattr = libc.func('int tcgetattr(int descriptor, void *settings)');
 const ioctl = libc.func('int ioctl(int descriptor, unsigned long request)');
 const tcgetpgrp = libc.func('int tcgetpgrp(int descriptor)');
+const recv = libc.func('intptr_t recv(int socket, void *bytes, size_t count, int flags)');
 const dup = libc.func('int dup(int descriptor)');
 const exit = libc.func('void _exit(int status)');
 const getsid = libc.func('int getsid(int pid)');
@@ -20,6 +21,7 @@ const mac = process.platform === 'darwin' && {
 const memoryFile = process.platform === 'linux' && libc.func('int memfd_create(const char *name, unsigned int flags)');
 
 const FIOCLEX = process.platform === 'darwin' ? 0x20006601 : 0x5451;
+const MSG_PEEK = 2;
 const MFD_CLOEXEC = 1;
 const POLL_EVENTS = { input: 1, room: 4 };
 /** A `struct pollfd` is the descriptor, the events asked about, and the events found. */
@@ -64,6 +66,12 @@ function pollList(descriptors: readonly number[], events: number): Buffer {
 /** The descriptor behind one of Node's sockets or servers, which Node keeps to itself. -1 once that has closed. */
 export function descriptorOf(socket: object): number {
   return (socket as { _handle?: { fd: number } | null })._handle?.fd ?? -1;
+}
+
+/** Whether the other end of one of Node's sockets has closed, though Node may not have read that yet. */
+export function hasHungUp(socket: object): boolean {
+  const descriptor = descriptorOf(socket);
+  return descriptor < 0 || (hasInput([descriptor]) && recv(descriptor, Buffer.alloc(1), 1, MSG_PEEK) <= 0);
 }
 
 /** An empty file with no name, which is gone once nobody has it open. On Linux it is in memory. */

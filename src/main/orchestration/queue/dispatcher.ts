@@ -138,7 +138,12 @@ export class Dispatcher {
     for (const request of this.#ledger.open) {
       const { id, kind, state, submission_id } = request;
       if (state === 'uncertain' || (isAdopted && state === 'accepted')) continue;
-      if (isAdopted && this.#agent.fateOf(submission_id ?? '')) {
+      if (isAdopted && kind === 'interrupt') {
+        // Its key may have gone in, so its turn gets time to end before it is pressed again.
+        this.#ledger.update(id, { state: 'accepted' });
+        this.#interruptedAt = request.rank;
+        this.#retryLater();
+      } else if (isAdopted && this.#agent.fateOf(submission_id ?? '')) {
         this.#delivery = new Delivery(request, this.#agent, () => this.wake());
         if (request.withdrawn) this.#delivery.resumption = 'never';
       } else if (kind === 'interrupt')
