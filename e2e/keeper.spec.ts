@@ -1,9 +1,10 @@
 /** The panes outlast the app: through a quit, a crash and a restart. */
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { isRunning } from '../src/main/terminal/processes.ts';
 import { Desktop } from './desktop.ts';
 import { expect, test } from './fixture.ts';
 
@@ -55,7 +56,7 @@ test('a quit can keep the agents running, and opening the app again shows what t
   } finally {
     await again.app.close();
   }
-  for (const pid of pids) expect(() => process.kill(pid, 0)).toThrow('ESRCH');
+  expect(pids.filter(isRunning)).toEqual([]);
   expect(existsSync(join(desktop.dataDir, 'gateway.json'))).toBe(false);
 });
 
@@ -65,12 +66,19 @@ test('the panes go on in the background when the app is killed', async ({ deskto
   process.kill((await coreOf(desktop)).pid, 'SIGKILL');
   await expect.poll(() => coreOf(desktop)).toMatchObject({ kind: 'background' });
   expect(await pidsOf(desktop)).toEqual(pids);
+
+  const again = await Desktop.launch(join(desktop.dataDir, '..'));
+  await expect(again.toast)
+    .toHaveText('Interlock crashed, and your panes kept running.')
+    .finally(() => again.app.close());
 });
 
 test('`restart` puts a new window in the place of the old', async ({ desktop }) => {
   await desktop.startPractice('scout');
   const [pids, exit] = [await pidsOf(desktop), once(desktop.app.process(), 'exit')];
+  const helpers = await desktop.inMain(({ app }) => app.getAppMetrics().map(({ pid }) => pid));
   await interlock(desktop, 'restart');
+  await expect.poll(() => helpers.filter(isRunning)).toEqual([]);
   expect(await exit).toEqual([0, null]);
   expect(await coreOf(desktop)).toMatchObject({ kind: 'window' });
   expect(await pidsOf(desktop)).toEqual(pids);
@@ -85,4 +93,14 @@ test('the window comes back with its panes if the core that was to follow it fai
   expect(await coreOf(desktop)).toMatchObject({ kind: 'window', pid });
   await expect(desktop.toast).toContainText('The new version of Interlock did not start');
   await expect(desktop.pane('scout').status).toHaveText('Ready');
+});
+
+test('a new version that Electron cannot load is given up at once, with the one line that says why', async ({
+  desktop,
+}) => {
+  const app = join(desktop.folder, 'broken.mjs');
+  writeFileSync(app, 'import "./missing.js";');
+  const cli = ['env', '-u', 'ELECTRON_RUN_AS_NODE', process.env.ELECTRON_PATH, app, '--no-sandbox'];
+  await desktop.call('POST', '/core/restart', { cli });
+  await expect(desktop.toast).toHaveText(/carries on\. Error[^\n]*missing\.js[^\n]*core\.log\.\)$/);
 });

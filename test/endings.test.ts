@@ -87,7 +87,7 @@ test('`doctor` shows the core, the keeper and each pane', async () => {
 });
 
 test.for([
-  ['before it asks for the panes', 'console.error("It is broken."); process.exit(1)', 'It is broken.'],
+  ['before it asks for the panes', 'throw new Error("It is broken.")', 'It is broken.'],
   [
     'after it has adopted them',
     `const fs = require('node:fs');

@@ -8,7 +8,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { findProgram, paneEnvironment } from '../main/agents/environment.ts';
 import { type LaunchRequest, prepareLaunch } from '../main/agents/launch.ts';
 import { findVersion, judgeVersion } from '../main/agents/version.ts';
-import { logOf } from '../main/keeper/programs.ts';
+import { logOf } from '../main/keeper/background.ts';
 import { askKeeper } from '../main/keeper/socket.ts';
 import type { Environment, Provider } from '../main/providers/provider.ts';
 import { INSTALLABLE, PROVIDERS } from '../main/providers/registry.ts';

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { readAddress } from '../main/gateway/address.ts';
-import { CLI } from '../main/keeper/programs.ts';
+import { CLI } from '../main/keeper/commands.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import { orElse } from '../main/terminal/or-else.ts';
 import { connect, NotRunning } from './client.ts';
@@ -15,7 +15,10 @@ const LOOK_EVERY_MS = 20;
 
 export function coreCommands(): Command[] {
   return [
-    gatewayCommand('restart', 'hand the panes to a fresh core of this version, as after an upgrade').action(restart),
+    gatewayCommand(
+      'restart',
+      'restart Interlock on this version, as after an upgrade; every pane keeps running',
+    ).action(restart),
     gatewayCommand('stop', 'end every pane, and every process of Interlock').action(stop),
   ];
 }
@@ -26,11 +29,12 @@ async function restart(options: CommonOptions): Promise<void> {
   const { pid } = await client.call('core.restart', { cli: CLI });
   for (; ; await sleep(LOOK_EVERY_MS)) {
     const core = await client.call('core.get', {});
-    if (core.pid !== before.pid) return print(options, core, `Interlock ${core.version} has the panes now.`);
+    if (core.pid !== before.pid)
+      return print(options, core, `Restarted on ${core.version}. Panes that kept running: ${core.panes}.`);
     if (core.failed_successor?.pid !== pid) continue;
     throw new Failure(
       'error',
-      `The new core did not start, so the old one carries on. ${core.failed_successor.detail}`,
+      `The new version did not start, so the old one carries on. ${core.failed_successor.detail}`,
     );
   }
 }
@@ -61,5 +65,5 @@ function folderOf({ dataDir }: CommonOptions): string {
   const { INTERLOCK_URL: paneUrl } = process.env;
   if (dataDir !== undefined) return dataDir;
   if (!paneUrl || orElse(() => readAddress(defaultDataDir()).url, null) === paneUrl) return defaultDataDir();
-  throw new Failure('usage', 'The Interlock of this pane has a data folder of its own. Name it with --data-dir.');
+  throw new Failure('usage', 'This Interlock was started with --data-dir. Pass the same --data-dir here.');
 }

@@ -34,6 +34,7 @@ import { claimDataDir } from './store/claim.ts';
 import { EventLog } from './store/event-log.ts';
 import { clearLeftovers } from './store/leftovers.ts';
 import { Store } from './store/store.ts';
+import { followTheme } from './terminal/colours.ts';
 
 export interface Core {
   readonly url: string;
@@ -84,6 +85,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   if (store.notice) console.error(`interlock: ${store.notice}`);
   const machine = { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) };
   const settings = opened.adopt(new SettingsFile(dataDir, machine, store.news), (file) => file.close());
+  followTheme(() => settings.current.theme);
   keeper = await Keeper.find(dataDir, store.news);
   const isAdopting = keeper.lastCore !== null;
   if (!isAdopting && options.onlyToAdopt) throw new Refusal('conflict', 'There are no panes to take over.');
@@ -105,6 +107,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const library = new Library(store, appRoot, dataDir);
   const recipes = new Recipes(store, events, agents, queues, launcher, library, memory.part('runs'));
   const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
+  if (keeper.lastCore === 'crashed') attention.noteCrash();
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
   const api = new Api().with(TABLE, {
     agents,

@@ -5,13 +5,15 @@
 import type { ChildProcess } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
 import type { CoreView } from '../shared/core.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { CoreHost } from './api/table/core.ts';
 import { type Core, type CoreOptions, startCore } from './core.ts';
 import { readAddress } from './gateway/address.ts';
-import { CLI, logOf, startDetached } from './keeper/programs.ts';
+import { logOf, startDetached } from './keeper/background.ts';
+import { CLI } from './keeper/commands.ts';
 import { FolderInUse } from './store/claim.ts';
 import { orElse } from './terminal/or-else.ts';
 import { isRunning } from './terminal/processes.ts';
@@ -20,8 +22,9 @@ import { isRunning } from './terminal/processes.ts';
 const PATIENCE_MS = 60_000;
 /** Nothing tells a process that a stranger has exited, or that a lock is free. */
 const LOOK_EVERY_MS = 10;
-/** This much of the log is given as the reason why a core did not start. */
-const REASON_LENGTH = 2000;
+/** Electron says this of an app that it cannot load, and then waits for somebody to close a message box. */
+const LOAD_FAILURE = 'App threw an error during load';
+const LOOK_AT_LOG_MS = 250;
 
 export interface HostOptions extends Omit<CoreOptions, 'host' | 'onlyToAdopt'> {
   /** A `stand-in` is a background core that the keeper started, and a `successor` one that `restart` did. */
@@ -111,9 +114,12 @@ export class Host implements CoreHost {
     if (!pid) throw new Refusal('unavailable', `${cli[0]} cannot be run, so this core carries on.`);
     stepAside?.();
     this.#successor = { pid, child, logLength };
-    const giveUp = setTimeout(() => this.#successor?.pid === pid && child.kill('SIGKILL'), PATIENCE_MS).unref();
+    const deadline = performance.now() + PATIENCE_MS;
+    const watch = setInterval(() => {
+      if (performance.now() > deadline || this.#saidBySuccessor().includes(LOAD_FAILURE)) child.kill('SIGKILL');
+    }, LOOK_AT_LOG_MS).unref();
     child.once('exit', () => {
-      clearTimeout(giveUp);
+      clearInterval(watch);
       this.#noteFailure(pid);
     });
     return pid;
@@ -175,11 +181,16 @@ export class Host implements CoreHost {
     return hasPublished();
   }
 
+  #saidBySuccessor(): string {
+    const log = orElse(() => readFileSync(logOf(this.#options.dataDir)), Buffer.alloc(0));
+    return stripVTControlCharacters(log.subarray(this.#successor?.logLength ?? log.length).toString());
+  }
+
   #noteFailure(pid: number): void {
     if (this.#successor?.pid !== pid || this.#isStopping) return;
-    const log = orElse(() => readFileSync(logOf(this.#options.dataDir)), Buffer.alloc(0));
-    const said = log.subarray(this.#successor.logLength).toString().trim().slice(-REASON_LENGTH);
-    this.#failedSuccessor = { pid, detail: said || 'It exited, and did not say why.' };
+    const [, cause = 'It did not say why.'] =
+      /^(?:interlock: |(?=\w*Error\b))(.{1,300})/m.exec(this.#saidBySuccessor()) ?? [];
+    this.#failedSuccessor = { pid, detail: `${cause} (More is in ${logOf(this.#options.dataDir)}.)` };
     this.#successor = null;
     this.#options.stepBack?.(this.#failedSuccessor.detail);
   }

@@ -142,3 +142,12 @@ test("a setting that it saves reaches the user's home, and nothing of ours does"
   expect(readFileSync(join(home, 'settings.json'), 'utf8')).not.toMatch(/hooks/i);
   expect(readdirSync(home)).not.toContain('extensions');
 });
+
+test('a reply that came in pieces is reported as the model gave it', async ({ agent, model }) => {
+  const id = await agent.enqueue('[quiet]');
+  await agent.until(() => model.holding);
+  model.release();
+  expect((await agent.request(id, 'completed')).reply).toBe(
+    'Here is the first part.\n\nNow a pause.\n\nHere is the rest.',
+  );
+});

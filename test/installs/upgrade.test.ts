@@ -42,7 +42,10 @@ test('Claude Code keeps its hooks while the install is gone, and `restart` gives
   execFileSync('rm', ['-r', `${top}.old`]);
   makeNewer(app);
 
-  expect(await gateway.cli('restart')).toMatchObject({ status: 0, stdout: `Interlock ${NEWER} has the panes now.\n` });
+  expect(await gateway.cli('restart')).toMatchObject({
+    status: 0,
+    stdout: `Restarted on ${NEWER}. Panes that kept running: 1.\n`,
+  });
   expect(await agent.answer(card, 'allow')).toMatchObject({ status: 200 });
   await agent.request(first, 'completed');
   await decide(agent, 'touch two', 'allow');

@@ -38,7 +38,7 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly earlierLines: readonly string[];
 }
 
-const RESTORED = '\x1b[2m── Restored. What is above ran before Interlock was last stopped. ──\x1b[0m';
+const RESTORED = '\x1b[2m── Restored from the last run ──\x1b[0m';
 
 /** The part of the view that depends on how the program is run. */
 export type ProgramView = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;

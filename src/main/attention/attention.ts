@@ -6,6 +6,7 @@ import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Memory } from '../store/memory.ts';
 import { type News, Topic } from '../store/news.ts';
+import { describeNews } from './notice.ts';
 import { NoticeBoard, type Subject } from './notice-board.ts';
 
 export class Attention {
@@ -19,6 +20,8 @@ export class Attention {
   readonly #memory: Memory;
   #unread: string[] = [];
   #saved: unknown;
+  /** A core has crashed since a window was last open. */
+  #hasCrashed = false;
 
   constructor(news: News, events: EventLog, agents: Registry, clock: Clock, memory: Memory) {
     this.changed = new Topic(news);
@@ -27,12 +30,26 @@ export class Attention {
     this.#clock = clock;
     this.#memory = memory;
     this.board.keepIn(memory);
+    this.#hasCrashed = memory.keep('crash', () => ({ hasCrashed: this.#hasCrashed })).hasCrashed;
     agents.changed.on((pane) => this.#change(() => this.board.see(subjectOf(pane))));
     agents.closed.on(({ id }) => this.#change(() => this.board.forget(id)));
     events.on((event) => {
       const pane = agents.find(event.agent_id);
       if (pane) this.#change(() => this.board.hear(event, subjectOf(pane), clock.now()));
     });
+  }
+
+  noteCrash(): void {
+    this.#hasCrashed = true;
+  }
+
+  /** What to tell a user who has just opened the window, if anything. A crash is told once. */
+  takeNews(): string | null {
+    const headlines = describeNews(this.board.notices.values());
+    const crash = this.#hasCrashed && 'Interlock crashed, and your panes kept running.';
+    this.#hasCrashed = false;
+    this.#memory.changed();
+    return [crash, headlines && `While you were away: ${headlines}`].filter(Boolean).join(' ') || null;
   }
 
   /** The user is looking at these panes now, and at no others. */

@@ -3,7 +3,6 @@ import { Menu, nativeTheme } from 'electron';
 import type { Registry } from '../agents/registry.ts';
 import type { Api } from '../api/api.ts';
 import type { Attention } from '../attention/attention.ts';
-import { describeNews } from '../attention/notice.ts';
 import type { Keeper } from '../keeper/keeper.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import type { Store } from '../store/store.ts';
@@ -60,8 +59,8 @@ export class Desktop {
 
     window.show(this.#loading);
     [this.#window, this.#loading] = [window, undefined];
-    const news = describeNews(attention.board.notices.values());
-    if (news) window.tell({ kind: 'news', message: `While you were away: ${news}` });
+    const news = attention.takeNews();
+    if (news) window.tell({ kind: 'news', message: news });
     for (const problem of [store.notice ?? [], this.#problems.splice(0)].flat()) this.complain(problem);
     keeper.failed.on((problem) => this.complain(problem));
     return () => {

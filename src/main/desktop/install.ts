@@ -1,6 +1,6 @@
 /** Tells the version that runs from one that has been installed since, over it or beside it. */
 import { statSync } from 'node:fs';
-import { CLI } from '../keeper/programs.ts';
+import { CLI } from '../keeper/commands.ts';
 import { orElse } from '../terminal/or-else.ts';
 
 export interface Install {

@@ -1,9 +1,10 @@
 /** The app outlives its window, and the panes can outlive the app: what closing, opening again and quitting do. */
 import { app, dialog, Notification } from 'electron';
+import { speltLine } from '../../shared/hidden-characters.ts';
 import { unfinishedWork } from '../../shared/unfinished.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
-import { hasChildren } from '../terminal/processes.ts';
+import { childNamesOf } from '../terminal/processes.ts';
 import { type Install, upgradeTo } from './install.ts';
 import type { MainWindow } from './window.ts';
 
@@ -11,8 +12,8 @@ const BUTTONS = ['Keep them running', 'End them', 'Cancel'];
 const [KEEP, END, CANCEL] = [0, 1, 2];
 const MOST_LISTED = 8;
 const CHOICES = [
-  'Keep them running: agents, queues and commands go on with no window and no notifications. An agent that needs you ' +
-    'waits. Open Interlock to get them back.',
+  'Keep them running: agents, queues and commands go on, with no window and no notifications, until you open ' +
+    'Interlock again or run “interlock stop”.',
   'End them: turns and commands stop now. The panes and their conversations come back when you next open Interlock.',
 ];
 
@@ -104,5 +105,6 @@ function whatRunsIn(pane: Pane): string[] {
   const work = unfinishedWork(view);
   if (work.length > 0) return work;
   if (view.is_agent) return [`${view.name} is idle.`];
-  return !pane.isOwnShell || hasChildren(view.pid) ? [`${view.name} is running a command.`] : [];
+  const [command] = pane.isOwnShell ? childNamesOf(view.pid) : [''];
+  return command === undefined ? [] : [`${view.name} is running ${speltLine(command) || 'a command'}.`];
 }

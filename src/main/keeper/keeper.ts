@@ -6,10 +6,11 @@ import { join } from 'node:path';
 import { newId } from '../../shared/ids.ts';
 import { type News, Topic } from '../store/news.ts';
 import { descriptorOf } from '../terminal/kernel.ts';
+import { logOf, startDetached } from './background.ts';
+import { KEEPER } from './commands.ts';
 import { Deposit, type Depository } from './deposit.ts';
 import { CORE_KEY, type Holding } from './holding.ts';
 import { closeAll, type Farewell, type Files, type Message, send } from './link.ts';
-import { KEEPER, logOf, startDetached } from './programs.ts';
 import { NO_SETBACKS } from './restarts.ts';
 import { type Answer, askKeeper, identityOf, listenAt, PATIENCE_MS, SOCKET_NAME } from './socket.ts';
 

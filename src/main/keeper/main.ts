@@ -11,9 +11,10 @@ import { join } from 'node:path';
 import { closeOnExec, descriptorOf } from '../terminal/kernel.ts';
 import { orElse } from '../terminal/or-else.ts';
 import { ancestryOf } from '../terminal/processes.ts';
+import { startDetached } from './background.ts';
+import { CLI } from './commands.ts';
 import { CORE_KEY, endProcessesOf, type Holding, hasExited } from './holding.ts';
 import { closeAll, type Farewell, peerOf, receive, send } from './link.ts';
-import { CLI, startDetached } from './programs.ts';
 import { afterCrash, NO_SETBACKS, type Setbacks, waitBeforeStart } from './restarts.ts';
 import { identityOf, PATIENCE_MS, SOCKET_NAME } from './socket.ts';
 

@@ -9,11 +9,22 @@ const SPECIALS = ['foreground', 'background', 'foreground'] as const;
 /** The steps of the 6 x 6 x 6 cube that follows the sixteen named colours. */
 const CUBE = [0, 95, 135, 175, 215, 255];
 
-let scheme = (): Scheme => 'dark';
+let systemScheme = (): Scheme => 'dark';
+let theme = (): Scheme | 'system' => 'system';
 
-/** The theme is one for the whole process. With no window it is dark. */
+/** The system's scheme is one for the whole process. With no window it counts as dark. */
 export function followScheme(current: () => Scheme): void {
-  scheme = current;
+  systemScheme = current;
+}
+
+/** The user's choice, which holds with no window too, and before the window has taken it up. */
+export function followTheme(current: typeof theme): void {
+  theme = current;
+}
+
+function scheme(): Scheme {
+  const chosen = theme();
+  return chosen === 'system' ? systemScheme() : chosen;
 }
 
 export function answerColourQueries(parser: IParser, reply: (data: string) => void): void {

@@ -41,8 +41,10 @@ export function readersOf(terminal: string, pid: number | null): number[] {
   return [...(age >= YOUNG_SECONDS ? [pid] : []), ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
 }
 
-export function hasChildren(pid: number): boolean {
-  return living().some(({ parent }) => parent === pid);
+/** What the children of `pid` are called. A name is empty where there is no /proc. */
+export function childNamesOf(pid: number): string[] {
+  const children = living().filter(({ parent }) => parent === pid);
+  return children.map((child) => orElse(() => readFileSync(`/proc/${child.pid}/comm`, 'utf8').trim(), ''));
 }
 
 function childrenOf(pid: number): number[] {

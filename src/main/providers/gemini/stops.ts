@@ -3,6 +3,7 @@
  * conversation's file tells the two apart: Gemini notes the refusal there, between the two hooks.
  */
 import { statSync } from 'node:fs';
+import { z } from 'zod';
 import type { Memory } from '../../store/memory.ts';
 import { orElse } from '../../terminal/or-else.ts';
 import { readBytes } from '../agent-files.ts';
@@ -11,6 +12,26 @@ const NO_REPLY = '[no response text]';
 const REFUSAL_NOTE = '"type":"warning","content":"Agent execution blocked: ';
 /** The note is among the first records that follow the stop hook. */
 const MAX_BYTES = 64 * 1024;
+/** How far back in the file a reply may begin. */
+const REPLY_BYTES = 1024 * 1024;
+
+const Message = z.object({ type: z.enum(['user', 'gemini']), content: z.unknown() });
+
+/**
+ * The model's last message, as Gemini recorded it. The stop hook has it with a space between the pieces of its stream,
+ * and with the last piece twice.
+ */
+function recordedReply(file: string, size: number): string | null {
+  const lines = readBytes(file, Math.max(0, size - REPLY_BYTES), Math.min(size, REPLY_BYTES))
+    .toString()
+    .split('\n');
+  for (const line of lines.reverse()) {
+    const { data: message } = Message.safeParse(orElse(() => JSON.parse(line), null));
+    if (message)
+      return (message.type === 'gemini' && typeof message.content === 'string' && message.content.trim()) || null;
+  }
+  return null;
+}
 
 export class RefusedStops {
   /**
@@ -32,7 +53,8 @@ export class RefusedStops {
     const size = file === null ? null : orElse(() => statSync(file).size, null);
     this.#last = file === null || size === null ? null : { said, file, size };
     const reply = (said.startsWith(`${this.#saidBefore}\n`) ? said.slice(this.#saidBefore.length) : said).trim();
-    return reply === NO_REPLY || reply === '' ? null : reply;
+    if (reply === NO_REPLY || reply === '') return null;
+    return (this.#last && orElse(() => recordedReply(file ?? '', size ?? 0), null)) ?? reply;
   }
 
   /** Asked once for each prompt hook: whether it only carries on the turn whose stop was refused. */

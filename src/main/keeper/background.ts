@@ -1,21 +1,12 @@
-/** Starting Interlock's own background processes, from a build or, as the tests do, from the source. */
+/** Starting a process of Interlock's that is to outlive this one. */
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
-import { closeSync, openSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { closeOnExec } from '../terminal/kernel.ts';
 import { orElse } from '../terminal/or-else.ts';
 
 /** The log starts afresh once it is this long. */
 const LONGEST_LOG = 1024 * 1024;
-
-const isBuilt = !import.meta.filename.endsWith('.ts');
-
-/** The command line of this version. */
-export const CLI = commandFor(isBuilt ? 'cli.js' : '../../cli/index.ts');
-export const KEEPER = commandFor(isBuilt ? 'keeper.js' : 'main.ts');
-
-function commandFor(script: string): string[] {
-  return [process.execPath, '--no-warnings', join(import.meta.dirname, script)];
-}
 
 /** Where a process with no terminal says what went wrong. */
 export function logOf(dataDir: string): string {
@@ -32,6 +23,8 @@ export function startDetached(
   const path = logOf(dataDir);
   const isLong = orElse(() => statSync(path).size > LONGEST_LOG, false);
   const log = orElse(() => openSync(path, isLong ? 'w' : 'a', 0o600), null);
+  // Chromium leaves its own to be inherited, and its helpers would then outlive it.
+  for (const name of readdirSync('/dev/fd')) if (Number(name) > 2) closeOnExec(Number(name));
   try {
     const stdio: StdioOptions = ['ignore', 'ignore', log ?? 'ignore', ...more];
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' };
