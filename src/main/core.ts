@@ -34,6 +34,7 @@ import { claimDataDir } from './store/claim.ts';
 import { EventLog } from './store/event-log.ts';
 import { clearLeftovers } from './store/leftovers.ts';
 import { Store } from './store/store.ts';
+import { followTheme } from './terminal/colours.ts';
 
 export interface Core {
   readonly url: string;
@@ -43,6 +44,7 @@ export interface Core {
   readonly events: EventLog;
   readonly agents: Registry;
   readonly queues: Queues;
+  readonly supervisor: Supervisor;
   readonly attention: Attention;
   readonly keeper: Keeper;
   /** Ends every pane, and frees the data folder. */
@@ -83,6 +85,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   if (store.notice) console.error(`interlock: ${store.notice}`);
   const machine = { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) };
   const settings = opened.adopt(new SettingsFile(dataDir, machine, store.news), (file) => file.close());
+  followTheme(() => settings.current.theme);
   keeper = await Keeper.find(dataDir, store.news);
   const isAdopting = keeper.lastCore !== null;
   if (!isAdopting && options.onlyToAdopt) throw new Refusal('conflict', 'There are no panes to take over.');
@@ -104,6 +107,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const library = new Library(store, appRoot, dataDir);
   const recipes = new Recipes(store, events, agents, queues, launcher, library, memory.part('runs'));
   const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
+  if (keeper.lastCore === 'crashed') attention.noteCrash();
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
   const api = new Api().with(TABLE, {
     agents,
@@ -175,5 +179,18 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   };
   const leave = (farewell: Farewell): Promise<void> => (ended ??= end(farewell));
   const close = (): Promise<void> => leave('stopping');
-  return { url: gateway.url, api, store, settings, events, agents, queues, attention, keeper, close, leave };
+  return {
+    url: gateway.url,
+    api,
+    store,
+    settings,
+    events,
+    agents,
+    queues,
+    supervisor,
+    attention,
+    keeper,
+    close,
+    leave,
+  };
 }

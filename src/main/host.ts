@@ -2,15 +2,18 @@
  * The process around a core. It takes the panes over from a background core, runs until it is told to go, and then ends
  * them or leaves them running. If a core that was to follow it fails, it starts its own again and carries on.
  */
+import type { ChildProcess } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
 import type { CoreView } from '../shared/core.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { CoreHost } from './api/table/core.ts';
 import { type Core, type CoreOptions, startCore } from './core.ts';
 import { readAddress } from './gateway/address.ts';
-import { CLI, logOf, startDetached } from './keeper/programs.ts';
+import { logOf, startDetached } from './keeper/background.ts';
+import { CLI } from './keeper/commands.ts';
 import { FolderInUse } from './store/claim.ts';
 import { orElse } from './terminal/or-else.ts';
 import { isRunning } from './terminal/processes.ts';
@@ -19,8 +22,9 @@ import { isRunning } from './terminal/processes.ts';
 const PATIENCE_MS = 60_000;
 /** Nothing tells a process that a stranger has exited, or that a lock is free. */
 const LOOK_EVERY_MS = 10;
-/** This much of the log is given as the reason why a core did not start. */
-const REASON_LENGTH = 2000;
+/** Electron says this of an app that it cannot load, and then waits for somebody to close a message box. */
+const LOAD_FAILURE = 'App threw an error during load';
+const LOOK_AT_LOG_MS = 250;
 
 export interface HostOptions extends Omit<CoreOptions, 'host' | 'onlyToAdopt'> {
   /** A `stand-in` is a background core that the keeper started, and a `successor` one that `restart` did. */
@@ -40,7 +44,7 @@ export class Host implements CoreHost {
   #core: Core | undefined;
   #order = Promise.withResolvers<Ending>();
   /** The core that `restart` has started, and how long the log was before that. */
-  #successor: { readonly pid: number; readonly logLength: number } | null = null;
+  #successor: { readonly pid: number; readonly child: ChildProcess; readonly logLength: number } | null = null;
   #failedSuccessor: CoreView['failed_successor'] = null;
   #isStopping = false;
 
@@ -58,6 +62,8 @@ export class Host implements CoreHost {
       const ending = await this.#order.promise;
       letGo();
       if (ending.kind === 'stopped') {
+        // It would find the data folder free, and start every pane again.
+        this.#successor?.child.kill('SIGKILL');
         await core.close();
         return ending;
       }
@@ -98,6 +104,7 @@ export class Host implements CoreHost {
 
   async restart(cli: readonly string[] = CLI): Promise<number> {
     await this.#requireKeeper();
+    if (this.#isStopping) throw new Refusal('unavailable', 'Interlock is shutting down.');
     if (this.#successor) return this.#successor.pid;
     const { dataDir, role, stepAside } = this.#options;
     const logLength = orElse(() => statSync(logOf(dataDir)).size, 0);
@@ -106,10 +113,13 @@ export class Host implements CoreHost {
     const { pid } = child;
     if (!pid) throw new Refusal('unavailable', `${cli[0]} cannot be run, so this core carries on.`);
     stepAside?.();
-    this.#successor = { pid, logLength };
-    const giveUp = setTimeout(() => this.#successor?.pid === pid && child.kill('SIGKILL'), PATIENCE_MS).unref();
+    this.#successor = { pid, child, logLength };
+    const deadline = performance.now() + PATIENCE_MS;
+    const watch = setInterval(() => {
+      if (performance.now() > deadline || this.#saidBySuccessor().includes(LOAD_FAILURE)) child.kill('SIGKILL');
+    }, LOOK_AT_LOG_MS).unref();
     child.once('exit', () => {
-      clearTimeout(giveUp);
+      clearInterval(watch);
       this.#noteFailure(pid);
     });
     return pid;
@@ -153,9 +163,12 @@ export class Host implements CoreHost {
   }
 
   /** Nobody is looking at a background core, so it must not stay for nothing. A restart may leave one with no panes. */
-  #stopOnceEmpty({ agents }: Core): void {
-    const check = (): void => void (agents.list().length === 0 && this.stop());
-    if (this.#kind === 'background') agents.closed.on(check);
+  #stopOnceEmpty({ agents, supervisor, store }: Core): void {
+    const check = (): void => {
+      if (agents.list().length === 0 && supervisor.records.unfinished.length === 0) this.stop();
+    };
+    if (this.#kind !== 'background') return;
+    for (const news of [agents.closed, supervisor.changed]) news.on(() => store.news.afterwards(check));
     if (this.#options.role === 'stand-in') check();
   }
 
@@ -168,11 +181,16 @@ export class Host implements CoreHost {
     return hasPublished();
   }
 
-  #noteFailure(pid: number): void {
-    if (this.#successor?.pid !== pid) return;
+  #saidBySuccessor(): string {
     const log = orElse(() => readFileSync(logOf(this.#options.dataDir)), Buffer.alloc(0));
-    const said = log.subarray(this.#successor.logLength).toString().trim().slice(-REASON_LENGTH);
-    this.#failedSuccessor = { pid, detail: said || 'It exited, and did not say why.' };
+    return stripVTControlCharacters(log.subarray(this.#successor?.logLength ?? log.length).toString());
+  }
+
+  #noteFailure(pid: number): void {
+    if (this.#successor?.pid !== pid || this.#isStopping) return;
+    const [, cause = 'It did not say why.'] =
+      /^(?:interlock: |(?=\w*Error\b))(.{1,300})/m.exec(this.#saidBySuccessor()) ?? [];
+    this.#failedSuccessor = { pid, detail: `${cause} (More is in ${logOf(this.#options.dataDir)}.)` };
     this.#successor = null;
     this.#options.stepBack?.(this.#failedSuccessor.detail);
   }
