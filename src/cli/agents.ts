@@ -4,6 +4,7 @@ import { type Command, Option } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
 import { UNKNOWN_EXIT } from '../shared/exits.ts';
 import { speltLine } from '../shared/hidden-characters.ts';
+import { describeHold, isOnHold } from '../shared/hold.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { AgentCondition } from '../shared/waits.ts';
 import { STOPPED_BECAUSE } from '../shared/wording.ts';
@@ -63,11 +64,12 @@ export async function findAgent(client: Client, idOrName: string): Promise<Agent
   throw new Refusal('no_such_agent', `There is no agent "${idOrName}". ${open}`);
 }
 
-function statusOf({ state, exit_code, is_agent }: AgentView): string {
+function statusOf({ state, exit_code, is_agent, hold }: AgentView): string {
   if (exit_code !== null) return exit_code === UNKNOWN_EXIT ? 'exited' : `exited (${exit_code})`;
   if (state.turn.phase === 'blocked') return 'needs you';
   if (state.parked_submission) return 'parked prompt';
   if (!is_agent) return 'shell';
+  if (isOnHold(hold)) return 'on hold';
   if (state.submit_ready) return 'ready';
   return { active: 'working', ready: 'not ready', unknown: 'unknown' }[state.turn.phase];
 }
@@ -95,6 +97,7 @@ async function state(name: string, options: CommonOptions): Promise<void> {
     'Takes a prompt': state.submit_ready ? 'yes' : `no: ${state.refusal_reasons.join(', ')}`,
     Decision: decisions.map(({ id, title }) => `${speltLine(title)} (${id})`).join(', '),
     Parked: state.parked_submission && `because ${STOPPED_BECAUSE[state.parked_submission.reason]}`,
+    Hold: agent.hold && speltLine(describeHold(agent.hold)),
     'Pending input': state.surface.pending_input,
     'Last turn': [state.last_turn.result, state.last_turn.error_class].filter(Boolean).join(': '),
     Hooks: hooks && [hooks.state, hooks.detail].filter(Boolean).join(': '),

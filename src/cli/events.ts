@@ -39,6 +39,8 @@ const KINDS = Object.keys({
   submission_bound: true,
   submission_finished: true,
   request_changed: true,
+  hold_changed: true,
+  hold_timed_out: true,
   reminder_due: true,
   mail_sent: true,
   task_changed: true,

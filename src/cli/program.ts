@@ -8,6 +8,7 @@ import { doctorCommand } from './doctor.ts';
 import { eventsCommand } from './events.ts';
 import { explainCommand } from './explain.ts';
 import { EXITS } from './failure.ts';
+import { holdCommands } from './hold.ts';
 import { mailCommand } from './mail.ts';
 import { mcpCommand } from './mcp/command.ts';
 import { openCommand } from './open.ts';
@@ -35,7 +36,7 @@ ${Object.values(EXITS)
 export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
-    'Agents:': [startCommand(), ...agentCommands()],
+    'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
     'Prompts and answers:': [...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PracticeHook, PracticeRequest } from '../main/providers/practice/hooks.ts';
 import { Draft, type Piece } from './draft.ts';
+import type { PostHook } from './hook-poster.ts';
 import type { Key } from './keys.ts';
 import type { View } from './panel.ts';
 import { race, type Script, type Stage, scriptFor, startsRace, WELCOME } from './scripts.ts';
@@ -11,7 +12,7 @@ import type { Entry } from './transcript.ts';
 
 export interface Host {
   /** Resolves once the hook has been answered. Hooks arrive in the order of these calls. */
-  hook(hook: PracticeHook): Promise<void>;
+  readonly hook: PostHook;
   report(summary: string): Promise<void>;
   changed(): void;
   exit(): void;
@@ -164,7 +165,9 @@ export class Agent {
       ask: async (request, mode) => {
         const call = randomUUID();
         try {
-          if (mode !== 'sudden') await this.#host.hook({ event: 'pre_tool', call });
+          const summary = request.tool === 'shell' ? `Run ${request.detail}` : request.title;
+          const mayGoOn = mode === 'sudden' || (await this.#host.hook({ event: 'pre_tool', call, summary }, signal));
+          if (!mayGoOn) turn.interruption.abort();
           signal.throwIfAborted();
           void this.#host.hook({ event: 'permission', call, request });
           return await this.#openDialog(request);

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Decision } from './decisions.ts';
 import { HIDDEN } from './hidden-characters.ts';
+import { HoldView } from './hold.ts';
 import { QueueView } from './requests.ts';
 import { AgentState } from './state.ts';
 
@@ -81,6 +82,7 @@ export const AgentView = z.object({
   state: AgentState,
   decisions: z.array(Decision),
   queue: QueueView,
+  hold: HoldView.nullable().describe('Null unless the operator has asked for a hold'),
 });
 export type AgentView = z.infer<typeof AgentView>;
 

@@ -34,6 +34,10 @@ export const COMMAND_SPECS = {
   pause_queue: command('Pause the queue'),
   resume_queue: command('Resume the queue'),
   interrupt: command('Interrupt this turn'),
+  hold: command('Hold this agent at its next tool call', 'Cmd+Shift+H', 'Ctrl+Shift+H'),
+  release: command('Release this agent', 'Cmd+Shift+G', 'Ctrl+Shift+G'),
+  hold_all: command('Hold all agents', 'Ctrl+Cmd+H', 'Ctrl+Alt+Shift+H'),
+  release_all: command('Release all agents', 'Ctrl+Cmd+G', 'Ctrl+Alt+Shift+G'),
   reminders: command('Show the reminders'),
   mail: command('Show the mail'),
 

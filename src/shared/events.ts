@@ -74,6 +74,9 @@ export type AgentEvent =
       end: TrackedState['last_turn'] | null;
     }
   | { kind: 'request_changed'; request_id: string; state: RequestState; source: PromptSource; detail: string | null }
+  | { kind: 'hold_changed'; held: boolean; caller: string }
+  /** A call on hold has waited as long as its agent allows. It is refused, and its turn is interrupted. */
+  | { kind: 'hold_timed_out' }
   | { kind: 'reminder_due'; reminder_id: string }
   /** Recorded for the agent that gets it, or for the sender of mail to the operator. */
   | { kind: 'mail_sent'; message_id: string; from: string; to: string }

@@ -144,6 +144,10 @@ export class HeadlessPane extends Pane {
     return true;
   }
 
+  setHold(held: boolean): void {
+    if (held) throw new Refusal('conflict', 'A headless agent runs with no hooks, so nothing can stop its tool calls.');
+  }
+
   /** A turn goes on under the next core, so there is nothing to wait for. */
   async idle(): Promise<void> {}
 
@@ -182,7 +186,15 @@ export class HeadlessPane extends Pane {
   protected programView(): ProgramView {
     const { provider, cwd, failure } = this.options;
     const version = judgeVersion(provider, this.#version);
-    return { headless: true, version, cwd, exit_code: failure ? 1 : null, failure, conversation: this.#conversation };
+    return {
+      headless: true,
+      version,
+      cwd,
+      exit_code: failure ? 1 : null,
+      failure,
+      conversation: this.#conversation,
+      hold: null,
+    };
   }
 
   #objections(policy: AdmissionPolicy): Objection[] {

@@ -80,3 +80,19 @@ test('a hook that is cancelled while it waits hangs up, and prints nothing', asy
   await once(response, 'close');
   expect((await result)[0]).toBe('');
 });
+
+test.each([
+  ['lets its call run on an ordinary reply', (response) => response.end('{}'), SILENT_SUCCESS],
+  ['passes a refusal on', (response) => response.end('{"refusal":"On hold."}'), ['', 'On hold.\n', [2, null]]],
+  ['refuses when no reply comes in time', () => {}, ['', expect.stringContaining('not run'), [2, null]]],
+  [
+    'refuses when every post is cut off',
+    (response) => response.destroy(),
+    ['', expect.stringContaining('not run'), [2, null]],
+  ],
+])('a pre-tool hook %s', async (title, answer, outcome) => {
+  const { server, command, post } = await setUp();
+  server.on('request', (_, response) => answer(response));
+  const seconds = title.includes('in time') ? 1 : 600;
+  expect(await post('{}', `${command} --refuse-after ${seconds}`).result).toEqual(outcome);
+});

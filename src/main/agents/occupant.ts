@@ -1,19 +1,26 @@
 /** One program in a pane, tracked and guarded. Frames, hooks and keys come in here, each under the lock. */
+import { createHash } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import type { HoldView } from '../../shared/hold.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import type { Admission, GuardedTerminal } from '../admission/admission.ts';
 import { DialogQueue, Fence } from '../admission/fence.ts';
-import { fenceBehindKey, untilRead } from '../admission/guard.ts';
+import { echoedAt, fenceBehindKey, untilRead } from '../admission/guard.ts';
+import { Hold, REFUSAL, type WaitingCall } from '../admission/hold.ts';
 import { Lock } from '../admission/lock.ts';
+import { dialogs, menus } from '../admission/policy.ts';
 import type { Target } from '../admission/target.ts';
+import { TypingPause } from '../admission/typing.ts';
 import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
+import { hookLimits } from '../providers/hook-setup.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
+import { type Caller, INTERLOCK, senderOf } from '../rights/caller.ts';
 import { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { Tracker } from '../tracking/tracker.ts';
@@ -65,6 +72,10 @@ export class Occupant implements Target {
   readonly #memory: Memory;
   readonly #alarm: Alarm;
   readonly #dialogQueue = new DialogQueue();
+  readonly #hold: Hold;
+  readonly #typing: TypingPause;
+  /** False for an agent that an older version started, whose hooks take no refusal. */
+  readonly #hooksCanRefuse: boolean;
   readonly #untilEnded = new AbortController();
   #ended = false;
   #hasFailed = false;
@@ -104,6 +115,12 @@ export class Occupant implements Target {
     this.tracker.keepIn(memory);
     this.decisions.keepIn(memory, clock.now());
     this.#dialogQueue.keepIn(memory);
+    const limits = memory.once('hook limits', () => hookLimits(program.invocation.env));
+    this.#hooksCanRefuse = memory.once('hooks can refuse', () => !memory.isInherited);
+    this.#hold = new Hold(limits, (event) => this.report(event));
+    this.#hold.keepIn(memory);
+    // A call may come here from a hold that was released at its last moment.
+    this.#typing = new TypingPause(limits.refuseMs - limits.endTurnMs);
     const kept = memory.keep('occupant', () => {
       const { version, frames, keystrokes, sentKeys } = this;
       return { version, frames, keystrokes, sentKeys };
@@ -111,7 +128,7 @@ export class Occupant implements Target {
     Object.assign(this, kept);
     const tell = (events: readonly HookEvent[]): void => {
       memory.changed();
-      for (const event of events) void this.#hear(event, this.#untilEnded.signal);
+      for (const event of events) void this.#hear(event, event, this.#untilEnded.signal);
       this.refresh();
     };
     const { command, cwd, env } = program.invocation;
@@ -141,6 +158,24 @@ export class Occupant implements Target {
     };
   }
 
+  holdView(): HoldView | null {
+    return this.#hold.isOn && !this.#ended ? this.#hold.view(this.#holdObstacle()) : null;
+  }
+
+  /** A hold is taken from an agent whose first hook is still to come, but is not said to be in force until then. */
+  setHold(held: boolean, caller: Caller): void {
+    if (held === this.#hold.isOn && !this.#ended) return;
+    const obstacle = held ? this.#holdObstacle() : null;
+    const mayClear =
+      this.provider.isAgent && this.#hooksCanRefuse && !this.#ended && this.tracker.channel.awaitsSession;
+    if (obstacle !== null && !mayClear) throw new Refusal('conflict', obstacle);
+    if (this.#ended) return;
+    this.report({ kind: 'hold_changed', held, caller: senderOf(caller) });
+    if (held) this.#hold.isOn = true;
+    else this.#hold.release();
+    this.refresh();
+  }
+
   keys(): Keys {
     return {
       ...this.provider.keys,
@@ -165,6 +200,7 @@ export class Occupant implements Target {
 
   report(event: AgentEvent): void {
     if (event.kind === 'decision_opened' && event.decision_kind === 'permission') this.tracker.calls.permissionAsked();
+    if (event.kind === 'hold_timed_out') this.tracker.turns.callTimedOut();
     this.#services.report(event);
   }
 
@@ -187,16 +223,17 @@ export class Occupant implements Target {
   typed(): void {
     this.#memory.changed();
     this.keystrokes++;
+    if (this.provider.dialogsTakeTyping) this.#typing.typed(this.tracker.reading, this.clock.now());
     this.tracker.keyPressed(this.clock.now());
     if (this.typedAt < Infinity) void this.#noteWhenRead();
     this.refresh();
   }
 
-  /** Counts a hook at once. Its reply may wait: behind the fence, or for the user's answer. */
+  /** Counts a hook at once. Its reply may wait: behind the fence, on hold, or for the user's answer. */
   async hook(payload: unknown, cancelled: AbortSignal): Promise<object> {
     if (this.#ended) return {};
     this.#memory.changed();
-    const replies = this.#eventsOf(payload).map((event) => this.#hear(event, cancelled));
+    const replies = this.#eventsOf(payload).map((event) => this.#hear(event, payload, cancelled));
     this.refresh();
     return (await Promise.all(replies)).find((reply) => reply !== null) ?? {};
   }
@@ -209,12 +246,17 @@ export class Occupant implements Target {
       tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(this.provider.isAgent, now);
+      this.#typing.observe(tracker.reading, now >= echoedAt(this), now);
       this.#dialogQueue.observe(tracker.reading, now);
+      this.#observeHold(now);
       const moments = [
         tracker.nextDeadline(now),
         decisions.nextDeadline,
         ...admission.deadlines,
         this.#dialogQueue.nextDeadline,
+        this.#hold.nextDeadline,
+        this.#typing.nextDeadline,
+        this.#typing.nextDeadline < Infinity ? echoedAt(this) : Infinity,
       ];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
     }
@@ -228,8 +270,10 @@ export class Occupant implements Target {
     this.#ended = true;
     this.#untilEnded.abort();
     this.#alarm.clear();
+    this.#typing.open();
     this.#dialogQueue.open();
     this.fence.open();
+    this.#hold.close();
     this.decisions.closeAll();
     this.admission.close();
     this.tracker.end(this.provider.isAgent, this.clock.now());
@@ -255,6 +299,33 @@ export class Occupant implements Target {
     decisions.closeAllowedWithoutDialog(reading, (call) => calls.isRunning(call), now);
     const { onScreen } = decisions;
     if (onScreen && !known.includes(onScreen) && onScreen.dialog?.kind !== 'other') calls.dialogShown();
+  }
+
+  /** Why holding its hooks may not stop this program's tool calls. Null if it does. */
+  #holdObstacle(): string | null {
+    const { channel, fenced } = this.tracker;
+    if (!this.provider.isAgent) return 'A plain shell has no tool calls to stop at.';
+    if (this.#ended) return 'The agent has exited.';
+    if (!this.#hooksCanRefuse) return 'An older version of Interlock started this agent. Start it again to hold it.';
+    if (fenced) return null;
+    if (channel.active) return 'The agent ran a tool that its hooks did not announce.';
+    return channel.detail ?? 'The agent’s hooks have not reported yet. The hold takes effect once they do.';
+  }
+
+  /** Ends the turn of a call that has timed out, once no dialog or menu would take the key. */
+  #observeHold(now: number): void {
+    const { reading, turns } = this.tracker;
+    this.#hold.observe(turns.open, now);
+    if (!this.#hold.isOn) return;
+    const decisionId = this.decisions.pending[0]?.id ?? null;
+    const isCovered = [...dialogs({ decisionId, reading }), ...menus({ isAgent: true, reading })].length > 0;
+    if (isCovered || !this.#hold.takeInterrupt()) return;
+    // A refused key is on the record, and the hook's reply still refuses the call.
+    queueMicrotask(() =>
+      this.admission.interrupt(INTERLOCK).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+      }),
+    );
   }
 
   /** The agent's composer shows, but the hook that says it has started is still to come. */
@@ -294,7 +365,7 @@ export class Occupant implements Target {
     }
   }
 
-  #hear(event: HookEvent, cancelled: AbortSignal): Promise<object | null> | null {
+  #hear(event: HookEvent, payload: unknown, cancelled: AbortSignal): Promise<object | null> | null {
     const now = this.clock.now();
     const turns = this.tracker.turns.count;
     this.tracker.hear(event, now);
@@ -302,9 +373,13 @@ export class Occupant implements Target {
     switch (event.kind) {
       case 'prompt_submitted':
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
+        if (this.tracker.turns.count > turns) this.#hold.prompted();
+        return null;
+      case 'subagent_ended':
+        this.#hold.subagentEnded(event.subagent);
         return null;
       case 'call_starting':
-        return this.#admitCall(event, cancelled);
+        return this.#admitCall(event, payload, cancelled);
       case 'call_settled':
         // The next call's dialog may wait behind this hook.
         return new Promise((reply) => this.fence.pass(() => reply(null)));
@@ -315,18 +390,48 @@ export class Occupant implements Target {
     }
   }
 
-  #admitCall(event: HookEvent & { kind: 'call_starting' }, cancelled: AbortSignal): Promise<null> {
-    const { call, subagent, asks, replacesDialog } = event;
+  /** A call passes, in this order: a hold, the user's typing, any dialog that it would replace, and the fence. */
+  #admitCall(
+    event: HookEvent & { kind: 'call_starting' },
+    payload: unknown,
+    cancelled: AbortSignal,
+  ): Promise<object | null> {
+    const { call, subagent, asks, asksByHook, replacesDialog, summary } = event;
+    const [turn, heardAt] = [this.tracker.turns.open, this.clock.now()];
+    const fingerprint = (): string => createHash('sha256').update(JSON.stringify(payload)).digest('base64');
     return new Promise((reply) => {
-      const admit = (): void =>
+      const refuse = (): void => reply({ refusal: REFUSAL });
+      const goesOnHold = (): boolean =>
+        summary !== undefined &&
+        this.#putOnHold({ fingerprint, summary, subagent, turn, heardAt, cancelled, proceed: admit, refuse });
+      const passFence = (): void =>
         this.fence.pass(() => {
+          // A hold may have begun while the call waited for something else.
+          if (goesOnHold()) return;
           this.tracker.calls.released(call, this.clock.now());
           if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
           reply(null);
         });
-      if (replacesDialog) this.#dialogQueue.wait(admit);
-      else admit();
+      const passDialogs = (): void => (replacesDialog ? this.#dialogQueue.wait(passFence) : passFence());
+      const admit = (): void => {
+        if (goesOnHold()) return;
+        // Such a call's dialog waits for a later hook, so the call itself need not wait for the user.
+        if (asksByHook) passDialogs();
+        else this.#typing.pass(passDialogs, this.clock.now());
+      };
+      admit();
     });
+  }
+
+  /** Says whether there is a hold for the call to wait in. */
+  #putOnHold(call: WaitingCall): boolean {
+    if (!this.#hold.isOn) return false;
+    this.#hold.add(call, this.clock.now());
+    this.#memory.changed();
+    addAbortListener(call.cancelled, () => this.refresh());
+    // A fence that comes down lets calls by from outside any refresh, or from the middle of one.
+    queueMicrotask(() => this.refresh());
+    return true;
   }
 
   /** A request that is answered by keys. If its dialog waits for this hook, it counts only once the fence lets it by. */
@@ -338,7 +443,7 @@ export class Occupant implements Target {
         if (replacesDialog) this.#dialogQueue.wait(() => this.fence.pass(() => reply(null)));
         else reply(null);
       };
-      if (holdsDialog) this.fence.pass(admit);
+      if (holdsDialog) this.#typing.pass(() => this.fence.pass(admit), this.clock.now());
       else admit();
     });
   }

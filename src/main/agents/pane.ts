@@ -41,7 +41,10 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
 const RESTORED = '\x1b[2m── Restored. What is above ran before Interlock was last stopped. ──\x1b[0m';
 
 /** The part of the view that depends on how the program is run. */
-export type ProgramView = Pick<AgentView, 'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation'>;
+export type ProgramView = Pick<
+  AgentView,
+  'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation' | 'hold'
+>;
 
 export abstract class Pane {
   readonly id: string;
@@ -86,6 +89,8 @@ export abstract class Pane {
   abstract discard(caller: Caller): Promise<SubmissionView>;
   /** Says whether the turn was seen to stop. A refusal means that nothing was done. */
   abstract interrupt(caller: Caller): Promise<boolean>;
+  /** Stops the agent at its next tool call, or lets it go on. Refuses a hold that is known not to work. */
+  abstract setHold(held: boolean, caller: Caller): void;
   abstract sendKeys(keys: readonly string[], caller: Caller): Promise<void>;
   abstract answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void>;
 

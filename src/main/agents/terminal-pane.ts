@@ -81,6 +81,7 @@ export class TerminalPane extends Pane {
       exit_code: this.#exitCode,
       failure: this.#failure,
       conversation: this.#occupant.tracker.channel.conversation,
+      hold: this.#occupant.holdView(),
     };
   }
 
@@ -121,6 +122,10 @@ export class TerminalPane extends Pane {
 
   interrupt(caller: Caller): Promise<boolean> {
     return this.#occupant.admission.interrupt(caller);
+  }
+
+  setHold(held: boolean, caller: Caller): void {
+    this.#occupant.setHold(held, caller);
   }
 
   override typeNewline(): void {

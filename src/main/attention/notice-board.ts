@@ -5,6 +5,7 @@ import type { InterlockEvent } from '../../shared/events.ts';
 import type { Memory } from '../store/memory.ts';
 import {
   decisionNotice,
+  holdNotice,
   holdupNotice,
   type Notice,
   programNotice,
@@ -97,6 +98,11 @@ export class NoticeBoard {
         if (event.state !== 'parked' && event.state !== 'unconfirmed' && !event.lost) {
           this.#withdraw(id, ({ topic }) => topic === 'busy');
         }
+        break;
+      case 'hold_timed_out':
+        if (this.#watched.has(id)) break;
+        this.unread.add(id);
+        this.#post(holdNotice(subject.view));
         break;
       case 'agent_exited':
       case 'agent_left':

@@ -3,6 +3,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
+import { HOLD_TIMED_OUT } from '../../shared/hold.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { describeFailedTurn, describeIgnoredEnter, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
@@ -48,6 +49,16 @@ export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessa
   }
   const body = excerpt(describeFailedTurn(end));
   return { ...about, topic: 'failed', title: `${name} failed`, body };
+}
+
+export function holdNotice({ id, name }: AgentView): Notice {
+  return {
+    topic: 'failed',
+    agent: id,
+    cause: `${id} hold`,
+    title: `${name} was on hold too long`,
+    body: HOLD_TIMED_OUT,
+  };
 }
 
 /** A decision has a notice of its own, and so has a pane that is held up. */

@@ -33,6 +33,8 @@ export type HookFact =
       readonly asksByHook?: true;
       /** What `Reading.running` shows for this call, such as its command. */
       readonly subject?: string;
+      /** The call in a few words. Only a tool's own pre-tool hook has it, whose reply can refuse the call. */
+      readonly summary?: string;
     } & BeforeDialog)
   | ({
       readonly kind: 'call_asking';

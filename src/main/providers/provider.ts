@@ -34,6 +34,8 @@ export interface Provider {
   hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[];
   /** The agent draws its composer before it has finished starting. Only its `session_started` hook says it is ready. */
   readonly announcesStart?: true;
+  /** A tool's dialog can open over a draft and take the user's next key, so its hook waits for a pause in typing. */
+  readonly dialogsTakeTyping?: boolean;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */

@@ -13,6 +13,7 @@ export function realAgent(syntax: Syntax, particulars: Particulars): Provider {
     isInteractive: (command) => new CommandLine(command, syntax).isInteractive,
     resume: (command, conversation) => new CommandLine(command, syntax).forRestart(conversation),
     shows,
+    dialogsTakeTyping: true,
     ...particulars,
     // The agent starts even when our hooks cannot be set up, and its pane says why they are silent.
     launch(context): Launch {

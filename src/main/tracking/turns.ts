@@ -62,6 +62,8 @@ interface Turn {
   stoppedBy: 'cancelled_hook' | 'screen' | null;
   /** The latest ending that was put down to a sub-agent. Where hooks name no agent, it may have been this turn's. */
   subagentEnd: TurnEnd | null;
+  /** We refused one of its calls, so its work is not done, even if the agent then stops as if it were. */
+  lostCall?: true;
   claim: StopClaim | null;
   /** When the turn ends, if the agent rests until then. */
   endsAt: number;
@@ -186,6 +188,11 @@ export class Turns {
   /** If the agent now comes to rest with no stop hook, the turn was interrupted, and this is the evidence. */
   stoppedBy(source: NonNullable<Turn['stoppedBy']>): void {
     if (this.#turn) this.#turn.stoppedBy = source;
+  }
+
+  /** A call has timed out on hold. However the turn now ends, it was cut short, and queued work must not follow it. */
+  callTimedOut(): void {
+    if (this.#turn) this.#turn.lostCall = true;
   }
 
   /** A prompt has left the agent's own queue. After a stop hook, it starts the next turn with no rest between. */
@@ -354,9 +361,13 @@ export class Turns {
     return { end, message: null, subagents: this.#listener.subagents() };
   }
 
-  #end(outcome: TurnConclusion, reading: Reading, now: number): void {
+  #end(reported: TurnConclusion, reading: Reading, now: number): void {
     const turn = this.#turn;
     if (!turn) return;
+    const wasCutShort = turn.lostCall && reported.end.result === 'success';
+    const outcome: TurnConclusion = wasCutShort
+      ? { ...reported, end: { ...reported.end, result: 'interrupted' } }
+      : reported;
     this.#turn = null;
     this.#workWouldBe = reading.pendingInput === 'yes' ? 'queued' : reading.activity === 'idle' ? 'new' : 'tail';
     this.last = outcome.end;

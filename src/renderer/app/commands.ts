@@ -5,6 +5,7 @@ import { ATTENTION_ACTIONS } from '../attention/commands.ts';
 import { activeAgent } from '../layout/dock.ts';
 import { PALETTE_ACTIONS } from '../palette/commands.ts';
 import { PANE_ACTIONS } from '../pane/commands.ts';
+import { HOLD_ACTIONS } from '../pane/hold.ts';
 import { SETTINGS_ACTIONS } from '../settings/commands.ts';
 import { TASK_ACTIONS } from '../tasks/commands.ts';
 import { TERMINAL_ACTIONS } from '../terminal/commands.ts';
@@ -22,6 +23,7 @@ const ACTIONS: Record<CommandId, Action> = {
   ...TASK_ACTIONS,
   ...AGENDA_ACTIONS,
   ...PANE_ACTIONS,
+  ...HOLD_ACTIONS,
   ...SETTINGS_ACTIONS,
 };
 

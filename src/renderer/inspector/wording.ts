@@ -111,6 +111,10 @@ export function describeEvent(event: AgentEvent): Description {
       return { text: 'The work on the prompt is over' };
     case 'request_changed':
       return { ...REQUESTS[event.state], note: event.detail };
+    case 'hold_changed':
+      return { text: event.held ? 'Put on hold' : 'Released' };
+    case 'hold_timed_out':
+      return { text: 'A call was on hold too long, and did not run', tone: 'trouble' };
     case 'reminder_due':
       return { text: 'A reminder joined the queue' };
     case 'mail_sent':

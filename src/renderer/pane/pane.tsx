@@ -13,6 +13,7 @@ import { TerminalSurface } from '../terminal/surface.tsx';
 import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
 import { Cards } from './cards.tsx';
 import { ExitBar } from './exit-bar.tsx';
+import { HoldBar } from './hold-bar.tsx';
 
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const cards = useRef<HTMLDivElement>(null);
@@ -36,6 +37,7 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
   return (
     <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)}>
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
+      <HoldBar agent={agent} />
       {!hasPanel && <QueueStrip agent={agent} />}
       <div className="overlays" data-panel={hasPanel}>
         <div aria-live="polite">

@@ -1,6 +1,7 @@
 /** An agent's state, as one word. */
 import type { AgentView } from '../../shared/agents.ts';
 import { queueIsHeld } from '../../shared/attention.ts';
+import { isOnHold } from '../../shared/hold.ts';
 import type { HookChannelState } from '../../shared/state.ts';
 
 export type Status =
@@ -8,6 +9,8 @@ export type Status =
   | 'needs_you'
   | 'parked'
   | 'shell'
+  | 'on_hold'
+  | 'holding'
   | 'working'
   | 'waiting'
   | 'queue_paused'
@@ -25,6 +28,8 @@ export function statusOf(agent: AgentView): Status {
   if (state.parked_submission) return 'parked';
   if (agent.queue.needs_user && agent.queue.paused === null) return 'needs_you';
   if (!is_agent) return 'shell';
+  if (agent.hold?.state === 'at_next_call' && state.turn.phase === 'active') return 'holding';
+  if (isOnHold(agent.hold)) return 'on_hold';
   if (state.turn.phase === 'active') return 'working';
   if (state.turn.phase === 'blocked') return 'waiting';
   if (queueIsHeld(agent)) return 'queue_paused';

@@ -1,6 +1,7 @@
 /** Starting, watching and closing panes. */
 import { z } from 'zod';
 import { AgentName, AgentView, NewAgent, ProfileView, SavedScreen } from '../../../shared/agents.ts';
+import { isOnHold } from '../../../shared/hold.ts';
 import { AgentState } from '../../../shared/state.ts';
 import { TurnOutcome } from '../../../shared/waits.ts';
 import type { Pane } from '../../agents/pane.ts';
@@ -58,6 +59,21 @@ export const AGENTS = {
     input: Agent.extend({ name: AgentName }),
     output: AgentView,
     handle: ({ agents }, { agent, name }) => agents.rename(agent, name).view(),
+  }),
+  'agents.hold': operation({
+    summary: 'Stop an agent at its next tool call, or release it',
+    access: 'operator',
+    http: 'PUT /v1/agents/:agent/hold',
+    input: Agent.extend({ held: z.boolean() }),
+    output: AgentView.pick({ hold: true }).extend({
+      held: z.boolean().describe('A hold is on, and in force. Where it is not in force yet, `hold.detail` says why'),
+    }),
+    handle: ({ agents }, { agent, held }, { caller }) => {
+      const pane = agents.get(agent);
+      pane.setHold(held, caller);
+      const { hold } = pane.view();
+      return { held: isOnHold(hold), hold };
+    },
   }),
   'agents.restart': operation({
     summary: 'Start an exited pane again, in its conversation or a fresh one',

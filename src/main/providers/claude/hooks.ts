@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Memory } from '../../store/memory.ts';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
+import { summaryOf } from '../call-summary.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
@@ -92,7 +93,9 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
       // An open question would take a paste as its answer, so it is a decision before it can be drawn.
       const asks = payload.tool_name === 'AskUserQuestion' ? askOf(payload, ASKS) : null;
       const subject = commandAsk(payload.tool_input)?.subject;
-      return [{ kind: 'call_starting', call: calls.start(payload, origin), asks, subject }];
+      return [
+        { kind: 'call_starting', call: calls.start(payload, origin), asks, subject, summary: summaryOf(payload) },
+      ];
     }
     case 'ToolRun':
       return payload.tool_use_id ? [{ kind: 'call_running', call: payload.tool_use_id }] : [];

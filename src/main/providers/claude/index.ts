@@ -34,4 +34,6 @@ export const claude = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   preface,
+  // Claude keeps its dialogs behind a draft by itself.
+  dialogsTakeTyping: false,
 });

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
+import { commandHook, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 import { managedSettings, ownSettings, type Source } from './settings.ts';
@@ -59,10 +59,10 @@ export function launch(context: LaunchContext): Launch {
  * Our hooks are commands. HTTP hooks are quicker, but the sandbox asks the user about each, and `allowedHttpHookUrls`
  * or `httpHookAllowedEnvVars` drops them. Those can be switched on during a session, or by a policy that is in no file.
  */
-function hookFor(event: (typeof HOOKS)[number], { hookCommand }: LaunchContext): object {
+function hookFor(event: (typeof HOOKS)[number], { hookCommand, env }: LaunchContext): object {
   return event === 'PermissionRequest'
     ? { type: 'command', command: `${hookCommand} --print-reply`, timeout: PERMISSION_TIMEOUT_SECONDS }
-    : { type: 'command', command: hookCommand, timeout: HOOK_TIMEOUT_SECONDS };
+    : { type: 'command', ...commandHook({ hookCommand, env }, event === 'PreToolUse') };
 }
 
 /**

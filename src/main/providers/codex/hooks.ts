@@ -5,6 +5,7 @@
 import type { z } from 'zod';
 import { type AskReader, askOf, commandAsk, permission, questionAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
+import { summaryOf } from '../call-summary.ts';
 import type { Ask, HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, type ToolCall, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
@@ -57,7 +58,16 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
       const byHook = ASKS_BY_HOOK.test(payload.tool_name);
       const subject = payload.tool_name === 'Bash' ? commandAsk(payload.tool_input)?.subject : undefined;
       const call = calls.start(payload, origin);
-      return [{ kind: 'call_starting', call, asks, subject, ...(byHook && { asksByHook: true }) }];
+      return [
+        {
+          kind: 'call_starting',
+          call,
+          asks,
+          subject,
+          summary: summaryOf(payload),
+          ...(byHook && { asksByHook: true }),
+        },
+      ];
     }
     case 'PermissionRequest': {
       const call = calls.ask(payload, origin);

@@ -5,7 +5,7 @@ import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { agentHome, peekSettings } from '../agent-files.ts';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
+import { commandHook, silencedBy } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
 
@@ -67,7 +67,7 @@ export function launch(context: LaunchContext): Launch {
   const needsDaemonOff =
     !HEADLESS_SUBCOMMANDS.includes(line.operand ?? '') && !line.has('--no-daemon', '--strict-config');
   return {
-    command: line.with([...(needsDaemonOff ? NO_DAEMON : []), ...hookFlags(context.hookCommand, overrides)]),
+    command: line.with([...(needsDaemonOff ? NO_DAEMON : []), ...hookFlags(context, overrides)]),
     env: {},
     silenced: silencedBy(silencingSetting(line, overrides, context)),
   };
@@ -80,12 +80,13 @@ function parseConfig(text: string): Config {
 /**
  * A later `-c` flag replaces an earlier one, so ours repeat any hooks that the user's flags give for the same event.
  */
-function hookFlags(command: string, overrides: Config[]): string[] {
+function hookFlags(context: LaunchContext, overrides: Config[]): string[] {
   const hooks: Record<string, unknown> = Object.assign({}, ...overrides.map((override) => override.hooks));
   const state = Table.parse(hooks.state ?? {});
   const settings = HOOKS.map((event) => {
     const theirs = z.array(Table).parse(hooks[event] ?? []);
-    const timeout = BRIEF_HOOKS.events.includes(event) ? BRIEF_HOOKS.seconds : HOOK_TIMEOUT_SECONDS;
+    const { command, timeout: usual } = commandHook(context, event === 'PreToolUse');
+    const timeout = BRIEF_HOOKS.events.includes(event) ? BRIEF_HOOKS.seconds : usual;
     const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
     // Codex hashes this JSON with its keys in alphabetical order.
     const identity = JSON.stringify({ event_name: name, hooks: [{ async: false, command, timeout, type: 'command' }] });

@@ -1,5 +1,6 @@
 /** Gemini CLI's hook payloads, as hook events. A sub-agent runs inside one of its parent's calls, and has no name in them. */
 import { z } from 'zod';
+import { summaryOf } from '../call-summary.ts';
 import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
@@ -42,7 +43,15 @@ export function hookReader(running?: RunningAgent): (payload: unknown) => HookEv
 function factsOf(payload: Payload, calls: Calls, stops: RefusedStops): HookFact[] {
   switch (payload.hook_event_name) {
     case 'BeforeTool':
-      return [{ kind: 'call_starting', call: calls.start(payload), asks: null, asksByHook: true }];
+      return [
+        {
+          kind: 'call_starting',
+          call: calls.start(payload),
+          asks: null,
+          asksByHook: true,
+          summary: summaryOf(payload),
+        },
+      ];
     case 'Notification': {
       if (payload.notification_type !== 'ToolPermission' || calls.isLateNotification(payload.details)) return [];
       const { call, ask } = calls.ask(payload.details);

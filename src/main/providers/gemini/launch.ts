@@ -4,7 +4,7 @@
  */
 import { join } from 'node:path';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
+import { commandHook, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import { MANIFEST, PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
@@ -26,7 +26,7 @@ export function launch(context: LaunchContext): Launch {
   const { command } = context;
   const line = new CommandLine(command, SYNTAX);
   if (line.isSubcommand) return { command, env: {} };
-  writeExtension(pluginFolder(context), context.hookCommand);
+  writeExtension(pluginFolder(context), context);
   const silenced = silencedBy(silencingCause(line, context));
   return {
     // With this flag, only the extensions that it names are loaded, and Gemini complains of any that it lacks.
@@ -37,9 +37,10 @@ export function launch(context: LaunchContext): Launch {
   };
 }
 
-function writeExtension(folder: string, command: string): void {
+function writeExtension(folder: string, context: LaunchContext): void {
   const hookFor = (event: (typeof HOOKS)[number]): object => {
-    const seconds = event === 'Notification' ? PERMISSION_TIMEOUT_SECONDS : HOOK_TIMEOUT_SECONDS;
+    const { command, timeout } = commandHook(context, event === 'BeforeTool');
+    const seconds = event === 'Notification' ? PERMISSION_TIMEOUT_SECONDS : timeout;
     return { type: 'command', name: HOOK_NAME, command, timeout: seconds * 1000 };
   };
   writeJson(join(folder, 'gemini-extension.json'), MANIFEST);

@@ -1,6 +1,7 @@
 /** Kimi Code's hook payloads, and what its wire files say between them, as hook events. */
 import { z } from 'zod';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
+import { summaryOf } from '../call-summary.ts';
 import type { HookEvent } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
@@ -104,7 +105,11 @@ function eventsOf(payload: Payload, session: Session): HookEvent[] {
       session.turnAnnounced(Date.now());
       return [];
     case 'PreToolUse':
-      return session.callStarting(call, tool_name === QUESTION_TOOL ? questionAsk(tool_input) : null);
+      return session.callStarting(
+        call,
+        tool_name === QUESTION_TOOL ? questionAsk(tool_input) : null,
+        summaryOf(payload),
+      );
     case 'PermissionRequest':
       return session.callAsking(call, agent, display ? planAsk(display) : askOf(payload, ASKS));
     case 'PermissionResult':

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { orElse } from '../../terminal/or-else.ts';
 import { CommandLine, type Syntax } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, writeJson } from '../hook-setup.ts';
+import { commandHook, writeJson } from '../hook-setup.ts';
 import { MANIFEST, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
@@ -28,7 +28,7 @@ export function isInteractive(command: readonly string[]): boolean {
 export function launch(context: LaunchContext): Launch {
   writeJson(join(pluginFolder(context), 'kimi.plugin.json'), {
     ...MANIFEST,
-    hooks: HOOKS.map((event) => ({ event, command: context.hookCommand, timeout: HOOK_TIMEOUT_SECONDS })),
+    hooks: HOOKS.map((event) => ({ event, ...commandHook(context, event === 'PreToolUse') })),
   });
   const list = join(homeOf(context), 'plugins/installed.json');
   const detail = `Kimi Code loads no plugin, and so none of our hooks, while it cannot read ${list}`;

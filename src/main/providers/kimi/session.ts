@@ -94,7 +94,7 @@ export class Session {
     this.#state.announcedAt = Math.max(this.#state.announcedAt, time);
   }
 
-  callStarting(theirId: string, asks: Ask | null): HookEvent[] {
+  callStarting(theirId: string, asks: Ask | null, summary?: string): HookEvent[] {
     // With no turn begun since a sub-agent was cancelled, this is that sub-agent's hook arriving late.
     if (!this.isBusy && this.#state.cancelledAt > this.#state.announcedAt) return [];
     const candidates = new Set(this.#state.atWork);
@@ -104,7 +104,7 @@ export class Session {
     const agent = candidates.size === 1 && !this.#state.earlyPrompt ? only : UNIDENTIFIED;
     if (agent === MAIN) this.#state.stopHookAt = -Infinity;
     const { id } = this.#calls.start(theirId, candidates, this.#state.announcedAt);
-    return [this.event({ kind: 'call_starting', call: id, asks }, agent)];
+    return [this.event({ kind: 'call_starting', call: id, asks, summary }, agent)];
   }
 
   /** Kimi does not wait for the permission hook, so it can arrive after the user has answered. */

@@ -5,6 +5,7 @@
 import { Recent } from '../../../shared/recent.ts';
 import type { Memory } from '../../store/memory.ts';
 import type { Answer } from '../answer.ts';
+import { summaryOf } from '../call-summary.ts';
 import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
@@ -149,7 +150,14 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
       // The end of an interrupted turn can overtake this hook.
       if (!session.busy) return [];
       session.calls.set(callID, payload.args);
-      return [{ kind: 'call_starting', call: callID, asks: null }];
+      return [
+        {
+          kind: 'call_starting',
+          call: callID,
+          asks: null,
+          summary: summaryOf({ tool_name: payload.toolName, tool_input: payload.args }),
+        },
+      ];
     case 'tool.running':
       return session.calls.has(callID) ? [{ kind: 'call_running', call: callID }] : [];
     // opencode may ask about a reply that repeats a call at any time until it has read all of that reply.

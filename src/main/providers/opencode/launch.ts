@@ -6,7 +6,7 @@ import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
 import { parseJsonc } from '../agent-files.ts';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import { HOOK_TIMEOUT_SECONDS, silencedBy } from '../hook-setup.ts';
+import { hookLimits, silencedBy } from '../hook-setup.ts';
 import type { Environment, Launch, LaunchContext } from '../provider.ts';
 import { pluginSource } from './plugin.ts';
 
@@ -39,7 +39,7 @@ export function launch(context: LaunchContext): Launch {
   const settings = {
     url: hookUrl,
     command: hookCommand,
-    timeoutMs: HOOK_TIMEOUT_SECONDS * 1000,
+    timeoutMs: hookLimits(env).timeoutSeconds * 1000,
     ownerVariable: OWNER_VARIABLE,
   };
   writeFileSync(file, pluginSource(settings));

@@ -23,6 +23,7 @@ export const Payload = z.object({
   error: SessionError.nullable().catch(null),
   callID: text,
   messageID: text,
+  toolName: z.string().catch('a tool'),
   args: Fields,
   /** A permission request or a question has an `id`, which its answer gives as `requestID`. */
   id: text,

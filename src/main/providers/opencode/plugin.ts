@@ -42,7 +42,10 @@ interface Part {
 interface Hooks {
   event?(input: { event: BusEvent }): Promise<void>;
   'chat.message'?(input: { sessionID: string }, output: { parts: Record<string, unknown>[] }): Promise<void>;
-  'tool.execute.before'?(input: { sessionID: string; callID: string }, output: { args: unknown }): Promise<void>;
+  'tool.execute.before'?(
+    input: { sessionID: string; callID: string; tool: string },
+    output: { args: unknown },
+  ): Promise<void>;
   'shell.env'?(input: { sessionID?: string; callID?: string }): Promise<void>;
 }
 
@@ -59,6 +62,8 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
   const REPEATS = 3;
   /** A post that is cut off, as when one core of Interlock gives way to another, is made again. */
   const TRIES = 10;
+  /** A post that lasted this long had reached Interlock, so it does not count as a try. */
+  const HEARD_MS = 1000;
 
   // An opencode that this one starts as a tool inherits the plugin, and must not speak for the pane.
   const { process } = globalThis;
@@ -71,13 +76,16 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
   let told: Promise<unknown> = Promise.resolve();
 
   /** Never fails: without Interlock, opencode goes on as it would with no plugin. */
-  async function post(payload: object, signal: AbortSignal | null): Promise<{ response?: unknown } | null> {
+  async function post(payload: object, signal: AbortSignal | null): Promise<Record<string, unknown> | null> {
     const headers = { authorization: `Bearer ${env.INTERLOCK_TOKEN}`, 'content-type': 'application/json' };
     // Bun would otherwise give up on any reply after five minutes.
     const request = { method: 'POST', headers, signal, timeout: false };
     for (let tries = 0; tries < TRIES && !signal?.aborted; tries++) {
+      const postedAt = performance.now();
       const reply = await fetch(url, { ...request, body: JSON.stringify(payload) }).catch(() => null);
       if (reply) return reply.json().catch(() => null);
+      // A call on hold may outlast any number of cores.
+      if (performance.now() - postedAt > HEARD_MS) tries = 0;
     }
     return null;
   }
@@ -162,7 +170,11 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
       await told;
     },
     async 'tool.execute.before'(call, { args }): Promise<void> {
-      await ask({ ...call, args, type: 'tool.starting' });
+      const signal = AbortSignal.timeout(timeoutMs);
+      const reply = await ask({ ...call, toolName: call.tool, args, type: 'tool.starting' }, signal);
+      // A throw refuses the call. One that got no reply in all that time may be on hold, so it must not run either.
+      if (typeof reply?.refusal === 'string') throw new Error(reply.refusal);
+      if (!reply && signal.aborted) throw new Error('Interlock did not answer in time, so this tool call was not run.');
     },
     // A command's environment is gathered after the last of its permission checks.
     async 'shell.env'({ sessionID, callID }): Promise<void> {

@@ -14,7 +14,8 @@ export type PracticeRequest = z.infer<typeof Request>;
 const Hook = z.discriminatedUnion('event', [
   z.object({ event: z.enum(['session_start', 'session_end', 'wake']) }),
   z.object({ event: z.literal('prompt'), text: z.string() }),
-  z.object({ event: z.enum(['pre_tool', 'result']), call: z.string() }),
+  z.object({ event: z.literal('pre_tool'), call: z.string(), summary: z.string().default('a tool') }),
+  z.object({ event: z.literal('result'), call: z.string() }),
   z.object({ event: z.literal('permission'), call: z.string(), request: Request }),
   z.object({
     event: z.literal('stop'),
@@ -43,7 +44,7 @@ function factOf(hook: PracticeHook): HookFact {
     case 'prompt':
       return { kind: 'prompt_submitted', text: hook.text };
     case 'pre_tool':
-      return { kind: 'call_starting', call: hook.call, asks: null };
+      return { kind: 'call_starting', call: hook.call, asks: null, summary: hook.summary };
     case 'permission':
       return { kind: 'call_asking', call: hook.call, ask: askOf(hook.request), reply: null };
     case 'result':

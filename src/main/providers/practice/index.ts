@@ -1,6 +1,7 @@
 /** The bundled practice agent (src/practice): scripted, so that all of Interlock can be tried with no model. */
 import { join } from 'node:path';
 import { CommandLine, type Syntax } from '../command-line.ts';
+import { hookLimits } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
 import { hookEvents } from './hooks.ts';
 import { read, shows } from './screen.ts';
@@ -12,7 +13,14 @@ export const practice: Provider = {
   label: 'Practice agent',
   isAgent: true,
   command: ({ appRoot }) => [process.execPath, join(appRoot, 'out', 'main', 'practice.js')],
-  launch: ({ command, hookUrl }) => ({ command, env: { ELECTRON_RUN_AS_NODE: '1', PRACTICE_HOOK_URL: hookUrl } }),
+  launch: ({ command, hookUrl, env }) => ({
+    command,
+    env: {
+      ELECTRON_RUN_AS_NODE: '1',
+      PRACTICE_HOOK_URL: hookUrl,
+      PRACTICE_HOOK_TIMEOUT_SECONDS: String(hookLimits(env).timeoutSeconds),
+    },
+  }),
   resume: (command, conversation) => new CommandLine(command, SYNTAX).forRestart(conversation),
   read,
   hookReader: () => hookEvents,
