@@ -67,6 +67,8 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/input',
     'POST /v1/requests/:id/retry',
     'POST /v1/restart',
+    'PUT /v1/agents/:agent/hold',
+    'PUT /v1/hold',
   ]);
   expect(await refused(gateway.token)).toEqual(['POST /v1/hooks/:profile', 'POST /v1/shell/adopt']);
 });

@@ -45,7 +45,7 @@ async function scene(inherited?: Record<string, unknown>) {
     watchReaders: () => () => true,
   };
   const services = {
-    clock: paneClock(clock, memory),
+    clock: paneClock({ now: () => clock.now(), after: (ms, run) => clock.after(ms, run) }, memory),
     timings: () => DEFAULT_SETTINGS.timings,
     mayHaveHook: () => false,
     report: () => {},

@@ -106,16 +106,23 @@ test('no other reply answers a request, and one that opencode answers itself is 
   expect(heard).not.toContainEqual(expect.objectContaining({ type: 'permission.waiting', id: 'auto' }));
 });
 
-test('a call goes on to its own permission check when Interlock dies, or never replies', async () => {
+test('a call goes on to its own permission check when Interlock dies', async () => {
   const dying = await load({ holds: ['tool.starting'] });
   const called = dying.call();
   await dying.nextHeld();
   dying.die();
   await expect(Promise.all([called, dying.call()])).resolves.toEqual([undefined, undefined]);
+});
+
+test('a call is refused when Interlock says so, or never replies, since it may be on hold', async () => {
+  const refusing = await load({ holds: ['tool.starting'] });
+  const called = refusing.call();
+  (await refusing.nextHeld()).end('{"refusal":"On hold."}');
+  await expect(called).rejects.toThrow('On hold.');
 
   const stuck = await load({ holds: ['session.status', 'tool.starting'], timeoutMs: 50 });
   stuck.emit('session.status');
-  await expect(stuck.call()).resolves.toBeUndefined();
+  await expect(stuck.call()).rejects.toThrow('was not run');
 });
 
 test('the pane is claimed by the first report, so one that only starts another leaves it free', async () => {
