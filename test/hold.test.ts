@@ -80,3 +80,14 @@ alone.for(CHANGES)('a call stays on hold through `%s`, and goes on when it is re
   await hold(gateway, agent, false);
   expect((await agent.decision()).detail).toBe('make');
 });
+
+test('the practice agent’s turn ends when its call times out, with no dialog', async ({ gateway }) => {
+  const { spec } = witnessed(gateway.home);
+  const agent = await gateway.launch({ ...spec, env: { ...spec.env, INTERLOCK_HOOK_TIMEOUT_SECONDS: '8' } });
+  await agent.ready();
+  await hold(gateway, agent, true);
+  await agent.prompt('run: make');
+  await agent.until(async () => (await agent.state()).last_turn.result === 'interrupted');
+  expect(await holdOf(gateway, agent)).toMatchObject({ state: 'timed_out', calls: ['Run make'] });
+  expect(agent.events().filter(({ kind }) => kind === 'decision_opened')).toEqual([]);
+});

@@ -166,8 +166,8 @@ export class Agent {
         const call = randomUUID();
         try {
           const summary = request.tool === 'shell' ? `Run ${request.detail}` : request.title;
-          const mayGoOn = mode === 'sudden' || (await this.#host.hook({ event: 'pre_tool', call, summary }, signal));
-          if (!mayGoOn) turn.interruption.abort();
+          const isRefused = mode !== 'sudden' && (await this.#host.hook({ event: 'pre_tool', call, summary }, signal));
+          if (isRefused) turn.interruption.abort();
           signal.throwIfAborted();
           void this.#host.hook({ event: 'permission', call, request });
           return await this.#openDialog(request);

@@ -5,7 +5,7 @@ const TIMEOUT_SECONDS = 30;
 /** A post that is cut off, as when one core gives way to another, is made again. */
 const TRIES = 10;
 
-/** Says whether the work may go on. `interrupted` ends the wait for the reply. */
+/** Says whether the hook refuses its call. `interrupted` ends the wait for the reply. */
 export type PostHook = (hook: PracticeHook, interrupted?: AbortSignal) => Promise<boolean>;
 
 /** Posts hooks one at a time. As in real agents, a hook that fails does not stop the work, but a refusal does. */
@@ -21,14 +21,14 @@ export function hookPoster(session: string, env: NodeJS.ProcessEnv): PostHook {
     };
     for (let tries = 0; url && tries < TRIES && !request.signal.aborted; tries++) {
       const reply = await fetch(url, request).catch(() => null);
-      if (reply) return !(await reply.text()).includes('"refusal"');
+      if (reply) return (await reply.text()).includes('"refusal"');
     }
     // A call that got no reply in all that time may be on hold.
-    return !timeout.aborted;
+    return timeout.aborted;
   };
-  let latest = Promise.resolve(true);
+  let latest = Promise.resolve(false);
   return (hook, interrupted) => {
-    latest = latest.then(() => post(hook, interrupted)).catch(() => true);
+    latest = latest.then(() => post(hook, interrupted)).catch(() => false);
     return latest;
   };
 }
