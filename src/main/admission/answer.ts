@@ -74,6 +74,8 @@ class Answering {
       if (!decisions.pending.includes(decision)) throw staleDecision(decision.id);
       if (decisions.beingAnswered) return undefined;
       if (decision.waitingHook?.(this.#answer)) {
+        // The hook has carried any message, whatever an earlier try by keys had planned for it.
+        this.#unsaid = null;
         this.#note(decision, { byHook: true });
         return [];
       }
