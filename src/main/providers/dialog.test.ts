@@ -70,7 +70,6 @@ describe('choices', () => {
     ['kimi-plan-40x24', 'plan'],
     ['claude-trust-80x24', 'trust'],
     ['codex-folder-trust-80x24', 'trust'],
-    ['kimi-trust-80x24', 'trust'],
   ])('%s is a %s that is left to the terminal', (name, kind) => {
     expect(readScreen(name).dialog).toMatchObject({ kind, choices: [] });
   });

@@ -1,7 +1,7 @@
 /** Kimi Code's dialogs, which stand between two rules in the composer's place. */
 import type { Cell } from '../../terminal/frame.ts';
 import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
-import type { Dialog, Subject } from '../reading.ts';
+import type { Choice, Dialog, Subject } from '../reading.ts';
 import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 export const REVIEW_RULE = 'kimi.question_review';
@@ -12,10 +12,27 @@ const COMMAND_LINE = /^ {3}[$·](?: |$)/;
 const COMMAND_COLUMN = 5;
 /** A line of a file, after its number and any sign of change. */
 const FILE_LINE = /^ {3,7}\d+ (?:[-+ ]|$)/;
-const APPROVAL_OPTION = /^ {3}(?<pointer>[▶ ]) (?<key>\d)\. (?<label>.*)/;
+export const APPROVAL_OPTION = /^ {3}(?<pointer>[▶ ]) (?<key>\d)\. (?<label>.*)/;
+/** The option of a permission or a plan that opens a field. What is typed there follows it. */
+export const FEEDBACK_OPTION = /^(?:Reject with feedback|Revise)(?: {2}|$)/;
+/** The hint under a question, which tells one whose heading is out of view. */
+const QUESTION_HINT = /^(?:↑↓ select 1-\d \/ ↵|type answer ↵ save)/;
+/** The row that joins a question while its field is open. */
+const FIELD_NOTE = '    Type your answer, then';
 const QUESTION_OPTION = /^ {3}(?<pointer>[→ ]) \[(?<key>\d+)\] ?(?<label>.*)/;
 /** The first words of options that tell a list which Kimi opened by itself, even where its title is cut off. */
 const UNPROMPTED_OPTIONS = ['Compact and continue', 'Do not start'];
+const TRUST_CHOICES: readonly Choice[] = [
+  {
+    id: 'allow',
+    label: 'Trust',
+    grants:
+      'Starts this folder’s MCP servers, now and at later launches. Kimi Code keeps that in ~/.kimi-code/workspace-trust',
+    // Up stops at the first option.
+    keys: '\x1b[A\r',
+  },
+  { id: 'deny', label: 'Exit Kimi Code', keys: '\x1b' },
+];
 
 export interface Panel {
   /** The rows between the rules. */
@@ -53,23 +70,28 @@ function unpromptedMenu(rows: Rows): Dialog | null {
 }
 
 function trust(rows: Rows): Dialog | null {
-  const [, folder = []] = paragraphs(rows);
-  if (rows[0] === '  Trust this folder?') return terminalOnly('trust', 'Trust this folder?', dedented(folder));
+  const list = rows.findLastIndex((row) => /^ {3}[❯ ] Trust this folder$/.test(row));
+  // The servers that trust would start are listed above the options, so none is offered unless all of that is in view.
+  if (rows[0] === '  Trust this folder?') {
+    const detail = dedented(rows.slice(rows.indexOf(''), list < 0 ? undefined : list));
+    return { ...terminalOnly('trust', 'Trust this folder?', detail), choices: list < 0 ? [] : TRUST_CHOICES };
+  }
   const listed = rows.some((row) => /^ {3}[❯ ] Don't trust$/.test(row));
   return listed ? terminalOnly('trust', 'Trust this folder?', '') : null;
 }
 
 function question(rows: Rows): Dialog | null {
   const menu = lastMenu(rows, QUESTION_OPTION);
-  if (rows[0] !== '  question' && !menu) return null;
+  const hint = unwrapped(lastParagraph(rows));
+  if (rows[0] !== '  question' && !menu && !QUESTION_HINT.test(hint)) return null;
   const review = isReview(rows);
   const mark = review ? '   Q  ' : '  ? ';
   const start = rows.findIndex((row) => row.startsWith(mark));
   const end = rows.findIndex((row, y) => y > start && /^ {3}(?:→ | {0,2}\[)/.test(row));
-  const text = start < 0 ? [] : rows.slice(start, end).map((row, y) => (y === 0 ? row.slice(mark.length) : row));
+  const asked = start < 0 ? [] : rows.slice(start, end).filter((row) => !row.startsWith(FIELD_NOTE));
+  const text = asked.map((row, y) => (y === 0 ? row.slice(mark.length) : row));
   // There is a tab for each question, and one to submit.
   const tabs = rows[0] === '  question' ? (paragraphs(rows)[1] ?? []).join('  ').trim().split(/ {2,}/) : [];
-  const hint = unwrapped(lastParagraph(rows));
   const isSingle = tabs.length === 2 && !review && !/\btoggle\b/.test(hint);
   // The last option is the free-text field, whatever has been typed over its label.
   const own = isSingle ? (menu?.options.slice(0, -1) ?? []) : [];
@@ -90,14 +112,30 @@ function approval({ rows, whole, cells }: Panel): Dialog | null {
   if (allow === undefined) {
     return { ...terminalOnly(/\bplan\b/i.test(title) ? 'plan' : 'other', title, dedented(body)), armed };
   }
+  const hasField = keyOf(menu.options, FEEDBACK_OPTION) !== undefined;
+  const choices = permissionChoices(allow, keyOf(menu.options, /^Reject$/));
   return {
     kind: 'permission',
     title: title || 'Approve this call?',
     detail: dedented(body),
-    choices: permissionChoices(allow, keyOf(menu.options, /^Reject$/)),
+    warnings: dangersIn(body),
+    choices: choices.map((choice) => (choice.id === 'deny' && hasField ? { ...choice, takes_message: true } : choice)),
     armed,
     subject: subjectOf(title, body, (y) => cells(heading.length + y)[COMMAND_COLUMN]?.color),
   };
+}
+
+/** Kimi names what is dangerous about a command in a row above it. */
+function dangersIn(body: Rows): string[] {
+  const above = body.slice(
+    0,
+    Math.max(
+      body.findIndex((row) => COMMAND_LINE.test(row)),
+      0,
+    ),
+  );
+  const dangers = above.flatMap((row) => /^ {3}Dangerous: (.+)/.exec(row)?.[1] ?? []);
+  return dangers.map((danger) => `Kimi Code calls this dangerous: ${danger}`);
 }
 
 function subjectOf(title: string, body: Rows, colorOf: (y: number) => number | undefined): Subject {

@@ -1,9 +1,9 @@
 /** Kimi Code's hook payloads, and what its wire files say between them, as hook events. */
 import { z } from 'zod';
-import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
 import type { HookEvent } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, sessionStarted, TURN_INTERRUPTED } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
+import { PlanReview, permissionAskOf, planAskOf, questionAskOf } from './asks.ts';
 import { failureOf, QUESTION_TOOL, Session } from './session.ts';
 import { homeOf, MAIN, TextParts, WireTail } from './wire.ts';
 
@@ -36,18 +36,12 @@ const LOOK_AFTER_HOOK_MS = 5000;
 const Payload = HookPayload.extend({
   prompt: z.union([z.string(), TextParts]).catch(''),
   tool_call_id: z.string().catch(''),
-  display: z.object({ plan: z.string() }).nullable().catch(null),
+  cwd: maybeText,
+  display: PlanReview.nullable().catch(null),
   error_type: maybeText,
   error_message: maybeText,
 });
 type Payload = z.infer<typeof Payload>;
-
-const ASKS = new Map<string, AskReader>([
-  ['Bash', commandAsk],
-  ['Edit', editAsk],
-  ['Write', writeAsk],
-  ['ExitPlanMode', planAsk],
-]);
 
 export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   let session: Session | undefined;
@@ -104,9 +98,9 @@ function eventsOf(payload: Payload, session: Session): HookEvent[] {
       session.turnAnnounced(Date.now());
       return [];
     case 'PreToolUse':
-      return session.callStarting(call, tool_name === QUESTION_TOOL ? questionAsk(tool_input) : null);
+      return session.callStarting(call, tool_name === QUESTION_TOOL ? questionAskOf(tool_input) : null);
     case 'PermissionRequest':
-      return session.callAsking(call, agent, display ? planAsk(display) : askOf(payload, ASKS));
+      return session.callAsking(call, agent, display ? planAskOf(display) : permissionAskOf(payload, payload.cwd));
     case 'PermissionResult':
       return session.callAnswered(call, agent);
     case 'PostToolUse':

@@ -1,5 +1,7 @@
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
+import { keySteps } from './answers.ts';
+import { shows } from './asks.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { isInteractive, launch, SYNTAX } from './launch.ts';
@@ -16,5 +18,7 @@ export const kimi = realAgent(SYNTAX, {
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   findReply,
+  shows,
+  keySteps,
   keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
 });
