@@ -6,6 +6,8 @@ import { dedented, lastMenu, lastParagraph, paragraphs, type Rows, unwrapped, wi
 import { PLAN_OFFER } from './asks.ts';
 
 export const REJECTION_RULE = 'opencode.rejection';
+/** A question's last option, and the placeholder of the field that it opens. */
+export const OWN_ANSWER = 'Type your own answer';
 
 const BUTTON_LABELS = ['Allow once', 'Allow always', 'Reject'];
 const BUTTONS = new RegExp(`^ ${BUTTON_LABELS.join(' {3}')}`);
@@ -14,13 +16,28 @@ const MAX_HEIGHT = 15;
 const QUESTION_OPTION = /^(?<key>\d+)\. (?<label>.*)/;
 /** The hint that lists a question's keys. What each key does follows it, or wraps to the row below. */
 const QUESTION_HINT = /^(?:⇆|↑↓).* enter\b.* esc\b/;
+/** Under `--mini`, this takes its place while the field for an answer is open. */
+const FIELD_HINT = /^enter save\b/;
 const LEFT = '\x1b[D';
+/** A refusal ends the turn, so its reason can follow as a prompt. */
+const REASON_FOLLOWS = { takes_message: true, messageGoesAsPrompt: true } as const;
+const PLAN_CHOICES: readonly Choice[] = [
+  {
+    id: 'allow',
+    label: 'Approve',
+    grants: 'Switches to the build agent, which asks only where opencode’s settings say so',
+    keys: '1',
+  },
+  { id: 'deny', label: 'Send back', keys: '2', ...REASON_FOLLOWS },
+];
 
 export interface Panel {
   /** The box's rows, inside its edge. */
   readonly rows: Rows;
   /** The cursor shows, so text is being edited. */
   readonly editing: boolean;
+  /** Every denial opens the page for its reason. Otherwise only a sub-agent's does, which its dialog does not show. */
+  readonly asksForReason?: true;
   cells(y: number): Cell[];
 }
 
@@ -36,7 +53,7 @@ export function isRejection(dialog: Dialog | null): boolean {
   return dialog?.kind === 'other' && dialog.title === 'Reject permission';
 }
 
-function permission({ rows, editing, cells }: Panel): Dialog {
+function permission({ rows, editing, asksForReason, cells }: Panel): Dialog {
   const buttons = rows.findLastIndex((row) => BUTTONS.test(row));
   const [, ...heading] = paragraphs(rows)[0] ?? [];
   const start = 2 + heading.length + 1;
@@ -47,7 +64,7 @@ function permission({ rows, editing, cells }: Panel): Dialog {
     kind: 'permission',
     title: title || 'Permission required',
     detail: dedented(body),
-    choices: buttons < 0 ? [] : choicesOf(cells(buttons)),
+    choices: buttons < 0 ? [] : choicesOf(cells(buttons), asksForReason ? { takes_message: true } : REASON_FOLLOWS),
     armed: !editing,
     subject: subjectOf(title, body, rows.length >= MAX_HEIGHT),
   };
@@ -63,7 +80,7 @@ function subjectOf(title: string, body: Rows, full: boolean): Subject {
 /**
  * No key picks a button outright, so Allow is reached by arrows from the highlighted one: the button of the odd colour.
  */
-function choicesOf(cells: Cell[]): Choice[] {
+function choicesOf(cells: Cell[], reason: Partial<Choice>): Choice[] {
   const row = cells.map(({ text }) => text).join('');
   const colors = BUTTON_LABELS.map((label) => cells[row.indexOf(label)]?.color);
   const odd = colors.flatMap((color, index) => (colors.indexOf(color) === colors.lastIndexOf(color) ? index : []));
@@ -71,19 +88,25 @@ function choicesOf(cells: Cell[]): Choice[] {
   const allow = highlighted === undefined ? undefined : `${LEFT.repeat(highlighted)}\r`;
   // Denying a sub-agent's request opens a page that asks for a reason, where Enter goes on without one.
   const confirm = { rule: REJECTION_RULE, keys: '\r' };
-  return permissionChoices(allow, '\x1b').map((choice) => (choice.id === 'deny' ? { ...choice, confirm } : choice));
+  return permissionChoices(allow, '\x1b').map((choice) =>
+    choice.id === 'deny' ? { ...choice, ...reason, confirm } : choice,
+  );
 }
 
 function question({ rows, editing }: Panel): Dialog | null {
   const hint = lastParagraph(rows)[0] ?? '';
-  if (!QUESTION_HINT.test(hint)) return null;
+  const isField = editing && FIELD_HINT.test(hint);
+  if (!QUESTION_HINT.test(hint) && !isField) return null;
   const menu = lastMenu(rows, QUESTION_OPTION);
   // Several questions, or several answers to one, come with a row of tabs.
-  const tabbed = hint.startsWith('⇆');
+  const tabbed = isField ? / {2}Confirm$/.test(paragraphs(rows)[0]?.at(-1) ?? '') : hint.startsWith('⇆');
   const parts = paragraphs(menu ? rows.slice(0, menu.top) : rows).slice(tabbed ? 1 : 0, menu ? undefined : -1);
   const detail = unwrapped(parts.flat());
-  if (PLAN_OFFER.test(detail)) return terminalOnly('plan', 'Review the plan', detail);
-  const options = menu?.options.filter(({ label }) => !label.startsWith('Type your own answer')) ?? [];
+  if (PLAN_OFFER.test(detail)) {
+    const isYesOrNo = !tabbed && menu?.options.map(({ key, label }) => key + label).join() === '1Yes,2No';
+    return { ...terminalOnly('plan', 'Review the plan', detail), choices: isYesOrNo ? PLAN_CHOICES : [] };
+  }
+  const options = menu?.options.filter(({ label }) => !label.startsWith(OWN_ANSWER)) ?? [];
   const asked = tabbed ? [detail.replace(/ \(select all that apply\)$/, '')] : parts.flat();
   return { ...questionDialog(asked, tabbed ? [] : options, !editing, rows[0] === '' ? undefined : 'start'), detail };
 }

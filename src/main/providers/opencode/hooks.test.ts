@@ -110,12 +110,14 @@ describe('a call', () => {
   });
 
   test('is answered through the hook that waits, and only while its request is open', () => {
-    const waiting = of('permission.waiting', { id: 'p' });
+    const waiting = of('request.waiting', { id: 'p' });
     const [told, waits] = hear(asked('p'), waiting);
     expect(told.reply).toBeNull();
-    expect(
-      ['allow', 'deny', 'always'].map((option) => waits.reply({ kind: 'option', id: option, message: null }).response),
-    ).toEqual(['once', 'reject', undefined]);
+    expect(['allow', 'deny', 'always'].map((id) => waits.reply({ kind: 'option', id, message: null }))).toEqual([
+      { response: 'once' },
+      { response: 'reject' },
+      null,
+    ]);
     expect(story(asked('p'), of('permission.replied', { requestID: 'p' }), waiting)).toHaveLength(2);
   });
 

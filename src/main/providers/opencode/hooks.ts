@@ -4,11 +4,11 @@
  */
 import { Recent } from '../../../shared/recent.ts';
 import type { Memory } from '../../store/memory.ts';
-import type { Answer } from '../answer.ts';
 import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
+import { replyTo } from './answers.ts';
 import { permissionAskOf, questionAskOf } from './asks.ts';
 import { describeError, Payload } from './payload.ts';
 
@@ -166,9 +166,9 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
       session.requests.set(id, ask);
       return [{ kind: 'call_asking', call: id, ask, reply: null }];
     }
-    case 'permission.waiting': {
+    case 'request.waiting': {
       const ask = session.requests.get(id);
-      return ask ? [{ kind: 'call_asking', call: id, ask, reply: replyTo }] : [];
+      return ask ? [{ kind: 'call_asking', call: id, ask, reply: (answer) => replyTo(ask, answer) }] : [];
     }
     case 'permission.replied':
     case 'question.replied':
@@ -178,13 +178,6 @@ function callFacts(payload: Payload, session: Session): HookFact[] {
     default:
       return [];
   }
-}
-
-/** What our plugin passes on to opencode when the user answers a permission from its card. */
-function replyTo(answer: Answer): object | null {
-  if (answer.kind !== 'option') return null;
-  const option = answer.id;
-  return { response: option === 'allow' ? 'once' : option === 'deny' ? 'reject' : undefined };
 }
 
 function settle({ requests }: Session, id: string): HookFact {

@@ -1,5 +1,6 @@
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
+import { keySteps } from './answers.ts';
 import { shows } from './asks.ts';
 import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
@@ -23,6 +24,7 @@ export const opencode = realAgent(SYNTAX, {
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   shows,
+  keySteps,
   keys: KEYS,
   remappedKeys,
   preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? `A message from ${sender}: ` : null),

@@ -17,6 +17,9 @@ const QUEUED = /\b\d+ queued\b/;
 const PLACEHOLDER = /^(?:Ask anything|Run a command)\.\.\. "/;
 const MAX_DRAFT_ROWS = 6;
 const DIALOG_MARGIN = 2;
+const SCROLL_BAR = / *[█▀▄]$/;
+/** A dialog's scroll bar stands within this many columns of the right edge. */
+const SCROLL_BAR_MARGIN = 5;
 
 export function miniIn(frame: Frame): { readonly seen: Seen; readonly busy: boolean } | null {
   const rows = withoutTrailingBlanks(frame.lines);
@@ -77,8 +80,16 @@ function dialogBelow(frame: Frame, rows: Rows, margin: number): Dialog | null {
   if (first < 0 || own.some((y) => /^ ?\S/.test(rows[y] ?? ''))) return null;
   const kept = rows[first]?.includes('△ Permission') ? own.filter((y) => y !== first + 1) : own;
   return dialogIn({
-    rows: kept.map((y) => rows[y]?.slice(DIALOG_MARGIN) ?? ''),
+    rows: kept.map((y) => withoutScrollBar(frame, y).slice(DIALOG_MARGIN)),
     editing: frame.cursor.visible,
+    asksForReason: true,
     cells: (y) => frame.cells(kept[y] ?? 0),
   });
+}
+
+/** A scroll bar shows in a page's first frame even where all of it fits, and would make that frame another dialog. */
+function withoutScrollBar(frame: Frame, y: number): string {
+  const row = frame.lines[y] ?? '';
+  const edge = frame.cells(y).slice(-SCROLL_BAR_MARGIN);
+  return edge.some(({ text }) => SCROLL_BAR.test(text)) ? row.replace(SCROLL_BAR, '') : row;
 }

@@ -32,8 +32,12 @@ export const Payload = z.object({
   tool: z.object({ callID: z.string() }).nullable().catch(null),
   permission: z.string().catch('a tool'),
   patterns: z.array(z.string()).catch([]),
+  /** The patterns that "Allow always" would allow. */
+  always: z.array(z.string()).catch([]),
   metadata: Fields,
   questions: z.array(Fields).catch([]),
+  /** With the offer to leave plan mode, the text of the plan's file. */
+  plan: text,
 });
 export type Payload = z.infer<typeof Payload>;
 

@@ -32,7 +32,8 @@ async function load({ timeoutMs = 60_000, owner = '', holds = [] as string[] } =
   });
   const { interlock } = await import(/* @vite-ignore */ `data:text/javascript,${encodeURIComponent(source)}`);
   const answer = vi.fn(async () => ({}));
-  const hooks = await interlock({ client: { postSessionIdPermissionsPermissionId: answer } });
+  const client = { postSessionIdPermissionsPermissionId: answer, _client: { post: answer } };
+  const hooks = await interlock({ client, worktree: import.meta.dirname });
   return {
     hooks,
     heard,
@@ -83,8 +84,8 @@ test("a prompt is what somebody wrote, and comes with the pane's token", async (
   expect(heard.slice(0, -1)).toEqual([{ type: 'prompt', sessionID: 's', text: 'Hi', token: 'Bearer made-up' }]);
 });
 
-test.for(['once', 'reject'])("the card's %s answers the request by its id", async (response) => {
-  const { emit, answer, nextHeld } = await load({ holds: ['permission.waiting'] });
+test.for(['once', 'always', 'reject'])("the card's %s answers the request by its id", async (response) => {
+  const { emit, answer, nextHeld } = await load({ holds: ['request.waiting'] });
   emit('permission.asked', { id: 'p' });
   (await nextHeld()).end(JSON.stringify({ response }));
   await expect
@@ -92,18 +93,38 @@ test.for(['once', 'reject'])("the card's %s answers the request by its id", asyn
     .toEqual([[{ path: { id: 's', permissionID: 'p' }, body: { response } }]]);
 });
 
+test.for([
+  ['permission', { response: 'reject', message: 'No.' }, { reply: 'reject', message: 'No.' }],
+  ['question', { answers: [['Slate']] }, { answers: [['Slate']] }],
+] as const)("the card's words answer a %s by its id", async ([kind, reply, body]) => {
+  const { emit, answer, nextHeld } = await load({ holds: ['request.waiting'] });
+  emit(`${kind}.asked`, { id: 'p' });
+  (await nextHeld()).end(JSON.stringify(reply));
+  await expect.poll(() => answer.mock.calls, WAIT).toEqual([[{ url: `/${kind}/p/reply`, body }]]);
+});
+
+test("a plan's file is read for opencode's own offer, and not for a question in the same words", async () => {
+  const { hooks, emit, call, heard } = await load();
+  await hooks['tool.execute.before']({ tool: 'plan_exit', sessionID: 's', callID: 'own' }, { args: {} });
+  const questions = [{ question: 'Plan at plugin.ts is complete. Would you like to switch?' }];
+  for (const callID of ['own', 'other']) emit('question.asked', { id: callID, tool: { callID }, questions });
+  await call();
+  const plans = heard.filter(({ type }) => type === 'question.asked').map(({ plan }) => plan);
+  expect(plans).toEqual([expect.stringContaining('The plugin that runs inside opencode'), undefined]);
+});
+
 test('no other reply answers a request, and one that opencode answers itself is not offered', async () => {
-  const { emit, answer, heard, nextHeld } = await load({ holds: ['permission.waiting'] });
+  const { emit, answer, heard, nextHeld } = await load({ holds: ['request.waiting'] });
   emit('permission.asked', { id: 'auto' });
   emit('permission.replied', { requestID: 'auto' });
-  for (const reply of ['{}', 'null', 'not JSON', '{"response":"always"}', null, '{"response":"reject"}']) {
+  for (const reply of ['{}', 'null', 'not JSON', '{"response":"forever"}', null, '{"response":"reject"}']) {
     emit('permission.asked', { id: String(reply) });
     const held = await nextHeld();
     if (reply === null) held.destroy();
     else held.end(reply);
   }
   await expect.poll(() => answer.mock.calls, WAIT).toMatchObject([[{ body: { response: 'reject' } }]]);
-  expect(heard).not.toContainEqual(expect.objectContaining({ type: 'permission.waiting', id: 'auto' }));
+  expect(heard).not.toContainEqual(expect.objectContaining({ type: 'request.waiting', id: 'auto' }));
 });
 
 test('a call goes on to its own permission check when Interlock dies, or never replies', async () => {

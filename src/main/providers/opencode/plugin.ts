@@ -10,11 +10,26 @@ export interface PluginSettings {
   readonly ownerVariable: string;
 }
 
+/** The user's answer to a permission, or to each question of a form. */
+export interface CardReply {
+  readonly response?: 'once' | 'always' | 'reject';
+  readonly message?: string;
+  readonly answers?: string[][];
+}
+
 /** As much of opencode's plugin interface as is used. */
+interface Host {
+  readonly client: Client;
+  /** The folder that the path of a plan is relative to. */
+  readonly worktree: string;
+}
+
 interface Client {
+  /** The transport under the client, which has no method for a question's answers or a denial's message. */
+  readonly _client: { post(request: { url: string; body: object }): Promise<unknown> };
   postSessionIdPermissionsPermissionId(request: {
     path: { id: string; permissionID: string };
-    body: { response: 'once' | 'reject' };
+    body: { response: CardReply['response'] };
   }): Promise<unknown>;
 }
 
@@ -26,6 +41,8 @@ interface BusEvent {
     readonly requestID: string;
     readonly info?: { readonly parentID?: string; readonly error?: object };
     readonly part?: Part;
+    readonly tool?: { readonly callID: string };
+    readonly questions?: readonly { readonly question: string }[];
   };
 }
 
@@ -42,17 +59,20 @@ interface Part {
 interface Hooks {
   event?(input: { event: BusEvent }): Promise<void>;
   'chat.message'?(input: { sessionID: string }, output: { parts: Record<string, unknown>[] }): Promise<void>;
-  'tool.execute.before'?(input: { sessionID: string; callID: string }, output: { args: unknown }): Promise<void>;
+  'tool.execute.before'?(
+    input: { tool: string; sessionID: string; callID: string },
+    output: { args: unknown },
+  ): Promise<void>;
   'shell.env'?(input: { sessionID?: string; callID?: string }): Promise<void>;
 }
 
 /** The module for opencode to load. */
 export function pluginSource(settings: PluginSettings): string {
-  return `export const interlock = async ({ client }) => (${plugin})(client, ${JSON.stringify(settings)});\n`;
+  return `export const interlock = async (host) => (${plugin})(host, ${JSON.stringify(settings)});\n`;
 }
 
 /** Only this function's own text reaches opencode, so it may use nothing else in this file but types. */
-function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: PluginSettings): Hooks {
+function plugin({ client, worktree }: Host, { url, command, timeoutMs, ownerVariable }: PluginSettings): Hooks {
   /** In auto mode opencode answers its own requests within this time, and those should not call the user. */
   const AUTO_ANSWER_MS = 200;
   /** opencode asks whether to go on (`doom_loop`) once one reply holds the same call this often. */
@@ -66,18 +86,20 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
   if (env[ownerVariable] && env[ownerVariable] !== String(pid)) return {};
 
   const unanswered = new Set<string>();
+  /** The calls that offer to leave plan mode. A model can ask a question in the same words, about any file. */
+  const planCalls = new Set<string>();
   /** By session: the tool and the input of each call in the reply that is being read. */
   const replies = new Map<string, { id: string; calls: Map<unknown, string>; repeats: boolean }>();
   let told: Promise<unknown> = Promise.resolve();
 
   /** Never fails: without Interlock, opencode goes on as it would with no plugin. */
-  async function post(payload: object, signal: AbortSignal | null): Promise<{ response?: unknown } | null> {
+  async function post(payload: object, signal: AbortSignal | null): Promise<CardReply | null> {
     const headers = { authorization: `Bearer ${env.INTERLOCK_TOKEN}`, 'content-type': 'application/json' };
     // Bun would otherwise give up on any reply after five minutes.
     const request = { method: 'POST', headers, signal, timeout: false };
     for (let tries = 0; tries < TRIES && !signal?.aborted; tries++) {
       const reply = await fetch(url, { ...request, body: JSON.stringify(payload) }).catch(() => null);
-      if (reply) return reply.json().catch(() => null);
+      if (reply) return reply.json().catch(() => null) as Promise<CardReply | null>;
     }
     return null;
   }
@@ -99,12 +121,29 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
     unanswered.add(id);
     await new Promise((elapsed) => setTimeout(elapsed, AUTO_ANSWER_MS));
     if (!unanswered.delete(id)) return;
-    const { response } = (await ask({ type: 'permission.waiting', sessionID, id }, null)) ?? {};
-    if (response !== 'once' && response !== 'reject') return;
-    await client.postSessionIdPermissionsPermissionId({
-      path: { id: sessionID, permissionID: id },
-      body: { response },
-    });
+    const { response, message, answers } = (await ask({ type: 'request.waiting', sessionID, id }, null)) ?? {};
+    if (answers) {
+      await client._client.post({ url: `/question/${id}/reply`, body: { answers } });
+    } else if (response === 'reject' && message) {
+      await client._client.post({ url: `/permission/${id}/reply`, body: { reply: response, message } });
+    } else if (response === 'once' || response === 'always' || response === 'reject') {
+      await client.postSessionIdPermissionsPermissionId({
+        path: { id: sessionID, permissionID: id },
+        body: { response },
+      });
+    }
+  }
+
+  /** The offer to leave plan mode only names the plan's file, which the model may never have written. */
+  function planOf({ tool, questions }: BusEvent['properties']): string | undefined {
+    const [, file] = /^Plan at (.*) is complete\./s.exec(questions?.[0]?.question ?? '') ?? [];
+    if (!tool || !planCalls.delete(tool.callID) || !file) return undefined;
+    try {
+      const path = process.getBuiltinModule('node:path').resolve(worktree, file);
+      return process.getBuiltinModule('node:fs').readFileSync(path, 'utf8');
+    } catch {
+      return undefined;
+    }
   }
 
   /**
@@ -136,11 +175,11 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
     async event({ event: { type, properties } }): Promise<void> {
       const { sessionID, info, part } = properties;
       if (/^(?:session\.(?:status|error)|(?:permission|question)\.(?:asked|replied|rejected))$/.test(type)) {
-        tell({ ...properties, type });
+        tell({ ...properties, type, plan: planOf(properties) });
       }
       // A request that was answered in the terminal at the same moment is gone, and answering it fails.
-      if (type === 'permission.asked') offerToCard(properties).catch(() => {});
-      if (type === 'permission.replied') unanswered.delete(properties.requestID);
+      if (type === 'permission.asked' || type === 'question.asked') offerToCard(properties).catch(() => {});
+      if (/^(?:permission|question)\.(?:replied|rejected)$/.test(type)) unanswered.delete(properties.requestID);
       if (type === 'session.updated' && info?.parentID) tell({ type: 'session.child', sessionID });
       if (type === 'message.updated' && info?.error) tell({ type: 'session.error', sessionID, error: info.error });
       if (part?.type === 'text' && part.time?.end) tell({ type: 'text.finished', sessionID, text: part.text });
@@ -162,6 +201,7 @@ function plugin(client: Client, { url, command, timeoutMs, ownerVariable }: Plug
       await told;
     },
     async 'tool.execute.before'(call, { args }): Promise<void> {
+      if (call.tool === 'plan_exit') planCalls.add(call.callID);
       await ask({ ...call, args, type: 'tool.starting' });
     },
     // A command's environment is gathered after the last of its permission checks.
