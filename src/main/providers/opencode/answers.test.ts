@@ -56,3 +56,8 @@ test('under --mini, a scroll bar is no part of a dialog', () => {
   }));
   expect(dialog.subject).toEqual({ kind: 'command', rows: ['touch x'] });
 });
+
+test("a command's description is its reason, and another tool's is not", () => {
+  const reasons = ['bash', 'notes_add'].map((kind) => permission({ permission: kind }, { description: 'Tidy' }).reason);
+  expect(reasons).toEqual(['Tidy', null]);
+});
