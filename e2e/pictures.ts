@@ -57,7 +57,7 @@ test('a busy day', async ({ desktop }, info) => {
   }
   const [api, tests, deploy] = [desktop.pane('api'), desktop.pane('tests'), desktop.pane('deploy')];
   await queue('invoices', 'Why do the retries arrive together?');
-  await queue('migrate', 'Plan the migration, and fail if you must');
+  await queue('migrate', 'Start the migration, and fail if you must');
   await queue('deploy', `run: ${LONG_COMMAND}`);
   await queue('tests', 'Run the tests before we release');
   await queue('api', 'Edit the retry loop so that it backs off');

@@ -1,7 +1,9 @@
 /** The practice agent's behaviour: what keys do, and how a script becomes a turn with its hooks. */
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LABELS } from '../main/providers/practice/answers.ts';
 import type { PracticeHook, PracticeRequest } from '../main/providers/practice/hooks.ts';
+import { Dialog, type Reply } from './dialog.ts';
 import { Draft, type Piece } from './draft.ts';
 import type { Key } from './keys.ts';
 import type { View } from './panel.ts';
@@ -24,19 +26,14 @@ interface Turn {
   lastMessage: string | null;
 }
 
-interface Dialog {
-  readonly request: PracticeRequest;
-  highlight: number;
-  /** Null cancels. */
-  readonly close: (choice: number | null) => void;
-}
-
 export class Agent {
   entries: Entry[] = [{ kind: 'banner', text: WELCOME }];
   readonly #host: Host;
   readonly #draft = new Draft();
   readonly #queue: Piece[] = [];
   readonly #dialogs: Dialog[] = [];
+  /** The details of the requests that were allowed for the session. */
+  readonly #allowed = new Set<string>();
   #turn: Turn | null = null;
 
   constructor(host: Host) {
@@ -65,16 +62,9 @@ export class Agent {
     this.#host.changed();
   }
 
-  /** As in real agents, a bare Enter takes the highlighted choice, and that starts on Yes. */
   #choose(dialog: Dialog, key: Key): void {
-    const { length } = dialog.request.choices;
-    if (key.name === 'enter') dialog.close(dialog.highlight);
-    else if (key.name === 'up') dialog.highlight = (dialog.highlight + length - 1) % length;
-    else if (key.name === 'down') dialog.highlight = (dialog.highlight + 1) % length;
-    else if (key.name === 'escape' || key.name === 'cancel') this.#interrupt();
-    else if (key.name === 'text' && /^[1-9]$/.test(key.text) && Number(key.text) <= length) {
-      dialog.close(Number(key.text) - 1);
-    }
+    if (key.name === 'cancel' || (key.name === 'escape' && !dialog.words)) this.#interrupt();
+    else dialog.press(key);
   }
 
   #compose(key: Key): void {
@@ -162,12 +152,15 @@ export class Agent {
         this.print({ kind: 'tool', text: 'Report the task', output: 'Completed' });
       },
       ask: async (request, mode) => {
+        if (this.#allowed.has(request.detail)) return [{ chosen: [LABELS.yes], words: null }];
         const call = randomUUID();
         try {
           if (mode !== 'sudden') await this.#host.hook({ event: 'pre_tool', call });
           signal.throwIfAborted();
           void this.#host.hook({ event: 'permission', call, request });
-          return await this.#openDialog(request);
+          const replies = await this.#openDialog(request);
+          if (replies[0]?.chosen.includes(LABELS.session)) this.#allowed.add(request.detail);
+          return replies;
         } finally {
           void this.#host.hook({ event: 'result', call });
         }
@@ -175,17 +168,13 @@ export class Agent {
     };
   }
 
-  #openDialog(request: PracticeRequest): Promise<number> {
+  #openDialog(request: PracticeRequest): Promise<Reply[]> {
     return new Promise((resolve, reject) => {
-      const dialog: Dialog = {
-        request,
-        highlight: 0,
-        close: (choice) => {
-          this.#dialogs.splice(this.#dialogs.indexOf(dialog), 1);
-          if (choice === null) reject(AbortSignal.abort().reason);
-          else resolve(choice);
-        },
-      };
+      const dialog = new Dialog(request, (replies) => {
+        this.#dialogs.splice(this.#dialogs.indexOf(dialog), 1);
+        if (replies === null) reject(AbortSignal.abort().reason);
+        else resolve(replies);
+      });
       this.#dialogs.push(dialog);
       this.#host.changed();
     });

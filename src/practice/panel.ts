@@ -1,6 +1,7 @@
 /** The rows below the conversation, which are redrawn in place: spinner, queue, the composer or a dialog, footer. */
 import stringWidth from 'string-width';
-import type { PracticeRequest } from '../main/providers/practice/hooks.ts';
+import { EMPTY_FIELD, FIELD_MARK } from '../main/providers/practice/answers.ts';
+import type { Dialog } from './dialog.ts';
 import type { Draft, Piece } from './draft.ts';
 import { type Style, styled, truncate, wrap } from './style.ts';
 
@@ -12,12 +13,13 @@ const MOST_QUEUE_ROWS = 3;
 const CHROME_ROWS = 3;
 /** The columns before a box's text: the border, a space and an indent. Two more close the row. */
 const GUTTER = 4;
+const BOX_LABELS = { shell: 'Permission', edit: 'Permission', question: 'Question', plan: 'Plan', form: 'Form' };
 
 export interface View {
   readonly activity: { readonly label: string; readonly elapsedMs: number } | null;
   readonly queue: readonly Piece[];
   readonly draft: Draft;
-  readonly dialog: { readonly request: PracticeRequest; readonly highlight: number } | null;
+  readonly dialog: Dialog | null;
 }
 
 export interface Size {
@@ -38,9 +40,8 @@ export function panelOf({ activity, queue, draft, dialog }: View, { cols, rows }
   const footer = (text: string): string => styled('dim', `  ${truncate(text, cols - 2)}`);
 
   if (dialog) {
-    const label = dialog.request.tool === 'question' ? 'Question' : 'Permission';
-    const framed = box(label, dialogRows(dialog, inside), 'yellow', cols);
-    return { rows: [...above, ...framed, footer('Enter or a digit picks · Esc cancels')], caret: null };
+    const framed = box(BOX_LABELS[dialog.request.tool], dialogRows(dialog, inside), 'yellow', cols);
+    return { rows: [...above, ...framed, footer(keysOf(dialog))], caret: null };
   }
   const { lines, x, y } = layOut(draft, inside.cols);
   const height = Math.min(MOST_DRAFT_ROWS, inside.rows);
@@ -60,17 +61,37 @@ function spinnerRow({ label, elapsedMs }: NonNullable<View['activity']>, cols: n
   return styled('magenta', `${glyph} ${text}`);
 }
 
-function dialogRows({ request, highlight }: NonNullable<View['dialog']>, inside: Size): string[] {
-  const choices = request.choices.map((label, index) =>
-    index === highlight ? styled('cyan', `❯ ${index + 1}. ${label}`) : `  ${index + 1}. ${label}`,
+function keysOf({ words, page }: Dialog): string {
+  if (words) return 'Enter sends · Esc goes back';
+  return page.multiple ? 'Space or a digit ticks · Enter goes on' : 'Enter or a digit picks · Esc cancels';
+}
+
+function choiceRows({ page, highlight, ticked, words }: Dialog, cols: number): string[] {
+  const labels = page.choices.map((label, index) =>
+    page.multiple ? `[${ticked.has(index) ? 'x' : ' '}] ${label}` : label,
   );
-  const detail = request.detail.split('\n').flatMap((line) => {
+  const rows = [...labels, ...(page.field ? [page.field] : [])].map((label, index) =>
+    index === highlight && !words ? styled('cyan', `❯ ${index + 1}. ${label}`) : `  ${index + 1}. ${label}`,
+  );
+  if (!words) return rows;
+  const typed = truncate(words.pieces.map(({ shown }) => shown).join(''), cols);
+  return rows.with(-1, styled('cyan', words.isEmpty ? EMPTY_FIELD : `${FIELD_MARK} ${typed}`));
+}
+
+function dialogRows(dialog: Dialog, inside: Size): string[] {
+  const { request, page } = dialog;
+  const choices = choiceRows(dialog, inside.cols);
+  const notes = [
+    ...(request.host ? [styled('yellow', `! ${truncate(`Reaches ${request.host}`, inside.cols)}`)] : []),
+    ...(request.reason ? [styled('dim', truncate(`Why: ${request.reason}`, inside.cols))] : []),
+  ];
+  const detail = page.detail.split('\n').flatMap((line) => {
     const colour = request.tool === 'edit' ? diffColour(line) : 'reset';
     return wrap(line, inside.cols).map((row) => `  ${styled(colour, row)}`);
   });
   const room = inside.rows - choices.length - 1;
-  const spaced = ['', ...detail, ''];
-  const shown = [spaced, detail].find(({ length }) => length <= room);
+  const spaced = [...notes, '', ...detail, ''];
+  const shown = [spaced, [...notes, ...detail], detail].find(({ length }) => length <= room);
   return [styled('bold', request.title), ...(shown ?? [...detail.slice(0, Math.max(1, room - 1)), '…']), ...choices];
 }
 

@@ -1,13 +1,21 @@
 /** The practice agent's hook payloads. The agent takes its types from here. */
 import { z } from 'zod';
-import { PERMISSION_OPTIONS } from '../../../shared/decisions.ts';
+import { Question } from '../../../shared/decisions.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
+import { reachesNetwork } from '../warnings.ts';
+import { OPTIONS } from './answers.ts';
 
 const Request = z.object({
-  tool: z.enum(['shell', 'edit', 'question']),
+  tool: z.enum(['shell', 'edit', 'question', 'plan', 'form']),
   title: z.string(),
   detail: z.string(),
   choices: z.array(z.string()),
+  /** The label of a last choice, which opens a field for the user's own words. */
+  field: z.string().optional(),
+  reason: z.string().optional(),
+  /** The host that a command reaches. */
+  host: z.string().optional(),
+  questions: z.array(Question).optional(),
 });
 export type PracticeRequest = z.infer<typeof Request>;
 
@@ -26,7 +34,7 @@ export type PracticeHook = z.infer<typeof Hook>;
 
 const Origin = z.object({ session: z.string() });
 
-const FORMATS = { shell: 'command', edit: 'diff', question: 'text' } as const;
+const FORMATS = { shell: 'command', edit: 'diff', question: 'text', plan: 'markdown', form: 'text' } as const;
 
 export function hookEvents(payload: unknown): HookEvent[] {
   return [{ session: Origin.parse(payload).session, turn: null, subagent: null, ...factOf(Hook.parse(payload)) }];
@@ -55,9 +63,17 @@ function factOf(hook: PracticeHook): HookFact {
   }
 }
 
-function askOf({ tool, title, detail, choices }: PracticeRequest): Ask {
+function askOf({ tool, title, detail, choices, reason, host, questions }: PracticeRequest): Ask {
   const asked = { title, detail, subject: detail, format: FORMATS[tool] };
-  return tool === 'question'
-    ? { ...asked, kind: 'question', options: choices.map((label, index) => ({ id: `${index + 1}`, label })) }
-    : { ...asked, kind: 'permission', options: PERMISSION_OPTIONS };
+  if (tool === 'form') return { ...asked, kind: 'question', options: [], questions };
+  if (tool === 'question') {
+    return { ...asked, kind: 'question', options: choices.map((label, index) => ({ id: `${index + 1}`, label })) };
+  }
+  return {
+    ...asked,
+    kind: tool === 'plan' ? 'plan' : 'permission',
+    options: choices.flatMap((label) => OPTIONS.get(label) ?? []),
+    reason: reason ?? null,
+    warnings: host ? [reachesNetwork(host)] : [],
+  };
 }

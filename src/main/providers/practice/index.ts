@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { CommandLine, type Syntax } from '../command-line.ts';
 import type { Provider } from '../provider.ts';
+import { keySteps } from './answers.ts';
 import { hookEvents } from './hooks.ts';
 import { read, shows } from './screen.ts';
 
@@ -17,5 +18,6 @@ export const practice: Provider = {
   read,
   hookReader: () => hookEvents,
   shows,
+  keySteps,
   keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
 };

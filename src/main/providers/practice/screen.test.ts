@@ -6,6 +6,7 @@ import { Screen } from '../../terminal/screen.ts';
 import { COLLAPSED_PASTE, squash } from '../reading.ts';
 import { practice } from './index.ts';
 
+const PERMISSION = ['allow', 'deny', 'allow_session'];
 const paste = (text) => `\x1b[200~${text}\x1b[201~`;
 
 /** The real agent and its painter on an emulated terminal, read by the real rules. */
@@ -67,10 +68,12 @@ describe.each([
   });
 
   test.each([
-    ['a command', 'test', ['allow', 'deny']],
-    ['a diff', 'edit', ['allow', 'deny']],
+    ['a command', 'test', PERMISSION],
+    ['a diff', 'edit', PERMISSION],
+    ['a command with a warning', 'curl', PERMISSION],
+    ['a plan', 'plan', ['allow', 'deny']],
     ['a question', 'ask', ['1', '2', '3']],
-    ['a tall command', `run: ${'echo one\n1. two\n'.repeat(30)}`, ['allow', 'deny']],
+    ['a tall command', `run: ${'echo one\n1. two\n'.repeat(30)}`, PERMISSION],
   ])('the dialog for %s matches its own request and no other', async (_, prompt, ids) => {
     const { read, until, lastAsk } = start(cols, rows);
     await read(`${paste(prompt)}\r`);

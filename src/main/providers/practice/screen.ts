@@ -2,16 +2,18 @@
  * The practice agent's screen: the conversation, a spinner, its queue, then one box and a footer. It indents all that
  * it quotes, so whatever starts a row is its own.
  */
-import { PERMISSION_OPTIONS } from '../../../shared/decisions.ts';
 import type { Frame } from '../../terminal/frame.ts';
 import { INTERRUPTED } from '../conversation.ts';
 import type { Ask } from '../hook-event.ts';
 import { COLLAPSED_PASTE, type Dialog, type Ending, type Reading, squash, UNRECOGNISED } from '../reading.ts';
+import { FIELD_MARK, OPTIONS } from './answers.ts';
 
-const BOX_TOP = /^╭─(?: (Permission|Question|more) )?─*╮$/;
+const BOX_TOP = /^╭─(?: (Permission|Question|Plan|Form|more) )?─*╮$/;
 const SPINNER = /^[\u2800-\u28ff] /;
 const QUEUE_ROW = /^↳ (.*?)…?$/;
 const CHOICE = /^[❯ ] (\d)\. (.+)$/;
+/** A request's reason or warning, which its hook gives whole. */
+const NOTE = /^(?:Why:|!) /;
 const PASTE_MARKER = /⟦pasted [^⟧]+⟧/g;
 /** Stands for the rest of a request that is too tall for the pane. */
 const CUT = '…';
@@ -37,7 +39,7 @@ export function read(frame: Frame): Reading {
     transcript: conversation.join('\n').trim(),
   };
 
-  if (box.label === 'Permission' || box.label === 'Question') {
+  if (box.label && box.label !== 'more') {
     const dialog = dialogIn(box);
     return { ...seen, rule: `practice.${dialog.kind}`, activity: 'blocked', dialog };
   }
@@ -57,6 +59,7 @@ export function read(frame: Frame): Reading {
 
 export function shows(dialog: Dialog, ask: Ask): boolean {
   if (dialog.kind !== ask.kind || squash(dialog.title) !== squash(ask.title)) return false;
+  if (ask.questions) return ask.questions.some(({ text }) => squash(text) === squash(dialog.detail));
   const [shown, asked] = [squash(dialog.detail), squash(ask.subject)];
   return dialog.detail.endsWith(`\n${CUT}`) ? asked.startsWith(shown.slice(0, -squash(CUT).length)) : shown === asked;
 }
@@ -73,15 +76,19 @@ function findBox({ lines }: Frame): Box | null {
 
 function dialogIn({ label, rows: [title = '', ...rows] }: Box): Dialog {
   const choicesAt = rows.findLastIndex((row) => CHOICE.exec(row)?.[1] === '1');
-  const choices = rows.slice(choicesAt).flatMap((row, index) => {
+  const choices = rows.slice(choicesAt).flatMap((row) => {
     const [, digit, text] = CHOICE.exec(row) ?? [];
     if (!digit || !text) return [];
-    const option = label === 'Permission' ? PERMISSION_OPTIONS[index] : { id: digit, label: text };
+    const option = label === 'Question' ? { id: digit, label: text } : OPTIONS.get(text);
     return option ? [{ ...option, keys: digit }] : [];
   });
-  const detail = rows.slice(0, choicesAt).map((row) => row.replace(/^ {2}/, ''));
-  const kind = label === 'Permission' ? 'permission' : 'question';
-  return { kind, title, detail: detail.join('\n').trim(), choices, armed: true };
+  const detail = rows
+    .slice(0, choicesAt)
+    .filter((row) => !NOTE.test(row))
+    .map((row) => row.replace(/^ {2}/, ''));
+  const kind = label === 'Permission' ? 'permission' : label === 'Plan' ? 'plan' : 'question';
+  const armed = !rows.at(-1)?.startsWith(FIELD_MARK);
+  return { kind, title, detail: detail.join('\n').trim(), choices, armed };
 }
 
 function endingOf(conversation: string[]): Ending | null {
