@@ -11,6 +11,7 @@ import { fenceBehindKey, untilRead } from '../admission/guard.ts';
 import { Lock } from '../admission/lock.ts';
 import type { Target } from '../admission/target.ts';
 import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
+import { shownFrom } from '../decisions/files.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
@@ -99,6 +100,7 @@ export class Occupant implements Target {
     );
     this.decisions = new Decisions(
       (dialog, ask) => this.#tryRule(() => provider.shows(dialog, ask), false),
+      (ask) => this.#tryRule(() => shownFrom(program.invocation.cwd, ask), null),
       (event) => this.report(event),
     );
     this.tracker.keepIn(memory);

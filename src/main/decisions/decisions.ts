@@ -11,6 +11,7 @@ import type { Ask, HookEvent } from '../providers/hook-event.ts';
 import type { Provider } from '../providers/provider.ts';
 import { type Dialog, type Reading, squash } from '../providers/reading.ts';
 import type { Memory } from '../store/memory.ts';
+import type { Shown } from './files.ts';
 
 /** A dialog stays on screen for a moment after its answer. One that stays longer is asking again. */
 const LINGER_MS = 1500;
@@ -26,6 +27,8 @@ export interface PendingDecision {
   readonly id: string;
   /** The hook's account of the request. */
   request: { readonly call: string; readonly subagent: string | null; readonly ask: Ask } | null;
+  /** How a request about files is shown, as those files were when it came. */
+  shown?: Shown | null;
   /** The screen's account, as last seen. */
   dialog: Dialog | null;
   /** The hook that waits for the answer. */
@@ -50,6 +53,7 @@ export type WaitingHook = (answer: Answer | null) => boolean;
 
 export class Decisions {
   readonly #shows: Provider['shows'];
+  readonly #show: (ask: Ask) => Shown | null;
   readonly #report: (event: AgentEvent) => void;
   /** Hooks that are not awaited can overtake each other, so a request may come after its own result. */
   readonly #settledCalls = new Recent<string, true>(256);
@@ -65,7 +69,8 @@ export class Decisions {
   #orphanedAt = Infinity;
   #lingering: { readonly decision: PendingDecision; readonly until: number } | null = null;
 
-  constructor(shows: Provider['shows'], report: (event: AgentEvent) => void) {
+  constructor(shows: Provider['shows'], show: (ask: Ask) => Shown | null, report: (event: AgentEvent) => void) {
+    this.#show = show;
     this.#shows = shows;
     this.#report = report;
   }
@@ -74,7 +79,13 @@ export class Decisions {
   keepIn(memory: Memory, now: number): void {
     memory.keepMap('settled calls', this.#settledCalls);
     const { pending } = memory.keep('decisions', () => ({
-      pending: this.#pending.map(({ id, request, dialog, answer }) => ({ id, request, dialog, wasAnswered: !!answer })),
+      pending: this.#pending.map(({ id, request, shown, dialog, answer }) => ({
+        id,
+        request,
+        shown,
+        dialog,
+        wasAnswered: !!answer,
+      })),
     }));
     this.#pending = pending.map(({ wasAnswered, ...decision }) => ({
       ...decision,
@@ -118,13 +129,14 @@ export class Decisions {
       // second, that dialog gets a card of its own.
       waitingHook?.(null);
     } else if (known) {
+      known.shown ??= this.#show(request.ask);
       known.request = request;
       if (known.waitingHook) waitingHook?.(null);
       else known.waitingHook = waitingHook;
     } else if (this.#settledCalls.has(request.call) || this.#pending.length >= MAX_PENDING) {
       waitingHook?.(null);
     } else {
-      this.#open({ id: newId('dec'), request, dialog: null, waitingHook });
+      this.#open({ id: newId('dec'), request, shown: this.#show(request.ask), dialog: null, waitingHook });
     }
   }
 
@@ -269,7 +281,13 @@ export class Decisions {
     this.#pending = [...this.#pending, decision];
     const { kind = 'other', title = '' } = decision.request?.ask ?? decision.dialog ?? {};
     const source = decision.request ? 'hook' : 'screen';
-    this.#report({ kind: 'decision_opened', decision_id: decision.id, decision_kind: kind, title, source });
+    this.#report({
+      kind: 'decision_opened',
+      decision_id: decision.id,
+      decision_kind: kind,
+      title: decision.shown?.title ?? title,
+      source,
+    });
     return decision;
   }
 

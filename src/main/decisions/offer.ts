@@ -31,18 +31,18 @@ export function describe(
   agent: { id: string; name: string },
   unrecognised: boolean,
 ): Decision {
-  const [ask, { dialog }] = [decision.request?.ask, decision];
+  const [ask, { dialog, shown }] = [decision.request?.ask, decision];
   const { kind = 'other', title = '', detail = '' } = ask ?? dialog ?? {};
   return {
     id: decision.id,
     agent: agent.name,
     agent_id: agent.id,
     kind,
-    title,
-    detail,
+    title: shown?.title ?? title,
+    detail: shown?.detail ?? detail,
     format: ask?.format ?? dialog?.format ?? 'text',
     reason: ask?.reason ?? dialog?.reason ?? null,
-    warnings: [...new Set([...(ask?.warnings ?? []), ...(dialog?.warnings ?? [])])],
+    warnings: [...new Set([...(ask?.warnings ?? []), ...(shown?.warnings ?? []), ...(dialog?.warnings ?? [])])],
     ...(unrecognised ? { options: [], questions: [] } : offerOf(decision)),
     needs_user: unrecognised || dialog !== null || decision.waitingHook !== null,
   };

@@ -1,12 +1,9 @@
 /** Puts a tool call's input into words for the user. Input of a shape we do not know is shown whole, as JSON. */
-import { diffLines } from 'diff';
 import { z } from 'zod';
 import { type Question as FormQuestion, PERMISSION_OPTIONS } from '../../shared/decisions.ts';
+import { pieceDiff } from './diffs.ts';
 import type { Ask } from './hook-event.ts';
 import type { ToolCall } from './hook-payload.ts';
-
-/** Diffing is quadratic and holds up the terminals. A bigger change shows all old text removed and all new added. */
-const MAX_CHANGED_LINES = 500;
 
 type Input = ToolCall['tool_input'];
 
@@ -29,18 +26,21 @@ export function commandAsk({ command }: Input): Ask | null {
 export function editAsk({ file_path, path = file_path, old_string, new_string, replace_all }: Input): Ask | null {
   if (typeof path !== 'string' || typeof old_string !== 'string' || typeof new_string !== 'string') return null;
   const title = replace_all === true ? `Edit every match in ${path}` : `Edit ${path}`;
-  return permission(title, path, diffOf(path, old_string, new_string), 'diff');
+  const change = { kind: 'replace', old: old_string, text: new_string, everywhere: replace_all === true } as const;
+  return { ...permission(title, path, pieceDiff(path, old_string, new_string), 'diff'), path, change };
 }
 
 export function writeAsk({ file_path, path = file_path, content, mode }: Input): Ask | null {
   if (typeof path !== 'string' || typeof content !== 'string') return null;
-  return permission(`${mode === 'append' ? 'Append to' : 'Write'} ${path}`, path, diffOf(path, '', content), 'diff');
+  const change = { kind: mode === 'append' ? 'append' : 'write', text: content } as const;
+  const title = `${mode === 'append' ? 'Append to' : 'Write'} ${path}`;
+  return { ...permission(title, path, pieceDiff(path, '', content), 'diff'), path, change };
 }
 
-/** Approving a plan also picks a permission mode, so it is left to the terminal. */
+/** Approving a plan also picks a permission mode, so each provider adds its own options. */
 export function planAsk({ plan }: Input): Ask {
   const detail = typeof plan === 'string' ? plan : '';
-  return { kind: 'plan', title: 'Review the plan', subject: '', detail, format: 'text', options: [] };
+  return { kind: 'plan', title: 'Review the plan', subject: '', detail, format: 'markdown', options: [] };
 }
 
 const Question = z.object({
@@ -80,17 +80,4 @@ export function formOf(input: Input): FormQuestion[] {
 function describeQuestion({ question, options }: z.infer<typeof Question>): string {
   const rows = options.map(({ label, description }, i) => `${i + 1}. ${label}${description && `: ${description}`}`);
   return [question, ...rows].join('\n');
-}
-
-function diffOf(path: string, before: string, after: string): string {
-  const changes = diffLines(before, after, { maxEditLength: MAX_CHANGED_LINES });
-  const rows = changes
-    ? changes.flatMap(({ added, removed, value }) => marked(added ? '+' : removed ? '-' : ' ', value))
-    : [...marked('-', before), ...marked('+', after)];
-  return [`--- ${path}`, `+++ ${path}`, ...rows].join('\n');
-}
-
-function marked(mark: string, text: string): string[] {
-  const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
-  return lines.map((line) => mark + line);
 }

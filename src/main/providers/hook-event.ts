@@ -72,7 +72,15 @@ export interface Ask
     Partial<Pick<Decision, 'reason' | 'warnings' | 'questions'>> {
   /** What the call's dialog must show: the command, the file or the question. */
   readonly subject: string;
+  /** The one file that it is about, where `detail` is not a diff that the agent wrote. */
+  readonly path?: string;
+  /** What it would do to that file, from which the card's diff gets its context and line numbers. */
+  readonly change?: FileChange;
 }
+
+export type FileChange =
+  | { readonly kind: 'write' | 'append'; readonly text: string }
+  | { readonly kind: 'replace'; readonly old: string; readonly text: string; readonly everywhere: boolean };
 
 /** The hook reply that gives an answer, or null if keys must. Only for an agent that shows its dialog while the hook waits. */
 export type HookReply = (answer: Answer) => object | null;
