@@ -129,7 +129,7 @@ describe.each(AGENTS)('%s', (name) => {
     ).toContain('Slate');
   });
 
-  test('leaves a plan to the user', async ({ agent }) => {
+  test('takes no prompt while a plan waits for the user', async ({ agent }) => {
     await enterPlanMode(agent);
     await agent.prompt('[draft]');
     await agent.ready();

@@ -14,10 +14,7 @@ const steps = (from: number, to: number, verb = 'touch') =>
 
 describe('choices', () => {
   test.each([
-    ['claude-permission-bash-80x24', '1', '4'],
-    ['claude-permission-write-80x24', '1', '3'],
     ['claude-permission-tool-40x20', '1', '3'],
-    ['claude-permission-tall-50x20', '1', '4'],
     ['codex-approval-shell-50x20', 'y', '\x1b'],
     ['codex-permission-wrapped-40x20', 'y', '\x1b'],
     ['codex-permission-tall-40x20', 'y', '\x1b'],
@@ -68,7 +65,6 @@ describe('choices', () => {
     ['claude-plan-approval-80x24', 'plan'],
     ['codex-plan-confirm-80x24', 'plan'],
     ['kimi-plan-40x24', 'plan'],
-    ['claude-trust-80x24', 'trust'],
     ['codex-folder-trust-80x24', 'trust'],
     ['kimi-trust-80x24', 'trust'],
   ])('%s is a %s that is left to the terminal', (name, kind) => {

@@ -1,10 +1,21 @@
 /**
  * Claude Code's dialogs. Each opens with a horizontal line from column 0, where no text that Claude quotes can start.
  */
+import type { DecisionOption } from '../../../shared/decisions.ts';
 import type { Frame } from '../../terminal/frame.ts';
-import { type DrawnDialog, keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
+import {
+  type DrawnDialog,
+  keyOf,
+  permissionChoices,
+  questionDialog,
+  shows as showsSubject,
+  terminalOnly,
+} from '../dialog.ts';
+import type { Ask } from '../hook-event.ts';
 import type { Choice, Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
+import { LEAVES_SANDBOX } from '../warnings.ts';
+import { ALLOW_EDITS, commandsInWords, SAVED_IN_PROJECT, TRUST_LABELS } from './wording.ts';
 
 const EDGE = /^[─▔]{8}/;
 /** The dashed line that sets a command or a diff apart, inside a permission. */
@@ -22,6 +33,17 @@ const TOOL_BY_HEADING = new Map([
   ['Fetch', 'WebFetch'],
   ['Web Search', 'WebSearch'],
 ]);
+
+/** No one key picks either, so `keySteps` gives their keys. */
+const TRUST_CHOICES: readonly Choice[] = [
+  {
+    id: 'allow',
+    label: 'Trust',
+    grants: 'This folder’s own settings, hooks and servers, from now on. Saved in Claude Code’s .claude.json',
+    keys: '',
+  },
+  { id: 'deny', label: 'Exit', keys: '' },
+];
 
 interface Panel {
   /** The rows between the opening rule, or the top of the screen, and the hint. */
@@ -41,6 +63,17 @@ export function liveDialog({ lines, cursor }: Frame): DrawnDialog | null {
 /** The dialog that waits above the composer, deaf to keys, until a moment after the draft has gone. */
 export function parkedDialog(aboveComposer: Rows): DrawnDialog | null {
   return dialogEndingIn(PARKED_HINT, aboveComposer, false);
+}
+
+/** A form shows one question at a time, and last a page that lists the answers under their headers. */
+export function shows(dialog: Dialog, ask: Ask): boolean {
+  const { questions = [] } = ask;
+  if (questions.length === 0 || dialog.subject?.kind !== 'question') return showsSubject(dialog, ask);
+  const { rows } = dialog.subject;
+  return (
+    questions.some(({ text }) => showsSubject(dialog, { ...ask, subject: text })) ||
+    questions.every(({ header }) => rows.some((row) => row.trimStart().startsWith(`${header}:`)))
+  );
 }
 
 function dialogEndingIn(hintPattern: RegExp, rows: Rows, armed: boolean): DrawnDialog | null {
@@ -63,9 +96,16 @@ function dialogEndingIn(hintPattern: RegExp, rows: Rows, armed: boolean): DrawnD
 }
 
 function trust({ rows }: Panel): Dialog | null {
-  const [title = [], folder = []] = paragraphs(rows);
+  const [title = [], folder = [], ...rest] = paragraphs(rows);
   if (!/^ (?:Trust|Do you trust)\b/.test(title[0] ?? '') || !rows.some((row) => row.startsWith(' ❯ '))) return null;
-  return terminalOnly('trust', unwrapped(title), dedented(folder));
+  const labels = (rest.at(-1) ?? []).map((row) => row.slice(' ❯ '.length));
+  const isKnown = labels.length === 2 && Object.values(TRUST_LABELS).every((label) => labels.includes(label));
+  const notes = rest.slice(0, -1).map((note) => unwrapped(note).replace(/ ?Learn more(?:: \S+)?$/, ''));
+  return {
+    ...terminalOnly('trust', unwrapped(title), dedented(folder)),
+    warnings: notes.filter(Boolean),
+    choices: isKnown ? TRUST_CHOICES : [],
+  };
 }
 
 function plan({ rows }: Panel): Dialog | null {
@@ -106,9 +146,36 @@ function permission({ rows, whole }: Panel): Dialog | null {
     kind: 'permission',
     title,
     detail: dedented(body.slice(whole ? 1 : 0).filter((row) => !DIVIDER.test(row))),
-    choices: allowOrDeny(menu.options),
+    warnings: / · unsandboxed\b/.test(title) ? [LEAVES_SANDBOX] : [],
+    choices: permissionChoicesIn(rows.slice(menu.top), menu.options),
     armed: true,
     subject: subjectOf(body, unwrapped(above.slice(asking)), whole),
+  };
+}
+
+/** `rows` are the menu's, where a label may wrap. Only a plain `No` has a field for a message. */
+function permissionChoicesIn(rows: Rows, options: readonly Option[]): Choice[] {
+  const [allow, deny] = allowOrDeny(options);
+  if (!allow || !deny) return [];
+  const wider = entries(rows, (row) => PERMISSION_OPTION.test(row)).flatMap(([first = '', ...rest]) => {
+    const { key = '', label = '' } = PERMISSION_OPTION.exec(first)?.groups ?? {};
+    const option = widerOption([label, ...rest].filter((row) => row !== ''));
+    return option ? [{ ...option, keys: key }] : [];
+  });
+  return [allow, ...wider, keyOf(options, /^No$/) ? { ...deny, takes_message: true } : deny];
+}
+
+/** A `Yes` that grants more than this call, if its label is known and says the whole of what it grants. */
+function widerOption(rows: Rows): DecisionOption | null {
+  const label = unwrapped(rows);
+  if (/^Yes, and switch to accept edits \([^()]*\) for this session(?: \(\S+\))?$/.test(label)) return ALLOW_EDITS;
+  const [, pattern] = /^Yes, and don['’]t ask again for: ([^…]+)$/.exec(label) ?? [];
+  // Where a pattern wraps, the screen does not say whether there is a space.
+  if (!pattern || rows.length > 1) return null;
+  return {
+    id: 'allow_always',
+    label: 'Always allow',
+    grants: `${commandsInWords([pattern])}. ${SAVED_IN_PROJECT}`,
   };
 }
 

@@ -65,7 +65,8 @@ describe('requests', () => {
     hear('PreToolUse', { ...touch, tool_use_id: 't1' });
     const [asking] = hear('PermissionRequest', touch);
     expect(asking).toMatchObject({ kind: 'call_asking', call: 't1', ask: { subject: 'touch a' } });
-    expect(['allow', 'deny', '1'].map((id) => decisionOf(asking, id).behavior)).toEqual(['allow', 'deny', 'deny']);
+    expect(['allow', 'deny'].map((id) => decisionOf(asking, id).behavior)).toEqual(['allow', 'deny']);
+    expect(asking.reply({ kind: 'option', id: '1', message: null })).toBeNull();
   });
 
   test("a question's answer goes back with its input", () => {
@@ -77,14 +78,14 @@ describe('requests', () => {
     });
   });
 
-  test('no hook waits for a sub-agent or a plan', () => {
+  test('no hook waits for a sub-agent, or for leaving plan mode with no plan', () => {
     const hear = reader();
     expect([
       ...hear('PermissionRequest', { ...touch, agent_id: 'a' }),
-      ...hear('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: '# Plan' } }),
+      ...hear('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: {} }),
     ]).toMatchObject([
       { subagent: 'a', reply: null },
-      { ask: { kind: 'plan', detail: '# Plan', subject: '' }, reply: null },
+      { ask: { kind: 'plan', options: [], subject: '' }, reply: null },
     ]);
   });
 

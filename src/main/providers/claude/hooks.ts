@@ -1,11 +1,13 @@
 /** Claude Code's hook payloads, as hook events. */
 import { z } from 'zod';
 import type { Memory } from '../../store/memory.ts';
-import { type AskReader, askOf, commandAsk, editAsk, planAsk, questionAsk, writeAsk } from '../asks.ts';
+import { askOf, commandAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
-import type { Ask, HookEvent, HookFact, HookOrigin, HookReply } from '../hook-event.ts';
+import type { HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, ToolCall, turnFailed, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
+import { ASKS } from './asks.ts';
+import { answerable, Suggestions, withForm } from './replies.ts';
 import { refusalIn } from './wording.ts';
 
 export const HOOKS = [
@@ -31,19 +33,12 @@ const Payload = HookPayload.extend({
   agent_type: maybeText,
   reason: z.string().catch(''),
   tool_response: z.object({ agentId: z.string() }).nullable().catch(null),
+  permission_suggestions: Suggestions,
   tool_calls: z.array(ToolCall).catch([]),
   background_tasks: z.array(z.unknown()).nullable().catch(null),
   error: z.enum(['rate_limit', 'authentication_failed', 'server_error', 'unknown']).catch('unknown'),
 });
 type Payload = z.infer<typeof Payload>;
-
-const ASKS = new Map<string, AskReader>([
-  ['Bash', commandAsk],
-  ['Edit', editAsk],
-  ['Write', writeAsk],
-  ['AskUserQuestion', questionAsk],
-  ['ExitPlanMode', planAsk],
-]);
 
 /** Claude reports background work to its model as if it were a prompt. */
 const SYNTHETIC_PROMPT = /^\s*<(task-notification|teammate-message)[\s>]/;
@@ -90,7 +85,8 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
   switch (payload.hook_event_name) {
     case 'PreToolUse': {
       // An open question would take a paste as its answer, so it is a decision before it can be drawn.
-      const asks = payload.tool_name === 'AskUserQuestion' ? askOf(payload, ASKS) : null;
+      const question = payload.tool_name === 'AskUserQuestion' ? askOf(payload, ASKS) : null;
+      const asks = question && !origin.subagent ? withForm(question, payload) : question;
       const subject = commandAsk(payload.tool_input)?.subject;
       return [{ kind: 'call_starting', call: calls.start(payload, origin), asks, subject }];
     }
@@ -102,7 +98,7 @@ function workFacts(payload: Payload, origin: HookOrigin, calls: CallLedger): Hoo
       // Claude draws a sub-agent's dialog only after this hook returns, so keys must answer it and not the hook's
       // reply.
       if (origin.subagent) return [{ kind: 'call_asking', call, ask, reply: null, holdsDialog: true }];
-      return [{ kind: 'call_asking', call, ask, reply: ask.options.length === 0 ? null : replyTo(ask, payload) }];
+      return [{ kind: 'call_asking', call, ...answerable(ask, payload) }];
     }
     case 'PostToolUse':
     case 'PostToolUseFailure':
@@ -139,18 +135,4 @@ function mainAgentFacts(payload: Payload): HookFact[] {
     default:
       return lifecycleFacts(payload.hook_event_name, payload.source);
   }
-}
-
-function replyTo(ask: Ask, { tool_input }: ToolCall): HookReply {
-  return (answer) => {
-    if (answer.kind !== 'option') return null;
-    const option = ask.options.find(({ id }) => id === answer.id);
-    let decision: object = { behavior: 'deny', message: 'The user denied this request.' };
-    if (option && ask.kind === 'question') {
-      decision = { behavior: 'allow', updatedInput: { ...tool_input, answers: { [ask.subject]: option.label } } };
-    } else if (option?.id === 'allow') {
-      decision = { behavior: 'allow' };
-    }
-    return { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision } };
-  };
 }

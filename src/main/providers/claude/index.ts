@@ -1,7 +1,9 @@
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
+import { shows } from './dialog.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
+import { keySteps } from './key-steps.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
@@ -31,6 +33,8 @@ export const claude = realAgent(SYNTAX, {
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
+  shows,
+  keySteps,
   keys: KEYS,
   remappedKeys,
   preface,

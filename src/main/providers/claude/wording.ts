@@ -11,3 +11,20 @@ export function refusalIn(notice: string): string | null {
 
 /** What Claude Code draws in the place of a long paste or a picture. */
 export const MARKERS = /\[(?:Pasted\s+text|Image|\.{3}Truncated\s+text)\s+#\d+[\s\w+.]{0,40}\]/g;
+
+export const TRUST_LABELS = { allow: 'Yes, I trust this folder', deny: 'No, exit' };
+
+export const SAVED_IN_PROJECT = 'Saved in this project’s .claude/settings.local.json';
+export const EDITS_GRANT = 'Edits and common file commands in the folder go unasked, until you change the mode';
+export const ALLOW_EDITS = { id: 'allow_edits', label: 'Accept all edits', grants: EDITS_GRANT };
+
+/** A rule that allows a command also lets the model run it outside Claude's sandbox, with no dialog. */
+export function evenUnsandboxed(commands: string): string {
+  return `${commands}, even outside a sandbox`;
+}
+
+/** `patterns` are those of rules for commands. */
+export function commandsInWords(patterns: readonly string[]): string {
+  const quoted = patterns.map((pattern) => `“${pattern}”`).join(' or ');
+  return evenUnsandboxed(`Any command that matches ${quoted}`);
+}
