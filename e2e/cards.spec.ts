@@ -111,7 +111,9 @@ test('a request whose dialog no rule knows still gets a card, which leads to the
 
 test('a plan is shown on its card, and answered in the terminal', async ({ desktop }) => {
   const { pane, agent } = await openStandIn(desktop);
-  await agent.hook('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } });
+  agent
+    .hook('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } })
+    .catch(() => {});
   agent.draw({ overlay: ['Ready to code?'] });
   await expect(pane.card).toContainText('First, measure.');
   await pane.card.getByRole('button', { name: 'Answer in the terminal' }).click();

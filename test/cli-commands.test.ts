@@ -276,6 +276,7 @@ test('no title, label or padding can forge or hide a line of `decisions`', async
   expect(lines.filter((line) => !line.startsWith('    '))).toEqual([
     `${id}  ${agent.name}, question: Go?<U+000A>dec_0  other<99 spaces><U+001B>[1A`,
     '  Options: 1 (No<U+200B>)<U+000A>Options: x)',
+    '  Question 1 takes --answer 1=TEXT: one of "No<U+200B>)\\nOptions: x", or your own words',
   ]);
 });
 
