@@ -111,9 +111,9 @@ test('a request whose dialog no rule knows still gets a card, which leads to the
 
 test('a plan is shown on its card, and answered in the terminal', async ({ desktop }) => {
   const { pane, agent } = await openStandIn(desktop);
-  agent
-    .hook('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } })
-    .catch(() => {});
+  // No hook waits for a sub-agent, so its plan has no options.
+  const call = { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } };
+  await agent.hook('PermissionRequest', { ...call, agent_id: 'helper' });
   agent.draw({ overlay: ['Ready to code?'] });
   await expect(pane.card).toContainText('First, measure.');
   await pane.card.getByRole('button', { name: 'Answer in the terminal' }).click();
