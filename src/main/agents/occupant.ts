@@ -16,6 +16,7 @@ import { dialogs, menus } from '../admission/policy.ts';
 import type { Target } from '../admission/target.ts';
 import { TypingPause } from '../admission/typing.ts';
 import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
+import { shownFrom } from '../decisions/files.ts';
 import type { HookEvent, HookReply } from '../providers/hook-event.ts';
 import { hookLimits } from '../providers/hook-setup.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
@@ -110,6 +111,7 @@ export class Occupant implements Target {
     );
     this.decisions = new Decisions(
       (dialog, ask) => this.#tryRule(() => provider.shows(dialog, ask), false),
+      (ask) => this.#tryRule(() => shownFrom(program.invocation.cwd, ask), null),
       (event) => this.report(event),
     );
     this.tracker.keepIn(memory);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { CommandLine, type Syntax } from '../command-line.ts';
 import { hookLimits } from '../hook-setup.ts';
 import type { Provider } from '../provider.ts';
+import { keySteps } from './answers.ts';
 import { hookEvents } from './hooks.ts';
 import { read, shows } from './screen.ts';
 
@@ -25,5 +26,6 @@ export const practice: Provider = {
   read,
   hookReader: () => hookEvents,
   shows,
+  keySteps,
   keys: { submit: '\r', interrupt: '\x1b', newline: '\n' },
 };
