@@ -129,3 +129,11 @@ test('a card holds still when its hook is posted again after the file has change
   decisions.ask(request, null);
   expect(decisions.pending).toMatchObject([{ request, shown: { detail: expect.stringContaining('-first') } }]);
 });
+
+test('no line of a file outside the folder is shown, since a pane could ask about any', () => {
+  writeFileSync(join(root, 'key'), 'secret\n');
+  symlinkSync(join(root, 'key'), join(folder, 'link-to-key'));
+  for (const path of [join(root, 'key'), 'link-to-key']) {
+    expect(shownFrom(folder, writeAsk({ path, content: 'new\n' })).detail).toBe(`--- ${path}\n+++ ${path}\n+new`);
+  }
+});

@@ -2,7 +2,7 @@
  * How a request about files is shown: its paths as seen from the agent's folder, and an edit among the lines around it.
  * The request itself stays as the agent gave it, since that is what a dialog is matched to.
  */
-import { readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { readBytes } from '../providers/agent-files.ts';
 import { headerOf, hunksOf, withPaths } from '../providers/diffs.ts';
@@ -32,7 +32,10 @@ export function shownFrom(folder: string, ask: Ask): Shown | null {
   let { detail } = ask;
   if (ask.change && ask.path !== undefined) {
     const name = nameOf(ask.path);
-    const before = isInHome(ask.path) ? null : textOf(resolve(folder, ask.path));
+    const file = resolve(folder, ask.path);
+    // Any pane can post a hook and list decisions, and must not come to read what its sandbox hides that way.
+    const mayRead = names.has(ask.path) || (!isInHome(ask.path) && !existsSync(file));
+    const before = mayRead ? textOf(file) : null;
     const after = before === null ? null : changed(before, ask.change);
     const hunks = before === null || after === null ? [] : hunksOf(before, after);
     detail = [...headerOf(name), ...(hunks.length > 0 ? hunks : ask.detail.split('\n').slice(2))].join('\n');
