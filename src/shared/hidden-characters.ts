@@ -15,7 +15,7 @@ export const HIDDEN = /(?![\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Cod
 const PADDING = /[ \t]{48,}|(?: {0,47}\t){12}[ \t]*/u;
 const DISGUISE = new RegExp(`(${HIDDEN.source}|${PADDING.source})`, 'u');
 /** Code has two blank lines in a row, and more could pass for the end of the text. */
-const MOST_BLANK_LINES = 2;
+export const MOST_BLANK_LINES = 2;
 
 /** Splits a line into runs, with each hidden character replaced by its code point, and padding by its length. */
 export function splitHidden(line: string): Run[] {

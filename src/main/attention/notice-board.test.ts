@@ -43,7 +43,6 @@ test('a decision is told once it needs the user, stands while it is pending, and
   expect([titles(), board.count]).toEqual([[], 0]);
   see({ decisions: [request('d1')] });
   const notice = board.notices.get('d1');
-  board.watch(new Set(['a1']), 0);
   see({ decisions: [request('d1')] });
   expect(board.notices.get('d1')).toBe(notice);
   expect([notice.body, board.count]).toEqual(['Run\nmake', 1]);
@@ -51,6 +50,30 @@ test('a decision is told once it needs the user, stands while it is pending, and
   expect([...board.notices.keys()]).toEqual(['d2']);
   see({});
   expect([titles(), board.count]).toEqual([[], 0]);
+});
+
+test('a card that the user has had in view is not told, even after they look away, but it still counts', () => {
+  const { board, see, titles } = setUp();
+  board.watch(new Set(['a1']), 0);
+  see({ decisions: [request('d1'), request('d2', false)] });
+  expect([titles(), board.count]).toEqual([[], 1]);
+  board.watch(new Set(), 0);
+  see({ decisions: [request('d1'), request('d2')] });
+  expect([...board.notices.keys()]).toEqual(['d2']);
+  board.watch(new Set(['a1']), 0);
+  board.watch(new Set(), 0);
+  see({ decisions: [request('d1'), request('d2')] });
+  expect([titles(), board.count]).toEqual([[], 1]);
+});
+
+test('a form is told once, through all its pages and the redraws between them', () => {
+  const { board, see } = setUp();
+  see({ decisions: [request('d1')] });
+  const notice = board.notices.get('d1');
+  see({ decisions: [request('d1', false)] });
+  see({ decisions: [{ ...request('d1'), title: 'The second question' }] });
+  expect(board.notices.size).toBe(1);
+  expect(board.notices.get('d1')).toBe(notice);
 });
 
 test.each([

@@ -32,6 +32,8 @@ export class NoticeBoard {
   /** The ends of turns that left sub-agents running, by agent. */
   readonly #unfinished = new Map<string, TurnEnd>();
   readonly #waiting = new Set<string>();
+  /** The pending decisions whose cards the user has had in view, by agent. They are not told again. */
+  readonly #seen = new Map<string, Set<string>>();
   #watched: ReadonlySet<string> = new Set();
 
   keepIn(memory: Memory): void {
@@ -47,11 +49,16 @@ export class NoticeBoard {
     return new Set([...this.#waiting, ...this.unread]).size;
   }
 
-  /** The user now looks at these panes. Seeing one settles its news, but nothing that waits for an answer. */
+  /** The user now looks at these panes. Seeing one settles its news and its cards' notices, but not a refusal's. */
   watch(agents: ReadonlySet<string>, now: number): void {
     for (const agent of agents) {
       if (this.#watched.has(agent)) continue;
       this.unread.delete(agent);
+      for (const { topic, decision, cause } of this.#of(agent)) {
+        if (topic !== 'decision' || decision === undefined) continue;
+        this.notices.delete(cause);
+        this.#seen.set(agent, new Set(this.#seen.get(agent)).add(decision));
+      }
       this.#withdraw(
         agent,
         ({ topic, keptUntil = now }) => topic !== 'decision' && topic !== 'busy' && keptUntil <= now,
@@ -65,9 +72,13 @@ export class NoticeBoard {
     if (needsUser(subject.view)) this.#waiting.add(id);
     else this.#waiting.delete(id);
     this.#withdraw(id, ({ decision }) => decision !== undefined && !decisions.some((each) => each.id === decision));
+    const seen = new Set<string>();
     for (const decision of decisions) {
-      if (decision.needs_user && !this.notices.has(decision.id)) this.#post(decisionNotice(subject.view, decision));
+      if (this.#seen.get(id)?.has(decision.id) || (decision.needs_user && this.#watched.has(id))) seen.add(decision.id);
+      else if (decision.needs_user && !this.notices.has(decision.id))
+        this.#post(decisionNotice(subject.view, decision));
     }
+    this.#seen.set(id, seen);
     this.#seeHoldup(subject.view);
     // The last sub-agent's result may start no further turn.
     const unfinished = this.#unfinished.get(id);
@@ -114,6 +125,7 @@ export class NoticeBoard {
     this.#withdraw(agent, () => true);
     this.#unfinished.delete(agent);
     this.#waiting.delete(agent);
+    this.#seen.delete(agent);
     this.unread.delete(agent);
   }
 

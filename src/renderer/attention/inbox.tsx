@@ -1,31 +1,35 @@
 /** Every pending decision in one place. The selection is a decision, never a position, so a shifting list moves nothing. */
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
 import { useAgents } from '../app/agents.ts';
 import { Literal } from '../controls/literal.tsx';
-import { InboxRequest } from './inbox-request.tsx';
+import { gistOf, KindIcon, Request } from '../decisions/request.tsx';
+import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
 
-export function Inbox(): ReactNode {
+export function Inbox({ first }: { first?: string }): ReactNode {
   const agents = useAgents((state) => state.agents);
   const pending = agents.flatMap((agent) =>
     agent.decisions.filter(({ needs_user }) => needs_user).map((decision) => ({ agent, decision })),
   );
   const ids = pending.map(({ decision }) => decision.id);
-  const [selectedId, select] = useState(ids[0]);
+  const [selectedId, select] = useState(first ?? ids[0]);
   const index = ids.indexOf(selectedId ?? '');
   const selected = pending[index];
 
   // With no request to hold it, the keyboard stays in the inbox.
   const list = useRef<HTMLDivElement>(null);
-  const isAdrift = selected === undefined;
-  useEffect(() => {
-    if (isAdrift) list.current?.focus();
-  }, [isAdrift]);
+  const root = useRef<HTMLDivElement>(null);
+  const shownId = selected?.decision.id;
+  useEffect(
+    () => ((shownId && root.current?.querySelector<HTMLElement>('.decision')) || list.current)?.focus(),
+    [shownId],
+  );
 
   const move = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step) return;
+    // In a field or among a question's options, the arrows are theirs.
+    if (!step || (event.target as Element).matches('textarea, input')) return;
     event.preventDefault();
     select(ids[index < 0 ? 0 : (index + step + ids.length) % ids.length]);
   };
@@ -35,7 +39,7 @@ export function Inbox(): ReactNode {
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the arrows move through the list from anywhere in the inbox
-    <div className="inbox" onKeyDown={move}>
+    <div className="inbox" ref={root} onKeyDown={move}>
       <div className="inbox-list">
         <h2>
           Inbox <span className="note">{pending.length > 0 && `${pending.length} waiting`}</span>
@@ -52,10 +56,14 @@ export function Inbox(): ReactNode {
               onMouseDown={(event) => event.preventDefault()}
               onClick={() => select(decision.id)}
             >
+              <KindIcon decision={decision} />
               <strong>{agent.name}</strong>
               <span className="note">
                 <Literal text={agent.cwd.split('/').findLast(Boolean) ?? ''} />
               </span>
+              {decision.warnings.length > 0 && (
+                <TriangleAlert className="warned" role="img" aria-label="Has a warning" />
+              )}
               <span className="gist" data-format={decision.format}>
                 <Literal text={gistOf(decision)} />
               </span>
@@ -64,8 +72,23 @@ export function Inbox(): ReactNode {
         </div>
       </div>
       {selected ? (
-        // Any change to the request starts it afresh: unarmed, and with nothing chosen.
-        <InboxRequest key={JSON.stringify(selected.decision)} {...selected} onAnswered={moveOn} />
+        <Request
+          key={selected.decision.id}
+          decision={selected.decision}
+          place="inbox"
+          byline={
+            <p className="note">
+              {selected.agent.name} · {selected.agent.label} · <Literal text={selected.agent.cwd} />
+            </p>
+          }
+          tools={
+            <button type="button" className="button" onClick={() => leaveFor(selected.agent)}>
+              Go to the pane
+            </button>
+          }
+          onAnswered={() => moveOn(selected.decision)}
+          onTerminal={() => leaveForTerminal(selected.agent)}
+        />
       ) : (
         <p className="inbox-empty" role="status">
           <CircleCheck />
@@ -75,14 +98,6 @@ export function Inbox(): ReactNode {
       )}
     </div>
   );
-}
-
-/** More than a row has room for. */
-const GIST_LENGTH = 80;
-
-function gistOf({ format, detail, title }: Decision): string {
-  const text = format === 'command' ? detail : title;
-  return text.length > GIST_LENGTH ? `${text.slice(0, GIST_LENGTH)}…` : text;
 }
 
 function keepInView(row: HTMLElement | null): void {

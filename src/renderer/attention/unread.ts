@@ -8,6 +8,9 @@ import { useWorkspaces } from '../workspaces/store.ts';
 /** The agents with news that the user has not seen. */
 export const useUnread = create<ReadonlySet<string>>(() => new Set());
 
+/** The agents whose panes are on screen. */
+export const useOnScreen = create<string[]>(() => []);
+
 /** Keeps the copy current, and tells which panes are on screen, for as long as the page lives. */
 export function followUnread(): Promise<void> {
   // The docks follow these stores too, so they are asked once they have caught up.
@@ -21,4 +24,5 @@ export function reportScreen(): void {
   const agents = useAgents.getState().agents.flatMap(({ id }) => (isOnScreen(id) ? id : []));
   if (reported !== agents.join()) tell('window.showing', { agents });
   reported = agents.join();
+  useOnScreen.setState(agents, true);
 }

@@ -6,13 +6,9 @@ export function Literal({ text }: { text: string }): ReactNode {
   return marked(splitHidden(text));
 }
 
-/** A row for each line. In a diff, each row carries its sign. */
-export function LiteralLines({ text, isDiff = false }: { text: string; isDiff?: boolean }): ReactNode {
-  return splitLines(text).map((runs, index) => (
-    <div key={index} data-sign={isDiff ? runs[0]?.text[0] : undefined}>
-      {marked(runs)}
-    </div>
-  ));
+/** A row for each line. */
+export function LiteralLines({ text }: { text: string }): ReactNode {
+  return splitLines(text).map((runs, index) => <div key={index}>{marked(runs)}</div>);
 }
 
 function marked(runs: Run[]): ReactNode {

@@ -3,7 +3,7 @@ import type { RecipeError, RecipeView } from '../../shared/recipes.ts';
 
 /** A new page is one more member here, and its case in `PageView`. */
 export type Page =
-  | { name: 'inbox' }
+  | { name: 'inbox'; decision?: string }
   | { name: 'commands' }
   | { name: 'new_task' }
   | { name: 'tasks'; task?: string }

@@ -63,6 +63,6 @@ function PageView({ page }: { page: Page }): ReactElement {
     case 'tasks':
       return <TaskPanel task={page.task} />;
     case 'inbox':
-      return <Inbox />;
+      return <Inbox first={page.decision} />;
   }
 }

@@ -1,52 +1,127 @@
 /** The overlay on a pane. It never takes the keyboard, and never resizes the terminal under it. */
-import { type ReactNode, type Ref, useState } from 'react';
+import { ChevronsDownUp, Maximize2 } from 'lucide-react';
+import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { act } from '../app/act.ts';
+import { useShortcut } from '../app/shortcuts.ts';
+import { useOnScreen } from '../attention/unread.ts';
 import { useArmed } from '../controls/armed.ts';
-import { reveal } from '../layout/dock.ts';
+import type { KeyTaker } from '../decisions/keys.ts';
+import { Request } from '../decisions/request.tsx';
+import { activeAgent, reveal } from '../layout/dock.ts';
+import { openPalette } from '../palette/pages.ts';
 import type { Edge } from '../terminal/terminal-view.ts';
 import { discardParked, resumeParked } from './actions.ts';
-import { DecisionCard } from './decision-card.tsx';
+import { foldCard, foldOnTurningTo, openCard, useFolded } from './folding.ts';
 import { ParkedBar } from './parked-bar.tsx';
 
-export function Cards({ agent, edge, ref }: { agent: AgentView; edge: Edge; ref: Ref<HTMLDivElement> }): ReactNode {
+interface CardsProps {
+  agent: AgentView;
+  edge: Edge;
+  ref: RefObject<HTMLDivElement | null>;
+}
+
+export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
   const [decision, ...later] = agent.decisions.filter(({ needs_user }) => needs_user);
   const parked = agent.state.parked_submission;
-  const [foldedId, setFoldedId] = useState<string>();
-  const folded = decision !== undefined && decision.id === foldedId;
-  const armed = useArmed(JSON.stringify([edge, decision, folded, parked]));
+  const folded = useFolded(agent.id, decision?.id, ref);
+  // A card that comes into view is as new to the user as one that has just been drawn.
+  const onScreen = useOnScreen((agents) => agents.includes(agent.id));
+  const position = JSON.stringify([edge, parked, onScreen]);
+  const armed = useArmed(JSON.stringify([position, decision, folded]));
+  const card = useRef<KeyTaker>(null);
+  const reviewKeys = useShortcut('review');
+
+  const hasDecision = decision !== undefined;
+  useEffect(() => {
+    const terminal = ref.current?.closest('.pane')?.querySelector('.terminal-host');
+    return terminal && hasDecision ? foldOnTurningTo(terminal, agent.id) : undefined;
+  }, [ref, agent.id, hasDecision]);
 
   const ifArmed = (action: () => void): void => {
     if (!armed) return;
     action();
     reveal(agent.id);
   };
+  const turnToTerminal = (): void => {
+    if (decision) foldCard(agent.id);
+    reveal(agent.id);
+  };
+  /** An answer by keys takes a moment, in which the user may have gone on to another pane. */
+  const returnKeyboard = (): void => {
+    const { activeElement, body } = document;
+    const isHere = ref.current?.contains(activeElement) || (activeElement === body && activeAgent() === agent.id);
+    if (isHere) reveal(agent.id);
+  };
 
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: no key here acts on the card
+    // biome-ignore lint/a11y/noStaticElementInteractions: it holds the keyboard for the card, so that no button does
     <div
       className="cards"
       data-edge={edge}
+      data-folded={folded && !parked}
       ref={ref}
       tabIndex={-1}
+      onFocus={({ target }) => decision && target === ref.current && openCard(agent.id, decision.id)}
       onKeyDown={(event) => {
-        if (event.key === 'Escape') reveal(agent.id);
-        // A key that was down before the card was armed must not press its button afterwards.
-        if (event.repeat && (event.key === 'Enter' || event.key === ' ')) event.preventDefault();
+        if (event.key === 'Escape' && !event.nativeEvent.isComposing) turnToTerminal();
+        else if (event.target === ref.current) card.current?.takeKey(event);
+        // A key that was down before the bar was armed must not press its button afterwards.
+        const isOnButton = event.target instanceof HTMLButtonElement;
+        if (isOnButton && event.repeat && (event.key === 'Enter' || event.key === ' ')) event.preventDefault();
       }}
     >
       {decision && (
-        <DecisionCard
+        <Request
           key={decision.id}
+          ref={card}
           decision={decision}
-          later={later.length}
-          armed={armed}
+          place="card"
+          position={position}
           folded={folded}
-          onFold={(fold) => {
-            setFoldedId(fold ? decision.id : undefined);
-            if (fold) reveal(agent.id);
-          }}
-          onAnswer={(option) => ifArmed(() => act('decisions.answer', { id: decision.id, option_id: option }))}
+          onAnswered={returnKeyboard}
+          onTerminal={turnToTerminal}
+          tools={
+            <>
+              {later.length > 0 && <span className="size">{later.length} more waiting</span>}
+              {folded ? (
+                <button
+                  type="button"
+                  className="button attention opener"
+                  aria-label="Show the request"
+                  aria-expanded={false}
+                  title={reviewKeys}
+                  onClick={() => reveal(agent.id, 'cards')}
+                >
+                  Review
+                </button>
+              ) : (
+                <>
+                  <button
+                    type="button"
+                    className="icon-button"
+                    aria-label="Read it in the inbox"
+                    title="Read it in the inbox"
+                    onClick={() => {
+                      openPalette({ name: 'inbox', decision: decision.id });
+                      reveal(agent.id, 'cards');
+                    }}
+                  >
+                    <Maximize2 />
+                  </button>
+                  <button
+                    type="button"
+                    className="icon-button"
+                    aria-label="Fold the request"
+                    aria-expanded
+                    title="Fold the request (Esc)"
+                    onClick={turnToTerminal}
+                  >
+                    <ChevronsDownUp />
+                  </button>
+                </>
+              )}
+            </>
+          }
         />
       )}
       {parked && (

@@ -1,16 +1,13 @@
 /** One run: its steps from top to bottom, and each step's replies side by side. */
 import { GitBranch } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import type { Decision } from '../../shared/decisions.ts';
+import type { ReactNode } from 'react';
 import { isOver, type RunTurn } from '../../shared/recipes.ts';
 import { act } from '../app/act.ts';
 import { useAgent } from '../app/agents.ts';
-import { request, tell } from '../app/bridge.ts';
-import { useArmed } from '../controls/armed.ts';
-import { useAttempt } from '../controls/attempt.ts';
-import { leaveFor } from '../palette/leave.ts';
+import { tell } from '../app/bridge.ts';
+import { Request } from '../decisions/request.tsx';
+import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
 import { closePalette } from '../palette/pages.ts';
-import { DecisionCard } from '../pane/decision-card.tsx';
 import { RunMark } from './run-mark.tsx';
 import { useRuns } from './runs.ts';
 
@@ -96,23 +93,9 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
         </p>
       )}
       {reply ? <p className="reply">{reply}</p> : note && !decision && <p className="note">{note}</p>}
-      {agent && decision && <Request key={decision.id} decision={decision} onLeave={() => leaveFor(agent)} />}
+      {agent && decision && (
+        <Request key={decision.id} decision={decision} place="card" onTerminal={() => leaveForTerminal(agent)} />
+      )}
     </article>
-  );
-}
-
-function Request({ decision, onLeave }: { decision: Decision; onLeave(): void }): ReactNode {
-  const armed = useArmed(JSON.stringify(decision));
-  const [folded, setFolded] = useState(false);
-  const { attempt, problem } = useAttempt();
-  const answer = (option: string): void => {
-    if (armed) attempt(() => request('decisions.answer', { id: decision.id, option_id: option }));
-  };
-  const onFold = decision.options.length === 0 ? onLeave : setFolded;
-  return (
-    <>
-      <DecisionCard decision={decision} later={0} armed={armed} folded={folded} onFold={onFold} onAnswer={answer} />
-      {problem && <p role="alert">{problem}</p>}
-    </>
   );
 }

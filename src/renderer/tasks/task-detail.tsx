@@ -5,7 +5,8 @@ import { useAgent } from '../app/agents.ts';
 import { request } from '../app/bridge.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
-import { leaveFor } from '../palette/leave.ts';
+import { Request } from '../decisions/request.tsx';
+import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
 import { Changes } from './changes.tsx';
 import { TaskMark } from './task-row.tsx';
 
@@ -25,6 +26,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
   const [prompt, setPrompt] = useState('');
   const { attempt, problem } = useAttempt();
   const deciding = status_reason?.reason === 'decision_required';
+  const decision = isFinal(task) ? undefined : agent?.decisions.find(({ needs_user }) => needs_user);
 
   return (
     <section className="task" aria-label="Task">
@@ -33,7 +35,16 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
         <span className="note">{[agent?.name ?? task.agent, id].filter(Boolean).join(' · ')}</span>
       </header>
       <div className="task-body">
-        {(status_reason || detail) && (
+        {agent && decision && (
+          <Request
+            key={decision.id}
+            decision={decision}
+            place="card"
+            onTerminal={() => leaveForTerminal(agent)}
+            byline={<p className="note">{REASONS.decision_required}</p>}
+          />
+        )}
+        {(status_reason || detail) && !(deciding && decision) && (
           <p className="evidence" data-state={task.state}>
             {status_reason && <strong>{REASONS[status_reason.reason]}</strong>}
             {detail}
@@ -77,7 +88,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
           )}
           <span className="spacer" />
           {agent && (
-            <button type="button" className={deciding ? 'button attention' : 'button'} onClick={() => leaveFor(agent)}>
+            <button type="button" className="button" onClick={() => leaveFor(agent)}>
               Go to the pane
             </button>
           )}
