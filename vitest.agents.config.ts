@@ -5,7 +5,7 @@ const HANG_MS = 180_000;
 
 export default defineConfig({
   test: {
-    include: ['test/agents/**/*.test.ts'],
+    include: [process.env.PICTURES ? 'test/agents/pictures.ts' : 'test/agents/**/*.test.ts'],
     // These tests mostly wait for an agent, so two files share two cores well.
     maxWorkers: 2,
     reporters: ['verbose'],

@@ -33,7 +33,7 @@ test('axe finds no fault on the main screens, in either theme', async ({ desktop
 
   const pane = await desktop.startPractice('alpha');
   await desktop.prompt('alpha', 'test');
-  await expect(pane.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(pane.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await desktop.runCommand('Inspect this pane');
   writeFileSync(desktop.settingsFile, '{"theme": 1}');
   await expect(page.getByRole('region', { name: 'Mistakes in the settings' })).toBeVisible();
@@ -99,6 +99,6 @@ test('axe finds no fault on the queue, task and recipe pages', async ({ desktop 
   await expect(palette.getByRole('region', { name: 'What it will do' })).toBeVisible();
   await audit(desktop, 'a recipe’s preview');
   await palette.getByRole('button', { name: 'Run' }).click();
-  await expect(palette.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(palette.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await audit(desktop, 'a run that waits on a decision');
 });

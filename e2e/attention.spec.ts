@@ -10,7 +10,7 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
 }) => {
   const { page } = desktop;
   const inbox = page.getByRole('dialog', { name: 'Inbox' });
-  const allow = inbox.getByRole('button', { name: 'Allow' });
+  const allow = inbox.getByRole('button', { name: 'Allow', exact: true });
   // Linux keeps no count without a launcher that shows it, so the request for one is watched.
   await desktop.inMain(({ app, notes }) => {
     app.setBadgeCount = (count) => Reflect.set(notes, 'badge', count);
@@ -23,8 +23,8 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
     await expect(pane.root).toHaveAttribute('data-needs-you', 'true');
     panes.push(pane);
   }
-  if (dunst) await expect.poll(dunst.displayed).toBe(3);
   await expect.poll(badge).toBe(3);
+  if (dunst) expect(dunst.displayed()).toBe(0);
   for (const index of [1, 2, 0]) {
     await desktop.runCommand('Go to the next that needs you');
     await expect(panes[index].root.locator('.cards')).toBeFocused();
@@ -62,7 +62,7 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
   await expect(allow).toHaveAttribute('aria-pressed', 'false');
   expect(await pending(desktop)).toMatchObject([{ agent: 'three' }]);
 
-  await inbox.getByRole('button', { name: 'Deny' }).click();
+  await inbox.getByRole('button', { name: 'Deny', exact: true }).click();
   await expect(inbox).toContainText('Nothing waits');
   await expect.poll(badge).toBe(0);
   if (dunst) await expect.poll(dunst.displayed).toBe(0);
@@ -84,9 +84,13 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   };
   await send('hello');
   await expect(pane.screen).toContainText('Exponential');
+  await expect.poll(() => desktop.isSettled('scout')).toBe(true);
+  await desktop.runCommand('New tab');
+  await expect(pane.root).toBeHidden();
   await send('run: echo "<i>"');
   expect(await dunst.take()).toEqual({ title: 'scout needs you', body: 'Run a command\necho "&lt;i&gt;"' });
-  await pane.card.getByRole('button', { name: 'Deny' }).click();
+  await desktop.press('review');
+  await pane.card.getByRole('button', { name: 'Deny', exact: true }).click();
   await expect(pane.screen).toContainText("I won't run it");
   await expect.poll(() => desktop.isSettled('scout')).toBe(true);
   expect([dunst.displayed(), await unread()]).toEqual([0, []]);
@@ -107,10 +111,13 @@ test('news from out of sight notifies once, is withdrawn when stale, and leads t
   await expect
     .poll(() => desktop.askAsPage('follow', 'settings.follow'))
     .toMatchObject({ item: { settings: { notifications: { decisions: false } } } });
+  await desktop.runCommand('New tab');
+  await expect(pane.root).toBeHidden();
   await send('test');
-  await expect(pane.card.getByRole('button', { name: 'Deny' })).toBeEnabled();
+  await expect(pane.status).toHaveText('Needs you');
   expect(dunst.displayed()).toBe(0);
-  await pane.card.getByRole('button', { name: 'Deny' }).click();
+  await desktop.press('review');
+  await pane.card.getByRole('button', { name: 'Deny', exact: true }).click();
   await expect(pane.status).toHaveText('Ready');
 
   const script = String.raw`read; printf '\033]777;notify;Build;a < b\007'; read; printf '\033]9;Deployed\007'; read`;
@@ -138,7 +145,9 @@ test('a notification that the system will not show is told in the window', async
       this.emit('failed');
     };
   });
-  await desktop.startPractice('scout');
+  const pane = await desktop.startPractice('scout');
+  await desktop.runCommand('New tab');
+  await expect(pane.root).toBeHidden();
   await desktop.prompt('scout', 'test');
   await expect(desktop.page.getByText('scout needs you.')).toBeVisible();
 });

@@ -12,7 +12,7 @@ test('neither a new pane nor its card takes the keyboard or resizes the terminal
   await expect(other.screen).toContainText(/scripted/i);
   const before = await rows();
   await desktop.prompt('other', 'test');
-  await expect(other.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(other.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
 
   await expect(mine.keyboard).toBeFocused();
   await desktop.page.keyboard.type('still mine');
@@ -34,7 +34,7 @@ test('a card ignores a click that lands as it appears, and leaves the keyboard i
     }).observe(document.body, { childList: true, subtree: true });
   });
   await desktop.prompt('scout', 'test');
-  await expect(pane.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(pane.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await expect(pane.keyboard).toBeFocused();
   expect((await desktop.call('GET', '/decisions')).body.decisions).toHaveLength(1);
 });
@@ -43,10 +43,11 @@ test('a card shows markup as text, and can be answered from the keyboard', async
   const pane = await desktop.startPractice('scout');
   await desktop.prompt('scout', 'run: echo "<img src=x>"');
   await expect(pane.card).toContainText('echo "<img src=x>"');
-  const deny = pane.card.getByRole('button', { name: 'Deny' });
+  const deny = pane.card.getByRole('button', { name: 'Deny', exact: true });
   await expect(deny).toBeEnabled();
   await desktop.press('review');
-  for (const key of ['Tab', 'Tab', 'Tab']) await desktop.page.keyboard.press(key);
+  // Past the two tools, the command and the two ways to allow.
+  for (let stop = 0; stop < 6; stop++) await desktop.page.keyboard.press('Tab');
   await expect(deny).toBeFocused();
   await desktop.page.keyboard.press('Enter');
   await expect(pane.card).toBeHidden();
@@ -93,7 +94,7 @@ test('Enter, Space and 1, typed as a card appears, go to the terminal and leave 
   await desktop.page.waitForFunction(() => document.querySelector('.decision'));
   for (const key of ['Enter', 'Space', '1']) await desktop.page.keyboard.press(key);
   await expect.poll(() => typed).toEqual(['\r', ' ', '1']);
-  await expect(pane.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(pane.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await expect(pane.keyboard).toBeFocused();
   expect((await desktop.call('GET', '/decisions')).body.decisions).toHaveLength(1);
 });

@@ -31,7 +31,7 @@ test('the inspector follows a turn through its permission, without resizing the 
   await expect(fact(inspector, 'Activity')).toHaveText('Blocked');
   await expect(policy(inspector, 'always')).toContainText('Would refuseThe agent is waiting for your decision.');
   await desktop.prompt('scout', 'too soon');
-  await card.getByRole('button', { name: 'Allow' }).click();
+  await card.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(fact(inspector, 'Last turn')).toHaveText('Finished, reported by a hook');
   const story = [
     'Turn finished',

@@ -25,7 +25,7 @@ test('start an agent, prompt it, allow inline, meet a decision, get notified and
   await expect(toast).toHaveText('Sent to scout.');
   await expect(pane.status).toHaveText('Needs you');
   await expect(pane.card).toContainText('echo allowed-$((6 * 7))');
-  await pane.card.getByRole('button', { name: 'Allow' }).click();
+  await pane.card.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(pane.card).toBeHidden();
   await expect(pane.status).toHaveText('Ready');
 
@@ -33,7 +33,7 @@ test('start an agent, prompt it, allow inline, meet a decision, get notified and
   await expect(palette.getByRole('alert')).toContainText('Pasted into scout, but Enter was not pressed');
   await expect(palette.getByRole('textbox', { name: 'Prompt' })).toHaveValue('race');
   if (dunst) {
-    expect(await dunst.takeAll(2)).toContainEqual({
+    expect(await dunst.takeAll(1)).toContainEqual({
       title: 'Prompt held back: scout is busy',
       body: expect.stringContaining('The text was pasted, but Enter was not pressed'),
     });
@@ -41,7 +41,7 @@ test('start an agent, prompt it, allow inline, meet a decision, get notified and
   await palette.getByRole('button', { name: 'Go to the pane' }).click();
   await expect(pane.root.locator('.cards')).toBeFocused();
   await expect(pane.parked.getByRole('button', { name: 'Resume' })).toBeDisabled();
-  await pane.card.getByRole('button', { name: 'Allow' }).click();
+  await pane.card.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect.poll(() => desktop.isSettled('scout')).toBe(true);
   await pane.parked.getByRole('button', { name: 'Resume' }).click();
   await expect(toast).toHaveText('Sent to scout.');
@@ -57,7 +57,7 @@ test('start an agent, prompt it, allow inline, meet a decision, get notified and
 test('Discard clears a parked prompt and leaves the agent ready', async ({ desktop }) => {
   const pane = await desktop.startPractice('scout');
   await race(desktop, 'scout');
-  await pane.card.getByRole('button', { name: 'Deny' }).click();
+  await pane.card.getByRole('button', { name: 'Deny', exact: true }).click();
   await expect.poll(() => desktop.isSettled('scout')).toBe(true);
   await pane.parked.getByRole('button', { name: 'Discard' }).click();
   await expect(desktop.toast).toHaveText('Cleared the prompt from scout.');
@@ -74,7 +74,8 @@ test('a notification leads to its pane, and a repeat replaces it with its markup
   const second = await desktop.startPractice('<b>R&D');
   await first.root.click();
   await race(desktop, '<b>R&D');
-  await expect.poll(dunst.displayed).toBe(2);
+  // The card is in view, so only the refusal is told.
+  await expect.poll(dunst.displayed).toBe(1);
   dunst.clickNewest();
   await expect(second.keyboard).toBeFocused();
   expect((await desktop.call('GET', '/decisions')).body.decisions).toHaveLength(1);

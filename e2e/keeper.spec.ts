@@ -45,7 +45,7 @@ test('a quit can keep the agents running, and opening the app again shows what t
     await expect(again.toast).toHaveText('While you were away: scout needs you.');
     const [scout, log] = [again.pane('scout'), again.pane('log')];
     await scout.title.click();
-    await scout.card.getByRole('button', { name: 'Allow' }).click();
+    await scout.card.getByRole('button', { name: 'Allow', exact: true }).click();
     await expect(scout.screen).toContainText('would have run that command');
     await log.title.click();
     await expect(log.screen).toContainText('3000');

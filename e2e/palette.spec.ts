@@ -64,7 +64,7 @@ test('a prompt to all is previewed, survives a refusal and a reload, and reaches
   await expect(row('held')).toContainText('Would be queued until the agent is ready.');
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(toast).toHaveText('Queued for held.');
-  await held.card.getByRole('button', { name: 'Allow' }).click();
+  await held.card.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(held.screen).toContainText('alpha');
   expect((await desktop.call('GET', '/agents/free/screen')).body.text.match(/alpha/g)).toHaveLength(1);
 

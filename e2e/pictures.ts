@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { makeRepository } from '../test/support/repository.ts';
 import { expect, test } from './fixture.ts';
 
-/** The views that the docs show, and their names there. */
-const KEPT: Record<string, string> = { 'day-dark': 'window', 'day-1280-light': 'workspaces', 'start-dark': 'start' };
+/** The views that the docs show, and their names there. The README's is from test/agents/pictures.ts. */
+const KEPT: Record<string, string> = { 'day-1280-light': 'workspaces', 'start-dark': 'start' };
 
 const PROJECTS = [
   { folder: 'storefront', branch: 'fix/retry-backoff', agents: ['api', 'tests', 'audit'] },
@@ -61,7 +61,7 @@ test('a busy day', async ({ desktop }, info) => {
   await queue('deploy', `run: ${LONG_COMMAND}`);
   await queue('tests', 'Run the tests before we release');
   await queue('api', 'Edit the retry loop so that it backs off');
-  await tests.card.getByRole('button', { name: 'Allow' }).click();
+  await tests.card.getByRole('button', { name: 'Allow', exact: true }).click();
   await expect(tests.status).toHaveText('Ready');
   await desktop.prompt('tests', 'race');
   await queue('api', 'Then update the changelog');
@@ -70,7 +70,8 @@ test('a busy day', async ({ desktop }, info) => {
     await expect(row(name)).toContainText('Working');
   }
   await row('api').click();
-  for (const { card } of [api, tests]) await expect(card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  for (const { card } of [api, tests])
+    await expect(card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await look('day');
   for (const [width, height] of [
     [1920, 1080],
@@ -107,7 +108,7 @@ test('a busy day', async ({ desktop }, info) => {
   await expect(desktop.pane('shell').status).toHaveText('Exited with 2');
   await resize(860, 600);
   await settled('deploy');
-  await expect(deploy.card.getByRole('button', { name: 'Allow' })).toBeEnabled();
+  await expect(deploy.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await look('narrow');
 
   for (const name of ['shell-2', 'shell-3', 'shell-4']) {

@@ -47,7 +47,10 @@ test('a project’s recipe is previewed, approved, answered on the way, and show
   expect(left?.y).toBe(right?.y);
   const row = page.getByRole('list', { name: 'Runs' }).getByRole('button');
   await expect(row).toContainText('Needs you');
-  await palette.getByRole('region', { name: 'Request from critic' }).getByRole('button', { name: 'Allow' }).click();
+  await palette
+    .getByRole('region', { name: 'Request from critic' })
+    .getByRole('button', { name: 'Allow', exact: true })
+    .click();
   await expect(row).toContainText('2 of 2 stepsDone');
 
   await palette.getByRole('button', { name: 'Close' }).click();

@@ -11,7 +11,7 @@ test('nothing in a request can disguise it on its card or in the inbox', async (
   const rows = ['ls <b>x</b>U+001B[2KU+202E900 spaces; rm a', '199 blank lines', 'rm b'];
   await expect(pane.card.locator('pre > div')).toHaveText(rows);
   await expect(pane.card.getByText('rm b')).toBeInViewport();
-  await pane.card.getByRole('button', { name: 'Deny' }).click();
+  await pane.card.getByRole('button', { name: 'Deny', exact: true }).click();
   await expect(pane.card).toBeHidden();
 
   const questions = [{ question: '<i>Keep</i>\u2067 it?', options: [{ label: 'Keep\u202e' }, { label: '<u>No</u>' }] }];

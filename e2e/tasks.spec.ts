@@ -31,8 +31,8 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   await expect(task.getByRole('alert')).toContainText('waiting for a decision');
   await expect(task.getByLabel('Follow-up')).toHaveValue('Then explain it');
 
+  await task.getByRole('button', { name: 'Allow', exact: true }).click();
   await task.getByRole('button', { name: 'Go to the pane' }).click();
-  await desktop.pane(agent).card.getByRole('button', { name: 'Allow' }).click();
   await expect(row).toContainText('Completed');
   await expect.poll(() => desktop.isSettled(agent)).toBe(true);
   await desktop.runCommand('Show the tasks');

@@ -45,7 +45,7 @@ test('the review recipe runs from the palette across Claude Code and Kimi Code, 
   expect(existsSync(join(cwd, 'reviewed'))).toBe(false);
   const replies = [FINDINGS, 'Both are fixed.'];
   model.answer = () => ({ text: [replies.shift() ?? 'Nothing more.'] });
-  await request.getByRole('button', { name: 'Allow' }).click();
+  await request.getByRole('button', { name: 'Allow', exact: true }).click();
 
   await shown(palette.getByRole('article', { name: 'claude' })).toContainText('Both are fixed.');
   const [run] = (await desktop.call('GET', '/runs')).body.runs;

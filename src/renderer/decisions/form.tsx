@@ -52,16 +52,16 @@ export function Form({ title, questions, armed, onAnswer, ref }: FormProps): Rea
     else goTo(answers.findIndex((answer) => answer.length === 0));
   };
 
+  const takeChoosingKey = (event: KeyboardEvent): void => {
+    const question = questions[current];
+    const option = isCharacter(event) && question?.options[Number(event.key) - 1];
+    if (option) pick(current, option.label);
+    if (event.key === 'Enter' || (option && !question?.multiple)) goTo(current + 1);
+  };
   useImperativeHandle(ref, () => ({
     takeKey(event: KeyboardEvent): void {
-      if (isSendKey(event)) return send();
-      if (isInTextField(event) || event.target instanceof HTMLButtonElement) return;
-      if (event.key === 'Enter') return goTo(current + 1);
-      const question = questions[current];
-      const option = isCharacter(event) && question?.options[Number(event.key) - 1];
-      if (!option) return;
-      pick(current, option.label);
-      if (!question.multiple) goTo(current + 1);
+      if (isSendKey(event)) send();
+      else if (!isInTextField(event) && !(event.target instanceof HTMLButtonElement)) takeChoosingKey(event);
     },
   }));
 
@@ -94,13 +94,17 @@ export function Form({ title, questions, armed, onAnswer, ref }: FormProps): Rea
                   checked={partAt(index).labels.includes(label)}
                   onChange={() => pick(index, label)}
                 />
-                <span>
+                <span className="label">
                   <Literal text={label} />{' '}
-                  <span className="note">
+                  <span className="note description">
                     <Literal text={description} />
                   </span>
                 </span>
-                {place < 9 && <kbd aria-hidden>{place + 1}</kbd>}
+                {index === current && place < 9 && (
+                  <kbd className="digit" aria-hidden>
+                    {place + 1}
+                  </kbd>
+                )}
               </label>
             ))}
             {free_text && (

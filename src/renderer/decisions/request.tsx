@@ -80,6 +80,7 @@ export function Request(props: RequestProps): ReactNode {
       className={`decision ${place === 'card' ? 'card' : ''}`}
       aria-label={`Request from ${decision.agent}`}
       data-folded={folded}
+      data-armed={armed}
       tabIndex={-1}
       ref={root}
       onKeyDown={takeKey}

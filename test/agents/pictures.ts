@@ -1,0 +1,188 @@
+/** `npm run pictures:agents`: redraws the README's picture from real agents. Their other cards go to /tmp/cards, for a look. */
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { expect } from '@playwright/test';
+import { onTestFinished, test } from 'vitest';
+import { Desktop } from '../../e2e/desktop.ts';
+import { until } from '../support/gateway.ts';
+import { makeRepository } from '../support/repository.ts';
+import type { Dialect, Reply } from './rig/dialects.ts';
+import { type AgentName, put, SET_UP, scratchHome } from './rig/homes.ts';
+import { ScriptedModel } from './rig/model.ts';
+import { START_MS } from './rig/session.ts';
+
+const README_PICTURE = resolve(import.meta.dirname, '../../docs/images/window.png');
+const shown = expect.configure({ timeout: START_MS });
+
+const FIXED_WAIT = '      await sleep(1000);';
+const BACK_OFF = `      // Jitter keeps callers from coming back together.
+      const delay = Math.min(250 * 2 ** attempt, 8000);
+      await sleep(delay * (0.5 + Math.random()));`;
+const RETRY = `import { setTimeout as sleep } from 'node:timers/promises';
+
+export async function retry<T>(send: () => Promise<T>): Promise<T> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await send();
+    } catch (error) {
+      if (attempt === 5) throw error;
+${FIXED_WAIT}
+    }
+  }
+}
+`;
+const CALLERS = `Three places call \`retry\`:
+
+- \`src/checkout.ts\` charges the card
+- \`src/stock.ts\` reserves the items
+- \`src/mail.ts\` sends the receipt
+
+Only the charge is unsafe to repeat. It needs an idempotency key.`;
+const NOTES = `Here is a draft for the changelog:
+
+**Fixed.** Failed requests now wait longer after each attempt, from 250 ms up to 8 s, so a short outage no longer ends in a burst of retries.`;
+const PLAN = `# Make the charge safe to retry
+
+A timeout can hide a charge that **did** go through, so a retry may bill twice.
+
+## Steps
+
+1. Give each order an idempotency key in \`src/checkout.ts\`.
+2. Send it with every attempt, as [the API asks](https://example.com/docs/idempotency).
+3. Test a timeout that follows a successful charge.
+
+\`\`\`ts
+await retry(() => charge(order, { idempotencyKey: order.id }));
+\`\`\`
+
+| Risk | Guard |
+| --- | --- |
+| A key is reused | It is the order's id |`;
+const QUESTIONS = [
+  {
+    question: 'Where should the key be kept?',
+    header: 'Storage',
+    multiSelect: false,
+    options: [
+      { label: 'With the order', description: 'One more column' },
+      { label: 'In Redis', description: 'Expires after a day' },
+    ],
+  },
+  {
+    question: 'Which failures are retried?',
+    header: 'Failures',
+    multiSelect: true,
+    options: [
+      { label: 'Timeouts', description: 'No reply within 30 s' },
+      { label: 'Rate limits', description: 'Status 429' },
+    ],
+  },
+];
+
+test('real agents ask', { timeout: 600_000 }, async () => {
+  const home = scratchHome();
+  const cwd = makeRepository(join(home, 'storefront'), 'fix/retry-backoff');
+  const file = join(cwd, 'src/retry.ts');
+  put(file, RETRY);
+  const desktop = await Desktop.launch(home);
+  const { page } = desktop;
+  const models: ScriptedModel[] = [];
+  onTestFinished(async () => {
+    await desktop.app.close();
+    for (const model of models) model.close();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
+
+  const stateOf = async (name: string) => (await desktop.call('GET', `/agents/${name}/state`)).body;
+  const start = async (name: string, agent: AgentName, command?: string[]) => {
+    const model = await ScriptedModel.start();
+    models.push(model);
+    const setUp = SET_UP[agent]({ home, cwd, modelUrl: model.url });
+    await desktop.call('POST', '/agents', { name, cwd, ...setUp, ...(command && { command }) });
+    const ask = async (prompt: string, ...replies: ((dialect: Dialect) => Reply)[]) => {
+      await until(async () => (await stateOf(name)).submit_ready, START_MS);
+      model.answerNext(...replies);
+      await desktop.call('POST', `/agents/${name}/requests`, { kind: 'submit_prompt', payload: { prompt } });
+    };
+    return { ...desktop.pane(name), model, ask };
+  };
+  /** Waits until the agents have redrawn, and every open card takes answers. */
+  const settle = async () => {
+    for (const { name } of (await desktop.call('GET', '/agents')).body.agents) {
+      // An agent may animate for as long as it waits, and is pictured as it is.
+      await until(async () => (await stateOf(name)).stability.stable, 5000).catch(() => {});
+    }
+    await shown(page.locator('.decision[data-folded="false"][data-armed="false"]')).toHaveCount(0);
+    await page.mouse.move(0, 0);
+  };
+  const look = async (view: string) => {
+    await settle();
+    for (const colorScheme of ['light', 'dark'] as const) {
+      await page.emulateMedia({ colorScheme });
+      // A terminal redraws at the frame after a change of theme.
+      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+      await page.screenshot({ path: join(tmpdir(), 'cards', `${view}-${colorScheme}.png`), animations: 'disabled' });
+    }
+  };
+  const lookInInbox = async (view: string, name: string) => {
+    await desktop.press('inbox');
+    await page.getByRole('dialog', { name: 'Inbox' }).getByRole('option', { name }).click();
+    await look(view);
+    await page.keyboard.press('Escape');
+  };
+
+  await page.setViewportSize({ width: 1600, height: 1000 });
+  const api = await start('api', 'claude');
+  const tests = await start('tests', 'codex');
+  const audit = await start('audit', 'gemini');
+  const notes = await start('notes', 'opencode');
+  await api.ask(
+    'Make the retry loop back off',
+    () => ({ calls: [{ name: 'Read', input: { file_path: file } }] }),
+    (dialect) => ({ calls: [dialect.edit(file, FIXED_WAIT, BACK_OFF)] }),
+  );
+  await tests.ask('Test the retries with a fake clock', (dialect) => {
+    const { name, input } = dialect.shell('npm install --save-dev @sinonjs/fake-timers');
+    return { calls: [{ name, input: { ...input, justification: 'May I fetch a fake clock for the retry tests?' } }] };
+  });
+  await audit.ask('Who calls retry, and is that safe?', () => ({ text: [CALLERS] }));
+  await notes.ask('Draft the changelog entry', () => ({ text: [NOTES] }));
+  for (const { card } of [api, tests]) await shown(card).toBeVisible();
+  for (const [name, reply] of Object.entries({ audit: 'idempotency', notes: 'outage' })) {
+    await shown(desktop.pane(name).screen).toContainText(reply);
+  }
+  await settle();
+  await page.screenshot({ path: README_PICTURE, animations: 'disabled' });
+
+  await audit.ask('Add the key', () => {
+    const questions = QUESTIONS.map((question) => ({ ...question, type: 'choice' }));
+    return { calls: [{ name: 'ask_user', input: { questions } }] };
+  });
+  await notes.ask('Commit it', (dialect) => ({ calls: [dialect.shell('git commit -am "Back off between retries"')] }));
+  for (const { card } of [audit, notes]) await shown(card).toBeVisible();
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await look('1920');
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await look('1280-bars');
+  for (const { card } of [api, tests, audit, notes])
+    await card.getByRole('button', { name: 'Show the request' }).click();
+  await look('1280-open');
+  await lookInInbox('1280-inbox-edit', 'api');
+  await lookInInbox('1280-inbox-command', 'tests');
+
+  await desktop.call('DELETE', '/agents/api');
+  const planner = await start('planner', 'claude', ['claude', '--permission-mode', 'plan']);
+  await planner.ask(
+    'Plan a safe retry of the charge',
+    (dialect) => {
+      const [planFile = ''] = /\/[\w./-]+\/plans\/[\w-]+\.md/.exec(planner.model.lastRequest) ?? [];
+      return { calls: [dialect.write(planFile, PLAN)] };
+    },
+    (dialect) => dialect.plan(PLAN),
+  );
+  await shown(planner.card).toBeVisible();
+  await lookInInbox('1280-inbox-plan', 'planner');
+  await page.setViewportSize({ width: 1920, height: 1080 });
+  await look('1920-plan');
+});
