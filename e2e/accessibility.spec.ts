@@ -102,3 +102,19 @@ test('axe finds no fault on the queue, task and recipe pages', async ({ desktop 
   await expect(palette.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await audit(desktop, 'a run that waits on a decision');
 });
+
+test('axe finds no fault on the card of a warning, an edit, a form or a plan, open or folded', async ({ desktop }) => {
+  test.slow();
+  await desktop.page.evaluate(axe.source);
+  await desktop.page.setViewportSize({ width: 1920, height: 1080 });
+  for (const name of ['curl', 'edit', 'form', 'plan']) {
+    const { card } = await desktop.startPractice(name);
+    await desktop.prompt(name, name);
+    await expect(card).toBeVisible();
+  }
+  await expect(desktop.page.locator('.decision[data-armed="true"]')).toHaveCount(4);
+  await audit(desktop, 'four open cards');
+  await desktop.page.setViewportSize({ width: 1280, height: 720 });
+  await expect(desktop.page.locator('.decision[data-folded="true"]')).toHaveCount(4);
+  await audit(desktop, 'four bars');
+});

@@ -144,12 +144,17 @@ test('in a small pane the card is a bar, which opens on demand and takes no answ
   const { page } = desktop;
   await page.setViewportSize({ width: 1280, height: 720 });
   const pane = await desktop.startPractice('one');
+  await pane.root.click();
   for (const name of ['two', 'three', 'four']) await desktop.startPractice(name);
+  await desktop.prompt('two', 'test');
+  await expect(desktop.pane('two').card).toBeVisible();
   await desktop.prompt('one', 'curl');
   await expect(pane.card).toContainText('curl -I');
   await expect(pane.card.getByRole('img', { name: 'Has a warning' })).toBeVisible();
   await expect(pane.card.getByRole('button')).toHaveText(['Review']);
   expect((await pane.root.locator('.cards').boundingBox())?.height).toBeLessThan(40);
+  // The card over the terminal that has the keyboard comes before any other.
+  await expect(pane.keyboard).toBeFocused();
   await desktop.press('review');
   await expect(pane.card.getByRole('button', ALLOW)).toBeEnabled();
   for (const button of [ALLOW, DENY]) await expect(pane.card.getByRole('button', button)).toBeInViewport({ ratio: 1 });

@@ -108,7 +108,7 @@ test('a busy day', async ({ desktop }, info) => {
   await expect(desktop.pane('shell').status).toHaveText('Exited with 2');
   await resize(860, 600);
   await settled('deploy');
-  await expect(deploy.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
+  await expect(deploy.card.getByRole('button', { name: 'Show the request' })).toBeVisible();
   await look('narrow');
 
   for (const name of ['shell-2', 'shell-3', 'shell-4']) {

@@ -132,6 +132,10 @@ test('real agents ask', { timeout: 600_000 }, async () => {
     await page.keyboard.press('Escape');
   };
 
+  // Agents ask the core for the terminal's colours as they start, and the README's picture is dark.
+  await desktop.inMain(({ nativeTheme }) => {
+    nativeTheme.themeSource = 'dark';
+  });
   await page.setViewportSize({ width: 1600, height: 1000 });
   const api = await start('api', 'claude');
   const tests = await start('tests', 'codex');
@@ -152,6 +156,7 @@ test('real agents ask', { timeout: 600_000 }, async () => {
   for (const [name, reply] of Object.entries({ audit: 'idempotency', notes: 'outage' })) {
     await shown(desktop.pane(name).screen).toContainText(reply);
   }
+  await api.card.getByRole('heading').click();
   await settle();
   await page.screenshot({ path: README_PICTURE, animations: 'disabled' });
 

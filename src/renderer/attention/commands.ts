@@ -1,4 +1,5 @@
 import { Hand, Inbox } from 'lucide-react';
+import { hasCard } from '../../shared/attention.ts';
 import type { Actions } from '../app/actions.ts';
 import { leaveFor } from '../palette/leave.ts';
 import { openPalette } from '../palette/pages.ts';
@@ -9,7 +10,9 @@ export const ATTENTION_ACTIONS = {
   review: {
     icon: Hand,
     action: ({ agents, active }) => {
-      const next = nextInLine(agents, useUnread.getState(), active?.id);
+      // From a terminal, the nearest card is the one that lies over it.
+      const isUnderCard = active && hasCard(active) && document.activeElement?.closest('.terminal-host');
+      const next = isUnderCard ? active : nextInLine(agents, useUnread.getState(), active?.id);
       return next && (() => leaveFor(next));
     },
   },

@@ -7,11 +7,11 @@ import { useOnScreen } from '../attention/unread.ts';
 import { useArmed } from '../controls/armed.ts';
 import type { KeyTaker } from '../decisions/keys.ts';
 import { Request } from '../decisions/request.tsx';
-import { activeAgent, reveal } from '../layout/dock.ts';
+import { activeAgent, reveal, useActiveAgent } from '../layout/dock.ts';
 import { openPalette } from '../palette/pages.ts';
 import type { Edge } from '../terminal/terminal-view.ts';
 import { discardParked, resumeParked } from './actions.ts';
-import { foldCard, foldOnTurningTo, openCard, useFolded } from './folding.ts';
+import { foldCard, foldOnTurningTo, openCard, useFolded, useSmallPane } from './folding.ts';
 import { ParkedBar } from './parked-bar.tsx';
 
 interface CardsProps {
@@ -23,12 +23,14 @@ interface CardsProps {
 export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
   const [decision, ...later] = agent.decisions.filter(({ needs_user }) => needs_user);
   const parked = agent.state.parked_submission;
-  const folded = useFolded(agent.id, decision?.id, ref);
+  const isSmall = useSmallPane(ref);
+  const folded = useFolded(agent.id, decision?.id, isSmall);
   // A card that comes into view is as new to the user as one that has just been drawn.
   const onScreen = useOnScreen((agents) => agents.includes(agent.id));
   const position = JSON.stringify([edge, parked, onScreen]);
   const armed = useArmed(JSON.stringify([position, decision, folded]));
   const card = useRef<KeyTaker>(null);
+  const isActive = useActiveAgent((active) => active === agent.id);
   const reviewKeys = useShortcut('review');
 
   const hasDecision = decision !== undefined;
@@ -59,6 +61,7 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
       className="cards"
       data-edge={edge}
       data-folded={folded && !parked}
+      data-fills={hasDecision && isSmall && !folded}
       ref={ref}
       tabIndex={-1}
       onFocus={({ target }) => decision && target === ref.current && openCard(agent.id, decision.id)}
@@ -83,13 +86,17 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
           tools={
             <>
               {later.length > 0 && <span className="size">{later.length} more waiting</span>}
+              {reviewKeys && isActive && (
+                <kbd className="way-in" title="Brings the keyboard here">
+                  {reviewKeys}
+                </kbd>
+              )}
               {folded ? (
                 <button
                   type="button"
                   className="button attention opener"
                   aria-label="Show the request"
                   aria-expanded={false}
-                  title={reviewKeys}
                   onClick={() => reveal(agent.id, 'cards')}
                 >
                   Review

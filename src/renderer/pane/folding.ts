@@ -28,13 +28,13 @@ export function openCard(agent: string, decision: string): void {
   useChoices.setState({ [agent]: { state: 'opened', decision } });
 }
 
-/** `overlay` is any element in the agent's pane. A pane that is out of sight has no size, and so is small. */
-export function useFolded(
-  agent: string,
-  decision: string | undefined,
-  overlay: RefObject<HTMLElement | null>,
-): boolean {
+export function useFolded(agent: string, decision: string | undefined, isSmall: boolean): boolean {
   const choice = useChoices((choices) => choices[agent]);
+  return choice?.state === 'folded' || (isSmall && choice?.decision !== decision);
+}
+
+/** `overlay` is any element in the pane. */
+export function useSmallPane(overlay: RefObject<HTMLElement | null>): boolean {
   const [isSmall, setSmall] = useState(false);
   useLayoutEffect(() => {
     const pane = overlay.current?.closest('.pane');
@@ -45,8 +45,7 @@ export function useFolded(
     measure();
     return () => resizes.disconnect();
   }, [overlay]);
-  if (choice?.state === 'folded') return true;
-  return isSmall && choice?.decision !== decision;
+  return isSmall;
 }
 
 /** Keys that move about in an agent's dialog. Other keys may be the end of a draft, typed as the card appeared. */
