@@ -21,6 +21,12 @@ export function chordLabelOf(action: string): string | undefined {
   return letter && (MAC ? `⌥⌘${letter}` : `Alt+${letter}`);
 }
 
+/** The same, as screen readers take it. */
+export function chordShortcutOf(action: string): string | undefined {
+  const letter = LETTERS.get(action);
+  return letter && `${MAC ? 'Meta+' : ''}Alt+${letter}`;
+}
+
 export function chordAction({ key, code, altKey, metaKey, ctrlKey, shiftKey }: KeyboardEvent): string | undefined {
   if (!altKey || metaKey !== MAC || ctrlKey || shiftKey) return undefined;
   const pressed = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace('Key', '');

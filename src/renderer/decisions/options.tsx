@@ -5,7 +5,7 @@ import { speltLine } from '../../shared/hidden-characters.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { Literal } from '../controls/literal.tsx';
 import { isSendKey } from '../palette/keys.ts';
-import { chordAction, chordLabelOf, isCharacter, isInTextField, type KeyTaker } from './keys.ts';
+import { chordAction, chordLabelOf, chordShortcutOf, isCharacter, isInTextField, type KeyTaker } from './keys.ts';
 import { WordsField } from './words-field.tsx';
 
 interface OptionsProps {
@@ -53,8 +53,8 @@ export function Options({ kind, options, question, armed, confirmsKeys, onAnswer
             <button
               type="button"
               className={(chosen ? option === chosen : id === 'allow') ? 'button attention' : 'button'}
-              aria-label={speltLine(label)}
               aria-describedby={`${domId}-${index}`}
+              aria-keyshortcuts={chordShortcutOf(id)}
               aria-disabled={!armed}
               aria-pressed={option === chosen}
               // A click that a key made has no count.
@@ -63,7 +63,7 @@ export function Options({ kind, options, question, armed, confirmsKeys, onAnswer
               <span>
                 <Literal text={label} />
               </span>
-              {(chord || index < 9) && <kbd>{chord ?? index + 1}</kbd>}
+              {(chord || index < 9) && <kbd aria-hidden>{chord ?? index + 1}</kbd>}
             </button>
             <div id={`${domId}-${index}`} className="about">
               {about && (

@@ -99,7 +99,7 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
                   aria-expanded={false}
                   onClick={() => reveal(agent.id, 'cards')}
                 >
-                  Review
+                  Show
                 </button>
               ) : (
                 <>
