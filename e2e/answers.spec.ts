@@ -133,6 +133,16 @@ test('a plan loads nothing, and hides nothing', async ({ desktop }) => {
   await expect(pane.card.locator('img, a')).toHaveCount(0);
 });
 
+test('a refused answer says why, and keeps its message', async ({ desktop }) => {
+  const { card } = await desktop.startPractice('scout');
+  await desktop.prompt('scout', 'test');
+  const field = card.getByLabel('Say why');
+  await field.fill('x'.repeat(10_001));
+  await card.getByRole('button', DENY).click();
+  await expect(card.getByRole('alert')).toContainText('over the limit');
+  await expect(field).toHaveValue('x'.repeat(10_001));
+});
+
 test('an edit has line numbers and syntax colours', async ({ desktop }) => {
   const { card } = await desktop.startPractice('scout');
   await desktop.prompt('scout', 'edit');

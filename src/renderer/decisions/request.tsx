@@ -11,6 +11,7 @@ import {
 import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef } from 'react';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import { request } from '../app/bridge.ts';
+import { complain } from '../app/toast.tsx';
 import { useArmed } from '../controls/armed.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Literal, LiteralLines } from '../controls/literal.tsx';
@@ -57,7 +58,14 @@ export function Request(props: RequestProps): ReactNode {
   const hasDetail = detail !== '' && !(kind === 'question' && questions.length > 0);
 
   const answer = (given: AnswerRequest): void => {
-    if (armed) attempt(() => request('decisions.answer', { id, ...given }).then(onAnswered));
+    if (!armed) return;
+    attempt(() =>
+      request('decisions.answer', { id, ...given }).then(onAnswered, (refusal) => {
+        // The request may go, or be folded, before the user has read the refusal on it.
+        complain(refusal);
+        throw refusal;
+      }),
+    );
   };
   const takeKey = (event: KeyboardEvent): void => {
     const action = chordAction(event);

@@ -26,7 +26,9 @@ export function WordsField({ label, value, onChange, onEnter }: WordsFieldProps)
           if (!event.repeat && value.trim()) onEnter();
         }}
       />
-      <kbd aria-hidden>{value.trim() ? 'Enter' : chordLabelOf('write')}</kbd>
+      <kbd className="field-key" aria-hidden>
+        {value.trim() ? 'Enter' : chordLabelOf('write')}
+      </kbd>
     </div>
   );
 }

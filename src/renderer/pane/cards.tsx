@@ -39,6 +39,12 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
     return terminal && hasDecision ? foldOnTurningTo(terminal, agent.id) : undefined;
   }, [ref, agent.id, hasDecision]);
 
+  // A card that has the keyboard is open, also when another request takes its place.
+  const decisionId = decision?.id;
+  useEffect(() => {
+    if (decisionId && document.activeElement === ref.current) openCard(agent.id, decisionId);
+  }, [ref, agent.id, decisionId]);
+
   const ifArmed = (action: () => void): void => {
     if (!armed) return;
     action();
