@@ -110,12 +110,11 @@ test('a request whose dialog no rule knows still gets a card, which leads to the
   await expect(pane.keyboard).toBeFocused();
 });
 
-test('a plan is shown on its card, and answered in the terminal', async ({ desktop }) => {
+test('a plan is shown on its card, and approved there', async ({ desktop }) => {
   const { pane, agent } = await openStandIn(desktop);
-  await agent.hook('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } });
-  agent.draw({ overlay: ['Ready to code?'] });
+  const reply = agent.hook('PermissionRequest', { tool_name: 'ExitPlanMode', tool_input: { plan: 'First, measure.' } });
   await expect(pane.card).toContainText('First, measure.');
-  await pane.card.getByRole('button', { name: 'Answer in the terminal' }).click();
-  await expect(pane.card).not.toContainText('First, measure.');
+  await pane.card.getByRole('button', { name: 'Approve', exact: true }).click();
+  expect(await reply).toMatchObject({ hookSpecificOutput: { decision: { behavior: 'allow' } } });
   await expect(pane.keyboard).toBeFocused();
 });
