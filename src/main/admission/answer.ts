@@ -15,6 +15,8 @@ import type { AutomaticWrite, Target } from './target.ts';
 const NEW_DIALOG_MS = 400;
 /** How long a dialog gets to go once it has been answered. */
 const EFFECT_MS = 5000;
+/** An agent may restart once its folder is trusted, and its dialog counts as open until it is back. */
+const TRUST_EFFECT_MS = 30_000;
 
 export function staleDecision(id: string): Refusal {
   return new Refusal('not_found', `The decision ${id} is no longer pending.`);
@@ -60,7 +62,8 @@ class Answering {
       throw new Refusal('conflict', 'Its dialog is not on screen, or is not taking keys. Nothing was answered.');
     target.refresh();
     if (rest.length > 0) await fenced(target, () => this.#finish(rest));
-    const taken = await lock.until(clock.now() + EFFECT_MS, () => !decisions.awaitsEffect(since) || undefined);
+    const effectMs = this.#decision.dialog?.kind === 'trust' ? TRUST_EFFECT_MS : EFFECT_MS;
+    const taken = await lock.until(clock.now() + effectMs, () => !decisions.awaitsEffect(since) || undefined);
     if (!taken)
       throw new Refusal('conflict', 'The answer was given, but its dialog is still open. Look at the terminal.');
     return this.#unsaid;
