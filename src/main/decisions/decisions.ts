@@ -61,6 +61,8 @@ export class Decisions {
   unrecognised: PendingDecision | null = null;
   /** An answer to this decision is going in, page by page. Whatever dialog shows meanwhile is one of its pages. */
   beingAnswered: PendingDecision | null = null;
+  /** What the last turn's hook said of a dialog that may follow it. */
+  #mayAsk: Ask | null = null;
   #unrecognisedAt = Infinity;
   #orphanedAt = Infinity;
   #lingering: { readonly decision: PendingDecision; readonly until: number } | null = null;
@@ -138,6 +140,8 @@ export class Decisions {
   }
 
   hear(event: HookEvent, now: number): void {
+    if (event.kind === 'prompt_submitted') this.#mayAsk = null;
+    if (event.kind === 'turn_ended' && !event.subagent) this.#mayAsk = event.mayAsk ?? null;
     switch (event.kind) {
       case 'call_starting':
         this.#settledCalls.delete(event.call);
@@ -183,7 +187,7 @@ export class Decisions {
       this.#remove(gone, 'terminal');
     }
     if (owner) owner.dialog = dialog;
-    this.#onScreen = dialog && (owner ?? this.#open({ id: newId('dec'), request: null, dialog, waitingHook: null }));
+    this.#onScreen = dialog && (owner ?? this.#openFor(dialog));
     if (this.#onScreen && this.#onScreen !== before) this.shownAt = now;
   }
 
@@ -263,6 +267,12 @@ export class Decisions {
   #isFor(dialog: Dialog, decision: PendingDecision): boolean {
     if (decision.dialog && sameDialog(decision.dialog, dialog)) return true;
     return decision.request !== null && this.#shows(dialog, decision.request.ask);
+  }
+
+  #openFor(dialog: Dialog): PendingDecision {
+    const [id, ask] = [newId('dec'), this.#mayAsk];
+    const request = ask && this.#shows(dialog, ask) ? { call: id, subagent: null, ask } : null;
+    return this.#open({ id, request, dialog, waitingHook: null });
   }
 
   #open(decision: PendingDecision): PendingDecision {

@@ -57,6 +57,8 @@ export type HookFact =
       readonly background: boolean | null;
       /** The same hook ends a failed turn, so the result stands only if the screen shows no failure. */
       readonly mayHaveFailed?: true;
+      /** What a dialog asks that may follow the turn with no hook. It is no request unless that dialog shows. */
+      readonly mayAsk?: Ask;
     }
   | { readonly kind: 'subagent_started' | 'subagent_ended' }
   | { readonly kind: 'compaction_started' | 'compaction_ended' };
@@ -72,6 +74,8 @@ export interface Ask
     Partial<Pick<Decision, 'reason' | 'warnings' | 'questions'>> {
   /** What the call's dialog must show: the command, the file or the question. */
   readonly subject: string;
+  /** What each question's text field shows while it is empty, for an agent whose model chooses those words. */
+  readonly placeholders?: readonly string[];
 }
 
 /** The hook reply that gives an answer, or null if keys must. Only for an agent that shows its dialog while the hook waits. */
