@@ -18,13 +18,10 @@ describe('choices', () => {
     ['claude-permission-write-80x24', '1', '3'],
     ['claude-permission-tool-40x20', '1', '3'],
     ['claude-permission-tall-50x20', '1', '4'],
-    ['codex-approval-shell-50x20', 'y', '\x1b'],
     ['codex-permission-wrapped-40x20', 'y', '\x1b'],
     ['codex-permission-tall-40x20', 'y', '\x1b'],
     ['claude-permission-moved-60x24', '1', '4'],
-    ['codex-permission-moved-60x24', 'y', '\x1b'],
     ['kimi-permission-moved-60x24', '1', '3'],
-    ['codex-scene-mcp-64x24', '1', '4'],
     ['kimi-approve-bash-80x24', '1', '3'],
     ['kimi-permission-tall-40x20', '1', '3'],
   ])('%s allows once with %s and denies with %s', (name, allow, deny) => {
@@ -66,10 +63,8 @@ describe('choices', () => {
     ['kimi-question-two-40x24', 'question'],
     ['kimi-question-multi-40x24', 'question'],
     ['claude-plan-approval-80x24', 'plan'],
-    ['codex-plan-confirm-80x24', 'plan'],
     ['kimi-plan-40x24', 'plan'],
     ['claude-trust-80x24', 'trust'],
-    ['codex-folder-trust-80x24', 'trust'],
     ['kimi-trust-80x24', 'trust'],
   ])('%s is a %s that is left to the terminal', (name, kind) => {
     expect(readScreen(name).dialog).toMatchObject({ kind, choices: [] });

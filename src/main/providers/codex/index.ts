@@ -1,3 +1,4 @@
+import { showsAnyPage } from '../form-pages.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { MARKERS } from './composer.ts';
@@ -6,6 +7,7 @@ import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { isInteractive, launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { keySteps } from './steps.ts';
 
 export const codex = realAgent(SYNTAX, {
   label: 'Codex',
@@ -18,6 +20,8 @@ export const codex = realAgent(SYNTAX, {
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
+  shows: showsAnyPage,
+  keySteps,
   keys: KEYS,
   remappedKeys,
 });

@@ -43,13 +43,13 @@ test.each([
 
 describe('an approval', () => {
   test("is answered by the keys that it names, though one of them is another option's number", () => {
-    expect(keysOf(read('permission-remapped-100x30'))).toEqual(['3', 'y']);
-    expect(keysOf(read('permission-remapped-100x30', reworded('(3)', '(^y)')))).toEqual(['\x1b[121;5u', 'y']);
-    expect(keysOf(read('permission-remapped-100x30', reworded(/^ {2}3\. No.*/, '')))).toEqual(['3', '\x1b[21~']);
+    expect(keysOf(read('permission-remapped-100x30'))).toEqual(['3', 'p', 'y']);
+    expect(keysOf(read('permission-remapped-100x30', reworded('(3)', '(^y)')))).toEqual(['\x1b[121;5u', 'p', 'y']);
+    expect(keysOf(read('permission-remapped-100x30', reworded(/^ {2}3\. No.*/, '')))).toEqual(['3', 'p', '\x1b[21~']);
   });
 
-  test('of more permissions is for this turn only', () => {
-    expect(keysOf(read('permission-grant-100x30'))).toEqual(['y', 'd']);
+  test('of more permissions is for this turn or this session', () => {
+    expect(keysOf(read('permission-grant-100x30'))).toEqual(['y', 'a', 'd']);
   });
 
   test("to reach a host is its own request's", () => {
