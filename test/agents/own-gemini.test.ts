@@ -209,7 +209,10 @@ describe('with its tools in a sandbox', () => {
     // Gemini draws the list of what it asks for a moment after the rest of the dialog.
     await agent.shows('• Write:');
     await agent.until(async () => (await agent.state()).stability.stable);
-    expect((await decide(agent, 'sleep 600', 'allow')).title).toMatch(/Write: .*outside/);
+    expect(await decide(agent, 'sleep 600', 'allow')).toMatchObject({
+      title: expect.stringMatching(/Write: .*outside/),
+      warnings: expect.arrayContaining([expect.stringMatching(/^This widens the sandbox: Write: .*outside/)]),
+    });
     await agent.until(() => existsSync(join(outside, 'new')));
     await interrupt(agent);
   });
@@ -217,7 +220,10 @@ describe('with its tools in a sandbox', () => {
   test.runIf(MATRIX)('a command that asks for more at once can be interrupted too', async ({ agent, model }) => {
     model.answerNext(shell('sleep 500', { additional_permissions: { network: true } }));
     await send(agent, 'Use the network.');
-    expect((await decide(agent, 'sleep 500', 'allow')).title).toContain('Network');
+    expect(await decide(agent, 'sleep 500', 'allow')).toMatchObject({
+      title: expect.stringContaining('Network'),
+      warnings: ['This reaches the network.'],
+    });
     await agent.shows(/[⊶⊷] +Shell sleep 500/);
     await interrupt(agent);
   });

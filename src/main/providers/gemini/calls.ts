@@ -8,9 +8,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { Recent } from '../../../shared/recent.ts';
 import type { Memory } from '../../store/memory.ts';
-import { commandAsk, permission, questionAsk } from '../asks.ts';
+import { commandAsk, permission } from '../asks.ts';
 import type { Ask } from '../hook-event.ts';
 import { maybeText, type ToolCall } from '../hook-payload.ts';
+import { reachesNetwork } from '../warnings.ts';
+import { formAsk, planInFolder } from './requests.ts';
 
 export const Details = z
   .discriminatedUnion('type', [
@@ -27,13 +29,6 @@ export const Call = z.object({
   mcp_context: z.object({ server_name: z.string(), tool_name: z.string() }).nullable().catch(null),
 });
 export type Call = ToolCall & z.infer<typeof Call>;
-
-/** Gemini draws a question's own options only if its type is `choice`. */
-const Question = z.looseObject({ type: z.string().catch('choice') }).transform((question) => {
-  if (question.type === 'choice') return question;
-  return { ...question, options: question.type === 'yesno' ? [{ label: 'Yes' }, { label: 'No' }] : [] };
-});
-const Questions = z.object({ questions: z.array(Question) });
 
 function mayBeAbout(details: Details, { tool_name: tool, tool_input: input, mcp_context: mcp }: Call): boolean {
   switch (details.type) {
@@ -57,15 +52,19 @@ function mayBeAbout(details: Details, { tool_name: tool, tool_input: input, mcp_
 /**
  * What a notification asks. It may be about any of `calls`, the likeliest last. Null where only the screen can tell.
  */
-function askOf(details: Details, calls: readonly Call[]): Ask | null {
+function askOf(details: Details, calls: readonly Call[], plans: string | null): Ask | null {
+  const call = calls.at(-1);
   switch (details.type) {
-    case 'exec':
-      return commandAsk(details);
+    case 'exec': {
+      const ask = commandAsk(details);
+      return ask && { ...ask, reason: reasonIn(calls, 'description') };
+    }
     case 'edit': {
       const { filePath: path, fileDiff, originalContent } = details;
       const hunks = fileDiff.slice(Math.max(fileDiff.search(/^@@/m), 0)).replace(/\n$/, '');
       const diff = `--- ${path}\n+++ ${path}\n${hunks}`;
-      return permission(`${originalContent ? 'Edit' : 'Write'} ${path}`, path, diff, 'diff');
+      const ask = permission(`${originalContent ? 'Edit' : 'Write'} ${path}`, path, diff, 'diff');
+      return { ...ask, reason: reasonIn(calls, 'instruction') };
     }
     case 'mcp': {
       const tool = `mcp__${details.serverName}__${details.toolName}`;
@@ -73,17 +72,25 @@ function askOf(details: Details, calls: readonly Call[]): Ask | null {
       const doubt = inputs.size > 1 ? ['Gemini CLI does not say which of these calls it asks about:'] : [];
       return permission(`Use ${tool}`, tool, [...doubt, ...inputs].join('\n\n'), 'text');
     }
-    case 'info':
-      return permission(details.title, 'Do you want to proceed?', [details.prompt, ...details.urls].join('\n'), 'text');
-    case 'ask_user': {
-      const call = calls.at(-1);
-      return call ? questionAsk({ ...call.tool_input, ...Questions.safeParse(call.tool_input).data }) : null;
+    case 'info': {
+      const { title, prompt, urls } = details;
+      const warnings = [...new Set(urls.map((url) => reachesNetwork(URL.parse(url)?.host)))];
+      return { ...permission(title, 'Do you want to proceed?', [prompt, ...urls].join('\n'), 'text'), warnings };
     }
+    case 'ask_user':
+      return call ? formAsk(call.tool_input) : null;
     case 'exit_plan_mode':
+      return call && plans ? planInFolder(plans, call.tool_input) : null;
     case 'sandbox_expansion':
     case 'other':
       return null;
   }
+}
+
+/** What the model said of its call. Nothing, if the request could be any of several calls that say different things. */
+function reasonIn(calls: readonly Call[], field: string): string | null {
+  const [reason, ...others] = new Set(calls.map(({ tool_input }) => tool_input[field]));
+  return typeof reason === 'string' && reason !== '' && others.length === 0 ? reason : null;
 }
 
 /** No hook ends a call that was denied or interrupted, so the oldest calls are forgotten. */
@@ -107,12 +114,13 @@ export class Calls {
     return id;
   }
 
-  ask(details: Details): { call: string; ask: Ask | null } {
+  /** `plans` is the folder in which this conversation keeps its plans. */
+  ask(details: Details, plans: string | null): { call: string; ask: Ask | null } {
     const alike = [...this.#open].filter(([, { call }]) => mayBeAbout(details, call));
     const [id = randomUUID(), entry] = alike.findLast(([, { asked }]) => !asked) ?? [];
     if (entry) entry.asked = true;
     const others = alike.flatMap(([other, { call }]) => (other === id ? [] : call));
-    return { call: id, ask: askOf(details, entry ? [...others, entry.call] : others) };
+    return { call: id, ask: askOf(details, entry ? [...others, entry.call] : others, plans) };
   }
 
   /** Of identical calls the oldest is settled, so that a request that still waits is never closed. */

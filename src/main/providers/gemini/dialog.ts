@@ -1,15 +1,20 @@
 /** Gemini CLI's dialogs: a box against the left edge, below the conversation. What the agent quotes is indented. */
-import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
-import type { Dialog, Subject } from '../reading.ts';
-import { dedented, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
-const OPTION = /^(?<pointer>[● ]) {1,2}(?<key>\d+)\. +(?<label>.*)/;
+import { keyOf, questionDialog, terminalOnly } from '../dialog.ts';
+import type { Dialog, Subject } from '../reading.ts';
+import { dedented, entries, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
+import { reachesNetwork } from '../warnings.ts';
+import { planChoices, requestChoices, trustChoices } from './choices.ts';
+
+export const OPTION = /^(?<pointer>[● ]) {1,2}(?<key>\d+)\. +(?<label>.*)/;
 /** A hint that may hang under a box. */
 const HINT = /^ *Press Ctrl\+\w /;
 const REQUEST = /^(?:Allow execution of|Apply this change\?|Do you want to proceed\?|To run \[)/;
 /** A call's place among the calls of one reply, which changes as the others are answered. */
 const POSITION = / +\d+ of \d+$/;
 const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
+/** What follows a question's own words: a note, the list's scroll arrow, or a text field. */
+const AFTER_QUESTION = new RegExp(`${HIDDEN_LINES.source}|^\\(Select all that|^▲|^> `);
 /** A line of a file, after its number and any sign of change. */
 const FILE_LINE = /^ *\d+ (?:[-+] )?/;
 
@@ -36,9 +41,16 @@ export function dialogIn(box: Rows): Dialog | null {
   if (box.some((row, y) => row.startsWith('╭') && box[y + 1]?.startsWith('╰'))) return null;
   if (menu && offers(/^Allow once$/)) return permission(box.slice(0, menu.top), menu);
   if (title === 'Ready to start implementation?' || offers(/^Yes, (?:automatically|manually)/)) {
-    return terminalOnly('plan', 'Ready to start implementation?', dedented(body));
+    const choices = planChoices(menu?.options ?? [], takesKeys(hint));
+    return { ...terminalOnly('plan', 'Ready to start implementation?', dedented(body)), choices };
   }
-  if (offers(/^Trust folder/)) return terminalOnly('trust', 'Do you trust the files in this folder?', '');
+  if (menu && offers(/^Trust folder/)) {
+    const detail = paragraphs(body).map(unwrapped).join('\n\n');
+    return {
+      ...terminalOnly('trust', 'Do you trust the files in this folder?', detail),
+      choices: trustChoices(menu.options),
+    };
+  }
   // A menu that can simply be closed is one that the user opened.
   if (!menu?.options.some(({ highlighted }) => highlighted) || /\bEsc to close\b/i.test(hint)) return null;
   return terminalOnly('other', title, dedented(body));
@@ -48,12 +60,29 @@ function inside(row: string): string {
   return row.slice('│ '.length).replace(/│$/, '').trimEnd();
 }
 
+/** Whether this is the hint of a form's page. In screen-reader mode there is none, and no key picks an option. */
+function takesKeys(hint: string): boolean {
+  return hint.startsWith('Enter to ');
+}
+
 function question(body: Rows, menu: Menu | null, hint: string): Dialog {
-  const text = paragraphs(body).at(menu ? -1 : 0) ?? [];
-  const isOneChoice = !hint.includes('←') && !menu?.options.some(({ label }) => /^\[.\]/.test(label));
+  const isOneChoice = !hint.includes('to switch') && !menu?.options.some(({ label }) => /^\[.\]/.test(label));
+  const asked = body.slice(/to (?:switch questions|edit answers)/.test(hint) ? tabRows(body) : 0);
+  const end = asked.findIndex((row) => AFTER_QUESTION.test(row));
+  const text = end < 0 ? asked : asked.slice(0, end);
+  const cut = HIDDEN_LINES.test(asked[end] ?? '') ? ({ cut: 'end' } as const) : {};
   // The last option is the free-text field.
   const own = isOneChoice ? (menu?.options.slice(0, -1) ?? []) : [];
-  return { ...questionDialog(text, own, hint.startsWith('Enter to select')), title: 'Answer Questions' };
+  return {
+    ...questionDialog(text, own, takesKeys(hint)),
+    title: 'Answer Questions',
+    subject: { kind: 'question', rows: text, ...cut },
+  };
+}
+
+/** How many rows the tabs of a form take, with the blank rows above them. */
+function tabRows(body: Rows): number {
+  return body.findIndex((row) => row !== '') + (paragraphs(body)[0]?.length ?? 0);
 }
 
 function permission(rows: Rows, { options }: Menu): Dialog {
@@ -65,10 +94,26 @@ function permission(rows: Rows, { options }: Menu): Dialog {
     kind: 'permission',
     title,
     detail: dedented(shown),
-    choices: permissionChoices(keyOf(options, /^Allow once$/), keyOf(options, /^No, suggest/)),
+    warnings: [...warningsIn(above), ...widenings(title)],
+    choices: requestChoices(title, rows, options),
     armed: true,
     subject: subjectOf(title, above),
   };
+}
+
+/** Gemini's own warnings, such as of a deceptive address. The command or the diff is framed, so it cannot pass for one. */
+function warningsIn(above: Rows): string[] {
+  return entries(above, (row) => /^\S/.test(row))
+    .filter(([row]) => row?.startsWith('⚠'))
+    .map((rows) => unwrapped(rows).replace(/^[⚠\s\p{Variation_Selector}]+/u, ''));
+}
+
+/** What a command asks to be let out of the sandbox for, which its dialog lists after the question. */
+function widenings(title: string): string[] {
+  const [, ...listed] = title.startsWith('To run [') ? title.split(' • ') : [];
+  return listed.map((access) =>
+    access.startsWith('Network:') ? reachesNetwork() : `This widens the sandbox: ${access}`,
+  );
 }
 
 function subjectOf(title: string, above: Rows): Subject {

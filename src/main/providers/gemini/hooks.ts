@@ -4,6 +4,7 @@ import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
 import { Call, Calls, Details } from './calls.ts';
+import { plansFolder } from './requests.ts';
 import { RefusedStops } from './stops.ts';
 
 /** Gemini's pre-compaction hook is left out: it fires before every request, and no hook follows a compaction. */
@@ -45,7 +46,7 @@ function factsOf(payload: Payload, calls: Calls, stops: RefusedStops): HookFact[
       return [{ kind: 'call_starting', call: calls.start(payload), asks: null, asksByHook: true }];
     case 'Notification': {
       if (payload.notification_type !== 'ToolPermission' || calls.isLateNotification(payload.details)) return [];
-      const { call, ask } = calls.ask(payload.details);
+      const { call, ask } = calls.ask(payload.details, plansFolder(payload.transcript_path, payload.session_id));
       // Gemini draws the dialog only after this hook returns, so a card answers it by keys. A request that we cannot
       // describe is reported as a starting call, so that the fence can still hold its dialog back.
       return [

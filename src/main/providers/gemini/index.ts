@@ -1,3 +1,4 @@
+import { showsAnyPage } from '../form-pages.ts';
 import { realAgent } from '../real-agent.ts';
 import { asDrawn } from './composer.ts';
 import { headless } from './headless.ts';
@@ -6,6 +7,7 @@ import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { paste } from './paste.ts';
 import { read } from './screen.ts';
+import { keySteps } from './steps.ts';
 
 export const gemini = realAgent(SYNTAX, {
   label: 'Gemini CLI',
@@ -16,6 +18,8 @@ export const gemini = realAgent(SYNTAX, {
   read,
   asDrawn,
   hookReader,
+  shows: showsAnyPage,
+  keySteps,
   announcesStart: true,
   keys: KEYS,
   remappedKeys,

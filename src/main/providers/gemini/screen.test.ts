@@ -21,10 +21,15 @@ test('a prompt in the conversation is no composer', () => {
 });
 
 test.each([
-  ['shell-40x20', chapters(14), chapters(13), ['1', '3']],
-  ['shell-200x50', chapters(14), chapters(15), ['1', '3']],
-  ['write-40x20', writeAsk({ path: '/demo/notes.txt', content: '' }), writeAsk({ path: 'a', content: '' }), ['1', '4']],
-  ['mcp-40x20', tool('mcp__notes__add_note'), tool('mcp__diary__add_note'), ['1', '4']],
+  ['shell-40x20', chapters(14), chapters(13), ['1', '2', '3']],
+  ['shell-200x50', chapters(14), chapters(15), ['1', '2', '3']],
+  [
+    'write-40x20',
+    writeAsk({ path: '/demo/notes.txt', content: '' }),
+    writeAsk({ path: 'a', content: '' }),
+    ['1', '2', '4'],
+  ],
+  ['mcp-40x20', tool('mcp__notes__add_note'), tool('mcp__diary__add_note'), ['1', '2', '4']],
   ['question-40x20', question('Which colour should the button be?'), question('Which colour?'), ['1', '2']],
 ])('%s shows its own request, and has a key for each choice', (name, own, other, keys) => {
   const { dialog } = scene(name);
@@ -86,11 +91,11 @@ test('the queue gives its rows, and a draft that scrolls is clipped', () => {
 const mode = (name, alter?) => readScreen(`gemini-${name}-80x24`, alter);
 
 test.each([
-  ['alternate-write', writeAsk({ path: '/demo/notes.txt', content: '' }), ['1', '4']],
+  ['alternate-write', writeAsk({ path: '/demo/notes.txt', content: '' }), ['1', '2', '4']],
   ['alternate-question', question('Which colour should the button be?'), ['1', '2']],
-  ['buffer-shell', command('touch one'), ['1', '3']],
-  ['reader-shell', command('touch one'), ['1', '3']],
-  ['reader-write', writeAsk({ path: '/demo/notes.txt', content: '' }), ['1', '4']],
+  ['buffer-shell', command('touch one'), ['1', '2', '3']],
+  ['reader-shell', command('touch one'), ['1', '2', '3']],
+  ['reader-write', writeAsk({ path: '/demo/notes.txt', content: '' }), ['1', '2', '4']],
   ['reader-fetch', tool('Do you want to proceed?'), ['1', '3']],
   ['reader-question', question('Which colour should the button be?'), []],
 ])('%s shows its own request, and has a key for each choice that it draws', (name, own, keys) => {
