@@ -19,11 +19,19 @@ export function offerOf({ request, dialog }: PendingDecision): Offer {
     .map(({ id, label, grants, takes_message }) => ({
       id,
       label,
-      ...(grants && { grants }),
+      ...(grants && { grants: respaced(grants, request?.ask.subject ?? '') }),
       ...(takes_message && { takes_message }),
     }))
     .sort((a, b) => rank(a.id) - rank(b.id));
   return { options, questions: [...(request?.ask.questions ?? dialog?.questions ?? [])] };
+}
+
+/** A screen that has wrapped the start of a command does not show whether a space was there. The hook's command does. */
+function respaced(grants: string, command: string): string {
+  return grants.replace(/(?<=`)[^`]+(?=`)/g, (drawn) => {
+    const letters = [...drawn.replace(/\s/g, '')].map((letter) => RegExp.escape(letter));
+    return new RegExp(`^${letters.join(' ?')}`, 'u').exec(command)?.[0] ?? drawn;
+  });
 }
 
 export function describe(

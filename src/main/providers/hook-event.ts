@@ -59,6 +59,8 @@ export type HookFact =
       readonly background: boolean | null;
       /** The same hook ends a failed turn, so the result stands only if the screen shows no failure. */
       readonly mayHaveFailed?: true;
+      /** What a dialog asks that may follow the turn with no hook. It is no request unless that dialog shows. */
+      readonly mayAsk?: Ask;
     }
   | { readonly kind: 'subagent_started' | 'subagent_ended' }
   | { readonly kind: 'compaction_started' | 'compaction_ended' };
@@ -78,6 +80,8 @@ export interface Ask
   readonly path?: string;
   /** What it would do to that file, from which the card's diff gets its context and line numbers. */
   readonly change?: FileChange;
+  /** What each question's text field shows while it is empty, for an agent whose model chooses those words. */
+  readonly placeholders?: readonly string[];
 }
 
 export type FileChange =
