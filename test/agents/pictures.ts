@@ -140,7 +140,8 @@ test('real agents ask', { timeout: 600_000 }, async () => {
   const api = await start('api', 'claude');
   const tests = await start('tests', 'codex');
   const audit = await start('audit', 'gemini');
-  const notes = await start('notes', 'opencode');
+  const notes = await start('notes', 'kimi');
+  await notes.card.getByRole('button', { name: 'Trust', exact: true }).click({ timeout: START_MS });
   await api.ask(
     'Make the retry loop back off',
     () => ({ calls: [{ name: 'Read', input: { file_path: file } }] }),
