@@ -120,8 +120,13 @@ class Answering {
     try {
       for (const [index, step] of steps.entries()) {
         const since = clock.now();
+        let settledAt = Infinity;
         const taken = await lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
           if (target.keystrokes !== keystrokes || (tracker.reading.composer && !tracker.reading.dialog)) return false;
+          if (step.settleMs && step.keys(tracker.reading, target.frame.lines)) {
+            settledAt = Math.min(settledAt, now + step.settleMs);
+            if (now < settledAt) return wakeAt(settledAt);
+          }
           if (target.frames === this.#framesAtPress || !this.#take(step)) return wakeAt(askAgainAt(since, now));
           this.#advance(steps.slice(index + 1));
           return true;

@@ -25,6 +25,8 @@ export interface KeyStep {
   keys(reading: Reading, lines: readonly string[]): string | undefined;
   /** The answer is complete without it, so nothing is wrong if its screen never comes. */
   readonly isOptional?: true;
+  /** How long its screen must have shown, for an agent that draws a screen before it listens there. Not for a first step. */
+  readonly settleMs?: number;
 }
 
 /** Text for a dialog's field, which must not act as keys there. */
