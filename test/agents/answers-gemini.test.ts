@@ -24,7 +24,8 @@ const lastResult = ({ lastRequest }) => JSON.stringify(JSON.parse(lastRequest).c
 const test = testWithSession('gemini', (setUp, place) => {
   const server = { command: 'node', args: [join(import.meta.dirname, '../screens/notes-server.mjs')] };
   addSettings(place, { security: { enablePermanentToolApproval: true }, mcpServers: { notes: server, diary: server } });
-  return setUp;
+  // So low that a form's heading, and some of its options, are out of view.
+  return { ...setUp, rows: 18 };
 });
 
 test('a command says why it asks, and the model hears why it was denied', async ({ session, agent, model, made }) => {

@@ -15,6 +15,8 @@ const POSITION = / +\d+ of \d+$/;
 const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
 /** What follows a question's own words: a note, the list's scroll arrow, or a text field. */
 const AFTER_QUESTION = new RegExp(`${HIDDEN_LINES.source}|^\\(Select all that|^▲|^> `);
+/** In the hint of a form that has several questions. */
+const SEVERAL_PAGES = /to (?:switch questions|edit answers)/;
 /** A line of a file, after its number and any sign of change. */
 const FILE_LINE = /^ *\d+ (?:[-+] )?/;
 
@@ -37,6 +39,8 @@ export function dialogIn(box: Rows): Dialog | null {
   const body = box.slice(0, menu?.top).slice(box.indexOf(heading[0] ?? '') + heading.length);
 
   if (title === 'Answer Questions') return question(body, menu, hint);
+  // In a low window a form's heading is out of view.
+  if (takesKeys(hint) && SEVERAL_PAGES.test(hint)) return question(box.slice(0, menu?.top), menu, hint);
   // Gemini's first paint only measures the command or the diff and leaves its frame empty, so it is no dialog yet.
   if (box.some((row, y) => row.startsWith('╭') && box[y + 1]?.startsWith('╰'))) return null;
   if (menu && offers(/^Allow once$/)) return permission(box.slice(0, menu.top), menu);
@@ -67,7 +71,7 @@ function takesKeys(hint: string): boolean {
 
 function question(body: Rows, menu: Menu | null, hint: string): Dialog {
   const isOneChoice = !hint.includes('to switch') && !menu?.options.some(({ label }) => /^\[.\]/.test(label));
-  const asked = body.slice(/to (?:switch questions|edit answers)/.test(hint) ? tabRows(body) : 0);
+  const asked = body.slice(SEVERAL_PAGES.test(hint) ? tabRows(body) : 0);
   const end = asked.findIndex((row) => AFTER_QUESTION.test(row));
   const text = end < 0 ? asked : asked.slice(0, end);
   const cut = HIDDEN_LINES.test(asked[end] ?? '') ? ({ cut: 'end' } as const) : {};
@@ -80,9 +84,10 @@ function question(body: Rows, menu: Menu | null, hint: string): Dialog {
   };
 }
 
-/** How many rows the tabs of a form take, with the blank rows above them. */
+/** How many rows the tabs of a form take, with the blank rows above them. None if they are out of view. */
 function tabRows(body: Rows): number {
-  return body.findIndex((row) => row !== '') + (paragraphs(body)[0]?.length ?? 0);
+  const [first = []] = paragraphs(body);
+  return first.some((row) => /^←|≡|→$/.test(row)) ? body.findIndex((row) => row !== '') + first.length : 0;
 }
 
 function permission(rows: Rows, { options }: Menu): Dialog {

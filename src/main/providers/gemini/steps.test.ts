@@ -9,7 +9,7 @@ const FEEDBACK = { kind: 'option', id: 'deny', message: 'Less' } as const;
 function screen(name: string, field?: string) {
   return withFrame(savedScreen(`gemini-${name}`), (frame) => {
     const moved = (row: string) => row.replace('● 1.', '  1.').replace('  3.  Type your feedback...', `● 3.  ${field}`);
-    const lines = field ? frame.lines.map(moved) : frame.lines;
+    const lines = field ? frame.lines.map((row) => moved(row).replace('to select', 'to submit')) : frame.lines;
     return { lines, reading: read({ ...frame, lines }) };
   });
 }

@@ -6,7 +6,7 @@ import { type Answer, type AnswerPart, type KeyStep, pasted } from '../answer.ts
 import { arrows, pageOf } from '../form-pages.ts';
 import type { Ask } from '../hook-event.ts';
 import { type Dialog, squash } from '../reading.ts';
-import { lastMenu } from '../rows.ts';
+import { lastMenu, lastParagraph, unwrapped } from '../rows.ts';
 import { lastBox, OPTION } from './dialog.ts';
 
 const SHIFT_TAB = '\x1b[Z';
@@ -15,6 +15,8 @@ const SUBMIT_TEXT = '\x1b[F\r';
 const SCROLL_BAR = /(?<=[│╯]) *[█▄▀]$/;
 /** The row that ends a list of several choices has no number. */
 const DONE = /^● +Done$/;
+/** Gemini draws a moved highlight first, and hands the keyboard to its row a moment later. */
+const SETTLE_MS = 120;
 const PLAN_OPTIONS = ['allow_edits', 'allow'];
 
 /** One page of a form. */
@@ -38,7 +40,10 @@ export function keySteps(answer: Answer, dialog: Dialog, ask: Ask | null): KeySt
   if (answer.kind === 'form') return ask ? formSteps(answer.parts, ask) : undefined;
   const isShownBy = ({ kind, detail }: Dialog): boolean => kind === dialog.kind && detail === dialog.detail;
   const page = { isShownBy, options: PLAN_OPTIONS.length, multiple: false, placeholder: 'Type your feedback...' };
-  if (dialog.kind === 'question') return pick(page, Number(answer.id) - 1);
+  if (dialog.kind === 'question') {
+    const place = Number(answer.id) - 1;
+    return pick({ ...page, options: ask?.options.length ?? dialog.choices.length }, place);
+  }
   if (dialog.kind !== 'plan' || dialog.choices.length === 0) return undefined;
   if (answer.id !== 'deny') return pick(page, PLAN_OPTIONS.indexOf(answer.id));
   if (answer.message === null) return undefined;
@@ -119,7 +124,7 @@ function moveTo(page: Page, place: number): KeyStep {
 }
 
 function at(page: Page, place: number, keys: (focus: Focus) => string | undefined): KeyStep {
-  return onFocus(page, (focus) => (focus.place === place ? keys(focus) : undefined));
+  return { ...onFocus(page, (focus) => (focus.place === place ? keys(focus) : undefined)), settleMs: SETTLE_MS };
 }
 
 function onFocus(page: Page, keys: (focus: Focus) => string | undefined): KeyStep {
@@ -127,7 +132,10 @@ function onFocus(page: Page, keys: (focus: Focus) => string | undefined): KeySte
     keys({ dialog }, lines): string | undefined {
       const box = dialog && page.isShownBy(dialog) ? lastBox(lines.map((row) => row.replace(SCROLL_BAR, ''))) : null;
       const focus = box && focusIn(box, page);
-      return focus ? keys(focus) : undefined;
+      if (!focus) return undefined;
+      // The hint changes once the keyboard has followed the highlight into the field or out of it.
+      const isEditing = unwrapped(lastParagraph(box)).startsWith('Enter to submit');
+      return isEditing === (focus.place === fieldOf(page)) ? keys(focus) : undefined;
     },
   };
 }
