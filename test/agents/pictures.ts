@@ -41,7 +41,13 @@ const CALLERS = `Three places call \`retry\`:
 Only the charge is unsafe to repeat. It needs an idempotency key.`;
 const NOTES = `Here is a draft for the changelog:
 
-**Fixed.** Failed requests now wait longer after each attempt, from 250 ms up to 8 s, so a short outage no longer ends in a burst of retries.`;
+**Fixed.** Failed requests now wait longer after each attempt, from 250 ms up to 8 s, so a short outage no longer ends in a burst of retries.
+
+**Changed.** A charge is sent with an idempotency key, so a retry after a timeout cannot bill twice.
+
+**Added.** The retry tests run on a fake clock, and take no time.
+
+Shall I add it to CHANGELOG.md?`;
 const PLAN = `# Make the charge safe to retry
 
 A timeout can hide a charge that **did** go through, so a retry may bill twice.

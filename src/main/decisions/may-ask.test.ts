@@ -10,7 +10,11 @@ test.each([
   ['other', [], undefined],
   ['plan', [{ kind: 'prompt_submitted' }], undefined],
 ])('what a turn may ask waits for its own dialog (%#)', (kind, between, detail) => {
-  const decisions = new Decisions(shows, () => {});
+  const decisions = new Decisions(
+    shows,
+    () => null,
+    () => {},
+  );
   for (const event of [{ kind: 'turn_ended', mayAsk }, ...between]) decisions.hear({ subagent: null, ...event }, 0);
   expect(decisions.pending).toEqual([]);
   decisions.observe(
