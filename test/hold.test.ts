@@ -29,6 +29,12 @@ test('a call waits in view until the operator, and no pane, releases it', async 
   expect(agent.events().filter(({ kind }) => kind === 'hold_changed')).toMatchObject([{ held: true }, { held: false }]);
 });
 
+test('a hook that cannot be read lets no call past a hold', async ({ gateway, agent }) => {
+  await hold(gateway, agent, true);
+  const { body } = await gateway.call('POST', '/v1/hooks/claude', 'no payload', agent.token);
+  expect(body).toEqual({ refusal: expect.stringContaining('on hold') });
+});
+
 test('nothing claims to be held that could still run a tool', async ({ gateway, agent }) => {
   const command = program(gateway.home, 'sleep 100');
   const refusals = [

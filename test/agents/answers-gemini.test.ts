@@ -130,12 +130,8 @@ test("an edit has Gemini's own warning", async ({ session, agent }) => {
   await answerElsewhere(agent, decision, 'deny');
 });
 
-test('edits go unasked after "for this session", and after a plan that allows them', async ({
-  session,
-  agent,
-  made,
-}) => {
-  await answerElsewhere(agent, await asks(session, write('first.txt')), 'allow_session', 2);
+test('edits go unasked once all are accepted, and after a plan that allows them', async ({ session, agent, made }) => {
+  await answerElsewhere(agent, await asks(session, write('first.txt')), 'allow_edits', 2);
   await goesUnasked(session, write('second.txt'));
   await enterPlanMode(agent);
   await send(agent, '[draft]');

@@ -179,7 +179,7 @@ export class Admission {
     // With words in front, a reason that starts with a slash is no command.
     const prompt = { prompt: `I did not approve that: ${unsaid}`, admission_policy: 'ready_only' } as const;
     await this.submit(prompt, { caller, source: 'direct' }).catch((error: Error) => {
-      throw new Refusal('conflict', `The answer was given, but its message was not sent. ${error.message}`);
+      throw new Refusal('conflict', `The answer was given, but “${unsaid}” was not sent. ${error.message}`);
     });
   }
 

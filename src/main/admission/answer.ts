@@ -115,7 +115,7 @@ class Answering {
     return [{ keys: (): string => keys }, ...confirming];
   }
 
-  /** Stops as soon as the user types, or the dialog has gone. */
+  /** Stops as soon as the user types, or the dialog has gone or given way to another request's. */
   async #finish(steps: KeyStep[]): Promise<void> {
     const target = this.#target;
     const { lock, clock, tracker, decisions, keystrokes } = target;
@@ -125,6 +125,7 @@ class Answering {
         let settledAt = Infinity;
         const taken = await lock.until(since + KEY_DEADLINE_MS, (now, wakeAt) => {
           if (target.keystrokes !== keystrokes || (tracker.reading.composer && !tracker.reading.dialog)) return false;
+          if (decisions.onScreen?.request && decisions.onScreen !== this.#decision) return false;
           if (step.settleMs && step.keys(tracker.reading, target.frame.lines)) {
             settledAt = Math.min(settledAt, now + step.settleMs);
             if (now < settledAt) return wakeAt(settledAt);

@@ -84,6 +84,11 @@ test('a hook that is cancelled while it waits hangs up, and prints nothing', asy
 test.each([
   ['lets its call run on an ordinary reply', (response) => response.end('{}'), SILENT_SUCCESS],
   ['passes a refusal on', (response) => response.end('{"refusal":"On hold."}'), ['', 'On hold.\n', [2, null]]],
+  [
+    'refuses when the reply is cut short',
+    (response) => response.end('{"refu'),
+    ['', expect.stringContaining('not run'), [2, null]],
+  ],
   ['refuses when no reply comes in time', () => {}, ['', expect.stringContaining('not run'), [2, null]]],
   [
     'refuses when every post is cut off',

@@ -235,7 +235,11 @@ export class Occupant implements Target {
   async hook(payload: unknown, cancelled: AbortSignal): Promise<object> {
     if (this.#ended) return {};
     this.#memory.changed();
-    const replies = this.#eventsOf(payload).map((event) => this.#hear(event, payload, cancelled));
+    const events = this.#eventsOf(payload);
+    // What cannot be read may be a tool call, which an error would let through.
+    if (events instanceof Refusal && this.#hold.isOn) return { refusal: REFUSAL };
+    if (events instanceof Refusal) throw events;
+    const replies = events.map((event) => this.#hear(event, payload, cancelled));
     this.refresh();
     return (await Promise.all(replies)).find((reply) => reply !== null) ?? {};
   }
@@ -356,14 +360,14 @@ export class Occupant implements Target {
     }
   }
 
-  #eventsOf(payload: unknown): HookEvent[] {
+  #eventsOf(payload: unknown): HookEvent[] | Refusal {
     try {
       return this.#readHook(payload);
     } catch (error) {
       const detail = `A hook could not be read: ${(error as Error).message}`;
       this.tracker.channel.setState('error', detail);
       this.refresh();
-      throw new Refusal('invalid_request', detail);
+      return new Refusal('invalid_request', detail);
     }
   }
 

@@ -33,6 +33,8 @@ export interface PendingDecision {
   dialog: Dialog | null;
   /** The hook that waits for the answer. */
   waitingHook: WaitingHook | null;
+  /** The agent has given up on its hook, and so on the options that only a hook can carry. */
+  isAbandoned?: boolean;
   /** The answer that was last given through us. It counts once the dialog has gone. */
   answer?: GivenAnswer;
   /** When the agent was seen to have got that answer. A frozen one has not, however long ago it was given. */
@@ -63,7 +65,7 @@ export class Decisions {
   shownAt = -Infinity;
   /** A request that has waited too long behind a screen that no rule reads as a dialog. It must be answered there. */
   unrecognised: PendingDecision | null = null;
-  /** An answer to this decision is going in, page by page. Whatever dialog shows meanwhile is one of its pages. */
+  /** An answer to this decision is going in, page by page. A dialog that is no other request's is one of its pages. */
   beingAnswered: PendingDecision | null = null;
   /** What the last turn's hook said of a dialog that may follow it. */
   #mayAsk: Ask | null = null;
@@ -147,6 +149,7 @@ export class Decisions {
     const decision = this.#pending.find((candidate) => candidate.waitingHook === waitingHook);
     if (!decision) return false;
     decision.waitingHook = null;
+    decision.isAbandoned = true;
     if (!decision.dialog) this.#close(decision, 'terminal', now);
     return true;
   }
@@ -265,9 +268,10 @@ export class Decisions {
    * and gets a card with just what it shows.
    */
   #ownerOf(dialog: Dialog): PendingDecision | undefined {
-    if (this.beingAnswered && this.#pending.includes(this.beingAnswered)) return this.beingAnswered;
-    const same = this.#pending.find((decision) => decision.dialog && sameDialog(decision.dialog, dialog));
     const asking = this.#requestsShownBy(dialog);
+    const answered = this.#pending.find((decision) => decision === this.beingAnswered);
+    if (answered && (asking.length === 0 || asking.includes(answered))) return answered;
+    const same = this.#pending.find((decision) => decision.dialog && sameDialog(decision.dialog, dialog));
     if (same || new Set(asking.map(({ request }) => request?.ask.detail)).size > 1) return same;
     return asking.find((decision) => decision.dialog) ?? asking[0];
   }

@@ -34,6 +34,11 @@ group('what is offered', () => {
     ]);
   });
 
+  test('is only what keys can give, once the agent has given up on its hook', () => {
+    const decision = pending({ options: [ALLOW, { id: 'allow_session' }] }, { choices: [{ ...ALLOW, keys: '1' }] });
+    expect(offerOf({ ...decision, isAbandoned: true }).options).toEqual([ALLOW]);
+  });
+
   test("for a question is only the hook's options, in their own order", () => {
     const options = ['1', '2'].map((id) => ({ id, label: `Option ${id}` }));
     const choices = [{ id: '3', label: 'Type something', keys: '3' }];

@@ -10,9 +10,10 @@ const LONGEST_TEXT = 10_000;
 type Offer = Pick<Decision, 'options' | 'questions'>;
 
 /** The hook's account comes first, since the screen's may be cut off. Only the screen knows of some options. */
-export function offerOf({ request, dialog }: PendingDecision): Offer {
-  const [asked, drawn] = [request?.ask.options ?? [], dialog?.choices ?? []];
+export function offerOf({ request, dialog, isAbandoned, waitingHook }: PendingDecision): Offer {
   const isNumbered = request?.ask.kind === 'question';
+  const asked = isAbandoned && !waitingHook && !isNumbered ? [] : (request?.ask.options ?? []);
+  const drawn = dialog?.choices ?? [];
   const rank = (id: string): number => OPTION_IDS.indexOf(id);
   const options = [...asked, ...(isNumbered ? [] : drawn.filter(({ id }) => !asked.some((each) => each.id === id)))]
     .map((option) => ({ ...drawn.find(({ id }) => id === option.id), ...option }))

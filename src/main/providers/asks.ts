@@ -10,6 +10,9 @@ type Input = ToolCall['tool_input'];
 /** Reads one tool's input, or gives null when it has another shape. */
 export type AskReader = (input: Input) => Ask | null;
 
+export const FOR_SESSION = { id: 'allow_session', label: 'Allow for this session' };
+export const ALL_EDITS = { id: 'allow_edits', label: 'Accept all edits' };
+
 export function askOf(call: ToolCall, readers: ReadonlyMap<string, AskReader>): Ask {
   const { tool_name: tool, tool_input: input } = call;
   return readers.get(tool)?.(input) ?? permission(`Use ${tool}`, tool, JSON.stringify(input, null, 2), 'text');

@@ -21,6 +21,10 @@ test('a diff with no hunk header has no numbers', () => {
   expect(read('--- a', '+++ a', '-x', '@@', '+y')).toEqual([['a', 'null-x', 'gap ', 'null+y']]);
 });
 
+test('an empty line parts files whose hunks have no numbers', () => {
+  expect(read('--- a', '+++ a', '-x', '', '--- b', '+++ /dev/null')).toEqual([['a', 'null-x'], ['b to /dev/null']]);
+});
+
 test('changed lines cannot pass for the start of another file', () => {
   expect(read('--- a', '+++ a', '@@ -1 +1,2 @@', '--- b', '+++ b', '+x')).toEqual([['a', '1--- b', '1+++ b', '2+x']]);
   expect(read('--- a', '+++ a', '--- b', '+++ b', '+x')).toEqual([['a', 'null--- b', 'null+++ b', 'null+x']]);

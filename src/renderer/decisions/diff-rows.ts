@@ -30,9 +30,10 @@ export function readDiff(diff: string): FileDiff[] {
     const [line = '', next = '', third = ''] = lines.slice(index, index + 3);
     const isCounted = hunk !== null && (hunk.oldLeft > 0 || hunk.newLeft > 0);
     // A removed "-- a" above an added "++ b" looks the same, and must not pass for the start of another file.
-    const mayStartFile = index === 0 || (hunk ? !isCounted : HUNK_HEADER.test(third));
+    const mayStartFile = index === 0 || (hunk ? !isCounted : lines[index - 1] === '' || HUNK_HEADER.test(third));
     const sign = line[0] ?? ' ';
-    if (mayStartFile && line.startsWith('--- ') && next.startsWith('+++ ')) {
+    if (line === '' && !isCounted && isFileHeader(next, third)) continue;
+    if (mayStartFile && isFileHeader(line, next)) {
       file = { paths: [...new Set([line.slice(4), next.slice(4)])], rows: [] };
       files.push(file);
       hunk = null;
@@ -55,6 +56,10 @@ export function readDiff(diff: string): FileDiff[] {
   return files
     .filter(({ paths, rows }) => paths.length + rows.length > 0)
     .map(({ paths, rows }) => ({ paths, rows: countBlanks(rows) }));
+}
+
+function isFileHeader(first: string, second: string): boolean {
+  return first.startsWith('--- ') && second.startsWith('+++ ');
 }
 
 /** A stretch of blank lines could pass for the end of the change. */

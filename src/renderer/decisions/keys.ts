@@ -29,7 +29,8 @@ export function chordShortcutOf(action: string): string | undefined {
 
 export function chordAction({ key, code, altKey, metaKey, ctrlKey, shiftKey }: KeyboardEvent): string | undefined {
   if (!altKey || metaKey !== MAC || ctrlKey || shiftKey) return undefined;
-  const pressed = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace('Key', '');
+  // The key's place counts only where it types no ASCII, as in a Russian layout, or with Option on macOS.
+  const pressed = /^[ -~]$/.test(key) ? key.toUpperCase() : code.replace('Key', '');
   return [...LETTERS].find(([, letter]) => letter === pressed)?.[0];
 }
 

@@ -29,6 +29,13 @@ describe('through the hook', () => {
       [rule('a', { destination: 'userSettings' })],
       ['allow_session'],
     ],
+    [
+      'a folder, for which a rule would cover every file',
+      'Read',
+      { file_path: '/usr' },
+      [rule('a', { behavior: 'deny' })],
+      [],
+    ],
     ['a rule that denies', 'Bash', { command: 'a' }, [rule('a', { behavior: 'deny' })], ['allow_session']],
     [
       'a path that a rule would read as a pattern',

@@ -3,10 +3,12 @@
  * grants what it says. Claude's own suggestions are read and rebuilt, never passed back: for a mere `touch`, they
  * include letting all edits through.
  */
+import { statSync } from 'node:fs';
 import { z } from 'zod';
 import type { DecisionOption } from '../../../shared/decisions.ts';
+import { orElse } from '../../terminal/or-else.ts';
 import type { Answer } from '../answer.ts';
-import { formOf } from '../asks.ts';
+import { FOR_SESSION, formOf } from '../asks.ts';
 import type { Ask, HookReply } from '../hook-event.ts';
 import type { ToolCall } from '../hook-payload.ts';
 import { ALLOW_EDITS, commandsInWords, EDITS_GRANT, evenUnsandboxed, SAVED_IN_PROJECT } from './wording.ts';
@@ -95,7 +97,7 @@ function permissionApprovals(ask: Ask, request: Request): Approval[] {
     .flatMap(({ destination, rules }) => (destination === 'localSettings' ? rules : []));
   const session = sessionRules(ask, request, lasting);
   if (session) {
-    const option = { id: 'allow_session', label: 'Allow for this session', grants: `${session.covers}, ${UNTIL_EXIT}` };
+    const option = { ...FOR_SESSION, grants: `${session.covers}, ${UNTIL_EXIT}` };
     approvals.push({ option, updates: [addRules(session.rules, 'session')] });
   }
   if (lasting.length > 0) {
@@ -116,7 +118,8 @@ function sessionRules(
     return { rules: [{ toolName: tool, ruleContent: subject }], covers: evenUnsandboxed('This exact command') };
   }
   if (path === undefined) return suggested.length > 0 ? { rules: suggested, covers: inWords(suggested) } : null;
-  if (!PLAIN_PATH.test(path)) return null;
+  // A rule for a folder would cover all that is in it.
+  if (!PLAIN_PATH.test(path) || orElse(() => statSync(path).isDirectory(), false)) return null;
   // In a rule, an absolute path starts with two slashes.
   const rules = [{ toolName: change ? 'Edit' : 'Read', ruleContent: `/${path}` }];
   return { rules, covers: change ? 'Any change to this one file' : 'Reading this one file' };

@@ -1,4 +1,5 @@
 /** Claude Code's own phrases that its two screen modes share, or that both its screen and its hooks use. */
+import { ALL_EDITS } from '../asks.ts';
 
 /** How Claude Code words a prompt that a hook kept from the model. A hook that exits with 2 is named by its command. */
 const REFUSAL =
@@ -16,7 +17,7 @@ export const TRUST_LABELS = { allow: 'Yes, I trust this folder', deny: 'No, exit
 
 export const SAVED_IN_PROJECT = 'Saved in this project’s .claude/settings.local.json';
 export const EDITS_GRANT = 'Edits and common file commands in the folder go unasked, until you change the mode';
-export const ALLOW_EDITS = { id: 'allow_edits', label: 'Accept all edits', grants: EDITS_GRANT };
+export const ALLOW_EDITS = { ...ALL_EDITS, grants: EDITS_GRANT };
 
 /** A rule that allows a command also lets the model run it outside Claude's sandbox, with no dialog. */
 export function evenUnsandboxed(commands: string): string {

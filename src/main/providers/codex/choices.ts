@@ -1,4 +1,5 @@
 /** The answers that Codex's dialogs offer, what each grants, and the key that picks it. */
+import { FOR_SESSION } from '../asks.ts';
 import { keyOf, permissionChoices } from '../dialog.ts';
 import { chord } from '../keystroke.ts';
 import type { Choice, Subject } from '../reading.ts';
@@ -6,7 +7,6 @@ import { entries, type Option, paragraphs, type Rows } from '../rows.ts';
 
 export const OPTION = /^(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
 
-const SESSION = { id: 'allow_session', label: 'Allow for this session' };
 const ALWAYS = { id: 'allow_always', label: 'Always allow' };
 const LEADS_TO_COMPOSER = { takes_message: true, messageGoesAsPrompt: true } as const;
 
@@ -40,11 +40,11 @@ export function approvalChoices(list: Rows, hint: string, subject: Subject): Cho
   return [
     forTurn ? { ...allow, grants: 'These permissions, for the rest of this turn' } : allow,
     ...offered(shortcutOf(/^Yes, and don't ask again for these files/), {
-      ...SESSION,
+      ...FOR_SESSION,
       grants: 'Every edit to these files, for the rest of this conversation',
     }),
     ...offered(shortcutOf(/^Yes, grant these permissions for this session/), {
-      ...SESSION,
+      ...FOR_SESSION,
       grants: 'These permissions, for the rest of this conversation',
     }),
     ...offered(shortcutOf(forPrefix), {
@@ -62,7 +62,7 @@ export function toolChoices(options: readonly Option[], tool: string): Choice[] 
   return [
     allow,
     ...offered(keyOf(options, /^Allow for this session/), {
-      ...SESSION,
+      ...FOR_SESSION,
       grants: `Every call to ${tool}, for the rest of this conversation`,
     }),
     ...offered(keyOf(options, /^Always allow/), {

@@ -42,11 +42,11 @@ export function hookReader(running?: RunningAgent): (payload: unknown) => HookEv
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: payload.turn_id, subagent: payload.agent_id || null };
-    return factsOf(payload, origin, calls).map((fact) => ({ ...origin, ...fact }));
+    return factsOf(payload, origin, calls, running?.cwd ?? null).map((fact) => ({ ...origin, ...fact }));
   };
 }
 
-function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookFact[] {
+function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger, folder: string | null): HookFact[] {
   const ifMainAgent = (fact: HookFact): HookFact[] => (origin.subagent ? [] : [fact]);
   switch (payload.hook_event_name) {
     case 'PreToolUse': {
@@ -68,7 +68,7 @@ function factsOf(payload: Payload, origin: HookOrigin, calls: CallLedger): HookF
     case 'PermissionRequest': {
       const call = calls.ask(payload, origin);
       // Codex draws the dialog only after this hook returns, so keys must answer it and not the hook's reply.
-      return [{ kind: 'call_asking', call, ask: permissionAsk(payload, call), reply: null, holdsDialog: true }];
+      return [{ kind: 'call_asking', call, ask: permissionAsk(payload, call, folder), reply: null, holdsDialog: true }];
     }
     case 'PostToolUse':
       return calls.settle(payload, origin);

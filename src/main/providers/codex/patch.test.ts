@@ -10,7 +10,7 @@ const cwd = mkdtempSync(join(tmpdir(), 'interlock-patch-'));
 writeFileSync(join(cwd, 'f'), OLD);
 afterAll(() => rmSync(cwd, { recursive: true }));
 
-const ask = (rows: string) => patchAsk(`*** Begin Patch\n${rows}\n*** End Patch`, cwd);
+const ask = (rows: string) => patchAsk(`*** Begin Patch\n${rows}\n*** End Patch`, cwd, cwd);
 
 test.each([
   ['the first match', '@@\n-same\n+x', 'a\nx\nb\nc\nsame\nd\n'],
@@ -37,4 +37,15 @@ test.each([
 
 test('an indented heading is not lost among the lines of a new file', () => {
   expect(ask('*** Add File: new\n+x\n  *** Delete File: f').detail).toContain('--- f\n+++ /dev/null');
+});
+
+test('files are parted by an empty line, since hunks with no numbers do not show where they end', () => {
+  const { detail } = ask('*** Update File: f\n@@\n-absent\n*** Update File: g\n@@\n-absent');
+  expect(detail).toBe('--- f\n+++ f\n@@\n-absent\n\n--- g\n+++ g\n@@\n-absent');
+});
+
+test('a file outside the agent’s folder is not read, whatever folder the hook claims', () => {
+  const shown = (verb) => patchAsk(`*** ${verb} File: f\n`, join(cwd, 'inner'), cwd);
+  expect(shown('Delete').detail).toBe('--- f\n+++ /dev/null');
+  expect(shown('Add')).toMatchObject({ detail: '--- f\n+++ f', warnings: [expect.stringContaining('may replace')] });
 });

@@ -2,21 +2,18 @@
  * Codex's patches as unified diffs. A patch has no line numbers, so each change is looked for in its file, as Codex
  * does it. The changed lines are always the patch's own: the file only adds numbers and context.
  */
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { orElse } from '../../terminal/or-else.ts';
-import { readBytes } from '../agent-files.ts';
 import { permission } from '../asks.ts';
+import { textInside } from '../folder.ts';
 import type { Ask } from '../hook-event.ts';
 import { entries, type Rows } from '../rows.ts';
+import { REPLACES_UNSEEN } from '../warnings.ts';
 
 /** Codex takes a file's heading with space around it too. */
 const FILE = /^\s*\*\*\* (Add|Update|Delete) File: (.+?)\s*$/;
 const MOVE = /^\*\*\* Move to: (.+?)\s*$/;
 const END_OF_FILE = '*** End of File';
 const CONTEXT_LINES = 3;
-/** Reading and searching a bigger file would hold up the terminals. */
-const MAX_FILE_BYTES = 1024 * 1024;
 /** Codex looks for the exact lines first, and then cares less and less about the space around them. */
 const LIKENESSES: readonly ((line: string) => string)[] = [
   (line): string => line,
@@ -45,13 +42,19 @@ interface Hunk {
   readonly rows: Rows;
 }
 
-export function patchAsk(patch: string, cwd: string | null): Ask | null {
-  const changes = changesIn(patch);
+/** `folder` is the agent's own, and bounds what is read. The patch's paths start from `cwd`, which the hook gives. */
+export function patchAsk(patch: string, folder: string | null, cwd: string | null): Ask | null {
+  const changes = changesIn(patch).map((change) => ({
+    ...change,
+    old: folder === null ? null : linesOf(textInside(folder, resolve(folder, cwd ?? '', change.path))),
+  }));
   const [first] = changes;
   if (!first) return null;
-  const diff = changes.flatMap((change) => diffOf(change, cwd === null ? null : linesOf(resolve(cwd, change.path))));
+  // No row of a change is empty, so an empty line parts two files even where their hunks have no numbers.
+  const diff = changes.map((change) => diffOf(change, change.old).join('\n')).join('\n\n');
+  const warnings = changes.some(({ verb, old }) => verb === 'Add' && old === null) ? [REPLACES_UNSEEN] : [];
   const title = changes.length === 1 ? titleOf(first) : `Edit ${changes.length} files`;
-  return permission(title, first.path, diff.join('\n'), 'diff');
+  return { ...permission(title, first.path, diff, 'diff'), warnings };
 }
 
 function titleOf({ verb, path, movedTo }: FileChange): string {
@@ -76,7 +79,7 @@ function changesIn(patch: string): FileChange[] {
   });
 }
 
-/** `old` is null where the file is missing or cannot be read. */
+/** `old` is null where the file cannot be read. */
 function diffOf({ verb, path, movedTo, body }: FileChange, old: Rows | null): string[] {
   const header = [`--- ${path}`, `+++ ${verb === 'Delete' ? '/dev/null' : (movedTo ?? path)}`];
   if (verb !== 'Update') {
@@ -155,11 +158,7 @@ function oldSide(rows: Rows): Rows {
   return rows.filter((row) => !row.startsWith('+'));
 }
 
-function linesOf(file: string): Rows | null {
-  return orElse(() => {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) return null;
-    const text = readBytes(file, 0, stats.size).toString();
-    return text.includes('\0') ? null : text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
-  }, null);
+function linesOf(text: string | null): Rows | null {
+  if (text === null) return null;
+  return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }

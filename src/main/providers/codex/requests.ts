@@ -25,10 +25,11 @@ const PlanRecord = z.object({
 export function permissionAsk(
   request: ToolCall & { cwd: string | null; transcript_path: string | null },
   call: string,
+  folder: string | null,
 ): Ask {
   const readers = new Map<string, AskReader>([
     ['Bash', (input) => networkAsk(input) ?? shellAsk(input, argumentsOf(call, request.transcript_path))],
-    ['apply_patch', ({ command }) => (typeof command === 'string' ? patchAsk(command, request.cwd) : null)],
+    ['apply_patch', ({ command }) => (typeof command === 'string' ? patchAsk(command, folder, request.cwd) : null)],
   ]);
   return askOf(request, readers);
 }

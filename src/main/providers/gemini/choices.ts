@@ -1,4 +1,5 @@
 /** The answers that Gemini CLI's dialogs offer, what each grants, and the key that picks it. */
+import { ALL_EDITS, FOR_SESSION } from '../asks.ts';
 import { keyOf, permissionChoices } from '../dialog.ts';
 import type { Choice } from '../reading.ts';
 import type { Option, Rows } from '../rows.ts';
@@ -7,6 +8,8 @@ const AUTO_EDIT = 'Switches to auto-edit mode: edits in the folder, and web fetc
 const SAVED = 'Gemini CLI saves this in its policies/auto-saved.toml';
 
 interface Scope {
+  /** Set where the answer for this session lets every edit through, and not just the like of this request. */
+  readonly isAllEdits?: true;
   readonly session: string;
   readonly always?: string;
 }
@@ -23,7 +26,7 @@ export function requestChoices(title: string, rows: Rows, options: readonly Opti
   return [
     allow,
     ...(scope && session
-      ? [{ id: 'allow_session', label: 'Allow for this session', grants: scope.session, keys: session }]
+      ? [{ ...(scope.isAllEdits ? ALL_EDITS : FOR_SESSION), grants: scope.session, keys: session }]
       : []),
     ...(scope?.always && always
       ? [{ id: 'allow_always', label: 'Always allow', grants: scope.always, keys: always }]
@@ -42,7 +45,7 @@ function scopeOf(title: string, rows: Rows): Scope | null {
     return covering('The programs that this command runs, with any arguments');
   }
   // Gemini also offers to allow a file for good, but then asks again about the next write to it.
-  if (title.startsWith('Apply this change?')) return { session: AUTO_EDIT };
+  if (title.startsWith('Apply this change?')) return { session: AUTO_EDIT, isAllEdits: true };
   const [, tool, server] = /^Allow execution of MCP tool "(.+)" from server "(.+)"\?/.exec(title) ?? [];
   if (tool) return covering(`Every call to ${server}’s tool ${tool}`);
   const call = rows.find((row) => row.startsWith('? '));

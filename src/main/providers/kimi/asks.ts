@@ -2,7 +2,17 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import type { DecisionOption } from '../../../shared/decisions.ts';
-import { type AskReader, askOf, commandAsk, editAsk, formOf, planAsk, questionAsk, writeAsk } from '../asks.ts';
+import {
+  type AskReader,
+  askOf,
+  commandAsk,
+  editAsk,
+  FOR_SESSION,
+  formOf,
+  planAsk,
+  questionAsk,
+  writeAsk,
+} from '../asks.ts';
 import { shows as showsSubject } from '../dialog.ts';
 import type { Ask } from '../hook-event.ts';
 import type { ToolCall } from '../hook-payload.ts';
@@ -28,7 +38,7 @@ const ASKS = new Map<string, AskReader>([
 export function permissionAskOf(call: ToolCall, folder: string | null): Ask {
   const ask = askOf(call, ASKS);
   const scope = sessionScope(call.tool_name, ask);
-  const forSession = scope ? [{ id: 'allow_session', label: 'Allow for this session', grants: scope }] : [];
+  const forSession = scope ? [{ ...FOR_SESSION, grants: scope }] : [];
   const options = [...ask.options, ...forSession];
   if (ask.format !== 'command') return { ...ask, options };
   const { description, cwd } = call.tool_input;

@@ -18,7 +18,7 @@ test.each([
   ['notes_add', ['*'], 'Every use of notes_add, in all'],
 ])('%s for the session with %j grants "%s"', (kind, always, words) => {
   expect(permission({ permission: kind, always }).options.at(-1)).toMatchObject({
-    id: 'allow_session',
+    id: kind === 'edit' ? 'allow_edits' : 'allow_session',
     grants: expect.stringContaining(words),
   });
 });

@@ -12,6 +12,7 @@ const RIGHT = '\x1b[C';
 const RESPONSES = new Map<string, CardReply['response']>([
   ['allow', 'once'],
   ['allow_session', 'always'],
+  ['allow_edits', 'always'],
   ['deny', 'reject'],
 ]);
 const OPTION_ROW = /^(\d+)\. (?:\[([ ✓])\] )?/;
@@ -33,7 +34,7 @@ export function replyTo({ kind, questions = [] }: Ask, answer: Answer): CardRepl
 
 export function keySteps(answer: Answer, dialog: Dialog, ask: Ask | null): KeyStep[] | undefined {
   if (answer.kind === 'option') {
-    if (answer.id === 'allow_session') return sessionSteps(dialog);
+    if (RESPONSES.get(answer.id) === 'always') return sessionSteps(dialog);
     const choice = dialog.choices.find(({ id }) => id === answer.id);
     if (!answer.message || !choice || choice.messageGoesAsPrompt) return undefined;
     return [{ keys: () => choice.keys }, ...fieldSteps(answer.message, reasonIn)];

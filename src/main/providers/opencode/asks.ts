@@ -1,6 +1,6 @@
 /** opencode's requests in words for the user, and which dialog is whose. */
 import { basename } from 'node:path';
-import { commandAsk, formOf, permission, planAsk, questionAsk } from '../asks.ts';
+import { ALL_EDITS, commandAsk, FOR_SESSION, formOf, permission, planAsk, questionAsk } from '../asks.ts';
 import { shows as showsSubject } from '../dialog.ts';
 import type { Ask } from '../hook-event.ts';
 import { type Dialog, squash } from '../reading.ts';
@@ -53,7 +53,7 @@ export function permissionAskOf(payload: Payload, args: Input | undefined): Ask 
     warnings: warningsOf(payload),
     options: [
       ...ask.options.map((option) => (option.id === 'deny' ? { ...option, takes_message: true } : option)),
-      ...(grants ? [{ id: 'allow_session', label: 'Allow for this session', grants }] : []),
+      ...(grants ? [{ ...(payload.permission === 'edit' ? ALL_EDITS : FOR_SESSION), grants }] : []),
     ],
   };
 }

@@ -23,3 +23,23 @@ test.each([
   );
   expect(decisions.pending.map(({ request }) => request?.ask.detail)).toEqual([detail]);
 });
+
+test('another request’s dialog is no page of the answer that is going in', () => {
+  const decisions = new Decisions(
+    (dialog, ask) => dialog.detail === ask.detail,
+    () => null,
+    () => {},
+  );
+  const show = (detail) =>
+    decisions.observe(
+      { ...UNRECOGNISED, activity: 'blocked', dialog: { kind: 'permission', title: '', detail, choices: [] } },
+      0,
+    );
+  for (const call of ['first', 'second']) decisions.ask({ call, subagent: null, ask: { detail: call } }, null);
+  show('first');
+  decisions.beingAnswered = decisions.onScreen;
+  show('a page for the reason');
+  expect(decisions.onScreen.request.call).toBe('first');
+  show('second');
+  expect(decisions.onScreen.request.call).toBe('second');
+});
