@@ -103,11 +103,22 @@ test('a form is filled in from the keyboard, keeps its answers while folded, and
   await keyboard.type('tries 2');
   await keyboard.press('Escape');
   await expect(send).toBeHidden();
+  await expect(card.locator('.gist')).toContainText('?');
   await card.getByRole('button', { name: 'Show the request' }).click();
   await send.click();
   for (const row of ['Delay: Add a second', 'Failures: Timeouts, Server errors', 'Name: tries 2']) {
     await expect(screen).toContainText(row);
   }
+});
+
+test('the inbox lists a form by its questions, and names its folder as the sidebar does', async ({ desktop }) => {
+  const inbox = desktop.page.getByRole('dialog', { name: 'Inbox' });
+  const { card } = await desktop.startPractice('scout');
+  await desktop.prompt('scout', 'form');
+  const firstQuestion = await card.locator('.asked strong').first().innerText();
+  await desktop.press('inbox');
+  await expect(inbox.getByRole('option')).toContainText(firstQuestion);
+  await expect(inbox.getByRole('region', { name: 'Request from scout' })).toContainText('· ~/storefront');
 });
 
 test('a plan is drawn as Markdown, and sent back with feedback', async ({ desktop }) => {

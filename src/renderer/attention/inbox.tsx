@@ -6,6 +6,7 @@ import { useAgents } from '../app/agents.ts';
 import { Literal } from '../controls/literal.tsx';
 import { gistOf, KindIcon, Request } from '../decisions/request.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
+import { shortFolder } from '../workspaces/places.ts';
 
 export function Inbox({ first }: { first?: string }): ReactNode {
   const agents = useAgents((state) => state.agents);
@@ -78,7 +79,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
           place="inbox"
           byline={
             <p className="note">
-              {selected.agent.name} · {selected.agent.label} · <Literal text={selected.agent.cwd} />
+              {selected.agent.name} · {selected.agent.label} · <Literal text={shortFolder(selected.agent.cwd)} />
             </p>
           }
           tools={

@@ -99,8 +99,8 @@ export function Request(props: RequestProps): ReactNode {
           <h2>
             <Literal text={title} />
           </h2>
-          {folded && format === 'command' && (
-            <span className="gist">
+          {folded && (format === 'command' || questions.length > 1) && (
+            <span className="gist" data-format={format}>
               <Literal text={gistOf(decision)} />
             </span>
           )}
@@ -179,8 +179,9 @@ export function KindIcon({ decision: { kind, format } }: { decision: Decision })
 const GIST_LENGTH = 160;
 
 /** A request in one line, by which it cannot be answered. */
-export function gistOf({ format, detail, title }: Decision): string {
-  const text = format === 'command' ? detail : title;
+export function gistOf({ format, detail, title, questions }: Decision): string {
+  const asked = questions.length > 1 ? questions.map(({ text }) => text).join(' · ') : title;
+  const text = format === 'command' ? detail : asked;
   return text.length > GIST_LENGTH ? `${text.slice(0, GIST_LENGTH)}…` : text;
 }
 
