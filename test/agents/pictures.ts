@@ -1,7 +1,7 @@
 /** `npm run pictures:agents`: redraws the README's picture from real agents. Their other cards go to /tmp/cards, for a look. */
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import { onTestFinished, test } from 'vitest';
 import { Desktop } from '../../e2e/desktop.ts';
@@ -165,6 +165,8 @@ test('real agents ask', { timeout: 600_000 }, async () => {
   }
   await api.card.getByRole('heading').click();
   await settle();
+  // Kimi Code's banner names the scratch folder, until a long enough reply scrolls it away.
+  await shown(page.locator('body')).not.toContainText(dirname(home));
   await page.screenshot({ path: README_PICTURE, animations: 'disabled' });
 
   await audit.ask('Add the key', () => {
