@@ -3,6 +3,7 @@
 import { type Command, Option } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
 import { UNKNOWN_EXIT } from '../shared/exits.ts';
+import { ageOf } from '../shared/glance.ts';
 import { speltLine } from '../shared/hidden-characters.ts';
 import { describeHold, isOnHold } from '../shared/hold.ts';
 import { Refusal } from '../shared/refusal.ts';
@@ -10,7 +11,7 @@ import type { AgentCondition } from '../shared/waits.ts';
 import { STOPPED_BECAUSE } from '../shared/wording.ts';
 import { type Client, connect } from './client.ts';
 import { type CommonOptions, gatewayCommand, parseCount, timeoutOption } from './options.ts';
-import { fields, note, print, table } from './output.ts';
+import { type Cell, excerpt, fields, note, print, table } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';
 
 const AWAITED: Record<AgentCondition, string> = {
@@ -74,17 +75,34 @@ function statusOf({ state, exit_code, is_agent, hold }: AgentView): string {
   return { active: 'working', ready: 'not ready', unknown: 'unknown' }[state.turn.phase];
 }
 
+/** The columns that follow the fixed ones. Each is left out while it would be empty. */
+const GLANCE_COLUMNS: [heading: string, cell: (agent: AgentView) => Cell][] = [
+  ['FOR', ({ glance: { since } }) => since && ageOf(since, Date.now())],
+  ['PORTS', ({ glance: { ports } }) => ports.join(',') || null],
+  ['SUBJECT', ({ glance: { subject } }) => subject && excerpt(subject)],
+  ['NOW', nowOf],
+];
+
+function nowOf({ glance: { doing, last_message }, decisions: [decision], state }: AgentView): string | null {
+  if (decision) return excerpt(speltLine(decision.title));
+  if (doing) return excerpt(doing);
+  return last_message && state.turn.phase !== 'active' ? `"${excerpt(last_message)}"` : null;
+}
+
 async function list(options: CommonOptions): Promise<void> {
   const agents = await listAgents(connect(options));
+  const more = GLANCE_COLUMNS.filter(([, cell]) => agents.some(cell));
+  const headings = ['NAME', 'PROFILE', 'STATUS', 'QUEUED', 'FOLDER', ...more.map(([heading]) => heading)];
   const rows = agents.map((agent) => [
     agent.name,
     agent.headless ? `${agent.profile} (headless)` : agent.profile,
     statusOf(agent),
     agent.queue.paused ? `${agent.queue.depth} (paused)` : agent.queue.depth,
     agent.cwd,
+    ...more.map(([, cell]) => cell(agent)),
   ]);
   const none = 'No agent is open. Try `interlock start practice`.';
-  print(options, { agents }, table(['NAME', 'PROFILE', 'STATUS', 'QUEUED', 'FOLDER'], rows, none));
+  print(options, { agents }, table(headings, rows, none));
 }
 
 async function state(name: string, options: CommonOptions): Promise<void> {

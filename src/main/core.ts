@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { type Clock, systemClock as clock } from '../shared/clock.ts';
 import { SavedLayout } from '../shared/layout.ts';
 import { Refusal } from '../shared/refusal.ts';
+import { ProcessWatch } from './agents/process-watch.ts';
 import { Registry } from './agents/registry.ts';
 import { Api } from './api/api.ts';
 import type { CoreHost } from './api/table/core.ts';
@@ -97,6 +98,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   // Services hear news in the order in which they are made here. Recipes and tasks join once the panes are back.
   const events = opened.adopt(new EventLog(dataDir, store.news), (log) => log.close());
   const agents = new Registry(store, events, settings, gateway, keeper, { appRoot, dataDir }, env);
+  const processes = opened.adopt(new ProcessWatch(() => agents.list(), clock), (watch) => watch.stop());
   const queues = new Queues(store, events, agents, clock);
   const reminders = new Reminders(store, events, agents, queues, calendar);
   const mail = new Mail(store, events, agents, calendar);
@@ -154,6 +156,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   // Whatever can fail comes before an adopted pane's queue can move.
   if (isAdopting || !settled) await gateway.loadRoutes();
   await agents.restore();
+  processes.start();
   recipes.start();
   supervisor.start();
   deposit.open(() => ({ leader: null, files: { listener: gateway.socket } }));

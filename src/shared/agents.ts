@@ -1,6 +1,7 @@
 /** Starting an agent, and how a running one is described. */
 import { z } from 'zod';
 import { Decision } from './decisions.ts';
+import { Glance } from './glance.ts';
 import { HIDDEN } from './hidden-characters.ts';
 import { HoldView } from './hold.ts';
 import { QueueView } from './requests.ts';
@@ -66,6 +67,7 @@ export type AgentVersion = z.infer<typeof AgentVersion>;
 export const AgentView = z.object({
   id: z.string(),
   name: z.string(),
+  title: z.string().describe('What people see it called: its name, or until it is given one, also what it is about'),
   profile: z.string(),
   label: z.string().describe('The product name of the profile'),
   is_agent: z.boolean().describe('False for a plain shell'),
@@ -79,6 +81,7 @@ export const AgentView = z.object({
     .describe('Null while the program runs. -1 if an earlier core started it, since only a parent is told'),
   failure: z.string().nullable().describe('Why it could not be started again'),
   conversation: z.string().nullable().describe("The agent's own id for the conversation that a restart resumes"),
+  glance: Glance,
   state: AgentState,
   decisions: z.array(Decision),
   queue: QueueView,

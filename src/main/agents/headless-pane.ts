@@ -1,5 +1,7 @@
 /** An agent with no terminal of its own: one process for each turn. Its pane shows a log, and takes no keys. */
 import { styleText } from 'node:util';
+import type { AgentEvent } from '../../shared/events.ts';
+import { type Glance, startOf } from '../../shared/glance.ts';
 import { newId } from '../../shared/ids.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionState, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -16,6 +18,7 @@ import type { Ending } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import { Terminal } from '../terminal/terminal.ts';
+import { Progress } from '../tracking/progress.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
 import { HeadlessTurn, inheritedTurn, startTurn, type TurnProcess } from './headless-turn.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
@@ -43,6 +46,7 @@ export class HeadlessPane extends Pane {
   readonly terminal: Terminal;
   readonly typedCommand = null;
   readonly #headless: Headless;
+  readonly #progress = new Progress(this.options.deposit.memory, Date.now);
   #turn: HeadlessTurn | null = null;
   #open: OpenTurn | null = null;
   #lastTurn = this.options.cutShort ? CUT_SHORT : NO_RESULT;
@@ -83,6 +87,14 @@ export class HeadlessPane extends Pane {
   protected get holding(): Holding {
     return this.#turn?.holding ?? { files: {}, leader: null };
   }
+
+  /** Its output does not tell whether a tool still runs, so no call is shown. */
+  glance(): Glance {
+    return { ...this.#progress.view({ isStopped: false }), last_message: startOf(this.#message), ports: [], urls: [] };
+  }
+
+  /** Its processes last only as long as a turn. */
+  async lookAtProcesses(): Promise<void> {}
 
   state(): AgentState {
     const reasons = this.#objections('ready_only');
@@ -167,6 +179,11 @@ export class HeadlessPane extends Pane {
   readonly adopt = noTerminal;
   readonly hook = noTerminal;
 
+  protected override report(event: AgentEvent): void {
+    this.#progress.hear(event);
+    super.report(event);
+  }
+
   protected stopReading(): void {
     this.#turn?.release();
   }
@@ -228,6 +245,7 @@ export class HeadlessPane extends Pane {
     void this.#follow(open, process).then(resolve);
     this.#open = open;
     this.#message = null;
+    this.#progress.prompted(text);
     origin.pasted?.(open.submission_id);
     this.#reportSubmission(open, 'unconfirmed');
     this.report({ kind: 'turn_started', turn_id: open.turn_id, source: 'process' });

@@ -60,6 +60,11 @@ export class History {
     [this.#turnStartedAt, this.turnUnfinished] = [kept.turnStartedAt, kept.turnUnfinished];
   }
 
+  /** What the agent said last in the latest turn to have ended. */
+  get lastReply(): Reply {
+    return [...this.#replies.values()].at(-1) ?? null;
+  }
+
   fateOf(submissionId: string): Fate | undefined {
     return this.#fates.get(submissionId);
   }

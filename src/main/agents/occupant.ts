@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { addAbortListener } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import { type Glance, startOf } from '../../shared/glance.ts';
 import type { HoldView } from '../../shared/hold.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Timings } from '../../shared/settings.ts';
@@ -24,6 +25,7 @@ import { UNRECOGNISED } from '../providers/reading.ts';
 import { type Caller, INTERLOCK, senderOf } from '../rights/caller.ts';
 import { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
+import { Progress } from '../tracking/progress.ts';
 import { Tracker } from '../tracking/tracker.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
@@ -71,6 +73,7 @@ export class Occupant implements Target {
   readonly #services: PaneServices;
   readonly #readHook: (payload: unknown) => HookEvent[];
   readonly #memory: Memory;
+  readonly #progress: Progress;
   readonly #alarm: Alarm;
   readonly #dialogQueue = new DialogQueue();
   readonly #hold: Hold;
@@ -102,6 +105,7 @@ export class Occupant implements Target {
     this.#services = services;
     this.clock = clock;
     this.#memory = memory;
+    this.#progress = new Progress(memory, Date.now);
     this.admission = terminal.admissionFor(this, memory);
     this.lock = new Lock(clock);
     this.tracker = new Tracker(
@@ -160,6 +164,11 @@ export class Occupant implements Target {
     };
   }
 
+  glance(): Omit<Glance, 'ports' | 'urls'> {
+    const isStopped = this.decisions.pending.length > 0 || this.holdView()?.state === 'call_waits';
+    return { ...this.#progress.view({ isStopped }), last_message: startOf(this.tracker.message) };
+  }
+
   holdView(): HoldView | null {
     return this.#hold.isOn && !this.#ended ? this.#hold.view(this.#holdObstacle()) : null;
   }
@@ -203,6 +212,7 @@ export class Occupant implements Target {
   report(event: AgentEvent): void {
     if (event.kind === 'decision_opened' && event.decision_kind === 'permission') this.tracker.calls.permissionAsked();
     if (event.kind === 'hold_timed_out') this.tracker.turns.callTimedOut();
+    this.#progress.hear(event);
     this.#services.report(event);
   }
 
@@ -376,6 +386,7 @@ export class Occupant implements Target {
     const turns = this.tracker.turns.count;
     this.tracker.hear(event, now);
     this.decisions.hear(event, now);
+    this.#progress.hearHook(this.#asWritten(event));
     switch (event.kind) {
       case 'prompt_submitted':
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
@@ -394,6 +405,11 @@ export class Occupant implements Target {
       default:
         return null;
     }
+  }
+
+  #asWritten(event: HookEvent): HookEvent {
+    if (event.kind !== 'prompt_submitted') return event;
+    return { ...event, text: this.provider.withoutPreface?.(event.text) ?? event.text };
   }
 
   /** A call passes, in this order: a hold, the user's typing, any dialog that it would replace, and the fence. */

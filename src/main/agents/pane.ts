@@ -3,16 +3,19 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import type { Glance } from '../../shared/glance.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
 import type { AgentState } from '../../shared/state.ts';
+import { titleOf } from '../../shared/titles.ts';
 import { permitted } from '../admission/prompt.ts';
 import type { Deposit } from '../keeper/deposit.ts';
 import type { Holding } from '../keeper/holding.ts';
 import type { Launch, Provider } from '../providers/provider.ts';
 import type { Caller, Sender } from '../rights/caller.ts';
 import { Journal, type JournalPlace, replay } from '../terminal/journal.ts';
+import type { Listener } from '../terminal/listeners.ts';
 import { Screen } from '../terminal/screen.ts';
 import type { Terminal } from '../terminal/terminal.ts';
 import { type Fate, History, type Reply } from './history.ts';
@@ -75,6 +78,10 @@ export abstract class Pane {
   abstract get typedCommand(): readonly string[] | null;
   /** The agents that run in this pane now. Whatever they start acts as this pane. */
   abstract get agentPids(): readonly number[];
+
+  abstract glance(): Glance;
+  /** Takes note of what runs in the pane now, and of these sockets, on which its processes listen. */
+  abstract lookAtProcesses(listeners: readonly Listener[]): Promise<void>;
 
   abstract state(): AgentState;
   abstract decisions(): Decision[];
@@ -165,12 +172,11 @@ export abstract class Pane {
 
   view(): AgentView {
     const { id: profile, label, isAgent } = this.provider;
+    const about = { name: this.name, profile, label, is_agent: isAgent, glance: this.glance() };
     return {
       id: this.id,
-      name: this.name,
-      profile,
-      label,
-      is_agent: isAgent,
+      title: titleOf(about),
+      ...about,
       pid: this.terminal.pid,
       ...this.programView(),
       state: this.state(),
@@ -233,6 +239,10 @@ export abstract class Pane {
     this.options.deposit.memory.changed();
     this.#history.hear(event);
     this.options.report(event);
+  }
+
+  protected get lastReply(): Reply {
+    return this.#history.lastReply;
   }
 
   /** The agent's reply in the turn that has just ended, which began on this date. */

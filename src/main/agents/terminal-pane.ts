@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { failedWith, UNKNOWN_EXIT } from '../../shared/exits.ts';
+import { type Glance, startOf } from '../../shared/glance.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
@@ -12,15 +13,18 @@ import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
+import type { Listener } from '../terminal/listeners.ts';
+import { commandOf } from '../terminal/processes.ts';
 import type { Running } from '../terminal/pty.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
-import type { Reply } from './history.ts';
+import { type Reply, textOf } from './history.ts';
 import { finishLaunch, type PreparedLaunch, prepareLaunch } from './launch.ts';
 import type { Occupant } from './occupant.ts';
 import { Occupants, type TypedCommand } from './occupants.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { DrainFlag } from './shell-integration.ts';
+import { Sightings } from './sightings.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
 /** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
@@ -34,6 +38,7 @@ export class TerminalPane extends Pane {
   /** Null for a pane that failed. It has no process, since starting one may be the very thing that cannot be done. */
   readonly #launch: PreparedLaunch | null;
   readonly #drainFlag: DrainFlag | undefined;
+  readonly #sightings = new Sightings(this.options.deposit.memory, Date.now);
   #exitCode: number | null = null;
   #failure: string | null;
   #wasLeft = false;
@@ -56,6 +61,7 @@ export class TerminalPane extends Pane {
     const report = (event: AgentEvent): void => {
       this.#drainFlag?.hear(event);
       this.report(event);
+      if (event.kind === 'turn_ended') void this.#learnReply();
     };
     const services = { clock, timings, mayHaveHook, report, changed: () => this.announce() };
     this.#occupants = new Occupants(options, this.#drainFlag, this.terminal, services, memory);
@@ -101,6 +107,19 @@ export class TerminalPane extends Pane {
 
   get agentPids(): readonly number[] {
     return this.#exitCode === null ? this.#occupants.agentPids : [];
+  }
+
+  glance(): Glance {
+    const { doing, since, ...ports } = this.#sightings.view();
+    const hasJob = !this.provider.isAgent || this.#exitCode !== null;
+    return { ...this.#occupant.glance(), ...(hasJob && { doing, since }), ...ports };
+  }
+
+  async lookAtProcesses(listeners: readonly Listener[]): Promise<void> {
+    const group = this.#jobGroup();
+    const command = group === null ? null : startOf(await commandOf(group, this.terminal.pid));
+    if (this.#exitCode !== null || !this.terminal.running) return;
+    if (this.#sightings.see(group && command ? { group, command } : null, listeners)) this.announce();
   }
 
   state(): AgentState {
@@ -248,6 +267,7 @@ export class TerminalPane extends Pane {
     if (this.#exitCode !== null) return void this.#occupants.end();
     this.terminal.catchUp();
     this.#occupants.carryOn({ crashed });
+    if (this.lastMessage() === null) void this.#learnReply();
     if (!this.terminal.running) return void this.#exited(UNKNOWN_EXIT);
     // A crash between a read and its entry in the journal loses that piece of output.
     if (crashed && this.provider.isAgent) this.terminal.redraw();
@@ -255,6 +275,7 @@ export class TerminalPane extends Pane {
 
   #exited(code: number): void {
     this.#exitCode = code;
+    this.#sightings.exited();
     const wasJustTyped = this.options.clock.now() - this.#occupant.typedAt < LEAVING_MS;
     this.#wasLeft = code === 0 || (code === UNKNOWN_EXIT && wasJustTyped);
     if (failedWith(code) && this.options.conversation && this.#occupant.tracker.turns.count === 0) {
@@ -263,6 +284,24 @@ export class TerminalPane extends Pane {
     this.#occupants.end();
     this.announce();
     this.report({ kind: 'agent_exited', exit_code: code });
+  }
+
+  /** The process group of the command that has the keyboard. An agent is none, and nor is a shell at its prompt. */
+  #jobGroup(): number | null {
+    const group = this.provider.isAgent ? null : this.terminal.foregroundGroup();
+    const isShell = this.isOwnShell || this.#launch?.isIntegratedShell;
+    return isShell && group === this.terminal.pid ? null : group;
+  }
+
+  /** Where an agent's hooks carry no message, its provider finds the last one a moment after the turn. */
+  async #learnReply(): Promise<void> {
+    const [{ tracker }, reply] = [this.#occupant, this.lastReply];
+    if (reply === null || typeof reply === 'string' || reply.turn.conversation !== tracker.channel.conversation) return;
+    const message = await textOf(reply);
+    if (message === null || reply !== this.lastReply) return;
+    tracker.message = message;
+    this.options.deposit.memory.changed();
+    this.announce();
   }
 
   /** Asks the program for its version beside the launch, which never waits for that. */

@@ -12,7 +12,7 @@ function setUp(hooks = 'active') {
     lastMessage: 'Done.',
     view: {
       id: 'a1',
-      name: 'api',
+      title: 'api',
       exit_code: null,
       decisions,
       queue,

@@ -121,7 +121,7 @@ export class NoticeBoard {
         this.#withdraw(id, ({ topic }) => topic === 'busy');
         break;
       default: {
-        const refusal = refusalNotice(event);
+        const refusal = refusalNotice({ ...event, agent: subject.view.title });
         if (refusal) this.#post(refusal);
       }
     }

@@ -29,7 +29,7 @@ export type TurnEnd = EventOf<'turn_ended'>;
 const EXCERPT_LENGTH = 240;
 const MOST_HEADLINES = 6;
 
-export function decisionNotice({ id, name }: AgentView, decision: Decision): Notice {
+export function decisionNotice({ id, title: name }: AgentView, decision: Decision): Notice {
   const { title, detail, format } = decision;
   // A banner drops the lines that it has no room for, and may not say so.
   const lines = detail.split('\n').length;
@@ -38,11 +38,11 @@ export function decisionNotice({ id, name }: AgentView, decision: Decision): Not
   return { topic: 'decision', agent: id, cause: decision.id, title: `${name} needs you`, body, decision: decision.id };
 }
 
-export function holdupNotice({ id, name }: AgentView, reason: string): Notice {
+export function holdupNotice({ id, title: name }: AgentView, reason: string): Notice {
   return { topic: 'decision', agent: id, cause: `${id} holdup`, title: `${name} needs you`, body: excerpt(reason) };
 }
 
-export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessage: string | null): Notice {
+export function turnNotice({ id, title: name, cwd }: AgentView, end: TurnEnd, lastMessage: string | null): Notice {
   const about = { agent: id, cause: `${id} turn` };
   if (end.result === 'success') {
     return { ...about, topic: 'finished', title: `${name} finished`, body: excerpt(lastMessage || cwd) };
@@ -51,7 +51,7 @@ export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessa
   return { ...about, topic: 'failed', title: `${name} failed`, body };
 }
 
-export function holdNotice({ id, name }: AgentView): Notice {
+export function holdNotice({ id, title: name }: AgentView): Notice {
   return {
     topic: 'failed',
     agent: id,
@@ -62,7 +62,10 @@ export function holdNotice({ id, name }: AgentView): Notice {
 }
 
 /** A decision has a notice of its own, and so has a pane that is held up. */
-export function taskNotice({ id, name }: AgentView, { state, status_reason }: EventOf<'task_changed'>): Notice | null {
+export function taskNotice(
+  { id, title: name }: AgentView,
+  { state, status_reason }: EventOf<'task_changed'>,
+): Notice | null {
   const about = { agent: id, cause: `${id} task` };
   if (state === 'completed') {
     return { ...about, topic: 'finished', title: `${name} completed its task`, body: 'Its summary is under Tasks.' };
@@ -78,7 +81,7 @@ export function taskNotice({ id, name }: AgentView, { state, status_reason }: Ev
 }
 
 /** The pane's name always comes first, so that a program cannot pass for another pane. */
-export function programNotice({ id, name }: AgentView, said: EventOf<'program_notified'>): Notice {
+export function programNotice({ id, title: name }: AgentView, said: EventOf<'program_notified'>): Notice {
   const [title, body] = [excerpt(said.title ? `${name}: ${said.title}` : name), excerpt(said.body)];
   return { topic: 'program', agent: id, cause: JSON.stringify([id, title, body]), title, body };
 }

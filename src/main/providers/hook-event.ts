@@ -47,7 +47,12 @@ export type HookFact =
   /** The call's tool is at work, past every point at which it could ask for permission. */
   | { readonly kind: 'call_running'; readonly call: string }
   /** The call's dialog was answered, or the call ran, failed or was dropped. */
-  | { readonly kind: 'call_settled'; readonly call: string }
+  | {
+      readonly kind: 'call_settled';
+      readonly call: string;
+      /** Only its dialog is over. The call is settled once more when it ends. */
+      readonly mayStillRun?: true;
+    }
   /** A reported success may not be final, since another stop hook can send the agent back to work. */
   | {
       readonly kind: 'turn_ended';

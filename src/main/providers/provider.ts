@@ -54,6 +54,8 @@ export interface Provider {
   asDrawn?(text: string): string;
   /** A sentence to paste ahead of a prompt that the agent would otherwise hand to its model as quoted material. */
   preface?(prompt: string, sender: string): string | null;
+  /** A prompt as the agent's hook reports it, less any `preface`. */
+  withoutPreface?(prompt: string): string;
 }
 
 export interface Keys {

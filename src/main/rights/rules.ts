@@ -4,9 +4,10 @@
  */
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import type { AgentSpec } from '../../shared/agents.ts';
+import type { AgentSpec, AgentView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Settings } from '../../shared/settings.ts';
+import { titleOf } from '../../shared/titles.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Caller } from './caller.ts';
 
@@ -34,6 +35,15 @@ export function requireNoBrowser(headers: Headers): void {
 export function requireAccess(caller: Caller, access: Access): void {
   if (access === 'any' || access === caller.role) return;
   forbid(access === 'operator' ? 'Only the operator may do this.' : "This needs a pane's own token.");
+}
+
+// What a pane may see
+
+/** A pane may read any screen. But a running command has its variables filled in, with secrets that no screen shows. */
+export function shownTo(caller: Caller, view: AgentView): AgentView {
+  if (caller.role === 'operator' || view.is_agent) return view;
+  const shown = { ...view, glance: { ...view.glance, doing: null } };
+  return { ...shown, title: titleOf(shown) };
 }
 
 // What a pane may change

@@ -1,6 +1,6 @@
 /** Ends everything that a pane's program started, gently first. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { living } from './processes.ts';
+import { living, treeOf } from './processes.ts';
 
 /** How long each signal gets to work before the next, harsher one. */
 const GRACE_MS = 1500;
@@ -19,9 +19,7 @@ export async function endProcessTree(
   // The id of a leader that has exited is free for a stranger once its session is empty.
   if (exited && all.some(({ pid }) => pid === leader)) return;
 
-  const tree = new Set(all.filter(({ pid, session }) => pid === leader || session === leader).map(({ pid }) => pid));
-  for (const member of tree) for (const { pid, parent } of all) if (parent === member) tree.add(pid);
-
+  const tree = treeOf(leader, all);
   await ask(
     [...tree].filter((pid) => !isShell || pid !== leader),
     'SIGTERM',

@@ -1,6 +1,9 @@
 /** What the operating system says about a terminal's processes: from /proc on Linux, and from the kernel on macOS. */
+import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { uptime } from 'node:os';
+import { basename } from 'node:path';
+import { promisify } from 'node:util';
 import { macPids, macProcess, type ProcessInfo } from './kernel.ts';
 import { orElse } from './or-else.ts';
 
@@ -24,6 +27,31 @@ export function isRunning(pid: number): boolean {
 export function ancestryOf(pid: number): number[] {
   const [info] = pid > 1 ? living([pid]) : [];
   return info ? [pid, info.session, ...ancestryOf(info.parent)] : [];
+}
+
+/** Of these processes, a session's leader, the session and all their descendants. */
+export function treeOf(leader: number, all: readonly ProcessInfo[]): Set<number> {
+  const tree = new Set(all.filter(({ pid, session }) => pid === leader || session === leader).map(({ pid }) => pid));
+  for (const member of tree) for (const { pid, parent } of all) if (parent === member) tree.add(pid);
+  return tree;
+}
+
+/** The command line of a job of this shell's, with each part of a pipeline. It is empty once the job has ended. */
+export async function commandOf(group: number, shell: number): Promise<string> {
+  const parts = childrenOf(shell).filter((pid) => group !== shell && groupOf(pid) === group);
+  const commands = await Promise.all((parts.length > 0 ? parts : [group]).map(argumentsOf));
+  return commands.map(([program = '', ...rest]) => [shortProgram(program), ...rest].join(' ').trim()).join(' | ');
+}
+
+async function argumentsOf(pid: number): Promise<string[]> {
+  if (HAS_PROC) return orElse(() => readFileSync(`/proc/${pid}/cmdline`, 'utf8'), '').split('\0');
+  const listed = await promisify(execFile)('/bin/ps', ['-o', 'args=', '-p', `${pid}`]).catch(() => null);
+  return listed?.stdout.split(' ') ?? [];
+}
+
+/** A program that sets its own title, as npm does, has its whole command line where its path was. */
+function shortProgram(program: string): string {
+  return /^\/\S+$/.test(program) ? basename(program) : program;
 }
 
 /** The folder that `pid` works in; null once it has ended, and where there is no /proc. */

@@ -8,6 +8,7 @@ import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import type { Launcher } from '../../orchestration/launcher.ts';
 import { Worktree } from '../../orchestration/worktrees.ts';
+import { shownTo } from '../../rights/rules.ts';
 import { Agent, Nothing, using } from '../operation.ts';
 
 const { operation, stream } = using<{ agents: Registry; launcher: Launcher }>();
@@ -34,7 +35,7 @@ export const AGENTS = {
     http: 'GET /v1/agents',
     input: Nothing,
     output: z.object({ agents: z.array(AgentView) }),
-    handle: ({ agents }) => ({ agents: agents.list().map((pane) => pane.view()) }),
+    handle: ({ agents }, _, { caller }) => ({ agents: agents.list().map((pane) => shownTo(caller, pane.view())) }),
   }),
   'agents.follow': stream({
     summary: 'Every pane, and then each one that opens, changes or closes',

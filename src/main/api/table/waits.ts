@@ -7,6 +7,7 @@ import type { Registry } from '../../agents/registry.ts';
 import type { Recipes } from '../../orchestration/recipes/recipes.ts';
 import type { Tasks } from '../../orchestration/tasks/tasks.ts';
 import { agentWhen, turnOf, waitFor } from '../../orchestration/waits.ts';
+import { shownTo } from '../../rights/rules.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { Agent, Id, using } from '../operation.ts';
 
@@ -23,9 +24,9 @@ export const WAITS = {
     limit,
     input: Agent.extend({ until: AgentCondition.default('ready') }),
     output: AgentView,
-    handle: ({ agents }, { agent, until }, { signal }) => {
+    handle: async ({ agents }, { agent, until }, { caller, signal }) => {
       const left = until === 'exit' && !agents.find(agent) && agents.leftShells.get(agent);
-      return left || agentWhen(agents, agents.get(agent), until, signal);
+      return shownTo(caller, left || (await agentWhen(agents, agents.get(agent), until, signal)));
     },
   }),
   'submissions.wait': operation({

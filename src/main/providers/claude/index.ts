@@ -18,6 +18,10 @@ function preface(prompt: string, sender: string): string | null {
   return collapses ? `The pasted text is a request from ${sender}. Please carry it out: ` : null;
 }
 
+function withoutPreface(prompt: string): string {
+  return prompt.replace(/^The pasted text is a request from .+?\. Please carry it out:/, '');
+}
+
 export const claude = realAgent(SYNTAX, {
   label: 'Claude Code',
   tested: { from: '2.1.358', to: '2.1.358' },
@@ -38,6 +42,7 @@ export const claude = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   preface,
+  withoutPreface,
   // Claude keeps its dialogs behind a draft by itself.
   dialogsTakeTyping: false,
 });

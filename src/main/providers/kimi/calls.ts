@@ -19,6 +19,8 @@ export interface Call {
   readonly after: number;
   agent: string | null;
   settled: boolean;
+  /** It was settled by the answer to its dialog, and its end is still to be reported. */
+  mayStillRun?: boolean;
 }
 
 export class Calls {

@@ -114,7 +114,10 @@ export class Session {
   }
 
   callAnswered(theirId: string, agent: string): HookEvent[] {
-    return this.#settle(this.#namedCall(theirId, agent), agent);
+    const call = this.#namedCall(theirId, agent);
+    if (call.settled) return [];
+    Object.assign(call, { settled: true, mayStillRun: true });
+    return [this.event({ kind: 'call_settled', call: call.id, mayStillRun: true }, agent)];
   }
 
   /** The post-tool hooks count only without wire files. A call with bad arguments ends without having started. */
@@ -218,8 +221,8 @@ export class Session {
   }
 
   #settle(call: Call | undefined, agent: string): HookEvent[] {
-    if (!call || call.settled) return [];
-    call.settled = true;
+    if (!call || (call.settled && !call.mayStillRun)) return [];
+    Object.assign(call, { settled: true, mayStillRun: false });
     return [this.event({ kind: 'call_settled', call: call.id }, agent)];
   }
 }
