@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGateway } from './support/gateway.ts';
-import { CHANGES, startKept } from './support/kept.ts';
+import { CHANGES, startKept, witnessed } from './support/kept.ts';
 
 const NOTHING = { subject: null, doing: null, last_message: null, since: null, ports: [], urls: [] };
 
@@ -76,7 +76,7 @@ test("a pane is not told a shell's command, whose variables are filled in", asyn
 test('every fact outlasts a change of core, and `interlock list` has them', async () => {
   const kept = await startKept();
   onTestFinished(kept.stop);
-  const agent = await kept.launch({ profile: 'practice' });
+  const agent = await kept.launch(witnessed(kept.home).spec);
   expect((await viewOf(kept, agent)).glance).toEqual(NOTHING);
   await agent.request(await agent.enqueue('Explain the\nlogin redirect'), 'completed');
   const shell = await kept.launch({ name: 'web', command: ['sh', '-c', `${server(kept)} 127.0.0.1 web; true`] });

@@ -24,7 +24,7 @@ export const measure: Measure = async ({ quick }) => {
       unit: '% of a core',
       ours: many.cpu,
       baseline: { name, value: few.cpu },
-      target: { of: 'itself', atMost: 2 },
+      target: { of: 'itself', atMost: 1 },
     },
     {
       what: `${MANY} idle agent panes, memory`,

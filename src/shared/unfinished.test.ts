@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { unfinishedWork } from './unfinished.ts';
 
 const api = (state = {}, rest = {}) => ({
-  name: 'api',
+  title: 'api',
   is_agent: true,
   exit_code: null,
   decisions: [],

@@ -3,13 +3,13 @@ import type { AgentView } from './agents.ts';
 
 /** A sentence for each thing. */
 export function unfinishedWork(agent: AgentView): string[] {
-  const { name, exit_code, state } = agent;
+  const { title, exit_code, state } = agent;
   const queued = state.queue_depth;
   return [
     exit_code === null && inHand(agent),
     exit_code === null && state.work === 'pending' && 'has work in the background',
     queued > 0 && `has ${queued} queued ${queued === 1 ? 'prompt' : 'prompts'}`,
-  ].flatMap((work) => (work ? `${name} ${work}.` : []));
+  ].flatMap((work) => (work ? `${title} ${work}.` : []));
 }
 
 function inHand({ is_agent, decisions, state }: AgentView): string | null {

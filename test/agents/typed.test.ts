@@ -19,6 +19,8 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   expect(await pane.prompt('A first prompt.')).toMatchObject(CONFIRMED);
   await pane.ready();
   expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+  const { label, title } = gateway.core.agents.get(pane.id).view();
+  expect([pane.name, title]).toEqual(['shell', `${label} (A first prompt.)`]);
 
   // Kimi Code is stopped and ended by signals, which covers an agent that has no say in either.
   // Gemini CLI takes Ctrl+Z to undo.

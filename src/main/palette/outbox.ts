@@ -54,7 +54,7 @@ export class Outbox {
 /** Hands the prompt to the pane at once, or to its queue. */
 export function deliveryTo(agents: Registry, queues: Queues): Deliver {
   return async (agent, prompt, mode, caller) => {
-    const name = agents.find(agent)?.name ?? agent;
+    const name = agents.find(agent)?.view().title ?? agent;
     try {
       if (mode === 'queue') {
         queues.of(agent).add({ kind: 'submit_prompt', prompt, source: 'queue', caller });

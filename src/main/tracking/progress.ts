@@ -45,7 +45,8 @@ export class Progress {
   }
 
   prompted(text: string): void {
-    const line = startOf(text);
+    const [firstParagraph = ''] = text.trimStart().split('\n\n', 1);
+    const line = startOf(firstParagraph);
     if (line === null || SLASH_COMMAND.test(line)) return;
     const words = [...WORDS.segment(line)].filter(({ isWordLike }) => isWordLike);
     if (this.#state.subject === null || words.length >= FEWEST_WORDS) this.#state.subject = line;

@@ -16,7 +16,7 @@ export function MailTab({ agent, notifier, inbox, yours }: PaneMail & { agent: A
   return (
     <>
       <label className="agenda-state">
-        <span>Wake {agent.name} for new mail</span>
+        <span>Wake {agent.title} for new mail</span>
         <input
           type="checkbox"
           checked={notifier.enabled}
@@ -27,9 +27,9 @@ export function MailTab({ agent, notifier, inbox, yours }: PaneMail & { agent: A
         {inbox.length + yours.length === 0 && <p className="note">No mail.</p>}
         <Messages heading="To you" messages={yours} onOpen={(id) => act('mail.read', { ids: [id] })} />
         {/* Looking at the agent's mail is not the agent reading it. */}
-        <Messages heading={`To ${agent.name}`} messages={inbox} />
+        <Messages heading={`To ${agent.title}`} messages={inbox} />
       </div>
-      <Compose label={`Write to ${agent.name}`} verb="Send" keptAs={`mail ${agent.id}`} submit={send}>
+      <Compose label={`Write to ${agent.title}`} verb="Send" keptAs={`mail ${agent.id}`} submit={send}>
         <input
           type="text"
           aria-label="Subject"

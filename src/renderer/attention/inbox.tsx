@@ -58,7 +58,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
               onClick={() => select(decision.id)}
             >
               <KindIcon decision={decision} />
-              <strong>{agent.name}</strong>
+              <strong>{agent.title}</strong>
               <span className="note">
                 <Literal text={agent.cwd.split('/').findLast(Boolean) ?? ''} />
               </span>
@@ -79,7 +79,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
           place="inbox"
           byline={
             <p className="note">
-              {selected.agent.name} · {selected.agent.label} · <Literal text={shortFolder(selected.agent.cwd)} />
+              {selected.agent.title} · {selected.agent.label} · <Literal text={shortFolder(selected.agent.cwd)} />
             </p>
           }
           tools={

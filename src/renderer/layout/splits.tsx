@@ -18,6 +18,7 @@ import {
   useSyncExternalStore,
 } from 'react';
 import { useShallow } from 'zustand/react/shallow';
+import { shortTitleOf } from '../../shared/titles.ts';
 import { useAgent } from '../app/agents.ts';
 import { PaneDetails, PaneTitle } from '../pane/header.tsx';
 import { Pane } from '../pane/pane.tsx';
@@ -88,7 +89,7 @@ function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
   const content = useRef<HTMLDivElement>(null);
   // The library labels a tab and its panel with their title. A tab's own text also gives the state.
   useEffect(() => {
-    if (agent && api.title !== agent.name) api.setTitle(agent.name);
+    if (agent && api.title !== shortTitleOf(agent)) api.setTitle(shortTitleOf(agent));
     content.current?.closest('.dv-tab')?.removeAttribute('aria-label');
   }, [agent, api]);
   return agent && <PaneTitle agent={agent} ref={content} />;

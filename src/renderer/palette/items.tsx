@@ -7,11 +7,12 @@ import { shortcutLabel } from '../app/shortcuts.ts';
 import { reveal } from '../layout/dock.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { useRecipeItems } from '../recipes/items.tsx';
+import { usePortItems } from '../workspaces/port-items.ts';
 import { openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.ts';
 import type { Item } from './search.ts';
 
 export function useItems(): Item[] {
-  return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems(), ...useRecipeItems()];
+  return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems(), ...usePortItems(), ...useRecipeItems()];
 }
 
 /** Workspaces are listed by name, with the keys of their numbered commands. */
@@ -47,7 +48,7 @@ function usePaneItems(): Item[] {
   return useAgents(({ agents }) => agents).map((agent) => ({
     id: agent.id,
     group: 'Panes',
-    title: `Go to ${agent.name}`,
+    title: `Go to ${agent.title}`,
     detail: [agent.label, workspaceOf(agent.id)?.name].filter(Boolean).join(' · '),
     icon: AppWindow,
     mark: <StatusMark agent={agent} />,

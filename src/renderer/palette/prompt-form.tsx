@@ -77,7 +77,7 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
       <textarea
         aria-label="Prompt"
         data-autofocus
-        placeholder={`What should ${recipients.length === 1 ? recipients[0]?.name : 'they'} do?`}
+        placeholder={`What should ${recipients.length === 1 ? recipients[0]?.title : 'they'} do?`}
         readOnly={sending}
         value={text}
         onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}

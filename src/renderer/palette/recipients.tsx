@@ -40,10 +40,10 @@ export function Recipients({ agents, mode }: { agents: AgentView[]; mode: SendMo
             const [chosen, receipt] = [recipients.includes(agent.id), receiptOf(agent.id)];
             const toggled = chosen ? recipients.filter((id) => id !== agent.id) : [...recipients, agent.id];
             return (
-              <li key={agent.id} aria-label={agent.name}>
+              <li key={agent.id} aria-label={agent.title}>
                 <label>
                   <input type="checkbox" checked={chosen} onChange={() => changeDraft({ recipients: toggled })} />
-                  <strong>{agent.name}</strong>
+                  <strong>{agent.title}</strong>
                   <StatusMark agent={agent} />
                 </label>
                 {chosen && <Preview agent={agent} mode={mode} />}
@@ -81,7 +81,9 @@ function Result({ agent, receipt }: { agent: AgentView; receipt: Receipt }): Rea
     <p className="receipt" role={delivered ? 'status' : 'alert'}>
       {delivered ? <Check /> : <CircleAlert />}
       <span className="spacer">
-        {isOutdated ? `It was parked in ${agent.name}, and has since been sent, edited or discarded.` : receipt.message}
+        {isOutdated
+          ? `It was parked in ${agent.title}, and has since been sent, edited or discarded.`
+          : receipt.message}
       </span>
       {!delivered && (
         <button type="button" className="button" onClick={() => leaveFor(agent)}>

@@ -4,16 +4,16 @@ import { describeSubmission } from '../../shared/wording.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 
-export function resumeParked({ id, name }: AgentView): void {
+export function resumeParked({ id, title }: AgentView): void {
   request('prompts.resume', { agent: id }).then(
-    ({ submission }) => announce(describeSubmission(submission.state, name)),
+    ({ submission }) => announce(describeSubmission(submission.state, title)),
     complain,
   );
 }
 
-export function discardParked({ id, name }: AgentView): void {
+export function discardParked({ id, title }: AgentView): void {
   request('prompts.discard', { agent: id }).then(
-    ({ submission }) => announce(describeSubmission(submission.state, name)),
+    ({ submission }) => announce(describeSubmission(submission.state, title)),
     complain,
   );
 }

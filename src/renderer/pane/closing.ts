@@ -1,5 +1,6 @@
 /** Closing panes, with a question first if work would be lost. */
 import type { AgentView } from '../../shared/agents.ts';
+import { shortTitleOf } from '../../shared/titles.ts';
 import { unfinishedWork } from '../../shared/unfinished.ts';
 import { request } from '../app/bridge.ts';
 import { confirmLoss } from '../app/question.tsx';
@@ -9,7 +10,7 @@ import { workspaceOf } from '../workspaces/store.ts';
 import { statusOf } from './status.ts';
 
 export function closeAgent(agent: AgentView): void {
-  closePanes([agent], `Close ${agent.name}?`, 'Close pane').catch(complain);
+  closePanes([agent], `Close ${agent.title}?`, 'Close pane').catch(complain);
 }
 
 export async function closePanes(agents: AgentView[], title: string, verb: string): Promise<void> {
@@ -23,5 +24,5 @@ export async function closePanes(agents: AgentView[], title: string, verb: strin
 
 async function lossesOf(agent: AgentView): Promise<string[]> {
   const running = statusOf(agent) === 'shell' && (await request('terminal.busy', { agent: agent.id })).busy;
-  return running ? [`${agent.name} is running a program.`] : unfinishedWork(agent);
+  return running ? [`${shortTitleOf(agent)} is running a program.`] : unfinishedWork(agent);
 }

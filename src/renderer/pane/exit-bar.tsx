@@ -1,20 +1,23 @@
 /** Says why a pane's program is not running, and offers the ways on. */
+
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { failedWith } from '../../shared/exits.ts';
+import { shortTitleOf } from '../../shared/titles.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { reveal } from '../layout/dock.ts';
 import { closeAgent } from './closing.ts';
 
 export function ExitBar({ agent }: { agent: AgentView }): ReactNode {
-  const { id, name, exit_code, failure, conversation } = agent;
+  const { id, exit_code, failure, conversation } = agent;
+  const title = shortTitleOf(agent);
   const restart = (fresh: boolean): void =>
     void request('agents.restart', { agent: id, fresh }).then(() => reveal(id), complain);
   return (
-    <section className="exit-bar" aria-label={`${name} has stopped`} data-failed={failedWith(exit_code) !== null}>
-      <p>{failure ?? (failedWith(exit_code) ? `${name} exited with code ${exit_code}.` : `${name} has exited.`)}</p>
+    <section className="exit-bar" aria-label={`${title} has stopped`} data-failed={failedWith(exit_code) !== null}>
+      <p>{failure ?? (failedWith(exit_code) ? `${title} exited with code ${exit_code}.` : `${title} has exited.`)}</p>
       <div>
         <button type="button" className="button" onClick={() => closeAgent(agent)}>
           Close

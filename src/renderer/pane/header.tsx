@@ -15,6 +15,7 @@ import {
 import type { ReactNode, Ref } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { CommandId } from '../../shared/commands.ts';
+import { isNamed, shortTitleOf, topicOf } from '../../shared/titles.ts';
 import { closeAgenda, openAgenda, useAgendaTab } from '../agenda/open.ts';
 import { act } from '../app/act.ts';
 import { useShortcut } from '../app/shortcuts.ts';
@@ -29,7 +30,8 @@ import { missingFence, statusOf, untestedVersion } from './status.ts';
 import { StatusMark } from './status-mark.tsx';
 
 export function PaneTitle({ agent, ref }: { agent: AgentView; ref: Ref<HTMLDivElement> }): ReactNode {
-  const { id, name } = agent;
+  const { id, name, title } = agent;
+  const topic = topicOf(agent);
   return (
     <div
       ref={ref}
@@ -38,19 +40,25 @@ export function PaneTitle({ agent, ref }: { agent: AgentView; ref: Ref<HTMLDivEl
       onPointerUp={({ target }) => !(target as Element).closest('input, .icon-button') && reveal(id)}
     >
       <Renamable id={id} name={name} label="Pane name" onRename={(to) => act('agents.rename', { agent: id, name: to })}>
-        <strong title={`${agent.label} in ${shortFolder(agent.cwd)}`} onDoubleClick={() => beginRenaming(id)}>
-          {name}
+        <strong title={`${name}: ${agent.label} in ${shortFolder(agent.cwd)}`} onDoubleClick={() => beginRenaming(id)}>
+          {shortTitleOf(agent)}
         </strong>
+        {topic && (
+          <span className="topic" title={topic}>
+            {topic}
+          </span>
+        )}
       </Renamable>
       <StatusMark agent={agent} />
-      <PaneButton command="close" label={`Close ${name}`} Icon={X} inTab run={() => closeAgent(agent)} />
+      <PaneButton command="close" label={`Close ${title}`} Icon={X} inTab run={() => closeAgent(agent)} />
     </div>
   );
 }
 
 /** `zoomed` is left out for a pane that has its workspace to itself. */
 export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: boolean }): ReactNode {
-  const { id, name } = agent;
+  const { id } = agent;
+  const name = shortTitleOf(agent);
   const unfenced = missingFence(agent);
   const untested = untestedVersion(agent);
   const inspecting = useInspecting(id);
@@ -71,7 +79,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
       {agent.headless && (
         <span title="It has no terminal to type into. Send it prompts from the palette or its queue.">Headless</span>
       )}
-      {agent.is_agent && <span className="place">{agent.label}</span>}
+      {agent.is_agent && isNamed(agent) && <span className="place">{agent.label}</span>}
       <span className="openers">
         <PaneButton command="new_tab" label="New tab" Icon={Plus} run={() => openShell(agent, 'within')} />
         <PaneButton command="split_right" label="Split right" Icon={Columns2} run={() => openShell(agent, 'right')} />

@@ -41,10 +41,10 @@ function appliesTo(agent: AgentView, held: boolean): boolean {
 /** Most of the panes may be out of view, so this says how it went, and names each agent that can still run tools. */
 async function setHolds(agents: AgentView[], held: boolean): Promise<void> {
   const outcomes = await Promise.all(
-    agents.map(({ id, name }) =>
+    agents.map(({ id, title }) =>
       request('agents.hold', { agent: id, held }).then(
-        (reply) => (reply.held === held ? [] : [`${name} is not held yet. ${reply.hold?.detail}`]),
-        (error: Error) => [`${name} was not ${held ? 'held' : 'released'}. ${error.message}`],
+        (reply) => (reply.held === held ? [] : [`${title} is not held yet. ${reply.hold?.detail}`]),
+        (error: Error) => [`${title} was not ${held ? 'held' : 'released'}. ${error.message}`],
       ),
     ),
   );

@@ -1,7 +1,9 @@
 /** One agent's terminal, with whatever waits for the user laid over it. */
+
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { hasCard, needsUser } from '../../shared/attention.ts';
+import { shortTitleOf } from '../../shared/titles.ts';
 import { useAgendaTab } from '../agenda/open.ts';
 import { AgendaPanel } from '../agenda/panel.tsx';
 import { QueueStrip } from '../agenda/strip.tsx';
@@ -35,7 +37,7 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
 
   const hasPanel = inspecting || tab !== undefined;
   return (
-    <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)}>
+    <section className="pane" aria-label={`${shortTitleOf(agent)} pane`} data-needs-you={needsUser(agent)}>
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       <HoldBar agent={agent} />
       {!hasPanel && <QueueStrip agent={agent} />}

@@ -31,7 +31,7 @@ const LOOKS: Record<Status, Look> = {
   queue_paused: { word: 'Queue paused', Shape: CirclePause, tone: 'attention' },
   unknown: { word: 'Unknown', Shape: CircleHelp },
   draft: { word: 'Draft', Shape: Pencil },
-  settling: { word: 'Settling', Shape: CircleDashed },
+  settling: { word: 'Getting ready', Shape: CircleDashed },
   failed: { word: 'Turn failed', Shape: CircleX, tone: 'bad' },
   cut_short: { word: 'Cut short', Shape: CircleSlash, tone: 'bad' },
   ready: { word: 'Ready', Shape: Circle, tone: 'ready' },

@@ -19,7 +19,7 @@ export function useOptions(): Options {
   return {
     agents: agents
       .filter(({ is_agent, exit_code }) => is_agent && exit_code === null)
-      .map(({ id, name }) => ({ value: id, label: name })),
+      .map(({ id, title }) => ({ value: id, label: title })),
     profiles: profiles.filter(({ is_agent, path }) => is_agent && path).map(({ id, label }) => ({ value: id, label })),
   };
 }

@@ -32,7 +32,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
     <section className="task" aria-label="Task">
       <header>
         <TaskMark task={task} />
-        <span className="note">{[agent?.name ?? task.agent, id].filter(Boolean).join(' · ')}</span>
+        <span className="note">{[agent?.title ?? task.agent, id].filter(Boolean).join(' · ')}</span>
       </header>
       <div className="task-body">
         {agent && decision && (

@@ -1,13 +1,12 @@
 /** One workspace in the sidebar. Drag it to reorder, and drag one of its agents to another workspace to move it. */
-import { ListOrdered, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactNode, useState } from 'react';
 import { needsUser } from '../../shared/attention.ts';
 import type { Workspace } from '../../shared/layout.ts';
-import { useAgent, useAgents } from '../app/agents.ts';
-import { useUnread } from '../attention/unread.ts';
-import { refocus, reveal, useActiveAgent } from '../layout/dock.ts';
-import { StatusMark } from '../pane/status-mark.tsx';
+import { useAgents } from '../app/agents.ts';
+import { refocus } from '../layout/dock.ts';
 import { closeWorkspace } from './actions.ts';
+import { AgentRow } from './agent-row.tsx';
 import { Place } from './place.tsx';
 import { beginRenaming, Renamable } from './renaming.tsx';
 import { moveAgent, moveWorkspace, openWorkspace, updateWorkspace, useWorkspaces } from './store.ts';
@@ -80,39 +79,13 @@ export function WorkspaceRow({ workspace, index }: { workspace: Workspace; index
       </button>
       <ul>
         {agents.map((agent) => (
-          <AgentRow key={agent} id={agent} />
+          <AgentRow
+            key={agent}
+            id={agent}
+            onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED.agent, agent)}
+          />
         ))}
       </ul>
-    </li>
-  );
-}
-
-function AgentRow({ id }: { id: string }): ReactNode {
-  const agent = useAgent(id);
-  const active = useActiveAgent((each) => each === id);
-  const unread = useUnread((agents) => agents.has(id));
-  if (!agent) return null;
-  const queued = agent.state.queue_depth;
-  return (
-    <li>
-      <button
-        type="button"
-        className="agent-row"
-        aria-current={active}
-        draggable
-        onDragStart={({ dataTransfer }) => dataTransfer.setData(DRAGGED.agent, id)}
-        onClick={() => reveal(id)}
-      >
-        {unread && <span className="unread" role="img" aria-label="Unread" />}
-        <span className="name">{agent.name}</span>
-        {queued > 0 && (
-          <span className="queued" role="img" aria-label={`${queued} queued`} title={`${queued} queued`}>
-            <ListOrdered />
-            {queued}
-          </span>
-        )}
-        <StatusMark agent={agent} />
-      </button>
     </li>
   );
 }
