@@ -32,7 +32,7 @@ test('one key goes round what needs you, and the inbox answers only a deliberate
 
   await desktop.runCommand('Open the inbox');
   await expect(inbox.getByRole('option')).toHaveCount(3);
-  await expect(inbox.getByRole('region')).toContainText(desktop.folder);
+  await expect(inbox.getByRole('region')).toContainText('one · Practice agent · ~/storefront');
   await expect(inbox.locator('pre')).toHaveText('echo "<b>one"');
   await expect(allow).toBeEnabled();
   for (const key of ['ControlOrMeta+Enter', '1', 'Enter', 'Space', 'y', 'ControlOrMeta+Enter'])

@@ -13,7 +13,7 @@ test('copy and paste act on a card or the inbox that has the keyboard, and never
 
   await desktop.press('paste');
   await desktop.press('inbox');
-  await expect(page.getByRole('dialog', { name: 'Inbox' }).locator('pre')).toBeFocused();
+  await expect(page.getByRole('dialog', { name: 'Inbox' }).getByRole('region')).toBeFocused();
   await desktop.press('paste');
   await page.keyboard.press('Escape');
   await pane.keyboard.focus();
