@@ -1,4 +1,4 @@
-/** `npm run pictures:agents`: redraws the README's picture from real agents. Their other cards go to /tmp/cards, for a look. */
+/** `npm run pictures:agents`: redraws the pictures that show real agents. Their other cards go to /tmp/cards, for a look. */
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -13,6 +13,7 @@ import { ScriptedModel } from './rig/model.ts';
 import { START_MS } from './rig/session.ts';
 
 const README_PICTURE = resolve(import.meta.dirname, '../../docs/images/window.png');
+const SIDEBAR_PICTURE = resolve(import.meta.dirname, '../../docs/images/sidebar.png');
 const shown = expect.configure({ timeout: START_MS });
 
 const FIXED_WAIT = '      await sleep(1000);';
@@ -86,11 +87,13 @@ const QUESTIONS = [
   },
 ];
 
-test('real agents ask', { timeout: 600_000 }, async () => {
-  const home = scratchHome();
-  const cwd = makeRepository(join(home, 'storefront'), 'fix/retry-backoff');
-  const file = join(cwd, 'src/retry.ts');
-  put(file, RETRY);
+interface Start {
+  command?: string[];
+  cwd?: string;
+}
+
+/** The app on a scratch home, and a way to start real agents in it, by default in `folder`. */
+async function openApp(home: string, folder: string) {
   const desktop = await Desktop.launch(home);
   const { page } = desktop;
   const models: ScriptedModel[] = [];
@@ -101,7 +104,7 @@ test('real agents ask', { timeout: 600_000 }, async () => {
   });
 
   const stateOf = async (name: string) => (await desktop.call('GET', `/agents/${name}/state`)).body;
-  const start = async (name: string, agent: AgentName, command?: string[]) => {
+  const start = async (name: string, agent: AgentName, { command, cwd = folder }: Start = {}) => {
     const model = await ScriptedModel.start();
     models.push(model);
     const setUp = SET_UP[agent]({ home, cwd, modelUrl: model.url });
@@ -122,6 +125,19 @@ test('real agents ask', { timeout: 600_000 }, async () => {
     await shown(page.locator('.decision[data-folded="false"][data-armed="false"]')).toHaveCount(0);
     await page.mouse.move(0, 0);
   };
+  // Agents ask the core for the terminal's colours as they start, and the pictures are dark.
+  await desktop.inMain(({ nativeTheme }) => {
+    nativeTheme.themeSource = 'dark';
+  });
+  return { desktop, page, start, settle };
+}
+
+test('real agents ask', { timeout: 600_000 }, async () => {
+  const home = scratchHome();
+  const cwd = makeRepository(join(home, 'storefront'), 'fix/retry-backoff');
+  const file = join(cwd, 'src/retry.ts');
+  put(file, RETRY);
+  const { desktop, page, start, settle } = await openApp(home, cwd);
   const look = async (view: string) => {
     await settle();
     for (const colorScheme of ['light', 'dark'] as const) {
@@ -138,10 +154,6 @@ test('real agents ask', { timeout: 600_000 }, async () => {
     await page.keyboard.press('Escape');
   };
 
-  // Agents ask the core for the terminal's colours as they start, and the README's picture is dark.
-  await desktop.inMain(({ nativeTheme }) => {
-    nativeTheme.themeSource = 'dark';
-  });
   await page.setViewportSize({ width: 1600, height: 1000 });
   const api = await start('api', 'claude');
   const tests = await start('tests', 'codex');
@@ -186,7 +198,7 @@ test('real agents ask', { timeout: 600_000 }, async () => {
   await lookInInbox('1280-inbox-command', 'tests');
 
   await desktop.call('DELETE', '/agents/api');
-  const planner = await start('planner', 'claude', ['claude', '--permission-mode', 'plan']);
+  const planner = await start('planner', 'claude', { command: ['claude', '--permission-mode', 'plan'] });
   await planner.ask(
     'Plan a safe retry of the charge',
     (dialect) => {
@@ -199,4 +211,73 @@ test('real agents ask', { timeout: 600_000 }, async () => {
   await lookInInbox('1280-inbox-plan', 'planner');
   await page.setViewportSize({ width: 1920, height: 1080 });
   await look('1920-plan');
+});
+
+test('a day with eight agents', { timeout: 600_000 }, async () => {
+  const home = scratchHome();
+  const storefront = makeRepository(join(home, 'storefront'), 'fix/retry-backoff');
+  const billing = makeRepository(join(home, 'billing'), 'main');
+  put(join(storefront, 'src/retry.ts'), RETRY);
+  put(join(billing, 'Makefile'), 'test:\n\t@sleep 600\n');
+  put(join(storefront, 'serve.cjs'), "require('http').createServer().listen(5173, '127.0.0.1');");
+  const { desktop, page, start, settle } = await openApp(home, storefront);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const row = (name: string) => page.locator('.pane-row', { has: page.getByText(name, { exact: true }) });
+  const says = (text: string) => () => ({ text: [text] });
+  const runs = (command: string) => (dialect: Dialect) => ({ calls: [dialect.shell(command)] });
+  const give = async (
+    name: string,
+    agent: AgentName,
+    cwd: string,
+    prompt: string,
+    reply: (dialect: Dialect) => Reply,
+    shows: string,
+  ) => {
+    const pane = await start(name, agent, { cwd });
+    await row(name).click();
+    if (agent === 'kimi')
+      await pane.card.getByRole('button', { name: 'Trust', exact: true }).click({ timeout: START_MS });
+    await pane.ask(prompt, reply);
+    await shown(row(name)).toContainText(shows);
+    return pane;
+  };
+
+  await give('claude', 'claude', storefront, 'Who calls retry, and is that safe?', says(CALLERS), 'Three places');
+  await desktop.call('POST', '/agents', { name: 'shell', command: ['node', 'serve.cjs'], cwd: storefront });
+  await give(
+    'tests',
+    'codex',
+    storefront,
+    'Test the retries with a fake clock',
+    runs('npm install fake-timers'),
+    'Needs you',
+  );
+  await give('gemini', 'gemini', storefront, 'Draft the changelog entry', says(NOTES), 'Here is a draft');
+  await give(
+    'claude-2',
+    'claude',
+    storefront,
+    'Restyle the checkout button',
+    (dialect) => ({ calls: [dialect.question()] }),
+    'Needs you',
+  );
+  const kimi = await give('kimi', 'kimi', billing, 'Find the flaky invoice test', runs('make test'), 'Needs you');
+  await shown(kimi.card).toHaveAttribute('data-armed', 'true');
+  await kimi.card.getByRole('button', { name: 'Allow', exact: true }).click();
+  await give(
+    'taxes',
+    'claude',
+    billing,
+    'Round VAT per line',
+    says('3 tests fail; should I fix them or revert?'),
+    '3 tests',
+  );
+  await give('opencode', 'opencode', billing, 'Update the API docs', says('The docs now cover refunds.'), 'refunds');
+  await give('codex', 'codex', billing, 'Remove the old exporter', says('Removed it, and all tests pass.'), 'Removed');
+  await row('claude').click();
+  await shown(row('shell')).toContainText(':5173');
+  await settle();
+  await page.screenshot({ path: SIDEBAR_PICTURE, animations: 'disabled' });
+  await page.emulateMedia({ colorScheme: 'light' });
+  await page.screenshot({ path: join(tmpdir(), 'cards', 'sidebar-light.png'), animations: 'disabled' });
 });
