@@ -106,9 +106,10 @@ test('start runs a command in the current folder, and list aligns wide names', a
   expect((await cli('start', '--name', '日本語?#', '--', 'sh', '-c', 'echo "$0"; cat', '--json')).stdout).toBe(
     'Started 日本語?#.\n',
   );
+  await until(() => gateway.core.agents.get('日本語?#').glance().doing);
   expect((await cli('list')).stdout.split('\n')).toEqual([
-    'NAME      PROFILE  STATUS  QUEUED  FOLDER',
-    `日本語?#  shell    shell   0       ${gateway.cwd}`,
+    `NAME      PROFILE  STATUS  QUEUED  ${'FOLDER'.padEnd(gateway.cwd.length)}  FOR  NOW`,
+    `日本語?#  shell    shell   0       ${gateway.cwd}  <1m  sh -c echo "$0"; cat --json`,
     '',
   ]);
   await until(async () => (await cli('read', '日本語?#')).stdout === '--json\n');

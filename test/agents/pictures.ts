@@ -218,8 +218,11 @@ test('a day with eight agents', { timeout: 600_000 }, async () => {
   const storefront = makeRepository(join(home, 'storefront'), 'fix/retry-backoff');
   const billing = makeRepository(join(home, 'billing'), 'main');
   put(join(storefront, 'src/retry.ts'), RETRY);
-  put(join(billing, 'Makefile'), 'test:\n\t@sleep 600\n');
-  put(join(storefront, 'serve.cjs'), "require('http').createServer().listen(5173, '127.0.0.1');");
+  put(join(billing, 'test.sh'), 'sleep 600');
+  put(
+    join(storefront, 'serve.cjs'),
+    "require('http').createServer().listen(5173, '127.0.0.1', () => console.log('Serving on port 5173'));",
+  );
   const { desktop, page, start, settle } = await openApp(home, storefront);
   await page.setViewportSize({ width: 1280, height: 720 });
   const row = (name: string) => page.locator('.pane-row', { has: page.getByText(name, { exact: true }) });
@@ -261,7 +264,14 @@ test('a day with eight agents', { timeout: 600_000 }, async () => {
     (dialect) => ({ calls: [dialect.question()] }),
     'Needs you',
   );
-  const kimi = await give('kimi', 'kimi', billing, 'Find the flaky invoice test', runs('make test'), 'Needs you');
+  const kimi = await give(
+    'kimi',
+    'kimi',
+    billing,
+    'Find the flaky invoice test',
+    runs('sh test.sh invoices'),
+    'Needs you',
+  );
   await shown(kimi.card).toHaveAttribute('data-armed', 'true');
   await kimi.card.getByRole('button', { name: 'Allow', exact: true }).click();
   await give(
@@ -275,6 +285,7 @@ test('a day with eight agents', { timeout: 600_000 }, async () => {
   await give('opencode', 'opencode', billing, 'Update the API docs', says('The docs now cover refunds.'), 'refunds');
   await give('codex', 'codex', billing, 'Remove the old exporter', says('Removed it, and all tests pass.'), 'Removed');
   await row('claude').click();
+  await shown(row('kimi')).toContainText('$ sh test.sh');
   await shown(row('shell')).toContainText(':5173');
   await settle();
   await page.screenshot({ path: SIDEBAR_PICTURE, animations: 'disabled' });

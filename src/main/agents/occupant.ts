@@ -165,7 +165,8 @@ export class Occupant implements Target {
   }
 
   glance(): Omit<Glance, 'ports' | 'urls'> {
-    const isStopped = this.decisions.pending.length > 0 || this.holdView()?.state === 'call_waits';
+    const waits = this.decisions.pending.length > 0 || this.holdView()?.state === 'call_waits';
+    const isStopped = waits || this.tracker.turns.open === null;
     return { ...this.#progress.view({ isStopped }), last_message: startOf(this.tracker.message) };
   }
 

@@ -31,7 +31,7 @@ const replies = Buffer.alloc(32_768);
 const REACHED_AS_LOCALHOST = ['*', '0.0.0.0', '127.0.0.1', '[::]', '[::1]', '[::ffff:7f00:1]'];
 
 export async function listeners(): Promise<Listener[]> {
-  return HAS_PROC ? [IPV4, IPV6].flatMap(fromKernel) : fromLsof('/usr/sbin/lsof');
+  return HAS_PROC ? [IPV4, IPV6].flatMap((family) => orElse(() => fromKernel(family), [])) : fromLsof('/usr/sbin/lsof');
 }
 
 /** What this process has open, which includes the `id` of each of its listeners. Nothing where there is no /proc. */
@@ -40,7 +40,7 @@ export function socketsOf(pid: number): string[] {
   return descriptors.map((fd) => orElse(() => readlinkSync(`/proc/${pid}/fd/${fd}`), ''));
 }
 
-/** Asks as `ss` does. A read of /proc/net/tcp walks the table of all connections, and takes a hundred times as long. */
+/** Asks as `ss` does. A read of /proc/net/tcp walks the table of all connections, which takes milliseconds. */
 function fromKernel(family: number): Listener[] {
   const request = Buffer.alloc(REQUEST.bytes);
   request.writeUInt32LE(REQUEST.bytes);
@@ -50,7 +50,6 @@ function fromKernel(family: number): Listener[] {
   request.writeUInt8(TCP, REQUEST.protocol);
   request.writeUInt32LE(LISTENING, REQUEST.states);
   const kernel: number = socket(NETLINK.family, NETLINK.datagramsClosedOnExec, NETLINK.socketDiagnostics);
-  if (kernel < 0) return [];
   try {
     writeSync(kernel, request);
     return Array.from(messagesFrom(kernel), (message) => ({

@@ -34,7 +34,7 @@ export class Progress {
     memory.keepMap('calls in progress', this.#calls);
   }
 
-  /** `isStopped` says that its calls wait, for a decision or on hold, and so do not run. */
+  /** `isStopped` says that no call runs: it waits for a decision or on hold, or its hook has outlived its turn. */
   view({ isStopped }: { isStopped: boolean }): Pick<Glance, 'subject' | 'doing' | 'since'> {
     const [since = this.#state.since] = this.#state.decisions.values();
     return {
@@ -78,8 +78,6 @@ export class Progress {
   hear(event: AgentEvent): void {
     switch (event.kind) {
       case 'turn_started':
-        this.#state.since = this.#date();
-        break;
       case 'turn_ended':
         this.#state.since = this.#date();
         this.#calls.clear();
