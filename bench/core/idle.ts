@@ -58,7 +58,7 @@ interface Cost {
 }
 
 async function costOf({ core, launch }: Gateway, panes: number, watchMs: number): Promise<Cost> {
-  const command = ['sh', '-c', 'printf %s "$0"; exec cat', COMPOSER];
+  const command = ['sh', '-c', 'stty -icanon; printf %s "$0"; exec cat', COMPOSER];
   const opened = [];
   while (core.agents.list().length < panes)
     opened.push(await launch({ profile: 'claude', command, cols: 120, rows: 40 }));
