@@ -11,7 +11,7 @@ const SERVER = "require('net').createServer().listen(0, '127.0.0.1')";
 
 export const measure: Measure = async ({ quick }) => {
   const gateway = await startGateway();
-  const watchMs = quick ? 1000 : 20_000;
+  const watchMs = quick ? 1000 : 5000;
   const few = await costOf(gateway, FEW, watchMs);
   const half = await costOf(gateway, (FEW + MANY) / 2, 0);
   const many = await costOf(gateway, MANY, watchMs);

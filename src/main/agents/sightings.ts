@@ -1,6 +1,6 @@
 /** What was last seen of a pane's processes: the command that has its keyboard, and the ports on which they listen. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Glance } from '../../shared/glance.ts';
+import { type Glance, startOf } from '../../shared/glance.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Listener } from '../terminal/listeners.ts';
 
@@ -15,10 +15,14 @@ interface Seen extends Pick<Glance, 'since' | 'ports' | 'urls'> {
 
 const NOTHING: Seen = { job: null, since: null, ports: [], urls: [] };
 
+/** A command line can change as its program starts. Once two looks agree, it is not read again for this long. */
+const TRUSTED_MS = 10_000;
+
 export class Sightings {
   readonly #memory: Memory;
   readonly #date: () => number;
   #seen = NOTHING;
+  #trustedUntil = -Infinity;
 
   constructor(memory: Memory, date: () => number) {
     this.#memory = memory;
@@ -29,6 +33,15 @@ export class Sightings {
   view(): Pick<Glance, 'doing' | 'since' | 'ports' | 'urls'> {
     const { job, ...rest } = this.#seen;
     return { doing: job?.command ?? null, ...rest };
+  }
+
+  /** The job of this process group, or null if it has none left. `read` gives its command line. */
+  async jobOf(group: number, read: () => Promise<string>): Promise<Job | null> {
+    const last = this.#seen.job;
+    if (group === last?.group && this.#date() < this.#trustedUntil) return last;
+    const command = startOf(await read());
+    this.#trustedUntil = command === last?.command ? this.#date() + TRUSTED_MS : -Infinity;
+    return command === null ? null : { group, command };
   }
 
   /** Says whether anything is new. A job keeps its start when it changes its command line. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { failedWith, UNKNOWN_EXIT } from '../../shared/exits.ts';
-import { type Glance, startOf } from '../../shared/glance.ts';
+import type { Glance } from '../../shared/glance.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentState } from '../../shared/state.ts';
@@ -117,9 +117,9 @@ export class TerminalPane extends Pane {
 
   async lookAtProcesses(listeners: readonly Listener[]): Promise<void> {
     const group = this.#jobGroup();
-    const command = group === null ? null : startOf(await commandOf(group, this.terminal.pid));
+    const job = group === null ? null : await this.#sightings.jobOf(group, () => commandOf(group, this.terminal.pid));
     if (this.#exitCode !== null || !this.terminal.running) return;
-    if (this.#sightings.see(group && command ? { group, command } : null, listeners)) this.announce();
+    if (this.#sightings.see(job, listeners)) this.announce();
   }
 
   state(): AgentState {
