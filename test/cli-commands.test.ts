@@ -273,10 +273,11 @@ test('no title, label or padding can forge or hide a line of `decisions`', async
   const { id } = await agent.decision();
 
   const lines = (await cliOf(gateway)('decisions')).stdout.trimEnd().split('\n');
-  expect(lines.filter((line) => !line.startsWith('    '))).toEqual([
+  expect(lines).toEqual([
     `${id}  ${agent.name}, question: Go?<U+000A>dec_0  other<99 spaces><U+001B>[1A`,
-    '  Options: 1 (No<U+200B>)<U+000A>Options: x)',
-    '  Question 1 takes --answer 1=TEXT: one of "No<U+200B>)\\nOptions: x", or your own words',
+    '  Question 1: Go?<U+000A>dec_0  other<99 spaces><U+001B>[1A',
+    '    --answer 1=1  No<U+200B>)<U+000A>Options: x',
+    '    --words 1=TEXT  Your own words',
   ]);
 });
 

@@ -68,7 +68,7 @@ test.each([
 test('a form is one decision, answered from the command line', async () => {
   const { agent, decision } = await asked('form');
   expect(decision.questions.map(({ multiple }) => multiple)).toEqual([false, true, false]);
-  const answers = ['1=Add a second', '2=Server errors', '2=Timeouts', '3=patience'].flatMap((each) => ['-a', each]);
+  const answers = ['-a', '1=2', '-a', '2=Server errors', '-a', '2=1', '--words', '3=patience'];
   expect(await cliOf(gateway)('decisions', 'answer', decision.id, ...answers)).toMatchObject({ status: 0 });
   await agent.shows(/Delay: Add a second\s+Failures: Timeouts, Server errors\s+Name: patience/);
   expect(agent.events().filter(({ kind }) => kind.startsWith('decision_'))).toMatchObject([

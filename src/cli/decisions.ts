@@ -1,9 +1,11 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Decision, DecisionOption, Question } from '../shared/decisions.ts';
 import { spelt, speltLine } from '../shared/hidden-characters.ts';
+import { Refusal } from '../shared/refusal.ts';
 import { findAgent } from './agents.ts';
-import { connect } from './client.ts';
+import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
+import { addGiven, answersTo, describeQuestion, type Given } from './form-answers.ts';
 import { type CommonOptions, gatewayCommand, group } from './options.ts';
 import { indented, paragraphs, print } from './output.ts';
 
@@ -15,10 +17,11 @@ export function decisionsCommand(): Command {
       'answer <decision> [option]',
       'answer a decision by its id',
       'decisions answer DECISION deny --message "Use the staging database"',
-      'decisions answer DECISION --answer 1=Slate --answer 2=Small --answer 2=Large',
+      'decisions answer DECISION --answer 1=2 --answer 2=Small --answer 2=Large --words 3="Call it retries"',
     )
       .option('-m, --message <text>', 'what the model hears with a denial')
-      .option('-a, --answer <n=text>', "an option's label or your own words, for question n of a form", addAnswer)
+      .option('-a, --answer <n=option>', "an option's number or label, for question n of a form", addGiven)
+      .option('-w, --words <n=text>', 'your own words, for question n of a form', addGiven)
       .action(answer),
   ]);
 }
@@ -32,13 +35,20 @@ async function list(name: string | undefined, options: CommonOptions): Promise<v
 
 function describe({ id, agent, kind, title, detail, reason, warnings, options, questions }: Decision): string {
   const notes = [...warnings.map((warning) => `Warning: ${warning}`), ...(reason ? [`Reason: ${reason}`] : [])];
-  const offered = options.map((option) => `${option.id} (${option.label})`).join(', ');
-  const ways = [offered && `Options: ${offered}`, ...options.map(describeOption), ...questions.map(describeQuestion)];
+  // A form's options are printed once, each beside the argument that chooses it.
+  const isForm = questions.length > 0;
+  const others = options.filter((option) => !isForm || !/^\d+$/.test(option.id));
+  const offered = others.map((option) => `${option.id} (${option.label})`).join(', ');
+  const ways = [
+    offered && `Options: ${offered}`,
+    ...others.map(describeOption),
+    ...questions.flatMap(describeQuestion),
+  ];
   const last = ways.some(Boolean) ? ways.filter(Boolean) : ['It can be answered only in the terminal.'];
   // Only the detail has lines of its own, and they are indented, so nothing can pass for another decision.
   const heading = speltLine(`${id}  ${agent}, ${kind}: ${title}`);
   const lines = [...notes, ...last].map((line) => `  ${speltLine(line)}`);
-  return [heading, indented(spelt(detail)), ...lines].filter(Boolean).join('\n');
+  return [heading, !(isForm && kind === 'question') && indented(spelt(detail)), ...lines].filter(Boolean).join('\n');
 }
 
 function describeOption({ id, grants, takes_message }: DecisionOption): string {
@@ -46,27 +56,26 @@ function describeOption({ id, grants, takes_message }: DecisionOption): string {
   return facts.length > 0 ? `  ${id} ${facts.join(', and ')}` : '';
 }
 
-function describeQuestion({ options, multiple, free_text }: Question, index: number): string {
-  const labels = options.map(({ label }) => JSON.stringify(label)).join(', ');
-  const ways = [labels && `${multiple ? 'any' : 'one'} of ${labels}`, free_text && 'your own words'];
-  return `Question ${index + 1} takes --answer ${index + 1}=TEXT: ${ways.filter(Boolean).join(', or ')}`;
+interface AnswerOptions extends CommonOptions {
+  readonly message?: string;
+  readonly answer?: Given[];
+  readonly words?: Given[];
 }
 
-/** Gathers each question's answers, by its place. */
-function addAnswer(text: string, answers: string[][] = []): string[][] {
-  const [, place, answer = ''] = /^([1-9]\d?)=(.*)/s.exec(text) ?? [];
-  if (!place) throw new InvalidArgumentError('Write the number of the question first, as in 1=Slate.');
-  const all = Array.from({ length: Math.max(answers.length, Number(place)) }, (_, index) => answers[index] ?? []);
-  return all.map((given, index) => (index + 1 === Number(place) ? [...given, answer] : given));
+async function answer(id: string, option_id: string | undefined, options: AnswerOptions): Promise<void> {
+  const { message, answer: choices = [], words = [] } = options;
+  const isForm = choices.length + words.length > 0;
+  if (isForm === (option_id !== undefined))
+    throw new Failure('usage', 'Give either an option, or --answer and --words.');
+  const client = connect(options);
+  const answers = isForm ? answersTo(await questionsOf(client, id), choices, words) : undefined;
+  const done = await client.call('decisions.answer', { id, option_id, message, answers });
+  const said = option_id ?? answers?.map((parts) => parts.join(', ')).join('; ');
+  print(options, done, speltLine(`Answered ${id}: ${said}.`));
 }
 
-async function answer(
-  id: string,
-  option_id: string | undefined,
-  { message, answer: answers, ...options }: CommonOptions & { message?: string; answer?: string[][] },
-): Promise<void> {
-  if ((option_id === undefined) === (answers === undefined))
-    throw new Failure('usage', 'Give either an option or --answer.');
-  const done = await connect(options).call('decisions.answer', { id, option_id, message, answers });
-  print(options, done, option_id ? `Answered ${id}: ${option_id}.` : `Answered ${id}.`);
+async function questionsOf(client: Client, id: string): Promise<Question[]> {
+  const decision = (await client.call('decisions.list', {})).decisions.find((each) => each.id === id);
+  if (!decision) throw new Refusal('not_found', `No decision "${id}" is pending.`);
+  return decision.questions;
 }
