@@ -181,6 +181,12 @@ test('in a small pane the card is a bar, which opens on demand and takes no answ
   for (const button of [ALLOW, DENY]) await expect(pane.card.getByRole('button', button)).toBeInViewport({ ratio: 1 });
   await page.keyboard.press(chord('y'));
   await expect(pane.screen).toContainText('how long to wait');
+
+  await expect.poll(() => desktop.isSettled('one')).toBe(true);
+  await desktop.prompt('one', 'edit');
+  await pane.card.getByRole('button', { name: 'Show the request' }).click();
+  await expect(pane.card.locator('.diff-line').first()).not.toBeInViewport({ ratio: 0.5 });
+  await expect(pane.card.locator('[data-change="+"]').last()).toBeInViewport({ ratio: 0.9 });
 });
 
 test('a card stays folded once the user turns to the terminal, until they open it or the turn ends', async ({
