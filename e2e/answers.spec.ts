@@ -174,6 +174,7 @@ test('in a small pane the card is a bar, which opens on demand and takes no answ
   await expect(pane.card.getByRole('img', { name: 'Has a warning' })).toBeVisible();
   await expect(pane.card.getByRole('button')).toHaveText(['Show']);
   expect((await pane.root.locator('.cards').boundingBox())?.height).toBeLessThan(40);
+  await expect(pane.card.locator('.way-in')).toBeInViewport({ ratio: 1 });
   // The card over the terminal that has the keyboard comes before any other.
   await expect(pane.keyboard).toBeFocused();
   await desktop.press('review');
