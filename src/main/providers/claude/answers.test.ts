@@ -95,3 +95,8 @@ describe('by keys', () => {
     expect(new Set(pressed)).toEqual(new Set([undefined]));
   });
 });
+
+test('lasting access to a folder is left to the terminal', () => {
+  const { choices } = readScreen('claude-permission-wrapped-40x20').dialog;
+  expect(choices.map(({ id }) => id)).toEqual(['allow', 'deny']);
+});
