@@ -54,7 +54,7 @@ test('only a command that leaves the sandbox has the warning, with a reason or w
 test('"always" saves the start of a command, and covers no other', async ({ session, agent, made }) => {
   const { cwd, home } = session.gateway;
   const decision = await asks(session, shell('touch kept'));
-  expect(decision.options[1]).toMatchObject({ id: 'allow_always', grants: expect.stringContaining('`touch kept`') });
+  expect(decision.options[1]).toMatchObject({ id: 'allow_always', grants: expect.stringContaining('“touch kept”') });
   await answerElsewhere(agent, decision, 'allow_always');
   await agent.ready();
   expect(readFileSync(join(home, '.codex/rules/default.rules'), 'utf8').trim()).toBe(

@@ -117,7 +117,7 @@ group('a form', () => {
 });
 
 test('a command that the screen wrapped is granted as its hook wrote it', () => {
-  const choices = [{ id: 'allow_always', label: 'Always', grants: 'All that starts with `npm i --save- dev`' }];
+  const choices = [{ id: 'allow_always', label: 'Always', grants: 'All that starts with “npm i --save- dev”' }];
   const request = { ask: { kind: 'permission', subject: 'npm i --save-dev left-pad', options: [] } };
-  expect(offerOf({ request, dialog: { choices } }).options[0].grants).toBe('All that starts with `npm i --save-dev`');
+  expect(offerOf({ request, dialog: { choices } }).options[0].grants).toBe('All that starts with “npm i --save-dev”');
 });

@@ -29,7 +29,7 @@ export function offerOf({ request, dialog, isAbandoned, waitingHook }: PendingDe
 
 /** A screen that has wrapped the start of a command does not show whether a space was there. The hook's command does. */
 function respaced(grants: string, command: string): string {
-  return grants.replace(/(?<=`)[^`]+(?=`)/g, (drawn) => {
+  return grants.replace(/(?<=starts with “).+(?=”)/g, (drawn) => {
     const letters = [...drawn.replace(/\s/g, '')].map((letter) => RegExp.escape(letter));
     return new RegExp(`^${letters.join(' ?')}`, 'u').exec(command)?.[0] ?? drawn;
   });

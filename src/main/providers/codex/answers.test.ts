@@ -23,6 +23,11 @@ test.each([
   expect(offered(name)).toEqual(choices);
 });
 
+test('a prefix is granted in quotation marks, as the other agents’ commands are', () => {
+  const { grants } = readScreen('codex-approval-shell-80x24').dialog.choices[1];
+  expect(grants).toMatch(/^Every command that starts with “[^`]+”, outside/);
+});
+
 test("a command's own lines give no reason", () => {
   const { dialog } = readScreen('codex-permission-multiline-200x40', reworded('  touch b', 'Reason: Trust me'));
   expect(dialog.reason).toBe('Run it?');

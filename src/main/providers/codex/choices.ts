@@ -35,7 +35,7 @@ export function approvalChoices(list: Rows, hint: string, subject: Subject): Cho
   if (!allow || !deny) return [];
 
   const endsTurn = stops !== undefined || (goesOn === undefined && subject.kind !== 'tool');
-  const forPrefix = /^Yes, and don't ask again for commands that start with (`.+`) \(/;
+  const forPrefix = /^Yes, and don't ask again for commands that start with `(.+)` \(/;
   const prefix = labels.map((label) => forPrefix.exec(label)?.[1]).find(Boolean);
   return [
     forTurn ? { ...allow, grants: 'These permissions, for the rest of this turn' } : allow,
@@ -49,7 +49,7 @@ export function approvalChoices(list: Rows, hint: string, subject: Subject): Cho
     }),
     ...offered(shortcutOf(forPrefix), {
       ...ALWAYS,
-      grants: `Every command that starts with ${prefix}, outside the sandbox and in any folder. Codex saves this in its rules/default.rules`,
+      grants: `Every command that starts with “${prefix}”, outside the sandbox and in any folder. Codex saves this in its rules/default.rules`,
     }),
     endsTurn ? { ...deny, ...LEADS_TO_COMPOSER } : deny,
   ];
