@@ -2,9 +2,10 @@
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
+import { gistOf } from '../../shared/gist.ts';
 import { useAgents } from '../app/agents.ts';
 import { Literal } from '../controls/literal.tsx';
-import { gistOf, KindIcon, Request } from '../decisions/request.tsx';
+import { KindIcon, Request } from '../decisions/request.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
 import { shortFolder } from '../workspaces/places.ts';
 

@@ -10,6 +10,7 @@ import {
 } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef } from 'react';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
+import { gistOf } from '../../shared/gist.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { useArmed } from '../controls/armed.ts';
@@ -99,7 +100,7 @@ export function Request(props: RequestProps): ReactNode {
           <h2>
             <Literal text={title} />
           </h2>
-          {folded && (format === 'command' || questions.length > 1) && (
+          {folded && (format === 'command' || format === 'markdown' || questions.length > 1) && (
             <span className="gist" data-format={format}>
               <Literal text={gistOf(decision)} />
             </span>
@@ -173,16 +174,6 @@ export function KindIcon({ decision: { kind, format } }: { decision: Decision })
   if (kind === 'trust') return <FolderLock />;
   if (format === 'diff') return <FilePen />;
   return format === 'command' ? <SquareTerminal /> : <Hand />;
-}
-
-/** More than a row has room for. */
-const GIST_LENGTH = 160;
-
-/** A request in one line, by which it cannot be answered. */
-export function gistOf({ format, detail, title, questions }: Decision): string {
-  const asked = questions.length > 1 ? questions.map(({ text }) => text).join(' · ') : title;
-  const text = format === 'command' ? detail : asked;
-  return text.length > GIST_LENGTH ? `${text.slice(0, GIST_LENGTH)}…` : text;
 }
 
 /** A little of the last page stays in view. */
