@@ -53,6 +53,7 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
   expect(await refused(agent.token)).toEqual([
     'DELETE /v1/agents/:agent',
     'DELETE /v1/tasks/:id/worktree',
+    'GET /v1/overview',
     'PATCH /v1/agents/:agent',
     'PATCH /v1/agents/:agent/requests',
     'PATCH /v1/requests',
@@ -60,6 +61,7 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/agents/:agent/input',
     'POST /v1/agents/:agent/requests/:id/retry',
     'POST /v1/agents/:agent/restart',
+    'POST /v1/agents/:agent/seen',
     'POST /v1/control/send-keys',
     'POST /v1/core/restart',
     'POST /v1/core/stop',
@@ -67,6 +69,7 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/input',
     'POST /v1/requests/:id/retry',
     'POST /v1/restart',
+    'POST /v1/seen',
     'PUT /v1/agents/:agent/hold',
     'PUT /v1/hold',
   ]);

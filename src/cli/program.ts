@@ -13,6 +13,7 @@ import { mailCommand } from './mail.ts';
 import { mcpCommand } from './mcp/command.ts';
 import { openCommand } from './open.ts';
 import { withCommonOptions } from './options.ts';
+import { overviewCommand } from './overview.ts';
 import { queueCommand } from './queue.ts';
 import { recipeCommand } from './recipe.ts';
 import { reminderCommand } from './reminder.ts';
@@ -37,7 +38,7 @@ export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
     'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
-    'Prompts and answers:': [...sendCommands(), decisionsCommand()],
+    'Prompts and answers:': [overviewCommand(), ...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],
   };

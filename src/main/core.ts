@@ -26,6 +26,7 @@ import { Supervisor } from './orchestration/tasks/supervisor.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
 import { wallClock } from './orchestration/timetable.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
+import { ReplyDrafts } from './palette/reply-drafts.ts';
 import { deliveryTo, Outbox } from './palette/outbox.ts';
 import { ITEM_BOUNDS, PROMPT_BOUNDS, RecentTexts } from './palette/recent-texts.ts';
 import { PROVIDERS } from './providers/registry.ts';
@@ -128,6 +129,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
     reminders,
+    replyDrafts: new ReplyDrafts(store, deliveryTo(agents, queues)),
     settings,
     tasks: new Tasks(store, agents, worktrees, supervisor),
   });

@@ -6,8 +6,11 @@ import { follow } from './app/bridge.ts';
 import { runFromKeyOrMenu } from './app/keyboard.ts';
 import { followSettings } from './app/settings.ts';
 import { complain, report } from './app/toast.tsx';
+import { followPresence } from './attention/presence.ts';
+import { markSeen, seeOnReveal } from './attention/seeing.ts';
 import { followUnread } from './attention/unread.ts';
 import { reveal } from './layout/dock.ts';
+import { recallReplies } from './overview/replies.ts';
 import { recall } from './palette/memory.ts';
 import { closePalette } from './palette/pages.ts';
 import { followRuns } from './recipes/runs.ts';
@@ -26,6 +29,9 @@ await Promise.all([
   recall(),
   followAgents(passKeyboardOn).then(followWorkspaces),
 ]);
+await recallReplies();
+followPresence();
+seeOnReveal();
 recallTextZoom();
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
 await follow('window.signals', {}, (signal) => {
@@ -34,4 +40,5 @@ await follow('window.signals', {}, (signal) => {
   if (signal.kind === 'news') return report(signal.message);
   closePalette();
   reveal(signal.agent);
+  markSeen(signal.agent);
 });

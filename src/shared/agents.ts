@@ -63,6 +63,9 @@ export const AgentVersion = z.object({
 });
 export type AgentVersion = z.infer<typeof AgentVersion>;
 
+export const UnseenTurn = z.object({ id: z.string(), result: z.enum(['success', 'known_failure']) });
+export type UnseenTurn = z.infer<typeof UnseenTurn>;
+
 export const AgentView = z.object({
   id: z.string(),
   name: z.string(),
@@ -81,6 +84,7 @@ export const AgentView = z.object({
   conversation: z.string().nullable().describe("The agent's own id for the conversation that a restart resumes"),
   state: AgentState,
   decisions: z.array(Decision),
+  unseen_turn: UnseenTurn.nullable().describe('Its last turn, from when that finishes or fails until the user has seen it'),
   queue: QueueView,
   hold: HoldView.nullable().describe('Null unless the operator has asked for a hold'),
 });

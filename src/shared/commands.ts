@@ -25,6 +25,7 @@ export const COMMAND_SPECS = {
   prompt: command('Send a prompt', 'Cmd+Shift+S', 'Ctrl+Shift+S'),
   review: command('Go to the next that needs you', 'Cmd+Shift+U', 'Ctrl+Shift+A'),
   inbox: command('Open the inbox', 'Cmd+Shift+I', 'Ctrl+Shift+M'),
+  overview: command('Show the overview of all agents', 'Cmd+Shift+O', 'Ctrl+Shift+Y'),
   inspect: command('Inspect this pane', 'Cmd+I', 'Ctrl+Shift+I'),
   new_task: command('New task'),
   tasks: command('Show the tasks'),

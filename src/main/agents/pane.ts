@@ -1,6 +1,6 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
 import { isDeepStrictEqual } from 'node:util';
-import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
+import type { Addressee, AgentView, SavedScreen, UnseenTurn } from '../../shared/agents.ts';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
@@ -56,6 +56,7 @@ export abstract class Pane {
   readonly #history: History;
   readonly #inheritedJournal: number | null;
   #journal: Journal | undefined;
+  #unseenTurn: UnseenTurn | null = null;
   #announced: AgentView | null = null;
 
   constructor(options: PaneOptions) {
@@ -175,6 +176,7 @@ export abstract class Pane {
       ...this.programView(),
       state: this.state(),
       decisions: this.decisions(),
+      unseen_turn: this.#unseenTurn,
       queue: this.queue,
     };
   }
@@ -207,6 +209,13 @@ export abstract class Pane {
   /** The queue is kept elsewhere, and shown as part of the pane. */
   showQueue(queue: QueueView): void {
     this.queue = queue;
+    this.announce();
+  }
+
+  /** What the user has seen is kept elsewhere too. */
+  showUnseenTurn(turn: UnseenTurn | null): void {
+    if (turn === this.#unseenTurn) return;
+    this.#unseenTurn = turn;
     this.announce();
   }
 

@@ -31,11 +31,13 @@ export class Attention {
     this.#memory = memory;
     this.board.keepIn(memory);
     this.#hasCrashed = memory.keep('crash', () => ({ hasCrashed: this.#hasCrashed })).hasCrashed;
-    agents.changed.on((pane) => this.#change(() => this.board.see(subjectOf(pane))));
+    for (const pane of agents.list()) this.#showUnseenTurn(pane);
+    agents.opened.on((pane) => this.#showUnseenTurn(pane));
+    agents.changed.on((pane) => this.#changeFor(pane, () => this.board.see(subjectOf(pane))));
     agents.closed.on(({ id }) => this.#change(() => this.board.forget(id)));
     events.on((event) => {
       const pane = agents.find(event.agent_id);
-      if (pane) this.#change(() => this.board.hear(event, subjectOf(pane), clock.now()));
+      if (pane) this.#changeFor(pane, () => this.board.hear(event, subjectOf(pane), clock.now()));
     });
   }
 
@@ -52,9 +54,23 @@ export class Attention {
     return [crash, headlines && `While you were away: ${headlines}`].filter(Boolean).join(' ') || null;
   }
 
-  /** The user is looking at these panes now, and at no others. */
-  watch(agents: readonly string[]): void {
+  /** The user is looking at these panes now, and at no others. They are working in the `attended` one. */
+  watch(agents: readonly string[], attended?: string): void {
+    this.board.attended = attended;
     this.#change(() => this.board.watch(new Set(agents), this.#clock.now()));
+  }
+
+  markSeen(pane: Pane, turnId?: string): void {
+    this.#changeFor(pane, () => this.board.markSeen(pane.id, turnId));
+  }
+
+  #changeFor(pane: Pane, change: () => void): void {
+    this.#change(change);
+    this.#showUnseenTurn(pane);
+  }
+
+  #showUnseenTurn(pane: Pane): void {
+    pane.showUnseenTurn(this.board.unseenTurns.get(pane.id) ?? null);
   }
 
   #change(change: () => void): void {
@@ -66,9 +82,9 @@ export class Attention {
     const unread = [...this.board.unread];
     if (unread.join() !== this.#unread.join()) this.unreadChanged.publish(unread);
     this.#unread = unread;
-    const notices = [...this.board.notices.values()];
-    if (!isDeepStrictEqual([unread, notices], this.#saved)) this.#memory.changed();
-    this.#saved = [unread, notices];
+    const kept = [unread, [...this.board.notices.values()], [...this.board.unseenTurns]];
+    if (!isDeepStrictEqual(kept, this.#saved)) this.#memory.changed();
+    this.#saved = kept;
     this.changed.publish(this.board);
   };
 }

@@ -188,3 +188,27 @@ test('a queue that is held counts on the badge, as it does in the window', () =>
   see({ queue: { ...EMPTY_QUEUE, depth: 1 } });
   expect(board.count).toBe(0);
 });
+
+test('a turn that ends on screen is unseen all the same, unless the user is working in its pane', () => {
+  const { board, hear } = setUp();
+  const end = (turn_id, result) => hear('turn_ended', { turn_id, result, subagents: 0 });
+  board.watch(new Set(['a1']), 0);
+  end('t1', 'known_failure');
+  board.watch(new Set(), 0);
+  board.watch(new Set(['a1']), 0);
+  expect([...board.unseenTurns]).toEqual([['a1', { id: 't1', result: 'known_failure' }]]);
+  hear('turn_started');
+  end('t2', 'interrupted');
+  board.attended = 'a1';
+  end('t3', 'success');
+  expect([...board.unseenTurns]).toEqual([]);
+});
+
+test('seeing a turn withdraws its notice, and seeing an earlier one does not', () => {
+  const { board, hear, titles } = setUp();
+  hear('turn_ended', { turn_id: 't2', result: 'success', subagents: 0 });
+  board.markSeen('a1', 't1');
+  expect([titles(), board.unseenTurns.size, board.count]).toEqual([['api finished'], 1, 1]);
+  board.markSeen('a1', 't2');
+  expect([titles(), board.unseenTurns.size, board.count]).toEqual([[], 0, 0]);
+});

@@ -1,5 +1,5 @@
-/** The rules of attention, with no I/O: which notices stand now, and which agents have unread news. */
-import type { AgentView } from '../../shared/agents.ts';
+/** The rules of attention, with no I/O: which notices stand now, and which news and turns the user has not seen. */
+import type { AgentView, UnseenTurn } from '../../shared/agents.ts';
 import { needsUser } from '../../shared/attention.ts';
 import type { InterlockEvent } from '../../shared/events.ts';
 import type { Memory } from '../store/memory.ts';
@@ -30,16 +30,21 @@ export class NoticeBoard {
   /** By cause. A notice is the same object for as long as it stands. */
   readonly notices = new Map<string, Notice>();
   readonly unread = new Set<string>();
+  /** By agent. A pane that is merely on screen stops being unread, but its turn stays here until the user turns to it. */
+  readonly unseenTurns = new Map<string, UnseenTurn>();
   /** The ends of turns that left sub-agents running, by agent. */
   readonly #unfinished = new Map<string, TurnEnd>();
   readonly #waiting = new Set<string>();
   /** The pending decisions whose cards the user has had in view, by agent. They are not told again. */
   readonly #seen = new Map<string, Set<string>>();
   #watched: ReadonlySet<string> = new Set();
+  /** The pane that the user is working in. A turn that ends there is seen as it ends. */
+  attended: string | undefined;
 
   keepIn(memory: Memory): void {
     memory.keepMap('notices', this.notices);
     memory.keepMap('unfinished', this.#unfinished);
+    memory.keepMap('unseen turns', this.unseenTurns);
     for (const agent of memory.keep('unread', () => ({ agents: this.unread })).agents) this.unread.add(agent);
     // That time was the last core's.
     for (const notice of this.notices.values()) notice.keptUntil = undefined;
@@ -68,6 +73,14 @@ export class NoticeBoard {
     this.#watched = agents;
   }
 
+  /** With `turnId`, a turn that has ended since that one stays unseen. */
+  markSeen(agent: string, turnId?: string): void {
+    if (turnId !== undefined && turnId !== this.unseenTurns.get(agent)?.id) return;
+    this.unseenTurns.delete(agent);
+    this.unread.delete(agent);
+    this.#withdraw(agent, ({ topic }) => topic === 'finished' || topic === 'failed');
+  }
+
   see(subject: Subject): void {
     const { id, decisions, state } = subject.view;
     if (needsUser(subject.view)) this.#waiting.add(id);
@@ -89,7 +102,11 @@ export class NoticeBoard {
   hear(event: InterlockEvent, subject: Subject, now: number): void {
     const { id } = subject.view;
     switch (event.kind) {
+      case 'agent_started':
+        this.unseenTurns.delete(id);
+        break;
       case 'turn_started':
+        this.unseenTurns.delete(id);
         this.#unfinished.delete(id);
         this.#withdraw(id, ({ topic }) => topic === 'finished' || topic === 'failed');
         break;
@@ -117,6 +134,8 @@ export class NoticeBoard {
         break;
       case 'agent_exited':
       case 'agent_left':
+        // An exited pane still has its agent's reply. A shell that its agent has left has none.
+        if (event.kind === 'agent_left') this.unseenTurns.delete(id);
         this.#unfinished.delete(id);
         this.#withdraw(id, ({ topic }) => topic === 'busy');
         break;
@@ -132,6 +151,7 @@ export class NoticeBoard {
     this.#unfinished.delete(agent);
     this.#waiting.delete(agent);
     this.#seen.delete(agent);
+    this.unseenTurns.delete(agent);
     this.unread.delete(agent);
   }
 
@@ -144,7 +164,9 @@ export class NoticeBoard {
 
   #finish({ view, lastMessage }: Subject, end: TurnEnd): void {
     this.#unfinished.delete(view.id);
-    if (end.result === 'interrupted' || end.result === 'none' || this.#watched.has(view.id)) return;
+    if (end.result === 'interrupted' || end.result === 'none') return;
+    if (view.id !== this.attended) this.unseenTurns.set(view.id, { id: end.turn_id, result: end.result });
+    if (this.#watched.has(view.id)) return;
     this.unread.add(view.id);
     if (!this.notices.has(`${view.id} task`)) this.#post(turnNotice(view, end, lastMessage));
   }

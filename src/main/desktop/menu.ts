@@ -54,6 +54,7 @@ const MENUS: Record<string, Entry[]> = {
     'prompt',
     'review',
     'inbox',
+    'overview',
     'inspect',
     LINE,
     'resume',

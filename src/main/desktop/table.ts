@@ -24,10 +24,10 @@ export const WINDOW_TABLE = {
     open: ({ window }, _, send, { signal }) => window.signalThrough(send, signal),
   }),
   'window.showing': operation({
-    summary: 'Say which panes are on screen',
+    summary: 'Say which panes are on screen, and which one the user is working in',
     access,
-    input: z.object({ agents: z.array(z.string()) }),
-    handle: ({ window }, { agents }) => window.noteShowing(agents),
+    input: z.object({ agents: z.array(z.string()), attended: z.string().optional() }),
+    handle: ({ window }, showing) => window.noteShowing(showing),
   }),
   'menu.show': operation({
     summary: 'Pop up the menu that stands in for a menu bar',

@@ -29,6 +29,12 @@ export type Signal =
   /** Something went wrong outside the page. */
   | { kind: 'problem'; message: string };
 
+/** The panes that are on screen, and the one that the user is working in. */
+interface Showing {
+  agents: string[];
+  attended?: string | undefined;
+}
+
 export class MainWindow {
   readonly #appRoot: string;
   readonly #placement: Placement;
@@ -38,7 +44,7 @@ export class MainWindow {
   /** The way to the page, once it is drawn. Until then, signals wait in `#held`. */
   #signal: ((signal: Signal) => void) | undefined;
   readonly #held: Signal[] = [];
-  #showing: string[] = [];
+  #showing: Showing = { agents: [] };
   /** Since a page was last drawn. */
   #crashes = 0;
 
@@ -91,9 +97,10 @@ export class MainWindow {
   }
 
   /** The panes on screen count as looked at only while the window has the focus. */
-  noteShowing(agents = this.#showing): void {
-    this.#showing = agents;
-    this.#attention.watch(BrowserWindow.getFocusedWindow() ? agents : []);
+  noteShowing(showing = this.#showing): void {
+    this.#showing = showing;
+    if (BrowserWindow.getFocusedWindow()) this.#attention.watch(showing.agents, showing.attended);
+    else this.#attention.watch([]);
   }
 
   #adopt({ window, serve }: LoadingWindow): BrowserWindow {
@@ -107,7 +114,7 @@ export class MainWindow {
       this.#window = undefined;
       this.#held.length = 0;
       this.#crashes = 0;
-      this.noteShowing([]);
+      this.noteShowing({ agents: [] });
     });
     serve();
     return window;

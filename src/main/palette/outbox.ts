@@ -81,6 +81,6 @@ function after(draft: PromptDraft, receipts: Receipt[]): PromptDraft {
   };
 }
 
-function cutShort(agent: string): Receipt {
+export function cutShort(agent: string): Receipt {
   return { agent, outcome: 'unconfirmed', message: 'Interlock stopped while sending. Look before you send it again.' };
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { needsUser } from '../../shared/attention.ts';
+import { withUnseenTurns } from '../../shared/overview.ts';
 import { MenuButton } from '../settings/menu-button.tsx';
 import { Place } from '../workspaces/place.tsx';
 import { currentWorkspace, useWorkspaces } from '../workspaces/store.ts';
@@ -10,6 +11,7 @@ import { useShortcut } from './shortcuts.ts';
 export function Toolbar(): ReactNode {
   const workspace = useWorkspaces(currentWorkspace);
   const waiting = useAgents(({ agents }) => agents.filter(needsUser).length);
+  const unseen = useAgents(({ agents }) => withUnseenTurns(agents).length);
   const paletteKey = useShortcut('palette');
   return (
     <header className="toolbar">
@@ -28,7 +30,12 @@ export function Toolbar(): ReactNode {
           {waiting} {waiting === 1 ? 'needs' : 'need'} you
         </Tool>
       )}
-      {workspace && <Tool command={COMMANDS.inbox}>Inbox</Tool>}
+      {workspace && (
+        <Tool command={COMMANDS.inbox}>
+          Inbox {unseen > 0 && <span className="new-count">{unseen} new</span>}
+        </Tool>
+      )}
+      {workspace && <Tool command={COMMANDS.overview}>Overview</Tool>}
       <Tool command={COMMANDS.start} />
       {workspace && <Tool command={COMMANDS.prompt} />}
       <Tool command={COMMANDS.palette}>

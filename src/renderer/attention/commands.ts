@@ -1,4 +1,4 @@
-import { Hand, Inbox } from 'lucide-react';
+import { Hand, Inbox, LayoutList } from 'lucide-react';
 import { hasCard } from '../../shared/attention.ts';
 import type { Actions } from '../app/actions.ts';
 import { leaveFor } from '../palette/leave.ts';
@@ -17,4 +17,5 @@ export const ATTENTION_ACTIONS = {
     },
   },
   inbox: { icon: Inbox, action: () => () => openPalette({ name: 'inbox' }) },
+  overview: { icon: LayoutList, action: () => () => openPalette({ name: 'overview' }) },
 } satisfies Actions;

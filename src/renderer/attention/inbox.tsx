@@ -1,8 +1,16 @@
-/** Every pending decision in one place. The selection is a decision, never a position, so a shifting list moves nothing. */
+/**
+ * Every pending decision, and every finished turn that the user has not seen. The selection is a decision or an agent,
+ * never a position, so a shifting list moves nothing.
+ */
 import { CircleCheck, TriangleAlert } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Decision } from '../../shared/decisions.ts';
 import { gistOf } from '../../shared/gist.ts';
+import type { AgentView } from '../../shared/agents.ts';
+import { withUnseenTurns } from '../../shared/overview.ts';
+import { ListOption, selectByArrow } from '../controls/list-option.tsx';
+import { AgentOption } from '../overview/agent-option.tsx';
+import { Conversation } from '../overview/conversation.tsx';
 import { useAgents } from '../app/agents.ts';
 import { Literal } from '../controls/literal.tsx';
 import { KindIcon, Request } from '../decisions/request.tsx';
@@ -14,50 +22,41 @@ export function Inbox({ first }: { first?: string }): ReactNode {
   const pending = agents.flatMap((agent) =>
     agent.decisions.filter(({ needs_user }) => needs_user).map((decision) => ({ agent, decision })),
   );
-  const ids = pending.map(({ decision }) => decision.id);
+  const finished = useFinished(agents);
+  const decisionIds = pending.map(({ decision }) => decision.id);
+  const ids = [...decisionIds, ...finished.map(({ id }) => id)];
   const [selectedId, select] = useState(first ?? ids[0]);
-  const index = ids.indexOf(selectedId ?? '');
+  const index = decisionIds.indexOf(selectedId ?? '');
   const selected = pending[index];
+  const replier = finished.find(({ id }) => id === selectedId);
+  const unseen = withUnseenTurns(agents).length;
 
-  // With no request to hold it, the keyboard stays in the inbox.
+  // With no request or reply to hold it, the keyboard stays in the inbox.
   const list = useRef<HTMLDivElement>(null);
   const root = useRef<HTMLDivElement>(null);
   const shownId = selected?.decision.id;
-  useEffect(
-    () => ((shownId && root.current?.querySelector<HTMLElement>('.decision')) || list.current)?.focus(),
-    [shownId],
-  );
+  const showsReply = replier !== undefined;
+  useEffect(() => {
+    if (!showsReply) ((shownId && root.current?.querySelector<HTMLElement>('.decision')) || list.current)?.focus();
+  }, [shownId, showsReply]);
 
-  const move = (event: KeyboardEvent): void => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    // In a field or among a question's options, the arrows are theirs.
-    if (!step || (event.target as Element).matches('textarea, input')) return;
-    event.preventDefault();
-    select(ids[index < 0 ? 0 : (index + step + ids.length) % ids.length]);
-  };
   /** Only the user's own answer moves the selection on, and only to a request that was already listed. */
   const moveOn = ({ id }: Decision): void =>
-    select((current) => (current === id ? (ids[index + 1] ?? ids[index - 1]) : current));
+    select((current) => (current === id ? (decisionIds[index + 1] ?? decisionIds[index - 1]) : current));
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the arrows move through the list from anywhere in the inbox
-    <div className="inbox" ref={root} onKeyDown={move}>
+    <div className="inbox" ref={root} onKeyDown={(event) => selectByArrow(event, ids, selectedId, select)}>
       <div className="inbox-list">
         <h2>
-          Inbox <span className="note">{pending.length > 0 && `${pending.length} waiting`}</span>
+          Inbox{' '}
+          <span className="note">
+            {[pending.length && `${pending.length} waiting`, unseen && `${unseen} new`].filter(Boolean).join(' · ')}
+          </span>
         </h2>
-        <div role="listbox" aria-label="Pending decisions" tabIndex={0} ref={list}>
+        <div role="listbox" aria-label="Pending decisions and new replies" tabIndex={0} ref={list}>
           {pending.map(({ agent, decision }) => (
-            <button
-              key={decision.id}
-              type="button"
-              role="option"
-              tabIndex={-1}
-              aria-selected={decision.id === selectedId}
-              ref={decision.id === selectedId ? keepInView : undefined}
-              onMouseDown={(event) => event.preventDefault()}
-              onClick={() => select(decision.id)}
-            >
+            <ListOption key={decision.id} selected={decision.id === selectedId} onSelect={() => select(decision.id)}>
               <KindIcon decision={decision} />
               <strong>{agent.name}</strong>
               <span className="note">
@@ -69,11 +68,15 @@ export function Inbox({ first }: { first?: string }): ReactNode {
               <span className="gist" data-format={decision.format}>
                 <Literal text={gistOf(decision)} />
               </span>
-            </button>
+            </ListOption>
+          ))}
+          {finished.map((agent) => (
+            <AgentOption key={agent.id} agent={agent} selected={agent === replier} onSelect={() => select(agent.id)} />
           ))}
         </div>
       </div>
-      {selected ? (
+      {replier && <Conversation key={replier.id} agent={replier} />}
+      {selected && (
         <Request
           key={selected.decision.id}
           decision={selected.decision}
@@ -91,17 +94,22 @@ export function Inbox({ first }: { first?: string }): ReactNode {
           onAnswered={() => moveOn(selected.decision)}
           onTerminal={() => leaveForTerminal(selected.agent)}
         />
-      ) : (
+      )}
+      {!selected && !replier && (
         <p className="inbox-empty" role="status">
           <CircleCheck />
-          {pending.length === 0 && 'Nothing waits for your decision.'}
-          {pending.length > 0 && `${selectedId ? 'That request is settled. ' : ''}Press ↓ to read the next.`}
+          {pending.length === 0 && 'Nothing waits for your decision. '}
+          {pending.length > 0 && selectedId && 'That request is settled. '}
+          {pending.length + unseen > 0 && 'Press ↓ to read the next.'}
         </p>
       )}
     </div>
   );
 }
 
-function keepInView(row: HTMLElement | null): void {
-  row?.scrollIntoView({ block: 'nearest' });
+/** The agents with a finished turn to see. One that has been read stays listed until the inbox is closed. */
+function useFinished(agents: AgentView[]): AgentView[] {
+  const [listed] = useState(() => new Set<string>());
+  for (const { id } of withUnseenTurns(agents)) listed.add(id);
+  return [...listed].flatMap((id) => agents.find((agent) => agent.id === id) ?? []);
 }

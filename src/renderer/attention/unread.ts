@@ -2,8 +2,10 @@
 import { create } from 'zustand';
 import { useAgents } from '../app/agents.ts';
 import { follow, tell } from '../app/bridge.ts';
-import { isOnScreen, useActiveAgent } from '../layout/dock.ts';
+import { activeAgent, isOnScreen, useActiveAgent } from '../layout/dock.ts';
+import { usePage } from '../palette/pages.ts';
 import { useWorkspaces } from '../workspaces/store.ts';
+import { usePresence } from './presence.ts';
 
 /** The agents with news that the user has not seen. */
 export const useUnread = create<ReadonlySet<string>>(() => new Set());
@@ -14,7 +16,7 @@ export const useOnScreen = create<string[]>(() => []);
 /** Keeps the copy current, and tells which panes are on screen, for as long as the page lives. */
 export function followUnread(): Promise<void> {
   // The docks follow these stores too, so they are asked once they have caught up.
-  for (const store of [useAgents, useWorkspaces, useActiveAgent]) store.subscribe(() => queueMicrotask(reportScreen));
+  for (const store of [useAgents, useWorkspaces, useActiveAgent, usePresence, usePage]) store.subscribe(() => queueMicrotask(reportScreen));
   return follow('unread.follow', {}, (agents) => useUnread.setState(new Set(agents), true));
 }
 
@@ -22,7 +24,9 @@ let reported: string | undefined;
 
 export function reportScreen(): void {
   const agents = useAgents.getState().agents.flatMap(({ id }) => (isOnScreen(id) ? id : []));
-  if (reported !== agents.join()) tell('window.showing', { agents });
-  reported = agents.join();
+  const attended = usePresence.getState() === 'away' || usePage.getState() ? undefined : activeAgent();
+  const showing = JSON.stringify([agents, attended]);
+  if (reported !== showing) tell('window.showing', { agents, attended });
+  reported = showing;
   useOnScreen.setState(agents, true);
 }

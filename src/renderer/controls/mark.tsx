@@ -5,7 +5,7 @@ export interface Look {
   word: string;
   Shape: LucideIcon;
   /** Its colour. With none, it is grey. */
-  tone?: 'ready' | 'working' | 'attention' | 'good' | 'bad';
+  tone?: 'ready' | 'working' | 'attention' | 'news' | 'good' | 'bad';
 }
 
 /** A state, as a shape and a word, so that colour is never its only sign. */

@@ -6,7 +6,7 @@ import { Diff } from './diff.tsx';
 
 const Markdown = lazy(() => import('./markdown.tsx'));
 
-export function Detail({ decision: { detail, format, title } }: { decision: Decision }): ReactNode {
+export function Detail({ decision: { detail, format, title } }: { decision: Pick<Decision, 'detail' | 'format' | 'title'> }): ReactNode {
   const box = useRef<HTMLDivElement & HTMLPreElement>(null);
   useLayoutEffect(() => (box.current && format === 'diff' && detail ? openAtFirstChange(box.current) : undefined), [format, detail]);
   const plain = <LiteralLines text={detail} />;

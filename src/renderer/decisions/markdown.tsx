@@ -1,4 +1,4 @@
-/** A plan. This module and its parser are loaded when the first one is shown. */
+/** A plan or a reply. This module and its parser are loaded when the first one is shown. */
 import { createElement, Fragment, type ReactNode, useMemo } from 'react';
 import { splitLines } from '../../shared/hidden-characters.ts';
 import { Literal, LiteralLines } from '../controls/literal.tsx';

@@ -74,7 +74,7 @@ export function Request(props: RequestProps): ReactNode {
     // A key that was down before the request was armed must not press its button afterwards.
     const isHeldOnButton = event.repeat && (event.key === 'Enter' || event.key === ' ') && !isInTextField(event);
     if (action || pages || isSendKey(event) || isHeldOnButton) event.preventDefault();
-    if (pages) scroll(root.current, pages);
+    if (pages) scrollByPage(root.current, pages);
     else if (action === 'write') fieldOf(root.current)?.focus();
     else if (armed && !event.repeat) {
       form.current?.takeKey(event);
@@ -179,7 +179,7 @@ export function KindIcon({ decision: { kind, format } }: { decision: Decision })
 /** A little of the last page stays in view. */
 const PAGE_SHARE = 0.85;
 
-function scroll(root: HTMLElement | null, pages: number): void {
+export function scrollByPage(root: HTMLElement | null, pages: number): void {
   const text = root?.querySelector('.detail, .questions');
   text?.scrollBy({ top: pages * text.clientHeight * PAGE_SHARE });
 }

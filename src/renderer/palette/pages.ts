@@ -4,6 +4,7 @@ import type { RecipeError, RecipeView } from '../../shared/recipes.ts';
 /** A new page is one more member here, and its case in `PageView`. */
 export type Page =
   | { name: 'inbox'; decision?: string }
+  | { name: 'overview' }
   | { name: 'commands' }
   | { name: 'new_task' }
   | { name: 'tasks'; task?: string }

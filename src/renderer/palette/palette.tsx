@@ -1,5 +1,6 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Inbox } from '../attention/inbox.tsx';
+import { Overview } from '../overview/overview.tsx';
 import { RecipeErrors } from '../recipes/recipe-errors.tsx';
 import { RecipeForm } from '../recipes/recipe-form.tsx';
 import { RunPage } from '../recipes/run-page.tsx';
@@ -13,6 +14,8 @@ import { StartForm } from './start-form.tsx';
 
 /** What is typed on these pages goes with them, so a stray click beside one does not close it. */
 const HOLD_TYPING = new Set<Page['name']>(['start', 'new_task', 'tasks', 'recipe']);
+
+const LABELS: Partial<Record<Page['name'], string>> = { inbox: 'Inbox', overview: 'Overview' };
 
 export function Palette(): ReactNode {
   const page = usePage();
@@ -33,7 +36,7 @@ function Modal({ page }: { page: Page }): ReactNode {
     <dialog
       ref={ref}
       className="palette"
-      aria-label={page.name === 'inbox' ? 'Inbox' : 'Command palette'}
+      aria-label={LABELS[page.name] ?? 'Command palette'}
       data-page={page.name}
       closedby={HOLD_TYPING.has(page.name) ? 'closerequest' : 'any'}
       onCancel={closePalette}
@@ -62,6 +65,8 @@ function PageView({ page }: { page: Page }): ReactElement {
       return <TaskForm />;
     case 'tasks':
       return <TaskPanel task={page.task} />;
+    case 'overview':
+      return <Overview />;
     case 'inbox':
       return <Inbox first={page.decision} />;
   }

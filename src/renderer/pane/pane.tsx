@@ -5,6 +5,7 @@ import { hasCard, needsUser } from '../../shared/attention.ts';
 import { useAgendaTab } from '../agenda/open.ts';
 import { AgendaPanel } from '../agenda/panel.tsx';
 import { QueueStrip } from '../agenda/strip.tsx';
+import { seeOnInput } from '../attention/seeing.ts';
 import { Inspector } from '../inspector/inspector.tsx';
 import { useInspecting } from '../inspector/open.ts';
 import { useWantedFocus } from '../layout/dock.ts';
@@ -35,7 +36,7 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
 
   const hasPanel = inspecting || tab !== undefined;
   return (
-    <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)}>
+    <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)} {...seeOnInput(agent)}>
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       <HoldBar agent={agent} />
       {!hasPanel && <QueueStrip agent={agent} />}

@@ -24,6 +24,12 @@ test('a moving screen is settling, and only a turn is working', () => {
   expect(statusOf(agent({ phase: 'active' }))).toBe('working');
 });
 
+test('a finished turn that the user has not seen is never ready, nor hidden by a moving screen', () => {
+  const unseen = (result, rest = {}) => statusOf(agent({ unseen_turn: { result }, ...rest }));
+  expect([unseen('success'), unseen('success', { stable: false })]).toEqual(['new_reply', 'new_reply']);
+  expect(unseen('known_failure', { phase: 'unknown' })).toBe('failed');
+});
+
 test('a screen that no rule knows is never ready', () => {
   expect(statusOf(agent({ phase: 'unknown' }))).toBe('unknown');
 });

@@ -14,6 +14,7 @@ export type Status =
   | 'working'
   | 'waiting'
   | 'queue_paused'
+  | 'new_reply'
   | 'unknown'
   | 'draft'
   | 'settling'
@@ -33,6 +34,7 @@ export function statusOf(agent: AgentView): Status {
   if (state.turn.phase === 'active') return 'working';
   if (state.turn.phase === 'blocked') return 'waiting';
   if (queueIsHeld(agent)) return 'queue_paused';
+  if (agent.unseen_turn) return agent.unseen_turn.result === 'success' ? 'new_reply' : 'failed';
   if (state.surface.editing_input === 'yes') return 'draft';
   // A screen that moves is no proof of work.
   if (!state.stability.stable) return 'settling';

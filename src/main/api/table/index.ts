@@ -4,6 +4,7 @@ import { CORE } from './core.ts';
 import { EVENTS } from './events.ts';
 import { HOOKS } from './hooks.ts';
 import { MAIL } from './mail.ts';
+import { OVERVIEW } from './overview.ts';
 import { PROMPTS } from './prompts.ts';
 import { QUEUE } from './queue.ts';
 import { RECIPES } from './recipes.ts';
@@ -15,6 +16,7 @@ import { WORKSPACE } from './workspace.ts';
 export const TABLE = {
   ...AGENTS,
   ...PROMPTS,
+  ...OVERVIEW,
   ...WAITS,
   ...QUEUE,
   ...MAIL,

@@ -1,0 +1,39 @@
+/** The user's replies from the overview, one for each agent. Each is on disk from before it is sent until its agent has it. */
+import { ReplyDraft } from '../../shared/overview.ts';
+import { isDelivered, type Receipt, type SendMode } from '../../shared/palette.ts';
+import type { Caller } from '../rights/caller.ts';
+import { type Collection, unattended } from '../store/collection.ts';
+import type { Store } from '../store/store.ts';
+import { cutShort, type Deliver } from './outbox.ts';
+
+export class ReplyDrafts {
+  readonly #saved: Collection<ReplyDraft>;
+  readonly #deliver: Deliver;
+  readonly #sending = new Set<Promise<Receipt>>();
+
+  constructor(store: Store, deliver: Deliver) {
+    this.#saved = store.collection('reply_drafts', ReplyDraft);
+    this.#deliver = deliver;
+  }
+
+  /** Waits for the sends that are under way, so that a page reloaded meanwhile learns how they ended. */
+  async all(): Promise<ReplyDraft[]> {
+    await Promise.all(this.#sending);
+    return this.#saved.all();
+  }
+
+  keep(draft: ReplyDraft): void {
+    unattended(() => (draft.text === '' ? this.#saved.delete(draft.id) : this.#saved.put(draft)));
+  }
+
+  async send(id: string, text: string, mode: SendMode, caller: Caller): Promise<Receipt> {
+    // What the next start finds, should the app die now.
+    this.keep({ id, text, receipt: cutShort(id) });
+    const sending = this.#deliver(id, text, mode, caller);
+    this.#sending.add(sending);
+    const receipt = await sending;
+    this.#sending.delete(sending);
+    this.keep({ id, text: isDelivered(receipt) ? '' : text, receipt });
+    return receipt;
+  }
+}
