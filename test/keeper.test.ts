@@ -29,6 +29,19 @@ describe.each(CHANGES)('after %s', (how) => {
     expect((await kept.call('GET', '/v1/agents', undefined, token)).status).toBe(200);
   });
 
+  test('a turn stays unseen, and one that was seen stays seen', async () => {
+    const kept = await startKept();
+    const agent = await kept.launch(witnessed(kept.home).spec);
+    await agent.request(await agent.enqueue('hello'), 'completed');
+    const [{ unseen_turn }] = await kept.views();
+    expect(unseen_turn).toMatchObject({ result: 'success' });
+    await kept.changeCore(how);
+    expect(await kept.views()).toMatchObject([{ unseen_turn }]);
+    await kept.call('POST', `${agent.base}/seen`, {});
+    await kept.changeCore(how);
+    expect(await kept.views()).toMatchObject([{ unseen_turn: null }]);
+  });
+
   test('a card keeps its id, and its turn, its queue and a waiting command go on', async () => {
     const kept = await startKept();
     const witness = witnessed(kept.home);

@@ -87,7 +87,9 @@ export const AgentView = z.object({
   glance: Glance,
   state: AgentState,
   decisions: z.array(Decision),
-  unseen_turn: UnseenTurn.nullable().describe('Its last turn, from when that finishes or fails until the user has seen it'),
+  unseen_turn: UnseenTurn.nullable().describe(
+    'Its last turn, from when that finishes or fails until the user has seen it',
+  ),
   queue: QueueView,
   hold: HoldView.nullable().describe('Null unless the operator has asked for a hold'),
 });

@@ -31,9 +31,7 @@ export function Toolbar(): ReactNode {
         </Tool>
       )}
       {workspace && (
-        <Tool command={COMMANDS.inbox}>
-          Inbox {unseen > 0 && <span className="new-count">{unseen} new</span>}
-        </Tool>
+        <Tool command={COMMANDS.inbox}>Inbox {unseen > 0 && <span className="new-count">{unseen} new</span>}</Tool>
       )}
       {workspace && <Tool command={COMMANDS.overview}>Overview</Tool>}
       <Tool command={COMMANDS.start} />

@@ -4,16 +4,16 @@
  */
 import { CircleCheck, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import { gistOf } from '../../shared/gist.ts';
-import type { AgentView } from '../../shared/agents.ts';
 import { withUnseenTurns } from '../../shared/overview.ts';
-import { ListOption, selectByArrow } from '../controls/list-option.tsx';
-import { AgentOption } from '../overview/agent-option.tsx';
-import { Conversation } from '../overview/conversation.tsx';
 import { useAgents } from '../app/agents.ts';
+import { ListOption, selectByArrow } from '../controls/list-option.tsx';
 import { Literal } from '../controls/literal.tsx';
 import { KindIcon, Request } from '../decisions/request.tsx';
+import { AgentOption } from '../overview/agent-option.tsx';
+import { Conversation } from '../overview/conversation.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
 import { shortFolder } from '../workspaces/places.ts';
 

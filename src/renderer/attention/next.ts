@@ -8,6 +8,8 @@ export function nextInLine(
   unread: ReadonlySet<string>,
   active: string | undefined,
 ): AgentView | undefined {
-  const line = [...new Set([...agents.filter(needsUser), ...agents.filter(({ id, unseen_turn }) => unseen_turn || unread.has(id))])];
+  const line = [
+    ...new Set([...agents.filter(needsUser), ...agents.filter(({ id, unseen_turn }) => unseen_turn || unread.has(id))]),
+  ];
   return line[(line.findIndex(({ id }) => id === active) + 1) % line.length];
 }

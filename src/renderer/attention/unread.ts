@@ -16,7 +16,8 @@ export const useOnScreen = create<string[]>(() => []);
 /** Keeps the copy current, and tells which panes are on screen, for as long as the page lives. */
 export function followUnread(): Promise<void> {
   // The docks follow these stores too, so they are asked once they have caught up.
-  for (const store of [useAgents, useWorkspaces, useActiveAgent, usePresence, usePage]) store.subscribe(() => queueMicrotask(reportScreen));
+  for (const store of [useAgents, useWorkspaces, useActiveAgent, usePresence, usePage])
+    store.subscribe(() => queueMicrotask(reportScreen));
   return follow('unread.follow', {}, (agents) => useUnread.setState(new Set(agents), true));
 }
 

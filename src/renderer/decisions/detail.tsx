@@ -6,9 +6,16 @@ import { Diff } from './diff.tsx';
 
 const Markdown = lazy(() => import('./markdown.tsx'));
 
-export function Detail({ decision: { detail, format, title } }: { decision: Pick<Decision, 'detail' | 'format' | 'title'> }): ReactNode {
+export function Detail({
+  decision: { detail, format, title },
+}: {
+  decision: Pick<Decision, 'detail' | 'format' | 'title'>;
+}): ReactNode {
   const box = useRef<HTMLDivElement & HTMLPreElement>(null);
-  useLayoutEffect(() => (box.current && format === 'diff' && detail ? openAtFirstChange(box.current) : undefined), [format, detail]);
+  useLayoutEffect(
+    () => (box.current && format === 'diff' && detail ? openAtFirstChange(box.current) : undefined),
+    [format, detail],
+  );
   const plain = <LiteralLines text={detail} />;
   const Box = format === 'markdown' ? 'div' : 'pre';
   return (

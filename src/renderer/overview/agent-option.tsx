@@ -28,7 +28,9 @@ export function AgentOption({ agent, ...option }: AgentOptionProps): ReactNode {
           <Literal text={agent.title} />
         </strong>
         {hasDraft && <Pencil role="img" aria-label="Has a reply that is not sent" />}
-        {Boolean(decision?.warnings.length) && <TriangleAlert className="warned" role="img" aria-label="Has a warning" />}
+        {Boolean(decision?.warnings.length) && (
+          <TriangleAlert className="warned" role="img" aria-label="Has a warning" />
+        )}
         <StatusMark agent={agent} />
       </span>
       <span className="gist" data-format={decision?.format}>

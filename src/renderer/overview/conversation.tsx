@@ -43,7 +43,8 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
           Go to the pane
         </button>
         <p className="note">
-          {agent.label} · <Literal text={[shortFolder(agent.cwd), subject && `“${subject}”`].filter(Boolean).join(' · ')} />
+          {agent.label} ·{' '}
+          <Literal text={[shortFolder(agent.cwd), subject && `“${subject}”`].filter(Boolean).join(' · ')} />
         </p>
       </header>
       {trouble && (

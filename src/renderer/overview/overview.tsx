@@ -33,7 +33,12 @@ export function Overview(): ReactNode {
         </h2>
         <div role="listbox" aria-label="Agents" tabIndex={0} ref={list}>
           {agents.map((agent) => (
-            <AgentOption key={agent.id} agent={agent} selected={agent.id === selectedId} onSelect={() => select(agent.id)} />
+            <AgentOption
+              key={agent.id}
+              agent={agent}
+              selected={agent.id === selectedId}
+              onSelect={() => select(agent.id)}
+            />
           ))}
         </div>
       </div>

@@ -36,7 +36,12 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
 
   const hasPanel = inspecting || tab !== undefined;
   return (
-    <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)} {...seeOnInput(agent)}>
+    <section
+      className="pane"
+      aria-label={`${agent.name} pane`}
+      data-needs-you={needsUser(agent)}
+      {...seeOnInput(agent)}
+    >
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       <HoldBar agent={agent} />
       {!hasPanel && <QueueStrip agent={agent} />}

@@ -35,7 +35,9 @@ export const OVERVIEW = {
     summary: "Mark an agent's finished turn as seen, which takes it out of the inbox",
     access: 'operator',
     http: 'POST /v1/agents/:agent/seen',
-    input: Agent.extend({ turn_id: z.string().optional().describe('Only this turn, so that a later one stays unseen') }),
+    input: Agent.extend({
+      turn_id: z.string().optional().describe('Only this turn, so that a later one stays unseen'),
+    }),
     handle: ({ agents, attention }, { agent, turn_id }) => attention.markSeen(agents.get(agent), turn_id),
   }),
   'replies.drafts': operation({
@@ -59,7 +61,8 @@ export const OVERVIEW = {
     handle: ({ agents, promptHistory, replyDrafts }, { agent, text, mode }, { caller }) => {
       promptHistory.add(text);
       const pane = agents.get(agent);
-      if (!pane.addressee) throw new Refusal('conflict', `${pane.name} is a plain shell now, which would run the text.`);
+      if (!pane.addressee)
+        throw new Refusal('conflict', `${pane.name} is a plain shell now, which would run the text.`);
       return replyDrafts.send(pane.id, text, mode, caller);
     },
   }),
