@@ -15,7 +15,7 @@ test('turns that end on screen are marked until seen, and are answered from the 
   await page.setViewportSize({ width: 1280, height: 720 });
   const quiet = await desktop.startPractice('quiet');
   const broken = await desktop.startPractice('broken');
-  const { pane, agent } = await openStandIn(desktop);
+  const { pane, agent } = await openStandIn(desktop, { cwd: desktop.folder });
 
   await test.step('a pane on screen in a window with the focus does not say Ready', async () => {
     await quiet.root.click();

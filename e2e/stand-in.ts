@@ -7,11 +7,11 @@ import type { Desktop } from './desktop.ts';
 /** The window decides the pane's width. With wrapping off, this line fills any width exactly. */
 const RULE = `\x1b[?7l${'─'.repeat(400)}\x1b[?7h`;
 
-export async function openStandIn(desktop: Desktop, { hooks = true } = {}) {
+export async function openStandIn(desktop: Desktop, { hooks = true, cwd = undefined as string | undefined } = {}) {
   const name = 'stand-in';
   const pane = desktop.pane(name);
   const launch = async (spec: { cols: number }) => {
-    expect((await desktop.call('POST', '/agents', spec)).status).toBe(201);
+    expect((await desktop.call('POST', '/agents', { ...spec, cwd })).status).toBe(201);
     await expect.poll(async () => (await desktop.call('GET', `/agents/${name}/screen`)).body.cols).not.toBe(spec.cols);
     return { ready: () => expect(pane.status).toHaveText('Ready') };
   };

@@ -57,7 +57,7 @@ test('a reply is kept with its refusal until it gets through, and never goes to 
   agent.draw({ composer: 'half a draft' });
   await until(async () => (await agent.state()).surface.editing_input === 'yes');
   const receipt = await send(agent);
-  expect(receipt).toMatchObject({ outcome: 'refused', message: expect.stringMatching(/^Not sent\. .*input box/) });
+  expect(receipt).toMatchObject({ outcome: 'refused', message: expect.stringMatching(/^Not sent\. .*holds a draft/) });
   expect((await call('replies.drafts')).drafts).toEqual([{ id: agent.id, text: 'Revert', receipt }]);
 
   agent.draw({ composer: '' });

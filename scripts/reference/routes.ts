@@ -20,7 +20,7 @@ import { code, link, sentences, table } from './markdown.ts';
 
 /** Each section has the operations whose names start with one of its words. */
 const SECTIONS: Record<string, string[]> = {
-  Agents: ['agents', 'profiles'],
+  Agents: ['agents', 'overview', 'profiles'],
   'Prompts and decisions': ['prompts', 'keys', 'submissions', 'decisions'],
   'The queue': ['requests', 'queue'],
   Reminders: ['reminders'],
@@ -29,7 +29,7 @@ const SECTIONS: Record<string, string[]> = {
   Recipes: ['recipes', 'runs'],
   Events: ['events', 'unread'],
   Terminals: ['terminal'],
-  'What the window keeps': ['palette', 'layout', 'folders', 'settings'],
+  'What the window keeps': ['palette', 'replies', 'layout', 'folders', 'settings'],
   'The core': ['core'],
   Hooks: ['hooks', 'shell'],
 };

@@ -24,6 +24,9 @@ describe.each(AGENTS)('%s', (name) => {
       last_turn: { result: 'success', source: 'hook' },
       observation_channels: [{ state: 'active' }],
     });
+    await expect
+      .poll(async () => (await session.gateway.call('GET', '/v1/overview')).body.agents, { timeout: 10_000 })
+      .toMatchObject([{ urgency: 'new_reply', reply: 'That is done.' }]);
   });
 
   test('hears three lines with CRLF, a tab, CJK and emoji as one prompt', async ({ session }) => {
