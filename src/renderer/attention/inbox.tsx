@@ -58,7 +58,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
           {pending.map(({ agent, decision }) => (
             <ListOption key={decision.id} selected={decision.id === selectedId} onSelect={() => select(decision.id)}>
               <KindIcon decision={decision} />
-              <strong>{agent.name}</strong>
+              <strong>{agent.title}</strong>
               <span className="note">
                 <Literal text={agent.cwd.split('/').findLast(Boolean) ?? ''} />
               </span>
@@ -83,7 +83,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
           place="inbox"
           byline={
             <p className="note">
-              {selected.agent.name} · {selected.agent.label} · <Literal text={shortFolder(selected.agent.cwd)} />
+              {selected.agent.title} · {selected.agent.label} · <Literal text={shortFolder(selected.agent.cwd)} />
             </p>
           }
           tools={

@@ -33,7 +33,7 @@ const LOOKS: Record<Status, Look> = {
   new_reply: { word: 'New reply', Shape: MessageSquareDot, tone: 'news' },
   unknown: { word: 'Unknown', Shape: CircleHelp },
   draft: { word: 'Draft', Shape: Pencil },
-  settling: { word: 'Settling', Shape: CircleDashed },
+  settling: { word: 'Getting ready', Shape: CircleDashed },
   failed: { word: 'Turn failed', Shape: CircleX, tone: 'bad' },
   cut_short: { word: 'Cut short', Shape: CircleSlash, tone: 'bad' },
   ready: { word: 'Ready', Shape: Circle, tone: 'ready' },
