@@ -31,7 +31,7 @@ test('turns that end on screen are marked until seen, and are answered from the 
 
   await test.step('the inbox lists them, and reading one marks only that one', async () => {
     await desktop.press('inbox');
-    await expect(inbox.getByRole('option')).toHaveText([/broken.*The turn failed/, /stand-in.*3 tests fail/]);
+    await expect(inbox.getByRole('option')).toHaveText([/broken.*Turn failed/, /stand-in.*3 tests fail/]);
     await expect(inbox.getByRole('heading', { name: 'Inbox 1 new' })).toBeVisible();
     await expect(inbox.getByRole('option')).toHaveCount(2);
     await keyboard.press('Escape');
@@ -46,6 +46,7 @@ test('turns that end on screen are marked until seen, and are answered from the 
     await expect(overview.locator('.detail')).toContainText('<img src="b.png">');
     await expect(overview.locator('img, a')).toHaveCount(0);
     await expect(pane.status).toHaveText('Ready');
+    await page.screenshot({ path: test.info().outputPath('overview.png') });
   });
 
   await test.step('typing goes on while the order changes and a card comes, and a refusal keeps the text', async () => {

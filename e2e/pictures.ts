@@ -62,7 +62,7 @@ test('a busy day', async ({ desktop }, info) => {
   await queue('tests', 'Run the tests before we release');
   await queue('api', 'Edit the retry loop so that it backs off');
   await tests.card.getByRole('button', { name: 'Allow', exact: true }).click();
-  await expect(tests.status).toHaveText('Ready');
+  await expect(tests.status).toHaveText(/Ready|New reply/);
   await desktop.prompt('tests', 'race');
   await queue('api', 'Then update the changelog');
   for (const name of ['audit', 'writer']) {

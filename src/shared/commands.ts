@@ -9,6 +9,8 @@ export interface CommandSpec {
   readonly repeats?: true;
   /** In a text field, its key keeps the meaning that it has there. */
   readonly yieldsToText?: true;
+  /** Its key was free in an earlier release, so a user who has bound that key keeps it. */
+  readonly yieldsToUser?: true;
 }
 
 function command(title: string, mac = '', linux = '', traits: Partial<CommandSpec> = {}): CommandSpec {
@@ -17,6 +19,7 @@ function command(title: string, mac = '', linux = '', traits: Partial<CommandSpe
 
 const repeats = true;
 const yieldsToText = true;
+const yieldsToUser = true;
 
 // The macOS keys are cmux's. On Linux, Ctrl+Shift+U is left to input methods, which type a code point with it.
 export const COMMAND_SPECS = {
@@ -25,7 +28,7 @@ export const COMMAND_SPECS = {
   prompt: command('Send a prompt', 'Cmd+Shift+S', 'Ctrl+Shift+S'),
   review: command('Go to the next that needs you', 'Cmd+Shift+U', 'Ctrl+Shift+A'),
   inbox: command('Open the inbox', 'Cmd+Shift+I', 'Ctrl+Shift+M'),
-  overview: command('Show the overview of all agents', 'Cmd+Shift+O', 'Ctrl+Shift+Y'),
+  overview: command('Show the overview of all agents', 'Cmd+Shift+O', 'Ctrl+Shift+Y', { yieldsToUser }),
   inspect: command('Inspect this pane', 'Cmd+I', 'Ctrl+Shift+I'),
   new_task: command('New task'),
   tasks: command('Show the tasks'),

@@ -96,3 +96,8 @@ test('a conflict names both commands, and two commands may swap keys', () => {
 test.each(['', 'Ctrl+', 'Hyper+P', 'Ctrl+Shift+PP', 'constructor+P'])('"%s" is not a key', (text) => {
   expect(parseChord(text)).toBeUndefined();
 });
+
+test('a user who had bound the overview’s key keeps it', () => {
+  const keymap = new Keymap({ zoom: 'Ctrl+Shift+Y' }, 'linux');
+  expect([keymap.problems, keymap.commandFor(press('ctrl shift', 'y'))]).toEqual([[], 'zoom']);
+});

@@ -7,7 +7,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import { gistOf } from '../../shared/gist.ts';
-import { withUnseenTurns } from '../../shared/overview.ts';
+import { inOrderOfNeed, withUnseenTurns } from '../../shared/overview.ts';
 import { useAgents } from '../app/agents.ts';
 import { ListOption, selectByArrow } from '../controls/list-option.tsx';
 import { Literal } from '../controls/literal.tsx';
@@ -110,6 +110,6 @@ export function Inbox({ first }: { first?: string }): ReactNode {
 /** The agents with a finished turn to see. One that has been read stays listed until the inbox is closed. */
 function useFinished(agents: AgentView[]): AgentView[] {
   const [listed] = useState(() => new Set<string>());
-  for (const { id } of withUnseenTurns(agents)) listed.add(id);
+  for (const { id } of inOrderOfNeed(withUnseenTurns(agents))) listed.add(id);
   return [...listed].flatMap((id) => agents.find((agent) => agent.id === id) ?? []);
 }

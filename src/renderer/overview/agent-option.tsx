@@ -3,10 +3,12 @@ import { Pencil, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { gistOf } from '../../shared/gist.ts';
-import { troubleOf, urgencyOf } from '../../shared/overview.ts';
+import { urgencyOf } from '../../shared/overview.ts';
 import { ListOption } from '../controls/list-option.tsx';
 import { Literal } from '../controls/literal.tsx';
 import { StatusMark } from '../pane/status-mark.tsx';
+import { Age } from '../workspaces/agent-row.tsx';
+import { latestOf } from '../workspaces/row-text.ts';
 import { useReply } from './replies.ts';
 
 interface AgentOptionProps {
@@ -18,8 +20,8 @@ interface AgentOptionProps {
 export function AgentOption({ agent, ...option }: AgentOptionProps): ReactNode {
   const decision = agent.decisions.find(({ needs_user }) => needs_user);
   const urgency = urgencyOf(agent);
-  const { doing, subject, last_message } = agent.glance;
-  const news = troubleOf(agent) ?? (urgency === 'working' ? (doing ?? subject) : last_message);
+  const { subject, since } = agent.glance;
+  const news = decision ? gistOf(decision) : (latestOf(agent)?.text ?? subject ?? agent.label);
   const hasDraft = useReply(agent.id).text !== '';
   return (
     <ListOption className="agent-option" data-urgency={urgency} {...option}>
@@ -32,9 +34,10 @@ export function AgentOption({ agent, ...option }: AgentOptionProps): ReactNode {
           <TriangleAlert className="warned" role="img" aria-label="Has a warning" />
         )}
         <StatusMark agent={agent} />
+        {since && <Age since={since} />}
       </span>
       <span className="gist" data-format={decision?.format}>
-        <Literal text={decision ? gistOf(decision) : (news ?? agent.label)} />
+        <Literal text={news} />
       </span>
     </ListOption>
   );

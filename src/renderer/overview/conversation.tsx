@@ -33,7 +33,14 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
   };
 
   return (
-    <section className="conversation" aria-label={agent.name} hidden={hidden} tabIndex={-1} ref={root} onKeyDown={page}>
+    <section
+      className="conversation"
+      aria-label={agent.title}
+      hidden={hidden}
+      tabIndex={-1}
+      ref={root}
+      onKeyDown={page}
+    >
       <header>
         <h2>
           <Literal text={agent.title} />

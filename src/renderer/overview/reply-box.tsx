@@ -2,6 +2,7 @@
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { isDelivered } from '../../shared/palette.ts';
+import { shortTitleOf } from '../../shared/titles.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { forecastDirect, forecastQueued, naturalMode } from '../palette/forecast.ts';
 import { isSendKey } from '../palette/keys.ts';
@@ -11,6 +12,7 @@ import { sendReply, useReply, writeReply } from './replies.ts';
 export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
   const { text, receipt, sending } = useReply(agent.id);
   const field = useRef<HTMLTextAreaElement>(null);
+  const label = `Reply to ${shortTitleOf(agent)}`;
   const mode = naturalMode([agent]);
   const hasText = text.trim() !== '';
   const verdict = useVerdict(hasText ? agent : undefined, 'ready_only');
@@ -36,8 +38,8 @@ export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
       {failure && <p role="alert">{failure.message}</p>}
       <textarea
         ref={field}
-        aria-label={`Reply to ${agent.name}`}
-        placeholder={`Reply to ${agent.name}`}
+        aria-label={label}
+        placeholder={label}
         readOnly={sending}
         value={text}
         onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}

@@ -54,7 +54,7 @@ export function AgentRow({ id, onDragStart }: { id: string; onDragStart(event: D
   );
 }
 
-function Age({ since }: { since: string }): ReactNode {
+export function Age({ since }: { since: string }): ReactNode {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), AGE_EVERY_MS);
