@@ -46,7 +46,6 @@ test('turns that end on screen are marked until seen, and are answered from the 
     await expect(overview.locator('.detail')).toContainText('<img src="b.png">');
     await expect(overview.locator('img, a')).toHaveCount(0);
     await expect(pane.status).toHaveText('Ready');
-    await page.screenshot({ path: test.info().outputPath('overview.png') });
   });
 
   await test.step('typing goes on while the order changes and a card comes, and a refusal keeps the text', async () => {
