@@ -174,6 +174,7 @@ test('in a small pane the card is a bar, which opens on demand and takes no answ
   await expect(pane.card.getByRole('img', { name: 'Has a warning' })).toBeVisible();
   await expect(pane.card.getByRole('button')).toHaveText(['Show']);
   expect((await pane.root.locator('.cards').boundingBox())?.height).toBeLessThan(40);
+  await expect(pane.card.locator('.way-in')).toBeInViewport({ ratio: 1 });
   // The card over the terminal that has the keyboard comes before any other.
   await expect(pane.keyboard).toBeFocused();
   await desktop.press('review');
@@ -181,6 +182,13 @@ test('in a small pane the card is a bar, which opens on demand and takes no answ
   for (const button of [ALLOW, DENY]) await expect(pane.card.getByRole('button', button)).toBeInViewport({ ratio: 1 });
   await page.keyboard.press(chord('y'));
   await expect(pane.screen).toContainText('how long to wait');
+
+  await expect.poll(() => desktop.isSettled('one')).toBe(true);
+  await page.setViewportSize({ width: 1280, height: 600 });
+  await desktop.prompt('one', 'edit');
+  await pane.card.getByRole('button', { name: 'Show the request' }).click();
+  await expect(pane.card.locator('.diff-line').first()).not.toBeInViewport({ ratio: 0.5 });
+  await expect(pane.card.locator('[data-change="+"]').last()).toBeInViewport({ ratio: 0.9 });
 });
 
 test('a card stays folded once the user turns to the terminal, until they open it or the turn ends', async ({

@@ -29,6 +29,7 @@ import { wallClock } from './orchestration/timetable.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
 import { deliveryTo, Outbox } from './palette/outbox.ts';
 import { ITEM_BOUNDS, PROMPT_BOUNDS, RecentTexts } from './palette/recent-texts.ts';
+import { ReplyDrafts } from './palette/reply-drafts.ts';
 import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
@@ -130,6 +131,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
     reminders,
+    replyDrafts: new ReplyDrafts(store, deliveryTo(agents, queues)),
     settings,
     tasks: new Tasks(store, agents, worktrees, supervisor),
   });

@@ -10,6 +10,7 @@ import {
 } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef } from 'react';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
+import { gistOf } from '../../shared/gist.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { useArmed } from '../controls/armed.ts';
@@ -73,7 +74,7 @@ export function Request(props: RequestProps): ReactNode {
     // A key that was down before the request was armed must not press its button afterwards.
     const isHeldOnButton = event.repeat && (event.key === 'Enter' || event.key === ' ') && !isInTextField(event);
     if (action || pages || isSendKey(event) || isHeldOnButton) event.preventDefault();
-    if (pages) scroll(root.current, pages);
+    if (pages) scrollByPage(root.current, pages);
     else if (action === 'write') fieldOf(root.current)?.focus();
     else if (armed && !event.repeat) {
       form.current?.takeKey(event);
@@ -99,7 +100,7 @@ export function Request(props: RequestProps): ReactNode {
           <h2>
             <Literal text={title} />
           </h2>
-          {folded && (format === 'command' || questions.length > 1) && (
+          {folded && (format === 'command' || format === 'markdown' || questions.length > 1) && (
             <span className="gist" data-format={format}>
               <Literal text={gistOf(decision)} />
             </span>
@@ -175,20 +176,10 @@ export function KindIcon({ decision: { kind, format } }: { decision: Decision })
   return format === 'command' ? <SquareTerminal /> : <Hand />;
 }
 
-/** More than a row has room for. */
-const GIST_LENGTH = 160;
-
-/** A request in one line, by which it cannot be answered. */
-export function gistOf({ format, detail, title, questions }: Decision): string {
-  const asked = questions.length > 1 ? questions.map(({ text }) => text).join(' · ') : title;
-  const text = format === 'command' ? detail : asked;
-  return text.length > GIST_LENGTH ? `${text.slice(0, GIST_LENGTH)}…` : text;
-}
-
 /** A little of the last page stays in view. */
 const PAGE_SHARE = 0.85;
 
-function scroll(root: HTMLElement | null, pages: number): void {
+export function scrollByPage(root: HTMLElement | null, pages: number): void {
   const text = root?.querySelector('.detail, .questions');
   text?.scrollBy({ top: pages * text.clientHeight * PAGE_SHARE });
 }
