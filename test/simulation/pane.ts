@@ -1,5 +1,5 @@
-/** Interlock's side of the simulation: the real occupant, history and queue, with memory for a disk. */
-import { History } from '../../src/main/agents/history.ts';
+/** Interlock's side of the simulation: the real occupant, fates and queue, with memory for a disk. */
+import { Fates } from '../../src/main/agents/fates.ts';
 import { Occupant } from '../../src/main/agents/occupant.ts';
 import { describe } from '../../src/main/decisions/offer.ts';
 import { Queue } from '../../src/main/orchestration/queue/queue.ts';
@@ -39,9 +39,9 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
   let exit_code = null;
   const news = new News();
   const [events, changes] = [new Topic<AgentEvent>(news), new Topic<void>(news)];
-  const history = new History(() => occupant.tracker.message, false);
+  const fates = new Fates(() => occupant.tracker.message, false);
   function report(event: AgentEvent) {
-    history.hear(event);
+    fates.hear(event);
     listen(event);
     events.publish(event);
   }
@@ -67,7 +67,7 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
       decisions: occupant.decisions.pending.map((decision) => describe(decision, agent, false)),
     }),
     addressee: { profile: provider.id, cwd: '/' },
-    fateOf: (id: string) => history.fateOf(id),
+    fateOf: (id: string) => fates.fateOf(id),
     verdict: (policy) => admission.verdict(policy),
     canResume: (id: string) => admission.canResume(id),
     prompt: (request, caller, via) => admission.submit(request, { caller, ...via }),

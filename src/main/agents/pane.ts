@@ -15,7 +15,7 @@ import type { Caller, Sender } from '../rights/caller.ts';
 import { Journal, type JournalPlace, replay } from '../terminal/journal.ts';
 import { Screen } from '../terminal/screen.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import { type Fate, History, type Reply } from './history.ts';
+import { type Fate, Fates, type Reply } from './fates.ts';
 import type { LaunchRequest } from './launch.ts';
 import type { PaneServices } from './occupant.ts';
 import type { TypedCommand } from './occupants.ts';
@@ -53,7 +53,7 @@ export abstract class Pane {
   abstract readonly terminal: Terminal;
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
-  readonly #history: History;
+  readonly #fates: Fates;
   readonly #inheritedJournal: number | null;
   #journal: Journal | undefined;
   #announced: AgentView | null = null;
@@ -61,8 +61,8 @@ export abstract class Pane {
   constructor(options: PaneOptions) {
     this.id = options.id;
     this.name = options.name;
-    this.#history = new History((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
-    this.#history.keepIn(options.deposit.memory);
+    this.#fates = new Fates((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
+    this.#fates.keepIn(options.deposit.memory);
     this.#inheritedJournal = options.deposit.take('journal');
     this.options = options;
   }
@@ -150,7 +150,7 @@ export abstract class Pane {
 
   /** A turn runs, or was running when the agent stopped. */
   get turnUnfinished(): boolean {
-    return this.#history.turnUnfinished;
+    return this.#fates.turnUnfinished;
   }
 
   /** Its screen shows nothing at all. */
@@ -160,7 +160,7 @@ export abstract class Pane {
 
   /** What has become of one of its recent submissions. */
   fateOf(submissionId: string): Fate | undefined {
-    return this.#history.fateOf(submissionId);
+    return this.#fates.fateOf(submissionId);
   }
 
   view(): AgentView {
@@ -231,7 +231,7 @@ export abstract class Pane {
 
   protected report(event: AgentEvent): void {
     this.options.deposit.memory.changed();
-    this.#history.hear(event);
+    this.#fates.hear(event);
     this.options.report(event);
   }
 

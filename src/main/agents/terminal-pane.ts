@@ -15,7 +15,7 @@ import { endProcessTree } from '../terminal/end-processes.ts';
 import type { Running } from '../terminal/pty.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
-import type { Reply } from './history.ts';
+import type { Reply } from './fates.ts';
 import { finishLaunch, type PreparedLaunch, prepareLaunch } from './launch.ts';
 import type { Occupant } from './occupant.ts';
 import { Occupants, type TypedCommand } from './occupants.ts';

@@ -3,7 +3,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { AgentCondition, TurnOutcome } from '../../shared/waits.ts';
 import { describeFailedTurn, describeSubmission } from '../../shared/wording.ts';
-import { type Fate, textOf } from '../agents/history.ts';
+import { type Fate, textOf } from '../agents/fates.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';

@@ -2,7 +2,7 @@
 import { Refusal } from '../../../shared/refusal.ts';
 import type { ParkReason } from '../../../shared/state.ts';
 import { describeFailedTurn } from '../../../shared/wording.ts';
-import { type Fate, textOf } from '../../agents/history.ts';
+import { type Fate, textOf } from '../../agents/fates.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Request } from './ledger.ts';
 

@@ -33,7 +33,7 @@ export interface Fate {
   readonly agentHasGone: boolean;
 }
 
-export class History {
+export class Fates {
   readonly #fates = new Recent<string, Fate>(REMEMBERED);
   readonly #replies = new Recent<string, Reply>(REMEMBERED);
   readonly #replyOfLastTurn: (startedAt: number) => Reply;
