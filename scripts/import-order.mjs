@@ -17,6 +17,7 @@ const LAYERS = [
   'orchestration',
   'attention',
   'palette',
+  'history',
   'api',
   'gateway',
   'desktop',

@@ -58,6 +58,13 @@ test.each(readdirSync(FOLDER))('%s opens with every record and every field', asy
   });
   expect((await operate('tasks.list')).tasks).toMatchObject([{ state: 'completed', summary: 'Done.' }]);
   expect(await operate('palette.recall')).toMatchObject({ draft: { text: 'Half a thought', mode: 'queue' } });
+
+  // The history came with format 3.
+  const past = ['format-1.sql', 'format-2.sql'].includes(fixture)
+    ? []
+    : [{ name: 'reviewer', title: 'Review the Café menu' }];
+  expect((await operate('history.list', { query: 'café 问题' })).conversations).toMatchObject(past);
+  expect((await operate('closed.list')).closed).toMatchObject(past);
 });
 
 test("a pause of format 1 that Interlock made is not taken for the operator's", () => {

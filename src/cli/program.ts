@@ -8,6 +8,7 @@ import { doctorCommand } from './doctor.ts';
 import { eventsCommand } from './events.ts';
 import { explainCommand } from './explain.ts';
 import { EXITS } from './failure.ts';
+import { historyCommands } from './history.ts';
 import { holdCommands } from './hold.ts';
 import { mailCommand } from './mail.ts';
 import { mcpCommand } from './mcp/command.ts';
@@ -39,6 +40,7 @@ export function createProgram(): Command {
     'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
     'Prompts and answers:': [...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
+    'Going back:': historyCommands(),
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],
   };
   const program = withCommonOptions(

@@ -11,6 +11,8 @@ import { TABLE } from './api/table/index.ts';
 import { Attention } from './attention/attention.ts';
 import { publishAddress, withdrawAddress } from './gateway/address.ts';
 import { Gateway } from './gateway/server.ts';
+import { History } from './history/history.ts';
+import { Reopener } from './history/reopener.ts';
 import { Keeper } from './keeper/keeper.ts';
 import type { Farewell } from './keeper/link.ts';
 import { gitIn } from './orchestration/git.ts';
@@ -109,6 +111,8 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
   if (keeper.lastCore === 'crashed') attention.noteCrash();
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
+  const promptHistory = new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS, () => settings.current.history.enabled);
+  const history = new History(store, settings, agents, [promptHistory, queues], calendar);
   const api = new Api().with(TABLE, {
     agents,
     attention,
@@ -117,17 +121,19 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     events,
     feeds: new Map(),
     git,
+    history,
     host,
     launcher,
     layouts: store.collection('layouts', SavedLayout),
     mail,
     notifier,
     outbox: new Outbox(store, deliveryTo(agents, queues)),
-    promptHistory: new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS),
+    promptHistory,
     queues,
     recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
     reminders,
+    reopener: new Reopener(history, agents),
     settings,
     tasks: new Tasks(store, agents, worktrees, supervisor),
   });

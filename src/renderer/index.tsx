@@ -7,6 +7,7 @@ import { runFromKeyOrMenu } from './app/keyboard.ts';
 import { followSettings } from './app/settings.ts';
 import { complain, report } from './app/toast.tsx';
 import { followUnread } from './attention/unread.ts';
+import { followHistory } from './history/store.ts';
 import { reveal } from './layout/dock.ts';
 import { recall } from './palette/memory.ts';
 import { closePalette } from './palette/pages.ts';
@@ -23,6 +24,7 @@ await Promise.all([
   followUnread(),
   followTasks(),
   followRuns(),
+  followHistory(),
   recall(),
   followAgents(passKeyboardOn).then(followWorkspaces),
 ]);

@@ -9,6 +9,8 @@ export interface CommandSpec {
   readonly repeats?: true;
   /** In a text field, its key keeps the meaning that it has there. */
   readonly yieldsToText?: true;
+  /** Its key was free in an earlier release, so a user who has bound that key keeps it. */
+  readonly yieldsToUser?: true;
 }
 
 function command(title: string, mac = '', linux = '', traits: Partial<CommandSpec> = {}): CommandSpec {
@@ -17,6 +19,7 @@ function command(title: string, mac = '', linux = '', traits: Partial<CommandSpe
 
 const repeats = true;
 const yieldsToText = true;
+const yieldsToUser = true;
 
 // The macOS keys are cmux's. On Linux, Ctrl+Shift+U is left to input methods, which type a code point with it.
 export const COMMAND_SPECS = {
@@ -69,6 +72,11 @@ export const COMMAND_SPECS = {
   zoom: command('Zoom this pane', 'Cmd+Shift+Enter', 'Ctrl+Shift+Enter'),
   rename: command('Rename this pane', 'Cmd+R', 'Ctrl+Shift+R'),
   close: command('Close this pane', 'Cmd+W', 'Ctrl+Shift+W'),
+
+  reopen: command('Reopen the last closed pane', 'Cmd+Shift+T', 'Ctrl+Shift+Z', { yieldsToText, yieldsToUser }),
+  closed_panes: command('Show the closed panes'),
+  history: command('Search the history', 'Cmd+Y', 'Ctrl+Shift+Y', { yieldsToUser }),
+  clear_history: command('Clear the history'),
 
   find: command('Find', 'Cmd+F', 'Ctrl+Shift+F'),
   copy: command('Copy', 'Cmd+C', 'Ctrl+Shift+C', { yieldsToText }),

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { chordLabel, parseChord } from './chords.ts';
-import { COMMAND_IDS } from './commands.ts';
+import { COMMAND_IDS, COMMAND_SPECS } from './commands.ts';
 import { Keymap } from './keymap.ts';
 
 const press = (held: string, key: string, code = `Key${key.toUpperCase()}`) => ({
@@ -16,6 +16,21 @@ const linux = new Keymap({}, 'linux');
 
 test('the default keys obey the rules that a user’s must, on both platforms', () => {
   expect([mac.problems, linux.problems]).toEqual([[], []]);
+});
+
+test('no default key is given to two commands', () => {
+  const counts = (keymap: Keymap) => COMMAND_IDS.map((id) => keymap.chordsOf(id).length);
+  expect(counts(mac)).toEqual(COMMAND_IDS.map((id) => COMMAND_SPECS[id].mac.length));
+  expect(counts(linux)).toEqual(COMMAND_IDS.map((id) => COMMAND_SPECS[id].linux.length));
+});
+
+test('a key that a user bound before it became a default stays theirs', () => {
+  const keymap = new Keymap({ zoom: 'Ctrl+Shift+Z' }, 'linux');
+  expect([keymap.problems, keymap.commandFor(press('ctrl shift', 'z')), keymap.chordsOf('reopen')]).toEqual([
+    [],
+    'zoom',
+    [],
+  ]);
 });
 
 test.each([

@@ -20,10 +20,16 @@ export class Keymap {
   constructor(bindings: Bindings, platform: string) {
     this.#platform = platform;
     // Defaults go first, so that a conflict is laid at a line which the user wrote.
-    for (const id of COMMAND_IDS) {
-      if (!(id in bindings)) this.#bind(id, COMMAND_SPECS[id][platform === 'darwin' ? 'mac' : 'linux']);
-    }
+    const defaults = (id: CommandId): readonly string[] =>
+      id in bindings ? [] : COMMAND_SPECS[id][platform === 'darwin' ? 'mac' : 'linux'];
+    const yielding = COMMAND_IDS.filter((id) => COMMAND_SPECS[id].yieldsToUser);
+    for (const id of COMMAND_IDS) if (!yielding.includes(id)) this.#bind(id, defaults(id));
     for (const [id, keys] of Object.entries(bindings)) this.#bind(id as CommandId, [keys ?? []].flat());
+    for (const id of yielding)
+      this.#bind(
+        id,
+        defaults(id).filter((text) => this.#isFree(text)),
+      );
   }
 
   chordsOf(command: CommandId): Chord[] {
@@ -33,6 +39,11 @@ export class Keymap {
   commandFor(press: Press): CommandId | undefined {
     const chord = chordOf(press);
     return chord && this.#commands.get(spell(chord, this.#platform));
+  }
+
+  #isFree(text: string): boolean {
+    const chord = parseChord(text);
+    return !chord || !this.#commands.has(spell(chord, this.#platform));
   }
 
   #bind(command: CommandId, keys: readonly string[]): void {

@@ -86,6 +86,13 @@ const Tasks = z.strictObject({
     .describe('How long a task’s agent may take to become ready, while it asks you nothing.'),
 });
 
+const History = z.strictObject({
+  enabled: z
+    .boolean()
+    .default(true)
+    .describe('Whether prompts, replies and closed panes are kept. What is kept already stays until you clear it.'),
+});
+
 const Binding = z.union([z.string(), z.array(z.string()), z.null()], 'expected a key, a list of keys, or null');
 const Keys = z.strictObject(
   Object.fromEntries(COMMAND_IDS.map((id) => [id, Binding.optional().describe(COMMAND_SPECS[id].title)])) as Record<
@@ -107,6 +114,7 @@ export const Settings = z.strictObject({
     .describe('How each profile is started. A change applies to the next agent that you start.'),
   timings: Timings.prefault({}).describe('In milliseconds. Raise them for a slow machine or a remote agent.'),
   tasks: Tasks.prefault({}).describe('Agents that work on an objective in the background.'),
+  history: History.prefault({}).describe('Past conversations, to search and to go back to.'),
   keys: Keys.prefault({}).describe('A key, a list of keys, or null for none. Each replaces the command’s default.'),
 });
 export type Settings = z.infer<typeof Settings>;

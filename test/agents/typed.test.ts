@@ -41,4 +41,9 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   await pane.until(() => profile() === 'shell');
   expect(await pane.prompt('touch exited', 'always')).toMatchObject(UNAVAILABLE);
   expect([made('suspended'), made('exited'), model.timesHeard('A first prompt.')]).toEqual([false, false, 1]);
+
+  const [past] = (await gateway.operate('history.list', { query: 'first prompt' })).conversations;
+  const resumed = gateway.attach(await gateway.operate('history.resume', { id: past.id }));
+  await resumed.shows('A first prompt.', 60_000);
+  expect(gateway.core.agents.get(resumed.id).view()).toMatchObject({ profile: name, cwd: gateway.cwd });
 });

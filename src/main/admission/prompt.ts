@@ -31,6 +31,15 @@ export function permitted(
   return { text, command };
 }
 
+/** Who a preface says that the operator's prompt is from. */
+const THE_USER = 'me';
+
+/** A prompt as the agent heard it, less the sentence that was pasted ahead of the user's own words. */
+export function withoutPreface(heard: string, provider: Provider): string {
+  const preface = provider.preface?.(heard, THE_USER)?.trim();
+  return preface && heard.startsWith(preface) ? heard.slice(preface.length) : heard;
+}
+
 export class Prompt {
   /** What it was made from. */
   readonly order: { readonly written: string; readonly caller: Caller };
@@ -58,7 +67,7 @@ export class Prompt {
     this.text = provider.isAgent ? neutralised(signed) : text;
     this.paneId = caller.role === 'pane' ? caller.paneId : null;
     this.isCommand = command !== null;
-    const sender = caller.role === 'pane' ? `the agent ${caller.name}` : 'me';
+    const sender = caller.role === 'pane' ? `the agent ${caller.name}` : THE_USER;
     const preface = this.isCommand ? null : provider.preface?.(this.text, sender);
     this.pastes = preface ? [preface, this.text] : [this.text];
     this.#asDrawn = (some): string => squash(provider.asDrawn?.(some) ?? some);

@@ -64,6 +64,10 @@ export class Fates {
     return this.#fates.get(submissionId);
   }
 
+  replyOf(turnId: string): Reply {
+    return this.#replies.get(turnId) ?? null;
+  }
+
   hear(event: AgentEvent): void {
     switch (event.kind) {
       case 'turn_started':
@@ -91,7 +95,7 @@ export class Fates {
         break;
       case 'submission_finished':
         this.#amend(event.submission_id, {
-          work: { end: event.end, reply: this.#replies.get(event.turn_id ?? '') ?? null },
+          work: { end: event.end, reply: this.replyOf(event.turn_id ?? '') },
         });
         break;
       case 'agent_left':

@@ -48,6 +48,8 @@ export class HeadlessPane extends Pane {
   #lastTurn = this.options.cutShort ? CUT_SHORT : NO_RESULT;
   #message: string | null = null;
   #conversation: string | null;
+  /** The turn's prompt, until the agent has named the conversation that it is part of. */
+  #untoldPrompt: string | null = null;
   #version: string | null = null;
 
   constructor(options: PaneOptions, headless: Headless) {
@@ -60,11 +62,13 @@ export class HeadlessPane extends Pane {
       lastTurn: this.#lastTurn,
       message: this.#message,
       conversation: this.#conversation,
+      untoldPrompt: this.#untoldPrompt,
     } = deposit.memory.keep('headless', () => ({
       open: this.#open,
       lastTurn: this.#lastTurn,
       message: this.#message,
       conversation: this.#conversation,
+      untoldPrompt: this.#untoldPrompt,
     })));
     this.terminal = new Terminal({ cols, rows }, clock, this.firstScreen());
     if (this.#open) this.#carryOn(this.#open);
@@ -228,6 +232,8 @@ export class HeadlessPane extends Pane {
     void this.#follow(open, process).then(resolve);
     this.#open = open;
     this.#message = null;
+    this.#untoldPrompt = text;
+    this.#tellPrompt();
     origin.pasted?.(open.submission_id);
     this.#reportSubmission(open, 'unconfirmed');
     this.report({ kind: 'turn_started', turn_id: open.turn_id, source: 'process' });
@@ -263,12 +269,20 @@ export class HeadlessPane extends Pane {
     if (output.kind === 'conversation') this.#conversation = resumable(output.id);
     else this.#log(output.kind, output.text);
     if (output.kind === 'message') this.#message = output.text;
+    this.#tellPrompt();
     this.announce();
+  }
+
+  #tellPrompt(): void {
+    if (this.#untoldPrompt === null || this.#conversation === null) return;
+    this.options.said({ role: 'prompt', text: this.#untoldPrompt });
+    this.#untoldPrompt = null;
   }
 
   #endTurn({ submission_id, turn_id }: OpenTurn, ending: Ending | null): void {
     this.#turn = null;
     this.#open = null;
+    this.#untoldPrompt = null;
     this.options.deposit.memory.forget('turn');
     this.#lastTurn = {
       result: ending?.result ?? 'success',

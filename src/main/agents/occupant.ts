@@ -13,6 +13,7 @@ import { echoedAt, fenceBehindKey, untilRead } from '../admission/guard.ts';
 import { Hold, REFUSAL, type WaitingCall } from '../admission/hold.ts';
 import { Lock } from '../admission/lock.ts';
 import { dialogs, menus } from '../admission/policy.ts';
+import { withoutPreface } from '../admission/prompt.ts';
 import type { Target } from '../admission/target.ts';
 import { TypingPause } from '../admission/typing.ts';
 import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
@@ -43,6 +44,8 @@ export interface PaneServices {
   /** Whether a hook from this pane may have arrived that it has not heard yet. */
   mayHaveHook(): boolean;
   report(event: AgentEvent): void;
+  /** The agent has taken a prompt, whether it was typed or sent. */
+  prompted?(text: string): void;
   /** The state may be different now. */
   changed(): void;
 }
@@ -379,6 +382,7 @@ export class Occupant implements Target {
     switch (event.kind) {
       case 'prompt_submitted':
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
+        if (event.subagent === null) this.#services.prompted?.(withoutPreface(event.text, this.provider));
         if (this.tracker.turns.count > turns) this.#hold.prompted();
         return null;
       case 'subagent_ended':

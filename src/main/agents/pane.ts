@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Addressee, AgentView, SavedScreen } from '../../shared/agents.ts';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
+import type { Role } from '../../shared/history.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
@@ -25,6 +26,12 @@ import type { Plan } from './starter.ts';
 export type PromptOrigin = Omit<Sender, 'caller'>;
 export const DIRECT: PromptOrigin = { source: 'direct' };
 
+/** A prompt that the agent has taken, or its reply at the end of a turn. No event holds these. */
+export interface Said {
+  readonly role: Role;
+  readonly text: Reply;
+}
+
 export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly id: string;
   readonly name: string;
@@ -36,6 +43,7 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly journalPlace: JournalPlace;
   /** What the pane had shown before Interlock was last stopped. */
   readonly earlierLines: readonly string[];
+  said(said: Said): void;
 }
 
 const RESTORED = '\x1b[2m── Restored from the last run ──\x1b[0m';
@@ -158,6 +166,10 @@ export abstract class Pane {
     return this.terminal.screen.frame().lines.every((line) => line === '');
   }
 
+  isIn(profile: string, conversation: string): boolean {
+    return this.provider.id === profile && this.programView().conversation === conversation;
+  }
+
   /** What has become of one of its recent submissions. */
   fateOf(submissionId: string): Fate | undefined {
     return this.#fates.fateOf(submissionId);
@@ -233,6 +245,10 @@ export abstract class Pane {
     this.options.deposit.memory.changed();
     this.#fates.hear(event);
     this.options.report(event);
+    // The words of a hook that refused the prompt are not the agent's.
+    if (event.kind === 'turn_ended' && event.error_class !== 'prompt_refused') {
+      this.options.said({ role: 'reply', text: this.#fates.replyOf(event.turn_id) });
+    }
   }
 
   /** The agent's reply in the turn that has just ended, which began on this date. */

@@ -17,11 +17,11 @@ import { requireRightToChooseCommand, requireRightToFolder, requireRightToStart 
 import type { SettingsFile } from '../settings/file.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
-import { Topic } from '../store/news.ts';
+import { type News, Topic } from '../store/news.ts';
 import type { Store } from '../store/store.ts';
 import { inheritedOpening, newOpening, type Opening, paneClock } from './adoption.ts';
 import { HeadlessPane } from './headless-pane.ts';
-import type { Pane, PaneOptions } from './pane.ts';
+import type { Pane, PaneOptions, Said } from './pane.ts';
 import { SavedScreens } from './saved-screens.ts';
 import { copyScripts } from './scripts.ts';
 import { type Plan, SavedPane, Starter } from './starter.ts';
@@ -29,6 +29,8 @@ import { TerminalPane } from './terminal-pane.ts';
 
 const DEFAULT_SIZE = { cols: 100, rows: 30 };
 const MAX_PANES = 256;
+/** Leaves room in a name for a number after it. */
+const LONGEST_STEM = 60;
 const REMEMBERED_SUBMISSIONS = 10_000;
 
 /** Where Interlock is on this machine. */
@@ -45,6 +47,10 @@ export interface HookListener {
   mayHaveHook(token: string): boolean;
 }
 
+export interface SaidIn extends Said {
+  readonly pane: SavedPane;
+}
+
 interface Entry extends Opening {
   readonly pane: Pane;
 }
@@ -55,9 +61,13 @@ export class Registry {
   readonly changed: Topic<Pane>;
   /** For good. A shut-down keeps the panes for the next start, and so closes none. */
   readonly closed: Topic<Pane>;
+  /** The same panes, as what it takes to reopen them. */
+  readonly closedAs: Topic<SavedPane>;
+  readonly said: Topic<SaidIn>;
   readonly starter: Starter;
   /** The last views of the latest shells that closed by themselves, by id and by name, for a wait that comes too late. */
   readonly leftShells = new Recent<string, AgentView>(MAX_PANES);
+  readonly #news: News;
   readonly #events: EventLog;
   readonly #settings: SettingsFile;
   readonly #folders: Folders;
@@ -84,7 +94,10 @@ export class Registry {
     this.opened = new Topic(store.news);
     this.changed = new Topic(store.news);
     this.closed = new Topic(store.news);
+    this.closedAs = new Topic(store.news);
+    this.said = new Topic(store.news);
     this.starter = new Starter(folders.appRoot, env, settings);
+    this.#news = store.news;
     this.#events = events;
     this.#settings = settings;
     this.#folders = folders;
@@ -119,6 +132,12 @@ export class Registry {
     return this.#entries.values().find((entry) => entry.token === token)?.pane;
   }
 
+  /** The open pane that has the conversation which this one had. */
+  inConversationOf({ spec, conversation }: SavedPane): Pane | undefined {
+    if (conversation === null) return undefined;
+    return this.list().find((pane) => pane.isIn(spec.profile, conversation));
+  }
+
   /** Leaving a shell closes its pane, as in any terminal. A command that a caller chose keeps its output in view. */
   isLeftShell(pane: Pane): boolean {
     return pane.isOwnShell && pane.wasLeft;
@@ -150,6 +169,19 @@ export class Registry {
       spec: { ...spec, name, profile: plan.provider.id, cwd: plan.cwd },
       conversation: null,
     };
+    return this.#add(saved, plan);
+  }
+
+  /** Starts a closed pane again, as a new one. It keeps its name unless that has been taken. */
+  async reopen(closed: SavedPane): Promise<Pane> {
+    const plan = await this.starter.planAgain(closed);
+    this.requireStartable(plan, undefined);
+    const { name: old } = closed.spec;
+    const name = this.find(old) ? this.#freeName(old.replace(/(?<=.)-\d{1,2}$/, '').slice(0, LONGEST_STEM)) : old;
+    return this.#add({ ...closed, id: newId('agt'), spec: { ...closed.spec, name } }, plan);
+  }
+
+  #add(saved: SavedPane, plan: Plan): Pane {
     this.#saved.put(saved);
     try {
       return this.#launch(saved, plan);
@@ -215,13 +247,20 @@ export class Registry {
 
   async close(idOrName: string): Promise<void> {
     const pane = this.get(idOrName);
+    const origin = this.#entries.get(pane.id)?.origin;
     this.#entries.delete(pane.id);
     const ended = this.#end(pane);
     unattended(() => this.#saved.delete(pane.id));
     this.#screens.remove(pane.id);
     this.#record({ kind: 'agent_closed' }, pane);
     this.closed.publish(pane);
+    if (origin) this.closedAs.publish(snapshot(pane, origin));
     await ended;
+  }
+
+  /** Resolves once the processes of every pane that has been closed so far have ended. */
+  async untilClosed(): Promise<void> {
+    await Promise.allSettled(this.#ending);
   }
 
   /** Ends every pane's processes, and keeps the panes for the next start. */
@@ -290,6 +329,9 @@ export class Registry {
       mayHaveHook: () => this.#gateway.mayHaveHook(token),
       timings: () => this.#settings.current.timings,
       report: (event) => this.#record(event, pane ?? { id, name: more.name ?? spec.name }),
+      // Later, since the pane may be in the middle of a step, or still being made.
+      said: (said) =>
+        this.#news.deliverLater(() => pane && this.said.publish({ ...said, pane: snapshot(pane, origin) })),
       changed: () => {
         if (!pane || this.#entries.get(id)?.pane !== pane) return;
         this.#save(pane, { size: false });

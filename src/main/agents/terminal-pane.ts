@@ -57,7 +57,8 @@ export class TerminalPane extends Pane {
       this.#drainFlag?.hear(event);
       this.report(event);
     };
-    const services = { clock, timings, mayHaveHook, report, changed: () => this.announce() };
+    const prompted = (text: string): void => options.said({ role: 'prompt', text });
+    const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
     this.#occupants = new Occupants(options, this.#drainFlag, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();

@@ -32,11 +32,12 @@ const APP: Entry[] = [
   'quit',
 ];
 const FILE: Entry[] = ['new_workspace', 'new_tab', 'start', LINE, 'rename', 'rename_workspace', LINE, 'close'];
+const WAY_BACK: Entry[] = ['reopen', 'closed_panes', 'history', 'clear_history'];
 const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'clear'];
 
 const MENUS: Record<string, Entry[]> = {
   ...(MAC ? { Interlock: APP } : {}),
-  File: [...FILE, 'close_workspace', ...(MAC ? [] : ([LINE, 'settings', LINE, 'quit'] as const))],
+  File: [...FILE, 'close_workspace', LINE, ...WAY_BACK, ...(MAC ? [] : ([LINE, 'settings', LINE, 'quit'] as const))],
   Edit: MAC ? [{ role: 'undo' }, { role: 'redo' }, LINE, { role: 'cut' }, ...EDIT] : EDIT,
   View: [
     'palette',

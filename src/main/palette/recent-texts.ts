@@ -20,11 +20,13 @@ export class RecentTexts {
   readonly #store: Store;
   readonly #entries: Collection<z.infer<typeof Entry>>;
   readonly #bounds: Bounds;
+  readonly #mayAdd: () => boolean;
 
-  constructor(store: Store, name: string, bounds: Bounds) {
+  constructor(store: Store, name: string, bounds: Bounds, mayAdd = (): boolean => true) {
     this.#store = store;
     this.#entries = store.collection(name, Entry);
     this.#bounds = bounds;
+    this.#mayAdd = mayAdd;
   }
 
   list(): string[] {
@@ -34,9 +36,13 @@ export class RecentTexts {
       .reverse();
   }
 
+  erase(isToGo: (text: string) => boolean): void {
+    for (const { id, text } of this.#entries.all()) if (isToGo(text)) this.#entries.delete(id);
+  }
+
   add(text: string): void {
     const older = this.#entries.all().reverse();
-    if (older[0]?.text === text) return;
+    if (older[0]?.text === text || !this.#mayAdd()) return;
     unattended(() =>
       this.#store.transaction(() => {
         this.#entries.put({ id: newId('txt'), text });

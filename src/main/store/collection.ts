@@ -58,13 +58,7 @@ export class Collection<Item extends { id: string }> {
    * observed of a program, which could otherwise have us sync the disk as fast as it can print.
    */
   note(item: Item): Item {
-    if (this.#database.isTransaction) return this.put(item);
-    this.#database.exec('PRAGMA synchronous = NORMAL');
-    try {
-      return this.put(item);
-    } finally {
-      this.#database.exec('PRAGMA synchronous = FULL');
-    }
+    return withoutSync(this.#database, () => this.put(item));
   }
 
   delete(id: string): void {
@@ -78,11 +72,23 @@ export class Collection<Item extends { id: string }> {
   }
 }
 
+/** Inside a transaction, the write waits for the disk if that transaction does. */
+export function withoutSync<Result>(database: DatabaseSync, write: () => Result): Result {
+  if (database.isTransaction) return write();
+  database.exec('PRAGMA synchronous = NORMAL');
+  try {
+    return write();
+  } finally {
+    database.exec('PRAGMA synchronous = FULL');
+  }
+}
+
 /** Turns SQLite's failure to write into a refusal that says what to do. */
 export function saving(database: DatabaseSync, write: () => void): void {
   try {
     write();
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     const advice = `Check the free space for ${database.location()}.`;
     throw new Refusal('unavailable', `The change could not be saved: ${(error as Error).message}. ${advice}`);
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import type { z } from 'zod';
 import { Refusal } from '../../shared/refusal.ts';
-import { Collection, saving } from './collection.ts';
+import { Collection, saving, withoutSync } from './collection.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { News } from './news.ts';
 
@@ -14,8 +14,9 @@ const SQLITE_NOTADB = 26;
 export class Store {
   /** It belongs to the store, since news of a change must not get out if the change is undone. */
   readonly news = new News();
+  /** For an owner whose data has tables of its own. All else is in a `collection`. */
+  readonly database: DatabaseSync;
   readonly #file: string;
-  readonly #database: DatabaseSync;
   readonly #collections: Collection<{ id: string }>[] = [];
   /** Something that the user should be told about the state it was found in. */
   readonly notice: string | null = null;
@@ -29,19 +30,19 @@ export class Store {
       this.notice = `The database was damaged, so Interlock has started afresh. It is kept as ${setAside(file)}.`;
     const database = sound ?? open(file);
     if (!database) throw new Refusal('unavailable', `Cannot create a sound database at ${file}.`);
-    this.#database = database;
+    this.database = database;
   }
 
   /** Loads a collection. Each has one owner, which asks for it once. */
   collection<Item extends { id: string }>(name: string, schema: z.ZodType<Item>): Collection<Item> {
-    const collection = new Collection(this.#database, name, schema);
+    const collection = new Collection(this.database, name, schema);
     this.#collections.push(collection);
     return collection;
   }
 
   /** Saves all that `work` writes, or none of it, in memory as on disk. One inside another is part of that one. */
   transaction<Result>(work: () => Result): Result {
-    const database = this.#database;
+    const { database } = this;
     if (database.isTransaction) return work();
     const revisions = this.#collections.map(({ revision }) => revision);
     return this.news.retractingOnFailure(() => {
@@ -59,8 +60,28 @@ export class Store {
     });
   }
 
+  /** A transaction that does not wait for the disk, as `Collection.note` does not. */
+  note(work: () => void): void {
+    withoutSync(this.database, () => saving(this.database, () => this.transaction(work)));
+  }
+
+  /** A transaction, after which nothing that was ever deleted can be read from the database's files. */
+  erase(deletions: () => void): void {
+    const { database } = this;
+    saving(database, () => this.transaction(deletions));
+    // Deleted text stays in free pages until the file is rebuilt, and in the log until that is emptied.
+    saving(database, () => database.exec('VACUUM'));
+    if (database.prepare('PRAGMA wal_checkpoint(TRUNCATE)').get()?.busy) {
+      const advice = 'Close that program, and clear the history again.';
+      throw new Refusal(
+        'conflict',
+        `Another program is reading ${this.#file}, so the deleted text is still in it. ${advice}`,
+      );
+    }
+  }
+
   close(): void {
-    if (this.#database.isOpen) this.#database.close();
+    if (this.database.isOpen) this.database.close();
   }
 
   /** This version has come to run, so there is no way back to the format that it found. */

@@ -92,7 +92,7 @@ function Entry({ agent, entry, waiting, onEdit }: EntryProps): ReactNode {
   const change = (change: RequestChange): void => act('requests.edit', { agent, id, ...change });
   return (
     <li data-state={paused ? 'paused' : state}>
-      <p className="agenda-text">{kind === 'interrupt' ? 'Interrupt the turn' : prompt}</p>
+      <p className="agenda-text">{kind === 'interrupt' ? 'Interrupt the turn' : prompt || 'Erased with the history'}</p>
       {detail && <p className="note">{detail}</p>}
       <footer>
         <span className="note">{describeEntry(entry)}</span>

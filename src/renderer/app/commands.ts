@@ -2,6 +2,7 @@
 import { COMMAND_IDS, COMMAND_SPECS, type CommandId, type CommandSpec } from '../../shared/commands.ts';
 import { AGENDA_ACTIONS } from '../agenda/commands.ts';
 import { ATTENTION_ACTIONS } from '../attention/commands.ts';
+import { HISTORY_ACTIONS } from '../history/commands.ts';
 import { activeAgent } from '../layout/dock.ts';
 import { PALETTE_ACTIONS } from '../palette/commands.ts';
 import { PANE_ACTIONS } from '../pane/commands.ts';
@@ -24,6 +25,7 @@ const ACTIONS: Record<CommandId, Action> = {
   ...AGENDA_ACTIONS,
   ...PANE_ACTIONS,
   ...HOLD_ACTIONS,
+  ...HISTORY_ACTIONS,
   ...SETTINGS_ACTIONS,
 };
 

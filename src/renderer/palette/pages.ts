@@ -5,6 +5,8 @@ import type { RecipeError, RecipeView } from '../../shared/recipes.ts';
 export type Page =
   | { name: 'inbox'; decision?: string }
   | { name: 'commands' }
+  | { name: 'history' }
+  | { name: 'closed_panes' }
   | { name: 'new_task' }
   | { name: 'tasks'; task?: string }
   | { name: 'recipe'; recipe: RecipeView; cwd: string }

@@ -1,5 +1,7 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Inbox } from '../attention/inbox.tsx';
+import { ClosedList } from '../history/closed-list.tsx';
+import { HistoryPage } from '../history/history-page.tsx';
 import { RecipeErrors } from '../recipes/recipe-errors.tsx';
 import { RecipeForm } from '../recipes/recipe-form.tsx';
 import { RunPage } from '../recipes/run-page.tsx';
@@ -58,6 +60,10 @@ function PageView({ page }: { page: Page }): ReactElement {
       return <RecipeErrors errors={page.errors} />;
     case 'run':
       return <RunPage id={page.run} />;
+    case 'history':
+      return <HistoryPage />;
+    case 'closed_panes':
+      return <ClosedList />;
     case 'new_task':
       return <TaskForm />;
     case 'tasks':

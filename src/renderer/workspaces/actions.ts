@@ -17,10 +17,14 @@ export function currentFolder(): string {
   return agents.find(({ id }) => id === activeAgent())?.cwd ?? folder;
 }
 
-/** It stays in this workspace if it works in the active pane's folder, and otherwise goes to its folder's. */
 export async function startAgent(spec: Input<'agents.start'>): Promise<void> {
+  await open(spec, homeOfNewPane());
+}
+
+/** A pane that is asked for now stays in this workspace if it works in the active pane's folder, or else goes to its folder's. */
+export function homeOfNewPane(): (agent: AgentView) => string | undefined {
   const [here, folder] = [currentWorkspace()?.id, currentFolder()];
-  await open(spec, ({ cwd }) => (cwd === folder && here) || workspaceFor(useWorkspaces.getState(), cwd));
+  return ({ cwd }) => (cwd === folder && here) || workspaceFor(useWorkspaces.getState(), cwd);
 }
 
 export function newWorkspace(): void {

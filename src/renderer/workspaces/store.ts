@@ -52,11 +52,13 @@ export async function receive(
   starting: Promise<{ id: string }>,
   choose: (agent: AgentView) => string | undefined,
 ): Promise<string> {
+  const housed = useWorkspaces.getState().workspaces.flatMap(({ agents }) => agents);
   starts++;
   try {
     const { id } = await starting;
     const agent = useAgents.getState().agents.find((each) => each.id === id);
-    if (agent) moveAgent(agent, choose(agent));
+    // Resuming a conversation can give a pane that was open already, which stays where it is.
+    if (agent && !housed.includes(id)) moveAgent(agent, choose(agent));
     return id;
   } finally {
     starts--;

@@ -2,6 +2,7 @@
 import { AGENTS } from './agents.ts';
 import { CORE } from './core.ts';
 import { EVENTS } from './events.ts';
+import { HISTORY } from './history.ts';
 import { HOOKS } from './hooks.ts';
 import { MAIL } from './mail.ts';
 import { PROMPTS } from './prompts.ts';
@@ -20,6 +21,7 @@ export const TABLE = {
   ...MAIL,
   ...TASKS,
   ...RECIPES,
+  ...HISTORY,
   ...EVENTS,
   ...TERMINALS,
   ...WORKSPACE,

@@ -89,9 +89,11 @@ export class Queue {
 
   /** The only way that an uncertain or failed request is sent again. */
   retry(id: string): Request {
-    const { state } = this.#ledger.get(id);
+    const { state, kind, prompt } = this.#ledger.get(id);
     if (state !== 'uncertain' && state !== 'failed')
       throw new Refusal('conflict', `A request that is ${state} cannot be sent again.`);
+    if (kind === 'submit_prompt' && prompt === '')
+      throw new Refusal('conflict', 'Its prompt was erased with the history, so it cannot be sent again.');
     return this.#store.transaction(() => {
       this.#goOn();
       return this.#ledger.update(id, {

@@ -6,7 +6,7 @@ import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
-import { Pause, type QueueStore, Request } from './ledger.ts';
+import { isFinished, Pause, type QueueStore, Request } from './ledger.ts';
 import { Queue } from './queue.ts';
 
 export class Queues {
@@ -42,6 +42,18 @@ export class Queues {
   /** The queue of an agent, by its id or name. */
   of(agent: string): Queue {
     return this.#queueOf(this.#agents.get(agent));
+  }
+
+  /** A finished request loses its text but stays, so that a repeat of it is still known for one. */
+  erase(isToGo: (text: string) => boolean): void {
+    const { requests } = this.#store;
+    // A task's own record follows its requests.
+    for (const request of requests.all().filter((each) => isFinished(each) && each.source !== 'task')) {
+      const prompt = isToGo(request.prompt) ? '' : request.prompt;
+      const reply = request.reply !== null && isToGo(request.reply) ? null : request.reply;
+      if (prompt !== request.prompt || reply !== request.reply) requests.put({ ...request, prompt, reply });
+    }
+    for (const { queue } of this.#byAgent.values()) queue.wake();
   }
 
   /** Before the panes go to another core: what is on its way is followed, and nothing more is sent. */

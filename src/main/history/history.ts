@@ -1,0 +1,168 @@
+/** What was said to and by the agents, and which panes were closed: kept, searched and cleared. */
+import type { Clock } from '../../shared/clock.ts';
+import type { ClosedPane, ConversationView, FoundConversation, PastMessage } from '../../shared/history.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { snippetOf, termsOf } from '../../shared/words.ts';
+import { textOf } from '../agents/fates.ts';
+import type { Registry, SaidIn } from '../agents/registry.ts';
+import type { SavedPane } from '../agents/starter.ts';
+import { PROVIDERS } from '../providers/registry.ts';
+import type { SettingsFile } from '../settings/file.ts';
+import { unattended } from '../store/collection.ts';
+import { Topic } from '../store/news.ts';
+import type { Store } from '../store/store.ts';
+import { type Closed, ClosedPanes } from './closed-panes.ts';
+import { BOUNDS, type Conversation, Conversations } from './conversations.ts';
+
+/** Another service that holds prompts or replies once it is done with them. They go when the history does. */
+export interface Copies {
+  erase(isToGo: (text: string) => boolean): void;
+}
+
+export class History {
+  /** The list of closed panes is different, or text has been erased. */
+  readonly changed: Topic<'closed_panes' | 'erased'>;
+  readonly #store: Store;
+  readonly #settings: SettingsFile;
+  readonly #agents: Registry;
+  readonly #copies: readonly Copies[];
+  readonly #calendar: Clock;
+  readonly #conversations: Conversations;
+  readonly #closed: ClosedPanes;
+
+  constructor(store: Store, settings: SettingsFile, agents: Registry, copies: readonly Copies[], calendar: Clock) {
+    this.changed = new Topic(store.news);
+    this.#store = store;
+    this.#settings = settings;
+    this.#agents = agents;
+    this.#copies = copies;
+    this.#calendar = calendar;
+    this.#conversations = new Conversations(store.database, BOUNDS);
+    this.#closed = new ClosedPanes(store.database);
+    agents.said.on((said) => void this.#keepMessage(said).catch(console.error));
+    agents.closedAs.on((pane) => this.#keepClosed(withoutFirstPrompt(pane)));
+  }
+
+  get isOn(): boolean {
+    return this.#settings.current.history.enabled;
+  }
+
+  /** With a blank query, the latest conversations. */
+  search(query: string, limit: number): FoundConversation[] {
+    if (query.trim() === '')
+      return this.#conversations.latest(limit).map((each) => ({ ...this.#view(each), match: null }));
+    const terms = termsOf(query);
+    return this.#conversations.search(terms, limit).map(({ conversation, message }) => ({
+      ...this.#view(conversation),
+      match: message && { id: message.id, role: message.role, at: message.at, snippet: snippetOf(message.text, terms) },
+    }));
+  }
+
+  read(id: string, limit?: number, around?: number): ConversationView & { messages: PastMessage[] } {
+    return { ...this.#view(this.conversation(id)), messages: this.#conversations.messagesOf(id, limit, around) };
+  }
+
+  conversation(id: string): Conversation {
+    const conversation = this.#conversations.get(id);
+    if (!conversation) throw new Refusal('not_found', `The history has no conversation "${id}".`);
+    return conversation;
+  }
+
+  get closed(): Closed[] {
+    return this.#closed.list();
+  }
+
+  closedPanes(): ClosedPane[] {
+    return this.closed.map(({ pane, closedAt }) => ({
+      id: pane.id,
+      ...describe(pane),
+      title: this.#conversations.of(pane)?.title ?? null,
+      closed_at: closedAt,
+    }));
+  }
+
+  noteReopened(pane: SavedPane): void {
+    this.#note(() => this.#closed.remove(pane));
+    this.changed.publish('closed_panes');
+  }
+
+  noteRefusal(pane: SavedPane): void {
+    this.#note(() => this.#closed.noteRefusal(pane));
+  }
+
+  forget(id: string): void {
+    const { pane } = this.conversation(id);
+    this.#erase(() => {
+      for (const copies of this.#copies) copies.erase((text) => this.#conversations.quotes(id, text));
+      this.#closed.remove(pane);
+      this.#conversations.delete(id);
+    });
+  }
+
+  clear(): void {
+    this.#erase(() => {
+      for (const copies of this.#copies) copies.erase(() => true);
+      this.#closed.clear();
+      this.#conversations.clear();
+    });
+  }
+
+  #erase(deletions: () => void): void {
+    this.#store.erase(() => {
+      deletions();
+      this.changed.publish('erased');
+    });
+  }
+
+  /** A message outside any conversation is not kept, since nothing could be resumed from it. */
+  async #keepMessage({ pane, role, text: told }: SaidIn): Promise<void> {
+    if (!this.isOn || pane.conversation === null) return;
+    const at = this.#now;
+    const text = (await textOf(told))?.trim();
+    if (text) this.#note(() => this.#conversations.add(withoutFirstPrompt(pane), describe(pane).label, role, text, at));
+  }
+
+  #keepClosed(pane: SavedPane): void {
+    if (!this.isOn) return;
+    this.#note(() => {
+      this.#closed.add(pane, this.#now);
+      this.#conversations.notePane(pane, describe(pane).label);
+    });
+    this.changed.publish('closed_panes');
+  }
+
+  /** A reply may be found only after the core has stopped. */
+  #note(write: () => void): void {
+    if (this.#store.database.isOpen) unattended(() => this.#store.note(write));
+  }
+
+  #view({ id, title, updatedAt, messageCount, pane }: Conversation): ConversationView {
+    const open = this.#agents.inConversationOf(pane);
+    return {
+      id,
+      ...describe(pane),
+      name: open?.name ?? pane.spec.name,
+      conversation: pane.conversation ?? '',
+      title,
+      updated_at: updatedAt,
+      message_count: messageCount,
+      agent_id: open?.id ?? null,
+    };
+  }
+
+  get #now(): string {
+    return new Date(this.#calendar.now()).toISOString();
+  }
+}
+
+function describe({ spec: { name, profile, cwd } }: SavedPane): Pick<ClosedPane, 'name' | 'profile' | 'label' | 'cwd'> {
+  return { name, profile, label: PROVIDERS.find(({ id }) => id === profile)?.label ?? profile, cwd };
+}
+
+/** A prompt on an agent's command line is never sent again, and must not outlast the conversation that it began. */
+function withoutFirstPrompt(pane: SavedPane): SavedPane {
+  const { profile, command, headless } = pane.spec;
+  const provider = PROVIDERS.find(({ id }) => id === profile);
+  if (!command || headless || !provider?.isInteractive?.(command)) return pane;
+  return { ...pane, spec: { ...pane.spec, command: [...(provider.resume?.(command, null) ?? command)] } };
+}

@@ -1,0 +1,43 @@
+/** Going back to a pane or a conversation, and erasing them. */
+import { flushSync } from 'react-dom';
+import type { ConversationView, Reopened } from '../../shared/history.ts';
+import { request } from '../app/bridge.ts';
+import { confirmLoss } from '../app/question.tsx';
+import { announce } from '../app/toast.tsx';
+import { reveal } from '../layout/dock.ts';
+import { closePalette, usePage } from '../palette/pages.ts';
+import { homeOfNewPane } from '../workspaces/actions.ts';
+import { receive } from '../workspaces/store.ts';
+
+/** With no pane named, the last that was closed. */
+export function reopen(pane?: string): Promise<void> {
+  return goTo(request('closed.reopen', { pane }));
+}
+
+export function resume({ id }: ConversationView): Promise<void> {
+  return goTo(request('history.resume', { id }));
+}
+
+export async function forget({ id, label }: ConversationView): Promise<void> {
+  const losses = [`Its prompts and replies are erased from Interlock’s history. ${label} keeps its own files.`];
+  if (await confirmLoss({ title: 'Erase this conversation?', losses, verb: 'Erase' })) {
+    await request('history.forget', { id });
+  }
+}
+
+export async function clearHistory(): Promise<void> {
+  const losses = [
+    'Every past prompt and reply is erased, with the closed panes and the palette’s earlier prompts.',
+    'Open panes stay as they are, and each agent keeps its own files.',
+  ];
+  if (!(await confirmLoss({ title: 'Clear the history?', losses, verb: 'Clear history' }))) return;
+  await request('history.clear', {});
+  announce('The history is cleared.');
+}
+
+async function goTo(reopening: Promise<Reopened>): Promise<void> {
+  const page = usePage.getState();
+  const id = await receive(reopening, homeOfNewPane());
+  if (usePage.getState() === page) flushSync(closePalette);
+  reveal(id);
+}
