@@ -140,7 +140,8 @@ test("erased text is gone from the database's files, whichever way it had been s
 });
 
 test('a failed request whose prompt was erased is not sent again empty', async ({ gateway }) => {
-  const agent = await gateway.launch({ profile: 'claude', headless: true, command: program(gateway.home, 'exit 1') });
+  const command = program(gateway.home, `echo '{"type":"system","subtype":"init","session_id":"talk"}'; exit 1`);
+  const agent = await gateway.launch({ profile: 'claude', headless: true, command });
   const id = await agent.enqueue('A secret');
   await agent.request(id, 'failed');
   await gateway.call('DELETE', '/v1/history');

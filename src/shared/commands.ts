@@ -75,7 +75,7 @@ export const COMMAND_SPECS = {
 
   reopen: command('Reopen the last closed pane', 'Cmd+Shift+T', 'Ctrl+Shift+Z', { yieldsToText, yieldsToUser }),
   closed_panes: command('Show the closed panes'),
-  history: command('Search the history', 'Cmd+Y', 'Ctrl+Shift+Y', { yieldsToUser }),
+  history: command('Search the history', 'Cmd+Y', 'Ctrl+Shift+J', { yieldsToUser }),
   clear_history: command('Clear the history'),
 
   find: command('Find', 'Cmd+F', 'Ctrl+Shift+F'),

@@ -48,11 +48,12 @@ export function HistoryPage(): ReactNode {
         disablePointerSelection
         value={chosenId}
         onValueChange={choose}
+        onKeyDown={({ key }) => key === 'Enter' && chosen && resumeIfCurrent(chosen)}
       >
         <Menu.Input ref={input} data-autofocus placeholder={`${LABEL}…`} value={query} onValueChange={setQuery} />
         <Menu.List label="Conversations" onMouseDown={(event) => event.preventDefault()}>
           {results?.conversations.map((each) => (
-            <Menu.Item key={each.id} value={each.id} onSelect={() => each === chosen && resumeIfCurrent(each)}>
+            <Menu.Item key={each.id} value={each.id} onDoubleClick={() => resumeIfCurrent(each)}>
               <Row conversation={each} />
             </Menu.Item>
           ))}
@@ -108,7 +109,6 @@ function Row({ conversation }: { conversation: FoundConversation }): ReactNode {
 function useResults(query: string, choose: (id: string) => void): Results | undefined {
   const [results, setResults] = useState<Results>();
   const erasures = useHistory((history) => history.erasures);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: an erasure changes what the same query finds
   useEffect(() => {
     let isWanted = true;
     const look = async (): Promise<void> => {
