@@ -5,6 +5,7 @@ import { expect, test } from './fixture.ts';
 test('closed panes come back, and past conversations are searched, resumed and erased', async ({ desktop }) => {
   test.slow();
   const { page, palette } = desktop;
+  await page.setViewportSize({ width: 1280, height: 720 });
   const [api, docs] = [await desktop.startPractice('api'), await desktop.startPractice('docs')];
   await api.root.click();
   await page.keyboard.type('Why is the <b>invoice</b> total wrong? 请检查发票');
@@ -35,7 +36,6 @@ test('closed panes come back, and past conversations are searched, resumed and e
     await expect(palette.getByRole('option')).toHaveText([/^spike/, /^api/, /^docs.*refund policy/]);
     await page.keyboard.press('Enter');
     await expect(palette.getByRole('alert')).toContainText('spike cannot be reopened. There is no folder');
-    await page.screenshot({ path: test.info().outputPath('closed.png') });
     await page.keyboard.type('refund');
     await page.keyboard.press('Enter');
     await expect(docs.keyboard).toBeFocused();
@@ -49,7 +49,6 @@ test('closed panes come back, and past conversations are searched, resumed and e
     await page.keyboard.type('"invoi 发票');
     await expect(options.locator('b')).toHaveText(['invoice', '发票']);
     await expect(transcript).toContainText('Why is the <b>invoice</b> total wrong?');
-    await page.screenshot({ path: test.info().outputPath('history.png') });
     await page.keyboard.press('Enter');
     await expect(api.screen).toContainText('Resumed conversation');
     await expect(api.keyboard).toBeFocused();
@@ -58,7 +57,11 @@ test('closed panes come back, and past conversations are searched, resumed and e
   await test.step('a conversation that is open is shown', async () => {
     await desktop.press('history');
     await expect(options).toHaveCount(2);
+    await page.keyboard.press('ArrowDown');
+    await expect(transcript).toContainText('invoice');
     await options.filter({ hasText: 'refund' }).click();
+    await expect(transcript).toContainText('refund');
+    await page.emulateMedia({ colorScheme: 'light' }); await page.screenshot({ path: '/tmp/wb-light.png' }); // TMP
     await palette.getByRole('button', { name: 'Go to its pane' }).click();
     await expect(docs.keyboard).toBeFocused();
     expect((await desktop.call('GET', '/agents')).body.agents).toHaveLength(2);

@@ -13,8 +13,10 @@ const PastPane = z.object({
   name: z.string().describe('The name that its pane had last'),
   profile: z.string(),
   label: z.string().describe('The product name of the profile'),
+  is_agent: z.boolean().describe('False for a plain shell'),
   cwd: z.string(),
 });
+export type PastPane = z.infer<typeof PastPane>;
 
 export const ClosedPane = PastPane.extend({
   id: z.string().describe('The id that the pane had'),

@@ -60,12 +60,13 @@ export class Fates {
     [this.#turnStartedAt, this.turnUnfinished] = [kept.turnStartedAt, kept.turnUnfinished];
   }
 
-  fateOf(submissionId: string): Fate | undefined {
-    return this.#fates.get(submissionId);
+  /** What the agent said last in the latest turn to have ended. */
+  get lastReply(): Reply {
+    return [...this.#replies.values()].at(-1) ?? null;
   }
 
-  replyOf(turnId: string): Reply {
-    return this.#replies.get(turnId) ?? null;
+  fateOf(submissionId: string): Fate | undefined {
+    return this.#fates.get(submissionId);
   }
 
   hear(event: AgentEvent): void {
@@ -95,7 +96,7 @@ export class Fates {
         break;
       case 'submission_finished':
         this.#amend(event.submission_id, {
-          work: { end: event.end, reply: this.replyOf(event.turn_id ?? '') },
+          work: { end: event.end, reply: this.#replies.get(event.turn_id ?? '') ?? null },
         });
         break;
       case 'agent_left':

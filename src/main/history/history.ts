@@ -1,6 +1,6 @@
 /** What was said to and by the agents, and which panes were closed: kept, searched and cleared. */
 import type { Clock } from '../../shared/clock.ts';
-import type { ClosedPane, ConversationView, FoundConversation, PastMessage } from '../../shared/history.ts';
+import type { ClosedPane, ConversationView, FoundConversation, PastMessage, PastPane } from '../../shared/history.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { snippetOf, termsOf } from '../../shared/words.ts';
 import { textOf } from '../agents/fates.ts';
@@ -155,8 +155,9 @@ export class History {
   }
 }
 
-function describe({ spec: { name, profile, cwd } }: SavedPane): Pick<ClosedPane, 'name' | 'profile' | 'label' | 'cwd'> {
-  return { name, profile, label: PROVIDERS.find(({ id }) => id === profile)?.label ?? profile, cwd };
+function describe({ spec: { name, profile, cwd } }: SavedPane): PastPane {
+  const { label = profile, isAgent = true } = PROVIDERS.find(({ id }) => id === profile) ?? {};
+  return { name, profile, label, is_agent: isAgent, cwd };
 }
 
 /** A prompt on an agent's command line is never sent again, and must not outlast the conversation that it began. */

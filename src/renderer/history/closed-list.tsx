@@ -4,10 +4,10 @@ import { type ReactNode, useState } from 'react';
 import type { ClosedPane } from '../../shared/history.ts';
 import { useSettings } from '../app/settings.ts';
 import { useAttempt } from '../controls/attempt.ts';
-import { Literal } from '../controls/literal.tsx';
 import { search } from '../palette/search.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { reopen } from './actions.ts';
+import { Byline } from './byline.tsx';
 import { useHistory } from './store.ts';
 import { When } from './when.tsx';
 
@@ -30,10 +30,7 @@ export function ClosedList(): ReactNode {
           .flatMap(({ rows }) => rows)
           .map(({ item: { pane } }) => (
             <Menu.Item key={pane.id} value={pane.id} onSelect={() => attempt(() => reopen(pane.id))}>
-              <strong>{pane.name}</strong>
-              <span className="note">
-                {pane.label} · <Literal text={shortFolder(pane.cwd)} />
-              </span>
+              <Byline pane={pane} />
               <When time={pane.closed_at} />
               {pane.title && <p>{pane.title}</p>}
             </Menu.Item>

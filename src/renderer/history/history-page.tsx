@@ -3,6 +3,7 @@ import { Command as Menu } from 'cmdk';
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { FoundConversation } from '../../shared/history.ts';
+import { shortTitleOf } from '../../shared/titles.ts';
 import { messageOf, request } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
 import { useAttempt } from '../controls/attempt.ts';
@@ -90,11 +91,11 @@ export function HistoryPage(): ReactNode {
 }
 
 function Row({ conversation }: { conversation: FoundConversation }): ReactNode {
-  const { title, name, cwd, match, updated_at, agent_id } = conversation;
+  const { title, cwd, match, updated_at, agent_id } = conversation;
   const folder = cwd.split('/').findLast(Boolean) ?? cwd;
   return (
     <>
-      <strong>{name}</strong>
+      <strong>{shortTitleOf(conversation)}</strong>
       <span className="note">
         <Literal text={folder} />
         {agent_id && ' · open'}

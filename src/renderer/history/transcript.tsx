@@ -3,15 +3,14 @@ import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState }
 import type { FoundConversation, PastMessage } from '../../shared/history.ts';
 import { marked, termsOf } from '../../shared/words.ts';
 import { request } from '../app/bridge.ts';
-import { Literal } from '../controls/literal.tsx';
-import { shortFolder } from '../workspaces/places.ts';
+import { Byline } from './byline.tsx';
 import { Marked } from './marked.tsx';
 import { When } from './when.tsx';
 
 const MOST_SHOWN = 40;
 
 export function Transcript({ conversation, query }: { conversation: FoundConversation; query: string }): ReactNode {
-  const { id, name, label, cwd, match, message_count } = conversation;
+  const { id, label, match, message_count } = conversation;
   const around = match?.id;
   const [messages, setMessages] = useState<PastMessage[]>([]);
   useEffect(() => {
@@ -40,10 +39,7 @@ export function Transcript({ conversation, query }: { conversation: FoundConvers
   return (
     <section className="transcript" aria-label="Conversation">
       <header>
-        <h2>{name}</h2>
-        <span className="note">
-          {label} · <Literal text={shortFolder(cwd)} />
-        </span>
+        <Byline pane={conversation} />
         {message_count > MOST_SHOWN && <small>{`${MOST_SHOWN} of ${message_count} messages`}</small>}
       </header>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it */}
