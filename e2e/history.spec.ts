@@ -61,7 +61,6 @@ test('closed panes come back, and past conversations are searched, resumed and e
     await expect(transcript).toContainText('invoice');
     await options.filter({ hasText: 'refund' }).click();
     await expect(transcript).toContainText('refund');
-    await page.emulateMedia({ colorScheme: 'light' }); await page.screenshot({ path: '/tmp/wb-light.png' }); // TMP
     await palette.getByRole('button', { name: 'Go to its pane' }).click();
     await expect(docs.keyboard).toBeFocused();
     expect((await desktop.call('GET', '/agents')).body.agents).toHaveLength(2);

@@ -27,6 +27,7 @@ const SECTIONS: Record<string, string[]> = {
   Mail: ['mail', 'notifier'],
   Tasks: ['tasks'],
   Recipes: ['recipes', 'runs'],
+  History: ['closed', 'history'],
   Events: ['events', 'unread'],
   Terminals: ['terminal'],
   'What the window keeps': ['palette', 'layout', 'folders', 'settings'],

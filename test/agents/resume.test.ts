@@ -19,7 +19,7 @@ const CONVERSATIONS = [
 ];
 
 test.for(AGENTS)(
-  'two of %s in one folder each resume their own conversation, twice over and once closed',
+  'two of %s in one folder resume their own conversations, even once closed',
   async (name) => {
     const session = await startSession(name);
     const { home } = session.gateway;

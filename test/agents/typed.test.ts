@@ -44,6 +44,8 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   expect(await pane.prompt('touch exited', 'always')).toMatchObject(UNAVAILABLE);
   expect([made('suspended'), made('exited'), model.timesHeard('A first prompt.')]).toEqual([false, false, 1]);
 
+  // How each agent resumes is in resume.test.ts, so one will do here.
+  if (name !== 'claude') return;
   const [past] = (await gateway.operate('history.list', { query: 'first prompt' })).conversations;
   const resumed = gateway.attach(await gateway.operate('history.resume', { id: past.id }));
   await resumed.shows('A first prompt.', 60_000);

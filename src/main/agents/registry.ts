@@ -177,7 +177,8 @@ export class Registry {
     const plan = await this.starter.planAgain(closed);
     this.requireStartable(plan, undefined);
     const { name: old } = closed.spec;
-    const name = this.find(old) ? this.#freeName(old.replace(/(?<=.)-\d{1,2}$/, '').slice(0, LONGEST_STEM)) : old;
+    const stem = old.replace(/(?<=.)-\d{1,2}$/, '').slice(0, LONGEST_STEM);
+    const name = this.find(old) ? this.#freeName(stem.toWellFormed()) : old;
     return this.#add({ ...closed, id: newId('agt'), spec: { ...closed.spec, name } }, plan);
   }
 

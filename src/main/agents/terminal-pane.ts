@@ -123,6 +123,11 @@ export class TerminalPane extends Pane {
     if (this.#sightings.see(group && command ? { group, command } : null, listeners)) this.announce();
   }
 
+  /** A typed agent that is suspended behind another still has its conversation. */
+  override isIn(profile: string, conversation: string): boolean {
+    return this.#occupants.all.some(({ provider, tracker }) => provider.id === profile && tracker.channel.conversation === conversation);
+  }
+
   state(): AgentState {
     return { ...this.#occupant.state(), queue_depth: this.queue.depth };
   }
