@@ -125,7 +125,9 @@ export class TerminalPane extends Pane {
 
   /** A typed agent that is suspended behind another still has its conversation. */
   override isIn(profile: string, conversation: string): boolean {
-    return this.#occupants.all.some(({ provider, tracker }) => provider.id === profile && tracker.channel.conversation === conversation);
+    return this.#occupants.all.some(
+      ({ provider, tracker }) => provider.id === profile && tracker.channel.conversation === conversation,
+    );
   }
 
   state(): AgentState {
