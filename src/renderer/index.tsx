@@ -9,6 +9,7 @@ import { complain, report } from './app/toast.tsx';
 import { followPresence } from './attention/presence.ts';
 import { markSeen, seeOnReveal } from './attention/seeing.ts';
 import { followUnread } from './attention/unread.ts';
+import { followHistory } from './history/store.ts';
 import { reveal } from './layout/dock.ts';
 import { recallReplies } from './overview/replies.ts';
 import { recall } from './palette/memory.ts';
@@ -26,6 +27,7 @@ await Promise.all([
   followUnread(),
   followTasks(),
   followRuns(),
+  followHistory(),
   recall(),
   followAgents(passKeyboardOn).then(followWorkspaces),
 ]);

@@ -74,6 +74,11 @@ export const COMMAND_SPECS = {
   rename: command('Rename this pane', 'Cmd+R', 'Ctrl+Shift+R'),
   close: command('Close this pane', 'Cmd+W', 'Ctrl+Shift+W'),
 
+  reopen: command('Reopen the last closed pane', 'Cmd+Shift+T', 'Ctrl+Shift+Z', { yieldsToText, yieldsToUser }),
+  closed_panes: command('Show the closed panes'),
+  history: command('Search the history', 'Cmd+Y', 'Ctrl+Shift+J', { yieldsToUser }),
+  clear_history: command('Clear the history'),
+
   find: command('Find', 'Cmd+F', 'Ctrl+Shift+F'),
   copy: command('Copy', 'Cmd+C', 'Ctrl+Shift+C', { yieldsToText }),
   paste: command('Paste', 'Cmd+V', 'Ctrl+Shift+V', { yieldsToText }),

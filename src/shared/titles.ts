@@ -17,7 +17,7 @@ export function isNamed({ name, profile }: Titled): boolean {
 }
 
 /** Its name, except that an agent in an unnamed shell pane goes by its product name. */
-export function shortTitleOf(pane: Titled): string {
+export function shortTitleOf(pane: Omit<Titled, 'glance'>): string {
   return pane.is_agent && stemOf(pane.name) === 'shell' ? pane.label : pane.name;
 }
 

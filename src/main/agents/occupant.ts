@@ -45,6 +45,8 @@ export interface PaneServices {
   /** Whether a hook from this pane may have arrived that it has not heard yet. */
   mayHaveHook(): boolean;
   report(event: AgentEvent): void;
+  /** The agent has taken a prompt, whether it was typed or sent. */
+  prompted?(text: string): void;
   /** The state may be different now. */
   changed(): void;
 }
@@ -387,7 +389,9 @@ export class Occupant implements Target {
     const turns = this.tracker.turns.count;
     this.tracker.hear(event, now);
     this.decisions.hear(event, now);
-    this.#progress.hearHook(this.#asWritten(event));
+    const written = this.#asWritten(event);
+    this.#progress.hearHook(written);
+    if (written.kind === 'prompt_submitted' && written.subagent === null) this.#services.prompted?.(written.text);
     switch (event.kind) {
       case 'prompt_submitted':
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);

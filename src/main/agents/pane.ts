@@ -4,6 +4,7 @@ import type { Addressee, AgentView, SavedScreen, UnseenTurn } from '../../shared
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { Glance } from '../../shared/glance.ts';
+import type { Role } from '../../shared/history.ts';
 import type { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { EMPTY_QUEUE, type QueueView } from '../../shared/requests.ts';
@@ -18,7 +19,7 @@ import { Journal, type JournalPlace, replay } from '../terminal/journal.ts';
 import type { Listener } from '../terminal/listeners.ts';
 import { Screen } from '../terminal/screen.ts';
 import type { Terminal } from '../terminal/terminal.ts';
-import { type Fate, History, type Reply } from './history.ts';
+import { type Fate, Fates, type Reply } from './fates.ts';
 import type { LaunchRequest } from './launch.ts';
 import type { PaneServices } from './occupant.ts';
 import type { TypedCommand } from './occupants.ts';
@@ -27,6 +28,12 @@ import type { Plan } from './starter.ts';
 /** Which automatic path a prompt comes by, such as the queue, and how to tell that path of the paste. */
 export type PromptOrigin = Omit<Sender, 'caller'>;
 export const DIRECT: PromptOrigin = { source: 'direct' };
+
+/** A prompt that the agent has taken, or its reply at the end of a turn. No event holds these. */
+export interface Said {
+  readonly role: Role;
+  readonly text: Reply;
+}
 
 export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly id: string;
@@ -39,6 +46,7 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly journalPlace: JournalPlace;
   /** What the pane had shown before Interlock was last stopped. */
   readonly earlierLines: readonly string[];
+  said(said: Said): void;
 }
 
 const RESTORED = '\x1b[2m── Restored from the last run ──\x1b[0m';
@@ -56,7 +64,7 @@ export abstract class Pane {
   abstract readonly terminal: Terminal;
   protected readonly options: PaneOptions;
   protected queue = EMPTY_QUEUE;
-  readonly #history: History;
+  readonly #fates: Fates;
   readonly #inheritedJournal: number | null;
   #journal: Journal | undefined;
   #unseenTurn: UnseenTurn | null = null;
@@ -65,8 +73,8 @@ export abstract class Pane {
   constructor(options: PaneOptions) {
     this.id = options.id;
     this.name = options.name;
-    this.#history = new History((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
-    this.#history.keepIn(options.deposit.memory);
+    this.#fates = new Fates((startedAt) => this.replyOfLastTurn(startedAt), options.cutShort);
+    this.#fates.keepIn(options.deposit.memory);
     this.#inheritedJournal = options.deposit.take('journal');
     this.options = options;
   }
@@ -158,7 +166,7 @@ export abstract class Pane {
 
   /** A turn runs, or was running when the agent stopped. */
   get turnUnfinished(): boolean {
-    return this.#history.turnUnfinished;
+    return this.#fates.turnUnfinished;
   }
 
   /** Its screen shows nothing at all. */
@@ -166,9 +174,13 @@ export abstract class Pane {
     return this.terminal.screen.frame().lines.every((line) => line === '');
   }
 
+  isIn(profile: string, conversation: string): boolean {
+    return this.provider.id === profile && this.programView().conversation === conversation;
+  }
+
   /** What has become of one of its recent submissions. */
   fateOf(submissionId: string): Fate | undefined {
-    return this.#history.fateOf(submissionId);
+    return this.#fates.fateOf(submissionId);
   }
 
   view(): AgentView {
@@ -246,12 +258,16 @@ export abstract class Pane {
 
   protected report(event: AgentEvent): void {
     this.options.deposit.memory.changed();
-    this.#history.hear(event);
+    this.#fates.hear(event);
     this.options.report(event);
+    // The words of a hook that refused the prompt are not the agent's.
+    if (event.kind === 'turn_ended' && event.error_class !== 'prompt_refused') {
+      this.options.said({ role: 'reply', text: this.lastReply });
+    }
   }
 
   protected get lastReply(): Reply {
-    return this.#history.lastReply;
+    return this.#fates.lastReply;
   }
 
   /** The agent's reply in the turn that has just ended, which began on this date. */

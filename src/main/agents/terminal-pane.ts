@@ -18,7 +18,7 @@ import { commandOf } from '../terminal/processes.ts';
 import type { Running } from '../terminal/pty.ts';
 import { CUT_SHORT } from '../tracking/turns.ts';
 import { findProgram } from './environment.ts';
-import { type Reply, textOf } from './history.ts';
+import { type Reply, textOf } from './fates.ts';
 import { finishLaunch, type PreparedLaunch, prepareLaunch } from './launch.ts';
 import type { Occupant } from './occupant.ts';
 import { Occupants, type TypedCommand } from './occupants.ts';
@@ -63,7 +63,8 @@ export class TerminalPane extends Pane {
       this.report(event);
       if (event.kind === 'turn_ended') void this.#learnReply();
     };
-    const services = { clock, timings, mayHaveHook, report, changed: () => this.announce() };
+    const prompted = (text: string): void => options.said({ role: 'prompt', text });
+    const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
     this.#occupants = new Occupants(options, this.#drainFlag, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();
@@ -120,6 +121,13 @@ export class TerminalPane extends Pane {
     const job = group === null ? null : await this.#sightings.jobOf(group, () => commandOf(group, this.terminal.pid));
     if (this.#exitCode !== null || !this.terminal.running) return;
     if (this.#sightings.see(job, listeners)) this.announce();
+  }
+
+  /** A typed agent that is suspended behind another still has its conversation. */
+  override isIn(profile: string, conversation: string): boolean {
+    return this.#occupants.all.some(
+      ({ provider, tracker }) => provider.id === profile && tracker.channel.conversation === conversation,
+    );
   }
 
   state(): AgentState {

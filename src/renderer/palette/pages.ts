@@ -6,6 +6,8 @@ export type Page =
   | { name: 'inbox'; decision?: string }
   | { name: 'overview' }
   | { name: 'commands' }
+  | { name: 'history' }
+  | { name: 'closed_panes' }
   | { name: 'new_task' }
   | { name: 'tasks'; task?: string }
   | { name: 'recipe'; recipe: RecipeView; cwd: string }
