@@ -52,7 +52,9 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
 
   expect(await refused(agent.token)).toEqual([
     'DELETE /v1/agents/:agent',
+    'DELETE /v1/agents/:agent/timed-resume',
     'DELETE /v1/tasks/:id/worktree',
+    'DELETE /v1/timed-resume',
     'PATCH /v1/agents/:agent',
     'PATCH /v1/agents/:agent/requests',
     'PATCH /v1/requests',
@@ -68,7 +70,9 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/requests/:id/retry',
     'POST /v1/restart',
     'PUT /v1/agents/:agent/hold',
+    'PUT /v1/agents/:agent/timed-resume',
     'PUT /v1/hold',
+    'PUT /v1/timed-resume',
   ]);
   expect(await refused(gateway.token)).toEqual(['POST /v1/hooks/:profile', 'POST /v1/shell/adopt']);
 });

@@ -64,12 +64,13 @@ export async function findAgent(client: Client, idOrName: string): Promise<Agent
   throw new Refusal('no_such_agent', `There is no agent "${idOrName}". ${open}`);
 }
 
-function statusOf({ state, exit_code, is_agent, hold }: AgentView): string {
+function statusOf({ state, exit_code, is_agent, hold, usage }: AgentView): string {
   if (exit_code !== null) return exit_code === UNKNOWN_EXIT ? 'exited' : `exited (${exit_code})`;
   if (state.turn.phase === 'blocked') return 'needs you';
   if (state.parked_submission) return 'parked prompt';
   if (!is_agent) return 'shell';
   if (isOnHold(hold)) return 'on hold';
+  if (usage.limit) return 'usage limit';
   if (state.submit_ready) return 'ready';
   return { active: 'working', ready: 'not ready', unknown: 'unknown' }[state.turn.phase];
 }

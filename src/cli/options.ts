@@ -70,6 +70,16 @@ export function formatSeconds(seconds: number): string {
   return `${seconds / SECONDS_IN[unit]}${unit}`;
 }
 
+/** `Date` would make something of almost any text, even 31 February, and takes a date with no time as UTC. */
+export function parseDate(text: string): string {
+  const [, day = '', ofMonth] = /^(\d{4}-\d\d-(\d\d))[T ]\d\d:\d\d/.exec(text) ?? [];
+  const date = new Date(text);
+  if (new Date(day).getUTCDate() === Number(ofMonth) && date.getTime() > Date.now()) return date.toISOString();
+  throw new InvalidArgumentError(
+    'Give a date and time to come, such as 2030-01-31T09:00. It is local unless it names a zone.',
+  );
+}
+
 export function parseCount(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number, from 1.');

@@ -20,6 +20,7 @@ import { sendCommands } from './send.ts';
 import { serveCommand } from './serve.ts';
 import { startCommand } from './start.ts';
 import { taskCommand } from './task.ts';
+import { usageCommand } from './usage.ts';
 
 const AFTERWORD = `
 With no arguments, interlock opens the app. Each command has its own --help.
@@ -36,7 +37,7 @@ ${Object.values(EXITS)
 export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
-    'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
+    'Agents:': [startCommand(), ...agentCommands(), usageCommand(), ...holdCommands()],
     'Prompts and answers:': [...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],

@@ -1,8 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { RequestChange, RequestView } from '../shared/requests.ts';
+import { describeTime } from '../shared/usage.ts';
 import { findAgent, listAgents } from './agents.ts';
 import { connect } from './client.ts';
-import { type CommonOptions, fileOption, gatewayCommand, group, parseCount } from './options.ts';
+import { type CommonOptions, fileOption, gatewayCommand, group, parseCount, parseDate } from './options.ts';
 import { excerpt, fields, paragraphs, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';
 
@@ -24,6 +25,15 @@ export function queueCommand(): Command {
       ),
     gatewayCommand('pause <agent> [request]', 'hold back one request, or the whole queue').action(setPaused(true)),
     gatewayCommand('resume <agent> [request]', 'let one request, or the whole queue, go on').action(setPaused(false)),
+    gatewayCommand(
+      'resume-later <agent>',
+      "have the queue go on once the agent's usage limit has reset",
+      'queue resume-later api',
+      'queue resume-later api --at 2030-01-31T09:00',
+    )
+      .option('--at <date>', 'at this time instead, such as 2030-01-31T09:00', parseDate)
+      .addOption(new Option('--cancel', 'call that off, and leave what waits paused').conflicts('at'))
+      .action(resumeLater),
     gatewayCommand('cancel <agent> <request>', 'cancel a waiting or uncertain request').action(cancel),
     gatewayCommand('retry <agent> <request>', 'send a failed or uncertain request again').action(retry),
   ]);
@@ -80,6 +90,15 @@ function setPaused(paused: boolean): (agent: string, id: string | undefined, opt
     const queue = await connect(options).call('queue.pause', { agent, paused });
     print(options, queue, `${done} the queue of ${agent}.`);
   };
+}
+
+async function resumeLater(agent: string, options: CommonOptions & { at?: string; cancel?: true }): Promise<void> {
+  const client = connect(options);
+  const queue = await (options.cancel
+    ? client.call('queue.cancel_resume', { agent })
+    : client.call('queue.resume_at', { agent, at: options.at }));
+  const when = queue.resumes_at ? describeTime(queue.resumes_at, Date.now()) : 'now';
+  print(options, queue, `The queue of ${agent} ${options.cancel ? 'has no time set to go on' : `goes on ${when}`}.`);
 }
 
 async function cancel(agent: string, id: string, options: CommonOptions): Promise<void> {

@@ -1,8 +1,16 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { findAgent, listAgents } from './agents.ts';
 import { connect } from './client.ts';
 import { Failure } from './failure.ts';
-import { type CommonOptions, fileOption, formatSeconds, gatewayCommand, group, parseSeconds } from './options.ts';
+import {
+  type CommonOptions,
+  fileOption,
+  formatSeconds,
+  gatewayCommand,
+  group,
+  parseDate,
+  parseSeconds,
+} from './options.ts';
 import { excerpt, localTime, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';
 
@@ -34,16 +42,6 @@ export function reminderCommand(): Command {
       .action(add),
     gatewayCommand('remove <agent> <reminder>', 'delete a reminder, and withdraw its waiting prompt').action(remove),
   ]);
-}
-
-/** `Date` would make something of almost any text, even 31 February, and takes a date with no time as UTC. */
-function parseDate(text: string): string {
-  const [, day = '', ofMonth] = /^(\d{4}-\d\d-(\d\d))[T ]\d\d:\d\d/.exec(text) ?? [];
-  const date = new Date(text);
-  if (new Date(day).getUTCDate() === Number(ofMonth) && date.getTime() > Date.now()) return date.toISOString();
-  throw new InvalidArgumentError(
-    'Give a date and time to come, such as 2030-01-31T09:00. It is local unless it names a zone.',
-  );
 }
 
 async function list(name: string | undefined, options: CommonOptions): Promise<void> {

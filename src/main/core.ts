@@ -97,7 +97,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   // Services hear news in the order in which they are made here. Recipes and tasks join once the panes are back.
   const events = opened.adopt(new EventLog(dataDir, store.news), (log) => log.close());
   const agents = new Registry(store, events, settings, gateway, keeper, { appRoot, dataDir }, env);
-  const queues = new Queues(store, events, agents, clock);
+  const queues = new Queues(store, events, agents, { clock, calendar });
   const reminders = new Reminders(store, events, agents, queues, calendar);
   const mail = new Mail(store, events, agents, calendar);
   const notifier = new MailNotifier(store, agents, queues, mail, calendar);

@@ -5,6 +5,7 @@ import { HIDDEN } from './hidden-characters.ts';
 import { HoldView } from './hold.ts';
 import { QueueView } from './requests.ts';
 import { AgentState } from './state.ts';
+import { Usage } from './usage.ts';
 
 export const Columns = z.int().min(2).max(1000);
 export const Rows = z.int().min(1).max(1000);
@@ -82,6 +83,7 @@ export const AgentView = z.object({
   state: AgentState,
   decisions: z.array(Decision),
   queue: QueueView,
+  usage: Usage,
   hold: HoldView.nullable().describe('Null unless the operator has asked for a hold'),
 });
 export type AgentView = z.infer<typeof AgentView>;

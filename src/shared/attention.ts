@@ -12,5 +12,5 @@ export function hasCard({ exit_code, decisions, state }: AgentView): boolean {
 
 /** Its queue, or its turn, goes nowhere until the user acts. */
 export function queueIsHeld({ queue }: AgentView): boolean {
-  return (queue.paused !== null && queue.depth > 0) || Boolean(queue.needs_user);
+  return (queue.paused !== null && !queue.resumes_at && queue.depth > 0) || Boolean(queue.needs_user);
 }

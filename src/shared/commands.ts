@@ -33,6 +33,8 @@ export const COMMAND_SPECS = {
   queue: command('Show the queue', 'Cmd+Shift+L', 'Ctrl+Shift+L'),
   pause_queue: command('Pause the queue'),
   resume_queue: command('Resume the queue'),
+  resume_at_reset: command('Go on when the usage limit resets'),
+  cancel_timed_resume: command('Cancel going on at a set time'),
   interrupt: command('Interrupt this turn'),
   hold: command('Hold this agent at its next tool call', 'Cmd+Shift+H', 'Ctrl+Shift+H'),
   release: command('Release this agent', 'Cmd+Shift+G', 'Ctrl+Shift+G'),

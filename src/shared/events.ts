@@ -43,6 +43,8 @@ export type AgentEvent =
   | { kind: 'program_notified'; title: string; body: string }
   | { kind: 'turn_started'; turn_id: string; source: 'hook' | 'screen' | 'process' }
   | ({ kind: 'turn_ended'; turn_id: string; work: TrackedState['work']; subagents: number } & TrackedState['last_turn'])
+  /** The agent keeps its turn open, to try again by itself when a usage limit resets. */
+  | { kind: 'limit_awaited'; resets_at: string }
   | { kind: 'hook_channel_changed'; state: HookChannelState; detail: string | null }
   | {
       kind: 'decision_opened';

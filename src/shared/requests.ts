@@ -43,6 +43,7 @@ export type RequestView = z.infer<typeof RequestView>;
 export const QueueView = z.object({
   depth: z.int().describe('How many requests the agent has not been given yet'),
   paused: z.string().nullable().describe('Why the whole queue is paused'),
+  resumes_at: z.string().nullable().describe('When the paused queue goes on by itself'),
   waiting_for: z.string().nullable().describe('Why the next request is not being sent'),
   needs_user: z.string().nullable().describe('Why work in the pane cannot go on without the user, and what to do'),
   entries: z.array(RequestView).describe('The unfinished requests, in order, each with the start of its prompt'),
@@ -53,6 +54,7 @@ export type QueueView = z.infer<typeof QueueView>;
 export const EMPTY_QUEUE: QueueView = {
   depth: 0,
   paused: null,
+  resumes_at: null,
   waiting_for: null,
   needs_user: null,
   entries: [],

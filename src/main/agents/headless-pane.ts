@@ -17,6 +17,7 @@ import type { Caller } from '../rights/caller.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
+import { UsageMeter } from '../tracking/usage.ts';
 import { HeadlessTurn, inheritedTurn, startTurn, type TurnProcess } from './headless-turn.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
@@ -43,6 +44,7 @@ export class HeadlessPane extends Pane {
   readonly terminal: Terminal;
   readonly typedCommand = null;
   readonly #headless: Headless;
+  readonly #meter = new UsageMeter(this.options.deposit.memory);
   #turn: HeadlessTurn | null = null;
   #open: OpenTurn | null = null;
   #lastTurn = this.options.cutShort ? CUT_SHORT : NO_RESULT;
@@ -195,6 +197,7 @@ export class HeadlessPane extends Pane {
       failure,
       conversation: this.#conversation,
       hold: null,
+      usage: this.#meter.view(this.#open ? null : this.#lastTurn),
     };
   }
 
@@ -228,6 +231,7 @@ export class HeadlessPane extends Pane {
     void this.#follow(open, process).then(resolve);
     this.#open = open;
     this.#message = null;
+    this.#meter.turnStarted();
     origin.pasted?.(open.submission_id);
     this.#reportSubmission(open, 'unconfirmed');
     this.report({ kind: 'turn_started', turn_id: open.turn_id, source: 'process' });
@@ -262,6 +266,7 @@ export class HeadlessPane extends Pane {
   #hear(output: HeadlessOutput): void {
     if (output.kind === 'conversation') this.#conversation = resumable(output.id);
     else this.#log(output.kind, output.text);
+    if (output.kind === 'error') this.#meter.turnEnded(output.text, Date.now());
     if (output.kind === 'message') this.#message = output.text;
     this.announce();
   }

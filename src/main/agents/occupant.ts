@@ -7,6 +7,7 @@ import type { HoldView } from '../../shared/hold.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
+import type { Usage } from '../../shared/usage.ts';
 import type { Admission, GuardedTerminal } from '../admission/admission.ts';
 import { DialogQueue, Fence } from '../admission/fence.ts';
 import { echoedAt, fenceBehindKey, untilRead } from '../admission/guard.ts';
@@ -25,6 +26,7 @@ import { type Caller, INTERLOCK, senderOf } from '../rights/caller.ts';
 import { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { Tracker } from '../tracking/tracker.ts';
+import { UsageMeter } from '../tracking/usage.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
 /** How long a composer waits for the agent's start hook before it counts as stable. Hooks may be off unseen. */
@@ -75,6 +77,7 @@ export class Occupant implements Target {
   readonly #dialogQueue = new DialogQueue();
   readonly #hold: Hold;
   readonly #typing: TypingPause;
+  readonly #meter: UsageMeter;
   /** False for an agent that an older version started, whose hooks take no refusal. */
   readonly #hooksCanRefuse: boolean;
   readonly #untilEnded = new AbortController();
@@ -102,6 +105,7 @@ export class Occupant implements Target {
     this.#services = services;
     this.clock = clock;
     this.#memory = memory;
+    this.#meter = new UsageMeter(memory);
     this.admission = terminal.admissionFor(this, memory);
     this.lock = new Lock(clock);
     this.tracker = new Tracker(
@@ -160,6 +164,11 @@ export class Occupant implements Target {
     };
   }
 
+  usage(): Usage {
+    const { open, last } = this.tracker.turns;
+    return this.#meter.view(open === null ? last : null);
+  }
+
   holdView(): HoldView | null {
     return this.#hold.isOn && !this.#ended ? this.#hold.view(this.#holdObstacle()) : null;
   }
@@ -203,6 +212,11 @@ export class Occupant implements Target {
   report(event: AgentEvent): void {
     if (event.kind === 'decision_opened' && event.decision_kind === 'permission') this.tracker.calls.permissionAsked();
     if (event.kind === 'hold_timed_out') this.tracker.turns.callTimedOut();
+    if (event.kind === 'turn_started') this.#meter.turnStarted();
+    if (event.kind === 'turn_ended') {
+      const { reading, message } = this.tracker;
+      this.#meter.turnEnded((event.source === 'hook' ? message : reading.ending?.words) ?? '', Date.now());
+    }
     this.#services.report(event);
   }
 
@@ -290,6 +304,7 @@ export class Occupant implements Target {
     this.frames++;
     this.frame = frame;
     const reading = this.#tryRule(() => this.provider.read(frame), UNRECOGNISED);
+    this.#meter.observe(reading, Date.now());
     this.tracker.observe(reading, frame.title + frame.lines.join('\n'), this.clock.now());
   }
 
@@ -372,6 +387,9 @@ export class Occupant implements Target {
   }
 
   #hear(event: HookEvent, payload: unknown, cancelled: AbortSignal): Promise<object | null> | null {
+    this.#meter.hear(event, Date.now());
+    // Usage comes by other ways than hooks too, so it is no evidence of a turn, or that hooks work.
+    if (event.kind === 'usage_reported') return null;
     const now = this.clock.now();
     const turns = this.tracker.turns.count;
     this.tracker.hear(event, now);
@@ -380,6 +398,9 @@ export class Occupant implements Target {
       case 'prompt_submitted':
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
         if (this.tracker.turns.count > turns) this.#hold.prompted();
+        return null;
+      case 'limit_awaited':
+        if (event.subagent === null && event.until) this.report({ kind: 'limit_awaited', resets_at: event.until });
         return null;
       case 'subagent_ended':
         this.#hold.subagentEnded(event.subagent);

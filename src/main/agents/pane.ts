@@ -43,7 +43,7 @@ const RESTORED = '\x1b[2m── Restored from the last run ──\x1b[0m';
 /** The part of the view that depends on how the program is run. */
 export type ProgramView = Pick<
   AgentView,
-  'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation' | 'hold'
+  'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation' | 'hold' | 'usage'
 >;
 
 export abstract class Pane {

@@ -88,6 +88,7 @@ export class TerminalPane extends Pane {
       failure: this.#failure,
       conversation: this.#occupant.tracker.channel.conversation,
       hold: this.#occupant.holdView(),
+      usage: this.#occupant.usage(),
     };
   }
 

@@ -7,6 +7,7 @@ import {
   decisionNotice,
   holdNotice,
   holdupNotice,
+  limitNotice,
   type Notice,
   programNotice,
   refusalNotice,
@@ -97,6 +98,9 @@ export class NoticeBoard {
         if (event.result === 'success' && event.subagents > 0) this.#unfinished.set(id, event);
         else this.#finish(subject, event);
         break;
+      case 'limit_awaited':
+        this.#postLimit(subject.view);
+        break;
       case 'task_changed':
         this.notices.delete(`${id} task`);
         this.#postTask(taskNotice(subject.view, event));
@@ -145,8 +149,16 @@ export class NoticeBoard {
   #finish({ view, lastMessage }: Subject, end: TurnEnd): void {
     this.#unfinished.delete(view.id);
     if (end.result === 'interrupted' || end.result === 'none' || this.#watched.has(view.id)) return;
+    if (end.error_class === 'rate_limit' && view.usage.limit) return void this.#postLimit(view);
     this.unread.add(view.id);
     if (!this.notices.has(`${view.id} task`)) this.#post(turnNotice(view, end, lastMessage));
+  }
+
+  #postLimit(view: AgentView): void {
+    const notice = limitNotice(view);
+    if (!notice || this.#watched.has(view.id)) return;
+    this.unread.add(view.id);
+    this.#post(notice);
   }
 
   /** It stands in for the notice of the turn that it comes with. */

@@ -5,6 +5,7 @@ import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import { HOLD_TIMED_OUT } from '../../shared/hold.ts';
 import type { Settings } from '../../shared/settings.ts';
+import { describeReset } from '../../shared/usage.ts';
 import { describeFailedTurn, describeIgnoredEnter, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
 export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
@@ -49,6 +50,12 @@ export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessa
   }
   const body = excerpt(describeFailedTurn(end));
   return { ...about, topic: 'failed', title: `${name} failed`, body };
+}
+
+/** It stands in for the notice of the turn that the limit has stopped. */
+export function limitNotice({ id, name, usage: { limit } }: AgentView): Notice | null {
+  const about = { topic: 'failed', agent: id, cause: `${id} turn`, title: `${name} hit a usage limit` } as const;
+  return limit && { ...about, body: describeReset(limit, Date.now()) ?? 'The agent does not say when it resets.' };
 }
 
 export function holdNotice({ id, name }: AgentView): Notice {

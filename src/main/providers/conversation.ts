@@ -38,5 +38,6 @@ export function promptRefused(words: string): Ending {
 }
 
 export function failure(message: string): Ending {
-  return { result: 'known_failure', errorClass: errorClassOf(message) };
+  const errorClass = errorClassOf(message);
+  return { result: 'known_failure', errorClass, ...(errorClass === 'rate_limit' && { words: message }) };
 }

@@ -1,6 +1,7 @@
 /** An agent's lifecycle hooks, in words that are the same for every agent. */
 import type { Decision } from '../../shared/decisions.ts';
 import type { TurnResult } from '../../shared/state.ts';
+import type { Usage } from '../../shared/usage.ts';
 import type { Answer } from './answer.ts';
 import type { ErrorClass } from './reading.ts';
 
@@ -62,8 +63,14 @@ export type HookFact =
       /** What a dialog asks that may follow the turn with no hook. It is no request unless that dialog shows. */
       readonly mayAsk?: Ask;
     }
+  | { readonly kind: 'usage_reported'; readonly measures: Measures }
+  /** The agent keeps its turn open, to try again by itself when a usage limit resets. Null once it has stopped waiting. */
+  | { readonly kind: 'limit_awaited'; readonly until: string | null }
   | { readonly kind: 'subagent_started' | 'subagent_ended' }
   | { readonly kind: 'compaction_started' | 'compaction_ended' };
+
+/** The figures in one report of usage. Any that it leaves out stay as they were. */
+export type Measures = Partial<Omit<Usage, 'limit'>>;
 
 interface BeforeDialog {
   /** The call's dialog waits for this hook, and would replace a dialog that is up. So the hook is held until none is. */

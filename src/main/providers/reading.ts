@@ -20,6 +20,8 @@ export interface Reading {
   readonly background: boolean;
   /** The commands that the screen shows running, past any approval, perhaps cut short. Unset if it cannot tell. */
   readonly running?: readonly string[];
+  /** How full the context is, for an agent that tells this only on its screen. */
+  readonly contextPercent?: number;
   /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */
   readonly transcript: string;
 }
@@ -75,7 +77,7 @@ export interface Choice extends DecisionOption {
 export interface Ending {
   readonly result: 'interrupted' | 'known_failure';
   readonly errorClass: ErrorClass | null;
-  /** For a refused prompt: what the hook said, as far as it is in view. */
+  /** For a refused prompt: what the hook said, as far as it is in view. For a usage limit: the agent's notice. */
   readonly words?: string;
 }
 

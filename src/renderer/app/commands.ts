@@ -6,6 +6,7 @@ import { activeAgent } from '../layout/dock.ts';
 import { PALETTE_ACTIONS } from '../palette/commands.ts';
 import { PANE_ACTIONS } from '../pane/commands.ts';
 import { HOLD_ACTIONS } from '../pane/hold.ts';
+import { LIMIT_ACTIONS } from '../pane/limit.ts';
 import { SETTINGS_ACTIONS } from '../settings/commands.ts';
 import { TASK_ACTIONS } from '../tasks/commands.ts';
 import { TERMINAL_ACTIONS } from '../terminal/commands.ts';
@@ -24,6 +25,7 @@ const ACTIONS: Record<CommandId, Action> = {
   ...AGENDA_ACTIONS,
   ...PANE_ACTIONS,
   ...HOLD_ACTIONS,
+  ...LIMIT_ACTIONS,
   ...SETTINGS_ACTIONS,
 };
 

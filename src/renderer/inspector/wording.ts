@@ -113,6 +113,8 @@ export function describeEvent(event: AgentEvent): Description {
       return { ...REQUESTS[event.state], note: event.detail };
     case 'hold_changed':
       return { text: event.held ? 'Put on hold' : 'Released' };
+    case 'limit_awaited':
+      return { text: 'The agent waits for a usage limit to reset', tone: 'trouble' };
     case 'hold_timed_out':
       return { text: 'A call was on hold too long, and did not run', tone: 'trouble' };
     case 'reminder_due':

@@ -27,6 +27,7 @@ import { beginRenaming, Renamable } from '../workspaces/renaming.tsx';
 import { closeAgent } from './closing.ts';
 import { missingFence, statusOf, untestedVersion } from './status.ts';
 import { StatusMark } from './status-mark.tsx';
+import { UsageFigures } from './usage.tsx';
 
 export function PaneTitle({ agent, ref }: { agent: AgentView; ref: Ref<HTMLDivElement> }): ReactNode {
   const { id, name } = agent;
@@ -71,6 +72,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
       {agent.headless && (
         <span title="It has no terminal to type into. Send it prompts from the palette or its queue.">Headless</span>
       )}
+      <UsageFigures usage={agent.usage} />
       {agent.is_agent && <span className="place">{agent.label}</span>}
       <span className="openers">
         <PaneButton command="new_tab" label="New tab" Icon={Plus} run={() => openShell(agent, 'within')} />

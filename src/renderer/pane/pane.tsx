@@ -14,6 +14,7 @@ import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
 import { Cards } from './cards.tsx';
 import { ExitBar } from './exit-bar.tsx';
 import { HoldBar } from './hold-bar.tsx';
+import { hasLimitBar, LimitBar } from './limit-bar.tsx';
 
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const cards = useRef<HTMLDivElement>(null);
@@ -38,7 +39,8 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
     <section className="pane" aria-label={`${agent.name} pane`} data-needs-you={needsUser(agent)}>
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       <HoldBar agent={agent} />
-      {!hasPanel && <QueueStrip agent={agent} />}
+      <LimitBar agent={agent} />
+      {!hasPanel && (!hasLimitBar(agent) || agent.queue.needs_user) && <QueueStrip agent={agent} />}
       <div className="overlays" data-panel={hasPanel}>
         <div aria-live="polite">
           {hasCard(agent) && <Cards agent={agent} edge={hasPanel ? 'top' : freeEdge} ref={cards} />}

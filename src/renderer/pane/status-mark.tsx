@@ -7,6 +7,7 @@ import {
   CircleX,
   Ellipsis,
   Hand,
+  Hourglass,
   LoaderCircle,
   OctagonPause,
   Pencil,
@@ -15,6 +16,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { queueIsHeld } from '../../shared/attention.ts';
 import { failedWith } from '../../shared/exits.ts';
 import { type Look, Mark } from '../controls/mark.tsx';
 import { type Status, statusOf } from './status.ts';
@@ -26,6 +28,7 @@ const LOOKS: Record<Status, Look> = {
   shell: { word: 'Shell', Shape: SquareTerminal },
   on_hold: { word: 'On hold', Shape: OctagonPause },
   holding: { word: 'Holds at next call', Shape: OctagonPause, tone: 'working' },
+  limited: { word: 'Usage limit', Shape: Hourglass },
   working: { word: 'Working', Shape: LoaderCircle, tone: 'working' },
   waiting: { word: 'Waiting', Shape: Ellipsis },
   queue_paused: { word: 'Queue paused', Shape: CirclePause, tone: 'attention' },
@@ -38,6 +41,8 @@ const LOOKS: Record<Status, Look> = {
 };
 
 export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
-  const look = LOOKS[statusOf(agent)];
+  const status = statusOf(agent);
+  const look: Look =
+    status === 'limited' && queueIsHeld(agent) ? { ...LOOKS.limited, tone: 'attention' } : LOOKS[status];
   return <Mark {...look} word={failedWith(agent.exit_code) ? `${look.word} with ${agent.exit_code}` : look.word} />;
 }

@@ -6,6 +6,7 @@ const agent = ({ phase = 'ready', stable = true, hooks = 'active', ...rest }) =>
   is_agent: true,
   exit_code: null,
   decisions: [],
+  usage: { limit: null },
   queue: { paused: null, depth: 0, entries: [] },
   state: {
     turn: { phase },

@@ -11,6 +11,7 @@ export type Status =
   | 'shell'
   | 'on_hold'
   | 'holding'
+  | 'limited'
   | 'working'
   | 'waiting'
   | 'queue_paused'
@@ -30,6 +31,7 @@ export function statusOf(agent: AgentView): Status {
   if (!is_agent) return 'shell';
   if (agent.hold?.state === 'at_next_call' && state.turn.phase === 'active') return 'holding';
   if (isOnHold(agent.hold)) return 'on_hold';
+  if (agent.usage.limit) return 'limited';
   if (state.turn.phase === 'active') return 'working';
   if (state.turn.phase === 'blocked') return 'waiting';
   if (queueIsHeld(agent)) return 'queue_paused';

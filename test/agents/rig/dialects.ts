@@ -24,6 +24,12 @@ export interface Call {
 
 export type Reply = { text: AsyncIterable<string> | string[] } | { calls: Call[] };
 
+/** What the model says that one request took. */
+export interface Tokens {
+  input: number;
+  output: number;
+}
+
 export interface Dialect {
   /** How the path of its requests ends. */
   path: string;
@@ -43,7 +49,7 @@ export interface Dialect {
   /** For an API with errors of another shape. */
   error?(status: number, message: string): object;
   /** The reply as server-sent events. */
-  stream(reply: Reply): AsyncGenerator<string>;
+  stream(reply: Reply, tokens: Tokens): AsyncGenerator<string>;
 }
 
 const QUESTION = {
@@ -69,8 +75,8 @@ const messages: Dialect = {
   question: () => ({ name: 'AskUserQuestion', input: { questions: [{ ...QUESTION, multiSelect: false }] } }),
   subagent: (prompt) => ({ name: 'Agent', input: { description: 'Scripted errand', prompt } }),
   plan: () => ({ calls: [EXIT_PLAN_MODE] }),
-  async *stream(reply) {
-    const usage = { input_tokens: 1, output_tokens: 1 };
+  async *stream(reply, tokens) {
+    const usage = { input_tokens: tokens.input, output_tokens: tokens.output };
     const message = { id: newId('msg'), type: 'message', role: 'assistant', model: 'scripted', content: [], usage };
     yield event('message_start', { message });
     if ('text' in reply) {
@@ -110,7 +116,7 @@ const responses: Dialect = {
   question: () => ({ name: 'request_user_input', input: { questions: [{ id: 'colour', ...QUESTION }] } }),
   subagent: (message) => ({ name: 'spawn_agent', namespace: 'multi_agent_v1', input: { message } }),
   plan: (text) => ({ text: [`<proposed_plan>\n${text}\n</proposed_plan>\n`] }),
-  async *stream(reply) {
+  async *stream(reply, { input, output }) {
     const id = newId('resp');
     yield event('response.created', { response: { id } });
     if ('text' in reply) {
@@ -131,14 +137,14 @@ const responses: Dialect = {
         yield event('response.output_item.done', { item: { call_id: newId('call'), ...tool, ...call } });
       }
     }
-    const usage = { input_tokens: 1, output_tokens: 1, total_tokens: 2 };
+    const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
     yield event('response.completed', { response: { id, usage } });
   },
 };
 
-const candidates = (parts: object[], finishReason?: string) =>
-  JSON.stringify({ candidates: [{ content: { role: 'model', parts }, finishReason }] });
-const candidate = (parts: object[], finishReason?: string) => `data: ${candidates(parts, finishReason)}\n\n`;
+const candidates = (parts: object[], finishReason?: string, usageMetadata?: object) =>
+  JSON.stringify({ candidates: [{ content: { role: 'model', parts }, finishReason }], usageMetadata });
+const candidate = (...chunk: Parameters<typeof candidates>) => `data: ${candidates(...chunk)}\n\n`;
 
 const generateContent: Dialect = {
   path: ':streamGenerateContent',
@@ -154,17 +160,22 @@ const generateContent: Dialect = {
   question: () => ({ name: 'ask_user', input: { questions: [{ ...QUESTION, type: 'choice' }] } }),
   subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
   error: (code, message) => ({
-    error: { code, message, status: code === 401 ? 'UNAUTHENTICATED' : 'PERMISSION_DENIED' },
+    error: {
+      code,
+      message,
+      status: { 401: 'UNAUTHENTICATED', 429: 'RESOURCE_EXHAUSTED' }[code] ?? 'PERMISSION_DENIED',
+    },
   }),
   planFile: (request) => /(?<= )\/[\w./-]+\/plans\//.exec(request)?.[0].concat('button.md'),
   plan: () => ({ calls: [{ name: 'exit_plan_mode', input: { plan_filename: 'button.md' } }] }),
-  async *stream(reply) {
+  async *stream(reply, { input, output }) {
     if ('text' in reply) {
       for await (const text of reply.text) yield candidate([{ text }]);
     } else {
       yield candidate(reply.calls.map(({ name, input }) => ({ functionCall: { name, args: input } })));
     }
-    yield candidate([{ text: '' }], 'STOP');
+    const usage = { promptTokenCount: input, candidatesTokenCount: output, totalTokenCount: input + output };
+    yield candidate([{ text: '' }], 'STOP', usage);
   },
 };
 
@@ -187,7 +198,7 @@ const chat: Dialect = {
   question: () => ({ name: 'AskUserQuestion', input: { questions: [{ ...QUESTION, multi_select: false }] } }),
   subagent: (prompt) => ({ name: 'Agent', input: { description: 'Scripted errand', prompt, run_in_background: true } }),
   plan: () => ({ calls: [EXIT_PLAN_MODE] }),
-  async *stream(reply) {
+  async *stream(reply, { input, output }) {
     const head = { id: newId('chat'), object: 'chat.completion.chunk', created: 0, model: 'scripted' };
     const chunk = (delta: object, finish_reason: string | null = null) =>
       `data: ${JSON.stringify({ ...head, choices: [{ index: 0, delta, finish_reason }] })}\n\n`;
@@ -203,6 +214,8 @@ const chat: Dialect = {
       yield chunk({ role: 'assistant', tool_calls });
     }
     yield chunk({}, 'text' in reply ? 'stop' : 'tool_calls');
+    const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
+    yield `data: ${JSON.stringify({ ...head, choices: [], usage })}\n\n`;
     yield 'data: [DONE]\n\n';
   },
 };

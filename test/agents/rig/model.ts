@@ -1,9 +1,9 @@
 /** A scripted model on loopback. A prompt picks its reply with a cue such as `[shell marker]` or `[held say]`. */
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { DIALECTS, type Dialect, type Message, type ModelRequest, type Reply } from './dialects.ts';
+import { DIALECTS, type Dialect, type Message, type ModelRequest, type Reply, type Tokens } from './dialects.ts';
 
 interface Turn {
   request: string;
@@ -48,8 +48,17 @@ const INJECTED =
 
 export interface Failure {
   status: number;
-  error: { type: string; message: string };
+  headers?: OutgoingHttpHeaders;
+  error: { type: string; message: string; resets_at?: number };
 }
+
+/** What a reply says of its own size, and of the user's plan. */
+interface Report {
+  tokens: Tokens;
+  headers?: OutgoingHttpHeaders;
+}
+
+const SLIGHT: Report = { tokens: { input: 1, output: 1 } };
 
 export class ScriptedModel {
   /** Everything that a user said to the model, in order. */
@@ -58,6 +67,8 @@ export class ScriptedModel {
   lastRequest = '';
   /** What `[recite]` replies. */
   recital = '';
+  /** Goes with each reply in the conversation. */
+  report = SLIGHT;
   /** Holds the next request that has no cue, such as one that brings a tool's result, under this name. */
   holdUncued: string | null = null;
   /** While set, it answers in place of the cues: a reply, or an HTTP error. */
@@ -136,7 +147,7 @@ export class ScriptedModel {
     this.heard.push(...said);
     this.lastRequest = JSON.stringify(body);
     const set = this.answer?.(dialect);
-    if (set) return 'status' in set ? fail(response, dialect, set) : send(response, dialect, set);
+    if (set) return 'status' in set ? fail(response, dialect, set) : send(response, dialect, set, this.report);
     const [cue, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
     const pause = () => this.#pause(argument);
     if (held) await pause();
@@ -147,7 +158,7 @@ export class ScriptedModel {
     }
     const turn = { request: JSON.stringify(body), recital: this.recital, pause };
     const play = SCRIPTS[script];
-    if (play) return send(response, dialect, play(dialect, argument, turn));
+    if (play) return send(response, dialect, play(dialect, argument, turn), this.report);
     // No agent retries this status for long.
     return fail(response, dialect, {
       status: 401,
@@ -156,15 +167,15 @@ export class ScriptedModel {
   }
 }
 
-function fail(response: ServerResponse, dialect: Dialect, { status, error }: Failure) {
+function fail(response: ServerResponse, dialect: Dialect, { status, headers, error }: Failure) {
   return response
-    .writeHead(status, { 'content-type': 'application/json' })
+    .writeHead(status, { 'content-type': 'application/json', ...headers })
     .end(JSON.stringify(dialect.error?.(status, error.message) ?? { type: 'error', error }));
 }
 
-async function send(response: ServerResponse, dialect: Dialect, reply: Reply) {
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  for await (const event of dialect.stream(reply)) response.write(event);
+async function send(response: ServerResponse, dialect: Dialect, reply: Reply, { tokens, headers } = SLIGHT) {
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
+  for await (const event of dialect.stream(reply, tokens)) response.write(event);
   return response.end();
 }
 

@@ -61,6 +61,30 @@ export const QUEUE = {
       return queues.of(agent).view();
     },
   }),
+  'queue.resume_at': operation({
+    summary: 'Have the queue go on at a set time, first asking the agent to finish a turn that a usage limit stopped',
+    access: 'operator',
+    http: 'PUT /v1/agents/:agent/timed-resume',
+    input: Agent.extend({
+      at: z.iso.datetime({ offset: true }).optional().describe("By default, a minute after the agent's limit resets"),
+    }),
+    output: QueueView,
+    handle: ({ queues }, { agent, at }, { caller }) => {
+      queues.of(agent).resumeAt(at === undefined ? undefined : Date.parse(at), caller);
+      return queues.of(agent).view();
+    },
+  }),
+  'queue.cancel_resume': operation({
+    summary: 'Cancel going on at a set time. What waits stays paused',
+    access: 'operator',
+    http: 'DELETE /v1/agents/:agent/timed-resume',
+    input: Agent,
+    output: QueueView,
+    handle: ({ queues }, { agent }) => {
+      queues.of(agent).cancelTimedResume();
+      return queues.of(agent).view();
+    },
+  }),
   'requests.get': operation({
     summary: "One request, with the agent's reply once its turn is over",
     access: 'any',

@@ -3,22 +3,30 @@ import { isDeepStrictEqual } from 'node:util';
 import { hasCard } from '../../../shared/attention.ts';
 import { Alarm, type Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
+import type { UsageLimit } from '../../../shared/usage.ts';
 import { describeFailedTurn } from '../../../shared/wording.ts';
 import type { Pane } from '../../agents/pane.ts';
 import { PROVIDERS } from '../../providers/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import { Delivery, type Progress, type Recipient } from './delivery.ts';
 import { type Holdup, holdupOf } from './holdup.ts';
-import { isFinished, type Ledger, type QueueStore, type Request } from './ledger.ts';
+import { describePause, isFinished, type Ledger, type QueueStore, type Request } from './ledger.ts';
 
 /** A refusal that the verdict did not predict brings no news afterwards, so the request is tried again on a timer. */
 const RETRY_MS = 1000;
 
 export type QueueAgent = Recipient & Pick<Pane, 'view' | 'addressee' | 'isBlank' | 'isAdopted' | 'interrupt'>;
 
+/** `clock` never goes back, and `calendar` is the date. */
+export interface Clocks {
+  readonly clock: Clock;
+  readonly calendar: Clock;
+}
+
 export class Dispatcher {
   readonly #agent: QueueAgent;
   readonly #clock: Clock;
+  readonly #calendar: Clock;
   readonly #ledger: Ledger;
   readonly #store: QueueStore;
   readonly #looked: () => void;
@@ -40,11 +48,12 @@ export class Dispatcher {
   #isHandingOver = false;
 
   /** `looked` is called whenever it has done all that it can for now. */
-  constructor(agent: QueueAgent, ledger: Ledger, store: QueueStore, clock: Clock, looked: () => void) {
+  constructor(agent: QueueAgent, ledger: Ledger, store: QueueStore, { clock, calendar }: Clocks, looked: () => void) {
     this.#agent = agent;
     this.#ledger = ledger;
     this.#store = store;
     this.#clock = clock;
+    this.#calendar = calendar;
     this.#looked = looked;
     this.#alarm = new Alarm(clock, () => this.wake());
   }
@@ -64,6 +73,12 @@ export class Dispatcher {
       return addressee.cwd === present.cwd ? label : `${label} in ${cwd}`;
     });
     return `This was queued for ${meant}, and the pane now runs ${found}. Resume the queue to send it there.`;
+  }
+
+  /** Why the whole queue is paused. */
+  get paused(): string | null {
+    const { pause } = this.#ledger;
+    return pause ? describePause(pause, this.#calendar.now()) : null;
   }
 
   /** Why work in the pane cannot go on without the user. */
@@ -107,8 +122,15 @@ export class Dispatcher {
     const parked = triedDiscard && this.#agent.state().parked_submission && this.#delivery?.request;
     if (parked) unattended(() => this.setResumption(parked.id, 'never'));
     const wentWrong = event.kind === 'turn_ended' && event.result !== 'success';
-    if (wentWrong && this.#holdsBack()) unattended(() => this.#ledger.pauseBecause(describeFailedTurn(event)));
+    if (wentWrong && (this.#holdsBack() || this.#awaitsReset))
+      unattended(() => this.#ledger.pauseBecause(describeFailedTurn(event), this.#limit));
     this.wake();
+  }
+
+  /** A pause of Interlock's own lasts while it has something to hold back. */
+  liftNeedlessPause(): void {
+    if (this.#ledger.pause?.by === 'interlock' && this.#ledger.open.length === 0 && !this.#awaitsReset)
+      this.#ledger.unpause();
   }
 
   /** Looks again, once all the news is in. A turn's failure must pause the queue before its readiness sends the next. */
@@ -126,6 +148,15 @@ export class Dispatcher {
 
   get #next(): Request | undefined {
     return this.#ledger.waiting.find(({ kind, paused }) => kind === 'submit_prompt' && !paused);
+  }
+
+  get #limit(): UsageLimit | undefined {
+    return this.#agent.view().usage.limit ?? undefined;
+  }
+
+  /** A prompt that is queued before the limit's reset would only fail, so even an empty queue stays paused till then. */
+  get #awaitsReset(): boolean {
+    return Date.parse(this.#limit?.resets_at ?? '') > this.#calendar.now();
   }
 
   get #isBackingOff(): boolean {
@@ -164,7 +195,7 @@ export class Dispatcher {
     if (!this.#isHandingOver) this.#interruptIfAsked();
     this.#delivery ??= this.#confirmedLate();
     if (this.#delivery) this.#follow(this.#delivery);
-    if (this.#ledger.pause?.by === 'interlock' && this.#ledger.open.length === 0) this.#ledger.unpause();
+    this.liftNeedlessPause();
     const next = this.#next;
     if (!next || this.#isHandingOver || this.#isBackingOff || this.#obstacle()) return;
     // Recorded before any byte is written, so that after a crash it counts as uncertain and not as unsent.
@@ -202,7 +233,7 @@ export class Dispatcher {
   }
 
   #obstacle(): string | null {
-    const paused = this.#ledger.pause?.reason ?? this.misaddressed;
+    const paused = this.paused ?? this.misaddressed;
     if (paused) return paused;
     const { subagents, turn, parked_submission } = this.#agent.state();
     const { reasons } = this.#agent.verdict('ready_only');
@@ -225,7 +256,8 @@ export class Dispatcher {
   #settle(id: string, progress: Progress): void {
     const pauses = progress.state === 'uncertain' || (progress.state === 'failed' && this.#holdsBack());
     const request = this.#store.transaction(() => {
-      if (pauses) this.#ledger.pauseBecause(progress.detail ?? '');
+      if (pauses)
+        this.#ledger.pauseBecause(progress.detail ?? '', progress.state === 'failed' ? this.#limit : undefined);
       return this.#ledger.update(id, progress);
     });
     if (progress.state === 'accepted') this.#refused = request;

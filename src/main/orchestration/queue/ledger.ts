@@ -4,6 +4,7 @@ import { Addressee } from '../../../shared/agents.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
+import { describeLimit, describeTime, UsageLimit } from '../../../shared/usage.ts';
 import { Caller, senderOf } from '../../rights/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
@@ -34,8 +35,22 @@ export const Request = RequestView.omit({ request_id: true, sender: true }).exte
 export type Request = z.infer<typeof Request>;
 
 /** A queue's pause, stored under its agent's id. Interlock pauses a queue when something has gone wrong. */
-export const Pause = z.object({ id: z.string(), by: z.enum(['operator', 'interlock']), reason: z.string() });
+export const Pause = z.object({
+  id: z.string(),
+  by: z.enum(['operator', 'interlock']),
+  reason: z.string(),
+  /** The usage limit that it is for. */
+  limit: UsageLimit.optional(),
+  /** The date on which it ends by itself. */
+  until: z.number().optional(),
+});
 export type Pause = z.infer<typeof Pause>;
+
+/** Times are put in words only as they are shown, since what is tomorrow now will not be for long. */
+export function describePause({ reason, limit, until }: Pause, date: number): string {
+  if (until === undefined) return limit ? describeLimit(limit, date) : reason;
+  return `${limit ? 'The agent hit a usage limit. ' : ''}The queue goes on ${describeTime(until, date)}.`;
+}
 
 /** Where all the queues are kept. */
 export interface QueueStore extends Pick<Store, 'transaction' | 'news'> {
@@ -157,9 +172,13 @@ export class Ledger {
     this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It was paused on request.' });
   }
 
+  pauseUntil(until: number, limit?: UsageLimit): void {
+    this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It waits for a set time.', limit, until });
+  }
+
   /** Something went wrong. A pause that is already there keeps its own reason. */
-  pauseBecause(reason: string): void {
-    if (!this.pause) this.#store.pauses.put({ id: this.#agentId, by: 'interlock', reason });
+  pauseBecause(reason: string, limit?: UsageLimit): void {
+    if (!this.pause) this.#store.pauses.put({ id: this.#agentId, by: 'interlock', reason, limit });
   }
 
   unpause(): void {

@@ -1,13 +1,13 @@
 /** One agent's durable queue: what it shows, and who may add to it or change it. Its dispatcher does the sending. */
-import type { Clock } from '../../../shared/clock.ts';
 import type { AgentEvent } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { QueueView, RequestChange, RequestView } from '../../../shared/requests.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { mayResumeQueue, requireNotHeld, requireOwner, requireRightToReorder } from '../../rights/rules.ts';
-import { Dispatcher, type QueueAgent } from './dispatcher.ts';
+import { type Clocks, Dispatcher, type QueueAgent } from './dispatcher.ts';
 import { Ledger, type QueueStore, type Request, type RequestToAdd, viewOf } from './ledger.ts';
+import { TimedResume } from './timed-resume.ts';
 
 const PREVIEW_LENGTH = 300;
 
@@ -18,16 +18,19 @@ export class Queue {
   readonly #store: QueueStore;
   readonly #ledger: Ledger;
   readonly #dispatcher: Dispatcher;
+  readonly #timedResume: TimedResume;
 
   /** `moved` is called when a request is in a new state. */
-  constructor(agent: Agent, store: QueueStore, clock: Clock, moved: (request: Request) => void) {
+  constructor(agent: Agent, store: QueueStore, clocks: Clocks, moved: (request: Request) => void) {
     this.#agent = agent;
     this.#store = store;
     this.#ledger = new Ledger(store, agent.id, (request, before) => {
       if (request.state !== before?.state) moved(request);
       this.wake();
     });
-    this.#dispatcher = new Dispatcher(agent, this.#ledger, store, clock, () => agent.showQueue(this.view()));
+    this.#dispatcher = new Dispatcher(agent, this.#ledger, store, clocks, () => agent.showQueue(this.view()));
+    this.#timedResume = new TimedResume(agent, this.#ledger, store, clocks.calendar, () => this.#goOn());
+    this.#timedResume.start();
     this.#dispatcher.start();
   }
 
@@ -53,6 +56,7 @@ export class Queue {
     const repeated = this.#ledger.repeated(request);
     if (repeated) return repeated;
     if (request.kind === 'submit_prompt') this.#agent.check(request.prompt, request.caller);
+    this.#dispatcher.liftNeedlessPause();
     const turn_id = request.kind === 'interrupt' ? this.#agent.state().turn.id : null;
     return this.#ledger.add({ ...request, turn_id, addressee: request.addressee ?? this.#agent.addressee });
   }
@@ -108,6 +112,7 @@ export class Queue {
   /** Resuming also gives what waits to the agent that is in the pane now, if the queue had stopped for that reason. */
   setPaused(paused: boolean): void {
     if (paused) {
+      this.#timedResume.cancel();
       this.#ledger.pauseForOperator();
       this.wake();
       return;
@@ -119,7 +124,19 @@ export class Queue {
     });
   }
 
+  /** Pauses the queue until this date, or else until the agent's usage limit has reset. */
+  resumeAt(date: number | undefined, caller: Caller): void {
+    this.#timedResume.set(date, caller);
+    this.wake();
+  }
+
+  cancelTimedResume(): void {
+    this.#timedResume.cancel();
+    this.wake();
+  }
+
   hear(event: AgentEvent): void {
+    if (event.kind === 'turn_ended') this.#timedResume.hearEnd(event);
     this.#dispatcher.hear(event);
   }
 
@@ -135,10 +152,12 @@ export class Queue {
       ({ kind, state }) => kind === 'submit_prompt' && state !== 'accepted' && state !== 'canceled',
     );
     const failed = last?.state === 'failed' ? preview(last) : null;
-    const { misaddressed, waitingFor: waiting_for, needsUser: needs_user } = this.#dispatcher;
+    const until = this.#ledger.pause?.until;
+    const { misaddressed, paused, waitingFor: waiting_for, needsUser: needs_user } = this.#dispatcher;
     return {
       depth: this.depth,
-      paused: misaddressed ?? this.#ledger.pause?.reason ?? null,
+      paused: misaddressed ?? paused,
+      resumes_at: until === undefined ? null : new Date(until).toISOString(),
       waiting_for,
       needs_user,
       entries,
@@ -152,6 +171,7 @@ export class Queue {
 
   /** Stops where it is. What is stored stays for the next start. */
   stop(): void {
+    this.#timedResume.stop();
     this.#dispatcher.stop();
   }
 

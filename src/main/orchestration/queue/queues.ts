@@ -1,11 +1,11 @@
 /** A queue for every open pane. Every automatic path that can wait sends its prompts through one. */
-import type { Clock } from '../../../shared/clock.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
+import type { Clocks } from './dispatcher.ts';
 import { Pause, type QueueStore, Request } from './ledger.ts';
 import { Queue } from './queue.ts';
 
@@ -15,11 +15,11 @@ export class Queues {
   readonly #store: QueueStore;
   readonly #agents: Registry;
   readonly #events: EventLog;
-  readonly #clock: Clock;
+  readonly #clocks: Clocks;
   readonly #byAgent = new Map<string, { pane: Pane; queue: Queue }>();
   #stopped = false;
 
-  constructor(store: Store, events: EventLog, agents: Registry, clock: Clock) {
+  constructor(store: Store, events: EventLog, agents: Registry, clocks: Clocks) {
     this.moved = new Topic(store.news);
     this.#store = {
       requests: store.collection('requests', Request),
@@ -29,7 +29,7 @@ export class Queues {
     };
     this.#agents = agents;
     this.#events = events;
-    this.#clock = clock;
+    this.#clocks = clocks;
     agents.opened.on((pane) => this.#queueOf(pane));
     agents.changed.on(({ id }) => this.#byAgent.get(id)?.queue.wake());
     agents.closed.on(({ id }) => {
@@ -60,7 +60,7 @@ export class Queues {
     const known = this.#byAgent.get(pane.id);
     if (known?.pane === pane) return known.queue;
     known?.queue.stop();
-    const queue = new Queue(pane, this.#store, this.#clock, (request) => this.#publish(request, pane));
+    const queue = new Queue(pane, this.#store, this.#clocks, (request) => this.#publish(request, pane));
     if (this.#stopped) queue.stop();
     this.#byAgent.set(pane.id, { pane, queue });
     return queue;

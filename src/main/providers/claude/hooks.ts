@@ -9,6 +9,7 @@ import { HookPayload, lifecycleFacts, maybeText, ToolCall, turnFailed, turnSucce
 import type { RunningAgent } from '../provider.ts';
 import { ASKS } from './asks.ts';
 import { answerable, Suggestions, withForm } from './replies.ts';
+import { Measure } from './usage.ts';
 import { refusalIn } from './wording.ts';
 
 export const HOOKS = [
@@ -37,6 +38,7 @@ const Payload = HookPayload.extend({
   permission_suggestions: Suggestions,
   tool_calls: z.array(ToolCall).catch([]),
   background_tasks: z.array(z.unknown()).nullable().catch(null),
+  measure: Measure.nullable().catch(null),
   error: z.enum(['rate_limit', 'authentication_failed', 'server_error', 'unknown']).catch('unknown'),
 });
 type Payload = z.infer<typeof Payload>;
@@ -133,6 +135,8 @@ function mainAgentFacts(payload: Payload): HookFact[] {
     }
     case 'Stop':
       return [turnSucceeded(message, tasks && tasks.length > 0)];
+    case 'Measure':
+      return payload.measure ? [{ kind: 'usage_reported', measures: payload.measure }] : [];
     case 'StopFailure':
       return [turnFailed(payload.error, message)];
     default:

@@ -66,8 +66,9 @@ function hookFor(event: (typeof HOOKS)[number], { hookCommand, env }: LaunchCont
 }
 
 /**
- * The plugin's module, which Claude Code calls a mod. It posts the two things that no hook tells and that the screen may
- * not show: a call is past its permission check, and a hook has refused a prompt. It changes nothing that passes through.
+ * The plugin's module, which Claude Code calls a mod. It posts what no hook tells and what the screen may not show: a
+ * call is past its permission check, a hook has refused a prompt, and the figures for a status line have changed. It
+ * changes nothing that passes through.
  */
 function modSource(hookCommand: string): string {
   return `const POST = ['/bin/sh', '-c', ${JSON.stringify(hookCommand)}];
@@ -86,6 +87,12 @@ export function register(on) {
     const stdin = JSON.stringify({ hook_event_name: 'PromptDropped', reason: result.drop });
     await $.process.run(POST, { stdin }).catch(() => {});
     return result;
+  });
+
+  on('session.measure', async ($, measure, next) => {
+    const stdin = JSON.stringify({ hook_event_name: 'Measure', measure });
+    await $.process.run(POST, { stdin }).catch(() => {});
+    return next(measure);
   });
 }
 `;

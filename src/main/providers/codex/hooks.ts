@@ -9,7 +9,9 @@ import { summaryOf } from '../call-summary.ts';
 import type { HookEvent, HookFact, HookOrigin } from '../hook-event.ts';
 import { HookPayload, lifecycleFacts, maybeText, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
+import { UsageLog } from '../usage-log.ts';
 import { formAsk, permissionAsk, proposedPlan } from './requests.ts';
+import { USAGE } from './usage.ts';
 
 export const HOOKS = [
   'SessionStart',
@@ -39,9 +41,11 @@ const ASKS_BY_HOOK = /^(?:Bash|apply_patch|view_image|update_plan|spawn_agent|wa
 
 export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   const calls = new CallLedger(running?.memory);
+  const usage = running && new UsageLog(USAGE, running);
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: payload.turn_id, subagent: payload.agent_id || null };
+    if (!origin.subagent) usage?.follow(payload.transcript_path);
     return factsOf(payload, origin, calls, running?.cwd ?? null).map((fact) => ({ ...origin, ...fact }));
   };
 }

@@ -4,6 +4,7 @@ import { summaryOf } from '../call-summary.ts';
 import type { HookEvent, HookFact } from '../hook-event.ts';
 import { HookPayload, maybeText, sessionStarted, turnSucceeded } from '../hook-payload.ts';
 import type { RunningAgent } from '../provider.ts';
+import { UsageLog, type UsageRecord } from '../usage-log.ts';
 import { Call, Calls, Details } from './calls.ts';
 import { plansFolder } from './requests.ts';
 import { RefusedStops } from './stops.ts';
@@ -32,11 +33,21 @@ const Payload = HookPayload.extend({
 });
 type Payload = z.infer<typeof Payload>;
 
+/** Gemini records what each reply's request took, but not how much the model can hold. */
+const USAGE: UsageRecord = {
+  marker: '"tokens"',
+  shape: z
+    .object({ type: z.literal('gemini'), tokens: z.object({ input: z.number().positive() }) })
+    .transform(({ tokens }) => ({ context_tokens: tokens.input })),
+};
+
 export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   const [calls, stops] = [new Calls(running?.memory), new RefusedStops(running?.memory)];
+  const usage = running && new UsageLog(USAGE, running);
   return (raw) => {
     const payload = Payload.parse(raw);
     const origin = { session: payload.session_id, turn: null, subagent: null };
+    usage?.follow(payload.transcript_path);
     return factsOf(payload, calls, stops).map((fact) => ({ ...origin, ...fact }));
   };
 }

@@ -18,6 +18,8 @@ const PROMPT = /^ ✨/;
 export const MARKERS = /\[(?:paste|image|video)\s+#\d+[\s\w+×()]{0,40}\]/g;
 const REFUSAL = /^ ● UserPromptSubmit hook blocked$/;
 const SURVEY = /^ ● (?:How is Kimi doing|Feedback: \w+ · |Thanks for your feedback!)/;
+/** How the footer ends. */
+const CONTEXT = /\bcontext: (\d{1,3})%(?: \([\w./]+\))?$/;
 /** The full-screen mode's sign that the newest rows are out of view. */
 const SCROLLED = / ↓ Jump to bottom\b/;
 
@@ -68,6 +70,7 @@ export function read(frame: Frame): Reading {
   const stalledQueue = composer && stalled && queued.length > 0 ? STALLED_QUEUE : null;
   const dialog = input ? (input.dialog ?? stalledQueue) : updateOffer(frame.lines);
   const hint = withoutTrailingBlanks(frame.lines).at(-1) ?? '';
+  const [, percent] = CONTEXT.exec(input?.footer.at(-1) ?? '') ?? [];
   return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 ? 'yes' : composer || dialog ? steering(conversation, spinner >= 0) : 'unknown',
@@ -77,6 +80,7 @@ export function read(frame: Frame): Reading {
       ending: isAtEnd && composer ? endingOf(conversation) : null,
       signal,
       background: /\[\d+ \w+ running/.test(unwrapped(input?.footer ?? [])),
+      ...(percent && { contextPercent: Number(percent) }),
       transcript: transcriptOf(frame, conversation),
     },
     review: input?.review ?? false,

@@ -159,6 +159,8 @@ export class Session {
         return this.#takePrompt(line.time) ? [this.event(turnFailed('prompt_refused', this.#state.hookWords))] : [];
       case 'turn.ended':
         return this.#turnEnded(agent, line);
+      default:
+        return [this.event({ kind: 'usage_reported', measures: { context_tokens: line.tokens } }, agent)];
     }
   }
 

@@ -43,6 +43,11 @@ const WireRecord = z.discriminatedUnion('type', [
     type: z.literal('agent.message.appended'),
     message: z.object({ message: z.object({ toolCallId: z.string() }) }),
   }),
+  // The size of the conversation after a reply, an undo or a compaction.
+  Stamped.extend({
+    type: z.literal(['token_counting.measured', 'token_counting.truncated', 'token_counting.rebased']),
+    tokens: z.number().nonnegative(),
+  }),
   Stamped.extend({ type: z.literal('prompt.completed'), reason: z.literal('blocked') }),
   Stamped.extend({
     type: z.literal('turn.ended'),

@@ -8,12 +8,15 @@ import { summaryOf } from '../call-summary.ts';
 import { errorClassOf } from '../conversation.ts';
 import type { Ask, HookEvent, HookFact } from '../hook-event.ts';
 import { TURN_INTERRUPTED, turnFailed, turnSucceeded } from '../hook-payload.ts';
+import { isoDate } from '../limits.ts';
 import type { RunningAgent } from '../provider.ts';
 import { replyTo } from './answers.ts';
 import { permissionAskOf, questionAskOf } from './asks.ts';
 import { describeError, Payload } from './payload.ts';
 
 const MAX_REMEMBERED = 256;
+/** opencode's own pauses between tries are shorter. A longer one is the vendor's word on when a limit resets. */
+const LIMIT_WAIT_MS = 60_000;
 
 /** Matches the error of a plugin that refused a prompt, by the stack that a throw in `chat.message` leaves. */
 const PLUGIN_REFUSAL =
@@ -34,6 +37,7 @@ interface Session {
   message: string | null;
   /** How the turn ends, unless it goes on to another step. */
   cutShort: HookFact | null;
+  awaitsLimit?: boolean;
 }
 
 export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
@@ -70,7 +74,16 @@ class Sessions {
         // A session's first turn may take seconds to report that it is busy, so its prompt starts the turn at once.
         return session.busy || (session.isNew && !this.#main?.busy) ? this.#markBusy(session) : [];
       case 'session.status':
-        return payload.status?.type === 'idle' ? this.#markIdle(session) : this.#markBusy(session);
+        return [
+          ...(payload.status?.type === 'idle' ? this.#markIdle(session) : this.#markBusy(session)),
+          ...limitFacts(payload, session).map((fact) => this.#eventOf(session, fact)),
+        ];
+      case 'usage': {
+        // opencode has 0 for the window or the price of a model that it does not know.
+        const { tokens, window, cost } = payload;
+        const measures = { context_tokens: tokens, context_window: window || null, cost_usd: cost || null };
+        return [this.#eventOf(session, { kind: 'usage_reported', measures })];
+      }
       case 'session.error':
         return this.#fail(session, payload);
       case 'text.finished':
@@ -141,6 +154,14 @@ class Sessions {
     this.#known.set(id, session);
     return session;
   }
+}
+
+function limitFacts({ status }: Payload, session: Session): HookFact[] {
+  const next = status?.type === 'retry' && errorClassOf(status.message) === 'rate_limit' ? status.next : null;
+  const until = next !== null && next - Date.now() > LIMIT_WAIT_MS ? isoDate(next) : null;
+  if (until === null && !session.awaitsLimit) return [];
+  session.awaitsLimit = until !== null;
+  return [{ kind: 'limit_awaited', until }];
 }
 
 function callFacts(payload: Payload, session: Session): HookFact[] {

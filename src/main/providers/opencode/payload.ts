@@ -1,6 +1,7 @@
 /** What our plugin posts: some of opencode's own events as they are, and its own summaries of others. */
 import { z } from 'zod';
 import { maybeText } from '../hook-payload.ts';
+import { maybeAmount } from '../limits.ts';
 
 const Fields = z.record(z.string(), z.unknown()).catch({});
 const text = z.string().catch('');
@@ -19,7 +20,11 @@ export const Payload = z.object({
   type: z.string().min(1),
   sessionID: maybeText,
   text,
-  status: z.object({ type: z.string() }).nullable().catch(null),
+  /** For a `retry`, why, and the date of the next try. */
+  status: z.object({ type: z.string(), message: text, next: maybeAmount }).nullable().catch(null),
+  tokens: maybeAmount,
+  window: maybeAmount,
+  cost: maybeAmount,
   error: SessionError.nullable().catch(null),
   callID: text,
   messageID: text,

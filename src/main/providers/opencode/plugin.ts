@@ -27,6 +27,7 @@ interface Host {
 interface Client {
   /** The transport under the client, which has no method for a question's answers or a denial's message. */
   readonly _client: { post(request: { url: string; body: object }): Promise<unknown> };
+  readonly session: { get(request: { path: { id: string } }): Promise<{ data?: { cost?: number } }> };
   postSessionIdPermissionsPermissionId(request: {
     path: { id: string; permissionID: string };
     body: { response: CardReply['response'] };
@@ -53,12 +54,21 @@ interface Part {
   readonly time?: { readonly end?: number };
   readonly tool?: string;
   readonly callID?: string;
+  readonly tokens?: Tokens;
   readonly state?: { readonly status: string; readonly input?: unknown; readonly metadata?: { sessionId?: string } };
+}
+
+interface Tokens {
+  readonly input: number;
+  readonly output: number;
+  readonly reasoning: number;
+  readonly cache: { readonly read: number; readonly write: number };
 }
 
 interface Hooks {
   event?(input: { event: BusEvent }): Promise<void>;
   'chat.message'?(input: { sessionID: string }, output: { parts: Record<string, unknown>[] }): Promise<void>;
+  'chat.params'?(input: { sessionID: string; agent: string; model?: { limit?: { context?: number } } }): Promise<void>;
   'tool.execute.before'?(
     input: { tool: string; sessionID: string; callID: string },
     output: { args: unknown },
@@ -92,6 +102,8 @@ function plugin({ client, worktree }: Host, { url, command, timeoutMs, ownerVari
   const planCalls = new Set<string>();
   /** By session: the tool and the input of each call in the reply that is being read. */
   const replies = new Map<string, { id: string; calls: Map<unknown, string>; repeats: boolean }>();
+  /** By session: how many tokens its model can hold. */
+  const windows = new Map<string, number | undefined>();
   let told: Promise<unknown> = Promise.resolve();
 
   /** Never fails: without Interlock, opencode goes on as it would with no plugin. */
@@ -176,6 +188,13 @@ function plugin({ client, worktree }: Host, { url, command, timeoutMs, ownerVari
     if (reply?.repeats) void ask({ type: 'reply.finished', sessionID, messageID: reply.id });
   }
 
+  /** The same sum and cost as opencode's own footer shows. */
+  async function tellUsage(sessionID: string, { input, output, reasoning, cache }: Tokens): Promise<void> {
+    const tokens = input + output + reasoning + cache.read + cache.write;
+    const { data: session } = await client.session.get({ path: { id: sessionID } });
+    tell({ type: 'usage', sessionID, tokens, window: windows.get(sessionID), cost: session?.cost });
+  }
+
   return {
     async event({ event: { type, properties } }): Promise<void> {
       const { sessionID, info, part } = properties;
@@ -189,6 +208,7 @@ function plugin({ client, worktree }: Host, { url, command, timeoutMs, ownerVari
       if (type === 'message.updated' && info?.error) tell({ type: 'session.error', sessionID, error: info.error });
       if (part?.type === 'text' && part.time?.end) tell({ type: 'text.finished', sessionID, text: part.text });
       if (part?.type === 'step-finish') finishReply(sessionID);
+      if (part?.type === 'step-finish' && part.tokens?.output) tellUsage(sessionID, part.tokens).catch(() => {});
       if (part?.state?.status === 'running') {
         holdIfRepeating(sessionID, part);
         // A task is given its sub-agent's session only once it has been allowed.
@@ -204,6 +224,10 @@ function plugin({ client, worktree }: Host, { url, command, timeoutMs, ownerVari
       if (written.length > 0) tell({ type: 'prompt', sessionID, text: written.map(({ text }) => text).join('\n') });
       // The prompt is drawn after this, so it never shows on a screen that passes for idle.
       await told;
+    },
+    async 'chat.params'({ sessionID, agent, model }): Promise<void> {
+      // A smaller model may write the session's title.
+      if (agent !== 'title') windows.set(sessionID, model?.limit?.context);
     },
     async 'tool.execute.before'(call, { args }): Promise<void> {
       if (call.tool === 'plan_exit') planCalls.add(call.callID);

@@ -1,0 +1,107 @@
+/**
+ * Has a paused queue go on at a set time, as when a usage limit resets. The prompt that met the limit is already in the
+ * conversation, so it is not sent again. A short prompt at the head of the queue asks the agent to finish it.
+ */
+import type { Clock } from '../../../shared/clock.ts';
+import { Refusal } from '../../../shared/refusal.ts';
+import { safelyAfter, type UsageLimit } from '../../../shared/usage.ts';
+import type { Pane } from '../../agents/pane.ts';
+import type { Caller } from '../../rights/caller.ts';
+import { unattended } from '../../store/collection.ts';
+import type { TurnEnd } from '../../tracking/turns.ts';
+import { Timetable } from '../timetable.ts';
+import type { Ledger, QueueStore } from './ledger.ts';
+
+const CONTINUATION = 'A usage limit stopped your last turn. Continue with it, without repeating what is already done.';
+/** Marks that prompt's request. */
+const OWNER = 'usage limit';
+
+type Agent = Pick<Pane, 'view' | 'addressee'>;
+
+export class TimedResume {
+  readonly #agent: Agent;
+  readonly #ledger: Ledger;
+  readonly #store: QueueStore;
+  readonly #timetable: Timetable;
+  #stopped = false;
+
+  /** `resume` lifts the pause. */
+  constructor(agent: Agent, ledger: Ledger, store: QueueStore, calendar: Clock, resume: () => void) {
+    this.#agent = agent;
+    this.#ledger = ledger;
+    this.#store = store;
+    this.#timetable = new Timetable(calendar, (now) => {
+      if (now >= (ledger.pause?.until ?? Infinity)) unattended(resume);
+      const until = ledger.pause?.until;
+      return until === undefined ? [] : [until];
+    });
+  }
+
+  start(): void {
+    // A turn that a stop cut short keeps the queue paused, unless it is the very turn that is to be continued.
+    const { last_turn } = this.#agent.view().state;
+    if (last_turn.source === 'restart' && !this.#continuation) this.hearEnd(last_turn);
+    this.#timetable.review();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    this.#timetable.stop();
+  }
+
+  /** Without `at`, the time is that of the limit's reset. Asking again only moves the time. */
+  set(at: number | undefined, caller: Caller): void {
+    const { addressee } = this.#agent;
+    if (!addressee) throw new Refusal('conflict', 'A plain shell has no turns, so it has no queue to go on with.');
+    const { usage, state } = this.#agent.view();
+    // An agent that was started again knows nothing of its limit, and the pause does.
+    const limit = usage.limit ?? (state.last_turn.result === 'none' ? this.#ledger.pause?.limit : undefined);
+    const until = at ?? (limit?.resets_at ? safelyAfter(limit.resets_at) : undefined);
+    if (until === undefined) {
+      const cause = limit ? 'has not said when its usage limit resets' : 'is not at a usage limit';
+      throw new Refusal('conflict', `The agent ${cause}. Give a time for the queue to go on.`);
+    }
+    this.#store.transaction(() => {
+      this.#ledger.pauseUntil(until, limit);
+      if (!limit || this.#ledger.open.some(({ owner }) => owner === OWNER)) return;
+      const request = { kind: 'submit_prompt', prompt: CONTINUATION, source: 'queue', owner: OWNER } as const;
+      this.#ledger.edit(this.#ledger.add({ ...request, caller, addressee }).id, { position: 0, held: false });
+    });
+    this.#timetable.review();
+  }
+
+  /** The queue stays paused, for as long as anything waits in it. */
+  cancel(): void {
+    this.#callOff('It was to go on at a set time, and that was canceled.', this.#agent.view().usage.limit ?? undefined);
+  }
+
+  /**
+   * After a turn that got past the limit, whether the agent or the user began it, nothing is left to continue. If that
+   * turn went wrong, the queue must not go on by itself.
+   */
+  hearEnd({ result, error_class }: TurnEnd): void {
+    if (this.#stopped || error_class === 'rate_limit') return;
+    unattended(() => {
+      if (result !== 'success') this.#callOff('It was to go on at a set time, but a later turn did not finish.');
+      this.#dropContinuation();
+    });
+  }
+
+  #callOff(reason: string, limit?: UsageLimit): void {
+    if (this.#ledger.pause?.until === undefined) return;
+    this.#store.transaction(() => {
+      this.#dropContinuation();
+      this.#ledger.unpause();
+      this.#ledger.pauseBecause(reason, limit);
+    });
+  }
+
+  get #continuation(): string | undefined {
+    return this.#ledger.waiting.find(({ owner }) => owner === OWNER)?.id;
+  }
+
+  #dropContinuation(): void {
+    const id = this.#continuation;
+    if (id) this.#ledger.update(id, { state: 'canceled', detail: null });
+  }
+}
