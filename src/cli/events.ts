@@ -28,6 +28,7 @@ const KINDS = Object.keys({
   program_notified: true,
   turn_started: true,
   turn_ended: true,
+  limit_awaited: true,
   hook_channel_changed: true,
   decision_opened: true,
   decision_closed: true,

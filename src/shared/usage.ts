@@ -33,8 +33,8 @@ export const NO_USAGE: Usage = {
   limit: null,
 };
 
-/** Some agents give a reset only to the minute, and the vendor's clock is not ours. */
-const RESET_MARGIN_MS = 60_000;
+/** A reset may be given only to the minute, and an agent that goes on by itself does so a little after it. */
+const RESET_MARGIN_MS = 120_000;
 
 /** The first moment at which a limit is sure to have reset. */
 export function safelyAfter(resetsAt: string): number {

@@ -85,6 +85,8 @@ export class Occupant implements Target {
   #hasFailed = false;
   /** The program's own, once it has told us. */
   version: string | null = null;
+  /** The latest prompt, whoever gave it, of an agent that may forget it. */
+  forgettablePrompt: string | null = null;
   frame = NO_FRAME;
   frames = 0;
   keystrokes = 0;
@@ -128,8 +130,8 @@ export class Occupant implements Target {
     // A call may come here from a hold that was released at its last moment.
     this.#typing = new TypingPause(limits.refuseMs - limits.endTurnMs);
     const kept = memory.keep('occupant', () => {
-      const { version, frames, keystrokes, sentKeys } = this;
-      return { version, frames, keystrokes, sentKeys };
+      const { version, forgettablePrompt, frames, keystrokes, sentKeys } = this;
+      return { version, forgettablePrompt, frames, keystrokes, sentKeys };
     });
     Object.assign(this, kept);
     const tell = (events: readonly HookEvent[]): void => {
@@ -396,6 +398,7 @@ export class Occupant implements Target {
     this.decisions.hear(event, now);
     switch (event.kind) {
       case 'prompt_submitted':
+        if (this.provider.forgetsFailedPrompt) this.forgettablePrompt = event.text;
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
         if (this.tracker.turns.count > turns) this.#hold.prompted();
         return null;

@@ -111,6 +111,11 @@ export abstract class Pane {
     return false;
   }
 
+  /** Its latest prompt, if its agent is one that forgets a prompt which fails, and a hook has told it. */
+  get forgettablePrompt(): string | null {
+    return null;
+  }
+
   /** An earlier core started its program. */
   get isAdopted(): boolean {
     return this.options.deposit.memory.isInherited;

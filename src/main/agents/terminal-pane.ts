@@ -96,6 +96,10 @@ export class TerminalPane extends Pane {
     return this.#wasLeft;
   }
 
+  override get forgettablePrompt(): string | null {
+    return this.#occupant.forgettablePrompt;
+  }
+
   get typedCommand(): readonly string[] | null {
     return this.#occupants.typedCommand?.command ?? null;
   }

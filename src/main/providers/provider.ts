@@ -36,6 +36,8 @@ export interface Provider {
   readonly announcesStart?: true;
   /** A tool's dialog can open over a draft and take the user's next key, so its hook waits for a pause in typing. */
   readonly dialogsTakeTyping?: boolean;
+  /** When the model refuses a request, the agent may take that turn's prompt back out of the conversation. */
+  readonly forgetsFailedPrompt?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */

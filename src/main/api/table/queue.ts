@@ -66,7 +66,10 @@ export const QUEUE = {
     access: 'operator',
     http: 'PUT /v1/agents/:agent/timed-resume',
     input: Agent.extend({
-      at: z.iso.datetime({ offset: true }).optional().describe("By default, a minute after the agent's limit resets"),
+      at: z.iso
+        .datetime({ offset: true })
+        .optional()
+        .describe("By default, two minutes after the agent's limit resets"),
     }),
     output: QueueView,
     handle: ({ queues }, { agent, at }, { caller }) => {

@@ -111,6 +111,14 @@ export class Ledger {
     return this.all.filter(({ state }) => state === 'accepted');
   }
 
+  /** The last prompt that was sent, if it failed. */
+  get failed(): Request | undefined {
+    const last = this.all.findLast(
+      ({ kind, state }) => kind === 'submit_prompt' && state !== 'accepted' && state !== 'canceled',
+    );
+    return last?.state === 'failed' ? last : undefined;
+  }
+
   get(id: string): Request {
     const request = this.all.find((candidate) => candidate.id === id);
     if (!request) throw new Refusal('not_found', `There is no request "${id}".`);

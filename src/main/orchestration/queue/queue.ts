@@ -11,7 +11,7 @@ import { TimedResume } from './timed-resume.ts';
 
 const PREVIEW_LENGTH = 300;
 
-type Agent = QueueAgent & Pick<Pane, 'id' | 'check' | 'showQueue'>;
+type Agent = QueueAgent & Pick<Pane, 'id' | 'check' | 'forgettablePrompt' | 'showQueue'>;
 
 export class Queue {
   readonly #agent: Agent;
@@ -148,10 +148,7 @@ export class Queue {
     const preview = (request: Request): RequestView =>
       viewOf({ ...request, prompt: request.prompt.slice(0, PREVIEW_LENGTH) });
     const entries = this.#ledger.open.map(preview);
-    const last = this.requests.findLast(
-      ({ kind, state }) => kind === 'submit_prompt' && state !== 'accepted' && state !== 'canceled',
-    );
-    const failed = last?.state === 'failed' ? preview(last) : null;
+    const failed = this.#ledger.failed ? preview(this.#ledger.failed) : null;
     const until = this.#ledger.pause?.until;
     const { misaddressed, paused, waitingFor: waiting_for, needsUser: needs_user } = this.#dispatcher;
     return {

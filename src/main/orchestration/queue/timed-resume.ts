@@ -1,11 +1,12 @@
 /**
- * Has a paused queue go on at a set time, as when a usage limit resets. The prompt that met the limit is already in the
- * conversation, so it is not sent again. A short prompt at the head of the queue asks the agent to finish it.
+ * Has a paused queue go on at a set time, as when a usage limit resets. The prompt that met the limit may be half
+ * done, so it is not sent again. A short prompt at the head of the queue asks the agent to finish it.
  */
 import type { Clock } from '../../../shared/clock.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { safelyAfter, type UsageLimit } from '../../../shared/usage.ts';
 import type { Pane } from '../../agents/pane.ts';
+import { providerById } from '../../providers/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { unattended } from '../../store/collection.ts';
 import type { TurnEnd } from '../../tracking/turns.ts';
@@ -16,7 +17,7 @@ const CONTINUATION = 'A usage limit stopped your last turn. Continue with it, wi
 /** Marks that prompt's request. */
 const OWNER = 'usage limit';
 
-type Agent = Pick<Pane, 'view' | 'addressee'>;
+type Agent = Pick<Pane, 'view' | 'addressee' | 'check' | 'forgettablePrompt'>;
 
 export class TimedResume {
   readonly #agent: Agent;
@@ -64,7 +65,9 @@ export class TimedResume {
     this.#store.transaction(() => {
       this.#ledger.pauseUntil(until, limit);
       if (!limit || this.#ledger.open.some(({ owner }) => owner === OWNER)) return;
-      const request = { kind: 'submit_prompt', prompt: CONTINUATION, source: 'queue', owner: OWNER } as const;
+      const prompt = this.#wordsFor(addressee.profile);
+      this.#agent.check(prompt, caller);
+      const request = { kind: 'submit_prompt', prompt, source: 'queue', owner: OWNER } as const;
       this.#ledger.edit(this.#ledger.add({ ...request, caller, addressee }).id, { position: 0, held: false });
     });
     this.#timetable.review();
@@ -85,6 +88,14 @@ export class TimedResume {
       if (result !== 'success') this.#callOff('It was to go on at a set time, but a later turn did not finish.');
       this.#dropContinuation();
     });
+  }
+
+  /** An agent that may have forgotten the stopped turn is told what that was. */
+  #wordsFor(profile: string): string {
+    if (!providerById(profile).forgetsFailedPrompt) return CONTINUATION;
+    const stopped = this.#agent.forgettablePrompt ?? this.#ledger.failed?.prompt;
+    if (stopped === undefined) return CONTINUATION;
+    return stopped.includes(CONTINUATION) ? stopped : `${CONTINUATION} The request was:\n\n${stopped}`;
   }
 
   #callOff(reason: string, limit?: UsageLimit): void {

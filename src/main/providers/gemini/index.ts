@@ -21,6 +21,7 @@ export const gemini = realAgent(SYNTAX, {
   shows: showsAnyPage,
   keySteps,
   announcesStart: true,
+  forgetsFailedPrompt: true,
   keys: KEYS,
   remappedKeys,
   paste,
