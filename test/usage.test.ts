@@ -69,8 +69,7 @@ test('only what is reported is known, and a new conversation starts afresh', asy
   expect((await viewOf(gateway)).usage).toMatchObject({ context_tokens: null, cost_usd: null, allowances: [{}, {}] });
 });
 
-test('at the reset the queue goes on, behind any menu, and sends each prompt once', async (context) => {
-  const { gateway, agent, calendar } = context;
+test('at the reset the queue goes on, behind any menu, and sends each prompt once', async ({ gateway, agent, calendar }) => {
   const [, second] = await hitLimit(agent, 'one', 'two');
   expect(await viewOf(gateway)).toMatchObject({
     usage: { limit: { resets_at: RESET, retries: false } },
@@ -135,12 +134,21 @@ test.for([
   expect((await viewOf(gateway)).queue).toMatchObject({ resumes_at: at, paused: expect.any(String) });
 });
 
+test('a reset that is told after the turn has ended still reaches the pause', async ({ agent }) => {
+  const [first] = [await agent.enqueue('one'), await agent.enqueue('two')];
+  await agent.request(first, 'running');
+  await agent.hook('StopFailure', { error: 'rate_limit' });
+  expect((await agent.requests()).paused).toBe('The agent hit a usage limit.');
+  await measure(agent, 100);
+  expect((await agent.requests()).paused).toMatch(/It resets on /);
+});
+
 test('with no reset known, it asks for a time', async ({ gateway, agent }) => {
-  expect((await timedResume(gateway, agent, 'PUT', {})).body.detail.message).toMatch(/not at a usage limit/);
+  expect((await timedResume(gateway, agent, 'PUT', {})).body.detail.detail).toMatch(/not at a usage limit/);
   await agent.request(await agent.enqueue('one'), 'running');
   await measure(agent, 37);
   await agent.hook('StopFailure', { error: 'rate_limit' });
-  expect((await timedResume(gateway, agent, 'PUT', {})).body.detail.message).toMatch(/has not said when/);
+  expect((await timedResume(gateway, agent, 'PUT', {})).body.detail.detail).toMatch(/has not said when/);
   expect((await timedResume(gateway, agent, 'PUT', { at: RESET })).body.resumes_at).toBe(RESET);
 });
 

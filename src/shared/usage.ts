@@ -49,6 +49,8 @@ export function describeTime(time: string | number, now: number): string {
   return `on ${date.toLocaleString([], { weekday: 'short', month: 'short', day: 'numeric', ...clock })}`;
 }
 
+export const NO_RESET_KNOWN = 'The agent does not say when it resets.';
+
 /** When a limit resets, as a sentence. Null if the agent has not said. */
 export function describeReset({ resets_at, retries }: UsageLimit, now: number): string | null {
   if (resets_at === null) return null;

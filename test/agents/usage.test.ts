@@ -66,7 +66,8 @@ test.for(AGENTS)('%s reports its usage and its limit, and then goes on with ever
 
   model.answer = () => LIMIT_REACHED[name](RESET);
   const [first, second] = [await agent.enqueue('Paint the door.'), await agent.enqueue('Oil the hinge.')];
-  const limit = await agent.until(async () => (await usage()).limit);
+  await agent.until(async () => (name === 'kimi' ? (await usage()).limit : (await usage()).limit?.resets_at));
+  const { limit } = await usage();
   expect(limit.retries).toBe(name === 'opencode');
   if (name === 'kimi') expect(limit.resets_at).toBeNull();
   else expect(Math.abs(Date.parse(limit.resets_at) - RESET)).toBeLessThan(MINUTE);

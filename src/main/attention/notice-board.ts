@@ -82,6 +82,7 @@ export class NoticeBoard {
     }
     this.#seen.set(id, seen);
     this.#seeHoldup(subject.view);
+    this.#seeLimit(subject.view);
     // The last sub-agent's result may start no further turn.
     const unfinished = this.#unfinished.get(id);
     if (unfinished && state.subagents === 0 && state.submit_ready) this.#finish(subject, unfinished);
@@ -152,6 +153,13 @@ export class NoticeBoard {
     if (end.error_class === 'rate_limit' && view.usage.limit) return void this.#postLimit(view);
     this.unread.add(view.id);
     if (!this.notices.has(`${view.id} task`)) this.#post(turnNotice(view, end, lastMessage));
+  }
+
+  /** An agent may tell when its limit resets only after the turn has ended. */
+  #seeLimit(view: AgentView): void {
+    const notice = limitNotice(view);
+    const standing = notice && this.notices.get(notice.cause);
+    if (notice && standing?.resetsAt === null && notice.resetsAt !== null) this.#post(notice);
   }
 
   #postLimit(view: AgentView): void {

@@ -5,7 +5,7 @@ import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import { HOLD_TIMED_OUT } from '../../shared/hold.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { describeReset } from '../../shared/usage.ts';
+import { describeReset, NO_RESET_KNOWN } from '../../shared/usage.ts';
 import { describeFailedTurn, describeIgnoredEnter, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
 export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
@@ -20,6 +20,8 @@ export interface Notice {
   body: string;
   /** The pending decision that it is about, and is withdrawn with. */
   decision?: string;
+  /** For a usage limit: the reset that it names, if any. */
+  resetsAt?: string | null;
   /** Until this time, a look at its pane does not withdraw it. */
   keptUntil?: number;
 }
@@ -55,7 +57,7 @@ export function turnNotice({ id, name, cwd }: AgentView, end: TurnEnd, lastMessa
 /** It stands in for the notice of the turn that the limit has stopped. */
 export function limitNotice({ id, name, usage: { limit } }: AgentView): Notice | null {
   const about = { topic: 'failed', agent: id, cause: `${id} turn`, title: `${name} hit a usage limit` } as const;
-  return limit && { ...about, body: describeReset(limit, Date.now()) ?? 'The agent does not say when it resets.' };
+  return limit && { ...about, body: describeReset(limit, Date.now()) ?? NO_RESET_KNOWN, resetsAt: limit.resets_at };
 }
 
 export function holdNotice({ id, name }: AgentView): Notice {

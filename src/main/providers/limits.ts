@@ -6,7 +6,7 @@ const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', '
 
 /** "resets 8:11am (Europe/Paris)", "Try again at Jan 2nd, 2027 8:11 AM" or "Access resets at 8:11 AM GMT+1". */
 const RESET = new RegExp(
-  String.raw`\b(?:resets|try again)(?: at| on)? ` +
+  String.raw`\b(?:resets|try again|automatically)(?: at| on)? ` +
     String.raw`(?:(?<month>${MONTHS.join('|')})\w* (?<day>\d\d?)(?:st|nd|rd|th)?,?(?: (?<year>\d{4}),?)?(?: at)? )?` +
     String.raw`(?<hour>1[0-2]|[1-9])(?::(?<minute>[0-5]\d))? ?(?<half>[ap])m\b(?<rest>.*)`,
   'i',

@@ -87,7 +87,8 @@ describe('the conversation', () => {
     ['API Error: Connection error.', 'unknown'],
   ])('of Claude that ends in %j failed with %s', (message, errorClass) => {
     const { ending } = readScreen('claude-interrupted-80x24', reworded(/^∷ .*/, `∷ ${message}`));
-    expect(ending).toEqual({ result: 'known_failure', errorClass });
+    const words = errorClass === 'rate_limit' ? message : undefined;
+    expect(ending).toEqual({ result: 'known_failure', errorClass, words });
   });
 
   test('takes no port number for a status code', () => {

@@ -37,6 +37,10 @@ export class UsageMeter {
       case 'usage_reported':
         this.#measure(event.measures);
         break;
+      case 'turn_ended':
+        // The screen may have ended the turn already, in words that name no reset.
+        if (state.stopped && event.errorClass === 'rate_limit') this.turnEnded(event.message ?? '', date);
+        break;
       case 'limit_awaited':
         state.waits = event.until === null ? null : 'to_retry';
         state.stopped = event.until === null ? null : { date, resetsAt: event.until };

@@ -2,7 +2,7 @@
 import { Hourglass } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { describeReset, describeTime, safelyAfter } from '../../shared/usage.ts';
+import { describeReset, describeTime, NO_RESET_KNOWN, safelyAfter } from '../../shared/usage.ts';
 import { openAgenda } from '../agenda/open.ts';
 import { useNow } from '../controls/now.ts';
 import { cancelTimedResume, canResumeAtReset, resumeAtReset } from './limit.ts';
@@ -17,7 +17,7 @@ export function LimitBar({ agent }: { agent: AgentView }): ReactNode {
   const { resumes_at, depth } = agent.queue;
   const now = useNow([limit?.resets_at ?? null]);
   if (!hasLimitBar(agent)) return null;
-  const reset = (limit && describeReset(limit, now)) ?? 'The agent does not say when it resets.';
+  const reset = (limit && describeReset(limit, now)) ?? NO_RESET_KNOWN;
   const words = resumes_at ? `The queue goes on ${describeTime(resumes_at, now)}.` : reset;
   const hasReset = limit?.resets_at && safelyAfter(limit.resets_at) <= now;
   return (

@@ -195,6 +195,7 @@ export class Dispatcher {
     if (!this.#isHandingOver) this.#interruptIfAsked();
     this.#delivery ??= this.#confirmedLate();
     if (this.#delivery) this.#follow(this.#delivery);
+    if (this.#ledger.pause?.limit && this.#limit) this.#ledger.learnReset(this.#limit);
     this.liftNeedlessPause();
     const next = this.#next;
     if (!next || this.#isHandingOver || this.#isBackingOff || this.#obstacle()) return;

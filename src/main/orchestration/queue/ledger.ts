@@ -189,6 +189,13 @@ export class Ledger {
     if (!this.pause) this.#store.pauses.put({ id: this.#agentId, by: 'interlock', reason, limit });
   }
 
+  /** An agent may tell when its limit resets only after the turn's end has paused the queue. */
+  learnReset(limit: UsageLimit): void {
+    const { pause } = this;
+    if (pause?.limit && limit.resets_at && limit.resets_at !== pause.limit.resets_at)
+      this.#store.pauses.put({ ...pause, limit });
+  }
+
   unpause(): void {
     if (this.pause) this.#store.pauses.delete(this.#agentId);
   }
