@@ -69,7 +69,11 @@ test('only what is reported is known, and a new conversation starts afresh', asy
   expect((await viewOf(gateway)).usage).toMatchObject({ context_tokens: null, cost_usd: null, allowances: [{}, {}] });
 });
 
-test('at the reset the queue goes on, behind any menu, and sends each prompt once', async ({ gateway, agent, calendar }) => {
+test('at the reset the queue goes on, behind any menu, and sends each prompt once', async ({
+  gateway,
+  agent,
+  calendar,
+}) => {
   const [, second] = await hitLimit(agent, 'one', 'two');
   expect(await viewOf(gateway)).toMatchObject({
     usage: { limit: { resets_at: RESET, retries: false } },

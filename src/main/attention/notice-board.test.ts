@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { EMPTY_QUEUE } from '../../shared/requests.ts';
 import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
+import { NO_RESET_KNOWN } from '../../shared/usage.ts';
 import { isWanted } from './notice.ts';
 import { NoticeBoard } from './notice-board.ts';
 
@@ -8,7 +9,7 @@ const request = (id, needs_user = true) => ({ id, needs_user, title: 'Run', deta
 
 function setUp(hooks = 'active') {
   const board = new NoticeBoard();
-  const subject = ({ decisions = [], queue = EMPTY_QUEUE, ...state } = {}) => ({
+  const subject = ({ decisions = [], queue = EMPTY_QUEUE, limit = null, ...state } = {}) => ({
     lastMessage: 'Done.',
     view: {
       id: 'a1',
@@ -16,6 +17,7 @@ function setUp(hooks = 'active') {
       exit_code: null,
       decisions,
       queue,
+      usage: { limit },
       state: {
         turn: { phase: 'ready' },
         last_turn: { result: 'success' },
@@ -187,4 +189,19 @@ test('a queue that is held counts on the badge, as it does in the window', () =>
   expect(board.count).toBe(1);
   see({ queue: { ...EMPTY_QUEUE, depth: 1 } });
   expect(board.count).toBe(0);
+});
+
+test('a usage limit is told as one, and gains its reset once that is known', () => {
+  const { board, hear, see } = setUp();
+  const limit = { resets_at: null, retries: false };
+  hear('turn_ended', { result: 'known_failure', error_class: 'rate_limit' }, { limit });
+  expect([...board.notices.values()]).toMatchObject([{ title: 'api hit a usage limit', body: NO_RESET_KNOWN }]);
+  see({ limit: { ...limit, resets_at: '2100-01-15T12:00:00Z' } });
+  expect([...board.notices.values()].map(({ body }) => body)).toEqual([expect.stringMatching(/^It resets on .*Jan/)]);
+});
+
+test('a usage limit is told even though the agent waits it out within its turn', () => {
+  const { board, hear } = setUp();
+  hear('limit_awaited', {}, { limit: { resets_at: '2100-01-15T12:00:00Z', retries: true } });
+  expect([...board.notices.values()].map(({ body }) => body)).toEqual([expect.stringMatching(/tries again by itself/)]);
 });
