@@ -52,13 +52,15 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
 
   expect(await refused(agent.token)).toEqual([
     'DELETE /v1/agents/:agent',
+    'DELETE /v1/agents/:agent/timed-resume',
     'DELETE /v1/history',
     'DELETE /v1/history/:id',
     'DELETE /v1/tasks/:id/worktree',
-    'GET /v1/overview',
+    'DELETE /v1/timed-resume',
     'GET /v1/closed',
     'GET /v1/history',
     'GET /v1/history/:id',
+    'GET /v1/overview',
     'PATCH /v1/agents/:agent',
     'PATCH /v1/agents/:agent/requests',
     'PATCH /v1/requests',
@@ -78,7 +80,9 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/restart',
     'POST /v1/seen',
     'PUT /v1/agents/:agent/hold',
+    'PUT /v1/agents/:agent/timed-resume',
     'PUT /v1/hold',
+    'PUT /v1/timed-resume',
   ]);
   expect(await refused(gateway.token)).toEqual(['POST /v1/hooks/:profile', 'POST /v1/shell/adopt']);
 });

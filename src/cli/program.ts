@@ -22,6 +22,7 @@ import { sendCommands } from './send.ts';
 import { serveCommand } from './serve.ts';
 import { startCommand } from './start.ts';
 import { taskCommand } from './task.ts';
+import { usageCommand } from './usage.ts';
 
 const AFTERWORD = `
 With no arguments, interlock opens the app. Each command has its own --help.
@@ -38,7 +39,7 @@ ${Object.values(EXITS)
 export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
-    'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
+    'Agents:': [startCommand(), ...agentCommands(), usageCommand(), ...holdCommands()],
     'Prompts and answers:': [overviewCommand(), ...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Going back:': historyCommands(),

@@ -20,6 +20,7 @@ import { endProcessTree } from '../terminal/end-processes.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import { Progress } from '../tracking/progress.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
+import { UsageMeter } from '../tracking/usage.ts';
 import { HeadlessTurn, inheritedTurn, startTurn, type TurnProcess } from './headless-turn.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
@@ -47,6 +48,7 @@ export class HeadlessPane extends Pane {
   readonly typedCommand = null;
   readonly #headless: Headless;
   readonly #progress = new Progress(this.options.deposit.memory, Date.now);
+  readonly #meter = new UsageMeter(this.options.deposit.memory);
   #turn: HeadlessTurn | null = null;
   #open: OpenTurn | null = null;
   #lastTurn = this.options.cutShort ? CUT_SHORT : NO_RESULT;
@@ -216,6 +218,7 @@ export class HeadlessPane extends Pane {
       failure,
       conversation: this.#conversation,
       hold: null,
+      usage: this.#meter.view(this.#open ? null : this.#lastTurn),
     };
   }
 
@@ -252,6 +255,7 @@ export class HeadlessPane extends Pane {
     this.#untoldPrompt = text;
     this.#tellPrompt();
     this.#progress.prompted(text);
+    this.#meter.turnStarted();
     origin.pasted?.(open.submission_id);
     this.#reportSubmission(open, 'unconfirmed');
     this.report({ kind: 'turn_started', turn_id: open.turn_id, source: 'process' });
@@ -286,6 +290,7 @@ export class HeadlessPane extends Pane {
   #hear(output: HeadlessOutput): void {
     if (output.kind === 'conversation') this.#conversation = resumable(output.id);
     else this.#log(output.kind, output.text);
+    if (output.kind === 'error') this.#meter.turnEnded(output.text, Date.now());
     if (output.kind === 'message') this.#message = output.text;
     this.#tellPrompt();
     this.announce();

@@ -8,6 +8,7 @@ import type { HoldView } from '../../shared/hold.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
+import type { Usage } from '../../shared/usage.ts';
 import type { Admission, GuardedTerminal } from '../admission/admission.ts';
 import { DialogQueue, Fence } from '../admission/fence.ts';
 import { echoedAt, fenceBehindKey, untilRead } from '../admission/guard.ts';
@@ -27,6 +28,7 @@ import { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { Progress } from '../tracking/progress.ts';
 import { Tracker } from '../tracking/tracker.ts';
+import { UsageMeter } from '../tracking/usage.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
 /** How long a composer waits for the agent's start hook before it counts as stable. Hooks may be off unseen. */
@@ -80,6 +82,7 @@ export class Occupant implements Target {
   readonly #dialogQueue = new DialogQueue();
   readonly #hold: Hold;
   readonly #typing: TypingPause;
+  readonly #meter: UsageMeter;
   /** False for an agent that an older version started, whose hooks take no refusal. */
   readonly #hooksCanRefuse: boolean;
   readonly #untilEnded = new AbortController();
@@ -87,6 +90,8 @@ export class Occupant implements Target {
   #hasFailed = false;
   /** The program's own, once it has told us. */
   version: string | null = null;
+  /** The latest prompt, whoever gave it, of an agent that may forget it. */
+  forgettablePrompt: string | null = null;
   frame = NO_FRAME;
   frames = 0;
   keystrokes = 0;
@@ -108,6 +113,7 @@ export class Occupant implements Target {
     this.clock = clock;
     this.#memory = memory;
     this.#progress = new Progress(memory, Date.now);
+    this.#meter = new UsageMeter(memory);
     this.admission = terminal.admissionFor(this, memory);
     this.lock = new Lock(clock);
     this.tracker = new Tracker(
@@ -130,8 +136,8 @@ export class Occupant implements Target {
     // A call may come here from a hold that was released at its last moment.
     this.#typing = new TypingPause(limits.refuseMs - limits.endTurnMs);
     const kept = memory.keep('occupant', () => {
-      const { version, frames, keystrokes, sentKeys } = this;
-      return { version, frames, keystrokes, sentKeys };
+      const { version, forgettablePrompt, frames, keystrokes, sentKeys } = this;
+      return { version, forgettablePrompt, frames, keystrokes, sentKeys };
     });
     Object.assign(this, kept);
     const tell = (events: readonly HookEvent[]): void => {
@@ -170,6 +176,11 @@ export class Occupant implements Target {
     const waits = this.decisions.pending.length > 0 || this.holdView()?.state === 'call_waits';
     const isStopped = waits || this.tracker.turns.open === null;
     return { ...this.#progress.view({ isStopped }), last_message: startOf(this.tracker.message) };
+  }
+
+  usage(): Usage {
+    const { open, last } = this.tracker.turns;
+    return this.#meter.view(open === null ? last : null);
   }
 
   holdView(): HoldView | null {
@@ -216,6 +227,11 @@ export class Occupant implements Target {
     if (event.kind === 'decision_opened' && event.decision_kind === 'permission') this.tracker.calls.permissionAsked();
     if (event.kind === 'hold_timed_out') this.tracker.turns.callTimedOut();
     this.#progress.hear(event);
+    if (event.kind === 'turn_started') this.#meter.turnStarted();
+    if (event.kind === 'turn_ended') {
+      const { reading, message } = this.tracker;
+      this.#meter.turnEnded((event.source === 'hook' ? message : reading.ending?.words) ?? '', Date.now());
+    }
     this.#services.report(event);
   }
 
@@ -303,6 +319,7 @@ export class Occupant implements Target {
     this.frames++;
     this.frame = frame;
     const reading = this.#tryRule(() => this.provider.read(frame), UNRECOGNISED);
+    this.#meter.observe(reading, Date.now());
     this.tracker.observe(reading, frame.title + frame.lines.join('\n'), this.clock.now());
   }
 
@@ -385,6 +402,9 @@ export class Occupant implements Target {
   }
 
   #hear(event: HookEvent, payload: unknown, cancelled: AbortSignal): Promise<object | null> | null {
+    this.#meter.hear(event, Date.now());
+    // Usage comes by other ways than hooks too, so it is no evidence of a turn, or that hooks work.
+    if (event.kind === 'usage_reported') return null;
     const now = this.clock.now();
     const turns = this.tracker.turns.count;
     this.tracker.hear(event, now);
@@ -394,8 +414,12 @@ export class Occupant implements Target {
     if (written.kind === 'prompt_submitted' && written.subagent === null) this.#services.prompted?.(written.text);
     switch (event.kind) {
       case 'prompt_submitted':
+        if (this.provider.forgetsFailedPrompt) this.forgettablePrompt = event.text;
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
         if (this.tracker.turns.count > turns) this.#hold.prompted();
+        return null;
+      case 'limit_awaited':
+        if (event.subagent === null && event.until) this.report({ kind: 'limit_awaited', resets_at: event.until });
         return null;
       case 'subagent_ended':
         this.#hold.subagentEnded(event.subagent);

@@ -54,7 +54,7 @@ const RESTORED = '\x1b[2m── Restored from the last run ──\x1b[0m';
 /** The part of the view that depends on how the program is run. */
 export type ProgramView = Pick<
   AgentView,
-  'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation' | 'hold'
+  'headless' | 'version' | 'cwd' | 'exit_code' | 'failure' | 'conversation' | 'hold' | 'usage'
 >;
 
 export abstract class Pane {
@@ -125,6 +125,11 @@ export abstract class Pane {
   /** Its program has exited because the user was done with it. */
   get wasLeft(): boolean {
     return false;
+  }
+
+  /** Its latest prompt, if its agent is one that forgets a prompt which fails, and a hook has told it. */
+  get forgettablePrompt(): string | null {
+    return null;
   }
 
   /** An earlier core started its program. */

@@ -95,11 +95,16 @@ export class TerminalPane extends Pane {
       failure: this.#failure,
       conversation: this.#occupant.tracker.channel.conversation,
       hold: this.#occupant.holdView(),
+      usage: this.#occupant.usage(),
     };
   }
 
   override get wasLeft(): boolean {
     return this.#wasLeft;
+  }
+
+  override get forgettablePrompt(): string | null {
+    return this.#occupant.forgettablePrompt;
   }
 
   get typedCommand(): readonly string[] | null {

@@ -7,6 +7,7 @@ import {
   decisionNotice,
   holdNotice,
   holdupNotice,
+  limitNotice,
   type Notice,
   programNotice,
   refusalNotice,
@@ -94,6 +95,7 @@ export class NoticeBoard {
     }
     this.#seen.set(id, seen);
     this.#seeHoldup(subject.view);
+    this.#seeLimit(subject.view);
     // The last sub-agent's result may start no further turn.
     const unfinished = this.#unfinished.get(id);
     if (unfinished && state.subagents === 0 && state.submit_ready) this.#finish(subject, unfinished);
@@ -113,6 +115,9 @@ export class NoticeBoard {
       case 'turn_ended':
         if (event.result === 'success' && event.subagents > 0) this.#unfinished.set(id, event);
         else this.#finish(subject, event);
+        break;
+      case 'limit_awaited':
+        this.#postLimit(subject.view);
         break;
       case 'task_changed':
         this.notices.delete(`${id} task`);
@@ -167,8 +172,23 @@ export class NoticeBoard {
     if (end.result === 'interrupted' || end.result === 'none') return;
     if (view.id !== this.attended) this.unseenTurns.set(view.id, { id: end.turn_id, result: end.result });
     if (this.#watched.has(view.id)) return;
+    if (end.error_class === 'rate_limit' && view.usage.limit) return void this.#postLimit(view);
     this.unread.add(view.id);
     if (!this.notices.has(`${view.id} task`)) this.#post(turnNotice(view, end, lastMessage));
+  }
+
+  /** An agent may tell when its limit resets only after the turn has ended. */
+  #seeLimit(view: AgentView): void {
+    const notice = limitNotice(view);
+    const standing = notice && this.notices.get(notice.cause);
+    if (notice && standing?.resetsAt === null && notice.resetsAt !== null) this.#post(notice);
+  }
+
+  #postLimit(view: AgentView): void {
+    const notice = limitNotice(view);
+    if (!notice || this.#watched.has(view.id)) return;
+    this.unread.add(view.id);
+    this.#post(notice);
   }
 
   /** It stands in for the notice of the turn that it comes with. */
