@@ -60,6 +60,7 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/agents/:agent/input',
     'POST /v1/agents/:agent/requests/:id/retry',
     'POST /v1/agents/:agent/restart',
+    'POST /v1/attachments',
     'POST /v1/control/send-keys',
     'POST /v1/core/restart',
     'POST /v1/core/stop',

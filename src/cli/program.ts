@@ -16,6 +16,7 @@ import { withCommonOptions } from './options.ts';
 import { queueCommand } from './queue.ts';
 import { recipeCommand } from './recipe.ts';
 import { reminderCommand } from './reminder.ts';
+import { savedPromptsCommand } from './saved-prompts.ts';
 import { sendCommands } from './send.ts';
 import { serveCommand } from './serve.ts';
 import { startCommand } from './start.ts';
@@ -37,7 +38,7 @@ export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
     'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
-    'Prompts and answers:': [...sendCommands(), decisionsCommand()],
+    'Prompts and answers:': [...sendCommands(), decisionsCommand(), savedPromptsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],
   };

@@ -10,6 +10,7 @@ import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, fileOption, gatewayCommand, timeoutOption } from './options.ts';
 import { note, print } from './output.ts';
+import { type PictureOptions, pictureOption, withPictures } from './pictures.ts';
 import { enqueue, replyToRequest } from './requests.ts';
 import { readText, type TextOptions } from './text-input.ts';
 import { letSettle, type WaitOptions, waiting } from './waiting.ts';
@@ -30,6 +31,7 @@ export function sendCommands(): Command[] {
     'send api --wait --timeout 10m < question.md',
   )
     .addOption(fileOption('the prompt'))
+    .addOption(pictureOption())
     .addOption(new Option('-q, --queue', 'put it in the durable queue, for a turn of its own').conflicts('policy'))
     .option('--request-id <id>', 'the same prompt with the same id is sent once, however often this is run');
   const resuming = gatewayCommand('resume <agent>', 'press the Enter that a parked prompt still lacks', 'resume api');
@@ -58,13 +60,14 @@ function withSubmitOptions(command: Command, usualPolicy: string): Command {
 async function send(
   name: string,
   text: string | undefined,
-  options: SubmitOptions & TextOptions & { queue?: true; requestId?: string },
+  options: SubmitOptions & TextOptions & PictureOptions & { queue?: true; requestId?: string },
 ): Promise<void> {
-  const prompt = await readText('prompt', text, options);
+  const written = await readText('prompt', text, options);
+  const client = connect(options);
+  const prompt = await withPictures(client, written, options);
   // With an id, the call can be made again if a change of core cuts it off.
   if (!options.queue) return submit(name, { prompt, client_request_id: options.requestId ?? newId('cli') }, options);
 
-  const client = connect(options);
   const agent = await findAgent(client, name);
   const accepted = await enqueue(client, agent.id, prompt, options.requestId);
   if (options.wait)

@@ -26,6 +26,10 @@ import { Supervisor } from './orchestration/tasks/supervisor.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
 import { wallClock } from './orchestration/timetable.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
+import { Attachments } from './palette/attachments.ts';
+import { FileFinder } from './palette/file-finder.ts';
+import { SavedPrompts } from './palette/saved-prompts.ts';
+import { waitingTexts } from './palette/waiting-texts.ts';
 import { deliveryTo, Outbox } from './palette/outbox.ts';
 import { ITEM_BOUNDS, PROMPT_BOUNDS, RecentTexts } from './palette/recent-texts.ts';
 import { PROVIDERS } from './providers/registry.ts';
@@ -109,25 +113,29 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
   if (keeper.lastCore === 'crashed') attention.noteCrash();
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
+  const outbox = new Outbox(store, deliveryTo(agents, queues));
   const api = new Api().with(TABLE, {
     agents,
+    attachments: new Attachments(dataDir, calendar, () => waitingTexts(outbox, agents, queues, reminders)),
     attention,
     clock,
     directPrompts: new DirectPrompts(store),
     events,
     feeds: new Map(),
+    files: opened.adopt(new FileFinder(git, clock), (finder) => finder.stop()),
     git,
     host,
     launcher,
     layouts: store.collection('layouts', SavedLayout),
     mail,
     notifier,
-    outbox: new Outbox(store, deliveryTo(agents, queues)),
+    outbox,
     promptHistory: new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS),
     queues,
     recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
     reminders,
+    savedPrompts: new SavedPrompts(dataDir),
     settings,
     tasks: new Tasks(store, agents, worktrees, supervisor),
   });

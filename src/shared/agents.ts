@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Decision } from './decisions.ts';
 import { HIDDEN } from './hidden-characters.ts';
 import { HoldView } from './hold.ts';
+import { MentionStyle } from './mentions.ts';
 import { QueueView } from './requests.ts';
 import { AgentState } from './state.ts';
 
@@ -22,6 +23,10 @@ export const AgentName = z
     'cannot hold an invisible character or two spaces in a row',
   );
 
+/** Each agent has some of these. Only `skip` switches its permission checks off altogether. */
+export const PermissionMode = z.enum(['plan', 'ask', 'edits', 'auto', 'skip']);
+export type PermissionMode = z.infer<typeof PermissionMode>;
+
 export const AgentSpec = z.object({
   name: AgentName.optional().describe('By default the name of its profile, with a number if that is in use'),
   profile: z.string().optional().describe("The kind of agent. Without it, the name of the command's program decides"),
@@ -35,6 +40,15 @@ export const AgentSpec = z.object({
     .record(z.string().regex(/^[^=\0]+$/), Argument)
     .optional()
     .describe('Variables to add to its environment'),
+  model: z
+    .string()
+    .max(200)
+    .regex(/^[^-\s\p{C}]\P{C}*$/u, 'cannot be empty, begin with a dash or a space, or hold a control character')
+    .optional()
+    .describe("The model, by the agent's own name for it. By default the agent's settings decide"),
+  permission_mode: PermissionMode.optional().describe(
+    "What it may do without asking. `skip` switches its permission checks off. By default the agent's settings decide",
+  ),
   headless: z.boolean().optional().describe("Use the agent's non-interactive mode, with no terminal"),
   allow_unasked_tools: z.boolean().optional().describe('Accept a headless mode that runs tools without asking'),
   cols: Columns.optional(),
@@ -90,6 +104,13 @@ export type AgentView = z.infer<typeof AgentView>;
 export const Addressee = z.object({ profile: z.string(), cwd: z.string() });
 export type Addressee = z.infer<typeof Addressee>;
 
+export const StartOptionsView = z.object({
+  models: z.array(z.string()).describe('Some names that it takes for a model'),
+  model_hint: z.string(),
+  permission_modes: z.array(z.object({ id: PermissionMode, effect: z.string() })),
+});
+export type StartOptionsView = z.infer<typeof StartOptionsView>;
+
 export const ProfileView = z.object({
   id: z.string(),
   label: z.string(),
@@ -99,6 +120,8 @@ export const ProfileView = z.object({
     .enum(['denies_tools', 'runs_tools_unasked'])
     .nullable()
     .describe('What its headless mode, if it has one, does instead of asking'),
+  mention_style: MentionStyle.describe("How it reads a file's name with spaces after `@`"),
+  start_options: StartOptionsView.nullable().describe('Null where there is no model or permission mode to choose'),
 });
 export type ProfileView = z.infer<typeof ProfileView>;
 

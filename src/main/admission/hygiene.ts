@@ -1,4 +1,5 @@
 /** Text stays text: what is pasted can neither leave its paste, nor run a command, nor swallow the Enter after it. */
+import { lastMention } from '../../shared/mentions.ts';
 import { MAX_PROMPT_BYTES } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 
@@ -57,8 +58,9 @@ export function slashCommandOf(text: string): string | null {
 export function neutralised(text: string): string {
   const opening = OPENING.exec(text)?.[1] === '!' ? ' ' : '';
   const lastWord = text.slice(-256).split(/\s/).at(-1) ?? '';
+  const swallowsEnter = SWALLOWS_ENTER.test(lastWord) || lastMention(text) !== null;
   // Agents and terminals disagree on the width of a soft hyphen, which breaks a composer's frame. It means nothing.
-  return opening + text.replaceAll('\u00AD', '') + (SWALLOWS_ENTER.test(lastWord) ? ' ' : '');
+  return opening + text.replaceAll('\u00AD', '') + (swallowsEnter ? ' ' : '');
 }
 
 function nameOf(character: string): string {

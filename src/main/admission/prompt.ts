@@ -1,5 +1,8 @@
 /** A prompt made ready for one agent, and how to recognise it wherever that agent shows it. */
 import { basename } from 'node:path';
+import { splitPictures } from '../../shared/attachments.ts';
+import { betweenMentions } from '../../shared/mentions.ts';
+import { quotePath } from '../../shared/shell-words.ts';
 import type { Provider } from '../providers/provider.ts';
 import { COLLAPSED_PASTE, type Composer, squash } from '../providers/reading.ts';
 import type { Caller } from '../rights/caller.ts';
@@ -35,7 +38,7 @@ export class Prompt {
   /** What it was made from. */
   readonly order: { readonly written: string; readonly caller: Caller };
   readonly text: string;
-  /** What is pasted, each on its own: the agent's preface, if it needs one, and the text. */
+  /** What is pasted, each on its own: the pictures that the agent attaches, its preface if it needs one, and the text. */
   readonly pastes: readonly string[];
   readonly isCommand: boolean;
   /** The pane that sent it, if the operator did not. */
@@ -44,6 +47,10 @@ export class Prompt {
   readonly mayBeMisdrawn: boolean;
   readonly #asDrawn: (text: string) => string;
   readonly #squashed: readonly string[];
+  /** The pastes that are pictures, as they are drawn if the agent fails to attach them. */
+  readonly #pictures: readonly string[];
+  /** The text around the `@` files, for an agent that rewrites those. */
+  readonly #aroundMentions: readonly string[];
   /** The lines and paths of the text, apart from those that may become attachments. */
   readonly #words: readonly string[];
   readonly #files: readonly string[];
@@ -59,11 +66,18 @@ export class Prompt {
     this.paneId = caller.role === 'pane' ? caller.paneId : null;
     this.isCommand = command !== null;
     const sender = caller.role === 'pane' ? `the agent ${caller.name}` : 'me';
-    const preface = this.isCommand ? null : provider.preface?.(this.text, sender);
-    this.pastes = preface ? [preface, this.text] : [this.text];
-    this.#asDrawn = (some): string => squash(provider.asDrawn?.(some) ?? some);
+    // Pictures go first, where nothing may come before a command or a pane's signature.
+    const attaches = provider.attachesPictures && !this.isCommand && caller.role !== 'pane';
+    const split = attaches ? splitPictures(text) : { text, pictures: [] };
+    const pictures = split.pictures.map((path) => `${quotePath(path)} `);
+    const body = pictures.length > 0 ? neutralised(split.text) : this.text;
+    const preface = this.isCommand ? null : provider.preface?.(body, sender);
+    this.pastes = [...pictures, preface ?? '', body].filter((paste) => paste.trim() !== '');
+    this.#pictures = pictures.map(squash);
+    this.#asDrawn = (some): string => this.#shown(provider.asDrawn?.(some) ?? some);
     this.#squashed = this.pastes.map(this.#asDrawn);
-    const parts = this.text.split(/\n| (?=\/)/).map((part) => part.trim());
+    this.#aroundMentions = provider.rewritesMentions ? betweenMentions(body).map(this.#asDrawn) : [];
+    const parts = body.split(/\n| (?=\/)/).map((part) => part.trim());
     const { files = [], words = [] } = Object.groupBy(parts, (part) => (FILE.test(part) ? 'files' : 'words'));
     [this.#files, this.#words] = [files.map(this.#asDrawn), words.map(this.#asDrawn)];
     const unsure = this.text.normalize('NFKD').match(UNSURE_WIDTH)?.length ?? 0;
@@ -73,7 +87,7 @@ export class Prompt {
 
   /** The composer holds the first `count` pastes, and nothing else. */
   fills(composer: Composer, count = this.pastes.length): boolean {
-    const shown = squash(composer.text);
+    const shown = this.#shown(composer.text);
     return (
       shown !== '' && this.#forms(count).some((form) => (composer.clipped ? form.endsWith(shown) : form === shown))
     );
@@ -84,7 +98,7 @@ export class Prompt {
    * attached or the screen overdrawn. An edit can look the same, so this counts only while nobody has pressed a key.
    */
   mayFill({ text, clipped }: Composer): boolean {
-    const [shown, preface] = [squash(text), this.#squashed.slice(0, -1).join('')];
+    const [shown, preface] = [this.#shown(text), this.#squashed.slice(0, -1).join('')];
     if (this.#slack === 0 || shown.length <= preface.length) return false;
     const start = preface + COLLAPSED_PASTE.repeat(this.#files.length);
     return [this.#squashed.at(-1), COLLAPSED_PASTE].some(
@@ -94,13 +108,13 @@ export class Prompt {
 
   /** The composer holds this prompt, perhaps beside other text. */
   isIn(composer: Composer): boolean {
-    const shown = squash(composer.text);
+    const shown = this.#shown(composer.text);
     return this.fills(composer) || this.#forms().some((form) => shown.includes(form));
   }
 
   /** The composer holds nothing but this prompt, or what a clearing that was cut short has left of it. */
   remainsIn(composer: Composer): boolean {
-    const shown = squash(composer.text);
+    const shown = this.#shown(composer.text);
     return (
       this.fills(composer) ||
       this.#forms().some((form) => (composer.clipped ? form.includes(shown) : form.startsWith(shown)))
@@ -121,6 +135,7 @@ export class Prompt {
   wasHeardAs(text: string): boolean {
     const heard = this.#asDrawn(text);
     if (heard.includes(this.#squashed.at(-1) ?? '')) return true;
+    if (this.#aroundMentions.length > 1 && text.includes('@') && holdsInOrder(heard, this.#aroundMentions)) return true;
     if (this.#files.length === 0) return false;
     const words = this.#words.join('');
     // Of a prompt that is only files, their markers or their names are all that is left.
@@ -128,11 +143,25 @@ export class Prompt {
     return heard.includes(COLLAPSED_PASTE) && heard.includes(words);
   }
 
+  /** A picture counts as its marker, whether the agent has attached it or has left its path. */
+  #shown(text: string): string {
+    return this.#pictures.reduce((shown, path) => shown.replaceAll(path, COLLAPSED_PASTE), squash(text));
+  }
+
   /** The ways that the first `count` pastes may look in the composer: the last is drawn in full, or as a marker. */
   #forms(count = this.pastes.length): string[] {
     const before = this.#squashed.slice(0, count - 1).join('');
     return [before + this.#squashed[count - 1], before + COLLAPSED_PASTE];
   }
+}
+
+function holdsInOrder(text: string, parts: readonly string[]): boolean {
+  let from = 0;
+  return parts.every((part) => {
+    const at = text.indexOf(part, from);
+    from = at + part.length;
+    return at >= 0;
+  });
 }
 
 /** How many characters must be left out of `whole` to get `part`, or Infinity. A part that is `clipped` may start anywhere. */

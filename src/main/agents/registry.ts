@@ -24,7 +24,7 @@ import { HeadlessPane } from './headless-pane.ts';
 import type { Pane, PaneOptions } from './pane.ts';
 import { SavedScreens } from './saved-screens.ts';
 import { copyScripts } from './scripts.ts';
-import { type Plan, SavedPane, Starter } from './starter.ts';
+import { type Plan, SavedPane, Starter, withoutStartOptions } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
 
 const DEFAULT_SIZE = { cols: 100, rows: 30 };
@@ -343,10 +343,10 @@ export class Registry {
 /** The pane as it is now. One with a conversation typed into its shell comes back as that agent. */
 function snapshot(pane: Pane, { spec }: SavedPane): SavedPane {
   const { id, name, profile, cwd, conversation } = pane.view();
-  const typed = conversation && pane.typedCommand ? { profile, command: [...pane.typedCommand] } : {};
+  const typed = conversation && pane.typedCommand ? { profile, command: [...pane.typedCommand] } : null;
   return {
     id,
-    spec: { ...spec, ...typed, name, cwd, ...pane.terminal.size },
+    spec: { ...(typed ? withoutStartOptions(spec) : spec), ...typed, name, cwd, ...pane.terminal.size },
     conversation,
     cut_short: pane.turnUnfinished,
   };

@@ -8,6 +8,7 @@ import { resumable } from '../providers/command-line.ts';
 import type { Environment, Headless, Provider } from '../providers/provider.ts';
 import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
 import { shell } from '../providers/shell/index.ts';
+import { viewOfStartOptions, withStartOptions } from '../providers/start-options.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import { expandFolder, findProgram, paneEnvironment } from './environment.ts';
 
@@ -51,12 +52,14 @@ export class Starter {
 
   async profiles(): Promise<ProfileView[]> {
     const plans = await Promise.all(PROVIDERS.map(({ id }) => this.plan({ profile: id })));
-    return plans.map(({ provider: { id, label, isAgent, headless }, command: [program = ''], env }) => ({
+    return plans.map(({ provider: { id, label, isAgent, headless, mentionStyle, startOptions }, command: [program = ''], env }) => ({
       id,
       label,
       is_agent: isAgent,
       path: findProgram(program, env, homedir()),
       headless: headless ? (headless.runsToolsUnasked ? 'runs_tools_unasked' : 'denies_tools') : null,
+      mention_style: mentionStyle ?? 'quoted',
+      start_options: startOptions ? viewOfStartOptions(label, startOptions) : null,
     }));
   }
 
@@ -64,7 +67,8 @@ export class Starter {
     const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
     const configured = this.#settings.current.agents[provider.id];
     const env = { ...(await this.environment), ...configured?.env, ...spec.env };
-    const command = spec.command ?? configured?.command ?? provider.command({ env, appRoot: this.#appRoot });
+    const given = spec.command ?? configured?.command ?? provider.command({ env, appRoot: this.#appRoot });
+    const command = withStartOptions(given, spec, provider);
     const cwd = expandFolder(spec.cwd ?? '~', env);
     const isOwnShell = !provider.isAgent && !spec.command;
     return {
@@ -90,7 +94,7 @@ export class Starter {
       const lasting = first.provider.isInteractive?.(first.command) ?? true;
       const command = lasting && first.provider.resume?.(first.command, conversation);
       if (command) return { ...first, command, conversation, cutShort: cutShort && first.provider.isAgent };
-      return await this.plan({ ...spec, profile: shell.id, command: undefined });
+      return await this.plan({ ...withoutStartOptions(spec), profile: shell.id, command: undefined });
     } catch (error) {
       // The record is kept as it is, for a version of Interlock that can use it.
       const { cwd, env } = spec;
@@ -100,9 +104,18 @@ export class Starter {
   }
 }
 
+/** A model and a permission mode were chosen for one program, and never pass to another that takes its pane. */
+export function withoutStartOptions<Spec extends AgentSpec>(spec: Spec): Omit<Spec, 'model' | 'permission_mode'> {
+  const { model: _model, permission_mode: _mode, ...rest } = spec;
+  return rest;
+}
+
 function headlessMode(spec: AgentSpec, { label, headless }: Provider): Headless | null {
   if (!spec.headless) return null;
   if (!headless) throw new Refusal('invalid_request', `${label} has no headless mode.`);
+  if (headless.runsToolsUnasked && spec.permission_mode) {
+    throw new Refusal('invalid_request', `Headless, ${label} never asks, so it takes no permission mode.`);
+  }
   if (headless.runsToolsUnasked && !spec.allow_unasked_tools) {
     throw new Refusal(
       'invalid_request',

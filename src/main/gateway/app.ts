@@ -37,13 +37,18 @@ export function createListener(api: Api, agents: Registry, operatorToken: string
   });
 
   app.get('/v1/openapi.json', (http) => http.json(openApiDocument(api.table)));
-  app.post(BY_NAME, limited(), async (http) => {
+  const routes = routesOf(api.table);
+  const limitedAsItsRoute: MiddlewareHandler = (http, next) => {
+    const { maxBodyBytes } = routes.find(({ name }) => name === http.req.param('name')) ?? {};
+    return limited({ maxBodyBytes })(http, next);
+  };
+  app.post(BY_NAME, limitedAsItsRoute, async (http) => {
     const call = { caller: http.get('caller'), signal: http.req.raw.signal };
     const input = await bodyOf(http);
     requireCallerPresent(http);
     return http.json((await api.call(http.req.param('name'), input, call)) ?? DONE);
   });
-  for (const route of routesOf(api.table)) {
+  for (const route of routes) {
     app.on(route.method, route.path, limited(route), (http) => respond(route, http, api, agents));
   }
   return getRequestListener(app.fetch);

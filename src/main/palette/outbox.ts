@@ -31,6 +31,10 @@ export class Outbox {
     return PromptDraft.parse(this.#saved.get('draft') ?? EMPTY_DRAFT);
   }
 
+  get text(): string {
+    return this.#saved.get('draft')?.text ?? '';
+  }
+
   keep(draft: PromptDraft): void {
     unattended(() => this.#saved.put({ ...draft, id: 'draft' }));
   }

@@ -77,17 +77,12 @@ export class CommandLine {
 
   /** The command that starts the agent again, in that conversation or a new one. A first prompt is not replayed. */
   forRestart(conversation: string | null): string[] {
-    const { switches, lists = [], once, newConversationOnly = [], resumeWith } = this.#syntax;
+    const { once, newConversationOnly = [], resumeWith } = this.#syntax;
     const dropped = conversation ? [...once, ...newConversationOnly] : once;
-    let flag: string | null = null;
-    const kept = this.#args.filter((arg) => {
-      const isFlag = arg.startsWith('-') && !/^[^=]*\s/.test(arg);
-      const owner = isFlag ? (arg.split('=')[0] ?? arg) : flag;
-      if (isFlag) flag = arg.includes('=') || switches.includes(arg) ? null : arg;
-      else if (!lists.includes(flag ?? '')) flag = null;
-      // Behind a wrapper, a lone word may be the wrapper's own, such as a package or a script.
-      return owner === null ? !this.#named && !/\s/.test(arg) : !dropped.includes(owner);
-    });
+    // Behind a wrapper, a lone word may be the wrapper's own, such as a package or a script.
+    const kept = this.#argsWhere((arg, owner) =>
+      owner === null ? !this.#named && !/\s/.test(arg) : !dropped.includes(owner),
+    );
     return [
       ...this.#command.slice(0, this.#end - this.#args.length),
       ...kept,
@@ -98,6 +93,25 @@ export class CommandLine {
   /** The whole command, with these flags after its own. */
   with(flags: readonly string[]): string[] {
     return this.#command.toSpliced(this.#end, 0, ...flags);
+  }
+
+  /** The whole command, less these flags and their values. */
+  without(flags: readonly string[]): string[] {
+    const kept = this.#argsWhere((_, owner) => owner === null || !flags.includes(owner));
+    return this.#command.toSpliced(this.#end - this.#args.length, this.#args.length, ...kept);
+  }
+
+  /** An argument's `owner` is the flag that it is, or whose value it is. An operand has none. */
+  #argsWhere(keep: (arg: string, owner: string | null) => boolean): string[] {
+    const { switches, lists = [] } = this.#syntax;
+    let flag: string | null = null;
+    return this.#args.filter((arg) => {
+      const isFlag = arg.startsWith('-') && !/^[^=]*\s/.test(arg);
+      const owner = isFlag ? (arg.split('=')[0] ?? arg) : flag;
+      if (isFlag) flag = arg.includes('=') || switches.includes(arg) ? null : arg;
+      else if (!lists.includes(flag ?? '')) flag = null;
+      return keep(arg, owner);
+    });
   }
 }
 

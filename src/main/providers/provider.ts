@@ -1,10 +1,12 @@
 /** The seam between Interlock and one kind of agent. */
 
+import type { MentionStyle } from '../../shared/mentions.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import type { Answer, KeyStep } from './answer.ts';
 import type { Ask, HookEvent } from './hook-event.ts';
 import type { Dialog, Reading } from './reading.ts';
+import type { StartOptions } from './start-options.ts';
 
 export type Environment = Record<string, string>;
 
@@ -24,6 +26,7 @@ export interface Provider {
   command(context: { env: Environment; appRoot: string }): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
+  readonly startOptions?: StartOptions;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   isInteractive?(command: readonly string[]): boolean;
   /** The command that restarts the agent with the same flags, in that conversation or a new one. Null if none should. */
@@ -46,6 +49,12 @@ export interface Provider {
   readonly keys: Keys;
   /** The keys that the user's settings change. It is asked before each action, since an agent may reload them. */
   remappedKeys?(invocation: Invocation): Partial<Keys>;
+  /** A picture's path that is pasted by itself becomes an attachment, which the composer draws as a marker. */
+  readonly attachesPictures?: true;
+  /** How it reads a file's name with spaces after `@`. By default, in quotes. */
+  readonly mentionStyle?: MentionStyle;
+  /** Its prompt hook names each `@` file as the agent found it, and not as it was written. */
+  readonly rewritesMentions?: true;
   /** For an agent that does not simply take a paste as text. */
   readonly paste?: Pasting;
   /**

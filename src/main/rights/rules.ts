@@ -97,8 +97,10 @@ export function requireOwnParkedPrompt(caller: Caller, senderId: string | null):
 // What a pane may start
 
 /** A command, its flags or its environment could switch an agent's permission checks off. */
-export function requireRightToChooseCommand(caller: Caller, { command, env, allow_unasked_tools }: AgentSpec): void {
-  if (caller.role === 'operator' || !(command || env || allow_unasked_tools)) return;
+export function requireRightToChooseCommand(caller: Caller, spec: AgentSpec): void {
+  if (caller.role === 'operator') return;
+  if (spec.model || spec.permission_mode) forbid("Only the operator may choose an agent's model or permission mode.");
+  if (!(spec.command || spec.env || spec.allow_unasked_tools)) return;
   forbid(
     "A pane's token may start an agent by profile, but not choose its command or environment, or let its tools run unasked.",
   );

@@ -8,6 +8,7 @@ export interface Message {
 }
 
 export interface ModelRequest {
+  model?: string;
   messages?: Message[];
   input?: Message[];
   contents?: { role: string; parts: { text?: string }[] }[];

@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
+import type { PermissionMode } from '../../../src/shared/agents.ts';
 
 export const AGENTS = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
 export type AgentName = (typeof AGENTS)[number];
@@ -15,6 +16,8 @@ export interface Place {
 export interface SetUp {
   command: string[];
   env: Record<string, string>;
+  model?: string;
+  permission_mode?: PermissionMode;
 }
 
 /** Not under the temporary folder, where Codex refuses to keep its files. */
@@ -99,11 +102,12 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
 
   opencode({ home, modelUrl }) {
     const options = { baseURL: `${modelUrl}/opencode`, apiKey: 'made-up' };
+    const seeing = { modalities: { input: ['text', 'image'], output: ['text'] } };
     const config = {
       // opencode would otherwise note this in the file itself.
       $schema: 'https://opencode.ai/config.json',
       model: 'rig/scripted',
-      provider: { rig: { npm: '@ai-sdk/openai-compatible', options, models: { scripted: {} } } },
+      provider: { rig: { npm: '@ai-sdk/openai-compatible', options, models: { scripted: seeing, other: {} } } },
       // By default it asks for none of these.
       permission: { bash: 'ask', edit: { '*': 'ask', '*/plans/*': 'allow' }, webfetch: 'ask', '*_*_*': 'ask' },
     };

@@ -56,6 +56,8 @@ export class ScriptedModel {
   readonly heard: string[] = [];
   /** The newest request of a conversation, whole. */
   lastRequest = '';
+  /** The model that it asked for. */
+  lastModel = '';
   /** What `[recite]` replies. */
   recital = '';
   /** Holds the next request that has no cue, such as one that brings a tool's result, under this name. */
@@ -135,6 +137,7 @@ export class ScriptedModel {
     const said = newlySaid(dialect.conversation?.(body) ?? body.messages ?? body.input ?? []);
     this.heard.push(...said);
     this.lastRequest = JSON.stringify(body);
+    this.lastModel = body.model ?? /models\/(.*):/.exec(request.url)?.[1];
     const set = this.answer?.(dialect);
     if (set) return 'status' in set ? fail(response, dialect, set) : send(response, dialect, set);
     const [cue, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];

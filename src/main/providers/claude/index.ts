@@ -1,6 +1,7 @@
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { shows } from './dialog.ts';
+import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { keySteps } from './key-steps.ts';
@@ -29,6 +30,7 @@ export const claude = realAgent(SYNTAX, {
     'CLAUDE_CODE_SSE_PORT',
   ],
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -37,6 +39,7 @@ export const claude = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
+  attachesPictures: true,
   preface,
   // Claude keeps its dialogs behind a draft by itself.
   dialogsTakeTyping: false,

@@ -2,6 +2,7 @@ import { showsAnyPage } from '../form-pages.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { MARKERS } from './composer.ts';
+import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
@@ -16,6 +17,7 @@ export const codex = realAgent(SYNTAX, {
   isInteractive,
   resume,
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -24,4 +26,5 @@ export const codex = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
+  attachesPictures: true,
 });

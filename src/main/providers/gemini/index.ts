@@ -1,6 +1,7 @@
 import { showsAnyPage } from '../form-pages.ts';
 import { realAgent } from '../real-agent.ts';
 import { asDrawn } from './composer.ts';
+import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
@@ -14,6 +15,7 @@ export const gemini = realAgent(SYNTAX, {
   tested: { from: '0.72.0', to: '0.72.0' },
   envMarkers: ['GEMINI_CLI'],
   launch,
+  startOptions,
   headless,
   read,
   asDrawn,
@@ -24,4 +26,6 @@ export const gemini = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   paste,
+  mentionStyle: 'escaped',
+  rewritesMentions: true,
 });

@@ -2,6 +2,7 @@ import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { keySteps } from './answers.ts';
 import { shows } from './asks.ts';
+import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { isInteractive, launch, SYNTAX } from './launch.ts';
@@ -13,6 +14,7 @@ export const kimi = realAgent(SYNTAX, {
   tested: { from: '2.1.0', to: '2.1.0' },
   isInteractive,
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),

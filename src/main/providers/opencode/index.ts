@@ -3,6 +3,7 @@ import { realAgent } from '../real-agent.ts';
 import { keySteps } from './answers.ts';
 import { shows } from './asks.ts';
 import { MARKERS } from './composer.ts';
+import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
@@ -19,6 +20,7 @@ export const opencode = realAgent(SYNTAX, {
   envMarkers: ['OPENCODE', 'OPENCODE_PID'],
   resume,
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -27,5 +29,6 @@ export const opencode = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
+  attachesPictures: true,
   preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? `A message from ${sender}: ` : null),
 });

@@ -1,0 +1,75 @@
+/** The model and the permission mode that a start chooses, by what the real agents then do. */
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import { expect, onTestFinished, test } from 'vitest';
+import type { PermissionMode } from '../../src/shared/agents.ts';
+import { startGateway } from '../support/gateway.ts';
+import { AGENTS, type AgentName, put } from './rig/homes.ts';
+import { START_MS, startSession } from './rig/session.ts';
+
+/** The name that the user gives, and the one that the API is then asked for. */
+const MODELS: Record<AgentName, [string, RegExp]> = {
+  claude: ['haiku', /^claude-haiku/],
+  codex: ['gpt-other', /^gpt-other$/],
+  gemini: ['gemini-2.5-pro', /^gemini-2.5-pro$/],
+  kimi: ['mine', /^other$/],
+  opencode: ['rig/other', /^other$/],
+};
+
+/** What each agent shows of its other modes. Codex shows none, but tells its model. */
+const SIGNS: [AgentName, PermissionMode, RegExp][] = [
+  ['claude', 'plan', /plan mode on/],
+  ['claude', 'ask', /manual mode on/],
+  ['claude', 'edits', /accept edits on/],
+  ['claude', 'auto', /auto mode on/],
+  ['codex', 'ask', /`sandbox_mode` is `read-only`/],
+  ['codex', 'edits', /`sandbox_mode` is `workspace-write`/],
+  ['gemini', 'plan', /plan \S+ to/],
+  ['gemini', 'ask', /\S+ to accept edits/],
+  ['gemini', 'edits', /auto-accept edits/],
+  ['kimi', 'plan', /^ plan /im],
+  ['kimi', 'auto', /Ask When Needed/],
+  ['opencode', 'plan', /Plan · /],
+];
+
+function startWith(name: AgentName, permission_mode: PermissionMode, model?: string) {
+  return startSession(name, (setUp, { home, modelUrl }) => {
+    // Claude asks once whether the user means it, and refuses root outside a sandbox.
+    put(join(home, '.claude/settings.json'), JSON.stringify({ skipDangerousModePermissionPrompt: true }));
+    const providers = { rig: { type: 'openai', base_url: `${modelUrl}/v1`, api_key: 'made-up' } };
+    const models = { mine: { provider: 'rig', model: 'other', max_context_size: 200_000 } };
+    put(join(home, '.kimi-code/config.toml'), stringify({ providers, models }));
+    return { ...setUp, env: { ...setUp.env, IS_SANDBOX: '1' }, model, permission_mode };
+  });
+}
+
+test.for(AGENTS)('%s uses the chosen model and skips its permissions, after a resume too', async (name) => {
+  const session = await startWith(name, 'skip', MODELS[name][0]);
+  let { gateway } = session;
+  onTestFinished(async () => {
+    await gateway.stop();
+    await session.stop();
+  });
+  async function runsUnasked(file: string) {
+    const agent = gateway.attach(session.agent);
+    await agent.ready(START_MS);
+    // With no sandbox, Codex refuses a request to leave it.
+    if (name === 'codex') session.model.answerNext({ calls: [{ name: 'exec_command', input: { cmd: `touch ${file}` } }] });
+    await agent.request(await agent.enqueue(name === 'codex' ? `Make ${file}.` : `[shell ${file}]`), 'completed');
+    expect(session.made(file), await agent.screen()).toBe(true);
+    expect(session.model.lastModel).toMatch(MODELS[name][1]);
+  }
+
+  await runsUnasked('first-file');
+  await gateway.stop();
+  gateway = await startGateway({ home: gateway.home });
+  await runsUnasked('second-file');
+  expect(session.model.lastRequest).toContain('first-file');
+});
+
+test.runIf(process.env.MATRIX).for(SIGNS)('%s starts in the mode %s', async ([name, mode, sign]) => {
+  const { agent, model, stop } = await startWith(name, mode);
+  onTestFinished(stop);
+  await agent.request(await agent.enqueue('Hello.'), 'completed');
+  expect(name === 'codex' ? model.lastRequest : await agent.screen()).toMatch(sign);
+});
