@@ -54,7 +54,9 @@ export function withAgentOptions(command: Command): Command {
     .addOption(cwdOption('the folder that it works in'))
     .option('--model <model>', "its model, by the agent's own name for it")
     .addOption(
-      new Option('--permission-mode <mode>', 'what it may do without asking; skip switches its checks off').choices(PERMISSION_MODES),
+      new Option('--permission-mode <mode>', 'what it may do without asking; skip switches its checks off').choices(
+        PERMISSION_MODES,
+      ),
     )
     .option('--headless', "use the agent's non-interactive mode, with no terminal")
     .addOption(new Option('--allow-unasked-tools', 'accept a headless mode that runs tools without asking'))
@@ -68,7 +70,14 @@ export function worktreeOf({ worktree, branch, base }: AgentOptions): NewAgent['
 }
 
 export function specOf({ name, cwd, model, permissionMode, headless, allowUnaskedTools }: AgentOptions): AgentSpec {
-  return { name, cwd: resolve(cwd), model, permission_mode: permissionMode, headless, allow_unasked_tools: allowUnaskedTools };
+  return {
+    name,
+    cwd: resolve(cwd),
+    model,
+    permission_mode: permissionMode,
+    headless,
+    allow_unasked_tools: allowUnaskedTools,
+  };
 }
 
 /** Commander drops the `--`, so only the process's own arguments tell a profile from a command. */

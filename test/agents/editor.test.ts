@@ -10,7 +10,12 @@ import { AGENTS, put } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
 
 const PICTURE = readFileSync(join(APP_ROOT, 'resources/icon.png'), 'base64');
-const FILES = { 'notes.txt': 'apricot', 'my notes.txt': 'bergamot', 'src/[id] page.ts': 'citron', 'logo.png': 'damson' };
+const FILES = {
+  'notes.txt': 'apricot',
+  'my notes.txt': 'bergamot',
+  'src/[id] page.ts': 'citron',
+  'logo.png': 'damson',
+};
 /** The agents that take a picture as a picture. Each of the others has a tool that reads one by its path. */
 const ATTACHING = ['claude', 'codex', 'opencode'];
 const READERS = {
@@ -52,7 +57,11 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   if (ATTACHING.includes(name)) {
-    test('gets pictures as pictures: with a long text, alone, and pasted in its pane', async ({ session, agent, model }) => {
+    test('gets pictures as pictures: with a long text, alone, and pasted in its pane', async ({
+      session,
+      agent,
+      model,
+    }) => {
       const [first, second] = [await keep(session, 'Screen shot (1).png'), await keep(session, 'after.png')];
       const before = picturesSeen(session);
       await takeTurn(session, `Echo\n2\n3\n4\n${mention('notes.txt')}\n${first}\n${second}`);
@@ -63,18 +72,29 @@ describe.each(AGENTS)('%s', (name) => {
       expect(model.timesHeard('Foxtrot')).toBe(1);
 
       for (const path of [first, second]) await agent.type(`\x1b[200~${quotePath(path)} \x1b[201~`);
-      await agent.until(async () => (await agent.state()).stability.stable && /(\[Image #?\d+\] *){2}\n/.test(await agent.screen()));
+      await agent.until(
+        async () => (await agent.state()).stability.stable && /(\[Image #?\d+\] *){2}\n/.test(await agent.screen()),
+      );
       await agent.type('\r');
       await agent.until(() => picturesSeen(session) - before === 5);
     });
   } else {
-    test('gets a picture as a path, which its tool can read', async ({ session, model }) => {
+    test('gets a picture as a path, which its tool can read', async ({ session, agent, model }) => {
       const path = await keep(session, 'Screen shot (1).png');
       const before = picturesSeen(session);
       model.answerNext({ calls: [READERS[name](path)] });
-      await takeTurn(session, `Echo\n${path}`);
-      expect(model.timesHeard(`Echo\n${path}`)).toBe(1);
-      expect(picturesSeen(session) - before, await session.agent.screen()).toBe(1);
+      const request = await agent.enqueue(`Echo\n${path}`);
+      if (name === 'gemini') {
+        expect((await agent.decision()).title).toBe('The following files are outside your workspace:');
+        // The user takes longer to answer than a prompt waits to be confirmed.
+        await agent.request(request, 'uncertain');
+        await agent.type('\r');
+      }
+      await agent.request(request, 'completed');
+      expect(model.lastRequest.split('Echo')).toHaveLength(2);
+      expect(model.lastRequest).toMatch(/Echo\\n ?@?[\w./-]+\/Screen-shot-1\.png/);
+      expect(picturesSeen(session) - before, await agent.screen()).toBe(1);
+      await takeTurn(session, 'Foxtrot');
     });
   }
 });

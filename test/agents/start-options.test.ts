@@ -54,7 +54,8 @@ test.for(AGENTS)('%s uses the chosen model and skips its permissions, after a re
     const agent = gateway.attach(session.agent);
     await agent.ready(START_MS);
     // With no sandbox, Codex refuses a request to leave it.
-    if (name === 'codex') session.model.answerNext({ calls: [{ name: 'exec_command', input: { cmd: `touch ${file}` } }] });
+    if (name === 'codex')
+      session.model.answerNext({ calls: [{ name: 'exec_command', input: { cmd: `touch ${file}` } }] });
     await agent.request(await agent.enqueue(name === 'codex' ? `Make ${file}.` : `[shell ${file}]`), 'completed');
     expect(session.made(file), await agent.screen()).toBe(true);
     expect(session.model.lastModel).toMatch(MODELS[name][1]);

@@ -1,7 +1,7 @@
 /** A prompt made ready for one agent, and how to recognise it wherever that agent shows it. */
 import { basename } from 'node:path';
-import { splitPictures } from '../../shared/attachments.ts';
-import { betweenMentions } from '../../shared/mentions.ts';
+import { joinPictures, splitPictures } from '../../shared/attachments.ts';
+import { betweenMentions, mentionOf } from '../../shared/mentions.ts';
 import { quotePath } from '../../shared/shell-words.ts';
 import type { Provider } from '../providers/provider.ts';
 import { COLLAPSED_PASTE, type Composer, squash } from '../providers/reading.ts';
@@ -66,11 +66,9 @@ export class Prompt {
     this.paneId = caller.role === 'pane' ? caller.paneId : null;
     this.isCommand = command !== null;
     const sender = caller.role === 'pane' ? `the agent ${caller.name}` : 'me';
-    // Pictures go first, where nothing may come before a command or a pane's signature.
-    const attaches = provider.attachesPictures && !this.isCommand && caller.role !== 'pane';
-    const split = attaches ? splitPictures(text) : { text, pictures: [] };
-    const pictures = split.pictures.map((path) => `${quotePath(path)} `);
-    const body = pictures.length > 0 ? neutralised(split.text) : this.text;
+    // Nothing may come before a command or a pane's signature, so there a picture stays a path.
+    const isPlain = !this.isCommand && caller.role !== 'pane';
+    const { pictures, body } = (isPlain && withPictures(text, provider)) || { pictures: [], body: this.text };
     const preface = this.isCommand ? null : provider.preface?.(body, sender);
     this.pastes = [...pictures, preface ?? '', body].filter((paste) => paste.trim() !== '');
     this.#pictures = pictures.map(squash);
@@ -153,6 +151,17 @@ export class Prompt {
     const before = this.#squashed.slice(0, count - 1).join('');
     return [before + this.#squashed[count - 1], before + COLLAPSED_PASTE];
   }
+}
+
+/** The pastes that attach a text's pictures, and the text that follows them. Null where their paths simply stay in it. */
+function withPictures(whole: string, provider: Provider): { pictures: string[]; body: string } | null {
+  const { text, pictures } = splitPictures(whole);
+  if (pictures.length === 0 || !provider.pictures) return null;
+  if (provider.pictures === 'pasted') {
+    return { pictures: pictures.map((path) => `${quotePath(path)} `), body: neutralised(text) };
+  }
+  const mentions = pictures.map((path) => mentionOf(path, provider.mentionStyle ?? 'quoted'));
+  return { pictures: [], body: neutralised(joinPictures({ text, pictures: mentions })) };
 }
 
 function holdsInOrder(text: string, parts: readonly string[]): boolean {

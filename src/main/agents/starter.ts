@@ -52,15 +52,17 @@ export class Starter {
 
   async profiles(): Promise<ProfileView[]> {
     const plans = await Promise.all(PROVIDERS.map(({ id }) => this.plan({ profile: id })));
-    return plans.map(({ provider: { id, label, isAgent, headless, mentionStyle, startOptions }, command: [program = ''], env }) => ({
-      id,
-      label,
-      is_agent: isAgent,
-      path: findProgram(program, env, homedir()),
-      headless: headless ? (headless.runsToolsUnasked ? 'runs_tools_unasked' : 'denies_tools') : null,
-      mention_style: mentionStyle ?? 'quoted',
-      start_options: startOptions ? viewOfStartOptions(label, startOptions) : null,
-    }));
+    return plans.map(
+      ({ provider: { id, label, isAgent, headless, mentionStyle, startOptions }, command: [program = ''], env }) => ({
+        id,
+        label,
+        is_agent: isAgent,
+        path: findProgram(program, env, homedir()),
+        headless: headless ? (headless.runsToolsUnasked ? 'runs_tools_unasked' : 'denies_tools') : null,
+        mention_style: mentionStyle ?? 'quoted',
+        start_options: startOptions ? viewOfStartOptions(label, startOptions) : null,
+      }),
+    );
   }
 
   async plan(spec: AgentSpec): Promise<Plan> {

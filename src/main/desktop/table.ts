@@ -43,12 +43,11 @@ export const WINDOW_TABLE = {
     output: TerminalMenuChoice.nullable(),
     handle: (_, { link, selection }) => chooseFromTerminalMenu(link, selection),
   }),
-  'clipboard.read': operation({
-    summary: "The clipboard's text",
+  'clipboard.paste': operation({
+    summary: "Paste the clipboard's text, picture or files into whatever has the page's keyboard",
     access,
     input: Nothing,
-    output: z.string(),
-    handle: () => clipboard.readText(),
+    handle: ({ window }) => window.native.webContents.paste(),
   }),
   'clipboard.write': operation({
     summary: 'Put text on the clipboard',

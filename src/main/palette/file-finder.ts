@@ -57,7 +57,10 @@ export class FileFinder {
     const files = listed.join('') === '' ? await walk(folder) : listed.join('').split('\0');
     const folders = new Set<string>();
     const byLength: string[][] = [];
-    const add = (path: string): void => void (byLength[path.length] ??= []).push(path);
+    const add = (path: string): void => {
+      byLength[path.length] ??= [];
+      byLength[path.length]?.push(path);
+    };
     for (const [index, path] of files.entries()) {
       if (index % SLICE === 0) await pause();
       // No prompt can hold a control character.

@@ -1,6 +1,16 @@
 /** Saved prompts: the text files in the data folder's `prompts`, and in a project's `.interlock/prompts`. */
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, parse, sep } from 'node:path';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -107,5 +117,6 @@ function write(file: string, text: string, origin: PromptOrigin): void {
 /** A cloned repository could link to one of the user's own files, such as a key. */
 function requireInProject(path: string, promptsFolder: string): void {
   const project = realpathSync(dirname(dirname(promptsFolder)));
-  if (!join(realpathSync(path), sep).startsWith(join(project, sep))) throw new Error('A link leads out of the project.');
+  if (!join(realpathSync(path), sep).startsWith(join(project, sep)))
+    throw new Error('A link leads out of the project.');
 }

@@ -49,8 +49,11 @@ export interface Provider {
   readonly keys: Keys;
   /** The keys that the user's settings change. It is asked before each action, since an agent may reload them. */
   remappedKeys?(invocation: Invocation): Partial<Keys>;
-  /** A picture's path that is pasted by itself becomes an attachment, which the composer draws as a marker. */
-  readonly attachesPictures?: true;
+  /**
+   * How it is given a picture, where its path in the text is not enough. A path that is `pasted` by itself becomes an
+   * attachment, which the composer draws as a marker. An agent that reads nothing outside its folder needs it `mentioned`.
+   */
+  readonly pictures?: 'pasted' | 'mentioned';
   /** How it reads a file's name with spaces after `@`. By default, in quotes. */
   readonly mentionStyle?: MentionStyle;
   /** Its prompt hook names each `@` file as the agent found it, and not as it was written. */

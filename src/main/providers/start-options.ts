@@ -14,7 +14,9 @@ export interface StartOptions {
   /** Every flag that sets permissions. A chosen mode replaces them all, since they would conflict with it or outrank it. */
   readonly permissionFlags: readonly string[];
   /** `effect` completes a sentence that begins with the agent's name. */
-  readonly modes: { readonly [Mode in PermissionMode]?: { readonly flags: readonly string[]; readonly effect: string } };
+  readonly modes: {
+    readonly [Mode in PermissionMode]?: { readonly flags: readonly string[]; readonly effect: string };
+  };
 }
 
 type Chosen = Pick<AgentSpec, 'model' | 'permission_mode'>;
@@ -33,7 +35,10 @@ export function withStartOptions(
     const known = Object.keys(modes).join(', ');
     throw new Refusal('invalid_request', `${label} has no permission mode "${mode}". Its modes are ${known}.`);
   }
-  const rest = new CommandLine(command, syntax).without([...(model ? modelFlags : []), ...(mode ? permissionFlags : [])]);
+  const rest = new CommandLine(command, syntax).without([
+    ...(model ? modelFlags : []),
+    ...(mode ? permissionFlags : []),
+  ]);
   return new CommandLine(rest, syntax).with([...(model ? [modelFlags[0], model] : []), ...modeFlags]);
 }
 

@@ -1,15 +1,14 @@
 /** Copy, paste and select all, for the page's own text. None of them may reach a terminal that lies behind it. */
 import type { CommandId } from '../../shared/commands.ts';
 import { copy } from '../terminal/clipboard.ts';
-import { request } from './bridge.ts';
+import { tell } from './bridge.ts';
 
 /** A terminal takes its keys through a text area too. */
 const TERMINAL = '.xterm-helper-textarea';
 
-/** `execCommand` is the only way to edit a field that its undo history follows. */
 const EDITS: Partial<Record<CommandId, () => void>> = {
   copy: () => copy(String(getSelection())),
-  paste: async () => document.execCommand('insertText', false, await request('clipboard.read', {})),
+  paste: () => tell('clipboard.paste', {}),
   select_all: () => document.execCommand('selectAll'),
 };
 

@@ -1,6 +1,7 @@
 import { Command as Menu } from 'cmdk';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { emphasise } from '../controls/emphasise.tsx';
 import { useItems } from './items.tsx';
 import { noteUse, useMemory } from './memory.ts';
 import { closePalette } from './pages.ts';
@@ -41,10 +42,4 @@ function choose(item: Item): void {
   flushSync(closePalette);
   noteUse(item.id);
   item.run();
-}
-
-function emphasise(title: string, matched: readonly number[]): ReactNode {
-  return [...new Intl.Segmenter().segment(title)].map(({ segment, index }) =>
-    matched.includes(index) ? <b key={index}>{segment}</b> : segment,
-  );
 }

@@ -16,7 +16,7 @@ interface HeadlessOptionProps {
 export function HeadlessOption({ profile, choice, onChange }: HeadlessOptionProps): ReactNode {
   return (
     <div className="field">
-      <span>Mode</span>
+      <span>Terminal</span>
       <div className="ticks">
         <label>
           <input

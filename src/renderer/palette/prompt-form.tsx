@@ -3,6 +3,7 @@ import type { SendMode } from '../../shared/palette.ts';
 import { useAgents } from '../app/agents.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { Choices } from '../controls/choices.tsx';
+import { PromptEditor, useIsAttaching } from '../editor/prompt-editor.tsx';
 import { addressDraft, changeDraft, saveDraft, sendDraft, useSending } from './draft.ts';
 import { naturalMode } from './forecast.ts';
 import { isSendKey } from './keys.ts';
@@ -16,6 +17,7 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   const agents = useAgents((state) => state.agents);
   const { draft, history } = useMemory();
   const sending = useSending();
+  const isAttaching = useIsAttaching();
   useLayoutEffect(() => addressDraft(suggested), [suggested]);
   useEffect(() => {
     window.addEventListener('beforeunload', saveDraft);
@@ -35,9 +37,9 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
     setStepsBack(0);
   };
   const browse = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
-    const { selectionStart, selectionEnd } = event.currentTarget;
+    const { selectionStart, selectionEnd, value } = event.currentTarget;
     if (sending || event.shiftKey || selectionStart !== selectionEnd) return;
-    const atEnd = selectionEnd === text.length;
+    const atEnd = selectionEnd === value.length;
     // An earlier prompt appears with the caret at its end, and Up goes on from there.
     const back = event.key === 'ArrowUp' && (selectionStart === 0 || (stepsBack > 0 && atEnd));
     const to = stepsBack + (back ? 1 : -1);
@@ -47,8 +49,10 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   };
 
   const recipients = agents.filter(({ id }) => draft.recipients.includes(id));
+  const reader =
+    recipients.find(({ is_agent }) => is_agent) ?? recipients[0] ?? agents.find(({ id }) => id === suggested);
   const mode = draft.mode ?? naturalMode(recipients);
-  const sendable = !sending && recipients.length > 0 && text.trim() !== '';
+  const sendable = !sending && !isAttaching && recipients.length > 0 && text.trim() !== '';
   const send = (): void => {
     if (!sendable) return;
     write(text);
@@ -65,6 +69,7 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
 
   const note = (): string => {
     if (sending) return 'Sending…';
+    if (isAttaching) return 'Attaching…';
     if (stepsBack > 0) return `Earlier prompt ${stepsBack} of ${texts.length - 1}`;
     if (draft.receipts.length > 0) return 'Your text is kept here.';
     if (text !== '' && recipients.length === 0) return 'Choose who gets it.';
@@ -74,18 +79,18 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
   return (
     <form onKeyDown={sendOnShortcut} onSubmit={(event) => event.preventDefault()}>
       <h2>Send a prompt</h2>
-      <textarea
-        aria-label="Prompt"
+      <PromptEditor
+        label="Prompt"
+        recipient={reader ?? { cwd: '~', profile: 'shell' }}
         data-autofocus
         placeholder={`What should ${recipients.length === 1 ? recipients[0]?.name : 'they'} do?`}
         readOnly={sending}
         value={text}
-        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
-        onChange={({ target }) => write(target.value)}
+        onChange={write}
         onKeyDown={browse}
-        onBeforeInput={({ currentTarget: { selectionStart, selectionEnd } }) => {
+        onBeforeInput={({ currentTarget: { selectionStart, selectionEnd, value } }) => {
           // Typing over the whole text begins another prompt, which nobody has yet.
-          if (stepsBack > 0 || selectionEnd - selectionStart !== text.length || draft.receipts.length === 0) return;
+          if (stepsBack > 0 || selectionEnd - selectionStart !== value.length || draft.receipts.length === 0) return;
           changeDraft({ receipts: [], recipients: recipients.length > 0 ? draft.recipients : [suggested] });
         }}
       />

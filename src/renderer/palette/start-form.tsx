@@ -1,14 +1,26 @@
 /** Starting an agent in one step: which, where, and if wanted in a new worktree and with a first prompt. */
 import { type ReactNode, useEffect, useState } from 'react';
+import type { PermissionMode } from '../../shared/agents.ts';
 import { findProfiles, useAgents } from '../app/agents.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Choices } from '../controls/choices.tsx';
-import { FolderField, LineField, TextField } from '../controls/fields.tsx';
+import { FolderField, LineField } from '../controls/fields.tsx';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
+import { PromptEditor, useIsAttaching } from '../editor/prompt-editor.tsx';
 import { currentFolder, startAgent } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { type HeadlessChoice, HeadlessOption } from './headless-option.tsx';
 import { closePalette } from './pages.ts';
+import { ModelField, PermissionsField } from './start-options.tsx';
+
+/** What was chosen for one agent never carries over to another. */
+interface Tuning {
+  profile?: string;
+  model: string;
+  permissions?: PermissionMode;
+}
+
+const UNTUNED: Tuning = { model: '' };
 
 export function StartForm({ profile: suggested }: { profile?: string }): ReactNode {
   const profiles = useAgents((state) => state.profiles);
@@ -18,10 +30,16 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
   const [branch, setBranch] = useState('');
   const [prompt, setPrompt] = useState('');
   const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
+  const [tuning, setTuning] = useState(UNTUNED);
+  const isAttaching = useIsAttaching();
   const { attempt, busy, problem } = useAttempt();
   const found = profiles.filter(({ path }) => path);
   const missing = profiles.filter(({ path }) => !path).map(({ label }) => label);
   const profile = found.find(({ id }) => id === chosen) ?? found.find(({ is_agent }) => is_agent) ?? found[0];
+  const tuned = tuning.profile === profile?.id ? tuning : UNTUNED;
+  const tune = (change: Partial<Tuning>): void => setTuning({ ...tuned, ...change, profile: profile?.id });
+  const neverAsks = mode.headless && profile?.headless === 'runs_tools_unasked';
+  const permissions = neverAsks ? undefined : tuned.permissions;
 
   // An agent may have been installed since the last look.
   useEffect(() => void findProfiles(), []);
@@ -31,6 +49,8 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       profile: profile?.id,
       cwd: folder,
       name: name.trim() || undefined,
+      model: tuned.model.trim() || undefined,
+      permission_mode: permissions,
       worktree: branch.trim() ? { branch: branch.trim() } : undefined,
       prompt: profile?.is_agent && prompt.trim() ? prompt : undefined,
       ...(profile?.headless && mode.headless && { headless: true, allow_unasked_tools: mode.accepted === profile.id }),
@@ -43,7 +63,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       className="start-form"
       onSubmit={(event) => {
         event.preventDefault();
-        attempt(start);
+        if (!isAttaching) attempt(start);
       }}
     >
       <h2>Start an agent</h2>
@@ -51,9 +71,22 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
         legend="Agent"
         choices={found.map(({ id, label }) => ({ value: id, label }))}
         chosen={profile?.id}
-        onChoose={setChosen}
+        onChoose={(id) => {
+          setChosen(id);
+          setTuning(UNTUNED);
+        }}
       />
       {missing.length > 0 && <p className="note missing">Not found on your PATH: {missing.join(', ')}</p>}
+      {profile?.start_options && (
+        <ModelField options={profile.start_options} value={tuned.model} onChange={(model) => tune({ model })} />
+      )}
+      {profile?.start_options && !neverAsks && (
+        <PermissionsField
+          options={profile.start_options}
+          value={permissions}
+          onChange={(permissions) => tune({ permissions })}
+        />
+      )}
       <FolderField label="Folder" value={folder} onChange={setFolder} />
       <LineField
         label="Name"
@@ -68,20 +101,24 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
         onChange={setBranch}
       />
       {profile?.is_agent && (
-        <TextField
-          label="First prompt"
-          placeholder="Optional: sent once the agent is ready"
-          value={prompt}
-          onChange={setPrompt}
-          onKeyDown={submitOnEnter}
-        />
+        <div className="field">
+          <span>First prompt</span>
+          <PromptEditor
+            label="First prompt"
+            recipient={{ cwd: folder, profile: profile.id }}
+            placeholder="Optional: sent once the agent is ready"
+            value={prompt}
+            onChange={setPrompt}
+            onKeyDown={submitOnEnter}
+          />
+        </div>
       )}
       {profile?.headless && <HeadlessOption profile={profile} choice={mode} onChange={setMode} />}
       {problem && <p role="alert">{problem}</p>}
       <footer>
         <span className="note">{profile?.is_agent && 'Shift+Enter starts a new line in the prompt.'}</span>
-        <button type="submit" className="button primary" disabled={busy || !profile}>
-          Start <kbd>Enter</kbd>
+        <button type="submit" className="button primary" disabled={busy || isAttaching || !profile}>
+          {permissions === 'skip' ? 'Start with no permission checks' : 'Start'} <kbd>Enter</kbd>
         </button>
       </footer>
     </form>

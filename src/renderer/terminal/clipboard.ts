@@ -1,8 +1,10 @@
 /** Copying from a terminal, and pasting or dropping into it. */
 import type { Terminal } from '@xterm/xterm';
 import { quotePath } from '../../shared/shell-words.ts';
-import { request, tell } from '../app/bridge.ts';
+import { tell } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
+import { complain } from '../app/toast.tsx';
+import { dragsFiles, filesOf, keep, pathOf } from '../editor/files.ts';
 import { withoutControls } from './pasted-text.ts';
 
 const OSC_CLIPBOARD = 52;
@@ -11,8 +13,9 @@ export function copy(text: string): void {
   if (text) tell('clipboard.write', { text });
 }
 
-export async function pasteClipboard(xterm: Terminal): Promise<void> {
-  paste(xterm, await request('clipboard.read', {}));
+export function pasteClipboard(xterm: Terminal): void {
+  xterm.focus();
+  tell('clipboard.paste', {});
 }
 
 /** The listeners go with the element and the terminal. */
@@ -20,17 +23,15 @@ export function connectClipboard(xterm: Terminal, element: HTMLElement): void {
   const takePaste = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopPropagation();
-    paste(xterm, textOf(event.clipboardData));
+    pasteTransfer(xterm, event.clipboardData).catch(complain);
   };
   element.addEventListener('paste', takePaste, { capture: true });
 
-  // Other drags are left alone, since tabs are dropped on panes too.
-  const hasFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false;
-  element.addEventListener('dragover', (event) => hasFiles(event) && event.preventDefault());
+  element.addEventListener('dragover', (event) => dragsFiles(event) && event.preventDefault());
   element.addEventListener('drop', (event) => {
-    if (!hasFiles(event)) return;
+    if (!dragsFiles(event)) return;
     event.preventDefault();
-    paste(xterm, textOf(event.dataTransfer));
+    pasteTransfer(xterm, event.dataTransfer).catch(complain);
     xterm.focus();
   });
 
@@ -50,9 +51,11 @@ function paste(xterm: Terminal, text: string): void {
   if (text) xterm.paste(withoutControls(text));
 }
 
-function textOf(transfer: DataTransfer | null): string {
-  const paths = [...(transfer?.files ?? [])].map((file) => window.interlock.pathOf(file)).filter(Boolean);
-  return paths.map((path) => `${quotePath(path)} `).join('') || (transfer?.getData('text/plain') ?? '');
+/** Each file is a paste of its own, since some agents attach a picture only if its path is the whole paste. */
+async function pasteTransfer(xterm: Terminal, transfer: DataTransfer | null): Promise<void> {
+  const files = filesOf(transfer);
+  if (files.length === 0) paste(xterm, transfer?.getData('text/plain') ?? '');
+  for (const file of files) paste(xterm, `${quotePath(pathOf(file) || (await keep(file)).path)} `);
 }
 
 function fromBase64(encoded: string): string {

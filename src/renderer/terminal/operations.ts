@@ -6,7 +6,7 @@ import type { TerminalView } from './terminal-view.ts';
 
 export const OPERATIONS = {
   copy: ({ xterm }) => copy(xterm.getSelection()),
-  paste: ({ xterm }) => void pasteClipboard(xterm),
+  paste: ({ xterm }) => pasteClipboard(xterm),
   select_all: ({ xterm }) => xterm.selectAll(),
   find: ({ xterm, overlays }) => overlays.setState({ find: { text: xterm.getSelection().split('\n')[0] ?? '' } }),
   clear: ({ xterm, agent }) => {

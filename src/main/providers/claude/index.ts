@@ -1,13 +1,13 @@
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { shows } from './dialog.ts';
-import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { keySteps } from './key-steps.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { MARKERS } from './wording.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
@@ -39,7 +39,7 @@ export const claude = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
-  attachesPictures: true,
+  pictures: 'pasted',
   preface,
   // Claude keeps its dialogs behind a draft by itself.
   dialogsTakeTyping: false,

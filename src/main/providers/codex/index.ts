@@ -2,12 +2,12 @@ import { showsAnyPage } from '../form-pages.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { MARKERS } from './composer.ts';
-import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { isInteractive, launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { keySteps } from './steps.ts';
 
 export const codex = realAgent(SYNTAX, {
@@ -26,5 +26,5 @@ export const codex = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
-  attachesPictures: true,
+  pictures: 'pasted',
 });

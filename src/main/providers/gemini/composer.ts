@@ -14,7 +14,8 @@ const SCROLL_BAR = / *[█▄▀]$/gm;
 const FOOTER_ROWS = 2;
 export const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
 /** A picture's mention, and what Gemini draws for it while the caret is elsewhere. */
-const PICTURE = /\\?(?:@(?:\\.|[^\s\\]){1,1024}?\.(?:png|jpe?g|gif|webp|svg|bmp)\b|\[Image\s[^\]]{1,24}\.(?:png|jpe?g|gif|webp|svg|bmp)\])/gi;
+const PICTURE =
+  /\\?(?:@(?:\\.|[^\s\\]){1,1024}?\.(?:png|jpe?g|gif|webp|svg|bmp)\b|\[Image\s[^\]]{1,24}\.(?:png|jpe?g|gif|webp|svg|bmp)\])/gi;
 /** Placeholders are not dim, so their words identify them. Both vim modes take a paste and Enter alike. */
 const PLACEHOLDERS = [
   'Type your message or @path/to/file',
@@ -73,7 +74,10 @@ export function composerOf(drawn: string, rows: number, route: Composer['route']
 
 /** With `ui.escapePastedAtSymbols`, Gemini puts a backslash before each pasted `@`. */
 export function asDrawn(text: string): string {
-  return text.replace(MARKERS, COLLAPSED_PASTE).replace(PICTURE, COLLAPSED_PASTE).replace(/\\(\s*@)/g, '$1');
+  return text
+    .replace(MARKERS, COLLAPSED_PASTE)
+    .replace(PICTURE, COLLAPSED_PASTE)
+    .replace(/\\(\s*@)/g, '$1');
 }
 
 function isPlaceholder(drawn: string): boolean {

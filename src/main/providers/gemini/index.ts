@@ -1,13 +1,13 @@
 import { showsAnyPage } from '../form-pages.ts';
 import { realAgent } from '../real-agent.ts';
 import { asDrawn } from './composer.ts';
-import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { paste } from './paste.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { keySteps } from './steps.ts';
 
 export const gemini = realAgent(SYNTAX, {
@@ -26,6 +26,7 @@ export const gemini = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   paste,
+  pictures: 'mentioned',
   mentionStyle: 'escaped',
   rewritesMentions: true,
 });

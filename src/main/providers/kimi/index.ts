@@ -2,11 +2,11 @@ import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { keySteps } from './answers.ts';
 import { shows } from './asks.ts';
-import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { isInteractive, launch, SYNTAX } from './launch.ts';
 import { MARKERS, read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { findReply } from './wire.ts';
 
 export const kimi = realAgent(SYNTAX, {

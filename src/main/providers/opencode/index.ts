@@ -3,12 +3,12 @@ import { realAgent } from '../real-agent.ts';
 import { keySteps } from './answers.ts';
 import { shows } from './asks.ts';
 import { MARKERS } from './composer.ts';
-import { startOptions } from './start-options.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
 const EXIT_WORDS = ['exit', 'quit', ':q'];
@@ -29,6 +29,6 @@ export const opencode = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
-  attachesPictures: true,
+  pictures: 'pasted',
   preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? `A message from ${sender}: ` : null),
 });

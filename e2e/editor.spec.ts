@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { makeRepository } from '../test/support/repository.ts';
+import { expect, test } from './fixture.ts';
+
+const ICON = resolve(import.meta.dirname, '../resources/icon.png');
+
+test('the editor completes files, takes pictures and saved prompts, and a pane takes a pasted picture', async ({ desktop }) => {
+  test.slow();
+  const { page, palette, folder } = desktop;
+  const editor = palette.getByRole('textbox', { name: 'Prompt' });
+  const selected = palette.getByRole('option', { selected: true });
+  const pictures = palette.getByRole('list', { name: 'Pictures' }).getByRole('listitem');
+  const prompts = join(makeRepository(folder), '.interlock/prompts');
+  mkdirSync(prompts, { recursive: true });
+  writeFileSync(join(prompts, 'review.md'), 'Review it.\n');
+  writeFileSync(join(prompts, 'empty.md'), '');
+  writeFileSync(join(folder, 'release notes.md'), '');
+  const pane = await desktop.startPractice('scout');
+  await page.setViewportSize({ width: 1280, height: 720 }); // SHOT
+
+  await desktop.runCommand('Send a prompt');
+  await page.keyboard.type('See @re');
+  await expect(selected).toBeVisible();
+  await page.screenshot({ path: '/tmp/ed-1.png' }); // SHOT
+  await page.keyboard.press('Escape');
+  await expect(selected).toBeHidden();
+  await page.keyboard.type('lnot');
+  await expect(selected).toHaveText('release notes.md');
+  await page.keyboard.press('Enter');
+  await expect(editor).toHaveValue('See @"release notes.md" ');
+
+  await desktop.inMain(({ clipboard, nativeImage }, icon) => clipboard.writeImage(nativeImage.createFromPath(icon)), ICON);
+  await page.keyboard.press('ControlOrMeta+V');
+  await expect(pictures).toHaveText(['image.png']);
+  const devtools = await page.context().newCDPSession(page);
+  const { x, y } = await editor.boundingBox();
+  const data = { items: [], files: [ICON, join(folder, 'src/retry.ts')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await devtools.send('Input.dispatchDragEvent', { type, x: x + 20, y: y + 20, data });
+  }
+  await expect(pictures).toHaveText(['image.png', 'icon.png']);
+  await expect(editor).toHaveValue('See @"release notes.md" @src/retry.ts ');
+
+  await page.keyboard.press('ControlOrMeta+/');
+  await expect(palette.getByRole('alert')).toContainText('empty.md: The prompt is blank.');
+  await page.screenshot({ path: '/tmp/ed-2.png' }); // SHOT
+  await page.keyboard.type('rev');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  const text = 'See @"release notes.md" @src/retry.ts Review it.';
+  await expect(editor).toHaveValue(text);
+  await palette.getByRole('button', { name: 'Remove icon.png' }).click();
+  await page.keyboard.press('ControlOrMeta+s');
+  await page.keyboard.type('mine');
+  await page.emulateMedia({ colorScheme: 'light' }); // SHOT
+  await page.screenshot({ path: '/tmp/ed-3.png' }); // SHOT
+  await page.keyboard.press('Enter');
+  await expect(palette.getByText(/^Saved as .*mine\.md$/)).toBeVisible();
+  expect(readFileSync(join(desktop.dataDir, 'prompts/mine.md'), 'utf8')).toBe(`${text}\n`);
+  await expect(pane.screen).not.toContainText('Review it.');
+
+  await palette.getByRole('radio', { name: 'Queue', exact: true }).check();
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(desktop.toast).toHaveText('Queued for scout.');
+  const [sent, path] = (await desktop.call('GET', '/agents/scout/requests')).body.requests[0].prompt.split('\n');
+  expect([sent, readFileSync(path, 'latin1').slice(1, 4)]).toEqual([text, 'PNG']);
+
+  const command = ['sh', '-c', 'echo listening; read path; cp "$path" pasted.png; cat'];
+  await desktop.call('POST', '/agents', { name: 'reader', command, cwd: folder });
+  await desktop.runCommand('Go to reader');
+  await expect(desktop.pane('reader').screen).toContainText('listening');
+  await desktop.press('paste');
+  await expect(desktop.pane('reader').screen).toContainText('image.png');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => existsSync(join(folder, 'pasted.png')) && readFileSync(join(folder, 'pasted.png')).equals(readFileSync(path))).toBe(true);
+});
+
+test('the start form passes on a model and a permission mode, and remembers neither', async ({ desktop }) => {
+  const { page, palette } = desktop;
+  const mode = (name: string) => palette.getByRole('radio', { name, exact: true });
+  const program = join(desktop.folder, 'claude');
+  writeFileSync(program, '#!/bin/sh\necho "flags: $1 $2 $3 $4"; exec cat', { mode: 0o755 });
+  writeFileSync(desktop.settingsFile, JSON.stringify({ agents: { claude: { command: [program] } } }));
+  await expect.poll(async () => JSON.stringify(await desktop.askAsPage('call', 'profiles.list'))).toContain(program);
+  await page.setViewportSize({ width: 1280, height: 720 }); // SHOT
+
+  await desktop.runCommand('Start an agent');
+  await mode('Claude Code').check();
+  await mode('Skip all checks').check();
+  await mode('Practice agent').check();
+  await expect(palette.getByLabel('Model')).toBeHidden();
+  await mode('Claude Code').check();
+  await expect(mode('Default')).toBeChecked();
+  await mode('Skip all checks').check();
+  await expect(palette).toContainText('Claude Code will run any command and change any file without asking you.');
+  await palette.getByLabel('Model').fill('opus');
+  await palette.getByLabel('Name').fill('bold');
+  await page.screenshot({ path: '/tmp/ed-4.png' }); // SHOT
+  await palette.getByRole('button', { name: 'Start with no permission checks' }).click();
+  await expect(desktop.pane('bold').screen).toContainText('flags: --model opus --permission-mode bypassPermissions');
+
+  await desktop.runCommand('Start an agent');
+  await mode('Claude Code').check();
+  await expect(mode('Default')).toBeChecked();
+  await expect(palette.getByLabel('Model')).toHaveValue('');
+});
