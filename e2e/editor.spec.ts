@@ -17,12 +17,10 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
   writeFileSync(join(prompts, 'empty.md'), '');
   writeFileSync(join(folder, 'release notes.md'), '');
   const pane = await desktop.startPractice('scout');
-  await page.setViewportSize({ width: 1280, height: 720 }); // SHOT
 
   await desktop.runCommand('Send a prompt');
   await page.keyboard.type('See @re');
   await expect(selected).toBeVisible();
-  await page.screenshot({ path: '/tmp/ed-1.png' }); // SHOT
   await page.keyboard.press('Escape');
   await expect(selected).toBeHidden();
   await page.keyboard.type('lnot');
@@ -31,7 +29,7 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
   await expect(editor).toHaveValue('See @"release notes.md" ');
 
   await desktop.inMain(({ clipboard, nativeImage }, icon) => clipboard.writeImage(nativeImage.createFromPath(icon)), ICON);
-  await page.keyboard.press('ControlOrMeta+V');
+  await desktop.press('paste');
   await expect(pictures).toHaveText(['image.png']);
   const devtools = await page.context().newCDPSession(page);
   const { x, y } = await editor.boundingBox();
@@ -44,7 +42,6 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
 
   await page.keyboard.press('ControlOrMeta+/');
   await expect(palette.getByRole('alert')).toContainText('empty.md: The prompt is blank.');
-  await page.screenshot({ path: '/tmp/ed-2.png' }); // SHOT
   await page.keyboard.type('rev');
   await page.keyboard.press('ControlOrMeta+Enter');
   const text = 'See @"release notes.md" @src/retry.ts Review it.';
@@ -52,8 +49,6 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
   await palette.getByRole('button', { name: 'Remove icon.png' }).click();
   await page.keyboard.press('ControlOrMeta+s');
   await page.keyboard.type('mine');
-  await page.emulateMedia({ colorScheme: 'light' }); // SHOT
-  await page.screenshot({ path: '/tmp/ed-3.png' }); // SHOT
   await page.keyboard.press('Enter');
   await expect(palette.getByText(/^Saved as .*mine\.md$/)).toBeVisible();
   expect(readFileSync(join(desktop.dataDir, 'prompts/mine.md'), 'utf8')).toBe(`${text}\n`);
@@ -82,7 +77,6 @@ test('the start form passes on a model and a permission mode, and remembers neit
   writeFileSync(program, '#!/bin/sh\necho "flags: $1 $2 $3 $4"; exec cat', { mode: 0o755 });
   writeFileSync(desktop.settingsFile, JSON.stringify({ agents: { claude: { command: [program] } } }));
   await expect.poll(async () => JSON.stringify(await desktop.askAsPage('call', 'profiles.list'))).toContain(program);
-  await page.setViewportSize({ width: 1280, height: 720 }); // SHOT
 
   await desktop.runCommand('Start an agent');
   await mode('Claude Code').check();
@@ -95,7 +89,6 @@ test('the start form passes on a model and a permission mode, and remembers neit
   await expect(palette).toContainText('Claude Code will run any command and change any file without asking you.');
   await palette.getByLabel('Model').fill('opus');
   await palette.getByLabel('Name').fill('bold');
-  await page.screenshot({ path: '/tmp/ed-4.png' }); // SHOT
   await palette.getByRole('button', { name: 'Start with no permission checks' }).click();
   await expect(desktop.pane('bold').screen).toContainText('flags: --model opus --permission-mode bypassPermissions');
 

@@ -74,3 +74,11 @@ test.runIf(process.env.MATRIX).for(SIGNS)('%s starts in the mode %s', async ([na
   await agent.request(await agent.enqueue('Hello.'), 'completed');
   expect(name === 'codex' ? model.lastRequest : await agent.screen()).toMatch(sign);
 });
+
+test.runIf(process.env.MATRIX)('headless, Codex takes the model and the mode too', async () => {
+  const { gateway, spec, model, stop } = await startWith('codex', 'edits', 'gpt-other');
+  onTestFinished(stop);
+  const agent = await gateway.launch({ ...spec, headless: true });
+  await agent.request(await agent.enqueue('Hello.'), 'completed');
+  expect([model.lastModel, model.lastRequest]).toEqual(['gpt-other', expect.stringContaining('is `workspace-write`')]);
+});

@@ -13,9 +13,10 @@ const MAX_ROWS = 10;
 const SCROLL_BAR = / *[█▄▀]$/gm;
 const FOOTER_ROWS = 2;
 export const MARKERS = /\[Pasted\s+Text:\s+\d+\s+(?:lines|chars)(?:\s+#\d+)?\]/g;
-/** A picture's mention, and what Gemini draws for it while the caret is elsewhere. */
-const PICTURE =
-  /\\?(?:@(?:\\.|[^\s\\]){1,1024}?\.(?:png|jpe?g|gif|webp|svg|bmp)\b|\[Image\s[^\]]{1,24}\.(?:png|jpe?g|gif|webp|svg|bmp)\])/gi;
+/** A mention, up to the extension that makes it a picture's, if it has one. */
+const MENTION = /\\?@(?:\\ |\S)+?(?:(\.(?:png|jpe?g|gif|webp|svg|bmp)\b)|(?=\s|$))/gi;
+/** What Gemini draws for a picture's mention while the caret is elsewhere. */
+const PICTURE = /\\?\[Image\s[^\]]{1,24}\.(?:png|jpe?g|gif|webp|svg|bmp)\]/gi;
 /** Placeholders are not dim, so their words identify them. Both vim modes take a paste and Enter alike. */
 const PLACEHOLDERS = [
   'Type your message or @path/to/file',
@@ -76,7 +77,7 @@ export function composerOf(drawn: string, rows: number, route: Composer['route']
 export function asDrawn(text: string): string {
   return text
     .replace(MARKERS, COLLAPSED_PASTE)
-    .replace(PICTURE, COLLAPSED_PASTE)
+    .replace(PICTURE, COLLAPSED_PASTE).replace(MENTION, (mention, extension) => (extension ? COLLAPSED_PASTE : mention))
     .replace(/\\(\s*@)/g, '$1');
 }
 
