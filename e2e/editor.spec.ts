@@ -5,7 +5,9 @@ import { expect, test } from './fixture.ts';
 
 const ICON = resolve(import.meta.dirname, '../resources/icon.png');
 
-test('the editor completes files, takes pictures and saved prompts, and a pane takes a pasted picture', async ({ desktop }) => {
+test('the editor completes files, takes pictures and saved prompts, and a pane takes a pasted picture', async ({
+  desktop,
+}) => {
   test.slow();
   const { page, palette, folder } = desktop;
   const editor = palette.getByRole('textbox', { name: 'Prompt' });
@@ -28,7 +30,10 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
   await page.keyboard.press('Enter');
   await expect(editor).toHaveValue('See @"release notes.md" ');
 
-  await desktop.inMain(({ clipboard, nativeImage }, icon) => clipboard.writeImage(nativeImage.createFromPath(icon)), ICON);
+  await desktop.inMain(
+    ({ clipboard, nativeImage }, icon) => clipboard.writeImage(nativeImage.createFromPath(icon)),
+    ICON,
+  );
   await desktop.press('paste');
   await expect(pictures).toHaveText(['image.png']);
   const devtools = await page.context().newCDPSession(page);
@@ -67,7 +72,12 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
   await desktop.press('paste');
   await expect(desktop.pane('reader').screen).toContainText('image.png');
   await page.keyboard.press('Enter');
-  await expect.poll(() => existsSync(join(folder, 'pasted.png')) && readFileSync(join(folder, 'pasted.png')).equals(readFileSync(path))).toBe(true);
+  await expect
+    .poll(
+      () =>
+        existsSync(join(folder, 'pasted.png')) && readFileSync(join(folder, 'pasted.png')).equals(readFileSync(path)),
+    )
+    .toBe(true);
 });
 
 test('the start form passes on a model and a permission mode, and remembers neither', async ({ desktop }) => {

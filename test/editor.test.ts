@@ -34,17 +34,22 @@ test('files are found by a few letters, without the ignored and the deleted', as
   await expect(find('', '/no/such')).rejects.toThrow('There is no folder /no/such.');
 });
 
-test("an attachment is private, and outlasts its week while a queued prompt names it", async ({ gateway, agent }) => {
+test('an attachment is private, and outlasts its week while a queued prompt names it', async ({ gateway, agent }) => {
   const keep = (name: string, data: Buffer) =>
     gateway.call('POST', '/v1/operations/attachments.keep', { name, data: data.toString('base64') });
-  const [queued, unused] = [(await keep('../a b.jpeg', readFileSync(ICON))).body, (await keep('log.txt', Buffer.alloc(9e6))).body];
+  const [queued, unused] = [
+    (await keep('../a b.jpeg', readFileSync(ICON))).body,
+    (await keep('log.txt', Buffer.alloc(9e6))).body,
+  ];
   expect([queued, unused]).toEqual([
     { path: expect.stringMatching(/\/data\/attachments\/\w{16}\/a-b\.png$/), is_picture: true },
     { path: expect.stringMatching(/\/log\.txt$/), is_picture: false },
   ]);
   expect([queued.path, dirname(queued.path)].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o700]);
   expect((await keep('big.png', Buffer.alloc(21 * 2 ** 20))).body.detail.detail).toMatch(/big.png is over 20 MiB/);
-  await expect(gateway.operate('attachments.get', { path: join(gateway.dataDir, 'gateway.json') })).rejects.toThrow('no longer kept');
+  await expect(gateway.operate('attachments.get', { path: join(gateway.dataDir, 'gateway.json') })).rejects.toThrow(
+    'no longer kept',
+  );
 
   await gateway.call('PATCH', `${agent.base}/requests`, { paused: true });
   await agent.enqueue(`Look\n${queued.path}`);
@@ -90,14 +95,18 @@ test('saved prompts are read as users save them, and each bad file names its cau
     '/link.md: A link leads out of the project.',
   ]);
 
-  const save = (more: object) => gateway.operate('savedPrompts.save', { name: 'Review', text: 'New', origin: 'project', cwd, ...more });
+  const save = (more: object) =>
+    gateway.operate('savedPrompts.save', { name: 'Review', text: 'New', origin: 'project', cwd, ...more });
   await expect(save({})).rejects.toThrow('A prompt named "review" is already saved there.');
   await expect(save({ name: '../up' })).rejects.toThrow('cannot begin with a dot');
   await save({ replace: true });
   expect(readFileSync(join(folder, 'review.md'), 'utf8')).toBe('New\n');
 });
 
-test('the command line saves a prompt, attaches a picture, and chooses a model and a mode', async ({ gateway, agent }) => {
+test('the command line saves a prompt, attaches a picture, and chooses a model and a mode', async ({
+  gateway,
+  agent,
+}) => {
   const cli = cliOf(gateway);
   await cli('prompts', 'save', 'review', 'Review it', '--project');
   expect((await cli('prompts', 'show', 'review')).stderr).toContain('add --project');
@@ -116,5 +125,7 @@ test('no pane chooses a model or a mode, and no model passes for a flag', async 
     (await gateway.call('POST', '/v1/agents', { profile: 'claude', ...spec }, token)).body.detail.error_code;
   expect(await start({ permission_mode: 'skip' }, agent.token)).toBe('forbidden');
   expect(await start({ model: 'opus' }, agent.token)).toBe('forbidden');
-  expect((await gateway.call('POST', '/v1/agents', { profile: 'claude', model: '--yolo' })).body.detail.detail).toMatch(/^model: /);
+  expect((await gateway.call('POST', '/v1/agents', { profile: 'claude', model: '--yolo' })).body.detail.detail).toMatch(
+    /^model: /,
+  );
 });

@@ -22,6 +22,7 @@ import { code, link, sentences, table } from './markdown.ts';
 const SECTIONS: Record<string, string[]> = {
   Agents: ['agents', 'profiles'],
   'Prompts and decisions': ['prompts', 'keys', 'submissions', 'decisions'],
+  'Writing a prompt': ['files', 'attachments', 'savedPrompts'],
   'The queue': ['requests', 'queue'],
   Reminders: ['reminders'],
   Mail: ['mail', 'notifier'],

@@ -21,6 +21,8 @@ test.for([
   ['\n\u200b!rm', ' \n\u200b!rm'],
   ['see C:\\', 'see C:\\ '],
   ['read @src', 'read @src '],
+  ['read @"my notes.txt"', 'read @"my notes.txt" '],
+  ['read @my\\ notes.txt', 'read @my\\ notes.txt '],
   ['echo $HOME', 'echo $HOME '],
   ['nice :smi', 'nice :smi '],
   ['mail a@b.c', 'mail a@b.c'],

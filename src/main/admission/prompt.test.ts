@@ -26,6 +26,7 @@ const showing = (text: string, clipped = false) => ({ text, clipped, route: 'age
 test.each([
   ['See [Image #1] there', 'See \uFFFC there', claude],
   ['ทำ', 'ท\u0E4D\u0E32', claude],
+  ['See @docs/my\\ logo.png now', gemini.asDrawn('See [Image my\nlogo.png] now'), gemini],
   ['Ask me@example.com', gemini.asDrawn('Ask me\\@example.com'), gemini],
 ])('%j is known in a composer that reads %j', (text, drawn, provider) => {
   expect(new Prompt(text, provider, WINDOW).fills(showing(drawn))).toBe(true);
@@ -59,4 +60,22 @@ test('a prompt that is only a picture is not taken for one with words', () => {
 
 test('a pile of accents is refused by name', () => {
   expect(() => new Prompt(`a${'\u0301\u0316'.repeat(101)}`, claude, WINDOW)).toThrow('over 200 accents');
+});
+
+test('only a kept picture is taken out of the text, and never put ahead of a command or a signature', () => {
+  const kept = '/my data/attachments/0123456789abcdef/shot.png';
+  const pane = { role: 'pane', name: 'reviewer', paneId: 'agt_1' } as const;
+  expect(new Prompt(`See @a\n${kept}`, claude, WINDOW).pastes).toEqual([
+    '/my\\ data/attachments/0123456789abcdef/shot.png ',
+    'See @a ',
+  ]);
+  expect(new Prompt('Shrink\n/src/logo.png', claude, WINDOW).pastes).toEqual(['Shrink\n/src/logo.png']);
+  expect(new Prompt(`/review\n${kept}`, claude, WINDOW).pastes).toEqual([`/review\n${kept}`]);
+  expect(new Prompt(`See\n${kept}`, claude, pane).pastes).toEqual([`[From the agent reviewer] See\n${kept}`]);
+});
+
+test("Gemini CLI's hook is known for its prompt though it has rewritten the mentions, and no other prompt's is", () => {
+  const prompt = new Prompt('Compare @my\\ notes.txt with @/tmp/old.txt please', gemini, WINDOW);
+  expect(prompt.wasHeardAs('Compare @my notes.txt with @../old.txt please\n--- Content')).toBe(true);
+  expect(prompt.wasHeardAs('Delete @my notes.txt please')).toBe(false);
 });

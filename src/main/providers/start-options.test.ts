@@ -24,6 +24,8 @@ test("a choice replaces the command's own flags for it, and leaves the rest", ()
 });
 
 test('a choice that the agent does not have is refused', () => {
-  expect(() => commandFor('kimi', 'edits')).toThrow('Kimi Code has no permission mode "edits". Its modes are plan, auto, skip.');
+  expect(() => commandFor('kimi', 'edits')).toThrow(
+    'Kimi Code has no permission mode "edits". Its modes are plan, auto, skip.',
+  );
   expect(() => commandFor('bash', undefined, 'opus')).toThrow('Shell has no model or permission mode to choose.');
 });

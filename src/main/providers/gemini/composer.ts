@@ -77,7 +77,8 @@ export function composerOf(drawn: string, rows: number, route: Composer['route']
 export function asDrawn(text: string): string {
   return text
     .replace(MARKERS, COLLAPSED_PASTE)
-    .replace(PICTURE, COLLAPSED_PASTE).replace(MENTION, (mention, extension) => (extension ? COLLAPSED_PASTE : mention))
+    .replace(PICTURE, COLLAPSED_PASTE)
+    .replace(MENTION, (mention, extension) => (extension ? COLLAPSED_PASTE : mention))
     .replace(/\\(\s*@)/g, '$1');
 }
 
