@@ -81,7 +81,7 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
 });
 
 test('the start form passes on a model and a permission mode, and remembers neither', async ({ desktop }) => {
-  const { page, palette } = desktop;
+  const { palette } = desktop;
   const mode = (name: string) => palette.getByRole('radio', { name, exact: true });
   const program = join(desktop.folder, 'claude');
   writeFileSync(program, '#!/bin/sh\necho "flags: $1 $2 $3 $4"; exec cat', { mode: 0o755 });

@@ -7,7 +7,7 @@ import { mentionOf } from '../../src/shared/mentions.ts';
 import { quotePath } from '../../src/shared/shell-words.ts';
 import { APP_ROOT } from '../support/gateway.ts';
 import { AGENTS, put } from './rig/homes.ts';
-import { type Session, testWithSession } from './rig/session.ts';
+import { type Session, START_MS, testWithSession } from './rig/session.ts';
 
 const PICTURE = readFileSync(join(APP_ROOT, 'resources/icon.png'), 'base64');
 const FILES = {
@@ -31,7 +31,7 @@ async function keep({ gateway }: Session, name: string): Promise<string> {
 }
 
 async function takeTurn({ agent }: Session, prompt: string) {
-  await agent.request(await agent.enqueue(prompt), 'completed');
+  await agent.request(await agent.enqueue(prompt), 'completed', START_MS);
   await agent.ready();
 }
 
@@ -85,16 +85,24 @@ describe.each(AGENTS)('%s', (name) => {
       model.answerNext({ calls: [READERS[name](path)] });
       const request = await agent.enqueue(`Echo\n${path}`);
       if (name === 'gemini') {
-        expect((await agent.decision()).title).toBe('The following files are outside your workspace:');
-        // The user takes longer to answer than a prompt waits to be confirmed.
-        await agent.request(request, 'uncertain');
-        await agent.type('\r');
+        const decision = await agent.decision();
+        expect(decision.title).toBe('The following files are outside your workspace:');
+        await agent.request(request, 'running');
+        // Long enough for a prompt with no turn to be taken for finished.
+        await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 2);
+        expect(await agent.answer(decision, 'allow')).toMatchObject({ status: 200 });
       }
       await agent.request(request, 'completed');
       expect(model.lastRequest.split('Echo')).toHaveLength(2);
       expect(model.lastRequest).toMatch(/Echo\\n ?@?[\w./-]+\/Screen-shot-1\.png/);
       expect(picturesSeen(session) - before, await agent.screen()).toBe(1);
-      await takeTurn(session, 'Foxtrot');
+      if (name !== 'gemini') return;
+
+      const denied = await agent.enqueue(`Foxtrot\n${await keep(session, 'other.png')}`);
+      await agent.answer(await agent.decision(), 'deny');
+      await agent.request(denied, 'completed');
+      expect(model.lastRequest.split('Foxtrot')).toHaveLength(2);
+      expect((await agent.state()).diagnostics.fenced).toBe(true);
     });
   }
 });

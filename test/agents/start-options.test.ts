@@ -56,7 +56,11 @@ test.for(AGENTS)('%s uses the chosen model and skips its permissions, after a re
     // With no sandbox, Codex refuses a request to leave it.
     if (name === 'codex')
       session.model.answerNext({ calls: [{ name: 'exec_command', input: { cmd: `touch ${file}` } }] });
-    await agent.request(await agent.enqueue(name === 'codex' ? `Make ${file}.` : `[shell ${file}]`), 'completed');
+    await agent.request(
+      await agent.enqueue(name === 'codex' ? `Make ${file}.` : `[shell ${file}]`),
+      'completed',
+      START_MS,
+    );
     expect(session.made(file), await agent.screen()).toBe(true);
     expect(session.model.lastModel).toMatch(MODELS[name][1]);
   }
@@ -71,7 +75,7 @@ test.for(AGENTS)('%s uses the chosen model and skips its permissions, after a re
 test.runIf(process.env.MATRIX).for(SIGNS)('%s starts in the mode %s', async ([name, mode, sign]) => {
   const { agent, model, stop } = await startWith(name, mode);
   onTestFinished(stop);
-  await agent.request(await agent.enqueue('Hello.'), 'completed');
+  await agent.request(await agent.enqueue('Hello.'), 'completed', START_MS);
   expect(name === 'codex' ? model.lastRequest : await agent.screen()).toMatch(sign);
 });
 
@@ -79,6 +83,6 @@ test.runIf(process.env.MATRIX)('headless, Codex takes the model and the mode too
   const { gateway, spec, model, stop } = await startWith('codex', 'edits', 'gpt-other');
   onTestFinished(stop);
   const agent = await gateway.launch({ ...spec, headless: true });
-  await agent.request(await agent.enqueue('Hello.'), 'completed');
+  await agent.request(await agent.enqueue('Hello.'), 'completed', START_MS);
   expect([model.lastModel, model.lastRequest]).toEqual(['gpt-other', expect.stringContaining('is `workspace-write`')]);
 });

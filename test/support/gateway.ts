@@ -97,9 +97,11 @@ export function gatewayAt(home: string, events = () => loggedEvents(join(home, '
         (await call('POST', `${base}/requests`, { kind: 'interrupt' })).body.request_id,
       requests: async () => (await call('GET', `${base}/requests`)).body,
       /** Waits until the queued request is in that state, and gives it. */
-      request: (requestId: string, state: string) =>
-        agent.until(async () =>
-          (await agent.requests()).requests.find((found) => found.request_id === requestId && found.state === state),
+      request: (requestId: string, state: string, timeout?: number) =>
+        agent.until(
+          async () =>
+            (await agent.requests()).requests.find((found) => found.request_id === requestId && found.state === state),
+          timeout,
         ),
       resume: () => call('POST', `${base}/control/resume`, {}),
       discard: () => call('POST', `${base}/control/discard`, {}),

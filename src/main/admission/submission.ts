@@ -344,6 +344,7 @@ export class Submission {
     const { reading, channel, turns } = tracker;
     if (atEnter.heard || this.prompt.rowsIn(reading.queued) > atEnter.rows) return true;
     if (this.superseded || this.#keyCount !== atEnter.keys) return false;
+    if (reading.dialog?.holdsPrompt) return true;
     // A shell has nothing to say but its output, and a command may do no more than empty the composer or open a menu.
     if (!provider.isAgent) return frames > atEnter.frames;
     if (this.prompt.isCommand) return this.leftComposer || reading.activity === 'unknown';
@@ -363,7 +364,8 @@ export class Submission {
 
   #confirm(atEnter: AtEnter, now: number): void {
     const { tracker, terminal } = this.#target;
-    if (!this.prompt.isCommand && !this.superseded) tracker.endExpectation(now + ROW_LAG_MS);
+    const isStillExpected = this.prompt.isCommand || tracker.reading.dialog?.holdsPrompt;
+    if (!isStillExpected && !this.superseded) tracker.endExpectation(now + ROW_LAG_MS);
     this.leftComposer = true;
     // An agent erases only the cells that it believes it drew, and the rest of the prompt would pass for a draft.
     if (this.prompt.mayBeMisdrawn && (this.#drawnAs !== null || tracker.reading.composer?.text)) terminal.redraw();

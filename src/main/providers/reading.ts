@@ -50,6 +50,8 @@ export interface Dialog extends Partial<Pick<Decision, 'format' | 'reason' | 'wa
   readonly choices: readonly Choice[];
   /** The dialog takes keys as choices now: it is not parked behind a draft, nor editing text. */
   readonly armed: boolean;
+  /** It asks about the prompt that was just submitted, which then goes to the model whatever the answer. */
+  readonly holdsPrompt?: true;
   /** The command, file, question or tool that it names, for telling one request's dialog from another's. */
   readonly subject?: Subject;
 }

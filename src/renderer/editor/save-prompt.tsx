@@ -48,7 +48,7 @@ export function SavePrompt({ text, cwd, onSaved }: SavePromptProps): ReactNode {
       }}
     >
       <LineField label="Save as" placeholder="A short name" value={name} onChange={setName} />
-      <Choices legend="For" choices={ORIGINS} chosen={origin} onChoose={setOrigin} />
+      <Choices<PromptOrigin> legend="For" choices={ORIGINS} chosen={origin} onChoose={setOrigin} />
       {problem && (!taken || isTaken) && <p role="alert">{problem}</p>}
       <button type="button" className="button primary" aria-disabled={isIdle} onClick={() => save(isTaken)}>
         {isTaken ? 'Replace it' : 'Save'}

@@ -1,6 +1,6 @@
 /** Gemini CLI's dialogs: a box against the left edge, below the conversation. What the agent quotes is indented. */
 
-import { keyOf, questionDialog, terminalOnly } from '../dialog.ts';
+import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
 import type { Dialog, Subject } from '../reading.ts';
 import { dedented, entries, lastMenu, lastParagraph, type Menu, paragraphs, type Rows, unwrapped } from '../rows.ts';
 import { reachesNetwork } from '../warnings.ts';
@@ -17,6 +17,7 @@ const HIDDEN_LINES = /^ *\.\.\. (?:first |last )?\d+ (?:lines? )?hidden\b/;
 const AFTER_QUESTION = new RegExp(`${HIDDEN_LINES.source}|^\\(Select all that|^▲|^> `);
 /** In the hint of a form that has several questions. */
 const SEVERAL_PAGES = /to (?:switch questions|edit answers)/;
+const OUTSIDE_FILES = 'The following files are outside your workspace:';
 /** A line of a file, after its number and any sign of change. */
 const FILE_LINE = /^ *\d+ (?:[-+] )?/;
 
@@ -39,6 +40,7 @@ export function dialogIn(box: Rows): Dialog | null {
   const body = box.slice(0, menu?.top).slice(box.indexOf(heading[0] ?? '') + heading.length);
 
   if (title === 'Answer Questions') return question(body, menu, hint);
+  if (title === OUTSIDE_FILES) return outsideFiles(box);
   // In a low window a form's heading is out of view.
   if (takesKeys(hint) && SEVERAL_PAGES.test(hint)) return question(box.slice(0, menu?.top), menu, hint);
   // Gemini's first paint only measures the command or the diff and leaves its frame empty, so it is no dialog yet.
@@ -58,6 +60,16 @@ export function dialogIn(box: Rows): Dialog | null {
   // A menu that can simply be closed is one that the user opened.
   if (!menu?.options.some(({ highlighted }) => highlighted) || /\bEsc to close\b/i.test(hint)) return null;
   return terminalOnly('other', title, dedented(body));
+}
+
+/** Asked when a prompt names such files with `@`. No tool is called, so no hook tells of it. */
+function outsideFiles(box: Rows): Dialog | null {
+  const rows = dedented(box).split('\n');
+  const menu = lastMenu(rows, OPTION);
+  if (!menu) return null;
+  const choices = permissionChoices(keyOf(menu.options, /^Yes$/), keyOf(menu.options, /^No$/));
+  const detail = dedented(rows.slice(rows.indexOf(OUTSIDE_FILES) + 1, menu.top));
+  return { kind: 'other', title: OUTSIDE_FILES, detail, choices, armed: true, holdsPrompt: true };
 }
 
 function inside(row: string): string {
