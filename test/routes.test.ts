@@ -69,6 +69,7 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/agents/:agent/requests/:id/retry',
     'POST /v1/agents/:agent/restart',
     'POST /v1/agents/:agent/seen',
+    'POST /v1/attachments',
     'POST /v1/closed/reopen',
     'POST /v1/control/send-keys',
     'POST /v1/core/restart',

@@ -18,6 +18,7 @@ import { overviewCommand } from './overview.ts';
 import { queueCommand } from './queue.ts';
 import { recipeCommand } from './recipe.ts';
 import { reminderCommand } from './reminder.ts';
+import { savedPromptsCommand } from './saved-prompts.ts';
 import { sendCommands } from './send.ts';
 import { serveCommand } from './serve.ts';
 import { startCommand } from './start.ts';
@@ -40,7 +41,7 @@ export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
     'Agents:': [startCommand(), ...agentCommands(), usageCommand(), ...holdCommands()],
-    'Prompts and answers:': [overviewCommand(), ...sendCommands(), decisionsCommand()],
+    'Prompts and answers:': [overviewCommand(), ...sendCommands(), decisionsCommand(), savedPromptsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Going back:': historyCommands(),
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],

@@ -29,9 +29,13 @@ import { Supervisor } from './orchestration/tasks/supervisor.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
 import { wallClock } from './orchestration/timetable.ts';
 import { Worktrees } from './orchestration/worktrees.ts';
+import { Attachments } from './palette/attachments.ts';
+import { FileFinder } from './palette/file-finder.ts';
 import { deliveryTo, Outbox } from './palette/outbox.ts';
 import { ITEM_BOUNDS, PROMPT_BOUNDS, RecentTexts } from './palette/recent-texts.ts';
 import { ReplyDrafts } from './palette/reply-drafts.ts';
+import { SavedPrompts } from './palette/saved-prompts.ts';
+import { waitingTexts } from './palette/waiting-texts.ts';
 import { PROVIDERS } from './providers/registry.ts';
 import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
@@ -116,13 +120,16 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
   const promptHistory = new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS, () => settings.current.history.enabled);
   const history = new History(store, settings, agents, [promptHistory, queues], calendar);
+  const outbox = new Outbox(store, deliveryTo(agents, queues));
   const api = new Api().with(TABLE, {
     agents,
+    attachments: new Attachments(dataDir, calendar, () => waitingTexts(outbox, agents, queues, reminders)),
     attention,
     clock,
     directPrompts: new DirectPrompts(store),
     events,
     feeds: new Map(),
+    files: opened.adopt(new FileFinder(git, clock), (finder) => finder.stop()),
     git,
     history,
     host,
@@ -130,14 +137,15 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     layouts: store.collection('layouts', SavedLayout),
     mail,
     notifier,
-    outbox: new Outbox(store, deliveryTo(agents, queues)),
+    outbox,
     promptHistory,
     queues,
     recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
     recipes,
     reminders,
-    replyDrafts: new ReplyDrafts(store, deliveryTo(agents, queues)),
     reopener: new Reopener(history, agents),
+    replyDrafts: new ReplyDrafts(store, deliveryTo(agents, queues)),
+    savedPrompts: new SavedPrompts(dataDir),
     settings,
     tasks: new Tasks(store, agents, worktrees, supervisor),
   });

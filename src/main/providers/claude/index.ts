@@ -7,6 +7,7 @@ import { keySteps } from './key-steps.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { MARKERS } from './wording.ts';
 
 /** Claude collapses a longer paste, and hands it to the model in tags that mark it as quoted material. */
@@ -33,6 +34,7 @@ export const claude = realAgent(SYNTAX, {
     'CLAUDE_CODE_SSE_PORT',
   ],
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -41,6 +43,7 @@ export const claude = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
+  pictures: 'pasted',
   preface,
   withoutPreface,
   // Claude keeps its dialogs behind a draft by itself.

@@ -7,6 +7,7 @@ import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { isInteractive, launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { keySteps } from './steps.ts';
 
 export const codex = realAgent(SYNTAX, {
@@ -16,6 +17,7 @@ export const codex = realAgent(SYNTAX, {
   isInteractive,
   resume,
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -24,4 +26,5 @@ export const codex = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
+  pictures: 'pasted',
 });

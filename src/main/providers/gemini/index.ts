@@ -7,6 +7,7 @@ import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { paste } from './paste.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { keySteps } from './steps.ts';
 
 export const gemini = realAgent(SYNTAX, {
@@ -14,6 +15,7 @@ export const gemini = realAgent(SYNTAX, {
   tested: { from: '0.72.0', to: '0.72.0' },
   envMarkers: ['GEMINI_CLI'],
   launch,
+  startOptions,
   headless,
   read,
   asDrawn,
@@ -25,4 +27,7 @@ export const gemini = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   paste,
+  pictures: 'mentioned',
+  mentionStyle: 'escaped',
+  rewritesMentions: true,
 });

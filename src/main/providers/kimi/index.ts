@@ -6,6 +6,7 @@ import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { isInteractive, launch, SYNTAX } from './launch.ts';
 import { MARKERS, read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 import { findReply } from './wire.ts';
 
 export const kimi = realAgent(SYNTAX, {
@@ -13,6 +14,7 @@ export const kimi = realAgent(SYNTAX, {
   tested: { from: '2.1.0', to: '2.1.0' },
   isInteractive,
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),

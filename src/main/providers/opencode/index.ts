@@ -8,6 +8,7 @@ import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, resume, SYNTAX } from './launch.ts';
 import { read } from './screen.ts';
+import { startOptions } from './start-options.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
 const EXIT_WORDS = ['exit', 'quit', ':q'];
@@ -19,6 +20,7 @@ export const opencode = realAgent(SYNTAX, {
   envMarkers: ['OPENCODE', 'OPENCODE_PID'],
   resume,
   launch,
+  startOptions,
   headless,
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
@@ -27,5 +29,6 @@ export const opencode = realAgent(SYNTAX, {
   keySteps,
   keys: KEYS,
   remappedKeys,
+  pictures: 'pasted',
   preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? `A message from ${sender}: ` : null),
 });
