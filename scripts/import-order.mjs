@@ -14,6 +14,7 @@ const LAYERS = [
   'tracking',
   'admission',
   'agents',
+  'editor',
   'orchestration',
   'attention',
   'palette',

@@ -64,6 +64,7 @@ test("a pane's token is refused exactly the operator's routes, and the operator 
     'POST /v1/core/restart',
     'POST /v1/core/stop',
     'POST /v1/decisions/:id/answer',
+    'POST /v1/editor',
     'POST /v1/input',
     'POST /v1/requests/:id/retry',
     'POST /v1/restart',

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { type Gateway, startGateway } from './support/gateway.ts';
@@ -82,6 +82,76 @@ describe.each(['bash', 'bash -l', 'zsh -l', 'fish -l', 'sh -l'])('in %s', (line)
     await shell.run('echo all" "read', 'all read');
     expect(existsSync(join(gateway.cwd, 'ran'))).toBe(false);
   });
+});
+
+const FISH_CONFIG = '.config/fish/config.fish';
+const addTo = (file: string, text: string) => appendFileSync(inHome(file), `\n${text}\n`);
+
+test.each([
+  ['bash', 'an alias to its path', '.bashrc', 'PATH=/usr/bin:/bin; alias claude=~/tools/claude'],
+  ['zsh', 'an alias to its path', '.zshrc', `PATH=/usr/bin:/bin; alias claude='$HOME/tools/claude --verbose'`],
+  ['bash', 'an rc file that ends in exec fish', '.bashrc', 'exec fish'],
+  ['zsh', 'an rc file that ends in exec fish', '.zshrc', 'exec fish'],
+  ['bash', 'a prompt hook', '.bashrc', `PROMPT_COMMAND='PATH=$HOME/tools:$PATH'`],
+  ['zsh', 'a prompt hook', '.zshrc', 'first() { PATH=$HOME/tools:$PATH }; precmd_functions+=(first)'],
+  ['fish', 'a prompt hook', FISH_CONFIG, `function fish_prompt; set PATH ~/tools $PATH; echo 'ready> '; end`],
+])('in %s, an agent behind %s gets its hooks', async (program, _, file, text) => {
+  addTo(file, text);
+  const shell = await openShell([program]);
+  await shell.startAgent('claude --stay');
+  expect(read('agent.args')).toContain('--plugin-dir');
+  expect(shell.view().profile).toBe('claude');
+});
+
+test('after a typed exec fish, an agent gets its hooks', async () => {
+  addTo(FISH_CONFIG, 'echo this is fish');
+  const shell = await openShell(['bash']);
+  await shell.run('exec fish', /this is fish[\s\S]*ready>/);
+  await shell.startAgent();
+  expect(read('agent.args')).toContain('--plugin-dir');
+  expect(shell.view().profile).toBe('claude');
+});
+
+test.each([
+  ['bash', '~/tools/claude --stay'],
+  ['bash', `sh -c 'claude --stay; true'`],
+  ['fish', 'alias claude ~/tools/claude; claude --stay'],
+])('in %s, `%s` can get no hooks, and is tracked by its screen', async (program, line) => {
+  const shell = await openShell([program]);
+  const pid = await shell.startAgent(line);
+  await shell.becomes('claude');
+  expect(await shell.state()).toMatchObject({
+    observation_channels: [{ state: 'screen_only' }],
+    diagnostics: { fenced: false },
+  });
+  process.kill(pid);
+  await shell.becomes('shell');
+  expect(await shell.prompt('touch ran', 'always')).toMatchObject(UNAVAILABLE);
+});
+
+test.each([
+  ['by its screen', 'exec sh', '~/tools/claude --stay'],
+  ['with hooks', 'exec bash --norc', 'claude --stay'],
+])('a shell that has lost our prompt hook runs no line of a paste for an agent tracked %s', async (_, swap, line) => {
+  const shell = await openShell(['bash']);
+  await shell.run(`export PS1='new ready> '; ${swap}`, /^new ready>/m);
+  const pid = await shell.startAgent(line);
+  await shell.becomes('claude');
+  const inFlight = shell.prompt('first\ntouch ran\nlast', 'always');
+  await shell.until(() => read('agent.read'));
+  process.kill(pid, 'SIGKILL');
+  expect(await inFlight).toMatchObject(UNAVAILABLE);
+  await shell.shows(/Killed[\s\S]*new ready>/);
+  await shell.type('\x03');
+  await shell.shows(/Killed[\s\S]*new ready>.*\nnew ready>\s*$/);
+  await shell.run('echo all" "read', 'all read');
+  expect(existsSync(join(gateway.cwd, 'ran'))).toBe(false);
+});
+
+test("a program that only has an agent's name among its arguments is no agent", async () => {
+  const shell = await openShell(['bash']);
+  await shell.run(`sh -c 'stty -icanon; echo in" "raw; sleep 1; echo still" "raw; cat' claude`, 'still raw');
+  expect(shell.events().map(({ kind }) => kind)).not.toContain('agent_adopted');
 });
 
 test('bash without start-up files reads none, and still tracks an agent', async () => {

@@ -2,13 +2,17 @@
 import { spawnSync } from 'node:child_process';
 import { mustRun, say } from '../shell.mjs';
 
-/** Electron's libraries, a font, and curl, by which an agent typed into a shell asks to be tracked. */
-export const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4', 'fonts-dejavu-core', 'curl'];
+/** Text, and emoji such as the one that marks a prompt in Kimi Code. */
+const FONTS = ['fonts-dejavu-core', 'fonts-noto-color-emoji'];
+/** Electron's libraries, fonts, and curl, by which an agent typed into a shell asks to be tracked. */
+export const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4', ...FONTS, 'curl'];
 /**
  * A display, a notification daemon, `ip` for a network with loopback only, shells and programs to run in panes,
  * `jq` for the examples in the docs, `zip`, and what Claude Code's sandbox runs on.
  */
-const TO_TEST = 'xvfb xauth dbus-x11 dunst iproute2 zsh fish vim-tiny less htop jq zip bubblewrap socat'.split(' ');
+const TO_TEST = 'xvfb xauth dbus-x11 dunst iproute2 zsh fish tmux vim-tiny less htop jq zip bubblewrap socat'.split(
+  ' ',
+);
 
 export async function installDebianPackages({ tests }) {
   const installed = installedNames();

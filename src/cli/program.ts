@@ -5,6 +5,7 @@ import { agentCommands } from './agents.ts';
 import { coreCommands } from './core.ts';
 import { decisionsCommand } from './decisions.ts';
 import { doctorCommand } from './doctor.ts';
+import { editCommand } from './edit.ts';
 import { eventsCommand } from './events.ts';
 import { explainCommand } from './explain.ts';
 import { EXITS } from './failure.ts';
@@ -36,7 +37,7 @@ ${Object.values(EXITS)
 export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
-    'Agents:': [startCommand(), ...agentCommands(), ...holdCommands()],
+    'Agents:': [startCommand(), ...agentCommands(), ...holdCommands(), editCommand()],
     'Prompts and answers:': [...sendCommands(), decisionsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],

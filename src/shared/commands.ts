@@ -75,6 +75,7 @@ export const COMMAND_SPECS = {
   paste: command('Paste', 'Cmd+V', 'Ctrl+Shift+V', { yieldsToText }),
   select_all: command('Select all', 'Cmd+A', '', { yieldsToText }),
   clear: command('Clear the scrollback', 'Cmd+K', 'Ctrl+Shift+K'),
+  open_file: command('Open the last file:line in view', '', ''),
   font_bigger: command('Bigger text', 'Cmd+= Cmd+Shift+=', 'Ctrl+= Ctrl+Shift+=', { repeats }),
   font_smaller: command('Smaller text', 'Cmd+-', 'Ctrl+-', { repeats }),
   font_reset: command('Reset the text size', 'Cmd+0', 'Ctrl+0'),

@@ -36,6 +36,23 @@ const Terminal = z.strictObject({
 
 const Argument = z.string().regex(/^[^\0]*$/, 'expected text without a NUL character');
 
+const Editor = z.strictObject({
+  command: z
+    .array(Argument)
+    .refine(
+      (words) => words.every((word, index) => !word.includes('{file}') || (index > 0 && !/\s/.test(word))),
+      'expected a program, and then each argument as a string of its own, such as ["code", "--goto", "{file}:{line}"]',
+    )
+    .default([])
+    .describe(
+      'The program and its arguments, which may hold {file}, {line} and {column}. Empty means VISUAL, EDITOR or an installed editor.',
+    ),
+  opens_in: z
+    .enum(['auto', 'pane', 'window'])
+    .default('auto')
+    .describe('Whether it runs in a pane or has a window of its own. Interlock knows that of the usual editors.'),
+});
+
 const AgentCommand = z.strictObject({
   command: z
     .array(Argument)
@@ -98,6 +115,7 @@ export const Settings = z.strictObject({
   theme: Theme.default('system').describe('The colours of the window and its terminals.'),
   font: Font.prefault({}).describe('The text in terminals.'),
   terminal: Terminal.prefault({}).describe('How terminals look and behave.'),
+  editor: Editor.prefault({}).describe('What opens a file when you click `path:line` in a terminal.'),
   notifications: Notifications.prefault({}).describe(
     'What raises a notification. A prompt that the interlock stops always does.',
   ),

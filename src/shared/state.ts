@@ -15,6 +15,7 @@ export const HookChannelState = z.enum([
   'active',
   'stale',
   'disabled_by_policy',
+  'screen_only',
   'untrusted_workspace',
   'error',
   'stopped',

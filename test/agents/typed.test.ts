@@ -1,5 +1,8 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { AGENTS } from './rig/homes.ts';
+import { findProgram } from '../../src/main/agents/environment.ts';
+import { AGENTS, type AgentName } from './rig/homes.ts';
 import { startSession } from './rig/session.ts';
 
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
@@ -41,4 +44,46 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   await pane.until(() => profile() === 'shell');
   expect(await pane.prompt('touch exited', 'always')).toMatchObject(UNAVAILABLE);
   expect([made('suspended'), made('exited'), model.timesHeard('A first prompt.')]).toEqual([false, false, 1]);
+});
+
+/** Starts the real agent from a bash whose start-up file is `rc`. Both get the path of its program. */
+async function typedAfter(name: AgentName, rc: (path: string) => string, program: (path: string) => string) {
+  const session = await startSession(name);
+  const { agent: launched, gateway, spec } = session;
+  onTestFinished(session.stop);
+  await launched.close();
+  const path = findProgram(name, process.env, '/');
+  mkdirSync(join(gateway.home, '.local/share/fish/generated_completions'), { recursive: true });
+  writeFileSync(join(gateway.home, '.bashrc'), `PS1='ready> '\n${rc(path)}`);
+  const pane = await gateway.launch({ ...spec, command: ['bash'] });
+  await pane.shows(/[>#]\s*$/);
+  await pane.type(`${[program(path), ...spec.command.slice(1)].join(' ')}\r`);
+  await pane.ready(60_000);
+  expect(gateway.core.agents.get(pane.id).view().profile).toBe(name);
+  return { ...session, pane };
+}
+
+test.each([
+  ['an alias to its path', (path: string) => `alias claude=${path}`],
+  ['exec fish', () => 'exec fish'],
+])('claude typed behind %s is hooked', async (_, rc) => {
+  const { pane, model } = await typedAfter('claude', rc, () => 'claude');
+  expect(await pane.prompt('A first line.\nA second line.')).toMatchObject(CONFIRMED);
+  await pane.ready();
+  expect(await pane.state()).toMatchObject({ last_turn: { source: 'hook' }, diagnostics: { fenced: true } });
+  expect(model.timesHeard('A first line.\nA second line.')).toBe(1);
+});
+
+test.each(AGENTS)('%s typed by its path is tracked by its screen, and takes a prompt of many lines', async (name) => {
+  const { pane, model } = await typedAfter(
+    name,
+    () => '',
+    (path) => path,
+  );
+  const prompt = Array.from({ length: 100 }, (_, line) => `Line ${line}.`).join('\n');
+  expect(await pane.prompt(prompt)).toMatchObject({ status: 200 });
+  await pane.until(() => model.timesHeard(prompt));
+  await pane.ready();
+  expect(model.timesHeard(prompt)).toBe(1);
+  expect(await pane.state()).toMatchObject({ observation_channels: [{ state: 'screen_only' }] });
 });

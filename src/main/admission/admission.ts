@@ -53,7 +53,8 @@ export class Admission {
     this.#target = target;
     this.#write = (bytes): boolean => {
       memory.changed();
-      return writer.sendNow(bytes, () => target.mayWrite());
+      const isRead = target.needsLineByLine ? (): boolean => target.terminal.hasReadInput() : undefined;
+      return writer.sendNow(bytes, () => target.mayWrite(), isRead);
     };
     const { followed } = memory.keep('submissions', () => ({
       followed: Array.from(this.#followed, ([{ saved }, policy]) => ({ saved, policy })),

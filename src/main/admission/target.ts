@@ -34,6 +34,8 @@ export interface Target {
   readonly typedAt: number;
   /** How many keys send-keys has pressed. Like the user's, any of them may have edited or sent a prompt. */
   sentKeys: number;
+  /** Input that it leaves unread would go to a shell that is not known to throw it away. */
+  readonly needsLineByLine: boolean;
   /** The agent's keys, as the user's settings have them now. */
   keys(): Keys;
   /** The process group that the keyboard goes to; null if the program has ended, or something else has the keyboard. */

@@ -1,14 +1,10 @@
 /** The environment that panes start from. */
-import { spawn } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
 import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, resolve } from 'node:path';
 import type { Environment } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
-
-/** A start-up file that hangs or asks a question must not keep panes from opening. */
-const LOGIN_TIMEOUT_MS = 5000;
+import { loginEnvironment } from './login-shell.ts';
 
 /** What describes one shell or one pane, and would be false in any other. */
 const LOCAL = /^(INTERLOCK_(URL|TOKEN|AGENT|TASK)|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$/;
@@ -46,32 +42,6 @@ function inheritable(env: NodeJS.ProcessEnv, unwanted: RegExp[]): Environment {
     ([name]) => !envMarkers.includes(name) && !unwanted.some((pattern) => pattern.test(name)),
   );
   return Object.fromEntries(kept) as Environment;
-}
-
-async function loginEnvironment(env: Environment): Promise<Environment> {
-  // Start-up files may print anything, so the variables come between two marks.
-  const mark = randomUUID();
-  const shell = spawn(env.SHELL || '/bin/sh', ['-i', '-l', '-c', `printf ${mark}; /usr/bin/env -0; printf ${mark}`], {
-    env,
-    stdio: ['ignore', 'pipe', 'ignore'],
-    // In a session of its own, or an interactive shell would take over the terminal that started us.
-    detached: true,
-    timeout: LOGIN_TIMEOUT_MS,
-    killSignal: 'SIGKILL',
-  });
-  let printed = '';
-  await new Promise((done) => {
-    shell.on('error', done).on('close', done);
-    // A daemon that a start-up file launches can keep the pipe open long after the shell has gone.
-    shell.stdout.setEncoding('utf8').on('data', (text: string) => {
-      printed += text;
-      if (printed.split(mark).length > 2) done(null);
-    });
-    AbortSignal.timeout(LOGIN_TIMEOUT_MS).addEventListener('abort', done);
-  });
-  shell.stdout.destroy();
-  const variables = (printed.split(mark)[1] ?? '').split('\0').filter((entry) => entry.includes('='));
-  return Object.fromEntries(variables.map((entry) => entry.split(/=(.*)/s, 2)));
 }
 
 function isExecutable(file: string): boolean {

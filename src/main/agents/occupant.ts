@@ -56,6 +56,8 @@ export interface OccupantProgram {
   isReachable(): boolean;
   /** Set for an agent that was typed into a shell, which would run as commands whatever input the agent leaves. */
   readonly drainFlag?: DrainFlag;
+  /** Set for a typed agent whose shell may not heed that flag. */
+  readonly needsLineByLine?: boolean;
 }
 
 export class Occupant implements Target {
@@ -149,6 +151,10 @@ export class Occupant implements Target {
     return this.#services.timings();
   }
 
+  get needsLineByLine(): boolean {
+    return this.#program.needsLineByLine ?? false;
+  }
+
   state(): Omit<AgentState, 'queue_depth'> {
     const { reasons } = this.admission.verdict('ready_only');
     const { parked } = this.admission;
@@ -197,7 +203,8 @@ export class Occupant implements Target {
 
   mayWrite(): boolean {
     const { drainFlag } = this.#program;
-    return !drainFlag || (drainFlag.raise() && this.foreground() !== null);
+    if (!drainFlag && !this.needsLineByLine) return true;
+    return (drainFlag?.raise() ?? true) && this.foreground() !== null;
   }
 
   report(event: AgentEvent): void {

@@ -1,4 +1,5 @@
 /** Who is in a pane: the program that it was opened with, or an agent that the user typed into that shell. */
+import { isDeepStrictEqual } from 'node:util';
 import { Alarm } from '../../shared/clock.ts';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -7,13 +8,17 @@ import type { Invocation, Launch } from '../providers/provider.ts';
 import { providerById, providerForCommand } from '../providers/registry.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
+import { startOf } from '../terminal/process-start.ts';
 import { folderOf, groupOf, isRunning } from '../terminal/processes.ts';
+import { agentIn } from './foreground-agent.ts';
 import { finishLaunch, type LaunchRequest, prepareLaunch } from './launch.ts';
 import { Occupant, type PaneServices } from './occupant.ts';
 import type { DrainFlag } from './shell-integration.ts';
 
 /** Only the shell is told when a typed agent exits. Its next prompt makes us look; failing that, we look this often. */
 const REVIEW_EVERY_MS = 500;
+/** While a shell pane prints, this is how often we look for an agent that was started past our wrappers. */
+const SEARCH_EVERY_MS = 250;
 
 /** A command that the user typed into a pane's shell. `pid` is our wrapper's, which is about to become that command. */
 export interface TypedCommand extends Invocation {
@@ -25,7 +30,17 @@ interface TypedLaunch extends TypedCommand {
   readonly group: number;
   /** Its hooks name this, so that a late one is not taken for the next agent's. */
   readonly launchId: string;
-  readonly scratch: string;
+  /** Null for an agent that was found already running, and so has no hooks. */
+  readonly scratch: string | null;
+  readonly needsLineByLine?: boolean;
+}
+
+/** The pane's own program, if that is a shell for the user to type into. */
+export interface TypedInto {
+  /** Set if it was started with our scripts. Only then can an agent be given hooks. */
+  readonly drainFlag: DrainFlag | undefined;
+  /** What it was started as. Once it has replaced itself, as by `exec zsh`, our scripts may be gone. */
+  readonly command: readonly string[];
 }
 
 /** An agent that the user typed into the pane's shell. */
@@ -39,10 +54,11 @@ export class Occupants {
   /** How the pane's own program was launched, and that program. */
   readonly #ownLaunch: LaunchRequest;
   readonly #own: Occupant;
-  /** Set if the pane's own program is a shell that has our scripts loaded. Only then can an agent be adopted. */
-  readonly #drainFlag: DrainFlag | undefined;
+  readonly #shell: TypedInto | null;
   readonly #memory: Memory;
   readonly #nextReview: Alarm;
+  readonly #nextSearch: Alarm;
+  #searchedAt = -Infinity;
   /** The last is the current one. All the others are suspended, and it may be too. */
   #typedAgents: TypedAgent[] = [];
   /** An agent has been here since the user last entered a line, so a caller's prompt may be meant for that agent. */
@@ -51,14 +67,14 @@ export class Occupants {
 
   constructor(
     ownLaunch: LaunchRequest,
-    drainFlag: DrainFlag | undefined,
+    shell: TypedInto | null,
     terminal: GuardedTerminal,
     services: PaneServices,
     memory: Memory,
   ) {
     const { provider, cwd } = ownLaunch;
     this.#ownLaunch = ownLaunch;
-    this.#drainFlag = drainFlag;
+    this.#shell = shell;
     this.#terminal = terminal;
     this.#services = services;
     this.#memory = memory;
@@ -80,6 +96,7 @@ export class Occupants {
     this.#typedAgents = kept.typed.map((launch) => this.#track(launch));
     [this.#shellIsOffLimits, this.#ownCwd] = [kept.shellIsOffLimits, kept.ownCwd];
     this.#nextReview = new Alarm(services.clock, () => this.#review());
+    this.#nextSearch = new Alarm(services.clock, () => this.#search());
   }
 
   get current(): Occupant {
@@ -131,6 +148,7 @@ export class Occupants {
     this.#review();
     if (!this.#own.provider.isAgent) this.#ownCwd = folderOf(this.#terminal.pid) ?? this.#ownCwd;
     this.current.see(frame);
+    if (this.#shell) this.#nextSearch.set(Math.max(this.#services.clock.now(), this.#searchedAt + SEARCH_EVERY_MS));
   }
 
   /** Only an entered line opens the shell to prompts again, not keys that trail an agent's exit, like a spare Ctrl+C. */
@@ -146,7 +164,7 @@ export class Occupants {
     const provider = providerForCommand(command);
     const group = groupOf(pid);
     this.#review();
-    if (!this.#drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
+    if (!this.#shell?.drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
     // The command is stored, and run again after a restart. Our wrapper sends only the agent's name.
     if (command[0] !== provider.id || !provider.isInteractive?.(command))
       throw new Refusal('conflict', 'This command starts no interactive agent.');
@@ -159,35 +177,63 @@ export class Occupants {
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
-    const agent = this.#track({ ...typed, profile: provider.id, group, launchId, scratch: launch.scratch });
-    this.#typedAgents.push(agent);
-    this.#shellIsOffLimits = true;
+    const needsLineByLine = !isDeepStrictEqual(startOf(this.#terminal.pid).command, this.#shell.command);
     this.#terminal.screen.forgetSignals();
-    this.#services.report({ kind: 'agent_adopted', profile: provider.id, cwd });
-    if (launch.silenced) agent.occupant.tracker.channel.setState(launch.silenced.state, launch.silenced.detail);
-    this.#showScreenToCurrent();
+    this.#welcome(
+      { ...typed, profile: provider.id, group, launchId, scratch: launch.scratch, needsLineByLine },
+      launch.silenced,
+    );
     return { command: launch.command, env: { ...identity, ...launch.env } };
   }
 
   /** The pane's own program is gone, or about to be. */
   end(): void {
     this.#nextReview.clear();
+    this.#nextSearch.clear();
     for (const { occupant } of this.#typedAgents) occupant.end();
     this.#own.end();
   }
 
   /** Removes the typed agents' private files, once their processes have ended. */
   cleanUp(): void {
-    for (const { scratch } of this.#typedAgents) finishLaunch(scratch);
+    for (const { scratch } of this.#typedAgents) if (scratch) finishLaunch(scratch);
+  }
+
+  /** Tracks by its screen an agent that has the keyboard and did not ask to be tracked. */
+  #search(): void {
+    this.#searchedAt = this.#services.clock.now();
+    const group = this.#terminal.foregroundGroup();
+    // An agent in a conversation takes its keys one by one. Builds and most other commands are passed over here.
+    if (group === null || this.#terminal.isInLineMode() || this.#typedAgents.some(hasKeyboard)) return;
+    const found = agentIn(group);
+    if (!found) return;
+
+    const { provider, pid, command, env } = found;
+    const cwd = folderOf(pid) ?? this.#ownCwd;
+    const launch = { pid, command, env, cwd, group, profile: provider.id, launchId: newId('launch') };
+    const detail =
+      `Interlock can only watch the screen of this ${provider.label}, as it was not started by its name in the pane’s ` +
+      `own shell. Prompts wait until it is idle, and it cannot be put on hold. To change that, start it from “Start an agent”.`;
+    this.#welcome({ ...launch, scratch: null, needsLineByLine: true }, { state: 'screen_only', detail });
+  }
+
+  #welcome(launch: TypedLaunch, silenced: Launch['silenced']): void {
+    const agent = this.#track(launch);
+    this.#typedAgents.push(agent);
+    this.#shellIsOffLimits = true;
+    this.#services.report({ kind: 'agent_adopted', profile: launch.profile, cwd: launch.cwd });
+    if (silenced) agent.occupant.tracker.channel.setState(silenced.state, silenced.detail);
+    this.#showScreenToCurrent();
   }
 
   #track(launch: TypedLaunch): TypedAgent {
-    const { profile, pid, group, launchId } = launch;
+    const { profile, pid, group, launchId, needsLineByLine } = launch;
     const program = {
       invocation: launch,
       group,
       isReachable: (): boolean => isRunning(pid),
-      drainFlag: this.#drainFlag,
+      drainFlag: this.#shell?.drainFlag,
+      needsLineByLine,
     };
     const memory = this.#memory.part(launchId);
     return {
@@ -205,7 +251,7 @@ export class Occupants {
     this.#typedAgents = living.sort((a, b) => Number(hasKeyboard(a)) - Number(hasKeyboard(b)));
     for (const { occupant, scratch, launchId } of gone) {
       occupant.end();
-      finishLaunch(scratch);
+      if (scratch) finishLaunch(scratch);
       this.#memory.forget(launchId);
       this.#services.report({ kind: 'agent_left', profile: occupant.provider.id });
     }

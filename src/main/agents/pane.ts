@@ -139,6 +139,10 @@ export abstract class Pane {
     this.stopTracking();
   }
 
+  get closesWhenLeft(): boolean {
+    return this.options.closesWhenLeft ?? this.isOwnShell;
+  }
+
   get isOwnShell(): boolean {
     return this.options.isOwnShell;
   }

@@ -121,7 +121,7 @@ export class Registry {
 
   /** Leaving a shell closes its pane, as in any terminal. A command that a caller chose keeps its output in view. */
   isLeftShell(pane: Pane): boolean {
-    return pane.isOwnShell && pane.wasLeft;
+    return pane.closesWhenLeft && pane.wasLeft;
   }
 
   /** What this spec would start, or a refusal if this caller may not start that. */
@@ -141,8 +141,8 @@ export class Registry {
     if (name) this.#unused(name);
   }
 
-  async start(spec: AgentSpec): Promise<Pane> {
-    const plan = await this.starter.plan(spec);
+  async start(spec: AgentSpec, more: Pick<Plan, 'closesWhenLeft'> = {}): Promise<Pane> {
+    const plan = { ...(await this.starter.plan(spec)), ...more };
     this.requireStartable(plan, spec.name);
     const name = spec.name ?? this.#freeName(plan.provider.id);
     const saved = {

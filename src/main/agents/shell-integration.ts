@@ -1,6 +1,6 @@
 /** Prepares a shell's private folder, so that an agent typed into it asks to be tracked. See resources/shell. */
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { Environment, Launch, LaunchContext } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
@@ -8,6 +8,8 @@ import { withStartUp } from '../providers/shell/start-up.ts';
 
 /** After this long the agent starts untracked. */
 const ADOPT_TIMEOUT_SECONDS = 3;
+/** What every program takes an unset `XDG_DATA_DIRS` to mean. */
+const USUAL_DATA_DIRS = '/usr/local/share:/usr/share';
 
 /**
  * While this file exists, a pane's shell throws away waiting input before its next prompt. It would otherwise run, as
@@ -58,6 +60,8 @@ export function integrateShell({ command, env, appRoot, scratch }: LaunchContext
       INTERLOCK_BIN: join(appRoot, 'bin'),
       INTERLOCK_SHELL_DIR: scratch,
       INTERLOCK_SHELL_SCRIPTS: scripts,
+      // A fish that the shell becomes looks there for files to read.
+      XDG_DATA_DIRS: [env.XDG_DATA_DIRS || USUAL_DATA_DIRS, join(scripts, 'share')].join(delimiter),
     },
   };
 }

@@ -32,6 +32,8 @@ export interface Plan {
   readonly cutShort: boolean;
   /** It is the user's shell, and not a command that a caller chose. */
   readonly isOwnShell: boolean;
+  /** Its pane goes when the user quits it, as an editor's does. */
+  readonly closesWhenLeft?: boolean;
   /** Set for an agent that runs with no terminal. */
   readonly headless: Headless | null;
   /** Why it cannot be run. */

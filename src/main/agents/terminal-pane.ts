@@ -58,7 +58,9 @@ export class TerminalPane extends Pane {
       this.report(event);
     };
     const services = { clock, timings, mayHaveHook, report, changed: () => this.announce() };
-    this.#occupants = new Occupants(options, this.#drainFlag, this.terminal, services, memory);
+    const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
+    const shell = isTypedInto ? { drainFlag: this.#drainFlag, command: launch.command } : null;
+    this.#occupants = new Occupants(options, shell, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();
     else this.#begin();

@@ -32,7 +32,7 @@ const APP: Entry[] = [
   'quit',
 ];
 const FILE: Entry[] = ['new_workspace', 'new_tab', 'start', LINE, 'rename', 'rename_workspace', LINE, 'close'];
-const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'clear'];
+const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'open_file', 'clear'];
 
 const MENUS: Record<string, Entry[]> = {
   ...(MAC ? { Interlock: APP } : {}),

@@ -20,6 +20,8 @@ export interface Provider {
   readonly tested?: { readonly from: string; readonly to: string };
   /** Environment variables by which the agent tells its children that they run inside it. A pane must not inherit them. */
   readonly envMarkers?: readonly string[];
+  /** What its process calls itself once it runs, where that is not `id`. */
+  readonly processTitle?: string;
   /** The command that starts it when the caller names none. */
   command(context: { env: Environment; appRoot: string }): string[];
   /** Adds our hooks to one launch. The user's own files are never changed. */
@@ -121,7 +123,7 @@ export interface Launch {
   /** Added to the pane's environment. */
   readonly env: Environment;
   /** Set when it is known beforehand that no hook will be heard. */
-  readonly silenced?: { readonly state: 'disabled_by_policy' | 'error'; readonly detail: string };
+  readonly silenced?: { readonly state: 'disabled_by_policy' | 'screen_only' | 'error'; readonly detail: string };
 }
 
 /** An agent's non-interactive mode: one process for each turn, which prints JSON lines. */

@@ -41,6 +41,14 @@ export function readersOf(terminal: string, pid: number | null): number[] {
   return [...(age >= YOUNG_SECONDS ? [pid] : []), ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
 }
 
+/** The processes of a group, with its leader first. */
+export function membersOf(group: number): number[] {
+  const from = (pid: number): number[] => (groupOf(pid) === group ? [pid, ...childrenOf(pid).flatMap(from)] : []);
+  if (HAS_PROC) return from(group);
+  const others = living().filter((info) => info.group === group && info.pid !== group);
+  return [group, ...others.map(({ pid }) => pid)];
+}
+
 /** What the children of `pid` are called. A name is empty where there is no /proc. */
 export function childNamesOf(pid: number): string[] {
   const children = living().filter(({ parent }) => parent === pid);

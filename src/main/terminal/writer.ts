@@ -6,6 +6,7 @@ const FIRST_RETRY_MS = 1;
 const LAST_RETRY_MS = 250;
 /** Far more input than a person or a sane program ever has waiting. */
 const BACKLOG = { writes: 10_000, bytes: 16 * 1024 * 1024 };
+const LINE_BREAKS = [0x0a, 0x0d];
 
 export interface Sink {
   /** How many bytes were taken, or null if none ever will be again. */
@@ -22,6 +23,8 @@ export class Writer {
   #retryMs = FIRST_RETRY_MS;
   /** The gate of the first waiting entry, if that entry is the rest of a `sendNow`. */
   #restGate: (() => boolean) | null = null;
+  /** Set if that entry goes line by line. */
+  #restIsRead: (() => boolean) | undefined;
 
   /** `drained` is called when bytes that had to wait have all been written. */
   constructor(sink: Sink, clock: Clock, drained: () => void) {
@@ -55,14 +58,18 @@ export class Writer {
   /**
    * The automatic write: the first byte goes now, or nothing does. What has been begun is finished, unless `gate` says no.
    * That is asked before each piece, since another program may have come to read the terminal.
+   *
+   * With `isRead`, a line break is written only once all before it has been read. A shell that inherits what is unread
+   * then never finds a command along with the line break that would run it.
    */
-  sendNow(data: string, gate = (): boolean => true): boolean {
+  sendNow(data: string, gate = (): boolean => true, isRead?: () => boolean): boolean {
     if (!this.idle || !gate()) return false;
     const bytes = Buffer.from(data);
-    const taken = this.#sink.write(bytes);
+    const taken = this.#sink.write(isRead ? firstLineOf(bytes) : bytes);
     if (!taken) return false;
     if (taken === bytes.length) return true;
     this.#restGate = gate;
+    this.#restIsRead = isRead;
     this.send(bytes.subarray(taken));
     return true;
   }
@@ -75,7 +82,7 @@ export class Writer {
 
   #flush(): void {
     for (let next = this.#waiting[0]; next; next = this.#waiting[0]) {
-      const taken = this.#restGate?.() === false ? next.length : this.#sink.write(next);
+      const taken = this.#writeSome(next);
       if (taken === null) {
         this.dispose();
         return;
@@ -89,6 +96,22 @@ export class Writer {
       }
       this.#waiting.shift();
       this.#restGate = null;
+      this.#restIsRead = undefined;
     }
   }
+
+  /** Says how many of these bytes are done with, whether written or dropped. */
+  #writeSome(bytes: Uint8Array): number | null {
+    // Asked first, so that the gate also vouches for who has read it.
+    const isRead = this.#restIsRead?.();
+    if (this.#restGate?.() === false) return bytes.length;
+    if (isRead === undefined) return this.#sink.write(bytes);
+    return isRead ? this.#sink.write(firstLineOf(bytes)) : 0;
+  }
+}
+
+/** Up to the next line break, not counting one at the very start. */
+function firstLineOf(bytes: Uint8Array): Uint8Array {
+  const end = bytes.findIndex((byte, index) => index > 0 && LINE_BREAKS.includes(byte));
+  return end === -1 ? bytes : bytes.subarray(0, end);
 }

@@ -64,7 +64,7 @@ export class HookChannel {
 
   /** A whole turn went by on screen, and no hook spoke of it. A cause that is already known is kept. */
   missedTurn(): void {
-    if (this.state === 'disabled_by_policy' || this.state === 'error') return;
+    if (['disabled_by_policy', 'screen_only', 'error'].includes(this.state)) return;
     this.setState('stale', 'A whole turn passed with no hook heard.');
   }
 

@@ -60,7 +60,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
       {unfenced && (
         <span className="unfenced" title={unfenced}>
           <ShieldOff />
-          No hooks
+          {agent.state.observation_channels[0]?.state === 'screen_only' ? 'Watching its screen only' : 'No hooks'}
         </span>
       )}
       {untested && (

@@ -45,6 +45,7 @@ export const SILENT_HOOKS: Record<Exclude<HookChannelState, 'active'>, string> =
   unavailable: 'The agent’s hooks have not reported yet.',
   stale: 'The agent ran a turn that its hooks did not report.',
   disabled_by_policy: 'Hooks are switched off in the agent’s settings.',
+  screen_only: 'Interlock can only watch this agent’s screen.',
   untrusted_workspace: 'The agent runs no hooks until you trust this folder.',
   error: 'The agent’s hooks are failing.',
   stopped: 'The agent’s hooks have stopped reporting.',
@@ -59,7 +60,7 @@ export function missingFence({ is_agent, exit_code, state }: AgentView): string 
   // Some agents run no hook before their first prompt. A turn that passes with none makes the channel stale.
   if (hooks.state === 'unavailable') return null;
   const cause = hooks.state === 'active' ? BYPASSED : (hooks.detail ?? SILENT_HOOKS[hooks.state]);
-  return `${cause}\nWithout hooks, only the screen guards an automatic key.`;
+  return hooks.state === 'screen_only' ? cause : `${cause}\nWithout hooks, only the screen guards an automatic key.`;
 }
 
 /** A warning while the agent's version is outside the tested range, and otherwise null. */

@@ -11,11 +11,15 @@ const FONT_SIZES = { least: 6, most: 72 };
 const HUES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
 /** One character from each bundled font file that agents draw with. */
 const FONT_SAMPLE = 'W⎿⏺⠋';
+const PROMPT_SYMBOLS = { family: '"Prompt Symbols"', sample: '\ue0b0' };
 
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
 /** How far "Bigger text" and "Smaller text" have moved the size from the one in the settings. */
 const useZoom = create(persist(() => ({ pixels: 0 }), { name: 'terminal-zoom', skipHydration: true }));
+
+/** That font is large, so the first screen does not wait for it. Naming it later makes xterm.js measure and draw again. */
+const usePromptSymbols = create(() => ({ isLoaded: false }));
 
 /** Blocks the page for as long as the main process is busy. */
 export function recallTextZoom(): void {
@@ -58,7 +62,7 @@ export function appearance(): ITerminalOptions {
 
 /** Returns the way to stop. */
 export function watchAppearance(changed: () => void): () => void {
-  const stops = [useSettings.subscribe(changed), useZoom.subscribe(changed)];
+  const stops = [useSettings.subscribe(changed), useZoom.subscribe(changed), usePromptSymbols.subscribe(changed)];
   darkScheme.addEventListener('change', changed);
   return () => {
     for (const stop of stops) stop();
@@ -69,6 +73,9 @@ export function watchAppearance(changed: () => void): () => void {
 /** xterm.js measures each character once, so the fonts have to be there first. */
 export async function loadTerminalFont(): Promise<void> {
   await document.fonts.load(`1em ${bundledFonts()}`, FONT_SAMPLE);
+  void document.fonts
+    .load(`1em ${PROMPT_SYMBOLS.family}`, PROMPT_SYMBOLS.sample)
+    .then(() => usePromptSymbols.setState({ isLoaded: true }));
 }
 
 function fontSize(change = 0): number {
@@ -77,7 +84,9 @@ function fontSize(change = 0): number {
 }
 
 function bundledFonts(): string {
-  return `${variable('font-mono')}, "Terminal Symbols"`;
+  // It has only private characters, so it can come before the system's fonts, which may have others in those places.
+  const first = usePromptSymbols.getState().isLoaded ? [PROMPT_SYMBOLS.family] : [];
+  return [...first, variable('font-mono'), '"Terminal Symbols"'].join(', ');
 }
 
 function variable(name: string): string {

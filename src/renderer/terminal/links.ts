@@ -1,23 +1,63 @@
-/** Plain addresses and OSC 8 links. A plain click belongs to the selection and the program, so it opens nothing. */
+/** Addresses, OSC 8 links and places in files. A plain click belongs to the selection and the program, and opens none. */
 import { WebLinksAddon } from '@xterm/addon-web-links';
-import type { Terminal } from '@xterm/xterm';
+import type { ILink, Terminal } from '@xterm/xterm';
+import { openableLink } from '../../shared/links.ts';
 import { act } from '../app/act.ts';
 import { platform } from '../app/bridge.ts';
+import { type FileLink, fileLinksAt, openFile } from './file-links.ts';
 
 const MAC = platform === 'darwin';
+const GESTURE = MAC ? '⌘-click' : 'Ctrl+click';
 
-export const OPEN_GESTURE = MAC ? '⌘-click' : 'Ctrl+click';
-
-export function openLink(url: string): void {
-  act('links.open', { url });
+export interface Link {
+  /** Where it leads, which can differ from its text. */
+  readonly target: string;
+  /** What a click would do. */
+  readonly hint: string;
+  open(): void;
 }
 
-/** `pointed` hears the target under the pointer, which for OSC 8 can differ from the text. */
-export function detectLinks(xterm: Terminal, pointed: (url: string | null) => void): void {
-  const activate = (event: MouseEvent, url: string): void => {
-    if (event.button === 0 && (MAC ? event.metaKey : event.ctrlKey)) openLink(url);
-  };
-  const pointer = { hover: (_event: MouseEvent, url: string) => pointed(url), leave: () => pointed(null) };
+/** `pointed` hears of the link under the pointer. */
+export function detectLinks(xterm: Terminal, agent: string, pointed: (link: Link | null) => void): void {
+  const handlers = (linkOf: (text: string) => Link): Required<Pick<ILink, 'activate' | 'hover' | 'leave'>> => ({
+    activate: (event, text) => {
+      if (event.button === 0 && (MAC ? event.metaKey : event.ctrlKey)) linkOf(text).open();
+    },
+    hover: (_event, text) => pointed(linkOf(text)),
+    leave: () => pointed(null),
+  });
+  const { activate, ...pointer } = handlers(webLink);
   xterm.options.linkHandler = { activate, ...pointer, allowNonHttpProtocols: true };
   xterm.loadAddon(new WebLinksAddon(activate, pointer));
+
+  let latest = 0;
+  xterm.registerLinkProvider({
+    provideLinks: async (row, provide) => {
+      const asked = ++latest;
+      const found = await fileLinksAt(xterm, agent, row).catch(() => []);
+      // xterm.js would take a late reply for the row that the pointer has moved on to.
+      if (asked !== latest) return;
+      provide(
+        found.map(({ place, range }) => ({ range, text: place.path, ...handlers(() => fileLink(agent, place)) })),
+      );
+    },
+  });
+}
+
+function webLink(url: string): Link {
+  const target = openableLink(url);
+  return {
+    target: target ?? url,
+    hint: target ? `${GESTURE} to open` : 'This kind of link is not opened',
+    open: () => act('links.open', { url }),
+  };
+}
+
+function fileLink(agent: string, place: FileLink['place']): Link {
+  const { path, line, column } = place;
+  return {
+    target: `${path}:${line}${column > 1 ? `:${column}` : ''}`,
+    hint: `${GESTURE} to open in your editor`,
+    open: () => openFile(agent, place),
+  };
 }

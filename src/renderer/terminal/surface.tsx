@@ -2,9 +2,7 @@
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { AgentView } from '../../shared/agents.ts';
-import { openableLink } from '../../shared/links.ts';
 import { FindBar } from './find-bar.tsx';
-import { OPEN_GESTURE } from './links.ts';
 import { offerMenu } from './operations.ts';
 import type { Edge, TerminalView } from './terminal-view.ts';
 import { viewToShow } from './views.ts';
@@ -47,14 +45,13 @@ export function TerminalSurface({ agent: { id, pid }, onView, onFreeEdge }: Surf
 
 function Overlays({ view }: { view: TerminalView }): ReactNode {
   const { link, find } = useStore(view.overlays);
-  const target = link && openableLink(link);
   return (
     <>
       {find && <FindBar view={view} opened={find} />}
       {link && (
         <div className="link-target" role="tooltip">
-          <span>{target ?? link}</span>
-          <small>{target ? `${OPEN_GESTURE} to open` : 'This kind of link is not opened'}</small>
+          <span>{link.target}</span>
+          <small>{link.hint}</small>
         </div>
       )}
     </>

@@ -12,7 +12,7 @@ import { complain } from '../app/toast.tsx';
 import { appearance, watchAppearance } from './appearance.ts';
 import { connectClipboard } from './clipboard.ts';
 import { filterKeys } from './keys.ts';
-import { detectLinks } from './links.ts';
+import { detectLinks, type Link } from './links.ts';
 import { swallowQueries } from './queries.ts';
 import { Webgl } from './webgl.ts';
 
@@ -24,8 +24,8 @@ const FIRST_TEXT_MARK = 'terminal-usable';
 export type Edge = 'top' | 'bottom';
 
 interface Overlays {
-  /** The target of the link under the pointer. */
-  link: string | null;
+  /** The link under the pointer. */
+  link: Link | null;
   /** What the find bar holds; null while it is closed. A new object gives it the keyboard. */
   find: { text: string } | null;
 }
@@ -63,7 +63,7 @@ export class TerminalView {
     guardParser(xterm);
     swallowQueries(xterm.parser);
     connectClipboard(xterm, this.#element);
-    detectLinks(xterm, (link) => this.overlays.setState({ link }));
+    detectLinks(xterm, agent, (link) => this.overlays.setState({ link }));
     // Some agents erase the scrollback to redraw it. What the user has scrolled up to read stays.
     xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
       const { viewportY, baseY } = xterm.buffer.active;

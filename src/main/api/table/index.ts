@@ -1,6 +1,7 @@
 /** Everything that the core can be asked. To add an operation or a stream, add its entry to one of these parts. */
 import { AGENTS } from './agents.ts';
 import { CORE } from './core.ts';
+import { EDITOR } from './editor.ts';
 import { EVENTS } from './events.ts';
 import { HOOKS } from './hooks.ts';
 import { MAIL } from './mail.ts';
@@ -22,6 +23,7 @@ export const TABLE = {
   ...RECIPES,
   ...EVENTS,
   ...TERMINALS,
+  ...EDITOR,
   ...WORKSPACE,
   ...HOOKS,
   ...CORE,

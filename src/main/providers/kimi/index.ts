@@ -11,6 +11,7 @@ import { findReply } from './wire.ts';
 export const kimi = realAgent(SYNTAX, {
   label: 'Kimi Code',
   tested: { from: '2.1.0', to: '2.1.0' },
+  processTitle: 'kimi-code',
   isInteractive,
   launch,
   headless,

@@ -1,0 +1,19 @@
+/** Opening a file in the user's editor, as a click on `path:line` in a terminal does. */
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { mentionsIn } from '../shared/file-places.ts';
+import { connect } from './client.ts';
+import { type CommonOptions, gatewayCommand } from './options.ts';
+import { print } from './output.ts';
+
+export function editCommand(): Command {
+  return gatewayCommand('edit <place>', 'open a file at a line in your editor', 'edit src/app.ts:12:5').action(edit);
+}
+
+async function edit(text: string, options: CommonOptions): Promise<void> {
+  const readings = existsSync(text) ? [] : mentionsIn(text).flat();
+  const { path = text, line, column } = readings.find(({ start }) => start === 0) ?? {};
+  const reply = await connect(options).call('editor.open', { path: resolve(path), line, column });
+  print(options, reply, `Opened ${path} in ${reply.id ? 'a new pane' : 'your editor'}.`);
+}
