@@ -5,6 +5,7 @@ import { agentCommands } from './agents.ts';
 import { coreCommands } from './core.ts';
 import { decisionsCommand } from './decisions.ts';
 import { doctorCommand } from './doctor.ts';
+import { editCommand } from './edit.ts';
 import { eventsCommand } from './events.ts';
 import { explainCommand } from './explain.ts';
 import { EXITS } from './failure.ts';
@@ -40,7 +41,7 @@ ${Object.values(EXITS)
 export function createProgram(): Command {
   const groups = {
     'Running Interlock:': [openCommand(), serveCommand(), ...coreCommands(), mcpCommand()],
-    'Agents:': [startCommand(), ...agentCommands(), usageCommand(), ...holdCommands()],
+    'Agents:': [startCommand(), ...agentCommands(), usageCommand(), ...holdCommands(), editCommand()],
     'Prompts and answers:': [overviewCommand(), ...sendCommands(), decisionsCommand(), savedPromptsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
     'Going back:': historyCommands(),

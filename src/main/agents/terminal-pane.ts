@@ -65,7 +65,9 @@ export class TerminalPane extends Pane {
     };
     const prompted = (text: string): void => options.said({ role: 'prompt', text });
     const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
-    this.#occupants = new Occupants(options, this.#drainFlag, this.terminal, services, memory);
+    const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
+    const shell = isTypedInto ? { drainFlag: this.#drainFlag, command: launch.command } : null;
+    this.#occupants = new Occupants(options, shell, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();
     else this.#begin();

@@ -14,6 +14,7 @@ import { TASKS } from './tasks.ts';
 import { TERMINALS } from './terminals.ts';
 import { WAITS } from './waits.ts';
 import { WORKSPACE } from './workspace.ts';
+import { WRITING } from './writing.ts';
 
 export const TABLE = {
   ...AGENTS,
@@ -27,8 +28,9 @@ export const TABLE = {
   ...HISTORY,
   ...EVENTS,
   ...TERMINALS,
-  ...WORKSPACE,
   ...EDITOR,
+  ...WORKSPACE,
+  ...WRITING,
   ...HOOKS,
   ...CORE,
 };
