@@ -44,7 +44,13 @@ test('axe finds no fault on the main screens, in either theme', async ({ desktop
   await audit(desktop, 'the palette');
   await page.keyboard.press('Escape');
 
-  for (const command of ['Start an agent', 'Send a prompt', 'Open the inbox', 'Show the overview', 'Search the history']) {
+  for (const command of [
+    'Start an agent',
+    'Send a prompt',
+    'Open the inbox',
+    'Show the overview',
+    'Search the history',
+  ]) {
     await desktop.runCommand(command);
     await expect(page.getByRole('dialog')).toBeVisible();
     await audit(desktop, command);

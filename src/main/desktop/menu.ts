@@ -33,7 +33,6 @@ const APP: Entry[] = [
 ];
 const FILE: Entry[] = ['new_workspace', 'new_tab', 'start', LINE, 'rename', 'rename_workspace', LINE, 'close'];
 const WAY_BACK: Entry[] = ['reopen', 'closed_panes', 'history', 'clear_history'];
-const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'clear'];
 const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'open_file', 'clear'];
 
 const MENUS: Record<string, Entry[]> = {
@@ -104,6 +103,7 @@ function family(pattern: RegExp): CommandId[] {
   return COMMAND_IDS.filter((id) => pattern.test(id));
 }
 
+export const TerminalMenuChoice = z.enum(['open_link', 'copy_link', 'copy', 'paste', 'select_all', 'find', 'clear']);
 type TerminalMenuChoice = z.infer<typeof TerminalMenuChoice>;
 
 const SEPARATOR: MenuItemConstructorOptions = { type: 'separator' };

@@ -1,8 +1,8 @@
 import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { Inbox } from '../attention/inbox.tsx';
-import { Overview } from '../overview/overview.tsx';
 import { ClosedList } from '../history/closed-list.tsx';
 import { HistoryPage } from '../history/history-page.tsx';
+import { Overview } from '../overview/overview.tsx';
 import { RecipeErrors } from '../recipes/recipe-errors.tsx';
 import { RecipeForm } from '../recipes/recipe-form.tsx';
 import { RunPage } from '../recipes/run-page.tsx';

@@ -17,6 +17,10 @@ export interface Link {
   open(): void;
 }
 
+export function openLink(url: string): void {
+  act('links.open', { url });
+}
+
 /** `pointed` hears of the link under the pointer. */
 export function detectLinks(xterm: Terminal, agent: string, pointed: (link: Link | null) => void): void {
   const handlers = (linkOf: (text: string) => Link): Required<Pick<ILink, 'activate' | 'hover' | 'leave'>> => ({
@@ -49,7 +53,7 @@ function webLink(url: string): Link {
   return {
     target: target ?? url,
     hint: target ? `${GESTURE} to open` : 'This kind of link is not opened',
-    open: () => act('links.open', { url }),
+    open: () => openLink(url),
   };
 }
 

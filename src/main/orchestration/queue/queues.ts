@@ -5,8 +5,8 @@ import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
-import { isFinished, Pause, type QueueStore, Request } from './ledger.ts';
 import type { Clocks } from './dispatcher.ts';
+import { isFinished, Pause, type QueueStore, Request } from './ledger.ts';
 import { Queue } from './queue.ts';
 
 export class Queues {
