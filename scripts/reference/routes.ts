@@ -20,7 +20,7 @@ import { code, link, sentences, table } from './markdown.ts';
 
 /** Each section has the operations whose names start with one of its words. */
 const SECTIONS: Record<string, string[]> = {
-  Agents: ['agents', 'overview', 'profiles'],
+  Agents: ['agents', 'overview', 'profiles', 'editor'],
   'Prompts and decisions': ['prompts', 'keys', 'submissions', 'decisions'],
   'Writing a prompt': ['files', 'attachments', 'savedPrompts'],
   'The queue': ['requests', 'queue'],
