@@ -6,7 +6,7 @@ import { expect, test } from './fixture.ts';
 /** Powerline's arrow, branch and rounded end, Nerd Fonts' folder, Git and Material icons, and Kimi Code's prompt mark. */
 const GLYPHS = ['\ue0b0', '\ue0a0', '\ue0b4', '\uf07b', '\ue702', '\u{f0219}', '✨'];
 const PROMPT =
-  '\\[\\e[30;44m\\] \uf07b shop \\[\\e[34;42m\\]\ue0b0\\[\\e[30m\\] \ue0a0 main \ue702 \u{f0219} \\[\\e[0;32m\\]\ue0b4\\[\\e[0m\\] ✨ ';
+  '\\[\\e[34m\\]\ue0b6\\[\\e[30;44m\\] \uf07b shop \\[\\e[34;42m\\]\ue0b0\\[\\e[30m\\] \ue0a0 main \ue702 \u{f0219} \\[\\e[0;32m\\]\ue0b4\\[\\e[0m\\] ✨ ';
 
 async function openShell(desktop: Desktop) {
   const env = { PS1: PROMPT, LANG: 'C.UTF-8' };
@@ -33,6 +33,16 @@ test("a prompt's symbols are drawn, and an agent that is only watched says so", 
       return glyphs.filter((glyph) => [picture('\u{10fffd}'), picture(' ')].includes(picture(glyph)));
     }, GLYPHS);
   await expect.poll(boxes).toEqual([]);
+  const fillsItsCell = await pane.screen.evaluate((screen) => {
+    const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+    canvas.font = `100px ${getComputedStyle(screen).fontFamily}`;
+    const cell = canvas.measureText('W');
+    return [...'\ue0b0\ue0b2\ue0b4\ue0b6'].map((separator) => {
+      const { actualBoundingBoxAscent: top, actualBoundingBoxRight: right } = canvas.measureText(separator);
+      return top >= cell.fontBoundingBoxAscent && Math.abs(right - cell.width) < 5;
+    });
+  });
+  expect(fillsItsCell).toEqual([true, true, true, true]);
 
   symlinkSync(join(import.meta.dirname, '../test/support/typed-agent.sh'), join(desktop.folder, 'claude'));
   await page.keyboard.type('./claude --stay\n');

@@ -11,7 +11,7 @@ const FONT_SIZES = { least: 6, most: 72 };
 const HUES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
 /** One character from each bundled font file that agents draw with. */
 const FONT_SAMPLE = 'W⎿⏺⠋';
-const PROMPT_SYMBOLS = { family: '"Prompt Symbols"', sample: '\ue0b0' };
+const PROMPT_SYMBOLS = { family: '"Prompt Symbols"', sample: '\ue0a0\ue0b0' };
 
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
