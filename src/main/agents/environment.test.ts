@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { isRunning } from '../terminal/processes.ts';
 import { paneEnvironment } from './environment.ts';
 
 function withProfile(profile: string, own: NodeJS.ProcessEnv) {
@@ -47,6 +48,7 @@ const bashrc = (text: string) => ({ '.bash_profile': '. ~/.bashrc', '.bashrc': t
 test.each([
   ['bash', 'exec tmux', bashrc(`${ADD}\nexec tmux`)],
   ['bash', 'tmux and then exit', bashrc(`${ADD}\nif [ -z "$TMUX" ]; then tmux new; exit; fi`)],
+  ['bash', 'a silenced exec tmux', bashrc(`${ADD}\nexec tmux >/dev/null 2>&1`)],
   ['bash', 'exec fish', bashrc(`${ADD}\nexec fish`)],
   ['bash', 'a fish that adds the folder', { ...bashrc('exec fish -l'), [FISH_CONFIG]: FISH_ADD }],
   ['bash', 'a fish that becomes tmux', { ...bashrc(`${ADD}\nexec fish`), [FISH_CONFIG]: 'exec tmux' }],
@@ -66,4 +68,12 @@ test('the tmux socket that start-up files are told of can be no file, since tmux
   const { TOLD = '' } = await withProfile('export TOLD=$TMUX; exec true', {});
   const [socket = ''] = TOLD.split(',');
   expect([socket.startsWith(tmpdir()), existsSync(dirname(socket))]).toEqual([true, false]);
+});
+
+test('what a start-up file hangs in is ended with its shell', { timeout: 20_000 }, async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'interlock-hang-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  await withProfile(`sh -c 'echo $$ >${folder}/pid; exec sleep 15'`, {});
+  const pid = Number(readFileSync(join(folder, 'pid'), 'utf8'));
+  await expect.poll(() => isRunning(pid)).toBe(false);
 });

@@ -1,9 +1,11 @@
 /** Asks the user's shell which variables its start-up files set. */
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { addAbortListener } from 'node:events';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Environment } from '../providers/provider.ts';
+import { orElse } from '../terminal/or-else.ts';
 
 /** A start-up file that hangs or asks a question must not keep panes from opening. */
 const LOGIN_TIMEOUT_MS = 5000;
@@ -52,9 +54,12 @@ export async function loginEnvironment(env: Environment): Promise<Environment> {
 function stoppingAtExec(shell: string, report: string): string[] {
   const known = READ_BY_HAND[basename(shell).replace('dash', 'sh')];
   if (!known) return ['-i', '-l', '-c', report];
+  // The output is kept on descriptor 9, since a line like `exec tmux >/dev/null` would take the report with it.
   const script = `
+    exec 9>&1
     __interlock_exec() {
       [ $# = 0 ] && return
+      exec >&9
       ${report}
       for __word in "$@"; do
         case \${__word##*/} in bash | zsh | fish) exec "$__word" -i -l -c '${report}' ;; esac
@@ -85,9 +90,11 @@ async function ask(
     stdio: ['ignore', 'pipe', 'ignore'],
     // In a session of its own, or an interactive shell would take over the terminal that started us.
     detached: true,
-    signal,
-    killSignal: 'SIGKILL',
   });
+  // Its whole group, so that the command that it hangs in goes too.
+  const timeLimit = addAbortListener(signal, () =>
+    orElse(() => child.pid && process.kill(-child.pid, 'SIGKILL'), false),
+  );
   let printed = '';
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     printed += text;
@@ -98,6 +105,7 @@ async function ask(
     // after Node has read its pipes, even when a stall has used up the time.
     child.on('exit', () => setTimeout(() => setImmediate(done), LAST_OUTPUT_MS));
   });
+  timeLimit[Symbol.dispose]();
   child.stdout.destroy();
   const report = printed
     .split(mark)
