@@ -1,6 +1,8 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { findProgram } from '../src/main/agents/environment.ts';
+import { agentIn } from '../src/main/agents/foreground-agent.ts';
 import { type Gateway, startGateway } from './support/gateway.ts';
 
 const UNAVAILABLE = { status: 503, body: { detail: { error_code: 'unavailable' } } };
@@ -130,28 +132,65 @@ test.each([
 });
 
 test.each([
-  ['by its screen', 'exec sh', '~/tools/claude --stay'],
-  ['with hooks', 'exec bash --norc', 'claude --stay'],
-])('a shell that has lost our prompt hook runs no line of a paste for an agent tracked %s', async (_, swap, line) => {
-  const shell = await openShell(['bash']);
-  await shell.run(`export PS1='new ready> '; ${swap}`, /^new ready>/m);
+  ['bash', 'exec sh', '~/tools/claude --stay'],
+  ['bash', 'exec bash --norc', 'claude --stay'],
+  ['zsh', 'exec zsh', 'claude --stay'],
+])('in %s, after `%s` has lost our prompt hook, no line of a paste for `%s` runs', async (program, swap, line) => {
+  addTo('.zshrc', 'PATH=$INTERLOCK_SHELL_DIR/bin:$PATH; PS1=$NEW$PS1');
+  const shell = await openShell([program]);
+  await shell.run(`export NEW='new ' PS1='new ready> '; ${swap}`, /^new .*ready>/m);
   const pid = await shell.startAgent(line);
   await shell.becomes('claude');
   const inFlight = shell.prompt('first\ntouch ran\nlast', 'always');
   await shell.until(() => read('agent.read'));
   process.kill(pid, 'SIGKILL');
   expect(await inFlight).toMatchObject(UNAVAILABLE);
-  await shell.shows(/Killed[\s\S]*new ready>/);
+  await shell.shows(/killed[\s\S]*ready>/i);
   await shell.type('\x03');
-  await shell.shows(/Killed[\s\S]*new ready>.*\nnew ready>\s*$/);
+  await shell.shows(/killed[\s\S]*ready>.*\nnew .*ready>\s*$/i);
   await shell.run('echo all" "read', 'all read');
   expect(existsSync(join(gateway.cwd, 'ran'))).toBe(false);
 });
 
-test("a program that only has an agent's name among its arguments is no agent", async () => {
+test('a prompt that goes line by line gets its Enter, however long its lines take', async () => {
+  // It is slow enough that the lines outlast the time that any other prompt has. Then it shows them.
+  const reader = `stty -icanon -icrnl -echo; printf '\\033[?2004hreading\\n'
+    for line in 1 2 3 4 5; do read -r text; sleep 1; echo "$text" | tr -d '\\033' >>~/lines; done
+    head -c 10 >/dev/null; sed 's/.200~//' ~/lines; printf last; head -c 1 >~/key; exec sleep 600`;
+  writeFileSync(inHome('kimi'), reader);
   const shell = await openShell(['bash']);
-  await shell.run(`sh -c 'stty -icanon; echo in" "raw; sleep 1; echo still" "raw; cat' claude`, 'still raw');
-  expect(shell.events().map(({ kind }) => kind)).not.toContain('agent_adopted');
+  await shell.run('sh ~/kimi', 'reading');
+  await shell.becomes('kimi');
+  expect(await shell.prompt('one\ntwo\nthree\nfour\nfive\nlast', 'always')).toMatchObject({ status: 200 });
+  expect(read('key')).toBe('\r');
+});
+
+test('programs that only resemble an agent are passed over', async () => {
+  const shell = await openShell(['bash']);
+  const inNode =
+    'process.stdin.setRawMode(true); console.log("up", process.pid); process.stdin.once("data", process.exit)';
+  const inSh = 'stty -icanon </dev/tty; echo up $$; head -c 1 </dev/tty; stty icanon </dev/tty';
+  writeFileSync(join(gateway.cwd, 'gemini.js'), inNode);
+  writeFileSync(join(gateway.cwd, 'titled.js'), `process.title = 'npm view @openai/codex'; ${inNode}`);
+  writeFileSync(join(gateway.cwd, 'codex'), inSh);
+  const node = findProgram('node', process.env, '/');
+  const lines = [
+    'sh ./codex claude </dev/null',
+    `sh -c '. ./codex; : docs/claude'`,
+    `sh -c '. ./codex' claude`,
+    `${node} gemini.js`,
+    `${node} titled.js`,
+  ];
+  const found: unknown[] = [];
+  for (const line of lines) {
+    await shell.run(`clear; ${line}`, /up \d+/);
+    const { terminal } = gateway.core.agents.get(shell.id);
+    found.push(agentIn(terminal.foregroundGroup(), terminal.running.ptsName) && line);
+    await shell.type('q');
+    await shell.atPrompt();
+    await shell.run('clear', /^ready>\s*$/);
+  }
+  expect(found.filter(Boolean)).toEqual([]);
 });
 
 test('bash without start-up files reads none, and still tracks an agent', async () => {

@@ -84,13 +84,17 @@ test.each([
 });
 
 test.each(AGENTS)('%s typed by its path is tracked by its screen, and takes a prompt of many lines', async (name) => {
-  const { pane, model } = await typedAfter(
+  const { pane, model, gateway } = await typedAfter(
     name,
     () => '',
     (path) => path,
   );
-  const prompt = Array.from({ length: 100 }, (_, line) => `Line ${line}.`).join('\n');
-  expect(await pane.prompt(prompt)).toMatchObject({ status: 200 });
+  const prompt = Array.from({ length: 1000 }, (_, line) => `Line ${line}.`).join('\n');
+  const sending = pane.prompt(prompt);
+  // The core stalls between two lines. An agent that gave up on the paste would take the rest for keys.
+  await pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+  expect(await sending).toMatchObject({ status: 200 });
   await pane.until(() => model.timesHeard(prompt));
   await pane.ready();
   expect(model.timesHeard(prompt)).toBe(1);

@@ -82,7 +82,13 @@ export class Admission {
   /** Resolves once no action is in flight, or when any action would have replied. */
   async idle(): Promise<void> {
     const { clock, lock, terminal } = this.#target;
-    await lock.until(clock.now() + REPLY_DEADLINE_MS, () => (!this.#busy && terminal.hasWrittenAll) || undefined);
+    const since = clock.now();
+    await lock.until(Infinity, (now, wakeAt) => {
+      // A paste that goes line by line has as long as the agent keeps reading it.
+      const isPastingLines = this.#target.needsLineByLine && this.#pasting !== null;
+      const giveUpAt = Math.max(since, isPastingLines ? terminal.inputAdvancedAt : since) + REPLY_DEADLINE_MS;
+      return (!this.#busy && terminal.hasWrittenAll) || now >= giveUpAt || wakeAt(giveUpAt);
+    });
   }
 
   /** Lets no further action begin. */

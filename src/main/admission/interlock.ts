@@ -52,7 +52,8 @@ export class Interlock {
   readonly #target: Target;
   readonly #attempt: Attempt;
   readonly #guard: Guard;
-  readonly #enterBy: number;
+  /** The time that a paste took to go in line by line, which no deadline counts. */
+  #linesTookMs = 0;
   #pastedAt = -Infinity;
   #framesAtPaste = -1;
   #enteredAt = -Infinity;
@@ -62,7 +63,6 @@ export class Interlock {
     this.#target = guard.target;
     this.#attempt = attempt;
     this.#guard = guard;
-    this.#enterBy = attempt.requestedAt + KEY_DEADLINE_MS;
     this.#guard.refuseIfAny(attempt.objections());
   }
 
@@ -92,6 +92,10 @@ export class Interlock {
     return this.#confirm(submission);
   }
 
+  get #enterBy(): number {
+    return this.#attempt.requestedAt + KEY_DEADLINE_MS + this.#linesTookMs;
+  }
+
   /** Steps 2 and 3: wait behind the fence, check again, and write the paste's first byte in the same moment. */
   async #beginPaste(prompt: Prompt, pasted: (submission: Submission) => void): Promise<Submission> {
     const { provider, tracker } = this.#target;
@@ -118,13 +122,28 @@ export class Interlock {
 
   /** An agent joins pastes that come together, so each waits until the one before it shows. */
   async #finishPasting(submission: Submission, admit?: () => void): Promise<void> {
+    if (this.#target.needsLineByLine) await this.#waitForLines();
     for (const text of submission.prompt.pastes.slice(submission.pastesWritten)) {
       const pasted = await this.#whenSafe(this.#enterBy, (now) => {
         admit?.();
         return this.#arrived(submission) && this.#paste(text, now) ? ++submission.pastesWritten : undefined;
       });
       if (!pasted) throw this.#guard.refusal(PASTE_NOT_SEEN);
+      if (this.#target.needsLineByLine) await this.#waitForLines();
     }
+  }
+
+  /** Thousands of lines take seconds, one by one. Time runs out only for an agent that stops reading them. */
+  async #waitForLines(): Promise<void> {
+    const { lock, clock, terminal } = this.#target;
+    const since = clock.now();
+    const tookMs = (): number => Math.max(0, terminal.inputAdvancedAt - since);
+    await lock.until(Infinity, (now, wakeAt) => {
+      this.#guard.check();
+      const giveUpAt = this.#enterBy + tookMs();
+      return terminal.hasWrittenAll || now >= giveUpAt || wakeAt(giveUpAt);
+    });
+    this.#linesTookMs += tookMs();
   }
 
   #whenSafe<Result>(deadline: number, step: Step<Result>): Promise<Result | undefined> {
@@ -191,7 +210,7 @@ export class Interlock {
   /** Step 6. The text is never pasted twice. */
   async #confirm(submission: Submission): Promise<Submission> {
     const { lock } = this.#target;
-    const replyBy = this.#attempt.requestedAt + REPLY_DEADLINE_MS;
+    const replyBy = this.#attempt.requestedAt + REPLY_DEADLINE_MS + this.#linesTookMs;
     const hasGone = (): boolean => submission.leftComposer || submission.heard || submission.stage === 'over';
     const gone = await lock.until(Math.min(this.#enteredAt + RETRY_AFTER_MS, replyBy), () => hasGone() || undefined);
     // An Enter that the agent has not read has not been ignored.

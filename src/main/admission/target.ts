@@ -23,7 +23,7 @@ export interface Target {
   readonly timings: Timings;
   readonly terminal: Pick<
     Terminal,
-    'settled' | 'hasWrittenAll' | 'hasReadInput' | 'isInLineMode' | 'watchReaders' | 'redraw'
+    'settled' | 'hasWrittenAll' | 'inputAdvancedAt' | 'hasReadInput' | 'isInLineMode' | 'watchReaders' | 'redraw'
   >;
   /** The last frame, for a screen that no rule reads. */
   readonly frame: Pick<Frame, 'lines' | 'cursor' | 'bracketedPaste'>;

@@ -3,11 +3,12 @@ import { basename, dirname, join } from 'node:path';
 import type { Environment, Provider } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
 import { startOf } from '../terminal/process-start.ts';
-import { membersOf } from '../terminal/processes.ts';
+import { isOnTerminal, membersOf } from '../terminal/processes.ts';
 
-/** Programs whose first operand is the script that they run. */
-const INTERPRETER = /^(node(js)?|bun|(ba|da|z)?sh)$/;
-const EXTENSION = /\.([cm]?js|exe)$/;
+const SHELL = /^(ba|da|z)?sh$/;
+const JAVASCRIPT = /^(node(js)?|bun)$/;
+/** In an installed package, an agent's program has an extension. Anywhere else, `gemini.js` is the user's own script. */
+const IN_PACKAGE = /\/node_modules\/.+\/([^/]+)\.([cm]?js|exe)$/;
 
 export interface FoundAgent {
   readonly provider: Provider;
@@ -17,21 +18,33 @@ export interface FoundAgent {
   readonly env: Environment;
 }
 
-/** The outermost process of this group that is an agent in a conversation. */
-export function agentIn(group: number): FoundAgent | undefined {
-  return membersOf(group).values().map(agentAt).find(Boolean);
+/** The outermost process of this group that is an agent in a conversation on the terminal with that path. */
+export function agentIn(group: number, terminal: string): FoundAgent | undefined {
+  return membersOf(group)
+    .values()
+    .map(agentAt)
+    .find((found) => found && isOnTerminal(found.pid, terminal));
 }
 
 function agentAt(pid: number): FoundAgent | undefined {
   const { command: words, env } = startOf(pid);
-  const isScript = INTERPRETER.test(basename(words[0] ?? ''));
-  const at = isScript ? words.findIndex((word, index) => index > 0 && !word.startsWith('-')) : 0;
-  const program = words[at] ?? '';
+  const [program = '', ...args] = withoutInterpreter(words);
   // Our wrapper has an agent's name too, and is about to ask for hooks.
   if (env.INTERLOCK_SHELL_DIR && dirname(program) === join(env.INTERLOCK_SHELL_DIR, 'bin')) return undefined;
+  // A program that sets its title, as npm does, has a whole command line here, which may end in any path.
+  if (/^[^/]*\s/.test(program)) return undefined;
 
-  const name = basename(program).replace(EXTENSION, '');
+  const name = IN_PACKAGE.exec(program)?.[1] ?? basename(program);
   const provider = PROVIDERS.find(({ id, processTitle }) => name === id || name === processTitle);
-  const command = [provider?.id ?? name, ...words.slice(at + 1).filter(Boolean)];
+  const command = [provider?.id ?? name, ...args.filter(Boolean)];
   return provider?.isInteractive?.(command) ? { provider, pid, command, env } : undefined;
+}
+
+/** A script and its arguments. What follows a shell's flag, such as `-c` or `--rcfile`, is no script. */
+function withoutInterpreter(words: readonly string[]): readonly string[] {
+  const [program = '', ...args] = words;
+  if (SHELL.test(basename(program))) return args[0]?.startsWith('-') ? [] : args;
+  if (!JAVASCRIPT.test(basename(program))) return words;
+  const script = args.findIndex((word) => !word.startsWith('-'));
+  return script === -1 ? [] : args.slice(script);
 }

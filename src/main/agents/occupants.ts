@@ -39,7 +39,7 @@ interface TypedLaunch extends TypedCommand {
 export interface TypedInto {
   /** Set if it was started with our scripts. Only then can an agent be given hooks. */
   readonly drainFlag: DrainFlag | undefined;
-  /** What it was started as. Once it has replaced itself, as by `exec zsh`, our scripts may be gone. */
+  /** What it was started as. */
   readonly command: readonly string[];
 }
 
@@ -177,7 +177,7 @@ export class Occupants {
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
-    const needsLineByLine = !isDeepStrictEqual(startOf(this.#terminal.pid).command, this.#shell.command);
+    const needsLineByLine = hasReplacedItself(this.#terminal.pid, this.#shell);
     this.#terminal.screen.forgetSignals();
     this.#welcome(
       { ...typed, profile: provider.id, group, launchId, scratch: launch.scratch, needsLineByLine },
@@ -205,7 +205,7 @@ export class Occupants {
     const group = this.#terminal.foregroundGroup();
     // An agent in a conversation takes its keys one by one. Builds and most other commands are passed over here.
     if (group === null || this.#terminal.isInLineMode() || this.#typedAgents.some(hasKeyboard)) return;
-    const found = agentIn(group);
+    const found = agentIn(group, this.#terminal.running?.ptsName ?? '');
     if (!found) return;
 
     const { provider, pid, command, env } = found;
@@ -271,4 +271,13 @@ export class Occupants {
 
 function hasKeyboard({ occupant }: TypedAgent): boolean {
   return occupant.foreground() !== null;
+}
+
+/**
+ * After an `exec`, our scripts may be gone from a shell. `exec $SHELL` leaves its command as it was, but has it start
+ * with a variable that only those scripts set.
+ */
+function hasReplacedItself(pid: number, shell: TypedInto): boolean {
+  const { command, env } = startOf(pid);
+  return env.INTERLOCK_SHELL_PID === String(pid) || !isDeepStrictEqual(command, shell.command);
 }

@@ -69,6 +69,11 @@ export function readersOf(terminal: string, pid: number | null): number[] {
   return [...(age >= YOUNG_SECONDS ? [pid] : []), ...childrenOf(pid).flatMap((child) => readersOf(terminal, child))];
 }
 
+/** Whether `pid` both reads and draws on that terminal. Where there is no /proc, it is taken to. */
+export function isOnTerminal(pid: number, terminal: string): boolean {
+  return !HAS_PROC || ['fd/0', 'fd/1'].every((name) => linkOf(pid, name) === terminal);
+}
+
 /** The processes of a group, with its leader first. */
 export function membersOf(group: number): number[] {
   const from = (pid: number): number[] => (groupOf(pid) === group ? [pid, ...childrenOf(pid).flatMap(from)] : []);

@@ -105,6 +105,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     return this.writer.idle;
   }
 
+  /** When our writer last got on with the input that waits in it. */
+  get inputAdvancedAt(): number {
+    return this.writer.advancedAt;
+  }
+
   /** The program has read every byte that the kernel was given. A frozen program has not. */
   hasReadInput(): boolean {
     return !this.#pty?.hasWaitingInput();

@@ -21,6 +21,7 @@ export class Writer {
   #waiting: Uint8Array[] = [];
   #waitingBytes = 0;
   #retryMs = FIRST_RETRY_MS;
+  #advancedAt = -Infinity;
   /** The gate of the first waiting entry, if that entry is the rest of a `sendNow`. */
   #restGate: (() => boolean) | null = null;
   /** Set if that entry goes line by line. */
@@ -40,6 +41,11 @@ export class Writer {
   /** Every byte given so far has been written. */
   get idle(): boolean {
     return this.#waiting.length === 0;
+  }
+
+  /** When some of the bytes that had to wait were last written. */
+  get advancedAt(): number {
+    return this.#advancedAt;
   }
 
   /** So much input waits that the program must have stopped reading long ago. */
@@ -88,6 +94,7 @@ export class Writer {
         return;
       }
       this.#waitingBytes -= taken;
+      if (taken > 0) this.#advancedAt = this.#clock.now();
       this.#retryMs = taken > 0 ? FIRST_RETRY_MS : Math.min(this.#retryMs * 2, LAST_RETRY_MS);
       if (taken < next.length) {
         this.#waiting[0] = next.subarray(taken);
