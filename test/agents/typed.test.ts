@@ -90,9 +90,14 @@ test.each(AGENTS)('%s typed by its path is tracked by its screen, and takes a pr
     (path) => path,
   );
   const prompt = Array.from({ length: 1000 }, (_, line) => `Line ${line}.`).join('\n');
-  const sending = pane.prompt(prompt);
+  // With no hook to say that it has started, Gemini can look ready and then draw again, which refuses a prompt unsent.
+  const sending = pane.until(async () => {
+    const reply = await pane.prompt(prompt);
+    return reply.body.detail?.error_code !== 'not_ready' && reply;
+  });
   // The core stalls between two lines. An agent that gave up on the paste would take the rest for keys.
-  await pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
+  const isMidPaste = pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
+  expect(await Promise.race([isMidPaste, sending])).toBe(true);
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
   expect(await sending).toMatchObject({ status: 200 });
   await pane.until(() => model.timesHeard(prompt));
