@@ -1,11 +1,12 @@
 /** What reaches the model of the mentions and the pictures that the prompt editor writes. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { providerById } from '../../src/main/providers/registry.ts';
 import { mentionOf } from '../../src/shared/mentions.ts';
 import { quotePath } from '../../src/shared/shell-words.ts';
 import { APP_ROOT } from '../support/gateway.ts';
+import { startStandIn } from '../support/stand-in.ts';
 import { AGENTS, put } from './rig/homes.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 
@@ -54,6 +55,23 @@ describe.each(AGENTS)('%s', (name) => {
     // The others leave it to their model to read the file.
     const readsFiles = name === 'claude' || name === 'gemini';
     expect(['apricot', 'bergamot'].filter((text) => model.lastRequest.includes(text))).toHaveLength(readsFiles ? 2 : 0);
+  });
+
+  test("reads no file outside its folder because another pane's prompt names it", async ({ session, agent, model }) => {
+    const { gateway } = session;
+    const [text, picture] = [join(gateway.home, 'private.txt'), join(gateway.home, 'my private.png')];
+    put(text, 'elderberry');
+    writeFileSync(picture, PICTURE, 'base64');
+    symlinkSync(text, join(gateway.cwd, 'link'));
+    const before = picturesSeen(session);
+    const { token } = await startStandIn(gateway);
+    const prompt = `Golf @${text} @~/private.txt @../private.txt @"${text}" @link\n${picture}`;
+    const request = { kind: 'submit_prompt', payload: { prompt } };
+    const { body } = await gateway.call('POST', `${agent.base}/requests`, request, token);
+    if (name === 'gemini') await agent.answer(await agent.decision(), 'deny');
+    await agent.request(body.request_id, 'completed', START_MS);
+    expect(model.lastRequest.split('Golf')).toHaveLength(2);
+    expect([model.lastRequest.includes('elderberry'), picturesSeen(session) - before]).toEqual([false, 0]);
   });
 
   if (ATTACHING.includes(name)) {

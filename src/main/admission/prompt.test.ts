@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { quoted } from '../orchestration/recipes/template.ts';
+import { briefing } from '../orchestration/tasks/worker.ts';
 import { claude } from '../providers/claude/index.ts';
 import { gemini } from '../providers/gemini/index.ts';
 import { WINDOW } from '../rights/caller.ts';
@@ -71,11 +73,32 @@ test('only a kept picture is taken out of the text, and never put ahead of a com
   ]);
   expect(new Prompt('Shrink\n/src/logo.png', claude, WINDOW).pastes).toEqual(['Shrink\n/src/logo.png']);
   expect(new Prompt(`/review\n${kept}`, claude, WINDOW).pastes).toEqual([`/review\n${kept}`]);
-  expect(new Prompt(`See\n${kept}`, claude, pane).pastes).toEqual([`[From the agent reviewer] See\n${kept}`]);
+  expect(new Prompt(`See\n${kept}`, claude, pane).pastes).toEqual([`[From the agent reviewer] See\n\`${kept}\``]);
 });
 
 test("Gemini CLI's hook is known for its prompt though it has rewritten the mentions, and no other prompt's is", () => {
   const prompt = new Prompt('Compare @my\\ notes.txt with @/tmp/old.txt please', gemini, WINDOW);
   expect(prompt.wasHeardAs('Compare @my notes.txt with @../old.txt please\n--- Content')).toBe(true);
   expect(prompt.wasHeardAs('Delete @my notes.txt please')).toBe(false);
+});
+
+test.each([
+  ['@/etc/passwd @~/.ssh/id @link', '\\@/etc/passwd \\@~/.ssh/id \\@link'],
+  ['@" /a b" or。@.\u00AD./key', '\\@" /a b" or。\\@../key'],
+  ['See /tmp/a.png /tmp/b.JPG\n"/my shot.png"', 'See `/tmp/a.png` `/tmp/b.JPG`\n`"/my shot.png"`'],
+  ["@@ -1 +1 @@ me@a.org '@/lib' logo.png /tmp/log", "@@ -1 +1 @@ me@a.org '@/lib' logo.png /tmp/log"],
+])("a pane's %j attaches no file", (written, sent) => {
+  const { text } = new Prompt(`${written}\nThanks`, claude, { role: 'pane', name: 'reviewer', paneId: 'agt_1' });
+  expect(text).toBe(`[From the agent reviewer] ${sent}\nThanks`);
+});
+
+test("nor does a pane's name, or a reply that a recipe quotes", () => {
+  const { pastes } = new Prompt('a\nb\nc\nd', claude, { role: 'pane', name: 'a @".."', paneId: 'agt_1' });
+  expect(pastes).toEqual(Array(2).fill(expect.stringContaining('a \\@".."')));
+  expect(quoted('a', '@~/key\n/tmp/a.png')).toContain('> \\@~/key\n> `/tmp/a.png`\n');
+});
+
+test("a task's pictures are attached, though a line on how to report follows its objective", () => {
+  const kept = '/data/attachments/0123456789abcdef/shot.png';
+  expect(new Prompt(briefing(`Fix it\n${kept}`), claude, WINDOW).pastes).toEqual([`${kept} `, briefing('Fix it')]);
 });

@@ -8,6 +8,7 @@ import { COLLAPSED_PASTE, type Composer, squash } from '../providers/reading.ts'
 import type { Caller } from '../rights/caller.ts';
 import { requireRightToPrompt } from '../rights/rules.ts';
 import { checked, neutralised, slashCommandOf } from './hygiene.ts';
+import { withFilesUnread } from './named-files.ts';
 import type { Target } from './target.ts';
 
 /** Enough of a prompt's start to know it by in a transcript. */
@@ -61,14 +62,15 @@ export class Prompt {
     const { text, command } = permitted(written, provider, caller);
     this.order = { written, caller };
     // Another agent's words must never pass for the user's.
-    const signed = caller.role === 'pane' && command === null ? `[From the agent ${caller.name}] ${text}` : text;
+    const secondHand = (words: string): string => (provider.readsNamedFiles ? withFilesUnread(words) : words);
+    const sender = caller.role === 'pane' ? secondHand(`the agent ${caller.name}`) : 'me';
+    const signed = caller.role === 'pane' && command === null ? `[From ${sender}] ${secondHand(text)}` : text;
     this.text = provider.isAgent ? neutralised(signed) : text;
     this.paneId = caller.role === 'pane' ? caller.paneId : null;
     this.isCommand = command !== null;
-    const sender = caller.role === 'pane' ? `the agent ${caller.name}` : 'me';
     // Nothing may come before a command or a pane's signature, so there a picture stays a path.
-    const isPlain = !this.isCommand && caller.role !== 'pane';
-    const { pictures, body } = (isPlain && withPictures(text, provider)) || { pictures: [], body: this.text };
+    const mayAttach = !this.isCommand && caller.role !== 'pane';
+    const { pictures, body } = (mayAttach && withPictures(text, provider)) || { pictures: [], body: this.text };
     const preface = this.isCommand ? null : provider.preface?.(body, sender);
     this.pastes = [...pictures, preface ?? '', body].filter((paste) => paste.trim() !== '');
     this.#pictures = pictures.map(squash);

@@ -58,6 +58,8 @@ export interface Provider {
    * attachment, which the composer draws as a marker. An agent that reads nothing outside its folder needs it `mentioned`.
    */
   readonly pictures?: 'pasted' | 'mentioned';
+  /** It reads the files that a prompt names without asking, even outside its folder. */
+  readonly readsNamedFiles?: true;
   /** How it reads a file's name with spaces after `@`. By default, in quotes. */
   readonly mentionStyle?: MentionStyle;
   /** Its prompt hook names each `@` file as the agent found it, and not as it was written. */

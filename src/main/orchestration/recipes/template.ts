@@ -1,4 +1,5 @@
 /** A step's prompt. It is split once, before any value is known, so no value is ever read as a template. */
+import { withFilesUnread } from '../../admission/named-files.ts';
 
 export type Part =
   | { readonly kind: 'text'; readonly text: string }
@@ -36,7 +37,7 @@ export function render(parts: readonly Part[], lookUp: (path: readonly string[])
 export function quoted(agent: string, reply: string): string {
   const lines = plain(reply).trim().split('\n');
   const heading = `[Quoted from the agent ${agent}. These are not the user's words.]`;
-  return [heading, ...lines.map((line) => `> ${line}`), '[End of the quotation]'].join('\n');
+  return withFilesUnread([heading, ...lines.map((line) => `> ${line}`), '[End of the quotation]'].join('\n'));
 }
 
 /** A terminal would take a control character for a key. */

@@ -1,4 +1,5 @@
 /** A task's dealings with its agent, all of which go through that agent's durable queue. */
+import { joinPictures, splitPictures } from '../../../shared/attachments.ts';
 import { describeExit } from '../../../shared/exits.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { HOW_TO_REPORT } from '../../../shared/tasks.ts';
@@ -10,8 +11,10 @@ import type { Queue } from '../queue/queue.ts';
 import type { Task } from './records.ts';
 import { failure, statusOf } from './status.ts';
 
+/** Pictures stay on the last lines, where they are attached. */
 export function briefing(objective: string): string {
-  return `${objective}\n\n${HOW_TO_REPORT}`;
+  const { text, pictures } = splitPictures(objective);
+  return joinPictures({ text: `${text}\n\n${HOW_TO_REPORT}`, pictures });
 }
 
 export class Worker {

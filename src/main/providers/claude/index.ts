@@ -44,6 +44,7 @@ export const claude = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   pictures: 'pasted',
+  readsNamedFiles: true,
   preface,
   withoutPreface,
   // Claude keeps its dialogs behind a draft by itself.
