@@ -1,7 +1,11 @@
 /** Reopening closed panes, and searching, resuming and erasing past conversations. */
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect } from 'vitest';
+import { DatabaseSync } from 'node:sqlite';
+import { expect, onTestFinished } from 'vitest';
+import { SavedPane } from '../src/main/agents/starter.ts';
+import { BOUNDS, Conversations } from '../src/main/history/conversations.ts';
+import { Store } from '../src/main/store/store.ts';
 import { cliOf } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
 import { type Gateway, until } from './support/gateway.ts';
@@ -20,7 +24,7 @@ function installAgent({ home }: Gateway) {
     home,
     `echo "started: $FLAVOUR $*"
      case "$*" in *--resume*) [ -e "$HOME/gone" ] && exit 1 ;;
-       *) ${hook} '{"hook_event_name":"UserPromptSubmit","session_id":"talk","prompt":"Tidy the shed"}' ;; esac
+       *) ${hook} '{"hook_event_name":"UserPromptSubmit","session_id":"talk","prompt":"Tidy the gazebo"}' ;; esac
      exec sleep 600`,
   );
   symlinkSync(script, join(home, 'claude'));
@@ -28,9 +32,9 @@ function installAgent({ home }: Gateway) {
 }
 
 async function inConversation(gateway: Gateway, spec = {}) {
-  const command = [installAgent(gateway), '--model', 'opus', 'Tidy the shed'];
+  const command = [installAgent(gateway), '--model', 'opus', 'Tidy the gazebo'];
   const agent = await gateway.launch({ name: 'api', command, env: { FLAVOUR: 'mint' }, cols: 300, ...spec });
-  return { agent, past: await until(async () => (await search(gateway, 'shed'))[0]) };
+  return { agent, past: await until(async () => (await search(gateway, 'gazebo'))[0]) };
 }
 
 async function takeTurn(agent: StandIn, send: () => Promise<unknown>, reply: string) {
@@ -45,24 +49,31 @@ function databaseFiles({ dataDir }: Gateway) {
     .filter((name) => name.startsWith('interlock.db'))
     .map((name) => join(dataDir, name));
 }
-const onDisk = (gateway: Gateway, words: string[]) =>
-  words.filter((word) => databaseFiles(gateway).some((file) => readFileSync(file).includes(word)));
+
+/** The words that are in any file of the data folder, apart from the scrollback of open panes. */
+function onDisk({ dataDir, core }: Gateway, words: string[]) {
+  const files = readdirSync(dataDir, { recursive: true, withFileTypes: true }).filter(
+    (entry) => entry.isFile() && !core.agents.list().some(({ id }) => entry.name.startsWith(id)),
+  );
+  const contents = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name)));
+  return words.filter((word) => contents.some((bytes) => bytes.includes(word)));
+}
 
 test('a closed pane comes back with its name, folder, arguments and conversation, and only once', async ({
   gateway,
 }) => {
   const { agent, past } = await inConversation(gateway);
-  await gateway.call('PATCH', agent.base, { name: 'shed' });
+  await gateway.call('PATCH', agent.base, { name: 'gazebo' });
   const closing = agent.close();
-  await until(async () => (await closedNames(gateway)).includes('shed'));
+  await until(async () => (await closedNames(gateway)).includes('gazebo'));
 
   const resume = () => gateway.call('POST', `/v1/history/${past.id}/resume`);
   const [first, ...others] = await Promise.all([gateway.operate('closed.reopen'), resume(), resume(), closing]);
-  expect(first).toMatchObject({ name: 'shed', already_open: false });
+  expect(first).toMatchObject({ name: 'gazebo', already_open: false });
   expect(others.slice(0, 2).map(({ body }) => body)).toEqual(Array(2).fill({ ...first, already_open: true }));
   await gateway.attach(first).shows('started: mint --model opus --resume talk');
   expect(gateway.core.agents.list().map((pane) => pane.view().cwd)).toEqual([gateway.cwd]);
-  expect(await search(gateway)).toMatchObject([{ id: past.id, agent_id: first.id, title: 'Tidy the shed' }]);
+  expect(await search(gateway)).toMatchObject([{ id: past.id, agent_id: first.id, title: 'Tidy the gazebo' }]);
   expect(await reopen(gateway)).toMatchObject({
     status: 404,
     body: { detail: { detail: 'There is no closed pane to reopen.' } },
@@ -126,17 +137,29 @@ test("erased text is gone from the database's files, whichever way it had been s
   await takeTurn(agent, () => gateway.operate('palette.send', { draft, mode: 'queue' }), 'quokka');
   await agent.until(async () => (await agent.requests()).requests[0].reply);
   await gateway.operate('palette.shelve', { text: 'marzipan' });
-  const words = ['xylophone', 'quokka', 'shed', 'mint', 'marzipan'];
+  const words = ['xylophone', 'quokka', 'gazebo', 'mint', 'marzipan'];
   expect(onDisk(gateway, words)).toEqual(words);
   expect(databaseFiles(gateway).map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
 
   await gateway.call('DELETE', `/v1/history/${(await search(gateway, 'quokka'))[0].id}`);
-  expect(onDisk(gateway, words)).toEqual(['shed', 'mint', 'marzipan']);
-  expect([(await search(gateway, 'shed')).length, await closedNames(gateway)]).toEqual([1, ['api']]);
+  expect(onDisk(gateway, words)).toEqual(['gazebo', 'mint', 'marzipan']);
+  expect([(await search(gateway, 'gazebo')).length, await closedNames(gateway)]).toEqual([1, ['api']]);
 
   await gateway.call('DELETE', '/v1/history');
   expect(onDisk(gateway, words)).toEqual([]);
   expect((await gateway.operate('palette.recall')).history).toEqual([]);
+});
+
+test('clearing takes the reply that was begun to a closed pane, and leaves one that can still be sent', async ({
+  gateway,
+  agent,
+}) => {
+  const closed = await gateway.launch({ command: ['sh'] });
+  await gateway.operate('replies.keep', { id: agent.id, text: 'xylophone', receipt: null });
+  await gateway.operate('replies.keep', { id: closed.id, text: 'marzipan', receipt: null });
+  await closed.close();
+  await gateway.call('DELETE', '/v1/history');
+  expect(onDisk(gateway, ['xylophone', 'marzipan'])).toEqual(['xylophone']);
 });
 
 test('a failed request whose prompt was erased is not sent again empty', async ({ gateway }) => {
@@ -157,6 +180,11 @@ test('switched off, the history keeps nothing', async ({ gateway, agent }) => {
   await agent.close();
   expect(onDisk(gateway, ['xylophone', 'quokka', 'marzipan'])).toEqual([]);
   expect((await reopen(gateway)).body.detail.detail).toMatch(/switched off/);
+
+  // The window has said that a text which was never sent can be found among the earlier prompts.
+  expect((await gateway.operate('palette.recall')).history).toEqual(['marzipan']);
+  await gateway.call('DELETE', '/v1/history');
+  expect((await gateway.operate('palette.recall')).history).toEqual([]);
 });
 
 test('the command line searches, reopens and clears, and says when the agent has lost the conversation', async ({
@@ -167,17 +195,33 @@ test('the command line searches, reopens and clears, and says when the agent has
   expect((await cli('history', 'resume', past.id)).stdout).toBe('The conversation is open in api.\n');
   await agent.close();
   const [found, shown, closed] = await Promise.all([
-    cli('history', 'search', 'tid', 'shed"'),
+    cli('history', 'search', 'tid', 'gazebo"'),
     cli('history', 'show', past.id),
     cli('history', 'closed'),
   ]);
-  expect(found.stdout).toMatch(new RegExp(`${past.id} .* api .* Tidy the shed`));
-  expect(shown.stdout).toMatch(/Prompt, .*\n {4}Tidy the shed/);
-  expect(closed.stdout).toMatch(/api +claude .* Tidy the shed/);
+  expect(found.stdout).toMatch(new RegExp(`${past.id} .* api .* Tidy the gazebo`));
+  expect(shown.stdout).toMatch(/Prompt, .*\n {4}Tidy the gazebo/);
+  expect(closed.stdout).toMatch(/api +claude .* Tidy the gazebo/);
 
   writeFileSync(join(gateway.home, 'gone'), '');
   expect(await cli('reopen')).toMatchObject({ status: 1, stderr: expect.stringContaining('could not be resumed') });
   expect((await cli('history', 'clear')).status).toBe(2);
   expect((await cli('history', 'clear', '--all')).stdout).toBe('The history is cleared.\n');
   expect(await search(gateway)).toEqual([]);
+});
+
+test('a damaged search index costs no pane or queue, and clearing the history mends it', async ({ gateway }) => {
+  await inConversation(gateway);
+  const folder = join(gateway.home, 'copy');
+  mkdirSync(folder);
+  gateway.core.store.database.prepare('VACUUM INTO ?').run(join(folder, 'interlock.db'));
+  const database = new DatabaseSync(join(folder, 'interlock.db'), { defensive: false });
+  database.exec("UPDATE message_words_data SET block = x'ffffffff' WHERE id > 10");
+  database.close();
+
+  const store = new Store(folder);
+  onTestFinished(() => store.close());
+  expect([store.notice, store.collection('panes', SavedPane).all().length]).toEqual([null, 1]);
+  store.erase(() => new Conversations(store.database, BOUNDS).clear());
+  expect(store.database.prepare('PRAGMA integrity_check').get()).toEqual({ integrity_check: 'ok' });
 });

@@ -5,7 +5,8 @@ import { expect } from 'vitest';
 import { Attachments } from '../src/main/palette/attachments.ts';
 import { cliOf } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
-import { APP_ROOT } from './support/gateway.ts';
+import { APP_ROOT, until } from './support/gateway.ts';
+import { program } from './support/program.ts';
 import { makeRepository } from './support/repository.ts';
 
 const ICON = join(APP_ROOT, 'resources/icon.png');
@@ -58,6 +59,21 @@ test('an attachment is private, and outlasts its week while a queued prompt name
   expect([queued.path, unused.path].map(existsSync)).toEqual([true, false]);
 });
 
+test('clearing the history removes the attachments that no reply or waiting task names', async ({ gateway, agent }) => {
+  const keep = async (name: string) => (await gateway.operate('attachments.keep', { name, data: 'AAAA' })).path;
+  const paths = [await keep('reply'), await keep('task'), await keep('unused')];
+  await gateway.operate('replies.keep', { id: agent.id, text: paths[0], receipt: null });
+  writeFileSync(gateway.core.settings.path, '{"tasks": {"at_once": 1}}');
+  await until(() => gateway.core.settings.current.tasks.at_once === 1);
+  const command = program(gateway.home, 'exec cat');
+  for (const objective of ['Go first', `Read ${paths[1]}`]) {
+    await gateway.call('POST', '/v1/tasks', { objective, agent: { profile: 'claude', command } });
+  }
+  for (const path of paths) utimesSync(dirname(path), 0, 0);
+  await gateway.call('DELETE', '/v1/history');
+  expect(paths.map(existsSync)).toEqual([true, true, false]);
+});
+
 test('the oldest attachment makes room for a new one, unless it is from the last hour', async ({ gateway }) => {
   let now = 0;
   const attachments = new Attachments(gateway.dataDir, { now: () => now }, () => [], 10);
@@ -101,6 +117,11 @@ test('saved prompts are read as users save them, and each bad file names its cau
   await expect(save({ name: '../up' })).rejects.toThrow('cannot begin with a dot');
   await save({ replace: true });
   expect(readFileSync(join(folder, 'review.md'), 'utf8')).toBe('New\n');
+
+  put(gateway.home, { 'dotfiles/review.md': 'Old' });
+  symlinkSync(join(gateway.home, 'dotfiles/review.md'), join(gateway.dataDir, 'prompts/review.md'));
+  await save({ origin: 'user', replace: true });
+  expect(readFileSync(join(gateway.home, 'dotfiles/review.md'), 'utf8')).toBe('New\n');
 });
 
 test('the command line saves a prompt, attaches a picture, and chooses a model and a mode', async ({

@@ -119,11 +119,15 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   if (keeper.lastCore === 'crashed') attention.noteCrash();
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
   const promptHistory = new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS, () => settings.current.history.enabled);
-  const history = new History(store, settings, agents, [promptHistory, queues], calendar);
-  const outbox = new Outbox(store, deliveryTo(agents, queues));
+  const deliver = deliveryTo(agents, queues);
+  const outbox = new Outbox(store, deliver);
+  const replyDrafts = new ReplyDrafts(store, deliver, (id) => agents.find(id) !== undefined);
+  const history = new History(store, settings, agents, [promptHistory, queues, replyDrafts], calendar);
+  const tasks = new Tasks(store, agents, worktrees, supervisor);
+  const waiting = (): string[] => waitingTexts({ agents, outbox, queues, recipes, reminders, replyDrafts, tasks });
   const api = new Api().with(TABLE, {
     agents,
-    attachments: new Attachments(dataDir, calendar, () => waitingTexts(outbox, agents, queues, reminders)),
+    attachments: new Attachments(dataDir, calendar, waiting),
     attention,
     clock,
     directPrompts: new DirectPrompts(store),
@@ -144,10 +148,10 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     recipes,
     reminders,
     reopener: new Reopener(history, agents),
-    replyDrafts: new ReplyDrafts(store, deliveryTo(agents, queues)),
+    replyDrafts,
     savedPrompts: new SavedPrompts(dataDir),
     settings,
-    tasks: new Tasks(store, agents, worktrees, supervisor),
+    tasks,
   });
 
   const endPanes = async (): Promise<void> => {

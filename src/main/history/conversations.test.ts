@@ -15,10 +15,11 @@ function open(bounds = {}) {
       const pane = { id: name, spec: { name, profile: 'claude', cwd: '/src/shop' }, conversation: name };
       conversations.add(pane, 'Claude Code', 'prompt', text, new Date(now++).toISOString());
     },
-    find: (query: string) =>
-      conversations
-        .search(termsOf(query), 50)
-        .map(({ conversation, message }) => [conversation.pane.id, message?.text]),
+    find: async (query: string) =>
+      (await conversations.search(termsOf(query), 50)).map(({ conversation, message }) => [
+        conversation.pane.id,
+        message?.text,
+      ]),
     kept: () =>
       conversations
         .latest(50)
@@ -45,50 +46,50 @@ test.for([
   ['cats NOT dogs', 'cats, not dogs', true],
   ['words:x* ^(NEAR', 'words: xylophone near', true],
   ['*', 'anything', false],
-])('"%s" in "%s": %s', ([query, text, isFound]) => {
+])('"%s" in "%s": %s', async ([query, text, isFound]) => {
   const { add, find } = open();
   add('one', text);
-  expect(find(query)).toEqual(isFound ? [['one', text]] : []);
+  expect(await find(query)).toEqual(isFound ? [['one', text]] : []);
 });
 
-test('any text is a query, and finds itself if it has a word', () => {
+test('any text is a query, and finds itself if it has a word', async () => {
   const syntax = fc.constantFrom(...'"\'*^:(){}+-,\\\0 ', ' AND ', 'NEAR', '\ud83d', '½', 'ﷺ', '登', 'ﾞ');
   const text = fc.string({ unit: fc.oneof(syntax, fc.string({ unit: 'binary', maxLength: 2 })), maxLength: 12 });
-  fc.assert(
-    fc.property(text, (said) => {
+  await fc.assert(
+    fc.asyncProperty(text, async (said) => {
       const { add, find } = open();
       add('one', said);
-      expect(find(said)).toHaveLength(termsOf(said).length > 0 ? 1 : 0);
+      expect(await find(said)).toHaveLength(termsOf(said).length > 0 ? 1 : 0);
     }),
     { seed: 1, numRuns: 150 },
   );
 });
 
-test('the words may be spread over a conversation and its name, and those in one message come first', () => {
+test('the words may be spread over a conversation and its name, and those in one message come first', async () => {
   const { add, find } = open();
   add('old', 'flaky login');
   add('old', 'login again');
   add('new', 'flaky test');
   add('new', 'the login');
   add('other', 'flaky');
-  expect(find('flaky login')).toEqual([
+  expect(await find('flaky login')).toEqual([
     ['old', 'flaky login'],
     ['new', 'the login'],
   ]);
-  expect(find('other flaky')).toEqual([['other', 'flaky']]);
-  expect(find('shop oth')).toEqual([['other', undefined]]);
+  expect(await find('other flaky')).toEqual([['other', 'flaky']]);
+  expect(await find('shop oth')).toEqual([['other', undefined]]);
 });
 
 test.for([{ messages: 2 }, { bytes: 8 }, { conversations: 2 }])(
   'beyond %o the oldest go, from the index too',
-  (bounds) => {
+  async (bounds) => {
     const { add, find, kept } = open(bounds);
     for (const text of ['一a', '二b', '三c']) add(text.slice(1), text);
     expect(kept()).toEqual([
       ['c', '三c'],
       ['b', '二b'],
     ]);
-    expect(find('一')).toEqual([]);
+    expect(await find('一')).toEqual([]);
   },
 );
 

@@ -1,6 +1,7 @@
 /** Past conversations, their messages and the full-text index over those, as tables in the store. */
 import { basename } from 'node:path';
 import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
+import { setImmediate as pause } from 'node:timers/promises';
 import type { PastMessage, Role } from '../../shared/history.ts';
 import { newId } from '../../shared/ids.ts';
 import { type Term, wordsOf } from '../../shared/words.ts';
@@ -51,23 +52,15 @@ interface Row {
 const COLUMNS = `conversations.id, title, updated_at, pane,
   (SELECT count(*) FROM messages WHERE messages.conversation = conversations.id) AS message_count`;
 
-/**
- * A conversation is found if each term is in one of its messages, or in what it is called. Its best message has the
- * most terms, and is the latest of those. A term holds no quote, so here it can only ever be a phrase.
- */
-const SEARCH = `
-  WITH terms AS (SELECT key AS term, value AS phrase FROM json_each(?1)),
-  hits AS MATERIALIZED (
-    SELECT term, conversation, messages.id AS message
-      FROM terms CROSS JOIN message_words('"' || phrase || '"*') CROSS JOIN messages ON messages.id = message_words.rowid
-    UNION ALL
-    SELECT term, id, NULL FROM terms, conversations WHERE instr(words, ' ' || phrase)
-  ),
-  whole AS (SELECT conversation FROM hits GROUP BY conversation HAVING count(DISTINCT term) = json_array_length(?1)),
-  scored AS (SELECT conversation, message, count(*) AS score FROM hits WHERE conversation IN whole GROUP BY 1, 2),
-  ranked AS (SELECT *, row_number() OVER (PARTITION BY conversation ORDER BY score DESC, message DESC) AS place FROM scored)
-  SELECT ${COLUMNS}, message FROM ranked JOIN conversations ON conversations.id = ranked.conversation
-    WHERE place = 1 ORDER BY score DESC, updated_at DESC LIMIT ?2`;
+/** Every conversation, the latest first, with the words of what it is called and its messages' ids as JSON. */
+const OUTLINES = `SELECT id, words, (SELECT json_group_array(id) FROM messages WHERE conversation = conversations.id) AS messages
+  FROM conversations ORDER BY updated_at DESC`;
+
+/** One term of a query, and the ids of the messages that have it. */
+interface Hits {
+  readonly phrase: string;
+  readonly messages: ReadonlySet<number>;
+}
 
 /** Its caller makes each change one transaction. Deleting a conversation deletes its messages, and they their words. */
 export class Conversations {
@@ -92,15 +85,33 @@ export class Conversations {
     return this.#where('true ORDER BY updated_at DESC LIMIT ?', limit);
   }
 
-  search(terms: readonly Term[], limit: number): Found[] {
-    const phrases = JSON.stringify(terms.map((term) => term.join(' ')));
-    return this.#all<Row & { message: number | null }>(SEARCH, phrases, limit).flatMap((row) => {
-      const [message = null] = this.#all<PastMessage>(
-        'SELECT id, role, at, text FROM messages WHERE id = ?',
-        row.message,
-      );
-      return conversationIn(row).map((conversation) => ({ conversation, message }));
-    });
+  /** Those with the most terms in one message come first, and then the latest. */
+  async search(terms: readonly Term[], limit: number): Promise<Found[]> {
+    if (terms.length === 0) return [];
+    const hits: Hits[] = [];
+    for (const phrase of terms.map((term) => term.join(' '))) {
+      const sql = 'SELECT json_group_array(rowid) AS ids FROM message_words(?)';
+      const [row] = this.#all<{ ids: string }>(sql, startingWith(phrase));
+      hits.push({ phrase, messages: new Set(JSON.parse(row?.ids ?? '[]')) });
+      // This thread also runs the terminals.
+      await pause();
+    }
+    const matches = this.#all<{ id: string; words: string; messages: string }>(OUTLINES).flatMap(
+      ({ id, words, messages }) => {
+        const best = bestMatch(hits, words, JSON.parse(messages));
+        return best ? [{ id, ...best }] : [];
+      },
+    );
+    return matches
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit)
+      .flatMap(({ id, messageId }) => {
+        const [message = null] = this.#all<PastMessage>(
+          'SELECT id, role, at, text FROM messages WHERE id = ?',
+          messageId,
+        );
+        return this.#where('id = ?', id).map((conversation) => ({ conversation, message }));
+      });
   }
 
   /** The messages that are nearest to the one with the id `around`, or else the last, in their order. */
@@ -113,7 +124,7 @@ export class Conversations {
   quotes(id: string, text: string): boolean {
     const opening = wordsOf(text.slice(0, OPENING.characters)).slice(0, OPENING.words).join(' ');
     const sql = 'SELECT 1 FROM message_words(?) CROSS JOIN messages ON id = message_words.rowid WHERE conversation = ?';
-    return opening !== '' && this.#all(`${sql} LIMIT 1`, `"${opening}"*`, id).length > 0;
+    return opening !== '' && this.#all(`${sql} LIMIT 1`, startingWith(opening), id).length > 0;
   }
 
   add(pane: SavedPane, label: string, role: Role, whole: string, at: string): void {
@@ -145,8 +156,9 @@ export class Conversations {
   }
 
   clear(): void {
-    this.#run('DELETE FROM conversations');
+    // First, so that it works on a damaged index too.
     this.#run("INSERT INTO message_words (message_words) VALUES ('delete-all')");
+    this.#run('DELETE FROM conversations');
   }
 
   #begin(pane: SavedPane, firstText: string, at: string): string {
@@ -183,6 +195,30 @@ export class Conversations {
   #run(sql: string, ...values: SQLInputValue[]): void {
     this.#database.prepare(sql).run(...values);
   }
+}
+
+/** A query for the index. Words hold no quote, so nothing in them can be taken for an operator. */
+function startingWith(words: string): string {
+  return `"${words}"*`;
+}
+
+/**
+ * A conversation matches if each term is in one of its messages, or in its name. Its best message has the most terms,
+ * and is the latest of those. It has none if its name has more terms than any message.
+ */
+function bestMatch(
+  hits: readonly Hits[],
+  name: string,
+  messageIds: number[],
+): { score: number; messageId: number | null } | null {
+  const isInName = ({ phrase }: Hits): boolean => name.includes(` ${phrase}`);
+  if (!hits.every((each) => isInName(each) || messageIds.some((id) => each.messages.has(id)))) return null;
+  let best = { score: hits.filter(isInName).length, messageId: null as number | null };
+  for (const messageId of messageIds.sort((a, b) => a - b)) {
+    const score = hits.filter(({ messages }) => messages.has(messageId)).length;
+    if (score >= best.score) best = { score, messageId };
+  }
+  return best;
 }
 
 /** A row that this version cannot read is passed over. */

@@ -48,11 +48,11 @@ export class History {
   }
 
   /** With a blank query, the latest conversations. */
-  search(query: string, limit: number): FoundConversation[] {
+  async search(query: string, limit: number): Promise<FoundConversation[]> {
     if (query.trim() === '')
       return this.#conversations.latest(limit).map((each) => ({ ...this.#view(each), match: null }));
     const terms = termsOf(query);
-    return this.#conversations.search(terms, limit).map(({ conversation, message }) => ({
+    return (await this.#conversations.search(terms, limit)).map(({ conversation, message }) => ({
       ...this.#view(conversation),
       match: message && { id: message.id, role: message.role, at: message.at, snippet: snippetOf(message.text, terms) },
     }));

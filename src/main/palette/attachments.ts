@@ -1,5 +1,6 @@
 /** Pasted pictures and files, kept where only the user can read them, for as long as a waiting prompt names them. */
 import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { type Attachment, MAX_ATTACHMENT_BYTES, tooLargeToKeep } from '../../shared/attachments.ts';
@@ -38,13 +39,15 @@ export class Attachments {
     this.#roomBytes = roomBytes;
   }
 
-  /** One at a time, so that two cannot both take the last of the room. */
   keep(name: string, bytes: Buffer): Promise<Attachment> {
-    const kept = this.#last.then(() => this.#keep(name, bytes));
-    this.#last = kept.catch(() => {});
-    return kept.catch((error: Error) => {
+    return this.#inTurn(() => this.#keep(name, bytes)).catch((error: Error) => {
       throw error instanceof Refusal ? error : new Refusal('unavailable', `${name} was not kept: ${error.message}`);
     });
+  }
+
+  /** Removes every file that no prompt can still need. */
+  async removeUnused(): Promise<void> {
+    if (existsSync(this.#folder)) await this.#inTurn(() => this.#shrinkTo(0));
   }
 
   async read(path: string): Promise<Buffer> {
@@ -52,6 +55,13 @@ export class Attachments {
     const bytes = isOurs && (await readFile(path).catch(() => null));
     if (!bytes) throw new Refusal('not_found', `${basename(path)} is no longer kept.`);
     return bytes;
+  }
+
+  /** One at a time, so that two files cannot both take the last of the room. */
+  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.#last.then(work);
+    this.#last = done.catch(() => {});
+    return done;
   }
 
   async #keep(name: string, bytes: Buffer): Promise<Attachment> {
@@ -62,7 +72,10 @@ export class Attachments {
     const id = createHash('sha256').update(file).update(bytes).digest('hex').slice(0, 16);
     const [folder, path] = [join(this.#folder, id), join(this.#folder, id, file)];
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
-    await this.#makeRoom(bytes.length, id);
+    if (!(await this.#shrinkTo(this.#roomBytes - bytes.length, id))) {
+      const why = `${this.#folder} is full of files from the last hour or for waiting prompts.`;
+      throw new Refusal('conflict', `There is no room for another attachment: ${why}`);
+    }
 
     await mkdir(folder, { recursive: true, mode: 0o700 });
     // The same picture may be pasted again while an agent reads it.
@@ -73,23 +86,19 @@ export class Attachments {
     return { path, is_picture: format !== undefined };
   }
 
-  /** Removes what is old, and then the oldest of the rest until the new file fits. */
-  async #makeRoom(needed: number, newId: string): Promise<void> {
+  /** Removes what is old, and then the oldest of the rest. Says whether all but `newId` now fit in so many bytes. */
+  async #shrinkTo(mostBytes: number, newId?: string): Promise<boolean> {
     const ids = (await readdir(this.#folder)).filter((id) => /^[0-9a-f]{16}$/.test(id) && id !== newId);
     const all = await Promise.all(ids.map((id) => this.#measure(id)));
     const named = new Set(this.#waitingTexts().flatMap((text) => text.match(/(?<=\/attachments\/)\w{16}/g) ?? []));
-    let total = all.reduce((sum, { bytes }) => sum + bytes, needed);
+    let total = all.reduce((sum, { bytes }) => sum + bytes, 0);
     for (const { id, bytes, keptAt } of all.sort((a, b) => a.keptAt - b.keptAt)) {
       const age = this.#calendar.now() - keptAt;
-      if (named.has(id) || age < (total > this.#roomBytes ? SAFE_MS : KEPT_MS)) continue;
+      if (named.has(id) || age < (total > mostBytes ? SAFE_MS : KEPT_MS)) continue;
       await rm(join(this.#folder, id), { recursive: true, force: true });
       total -= bytes;
     }
-    if (total <= this.#roomBytes) return;
-    throw new Refusal(
-      'conflict',
-      `There is no room for another attachment: ${this.#folder} is full of files from the last hour or for waiting prompts.`,
-    );
+    return total <= mostBytes;
   }
 
   async #measure(id: string): Promise<Kept> {

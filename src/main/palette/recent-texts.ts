@@ -21,6 +21,8 @@ export class RecentTexts {
   readonly #entries: Collection<z.infer<typeof Entry>>;
   readonly #bounds: Bounds;
   readonly #mayAdd: () => boolean;
+  /** What was shelved while nothing might be added to the disk, newest first. */
+  #inMemory: string[] = [];
 
   constructor(store: Store, name: string, bounds: Bounds, mayAdd = (): boolean => true) {
     this.#store = store;
@@ -30,14 +32,19 @@ export class RecentTexts {
   }
 
   list(): string[] {
-    return this.#entries
-      .all()
-      .map(({ text }) => text)
-      .reverse();
+    const onDisk = this.#entries.all().map(({ text }) => text);
+    return [...new Set([...this.#inMemory, ...onDisk.reverse()])];
   }
 
   erase(isToGo: (text: string) => boolean): void {
+    this.#inMemory = this.#inMemory.filter((text) => !isToGo(text));
     for (const { id, text } of this.#entries.all()) if (isToGo(text)) this.#entries.delete(id);
+  }
+
+  /** For a text that was never sent, and is nowhere else. */
+  shelve(text: string): void {
+    if (this.#mayAdd()) this.add(text);
+    else this.#inMemory = [text, ...this.#inMemory].slice(0, this.#bounds.entries);
   }
 
   add(text: string): void {

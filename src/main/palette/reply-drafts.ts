@@ -9,17 +9,28 @@ import { cutShort, type Deliver } from './outbox.ts';
 export class ReplyDrafts {
   readonly #saved: Collection<ReplyDraft>;
   readonly #deliver: Deliver;
+  readonly #isOpen: (agent: string) => boolean;
   readonly #sending = new Set<Promise<Receipt>>();
 
-  constructor(store: Store, deliver: Deliver) {
+  constructor(store: Store, deliver: Deliver, isOpen: (agent: string) => boolean) {
     this.#saved = store.collection('reply_drafts', ReplyDraft);
     this.#deliver = deliver;
+    this.#isOpen = isOpen;
   }
 
   /** Waits for the sends that are under way, so that a page reloaded meanwhile learns how they ended. */
   async all(): Promise<ReplyDraft[]> {
     await Promise.all(this.#sending);
     return this.#saved.all();
+  }
+
+  get texts(): string[] {
+    return this.#saved.all().map(({ text }) => text);
+  }
+
+  /** A reply to a closed pane only waits for a window to put it among the earlier prompts, and so goes with those. */
+  erase(isToGo: (text: string) => boolean): void {
+    for (const { id, text } of this.#saved.all()) if (!this.#isOpen(id) && isToGo(text)) this.#saved.delete(id);
   }
 
   keep(draft: ReplyDraft): void {

@@ -61,7 +61,8 @@ export class SavedPrompts {
       const taken = promptFilesIn(folder).find((file) => nameOf(file).toLowerCase() === name.normalize().toLowerCase());
       if (taken && !replace) throw new Refusal('conflict', `A prompt named "${nameOf(taken)}" is already saved there.`);
       const file = taken ?? join(folder, `${name}.md`);
-      write(file, `${text}\n`, origin);
+      // The user's own prompt may be a link into their dotfiles, and stays one.
+      write(origin === 'user' && existsSync(file) ? realpathSync(file) : file, `${text}\n`, origin);
       return { name: nameOf(file), origin, file, text };
     } catch (error) {
       if (error instanceof Refusal) throw error;

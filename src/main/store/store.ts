@@ -10,6 +10,9 @@ import { News } from './news.ts';
 
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
+/** Table by table, to leave out the words in the search index: they are slow to check, and no pane or queue needs them. */
+const FIND_DAMAGE = `SELECT 1 FROM pragma_table_list AS tables, pragma_quick_check(tables.name)
+  WHERE tables.schema = 'main' AND type != 'virtual' AND quick_check != 'ok'`;
 
 export class Store {
   /** It belongs to the store, since news of a change must not get out if the change is undone. */
@@ -120,7 +123,7 @@ function open(file: string): DatabaseSync | null {
         `a newer Interlock wrote it (format ${version}; this one reads up to ${MIGRATIONS.length}). Update Interlock, or pass another --data-dir.`,
       );
     }
-    if (database.prepare('PRAGMA quick_check(1)').get()?.quick_check !== 'ok') {
+    if (database.prepare(FIND_DAMAGE).get()) {
       throw Object.assign(new Error('damaged'), { errcode: SQLITE_CORRUPT });
     }
     // Fully synchronous: if a power cut could undo "this is being sent", a prompt could go out twice.

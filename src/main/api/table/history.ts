@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { ClosedPane, ConversationView, FoundConversation, PastMessage, Reopened } from '../../../shared/history.ts';
 import type { History } from '../../history/history.ts';
 import type { Reopener } from '../../history/reopener.ts';
+import type { Attachments } from '../../palette/attachments.ts';
 import { Id, Nothing, using } from '../operation.ts';
 
-const { operation, stream } = using<{ history: History; reopener: Reopener }>();
+const { operation, stream } = using<{ attachments: Attachments; history: History; reopener: Reopener }>();
 
 /** In the query of a GET, a number is text. */
 const Count = z.coerce.number<number | string>().int().min(1);
@@ -41,7 +42,10 @@ export const HISTORY = {
       enabled: z.boolean().describe('False while the settings keep anything more from being added'),
       conversations: z.array(FoundConversation),
     }),
-    handle: ({ history }, { query, limit }) => ({ enabled: history.isOn, conversations: history.search(query, limit) }),
+    handle: async ({ history }, { query, limit }) => ({
+      enabled: history.isOn,
+      conversations: await history.search(query, limit),
+    }),
   }),
   'history.get': operation({
     summary: 'A past conversation, with its prompts and replies',
@@ -74,7 +78,10 @@ export const HISTORY = {
     access: 'operator',
     http: 'DELETE /v1/history',
     input: Nothing,
-    handle: ({ history }) => history.clear(),
+    handle: async ({ attachments, history }) => {
+      history.clear();
+      await attachments.removeUnused();
+    },
   }),
   'history.follow': stream({
     summary: 'The closed panes, now and after each change to them or erasure from the history',

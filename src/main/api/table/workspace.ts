@@ -53,7 +53,7 @@ export const WORKSPACE = {
     summary: "Put a text that was not sent into the palette's history",
     access: 'operator',
     input: z.object({ text: z.string() }),
-    handle: ({ promptHistory }, { text }) => promptHistory.add(text),
+    handle: ({ promptHistory }, { text }) => promptHistory.shelve(text),
   }),
   'palette.used': operation({
     summary: 'Note that an item of the palette was used',
