@@ -80,6 +80,42 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
     .toBe(true);
 });
 
+test("the overview's reply box is the same editor", async ({ desktop }) => {
+  const { page, folder } = desktop;
+  const { keyboard } = page;
+  const overview = page.getByRole('dialog', { name: 'Overview' });
+  const box = overview.getByRole('textbox', { name: 'Reply to scout' });
+  const pictures = overview.getByRole('list', { name: 'Pictures' }).getByRole('listitem');
+  mkdirSync(join(makeRepository(folder), '.interlock/prompts'), { recursive: true });
+  writeFileSync(join(folder, '.interlock/prompts/review.md'), 'Review');
+  const pane = await desktop.startPractice('scout');
+  await desktop.startPractice('other');
+
+  await desktop.runCommand('Show the overview');
+  await keyboard.type('@retry');
+  await expect(overview.getByRole('listbox', { name: 'Files' })).toContainText('src/retry.ts');
+  await keyboard.press('ArrowDown');
+  await keyboard.press('ArrowUp');
+  await keyboard.press('Enter');
+  await box.evaluate((area: HTMLTextAreaElement) => area.setSelectionRange(0, 0));
+  await keyboard.press('ControlOrMeta+/');
+  await overview.getByRole('option', { name: /^review/ }).click();
+  await keyboard.type(' ');
+  await overview.locator('input[type=file]').setInputFiles(ICON);
+  await expect(pictures).toHaveText(['icon.png']);
+
+  await keyboard.press('Alt+ArrowDown');
+  await expect(overview.getByRole('textbox', { name: 'Reply to other' })).toBeFocused();
+  await expect(pictures).toHaveCount(0);
+  await keyboard.press('ArrowUp');
+  await expect(box).toHaveValue('Review @src/retry.ts ');
+  await expect(pictures).toHaveText(['icon.png']);
+  await keyboard.press('ControlOrMeta+Enter');
+  await expect(pictures).toHaveCount(0);
+  await expect(pane.screen).toContainText('Review @src/retry.ts');
+  await expect(box).toHaveValue('');
+});
+
 test('the start form passes on a model and a permission mode, and remembers neither', async ({ desktop }) => {
   const { palette } = desktop;
   const mode = (name: string) => palette.getByRole('radio', { name, exact: true });

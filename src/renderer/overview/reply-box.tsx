@@ -4,6 +4,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { isDelivered } from '../../shared/palette.ts';
 import { shortTitleOf } from '../../shared/titles.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
+import { PromptEditor, useIsAttaching } from '../editor/prompt-editor.tsx';
 import { forecastDirect, forecastQueued, naturalMode } from '../palette/forecast.ts';
 import { isSendKey } from '../palette/keys.ts';
 import { useVerdict } from '../palette/policies.ts';
@@ -11,7 +12,8 @@ import { sendReply, useReply, writeReply } from './replies.ts';
 
 export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
   const { text, receipt, sending } = useReply(agent.id);
-  const field = useRef<HTMLTextAreaElement>(null);
+  const box = useRef<HTMLDivElement>(null);
+  const isAttaching = useIsAttaching();
   const label = `Reply to ${shortTitleOf(agent)}`;
   const mode = naturalMode([agent]);
   const hasText = text.trim() !== '';
@@ -21,7 +23,9 @@ export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
   // The agent may hold this very text already, so the key that sent it does not send it again.
   const mayHaveIt = failure !== undefined && failure.outcome !== 'refused';
 
-  const send = (): void => void sendReply(agent.id, mode, () => field.current !== null);
+  const send = (): void => {
+    if (!isAttaching) void sendReply(agent.id, mode, () => box.current !== null);
+  };
   const takeKey = (event: KeyboardEvent): void => {
     if (!isSendKey(event)) return;
     event.preventDefault();
@@ -29,21 +33,21 @@ export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
   };
   const note = (): string | undefined => {
     if (sending) return 'Sending…';
+    if (isAttaching) return 'Attaching…';
     if (receipt) return failure ? 'Your text is kept here.' : receipt.message;
     return hasText ? forecast?.text : undefined;
   };
 
   return (
-    <div className="reply-box">
+    <div className="reply-box" ref={box}>
       {failure && <p role="alert">{failure.message}</p>}
-      <textarea
-        ref={field}
-        aria-label={label}
+      <PromptEditor
+        label={label}
+        recipient={agent}
         placeholder={label}
         readOnly={sending}
         value={text}
-        onFocus={({ target }) => target.setSelectionRange(text.length, text.length)}
-        onChange={({ target }) => writeReply(agent.id, target.value)}
+        onChange={(written) => writeReply(agent.id, written)}
         onKeyDown={takeKey}
       />
       <div className="reply-end">
@@ -53,7 +57,7 @@ export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
         <button
           type="button"
           className={hasText && !mayHaveIt ? 'button primary' : 'button'}
-          aria-disabled={!hasText || sending}
+          aria-disabled={!hasText || sending || isAttaching}
           // The second half of a double click must not land on "Send again".
           onClick={({ detail }) => detail <= 1 && send()}
         >
