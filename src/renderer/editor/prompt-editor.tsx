@@ -8,7 +8,8 @@ import { create } from 'zustand';
 import { joinPictures, splitPictures } from '../../shared/attachments.ts';
 import { mentionOf } from '../../shared/mentions.ts';
 import { useAgents } from '../app/agents.ts';
-import { messageOf, platform } from '../app/bridge.ts';
+import { messageOf, platform, tell } from '../app/bridge.ts';
+import { commandFor } from '../app/shortcuts.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { useCompletion } from './completion.tsx';
 import { attach, dragsFiles, filesOf } from './files.ts';
@@ -96,7 +97,10 @@ export function PromptEditor({
     const wanted = isChord ? PANEL_KEYS[event.key] : undefined;
     // An Enter that is still held down from choosing a file or a saved prompt must not send it.
     const isHeldEnter = event.key === 'Enter' && event.repeat && !event.shiftKey;
+    // The browser takes a terminal's Ctrl+Shift+V for "paste only text", and would pass over a picture in silence.
+    const isTerminalPaste = event.shiftKey && commandFor(event.nativeEvent) === 'paste';
     if (wanted) open(wanted);
+    else if (isTerminalPaste) tell('clipboard.paste', {});
     else if (!isHeldEnter && !completion.takeKey(event)) return void onKeyDown?.(event);
     event.preventDefault();
     event.stopPropagation();
