@@ -73,6 +73,17 @@ test("a pane is not told a shell's command, whose variables are filled in", asyn
   expect(JSON.stringify(view)).not.toContain('271828');
 });
 
+test("a notification, which the desktop keeps, does not name a shell's command", async () => {
+  const gateway = await startGateway({ env: { SHELL: '/bin/bash', SECRET: '271828' } });
+  onTestFinished(gateway.stop);
+  const shell = await gateway.launch({ profile: 'shell' });
+  await shell.type(`R='\\033]9;Built\\007' sh -c 'read x; printf $R; read x' $SECRET\r`);
+  await viewWhen(gateway, shell, ({ doing }) => doing?.endsWith('271828'));
+  await shell.type('\r');
+  const notice = await shell.until(() => [...gateway.core.attention.board.notices.values()][0]);
+  expect(notice).toMatchObject({ title: 'shell', body: 'Built' });
+});
+
 test('every fact outlasts a change of core, and `interlock list` has them', async () => {
   const kept = await startKept();
   onTestFinished(kept.stop);

@@ -1,5 +1,5 @@
 /** An agent's usage, and a queue that goes on when its limit resets. */
-import { expect } from 'vitest';
+import { expect, test as testAlone } from 'vitest';
 import { NO_USAGE } from '../src/shared/usage.ts';
 import { cliOf } from './support/cli.ts';
 import { FakeCalendar, test, waiting } from './support/dated.ts';
@@ -99,6 +99,59 @@ test('at the reset the queue goes on, behind any menu, and sends each prompt onc
   expect([agent.taken, (await viewOf(gateway)).usage.limit]).toEqual([['one', CONTINUE, 'two'], null]);
 });
 
+test('the prompt to continue does not become what the pane is about', async ({ gateway, agent, calendar }) => {
+  await hitLimit(agent, 'Paint the door');
+  await timedResume(gateway, agent, 'PUT', {});
+  await reach(calendar, GOES_ON);
+  await finishTurn(agent, 2);
+  expect([agent.taken[1], (await viewOf(gateway)).glance.subject]).toEqual([CONTINUE, 'Paint the door']);
+});
+
+test('`list` and `overview` call a limit by its name, with its reset', async ({ gateway, agent }) => {
+  const cli = cliOf(gateway);
+  const printed = async () => {
+    const [list, overview] = await Promise.all([cli('list'), cli('overview', '--inbox')]);
+    return [list.stdout.split('\n')[1], overview.stdout];
+  };
+  await hitLimit(agent, 'one');
+  expect(await printed()).toEqual([
+    expect.stringMatching(/ usage limit .* It resets on .*Jan.*\d:\d\d/),
+    expect.stringMatching(/^\S+: usage limit .*\n {2}Usage limit\. It resets on .*Jan.*\n$/),
+  ]);
+  await timedResume(gateway, agent, 'PUT', {});
+  agent.draw({ overlay: LIMIT_MENU });
+  await agent.decision();
+  expect(await printed()).toEqual([
+    expect.stringMatching(/ needs you .* Usage limit\. The queue resumes on /),
+    expect.stringMatching(/^\S+: needs you .*\n {2}Asks .*\n {2}Usage limit\. The queue resumes on .*Jan.*\n$/),
+  ]);
+}, 120_000);
+
+test('a limit that comes after the time was set drops that time', async ({ gateway, agent }) => {
+  const [first] = [await agent.enqueue('one'), await agent.enqueue('two')];
+  await agent.request(first, 'running');
+  await timedResume(gateway, agent, 'PUT', { at: '2099-01-01T00:00:00Z' });
+  await measure(agent, 100);
+  await agent.hook('StopFailure', { error: 'rate_limit' });
+  await agent.request(first, 'failed');
+  expect((await viewOf(gateway)).queue).toMatchObject({ resumes_at: null, paused: expect.stringMatching(/resets/) });
+});
+
+test('a prompt to continue that meets a limit within its turn is followed by another', async ({
+  gateway,
+  agent,
+  calendar,
+}) => {
+  await hitLimit(agent, 'one', 'two');
+  await timedResume(gateway, agent, 'PUT', {});
+  await reach(calendar, GOES_ON);
+  await agent.request((await agent.requests()).requests[1].request_id, 'running');
+  agent.draw({ overlay: LIMIT_MENU.with(1, ' Usage limit reached') });
+  await agent.until(async () => (await viewOf(gateway)).usage.limit);
+  await timedResume(gateway, agent, 'PUT', { at: '2100-01-02T00:00:00Z' });
+  expect(await waiting(agent)).toEqual([CONTINUE, 'two']);
+});
+
 test('once it is canceled, the queue stays paused with its own prompts', async ({ gateway, agent, calendar }) => {
   await hitLimit(agent, 'one', 'two');
   await timedResume(gateway, agent, 'PUT', {});
@@ -174,7 +227,8 @@ test('a time that passes while Interlock is stopped is kept at the next start', 
   }
 });
 
-test('the usage, the limit and the time outlast a change of core', async () => {
+// A served core is cleaned up through the running test, which is ambiguous among concurrent ones.
+testAlone('the usage, the limit and the time outlast a change of core', async () => {
   const gateway = await startKept();
   try {
     const agent = await startStandIn(gateway);
@@ -186,6 +240,34 @@ test('the usage, the limit and the time outlast a change of core', async () => {
       expect(await viewOf(gateway)).toMatchObject({ usage, queue });
     }
     expect([usage.cost_usd, usage.limit.resets_at, queue.resumes_at]).toEqual([1.5, RESET, GOES_ON]);
+  } finally {
+    await gateway.stop();
+  }
+});
+
+testAlone('a time that is set after a turn was cut short lasts, until a later turn is cut short', async () => {
+  let gateway = await startKept();
+  try {
+    const agent = await gateway.launch(witnessed(gateway.home).spec);
+    const stopAndStart = async () => {
+      await gateway.stop();
+      gateway = await startKept(gateway.home);
+    };
+    const cutTurnShort = async () => {
+      const pane = gateway.attach(agent);
+      await pane.ready();
+      await pane.prompt('test');
+      await pane.decision();
+      await stopAndStart();
+    };
+    await cutTurnShort();
+    expect((await viewOf(gateway)).state.last_turn.source).toBe('restart');
+    await timedResume(gateway, agent, 'PUT', { at: RESET });
+    await gateway.changeCore('restart');
+    await stopAndStart();
+    expect((await viewOf(gateway)).queue.resumes_at).toBe(RESET);
+    await cutTurnShort();
+    expect((await viewOf(gateway)).queue.resumes_at).toBeNull();
   } finally {
     await gateway.stop();
   }

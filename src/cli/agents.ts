@@ -6,6 +6,7 @@ import { UNKNOWN_EXIT } from '../shared/exits.ts';
 import { ageOf } from '../shared/glance.ts';
 import { speltLine } from '../shared/hidden-characters.ts';
 import { describeHold, isOnHold } from '../shared/hold.ts';
+import { latestOf } from '../shared/latest.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { AgentCondition } from '../shared/waits.ts';
 import { STOPPED_BECAUSE } from '../shared/wording.ts';
@@ -84,10 +85,10 @@ const GLANCE_COLUMNS: [heading: string, cell: (agent: AgentView) => Cell][] = [
   ['NOW', nowOf],
 ];
 
-function nowOf({ glance: { doing, last_message }, decisions: [decision], state }: AgentView): string | null {
-  if (decision) return excerpt(speltLine(decision.title));
-  if (doing) return excerpt(doing);
-  return last_message && state.turn.phase !== 'active' ? `"${excerpt(last_message)}"` : null;
+function nowOf(agent: AgentView): string | null {
+  const latest = latestOf(agent, Date.now());
+  const text = latest?.text ?? agent.glance.doing;
+  return text && (latest?.kind === 'message' ? `"${excerpt(text)}"` : excerpt(text));
 }
 
 async function list(options: CommonOptions): Promise<void> {

@@ -1,7 +1,9 @@
 /** Catching up: who needs you, and what each agent said last. */
+
 import type { Command } from 'commander';
 import { gistOf } from '../shared/gist.ts';
 import { spelt, speltLine } from '../shared/hidden-characters.ts';
+import { describeLimitOf } from '../shared/latest.ts';
 import { isInInbox, type OverviewEntry, troubleOf, type Urgency } from '../shared/overview.ts';
 import { connect } from './client.ts';
 import { type CommonOptions, gatewayCommand } from './options.ts';
@@ -11,6 +13,7 @@ const WORDS: Record<Urgency, string> = {
   needs_you: 'needs you',
   failed: 'turn failed',
   new_reply: 'new reply',
+  usage_limit: 'usage limit',
   working: 'working',
   idle: 'idle',
   exited: 'exited',
@@ -44,6 +47,7 @@ function describe(agent: OverviewEntry): string {
   const { name, label, cwd, urgency, decisions, reply } = agent;
   const notes = [
     ...decisions.filter(({ needs_user }) => needs_user).map((each) => `Asks (${each.id}): ${gistOf(each)}`),
+    describeLimitOf(agent, Date.now()),
     troubleOf(agent),
   ].flatMap((note) => (note ? `  ${speltLine(note)}` : []));
   const heading = speltLine(`${name}: ${WORDS[urgency]} (${label} in ${cwd})`);

@@ -98,7 +98,7 @@ async function resumeLater(agent: string, options: CommonOptions & { at?: string
     ? client.call('queue.cancel_resume', { agent })
     : client.call('queue.resume_at', { agent, at: options.at }));
   const when = queue.resumes_at ? describeTime(queue.resumes_at, Date.now()) : 'now';
-  print(options, queue, `The queue of ${agent} ${options.cancel ? 'has no time set to go on' : `goes on ${when}`}.`);
+  print(options, queue, `The queue of ${agent} ${options.cancel ? 'has no time set to go on' : `resumes ${when}`}.`);
 }
 
 async function cancel(agent: string, id: string, options: CommonOptions): Promise<void> {

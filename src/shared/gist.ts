@@ -12,7 +12,9 @@ export function gistOf(decision: Decision): string {
 function wholeGistOf({ kind, format, detail, title, questions }: Decision): string {
   if (format === 'command') return detail;
   if (kind === 'plan' && format === 'markdown') return planTitleOf(detail) ?? title;
-  return questions.length > 1 ? questions.map(({ text }) => text).join(' · ') : title;
+  if (questions.length > 0) return questions.map(({ text }) => text).join(' · ');
+  // A question that was read off the screen has only "Question" for a title.
+  return (kind === 'question' && detail.replace(/\n.*/s, '')) || title;
 }
 
 /** A plan's first line is its heading, or else its opening words. */

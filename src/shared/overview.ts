@@ -1,12 +1,12 @@
 /** All agents in the order in which they need the user, and the user's replies to them. */
 import { z } from 'zod';
 import { AgentView } from './agents.ts';
-import { needsUser, queueIsHeld } from './attention.ts';
+import { needsUser, queueIsHeld, waitingDecisionOf } from './attention.ts';
 import { Receipt } from './palette.ts';
 import { describeFailedTurn, STOPPED_BECAUSE } from './wording.ts';
 
 /** The most pressing first. */
-export const Urgency = z.enum(['needs_you', 'failed', 'new_reply', 'working', 'idle', 'exited']);
+export const Urgency = z.enum(['needs_you', 'failed', 'new_reply', 'usage_limit', 'working', 'idle', 'exited']);
 export type Urgency = z.infer<typeof Urgency>;
 
 export const OverviewEntry = AgentView.extend({
@@ -24,8 +24,9 @@ export const ReplyDraft = z.object({
 export type ReplyDraft = z.infer<typeof ReplyDraft>;
 
 export function urgencyOf(agent: AgentView): Urgency {
-  const { unseen_turn, exit_code, state } = agent;
+  const { unseen_turn, exit_code, state, usage } = agent;
   if (needsUser(agent)) return 'needs_you';
+  if (usage.limit && (exit_code === null || unseen_turn)) return 'usage_limit';
   if (unseen_turn) return unseen_turn.result === 'success' ? 'new_reply' : 'failed';
   if (exit_code !== null) return 'exited';
   if (state.turn.phase === 'active' || state.turn.phase === 'blocked') return 'working';
@@ -42,20 +43,21 @@ export function inOrderOfNeed(agents: readonly AgentView[], rank = rankOf): Agen
   return agents.filter((agent) => agent.is_agent || needsUser(agent)).sort((a, b) => rank(a) - rank(b));
 }
 
-export function isInInbox({ decisions, unseen_turn }: AgentView): boolean {
-  return unseen_turn !== null || decisions.some(({ needs_user }) => needs_user);
+export function isInInbox(agent: AgentView): boolean {
+  return agent.unseen_turn !== null || waitingDecisionOf(agent) !== undefined;
 }
 
 /** The agents that the inbox lists for a finished turn. One that also waits on a decision is listed for that. */
 export function withUnseenTurns(agents: readonly AgentView[]): AgentView[] {
-  return agents.filter(({ unseen_turn, decisions }) => unseen_turn && !decisions.some(({ needs_user }) => needs_user));
+  return agents.filter((agent) => agent.unseen_turn && !waitingDecisionOf(agent));
 }
 
-/** What has gone wrong with it, in a sentence or two. A decision is no trouble. */
+/** What has gone wrong with it, in a sentence or two. A decision, or a usage limit that holds it up, is told apart. */
 export function troubleOf(agent: AgentView): string | null {
-  const { state, queue, failure } = agent;
+  const { state, queue, failure, usage, exit_code } = agent;
   const parked = state.parked_submission;
   if (parked) return `A prompt was pasted and not sent, because ${STOPPED_BECAUSE[parked.reason]}.`;
+  if (usage.limit && exit_code === null) return queue.needs_user;
   if (queueIsHeld(agent)) return queue.needs_user ?? `Its queue is paused. ${queue.paused}`;
   const hasFailed = state.turn.id === null && state.last_turn.result === 'known_failure';
   return failure ?? (hasFailed ? describeFailedTurn(state.last_turn) : null);

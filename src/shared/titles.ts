@@ -32,6 +32,13 @@ export function titleOf(pane: Titled): string {
   return topic ? `${shortTitleOf(pane)} (${topic})` : shortTitleOf(pane);
 }
 
+/** A shell's running command has its variables filled in, and so may hold a secret that no screen shows. */
+export function withoutShellCommand<View extends Titled & { readonly title: string }>(view: View): View {
+  if (view.is_agent) return view;
+  const shown = { ...view, glance: { ...view.glance, doing: null } };
+  return { ...shown, title: titleOf(shown) };
+}
+
 function stemOf(name: string): string {
   return name.replace(/-\d+$/, '');
 }

@@ -58,6 +58,10 @@ export function describeReset({ resets_at, retries }: UsageLimit, now: number): 
   return `It ${verb} ${describeTime(resets_at, now)}.`;
 }
 
+export function describeResumption(time: string | number, now: number): string {
+  return `The queue resumes ${describeTime(time, now)}.`;
+}
+
 export function describeLimit(limit: UsageLimit, now: number): string {
   return ['The agent hit a usage limit.', describeReset(limit, now)].filter(Boolean).join(' ');
 }

@@ -1,6 +1,8 @@
 /** Keeps the notice board current, with or without a window. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../shared/clock.ts';
+import { withoutShellCommand } from '../../shared/titles.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';
@@ -89,6 +91,7 @@ export class Attention {
   };
 }
 
+/** The desktop keeps notifications, and may show them on a locked screen. */
 function subjectOf(pane: Pane): Subject {
-  return { view: pane.view(), lastMessage: pane.lastMessage() };
+  return { view: withoutShellCommand(pane.view()), lastMessage: pane.lastMessage() };
 }

@@ -7,7 +7,7 @@ import { join, sep } from 'node:path';
 import type { AgentSpec, AgentView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { titleOf } from '../../shared/titles.ts';
+import { withoutShellCommand } from '../../shared/titles.ts';
 import type { Provider } from '../providers/provider.ts';
 import type { Caller } from './caller.ts';
 
@@ -39,11 +39,9 @@ export function requireAccess(caller: Caller, access: Access): void {
 
 // What a pane may see
 
-/** A pane may read any screen. But a running command has its variables filled in, with secrets that no screen shows. */
+/** A pane may read any screen, and so any fact that a screen shows. */
 export function shownTo(caller: Caller, view: AgentView): AgentView {
-  if (caller.role === 'operator' || view.is_agent) return view;
-  const shown = { ...view, glance: { ...view.glance, doing: null } };
-  return { ...shown, title: titleOf(shown) };
+  return caller.role === 'operator' ? view : withoutShellCommand(view);
 }
 
 // What a pane may change

@@ -14,6 +14,7 @@ test.each([
   [['Fix the login', '/compact keep the test names'], 'Fix the login'],
   [['Fix the login', '/etc/hosts is wrong'], '/etc/hosts is wrong'],
   [['Fix the login', 'ログイン画面を修正してください'], 'ログイン画面を修正してください'],
+  [['Fix the login', '[From Interlock, not the user] You have new mail from the user.'], 'Fix the login'],
   [['hello'], 'hello'],
   [['\n\nFix\nthe \u202elogin\x07\n\nThen report.'], 'Fix the login'],
   [[`${'a'.repeat(199)}😀 and more`], `${'a'.repeat(199)}…`],

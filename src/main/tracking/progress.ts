@@ -1,6 +1,8 @@
 /** What an agent works on, which tool it runs, and since when. This is only shown: no admission depends on it. */
+
 import type { AgentEvent } from '../../shared/events.ts';
 import { type Glance, startOf } from '../../shared/glance.ts';
+import { isOwnPrompt } from '../../shared/own-prompts.ts';
 import { Recent } from '../../shared/recent.ts';
 import type { HookEvent } from '../providers/hook-event.ts';
 import type { Memory } from '../store/memory.ts';
@@ -47,7 +49,7 @@ export class Progress {
   prompted(text: string): void {
     const [firstParagraph = ''] = text.trimStart().split('\n\n', 1);
     const line = startOf(firstParagraph);
-    if (line === null || SLASH_COMMAND.test(line)) return;
+    if (line === null || SLASH_COMMAND.test(line) || isOwnPrompt(line)) return;
     const words = [...WORDS.segment(line)].filter(({ isWordLike }) => isWordLike);
     if (this.#state.subject === null || words.length >= FEWEST_WORDS) this.#state.subject = line;
   }

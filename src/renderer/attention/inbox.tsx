@@ -6,7 +6,7 @@ import { CircleCheck, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
-import { gistOf } from '../../shared/gist.ts';
+import { gistWithLimit } from '../../shared/latest.ts';
 import { inOrderOfNeed, withUnseenTurns } from '../../shared/overview.ts';
 import { useAgents } from '../app/agents.ts';
 import { ListOption, selectByArrow } from '../controls/list-option.tsx';
@@ -66,7 +66,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
                 <TriangleAlert className="warned" role="img" aria-label="Has a warning" />
               )}
               <span className="gist" data-format={decision.format}>
-                <Literal text={gistOf(decision)} />
+                <Literal text={gistWithLimit(agent, decision, Date.now())} />
               </span>
             </ListOption>
           ))}

@@ -2,13 +2,14 @@
 import { Pencil, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { gistOf } from '../../shared/gist.ts';
+import { waitingDecisionOf } from '../../shared/attention.ts';
+import { gistWithLimit, latestOf } from '../../shared/latest.ts';
 import { urgencyOf } from '../../shared/overview.ts';
+import { Age } from '../controls/age.tsx';
 import { ListOption } from '../controls/list-option.tsx';
 import { Literal } from '../controls/literal.tsx';
+import { useNow } from '../controls/now.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
-import { Age } from '../workspaces/agent-row.tsx';
-import { latestOf } from '../workspaces/row-text.ts';
 import { useReply } from './replies.ts';
 
 interface AgentOptionProps {
@@ -18,10 +19,11 @@ interface AgentOptionProps {
 }
 
 export function AgentOption({ agent, ...option }: AgentOptionProps): ReactNode {
-  const decision = agent.decisions.find(({ needs_user }) => needs_user);
+  const decision = waitingDecisionOf(agent);
+  const now = useNow([agent.usage.limit?.resets_at ?? null]);
   const urgency = urgencyOf(agent);
   const { subject, since } = agent.glance;
-  const news = decision ? gistOf(decision) : (latestOf(agent)?.text ?? subject ?? agent.label);
+  const news = decision ? gistWithLimit(agent, decision, now) : (latestOf(agent, now)?.text ?? subject ?? agent.label);
   const hasDraft = useReply(agent.id).text !== '';
   return (
     <ListOption className="agent-option" data-urgency={urgency} {...option}>

@@ -1,18 +1,22 @@
 /** One agent, in the overview or the inbox: what it asks or said last, and the box to answer it. */
+
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { waitingDecisionOf } from '../../shared/attention.ts';
 import { troubleOf } from '../../shared/overview.ts';
 import { Literal } from '../controls/literal.tsx';
 import { Request, scrollByPage } from '../decisions/request.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
+import { LimitBar } from '../pane/limit-bar.tsx';
 import { StatusMark } from '../pane/status-mark.tsx';
+import { UsageFigures } from '../pane/usage.tsx';
 import { shortFolder } from '../workspaces/places.ts';
 import { LastReply } from './last-reply.tsx';
 import { ReplyBox } from './reply-box.tsx';
 
 /** Give it the agent's id as its `key`. While `hidden`, it keeps what was typed into its card and takes no answer. */
 export function Conversation({ agent, hidden = false }: { agent: AgentView; hidden?: boolean }): ReactNode {
-  const decision = agent.decisions.find(({ needs_user }) => needs_user);
+  const decision = waitingDecisionOf(agent);
   const { subject, doing } = agent.glance;
   const trouble = troubleOf(agent);
   const root = useRef<HTMLElement>(null);
@@ -46,6 +50,7 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
           <Literal text={agent.title} />
         </h2>
         <StatusMark agent={agent} />
+        <UsageFigures usage={agent.usage} />
         <button type="button" className="button" onClick={() => leaveFor(agent)}>
           Go to the pane
         </button>
@@ -54,6 +59,7 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
           <Literal text={[shortFolder(agent.cwd), subject && `“${subject}”`].filter(Boolean).join(' · ')} />
         </p>
       </header>
+      <LimitBar agent={agent} />
       {trouble && (
         <p className="trouble">
           <Literal text={trouble} />

@@ -3,6 +3,7 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { hasCard, needsUser } from '../../shared/attention.ts';
+import { waitsForTime } from '../../shared/latest.ts';
 import { shortTitleOf } from '../../shared/titles.ts';
 import { useAgendaTab } from '../agenda/open.ts';
 import { AgendaPanel } from '../agenda/panel.tsx';
@@ -17,7 +18,7 @@ import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
 import { Cards } from './cards.tsx';
 import { ExitBar } from './exit-bar.tsx';
 import { HoldBar } from './hold-bar.tsx';
-import { hasLimitBar, LimitBar } from './limit-bar.tsx';
+import { LimitBar } from './limit-bar.tsx';
 
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const cards = useRef<HTMLDivElement>(null);
@@ -48,7 +49,8 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
       <TerminalSurface agent={agent} onView={setTerminal} onFreeEdge={setFreeEdge} />
       <HoldBar agent={agent} />
       <LimitBar agent={agent} />
-      {!hasPanel && (!hasLimitBar(agent) || agent.queue.needs_user) && <QueueStrip agent={agent} />}
+      {/* That bar stands in for the queue's strip, unless the strip has something else to ask of the user. */}
+      {!hasPanel && (!waitsForTime(agent) || agent.queue.needs_user) && <QueueStrip agent={agent} />}
       <div className="overlays" data-panel={hasPanel}>
         <div aria-live="polite">
           {hasCard(agent) && <Cards agent={agent} edge={hasPanel ? 'top' : freeEdge} ref={cards} />}

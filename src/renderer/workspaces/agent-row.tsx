@@ -1,26 +1,25 @@
 /** One pane in the sidebar: who it is and its state, what it works on and for how long, and its latest news. */
 import { ArrowUpRight, ListOrdered } from 'lucide-react';
-import { type DragEvent, type ReactNode, useEffect, useState } from 'react';
+import type { DragEvent, ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { ageOf } from '../../shared/glance.ts';
+import { latestOf } from '../../shared/latest.ts';
 import { isNamed, shortTitleOf } from '../../shared/titles.ts';
 import { useAgent } from '../app/agents.ts';
 import { useUnread } from '../attention/unread.ts';
+import { Age } from '../controls/age.tsx';
+import { useNow } from '../controls/now.ts';
 import { reveal, useActiveAgent } from '../layout/dock.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { openLink } from '../terminal/links.ts';
-import { latestOf } from './row-text.ts';
-
-/** An age is in whole minutes, so it is never far behind. */
-const AGE_EVERY_MS = 10_000;
 
 export function AgentRow({ id, onDragStart }: { id: string; onDragStart(event: DragEvent): void }): ReactNode {
   const agent = useAgent(id);
   const active = useActiveAgent((each) => each === id);
   const unread = useUnread((agents) => agents.has(id));
+  const now = useNow([agent?.usage.limit?.resets_at ?? null]);
   if (!agent) return null;
   const { subject, doing, since } = agent.glance;
-  const [queued, work, latest] = [agent.state.queue_depth, agent.is_agent ? subject : doing, latestOf(agent)];
+  const [queued, work, latest] = [agent.state.queue_depth, agent.is_agent ? subject : doing, latestOf(agent, now)];
   return (
     <li className="pane-row" data-current={active} data-unread={unread}>
       <button type="button" aria-current={active} draggable onDragStart={onDragStart} onClick={() => reveal(id)}>
@@ -51,19 +50,6 @@ export function AgentRow({ id, onDragStart }: { id: string; onDragStart(event: D
       </button>
       <Ports agent={agent} />
     </li>
-  );
-}
-
-export function Age({ since }: { since: string }): ReactNode {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), AGE_EVERY_MS);
-    return () => clearInterval(timer);
-  }, []);
-  return (
-    <time dateTime={since} title={`Since ${new Date(since).toLocaleString()}`}>
-      {ageOf(since, now)}
-    </time>
   );
 }
 

@@ -4,7 +4,7 @@ import { Addressee } from '../../../shared/agents.ts';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
-import { describeLimit, describeTime, UsageLimit } from '../../../shared/usage.ts';
+import { describeLimit, describeResumption, UsageLimit } from '../../../shared/usage.ts';
 import { Caller, senderOf } from '../../rights/caller.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
@@ -43,13 +43,15 @@ export const Pause = z.object({
   limit: UsageLimit.optional(),
   /** The date on which it ends by itself. */
   until: z.number().optional(),
+  /** A turn has run since that date was set. */
+  saw_turn: z.boolean().optional(),
 });
 export type Pause = z.infer<typeof Pause>;
 
 /** Times are put in words only as they are shown, since what is tomorrow now will not be for long. */
 export function describePause({ reason, limit, until }: Pause, date: number): string {
   if (until === undefined) return limit ? describeLimit(limit, date) : reason;
-  return `${limit ? 'The agent hit a usage limit. ' : ''}The queue goes on ${describeTime(until, date)}.`;
+  return `${limit ? 'The agent hit a usage limit. ' : ''}${describeResumption(until, date)}`;
 }
 
 /** Where all the queues are kept. */
@@ -182,6 +184,11 @@ export class Ledger {
 
   pauseUntil(until: number, limit?: UsageLimit): void {
     this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It waits for a set time.', limit, until });
+  }
+
+  noteTurn(): void {
+    const { pause } = this;
+    if (pause?.until !== undefined && !pause.saw_turn) this.#store.pauses.put({ ...pause, saw_turn: true });
   }
 
   /** Something went wrong. A pause that is already there keeps its own reason. */

@@ -138,6 +138,7 @@ export class Queue {
   }
 
   hear(event: AgentEvent): void {
+    if (event.kind === 'turn_started') this.#timedResume.hearStart();
     if (event.kind === 'turn_ended') this.#timedResume.hearEnd(event);
     this.#dispatcher.hear(event);
   }

@@ -2,7 +2,9 @@
  * Has a paused queue go on at a set time, as when a usage limit resets. The prompt that met the limit may be half
  * done, so it is not sent again. A short prompt at the head of the queue asks the agent to finish it.
  */
+
 import type { Clock } from '../../../shared/clock.ts';
+import { CONTINUATION } from '../../../shared/own-prompts.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { safelyAfter, type UsageLimit } from '../../../shared/usage.ts';
 import type { Pane } from '../../agents/pane.ts';
@@ -13,11 +15,10 @@ import type { TurnEnd } from '../../tracking/turns.ts';
 import { Timetable } from '../timetable.ts';
 import type { Ledger, QueueStore } from './ledger.ts';
 
-const CONTINUATION = 'A usage limit stopped your last turn. Continue with it, without repeating what is already done.';
-/** Marks that prompt's request. */
+/** Marks the request of the prompt to continue. */
 const OWNER = 'usage limit';
 
-type Agent = Pick<Pane, 'view' | 'addressee' | 'check' | 'forgettablePrompt'>;
+type Agent = Pick<Pane, 'view' | 'addressee' | 'check' | 'forgettablePrompt' | 'isAdopted'>;
 
 export class TimedResume {
   readonly #agent: Agent;
@@ -39,9 +40,11 @@ export class TimedResume {
   }
 
   start(): void {
-    // A turn that a stop cut short keeps the queue paused, unless it is the very turn that is to be continued.
+    // A turn that a stop cut short keeps the queue paused, unless it is the very turn that is to be continued, or the
+    // user set the time knowing of it.
     const { last_turn } = this.#agent.view().state;
-    if (last_turn.source === 'restart' && !this.#continuation) this.hearEnd(last_turn);
+    const isCutShort = !this.#agent.isAdopted && last_turn.source === 'restart';
+    if (isCutShort && this.#ledger.pause?.saw_turn && !this.#continuation) this.hearEnd(last_turn);
     this.#timetable.review();
   }
 
@@ -64,7 +67,9 @@ export class TimedResume {
     }
     this.#store.transaction(() => {
       this.#ledger.pauseUntil(until, limit);
-      if (!limit || this.#ledger.open.some(({ owner }) => owner === OWNER)) return;
+      if (state.turn.id !== null) this.#ledger.noteTurn();
+      // One that is running has met this limit itself.
+      if (!limit || this.#ledger.open.some((request) => request.owner === OWNER && request.state !== 'running')) return;
       const prompt = this.#wordsFor(addressee.profile);
       this.#agent.check(prompt, caller);
       const request = { kind: 'submit_prompt', prompt, source: 'queue', owner: OWNER } as const;
@@ -75,17 +80,23 @@ export class TimedResume {
 
   /** The queue stays paused, for as long as anything waits in it. */
   cancel(): void {
-    this.#callOff('It was to go on at a set time, and that was canceled.', this.#agent.view().usage.limit ?? undefined);
+    this.#callOff('It was to go on at a set time, and that was canceled.', this.#limit);
+  }
+
+  hearStart(): void {
+    if (!this.#stopped) unattended(() => this.#ledger.noteTurn());
   }
 
   /**
    * After a turn that got past the limit, whether the agent or the user began it, nothing is left to continue. If that
-   * turn went wrong, the queue must not go on by itself.
+   * turn went wrong, the queue must not go on by itself. Nor may it pass over a turn that a later limit has stopped.
    */
   hearEnd({ result, error_class }: TurnEnd): void {
-    if (this.#stopped || error_class === 'rate_limit') return;
+    const isLimited = error_class === 'rate_limit';
+    if (this.#stopped || (isLimited && this.#continuation)) return;
     unattended(() => {
-      if (result !== 'success') this.#callOff('It was to go on at a set time, but a later turn did not finish.');
+      const reason = 'It was to go on at a set time, but a later turn did not finish.';
+      if (result !== 'success') this.#callOff(reason, isLimited ? this.#limit : undefined);
       this.#dropContinuation();
     });
   }
@@ -105,6 +116,10 @@ export class TimedResume {
       this.#ledger.unpause();
       this.#ledger.pauseBecause(reason, limit);
     });
+  }
+
+  get #limit(): UsageLimit | undefined {
+    return this.#agent.view().usage.limit ?? undefined;
   }
 
   get #continuation(): string | undefined {
