@@ -1,6 +1,6 @@
 /** One line, over the terminal or in the overview, while a usage limit holds its agent up: when it resets, and the way to go on then. */
 import { Hourglass } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { describeWait } from '../../shared/latest.ts';
 import { safelyAfter } from '../../shared/usage.ts';
@@ -21,7 +21,7 @@ export function LimitBar({ agent }: { agent: AgentView }): ReactNode {
   };
   const hasReset = limit?.resets_at && safelyAfter(limit.resets_at) <= now;
   return (
-    <section className="hold-bar limit-bar" aria-label="Usage limit">
+    <section className="hold-bar limit-bar" aria-label="Usage limit" tabIndex={-1}>
       <Hourglass />
       <strong>{limit ? 'Usage limit' : 'Paused'}</strong>
       <span role="status" title={words}>
@@ -36,10 +36,14 @@ export function LimitBar({ agent }: { agent: AgentView }): ReactNode {
   );
 }
 
-/** A press leaves the keyboard where it is, since the button may be about to go. */
+/** The button may be about to go. So a click leaves the keyboard where it is, and a key leaves it on the bar. */
 function BarButton({ run, children }: { run(): void; children: ReactNode }): ReactNode {
+  const press = ({ currentTarget }: MouseEvent): void => {
+    if (currentTarget === document.activeElement) currentTarget.parentElement?.focus();
+    run();
+  };
   return (
-    <button type="button" className="button" onMouseDown={(event) => event.preventDefault()} onClick={run}>
+    <button type="button" className="button" onMouseDown={(event) => event.preventDefault()} onClick={press}>
       {children}
     </button>
   );
