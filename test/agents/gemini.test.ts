@@ -132,6 +132,16 @@ test('takes a prompt while its terminal has no focus', async ({ agent }) => {
   await agent.type('\x1b[I');
 });
 
+test('a reply that came in pieces is reported as the model gave it', async ({ agent, model }) => {
+  const id = await agent.enqueue('[quiet]');
+  await agent.until(() => model.holding);
+  model.release();
+  expect((await agent.request(id, 'completed')).reply).toBe(
+    'Here is the first part.\n\nNow a pause.\n\nHere is the rest.',
+  );
+});
+
+// This one closes the pane that the tests share, so it comes last.
 test("a setting that it saves reaches the user's home, and nothing of ours does", async ({ agent, session }) => {
   const home = join(session.gateway.home, '.gemini');
   await send(agent, '/vim');
@@ -141,13 +151,4 @@ test("a setting that it saves reaches the user's home, and nothing of ours does"
   await agent.close();
   expect(readFileSync(join(home, 'settings.json'), 'utf8')).not.toMatch(/hooks/i);
   expect(readdirSync(home)).not.toContain('extensions');
-});
-
-test('a reply that came in pieces is reported as the model gave it', async ({ agent, model }) => {
-  const id = await agent.enqueue('[quiet]');
-  await agent.until(() => model.holding);
-  model.release();
-  expect((await agent.request(id, 'completed')).reply).toBe(
-    'Here is the first part.\n\nNow a pause.\n\nHere is the rest.',
-  );
 });

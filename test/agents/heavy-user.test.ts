@@ -62,7 +62,7 @@ test.for(AGENTS)(
       error_code: 'AGENT_BUSY',
     });
     expect(existsSync(join(place.cwd, `made-by-${name}`))).toBe(false);
-    await pane.card.getByRole('button', { name: 'Allow' }).click();
+    await pane.card.getByRole('button', { name: 'Allow', exact: true }).click();
     await shown(pane.status).toHaveText('Ready');
     expect(existsSync(join(place.cwd, `made-by-${name}`))).toBe(true);
 

@@ -68,7 +68,7 @@ test('takes a prompt and an interrupt while it waits for a sub-agent', async () 
 });
 
 test('holds back its question about a repeated call while a prompt goes in', async () => {
-  await agent.prompt('[held repeat]');
+  expect(await agent.promptOnceSettled('[held repeat]')).toMatchObject(CONFIRMED);
   await agent.until(() => model.holding);
   const prompted = agent.prompt('In the gap.', 'if_no_pending', { submit_delay_ms: 2000 });
   await agent.shows('In the gap.');

@@ -19,7 +19,7 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   await pane.ready(60_000);
   expect(profile()).toBe(name);
 
-  expect(await pane.prompt('A first prompt.')).toMatchObject(CONFIRMED);
+  expect(await pane.promptOnceSettled('A first prompt.')).toMatchObject(CONFIRMED);
   await pane.ready();
   expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
   const { label, title } = gateway.core.agents.get(pane.id).view();
@@ -35,7 +35,7 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   await pane.type('fg\r');
   if (!bySignal) {
     await pane.ready();
-    expect(await pane.prompt('A second prompt.')).toMatchObject(CONFIRMED);
+    expect(await pane.promptOnceSettled('A second prompt.')).toMatchObject(CONFIRMED);
     await pane.ready();
     await pane.prompt('/exit');
   } else {
@@ -90,11 +90,7 @@ test.each(AGENTS)('%s typed by its path is tracked by its screen, and takes a pr
     (path) => path,
   );
   const prompt = Array.from({ length: 1000 }, (_, line) => `Line ${line}.`).join('\n');
-  // With no hook to say that it has started, Gemini can look ready and then draw again, which refuses a prompt unsent.
-  const sending = pane.until(async () => {
-    const reply = await pane.prompt(prompt);
-    return reply.body.detail?.error_code !== 'not_ready' && reply;
-  });
+  const sending = pane.promptOnceSettled(prompt);
   // The core stalls between two lines. An agent that gave up on the paste would take the rest for keys.
   const isMidPaste = pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
   expect(await Promise.race([isMidPaste, sending])).toBe(true);

@@ -91,6 +91,12 @@ export function gatewayAt(home: string, events = () => loggedEvents(join(home, '
       type: (data: string) => call('POST', `${base}/input`, { data }),
       prompt: (prompt: string, admission_policy = 'ready_only', rest = {}) =>
         call('POST', `${base}/control/prompt`, { prompt, admission_policy, ...rest }),
+      /** A real agent can look ready and then draw again, which refuses a prompt unsent. This one is then sent again. */
+      promptOnceSettled: (prompt: string) =>
+        agent.until(async () => {
+          const reply = await agent.prompt(prompt);
+          return reply.body.detail?.error_code !== 'not_ready' && reply;
+        }),
       enqueue: async (prompt: string): Promise<string> =>
         (await call('POST', `${base}/requests`, { kind: 'submit_prompt', payload: { prompt } })).body.request_id,
       enqueueInterrupt: async (): Promise<string> =>
