@@ -105,7 +105,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   // Services hear news in the order in which they are made here. Recipes and tasks join once the panes are back.
   const events = opened.adopt(new EventLog(dataDir, store.news), (log) => log.close());
   const agents = new Registry(store, events, settings, gateway, keeper, { appRoot, dataDir }, env);
-  const processes = opened.adopt(new ProcessWatch(() => agents.list(), clock), (watch) => watch.stop());
+  const processes = opened.adopt(new ProcessWatch(agents, clock), (watch) => watch.stop());
   const queues = new Queues(store, events, agents, { clock, calendar });
   const reminders = new Reminders(store, events, agents, queues, calendar);
   const mail = new Mail(store, events, agents, calendar);

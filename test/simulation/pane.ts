@@ -75,7 +75,7 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
     interrupt: (caller) => admission.interrupt(caller),
   };
   const store = { requests: collection(), pauses: collection(), news, transaction: (work) => work() };
-  const queue = new Queue(agent, store, clock, () => {});
+  const queue = new Queue(agent, store, { clock, calendar: clock }, () => {});
   events.on((event) => queue.hear(event));
   changes.on(() => queue.wake());
   function exited() {

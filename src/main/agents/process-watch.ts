@@ -3,6 +3,7 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 import { type Listener, listeners, socketsOf } from '../terminal/listeners.ts';
 import { HAS_PROC, living, treeOf } from '../terminal/processes.ts';
 import type { Pane } from './pane.ts';
+import type { Registry } from './registry.ts';
 
 /** A command that is over sooner need not be shown. With no /proc, each look has to start programs. */
 const LOOK_EVERY_MS = HAS_PROC ? 1000 : 5000;
@@ -10,37 +11,42 @@ const LOOK_EVERY_MS = HAS_PROC ? 1000 : 5000;
 const REST_PER_SEARCH = { factor: 400, mostMs: 10_000 };
 
 export class ProcessWatch {
-  readonly #panes: () => Pane[];
+  readonly #agents: Pick<Registry, 'list' | 'opened'>;
   readonly #clock: Clock;
   readonly #nextLook: Alarm;
   /** The first process of the pane that each socket is in, by the socket's id. Null for one that is in no pane. */
   #owners = new Map<string, number | null>();
   #nextSearchAt = -Infinity;
-  #isStopped = false;
+  /** It rests while there is no pane. */
+  #state: 'unstarted' | 'looking' | 'resting' | 'stopped' = 'unstarted';
 
-  constructor(panes: () => Pane[], clock: Clock) {
-    this.#panes = panes;
+  constructor(agents: Pick<Registry, 'list' | 'opened'>, clock: Clock) {
+    this.#agents = agents;
     this.#clock = clock;
     this.#nextLook = new Alarm(clock, () => void this.#look());
+    agents.opened.on(() => {
+      if (this.#state === 'resting') this.start();
+    });
   }
 
   /** Call once the panes are back, since a socket's pane is searched for only once. */
   start(): void {
-    if (!this.#isStopped) this.#nextLook.set(this.#clock.now() + LOOK_EVERY_MS);
+    if (this.#state === 'stopped') return;
+    this.#state = this.#agents.list().length > 0 ? 'looking' : 'resting';
+    if (this.#state === 'looking') this.#nextLook.set(this.#clock.now() + LOOK_EVERY_MS);
   }
 
   stop(): void {
-    this.#isStopped = true;
+    this.#state = 'stopped';
     this.#nextLook.clear();
   }
 
   async #look(): Promise<void> {
     try {
-      if (this.#panes().length === 0) return;
       const sockets = await listeners();
       this.#findOwners(sockets);
       const byOwner = Map.groupBy(sockets, ({ id }) => this.#owners.get(id));
-      await Promise.all(this.#panes().map((pane) => pane.lookAtProcesses(byOwner.get(pane.terminal.pid) ?? [])));
+      await Promise.all(this.#agents.list().map((pane) => pane.lookAtProcesses(byOwner.get(pane.terminal.pid) ?? [])));
     } finally {
       this.start();
     }
@@ -50,7 +56,7 @@ export class ProcessWatch {
     const startedAt = this.#clock.now();
     const unknown = sockets.filter(({ id }) => !this.#owners.has(id));
     if (unknown.length === 0 || startedAt < this.#nextSearchAt) return;
-    const found = ownersOf(unknown, this.#panes());
+    const found = ownersOf(unknown, this.#agents.list());
     this.#owners = new Map(sockets.map(({ id }) => [id, this.#owners.get(id) ?? found.get(id) ?? null]));
     const { factor, mostMs } = REST_PER_SEARCH;
     this.#nextSearchAt = startedAt + Math.min(factor * (this.#clock.now() - startedAt), mostMs);

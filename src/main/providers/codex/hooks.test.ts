@@ -6,7 +6,7 @@ const hear = (hook_event_name, fields = {}) =>
 
 test('a patch is shown whole, and its dialog is known by the first file', () => {
   const command = '*** Begin Patch\n*** Update File: src/a b.ts\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch';
-  const detail = '--- src/a b.ts\n+++ src/a b.ts\n@@\n-x\n+y\n--- c\n+++ /dev/null';
+  const detail = '--- src/a b.ts\n+++ src/a b.ts\n@@\n-x\n+y\n\n--- c\n+++ /dev/null';
   expect(hear('PermissionRequest', { tool_name: 'apply_patch', tool_input: { command } })).toMatchObject([
     { turn: 't', reply: null, ask: { title: 'Edit 2 files', subject: 'src/a b.ts', detail, format: 'diff' } },
   ]);
