@@ -64,6 +64,7 @@ export function openPane(terminal, clock, listen: (event: AgentEvent) => void) {
       is_agent: true,
       exit_code,
       state: occupant.state(),
+      usage: occupant.usage(),
       decisions: occupant.decisions.pending.map((decision) => describe(decision, agent, false)),
     }),
     addressee: { profile: provider.id, cwd: '/' },
