@@ -15,10 +15,10 @@ test('closed panes come back, and past conversations are searched, resumed and e
   const counts = async () =>
     (await desktop.call('GET', '/history')).body.conversations.map((each) => each.message_count);
   await expect.poll(counts).toEqual([2, 2]);
-  await expect(api.status).toHaveText('Ready');
 
   await test.step('one key reopens the last', async () => {
     await api.root.click();
+    await expect(api.status).toHaveText('Ready');
     await desktop.press('close');
     await expect(api.root).toBeHidden();
     await desktop.press('reopen');

@@ -191,6 +191,15 @@ test.for([
   expect((await viewOf(gateway)).queue).toMatchObject({ resumes_at: at, paused: expect.any(String) });
 });
 
+test('the prompt to continue never goes into another conversation', async ({ gateway, agent, calendar }) => {
+  await hitLimit(agent, 'one', 'two');
+  await timedResume(gateway, agent, 'PUT', {});
+  await agent.hook('SessionStart', { source: 'clear', session_id: 'next' });
+  await reach(calendar, GOES_ON);
+  expect([await waiting(agent), agent.taken]).toEqual([['two'], ['one']]);
+  expect((await viewOf(gateway)).queue).toMatchObject({ resumes_at: null, paused: expect.stringMatching(/has left/) });
+});
+
 test('a reset that is told after the turn has ended still reaches the pause', async ({ agent }) => {
   const [first] = [await agent.enqueue('one'), await agent.enqueue('two')];
   await agent.request(first, 'running');

@@ -45,6 +45,8 @@ export const Pause = z.object({
   until: z.number().optional(),
   /** A turn has run since that date was set. */
   saw_turn: z.boolean().optional(),
+  /** The conversation that the agent was in when that date was set. */
+  conversation: z.string().nullish(),
 });
 export type Pause = z.infer<typeof Pause>;
 
@@ -182,8 +184,8 @@ export class Ledger {
     this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It was paused on request.' });
   }
 
-  pauseUntil(until: number, limit?: UsageLimit): void {
-    this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It waits for a set time.', limit, until });
+  pauseUntil(until: number, about: Pick<Pause, 'limit' | 'conversation'>): void {
+    this.#store.pauses.put({ id: this.#agentId, by: 'operator', reason: 'It waits for a set time.', until, ...about });
   }
 
   noteTurn(): void {

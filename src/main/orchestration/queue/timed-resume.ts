@@ -33,6 +33,7 @@ export class TimedResume {
     this.#ledger = ledger;
     this.#store = store;
     this.#timetable = new Timetable(calendar, (now) => {
+      unattended(() => this.#callOffIfConversationLeft());
       if (now >= (ledger.pause?.until ?? Infinity)) unattended(resume);
       const until = ledger.pause?.until;
       return until === undefined ? [] : [until];
@@ -57,7 +58,7 @@ export class TimedResume {
   set(at: number | undefined, caller: Caller): void {
     const { addressee } = this.#agent;
     if (!addressee) throw new Refusal('conflict', 'A plain shell has no turns, so it has no queue to go on with.');
-    const { usage, state } = this.#agent.view();
+    const { usage, state, conversation } = this.#agent.view();
     // An agent that was started again knows nothing of its limit, and the pause does.
     const limit = usage.limit ?? (state.last_turn.result === 'none' ? this.#ledger.pause?.limit : undefined);
     const until = at ?? (limit?.resets_at ? safelyAfter(limit.resets_at) : undefined);
@@ -66,7 +67,7 @@ export class TimedResume {
       throw new Refusal('conflict', `The agent ${cause}. Give a time for the queue to go on.`);
     }
     this.#store.transaction(() => {
-      this.#ledger.pauseUntil(until, limit);
+      this.#ledger.pauseUntil(until, { limit, conversation });
       if (state.turn.id !== null) this.#ledger.noteTurn();
       // One that is running has met this limit itself.
       if (!limit || this.#ledger.open.some((request) => request.owner === OWNER && request.state !== 'running')) return;
@@ -107,6 +108,13 @@ export class TimedResume {
     const stopped = this.#agent.forgettablePrompt ?? this.#ledger.failed?.prompt;
     if (stopped === undefined) return CONTINUATION;
     return stopped.includes(CONTINUATION) ? stopped : `${CONTINUATION} The request was:\n\n${stopped}`;
+  }
+
+  /** After `/clear`, the prompt to continue would mean nothing, and the queue would pass over the stopped turn. */
+  #callOffIfConversationLeft(): void {
+    const stoppedIn = this.#ledger.pause?.conversation;
+    if (!stoppedIn || !this.#continuation || this.#agent.view().conversation === stoppedIn) return;
+    this.#callOff('It was to go on at a set time, but the agent has left the conversation that the limit stopped.');
   }
 
   #callOff(reason: string, limit?: UsageLimit): void {
