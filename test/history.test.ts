@@ -2,7 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, rmdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { expect, onTestFinished } from 'vitest';
+import { expect } from 'vitest';
 import { SavedPane } from '../src/main/agents/starter.ts';
 import { BOUNDS, Conversations } from '../src/main/history/conversations.ts';
 import { Store } from '../src/main/store/store.ts';
@@ -210,7 +210,10 @@ test('the command line searches, reopens and clears, and says when the agent has
   expect(await search(gateway)).toEqual([]);
 });
 
-test('a damaged search index costs no pane or queue, and clearing the history mends it', async ({ gateway }) => {
+test('a damaged search index costs no pane or queue, and clearing the history mends it', async ({
+  gateway,
+  onTestFinished,
+}) => {
   await inConversation(gateway);
   const folder = join(gateway.home, 'copy');
   mkdirSync(folder);

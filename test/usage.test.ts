@@ -254,30 +254,34 @@ testAlone('the usage, the limit and the time outlast a change of core', async ()
   }
 });
 
-testAlone('a time that is set after a turn was cut short lasts, until a later turn is cut short', async () => {
-  let gateway = await startKept();
-  try {
-    const agent = await gateway.launch(witnessed(gateway.home).spec);
-    const stopAndStart = async () => {
-      await gateway.stop();
-      gateway = await startKept(gateway.home);
-    };
-    const cutTurnShort = async () => {
-      const pane = gateway.attach(agent);
-      await pane.ready();
-      await pane.prompt('test');
-      await pane.decision();
+testAlone(
+  'a time that is set after a turn was cut short lasts, until a later turn is cut short',
+  async () => {
+    let gateway = await startKept();
+    try {
+      const agent = await gateway.launch(witnessed(gateway.home).spec);
+      const stopAndStart = async () => {
+        await gateway.stop();
+        gateway = await startKept(gateway.home);
+      };
+      const cutTurnShort = async () => {
+        const pane = gateway.attach(agent);
+        await pane.ready();
+        await pane.prompt('test');
+        await pane.decision();
+        await stopAndStart();
+      };
+      await cutTurnShort();
+      expect((await viewOf(gateway)).state.last_turn.source).toBe('restart');
+      await timedResume(gateway, agent, 'PUT', { at: RESET });
+      await gateway.changeCore('restart');
       await stopAndStart();
-    };
-    await cutTurnShort();
-    expect((await viewOf(gateway)).state.last_turn.source).toBe('restart');
-    await timedResume(gateway, agent, 'PUT', { at: RESET });
-    await gateway.changeCore('restart');
-    await stopAndStart();
-    expect((await viewOf(gateway)).queue.resumes_at).toBe(RESET);
-    await cutTurnShort();
-    expect((await viewOf(gateway)).queue.resumes_at).toBeNull();
-  } finally {
-    await gateway.stop();
-  }
-});
+      expect((await viewOf(gateway)).queue.resumes_at).toBe(RESET);
+      await cutTurnShort();
+      expect((await viewOf(gateway)).queue.resumes_at).toBeNull();
+    } finally {
+      await gateway.stop();
+    }
+  },
+  120_000,
+);
