@@ -9,11 +9,13 @@ import { until } from '../support/gateway.ts';
 import { makeRepository } from '../support/repository.ts';
 import type { Dialect, Reply } from './rig/dialects.ts';
 import { type AgentName, put, SET_UP, scratchHome } from './rig/homes.ts';
-import { ScriptedModel } from './rig/model.ts';
+import { allowanceHeaders, LIMIT_REACHED } from './rig/limits.ts';
+import { type Failure, ScriptedModel } from './rig/model.ts';
 import { START_MS } from './rig/session.ts';
 
 const README_PICTURE = resolve(import.meta.dirname, '../../docs/images/window.png');
 const SIDEBAR_PICTURE = resolve(import.meta.dirname, '../../docs/images/sidebar.png');
+const OVERVIEW_PICTURE = resolve(import.meta.dirname, '../../docs/images/overview.png');
 const shown = expect.configure({ timeout: START_MS });
 
 const FIXED_WAIT = '      await sleep(1000);';
@@ -49,6 +51,15 @@ const NOTES = `Here is a draft for the changelog:
 **Added.** The retry tests run on a fake clock, and take no time.
 
 Shall I add it to CHANGELOG.md?`;
+const VAT = `3 tests fail; should I fix them or revert?
+
+VAT is now rounded per line in \`src/vat.ts:14\`. These tests still expect it rounded once, on the total:
+
+| Test | Expects | Gets |
+| --- | --- | --- |
+| three small items | 0.57 | 0.58 |
+| mixed rates | 12.40 | 12.41 |
+| a credit note | -3.80 | -3.81 |`;
 const PLAN = `# Make the charge safe to retry
 
 A timeout can hide a charge that **did** go through, so a retry may bill twice.
@@ -90,7 +101,11 @@ const QUESTIONS = [
 interface Start {
   command?: string[];
   cwd?: string;
+  /** Typed into a shell, as a user would. */
+  typed?: boolean;
 }
+
+type Answer = (dialect: Dialect) => Reply | Failure;
 
 /** The app on a scratch home, and a way to start real agents in it, by default in `folder`. */
 async function openApp(home: string, folder: string) {
@@ -104,17 +119,26 @@ async function openApp(home: string, folder: string) {
   });
 
   const stateOf = async (name: string) => (await desktop.call('GET', `/agents/${name}/state`)).body;
-  const start = async (name: string, agent: AgentName, { command, cwd = folder }: Start = {}) => {
+  const start = async (name: string, agent: AgentName, { command, cwd = folder, typed }: Start = {}) => {
     const model = await ScriptedModel.start();
     models.push(model);
     const setUp = SET_UP[agent]({ home, cwd, modelUrl: model.url });
-    await desktop.call('POST', '/agents', { name, cwd, ...setUp, ...(command && { command }) });
-    const ask = async (prompt: string, ...replies: ((dialect: Dialect) => Reply)[]) => {
+    const program = typed ? ['bash', '--norc'] : (command ?? setUp.command);
+    await desktop.call('POST', '/agents', { name, cwd, ...setUp, command: program });
+    if (typed) await desktop.call('POST', `/agents/${name}/input`, { data: `clear; ${setUp.command.join(' ')}\r` });
+    const ask = async (prompt: string, ...replies: Answer[]) => {
       await until(async () => (await stateOf(name)).submit_ready, START_MS);
       model.answerNext(...replies);
       await desktop.call('POST', `/agents/${name}/requests`, { kind: 'submit_prompt', payload: { prompt } });
     };
-    return { ...desktop.pane(name), model, ask };
+    /** Takes the first option of its next request. */
+    const agree = () =>
+      until(async () => {
+        const { decisions } = (await desktop.call('GET', '/decisions')).body;
+        const { id, options } = decisions.find(({ agent }) => agent === name) ?? {};
+        return id && (await desktop.call('POST', `/decisions/${id}/answer`, { option_id: options[0].id })).status < 300;
+      }, START_MS);
+    return { ...desktop.pane(name), model, ask, agree };
   };
   /** Waits until the agents have redrawn, and every open card takes answers. */
   const settle = async () => {
@@ -228,67 +252,41 @@ test('a day with eight agents', { timeout: 600_000 }, async () => {
   const row = (name: string) => page.locator('.pane-row', { has: page.getByText(name, { exact: true }) });
   const says = (text: string) => () => ({ text: [text] });
   const runs = (command: string) => (dialect: Dialect) => ({ calls: [dialect.shell(command)] });
-  const give = async (
-    name: string,
-    agent: AgentName,
-    cwd: string,
-    prompt: string,
-    reply: (dialect: Dialect) => Reply,
-    shows: string,
-  ) => {
-    const pane = await start(name, agent, { cwd });
-    await row(name).click();
-    if (agent === 'kimi')
-      await pane.card.getByRole('button', { name: 'Trust', exact: true }).click({ timeout: START_MS });
-    await pane.ask(prompt, reply);
-    await shown(row(name)).toContainText(shows);
+  const resetsAt = Date.now() + 2 * 3_600_000;
+  const open = async (name: string, agent: AgentName, how: Start) => {
+    const pane = await start(name, agent, how);
+    pane.model.report = { tokens: { input: 84_000, output: 2000 }, headers: allowanceHeaders(37, resetsAt) };
     return pane;
   };
 
-  await give('claude', 'claude', storefront, 'Who calls retry, and is that safe?', says(CALLERS), 'Three places');
-  await desktop.call('POST', '/agents', { name: 'shell', command: ['node', 'serve.cjs'], cwd: storefront });
-  await give(
-    'tests',
-    'codex',
-    storefront,
-    'Test the retries with a fake clock',
-    runs('npm install fake-timers'),
-    'Needs you',
-  );
-  await give('gemini', 'gemini', storefront, 'Draft the changelog entry', says(NOTES), 'Here is a draft');
-  await give(
-    'claude-2',
-    'claude',
-    storefront,
-    'Restyle the checkout button',
-    (dialect) => ({ calls: [dialect.question()] }),
-    'Needs you',
-  );
-  const kimi = await give(
-    'kimi',
-    'kimi',
-    billing,
-    'Find the flaky invoice test',
-    runs('sh test.sh invoices'),
-    'Needs you',
-  );
-  await shown(kimi.card).toHaveAttribute('data-armed', 'true');
-  await kimi.card.getByRole('button', { name: 'Allow', exact: true }).click();
-  await give(
-    'taxes',
-    'claude',
-    billing,
-    'Round VAT per line',
-    says('3 tests fail; should I fix them or revert?'),
-    '3 tests',
-  );
-  await give('opencode', 'opencode', billing, 'Update the API docs', says('The docs now cover refunds.'), 'refunds');
-  await give('codex', 'codex', billing, 'Remove the old exporter', says('Removed it, and all tests pass.'), 'Removed');
-  await row('claude').click();
+  const typed = await open('shell', 'claude', { typed: true });
+  await desktop.call('POST', '/agents', { name: 'shell-2', command: ['node', 'serve.cjs'], cwd: storefront });
+  const tests = await open('tests', 'codex', {});
+  const gemini = await open('gemini', 'gemini', {});
+  const button = await open('button', 'claude', {});
+  await typed.ask('Who calls retry, and is that safe?', says(CALLERS));
+  await tests.ask('Test the retries with a fake clock', runs('npm install fake-timers'));
+  await gemini.ask('Draft the changelog entry', says(NOTES));
+  await button.ask('Restyle the checkout button', (dialect) => ({ calls: [dialect.question()] }));
+
+  const kimi = await open('kimi', 'kimi', { cwd: billing });
+  const taxes = await open('taxes', 'claude', { cwd: billing });
+  const opencode = await open('opencode', 'opencode', { cwd: billing });
+  const codex = await open('codex', 'codex', { cwd: billing });
+  await kimi.agree();
+  await kimi.ask('Find the flaky invoice test', runs('sh test.sh invoices'));
+  await kimi.agree();
+  await taxes.ask('Round VAT per line', says(VAT));
+  await opencode.ask('Update the API docs', says('The docs now cover refunds.'));
+  await codex.ask('Remove the old exporter', () => LIMIT_REACHED.codex(resetsAt));
   await shown(row('kimi')).toContainText('$ sh test.sh');
-  await shown(row('shell')).toContainText(':5173');
+  await shown(row('opencode')).toContainText('New reply');
+  await shown(row('codex')).toContainText('Usage limit');
+  await row('tests').click();
   await settle();
   await page.screenshot({ path: SIDEBAR_PICTURE, animations: 'disabled' });
-  await page.emulateMedia({ colorScheme: 'light' });
-  await page.screenshot({ path: join(tmpdir(), 'cards', 'sidebar-light.png'), animations: 'disabled' });
+  await desktop.press('overview');
+  await page.getByRole('option', { name: /^taxes/ }).click();
+  await shown(page.getByRole('table')).toBeVisible();
+  await page.screenshot({ path: OVERVIEW_PICTURE, animations: 'disabled' });
 });
