@@ -7,6 +7,8 @@ function unit(electron, args) {
   return run(electron, [inRoot('node_modules/vitest/vitest.mjs'), 'run', ...args], {
     ELECTRON_RUN_AS_NODE: '1',
     NODE_NO_WARNINGS: '1',
+    // Compiling is half the start of each program that a test runs from its source.
+    NODE_COMPILE_CACHE: inRoot('node_modules/.cache/node'),
   });
 }
 
