@@ -1,31 +1,10 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { BranchWatch } from '../src/main/orchestration/branch-watch.ts';
-import { gitIn } from '../src/main/orchestration/git.ts';
-import { Worktrees } from '../src/main/orchestration/worktrees.ts';
-import { Store } from '../src/main/store/store.ts';
+import { BranchWatch } from '../src/main/git/branch-watch.ts';
+import { gitIn } from '../src/main/git/git.ts';
 import { git, makeRepository } from './support/repository.ts';
-
-function setUp(env = process.env) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'interlock-')));
-  const store = new Store(root);
-  onTestFinished(() => {
-    store.close();
-    rmSync(root, { recursive: true, force: true });
-  });
-  return { root, folder: makeRepository(join(root, 'my shop')), worktrees: new Worktrees(store, root, gitIn(env)) };
-}
+import { addSubmodule, setUp, write } from './support/worktrees.ts';
 
 test('worktrees made at once get their own folders and branches, at the same place in the repository', async () => {
   const { root, folder, worktrees } = setUp({ ...process.env, GIT_DIR: '/nowhere' });
@@ -172,4 +151,107 @@ test('the user’s own filter still runs, even where the repository names anothe
   const { worktrees } = setUp({ ...process.env, GIT_CONFIG_GLOBAL: join(root, 'config') });
   const { path } = await worktrees.create({ folder, branch: 'a' });
   expect(readFileSync(join(path, 'src/retry.ts'), 'utf8')).toBe('EXPORT CONST DELAY = 1000;\n');
+});
+
+test.for([
+  ['Fix the flaky login test. It fails one run in ten.', 'interlock/fix-flaky-login-test', 'Fix the flaky login test'],
+  ['# Résumé: ../.. @{u} ~^\nmore', 'interlock/résumé-u', 'Résumé: ../.. @{u} ~^'],
+  ['修复登录', 'interlock/修复登录', '修复登录'],
+  ['?!', 'interlock/work', '?!'],
+])('the names for %j come from its words, and are never taken', async ([purpose, branch, title]) => {
+  const { root, folder, worktrees } = setUp();
+  const [first, second] = await Promise.all([1, 2].map(() => worktrees.create({ folder, purpose })));
+  const path = join(root, 'worktrees/my shop', branch.slice('interlock/'.length));
+  expect(first).toMatchObject({ branch, title, path, into: 'main' });
+  expect(second).toMatchObject({ branch: `${branch}-2`, path: `${path}-2` });
+  expect(Math.abs(first.first_port - second.first_port)).toBeGreaterThanOrEqual(10);
+});
+
+test('a worktree gets the files that .worktreeinclude matches and git ignores, however that list was saved', async () => {
+  const { root, folder, worktrees } = setUp();
+  write(folder, { '.gitignore': '.env*\nlocal/\nbuild/\nlinked\n' });
+  symlinkSync(root, join(folder, 'linked'));
+  git(folder, 'add', '--force', '.');
+  git(folder, 'commit', '-m', 'Ignore');
+  rmSync(join(folder, 'linked'));
+  const names = ['.env', 'src/.env', '.env.big', 'local/a b.json', 'build/out', 'notes', 'linked/escaped', 'only-here'];
+  write(folder, Object.fromEntries(names.map((name) => [name, name])));
+  write(folder, { '.gitignore': '.env*\nlocal/\nbuild/\nlinked\nonly-here\n' });
+  write(folder, {
+    '.worktreeinclude': '\ufeff.env*\r\n!.env.big\r\n# Also:\r\nlocal/\r\nnotes\r\nlinked/\r\nonly-here',
+  });
+
+  const { path } = await worktrees.create({ folder, branch: 'a' });
+  expect(names.filter((name) => existsSync(join(path, name)))).toEqual(['.env', 'src/.env', 'local/a b.json']);
+});
+
+test('a copied file that was changed is work: it stops a removal, and outlasts a discard outside git', async () => {
+  const { folder, worktrees } = setUp();
+  write(folder, { '.git/info/exclude': '.env', '.worktreeinclude': '.env', '.env': 'A=1' });
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { '.env': 'A=secret' });
+  await expect(worktrees.remove(id)).rejects.toThrow('.env');
+  await worktrees.discard(id);
+  expect(git(folder, 'log', '--all', '-p')).not.toContain('secret');
+  await worktrees.restore(id);
+  expect(readFileSync(join(path, '.env'), 'utf8')).toBe('A=secret');
+});
+
+test('a file in a submodule’s empty folder is shown and kept', async () => {
+  const { root, folder, worktrees } = setUp();
+  addSubmodule(root, folder);
+  git(folder, 'submodule', 'deinit', 'vendor/lib');
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { 'vendor/lib/notes.md': 'mine\n' });
+  expect(await worktrees.diff(id)).toMatch(/b\/vendor\/lib\/notes.md.*\+mine/s);
+  await expect(worktrees.remove(id)).rejects.toThrow('vendor/lib/notes.md');
+  await worktrees.discard(id);
+  expect(existsSync(path)).toBe(false);
+  await worktrees.restore(id);
+  expect(readFileSync(join(path, 'vendor/lib/notes.md'), 'utf8')).toBe('mine\n');
+});
+
+test('a submodule is checked out, its edits are shown, and the worktree can go once it is clean', async () => {
+  const { root, folder, worktrees } = setUp();
+  addSubmodule(root, folder);
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  const inner = join(path, 'vendor/lib');
+  expect([await worktrees.diff(id), git(path, 'status', '--porcelain')]).toEqual(['', '']);
+  expect(git(inner, 'remote', 'get-url', 'origin')).toBe(join(root, 'lib'));
+
+  write(inner, { 'src/retry.ts': 'edited\n' });
+  expect(await worktrees.diff(id)).toMatch(/b\/vendor\/lib\/src\/retry.ts.*-export.*\+edited/s);
+  await expect(worktrees.remove(id)).rejects.toThrow('vendor/lib');
+  git(inner, 'commit', '-am', 'Only here');
+  git(path, 'commit', '-am', 'Move the submodule');
+  await expect(worktrees.discard(id)).rejects.toThrow(/nowhere else.*vendor\/lib/s);
+  git(inner, 'reset', '--hard', 'HEAD~');
+  git(path, 'reset', '--hard', 'main');
+  await worktrees.remove(id);
+  expect([existsSync(path), git(folder, 'branch')]).toEqual([false, '* main']);
+});
+
+test('`git init` in a subfolder, a Latin-1 name and a 70 MB change hide nothing else', async () => {
+  const { folder, worktrees } = setUp();
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  git(path, 'init', 'spike');
+  write(path, { 'spike/try.txt': 'trying\n', 'src/retry.ts': 'the rest\n', 'committed.log': 'a line\n'.repeat(1e7) });
+  git(path, 'add', 'committed.log');
+  write(path, { 'huge.log': 'another\n'.repeat(9e6) });
+  if (process.platform === 'linux') writeFileSync(Buffer.from(join(path, 'café.txt'), 'latin1'), 'the rest\n');
+
+  const diff = await worktrees.diff(id);
+  expect(diff).toMatch(/committed.log differ.*huge.log differ.*\+the rest.*b\/spike\/try.txt.*\+trying/s);
+  expect(diff.match(/\+the rest/g)).toHaveLength(process.platform === 'linux' ? 2 : 1);
+  await expect(worktrees.discard(id)).rejects.toThrow('spike');
+});
+
+test('a worktree whose folder was deleted by hand can be removed, and its commits stay', async () => {
+  const { folder, worktrees } = setUp();
+  const worktree = await worktrees.create({ folder, branch: 'a' });
+  git(worktree.path, 'commit', '--allow-empty', '-m', 'Work');
+  rmSync(worktree.path, { recursive: true });
+  expect(await worktrees.contentsOf(worktree)).toBe('missing');
+  await worktrees.discard(worktree.id);
+  expect([worktrees.records.all, git(folder, 'log', '-1', '--format=%s', 'a')]).toEqual([[], 'Work']);
 });

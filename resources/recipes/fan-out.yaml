@@ -12,5 +12,5 @@ steps:
     prompt: |
       {{ inputs.task }}
 
-      You are in a git worktree of your own. Work only here, and commit to its branch.
+      You are in a git worktree of your own. Work only here. You need not commit.
       End with a short summary: what you changed, how you checked it, and what is left.

@@ -17,6 +17,12 @@ export function print({ json }: OutputOptions, value: unknown, words: string): v
   else if (words !== '') console.log(plain(words));
 }
 
+/** Only an exact patch applies, so one that is piped on is left as it is. */
+export function printPatch(options: OutputOptions, found: { diff: string }): void {
+  if (options.json || process.stdout.isTTY) print(options, found, found.diff.trimEnd());
+  else process.stdout.write(found.diff);
+}
+
 /** Progress and hints go to standard error, so that a reply can be piped. */
 export function note({ json }: OutputOptions, words: string): void {
   if (!json) console.error(plain(words));

@@ -19,12 +19,14 @@ import { overviewCommand } from './overview.ts';
 import { queueCommand } from './queue.ts';
 import { recipeCommand } from './recipe.ts';
 import { reminderCommand } from './reminder.ts';
+import { reviewCommand } from './review.ts';
 import { savedPromptsCommand } from './saved-prompts.ts';
 import { sendCommands } from './send.ts';
 import { serveCommand } from './serve.ts';
 import { startCommand } from './start.ts';
 import { taskCommand } from './task.ts';
 import { usageCommand } from './usage.ts';
+import { worktreeCommand } from './worktree.ts';
 
 const AFTERWORD = `
 With no arguments, interlock opens the app. Each command has its own --help.
@@ -44,6 +46,7 @@ export function createProgram(): Command {
     'Agents:': [startCommand(), ...agentCommands(), usageCommand(), ...holdCommands(), editCommand()],
     'Prompts and answers:': [overviewCommand(), ...sendCommands(), decisionsCommand(), savedPromptsCommand()],
     'Work for later:': [queueCommand(), reminderCommand(), taskCommand(), mailCommand(), recipeCommand()],
+    'From changes to a merge:': [reviewCommand(), worktreeCommand()],
     'Going back:': historyCommands(),
     'Finding faults:': [eventsCommand(), doctorCommand(), explainCommand()],
   };

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { createInterface } from 'node:readline/promises';
 import { type Command, InvalidArgumentError } from 'commander';
 import { spelt } from '../shared/hidden-characters.ts';
 import type { RecipePreview, RunView } from '../shared/recipes.ts';
+import { askApproval } from './approval.ts';
 import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, cwdOption, gatewayCommand, group, timeoutOption } from './options.ts';
@@ -86,7 +86,7 @@ function describePreview({ recipe, steps, digest }: RecipePreview): string {
 
 async function run(name: string, options: RunOptions): Promise<void> {
   const client = connect(options);
-  const approve = options.approve ?? (await askApproval(await preview(client, name, options), options));
+  const approve = options.approve ?? (await approvalOf(await preview(client, name, options), options));
   const request = { name, inputs: options.input, cwd: resolve(options.cwd), approve };
   const started = await client.call('recipes.run', request);
   if (!options.wait) return print(options, started, `Started ${started.id}.`);
@@ -98,21 +98,10 @@ async function run(name: string, options: RunOptions): Promise<void> {
   throw new Failure('failed', describeState(ended), ended);
 }
 
-/** The digest to approve with, where the recipe needs that and a person at the terminal gives it. */
-async function askApproval(shown: RecipePreview, options: CommonOptions): Promise<string | undefined> {
-  const { recipe, digest } = shown;
-  if (!recipe.needs_approval) return undefined;
-  note(options, `${describePreview(shown)}\n`);
-  if (options.json || !process.stdin.isTTY) {
-    const words = `This project's recipe is not approved. Once you have read it, run it with --approve ${digest}`;
-    throw new Failure('error', words, shown, 'needs_approval');
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  // Ctrl+C and Ctrl+D reject the question.
-  const answer = await terminal.question('This recipe came with the project. Run it? [y/N] ').catch(() => 'no');
-  terminal.close();
-  if (/^y(es)?$/i.test(answer.trim())) return digest;
-  throw new Failure('error', 'The recipe was not run.');
+/** The digest to approve with, where the recipe needs that. */
+async function approvalOf(details: RecipePreview, options: CommonOptions): Promise<string | undefined> {
+  if (!details.recipe.needs_approval) return undefined;
+  return askApproval({ shown: describePreview(details), what: 'recipe', digest: details.digest, details }, options);
 }
 
 function endOf(client: Client, { id }: RunView, options: WaitOptions): Promise<RunView> {

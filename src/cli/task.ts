@@ -2,8 +2,9 @@ import { type Command, Option } from 'commander';
 import type { TaskReport, TaskView } from '../shared/tasks.ts';
 import { type Client, connect } from './client.ts';
 import { Failure } from './failure.ts';
+import { mergeCommand } from './finish.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, timeoutOption } from './options.ts';
-import { excerpt, fields, indented, note, paragraphs, print, table } from './output.ts';
+import { excerpt, fields, indented, note, paragraphs, print, printPatch, table } from './output.ts';
 import { type AgentOptions, specOf, withAgentOptions, worktreeOf } from './start.ts';
 import { readText, type TextOptions } from './text-input.ts';
 import { lookUntil, type WaitOptions, waiting } from './waiting.ts';
@@ -60,6 +61,15 @@ export function taskCommand(): Command {
         printState(await connect(options).call('tasks.cancel', { id }), options),
     ),
     gatewayCommand('diff <task>', "print all that differs in a task's worktree").action(diff),
+    mergeCommand('task'),
+    gatewayCommand('retry <task>', "give a finished task's objective to a new agent, as a new task").action(
+      async (id: string, options: CommonOptions) =>
+        printState(await connect(options).call('tasks.retry', { id }), options),
+    ),
+    gatewayCommand('dismiss <task>', 'take a finished task off the list').action(
+      async (id: string, options: CommonOptions) =>
+        print(options, await connect(options).call('tasks.dismiss', { id }), 'Dismissed.'),
+    ),
   ]);
 }
 
@@ -156,8 +166,5 @@ function printState(task: TaskView, options: CommonOptions): void {
 }
 
 async function diff(id: string, options: CommonOptions): Promise<void> {
-  const found = await connect(options).call('tasks.diff', { id });
-  // Only an exact patch applies, so one that is piped on is left as it is.
-  if (options.json || process.stdout.isTTY) print(options, found, found.diff.trimEnd());
-  else process.stdout.write(found.diff);
+  printPatch(options, await connect(options).call('tasks.diff', { id }));
 }

@@ -12,11 +12,11 @@ import { TABLE } from './api/table/index.ts';
 import { Attention } from './attention/attention.ts';
 import { publishAddress, withdrawAddress } from './gateway/address.ts';
 import { Gateway } from './gateway/server.ts';
+import { asUser, gitIn } from './git/git.ts';
 import { History } from './history/history.ts';
 import { Reopener } from './history/reopener.ts';
 import { Keeper } from './keeper/keeper.ts';
 import type { Farewell } from './keeper/link.ts';
-import { gitIn } from './orchestration/git.ts';
 import { Launcher } from './orchestration/launcher.ts';
 import { Mail } from './orchestration/mail/mail.ts';
 import { MailNotifier } from './orchestration/mail/notifier.ts';
@@ -28,7 +28,10 @@ import { DirectPrompts } from './orchestration/repeats.ts';
 import { Supervisor } from './orchestration/tasks/supervisor.ts';
 import { Tasks } from './orchestration/tasks/tasks.ts';
 import { wallClock } from './orchestration/timetable.ts';
-import { Worktrees } from './orchestration/worktrees.ts';
+import { Cleaner } from './orchestration/worktrees/cleaner.ts';
+import { CommandRunner } from './orchestration/worktrees/command-runner.ts';
+import { Finisher } from './orchestration/worktrees/finisher.ts';
+import { Worktrees } from './orchestration/worktrees/worktrees.ts';
 import { Attachments } from './palette/attachments.ts';
 import { FileFinder } from './palette/file-finder.ts';
 import { deliveryTo, Outbox } from './palette/outbox.ts';
@@ -37,6 +40,10 @@ import { ReplyDrafts } from './palette/reply-drafts.ts';
 import { SavedPrompts } from './palette/saved-prompts.ts';
 import { waitingTexts } from './palette/waiting-texts.ts';
 import { PROVIDERS } from './providers/registry.ts';
+import { Comments } from './review/comments.ts';
+import { Reviews } from './review/reviews.ts';
+import { Subjects } from './review/subjects.ts';
+import { TurnStarts } from './review/turn-starts.ts';
 import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
 import { EventLog } from './store/event-log.ts';
@@ -110,9 +117,14 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const reminders = new Reminders(store, events, agents, queues, calendar);
   const mail = new Mail(store, events, agents, calendar);
   const notifier = new MailNotifier(store, agents, queues, mail, calendar);
-  const git = gitIn(agents.starter.environment);
+  const { environment } = agents.starter;
+  const git = gitIn(environment);
   const worktrees = new Worktrees(store, dataDir, git);
-  const launcher = new Launcher(agents, worktrees, queues);
+  const commands = new CommandRunner(worktrees.records, agents, queues, dataDir);
+  const tools = { git, usersGit: asUser('git', environment), gh: asUser('gh', environment) };
+  const finisher = new Finisher(worktrees, commands, agents, queues, tools);
+  const turnStarts = new TurnStarts(events, agents, git, dataDir, memory.part('turn starts'));
+  const launcher = new Launcher(agents, worktrees, commands, queues);
   const library = new Library(store, appRoot, dataDir);
   const recipes = new Recipes(store, events, agents, queues, launcher, library, memory.part('runs'));
   const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
@@ -123,17 +135,22 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const outbox = new Outbox(store, deliver);
   const replyDrafts = new ReplyDrafts(store, deliver, (id) => agents.find(id) !== undefined);
   const history = new History(store, settings, agents, [promptHistory, queues, replyDrafts], calendar);
-  const tasks = new Tasks(store, agents, worktrees, supervisor);
+  const cleaner = new Cleaner(worktrees, commands, agents, supervisor);
+  const tasks = new Tasks(store, agents, worktrees, cleaner, supervisor);
   const waiting = (): string[] => waitingTexts({ agents, outbox, queues, recipes, reminders, replyDrafts, tasks });
   const api = new Api().with(TABLE, {
     agents,
     attachments: new Attachments(dataDir, calendar, waiting),
     attention,
+    cleaner,
     clock,
+    commands,
+    comments: new Comments(store, queues),
     directPrompts: new DirectPrompts(store),
     events,
     feeds: new Map(),
     files: opened.adopt(new FileFinder(git, clock), (finder) => finder.stop()),
+    finisher,
     git,
     history,
     host,
@@ -149,9 +166,13 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     reminders,
     reopener: new Reopener(history, agents),
     replyDrafts,
+    reviews: opened.adopt(new Reviews(git, worktrees, turnStarts), (reviews) => reviews.close()),
     savedPrompts: new SavedPrompts(dataDir),
     settings,
+    subjects: new Subjects(agents, worktrees, supervisor.records),
     tasks,
+    turnStarts,
+    worktrees,
   });
 
   const endPanes = async (): Promise<void> => {
@@ -165,7 +186,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   opened.defer(() => {
     const endsPanes = stage === 'stopping' || (stage === 'starting' && !isAdopting);
     if (endsPanes) recipes.stop();
-    for (const service of [reminders, notifier, supervisor, queues]) service.stop();
+    for (const service of [reminders, notifier, supervisor, commands, queues]) service.stop();
     if (endsPanes) return endPanes();
     void recipes.handOver();
     deposit.close();
@@ -177,6 +198,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   if (isAdopting || !settled) await gateway.loadRoutes();
   await agents.restore();
   processes.start();
+  commands.start();
   recipes.start();
   supervisor.start();
   deposit.open(() => ({ leader: null, files: { listener: gateway.socket } }));
@@ -192,6 +214,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   let ended: Promise<void> | undefined;
   const end = async (farewell: Farewell): Promise<void> => {
     stage = farewell;
+    await finisher.idle();
     if (farewell !== 'stopping') {
       queues.handOver();
       await Promise.all([agents.drain(), recipes.handOver(), supervisor.handOver()]);

@@ -61,6 +61,11 @@ export const RefusalDetails = z.object({
   decision_id: z.string().optional(),
   enter_written: z.boolean().optional().describe('The retry was refused, and the first Enter could still take effect'),
   handing_over: z.boolean().optional().describe('Nothing was done, and the next core will take the same call'),
+  files: z.array(z.string()).optional().describe('The files that stand in the way of a merge'),
+  obstacle: z
+    .enum(['conflict', 'own_changes', 'check_failed', 'teardown_failed', 'needs_approval'])
+    .optional()
+    .describe("What stopped the work on a worktree. `own_changes` are the user's uncommitted ones"),
   keys_sent: z.int().optional().describe('How many keys of a sequence went in before the refusal'),
 });
 export type RefusalDetails = z.infer<typeof RefusalDetails>;

@@ -57,6 +57,7 @@ export const TaskView = z.object({
   agent: z.string().nullable().describe("The worker's name, once it has started"),
   agent_id: z.string().nullable(),
   worktree: z.object({ id: z.string(), path: z.string(), branch: z.string(), removed: z.boolean() }).nullable(),
+  dismissed: z.boolean().default(false).describe('The operator has taken it off the list'),
   client_request_id: z.string().nullable(),
   created_by: z.string(),
   created_at: z.string(),

@@ -7,7 +7,7 @@ import { PROVIDERS } from '../providers/registry.ts';
 import { loginEnvironment } from './login-shell.ts';
 
 /** What describes one shell or one pane, and would be false in any other. */
-const LOCAL = /^(INTERLOCK_(URL|TOKEN|AGENT|TASK)|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$/;
+const LOCAL = /^(INTERLOCK_(URL|TOKEN|AGENT|TASK|WORKTREE|REPOSITORY|PORT)|COLUMNS|LINES|SHLVL|PWD|OLDPWD|_)$/;
 /** What describes our own process, or the terminal that started it. Start-up files may set their own, which stay. */
 const FROM_LAUNCHER = /^(ELECTRON_|npm_|TERM_|TMUX|ZELLIJ|KITTY_|WEZTERM_|GHOSTTY_|ITERM_|VSCODE_|(VTE_VERSION|STY)$)/;
 

@@ -6,7 +6,7 @@ import { setImmediate as pause } from 'node:timers/promises';
 import fuzzysort from 'fuzzysort';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import type { Git } from '../orchestration/git.ts';
+import type { Git } from '../git/git.ts';
 
 const MOST_FOUND = 30;
 /** Ranking is slow, so it gets only this many of each kind of match, the shortest first. */

@@ -122,6 +122,14 @@ export function requireRightToStart(caller: Caller, provider: Provider, settings
   );
 }
 
+/**
+ * A project's set-up runs outside any sandbox, and runs the project's own scripts. So a pane that chose the commit, or
+ * asks from a worktree, could have code of its own run that way.
+ */
+export function mayHaveSetUpRun(caller: Caller, { isUsersCode }: { isUsersCode: boolean }): boolean {
+  return caller.role === 'operator' || isUsersCode;
+}
+
 /** Agents read their own folder without asking, and the data folder holds the settings and everybody's mail. */
 export function requireRightToFolder(caller: Caller, cwd: string, dataDir: string): void {
   if (caller.role === 'operator') return;

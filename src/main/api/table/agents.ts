@@ -4,10 +4,10 @@ import { AgentName, AgentView, NewAgent, ProfileView, SavedScreen } from '../../
 import { isOnHold } from '../../../shared/hold.ts';
 import { AgentState } from '../../../shared/state.ts';
 import { TurnOutcome } from '../../../shared/waits.ts';
+import { WorktreeView } from '../../../shared/worktrees.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import type { Launcher } from '../../orchestration/launcher.ts';
-import { Worktree } from '../../orchestration/worktrees.ts';
 import { shownTo } from '../../rights/rules.ts';
 import { Agent, Nothing, using } from '../operation.ts';
 
@@ -20,12 +20,14 @@ export const AGENTS = {
     http: { routes: ['POST /v1/agents'], status: 201 },
     input: NewAgent,
     output: AgentView.pick({ id: true, name: true }).extend({
-      worktree: Worktree.pick({ path: true, branch: true }).optional().describe('The worktree, if one was asked for'),
+      worktree: WorktreeView.pick({ id: true, path: true, branch: true })
+        .optional()
+        .describe('The worktree, if one was asked for'),
       request_id: z.string().optional().describe('The first prompt, in its queue'),
     }),
     handle: async ({ launcher }, order, { caller }) => {
       const { pane, worktree: made, request } = await launcher.start(order, caller);
-      const worktree = made && { path: made.path, branch: made.branch };
+      const worktree = made && { id: made.id, path: made.path, branch: made.branch };
       return { id: pane.id, name: pane.name, worktree, request_id: request?.id };
     },
   }),

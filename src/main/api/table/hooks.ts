@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { quoteForSh } from '../../../shared/shell-words.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
+import type { TurnStarts } from '../../review/turn-starts.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { using } from '../operation.ts';
 
-const { operation } = using<{ agents: Registry }>();
+const { operation } = using<{ agents: Registry; turnStarts: TurnStarts }>();
 
 /** A payload holds a tool's whole input and output, and one that is refused goes around the fence. */
 const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
@@ -33,8 +34,13 @@ export const HOOKS = {
       launch: z.string().optional().describe('Which of the agents that were typed into the shell it is from'),
     }),
     output: z.custom<object>(),
-    handle: ({ agents }, { profile, payload, launch }, { caller, signal }) =>
-      paneOf(caller, agents).hook(profile, payload, signal, launch),
+    handle: ({ agents, turnStarts }, { profile, payload, launch }, { caller, signal }) => {
+      const pane = paneOf(caller, agents);
+      // The hook counts at once, and only its reply waits, so that no tool changes a file before it is recorded.
+      const recording = turnStarts.underWay(pane.id);
+      const reply = pane.hook(profile, payload, signal, launch);
+      return recording ? Promise.all([reply, recording]).then(([answer]) => answer) : reply;
+    },
   }),
   'shell.adopt': operation({
     summary: "Track an agent that was typed into the calling pane's shell. The reply says how to start it",

@@ -10,10 +10,12 @@ import { OVERVIEW } from './overview.ts';
 import { PROMPTS } from './prompts.ts';
 import { QUEUE } from './queue.ts';
 import { RECIPES } from './recipes.ts';
+import { REVIEWS } from './reviews.ts';
 import { TASKS } from './tasks.ts';
 import { TERMINALS } from './terminals.ts';
 import { WAITS } from './waits.ts';
 import { WORKSPACE } from './workspace.ts';
+import { WORKTREES } from './worktrees.ts';
 import { WRITING } from './writing.ts';
 
 export const TABLE = {
@@ -24,6 +26,8 @@ export const TABLE = {
   ...QUEUE,
   ...MAIL,
   ...TASKS,
+  ...WORKTREES,
+  ...REVIEWS,
   ...RECIPES,
   ...HISTORY,
   ...EVENTS,

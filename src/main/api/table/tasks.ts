@@ -64,6 +64,22 @@ export const TASKS = {
     output: TaskView,
     handle: ({ tasks }, { id }, { caller }) => tasks.cancel(id, caller),
   }),
+  'tasks.retry': operation({
+    summary: 'Give the objective of a finished task to a new agent, as a new task',
+    access: 'operator',
+    http: { routes: ['POST /v1/tasks/:id/retry'], status: 201 },
+    input: Id,
+    output: TaskView,
+    handle: ({ tasks }, { id }, { caller }) => tasks.retry(id, caller),
+  }),
+  'tasks.dismiss': operation({
+    summary: 'Take a finished task off the list. Its pane and its worktree stay',
+    access: 'operator',
+    http: 'POST /v1/tasks/:id/dismiss',
+    input: Id,
+    output: TaskView,
+    handle: ({ tasks }, { id }, { caller }) => tasks.dismiss(id, caller),
+  }),
   'tasks.diff': operation({
     summary: "All that differs in a task's worktree, committed or not",
     access: 'any',

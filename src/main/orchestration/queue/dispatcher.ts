@@ -23,6 +23,12 @@ export interface Clocks {
   readonly calendar: Clock;
 }
 
+/** Something outside a pane that its prompts must wait for, such as its worktree's set-up. */
+export interface Wait {
+  readonly reason: string;
+  readonly needsUser: boolean;
+}
+
 export class Dispatcher {
   readonly #agent: QueueAgent;
   readonly #clock: Clock;
@@ -30,6 +36,8 @@ export class Dispatcher {
   readonly #ledger: Ledger;
   readonly #store: QueueStore;
   readonly #looked: () => void;
+  /** Set from outside. Call `wake` after changing it. */
+  wait: Wait | null = null;
   #delivery: Delivery | null = null;
   #interrupting = false;
   /** The rank of the request that interrupted this turn. */
@@ -85,6 +93,7 @@ export class Dispatcher {
   get needsUser(): string | null {
     const uncertain = this.#ledger.open.find(({ state }) => state === 'uncertain');
     if (uncertain) return `${uncertain.detail} Send it again, or cancel it.`;
+    if (this.wait?.needsUser) return this.wait.reason;
     const lasted = this.#holdup && this.#clock.now() >= this.#holdup.countsAt;
     return this.misaddressed ?? (lasted ? (this.#holdup?.reason ?? null) : null);
   }
@@ -226,7 +235,8 @@ export class Dispatcher {
       agentIsGone: !view.is_agent || view.exit_code !== null,
       isBlank: view.state.diagnostics.activity === 'unknown' && this.#agent.isBlank,
       hasCard: hasCard(view),
-      waitingFor: this.#ledger.pause ? null : unsent ? 'The prompt has not been taken yet.' : this.waitingFor,
+      waitingFor:
+        this.#ledger.pause || this.wait ? null : unsent ? 'The prompt has not been taken yet.' : this.waitingFor,
     });
     const lasting = this.#holdup?.cause === holdup?.cause ? this.#holdup : null;
     this.#holdup = holdup && { ...holdup, countsAt: lasting?.countsAt ?? now + holdup.afterMs };
@@ -234,7 +244,7 @@ export class Dispatcher {
   }
 
   #obstacle(): string | null {
-    const paused = this.paused ?? this.misaddressed;
+    const paused = this.paused ?? this.misaddressed ?? this.wait?.reason;
     if (paused) return paused;
     const { subagents, turn, parked_submission } = this.#agent.state();
     const { reasons } = this.#agent.verdict('ready_only');

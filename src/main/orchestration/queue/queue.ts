@@ -5,7 +5,7 @@ import type { QueueView, RequestChange, RequestView } from '../../../shared/requ
 import type { Pane } from '../../agents/pane.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { mayResumeQueue, requireNotHeld, requireOwner, requireRightToReorder } from '../../rights/rules.ts';
-import { type Clocks, Dispatcher, type QueueAgent } from './dispatcher.ts';
+import { type Clocks, Dispatcher, type QueueAgent, type Wait } from './dispatcher.ts';
 import { Ledger, type QueueStore, type Request, type RequestToAdd, viewOf } from './ledger.ts';
 import { TimedResume } from './timed-resume.ts';
 
@@ -141,6 +141,12 @@ export class Queue {
     if (event.kind === 'turn_started') this.#timedResume.hearStart();
     if (event.kind === 'turn_ended') this.#timedResume.hearEnd(event);
     this.#dispatcher.hear(event);
+  }
+
+  /** No prompt is sent until this is called again with null. */
+  waitFor(wait: Wait | null): void {
+    this.#dispatcher.wait = wait;
+    this.wake();
   }
 
   wake(): void {

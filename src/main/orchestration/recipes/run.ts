@@ -170,16 +170,18 @@ export class Run {
     for (const member of chosen.slice(progress.turns.length)) this.#enqueue(progress, member, prompt);
     for (const [index, profile] of profilesOf(step, values).entries()) {
       if (chosen.length + index < progress.turns.length) continue;
-      this.#enqueue(progress, await this.#startAgent(step, profile, index), prompt);
+      this.#enqueue(progress, await this.#startAgent(step, profile), prompt);
     }
   }
 
-  async #startAgent({ id, worktree }: Step, profile: string, index: number): Promise<Member> {
-    const { heading, caller } = this.#order;
-    const branch = worktree ? `interlock/${heading.id}/${id}-${index + 1}-${profile}` : null;
-    const agent = { profile, cwd: heading.cwd, worktree: branch !== null && { branch } };
-    const { pane } = await this.#launcher.start(agent, caller, () => this.#refuseIfStopped());
-    return memberOf(pane, branch);
+  async #startAgent({ id: step, worktree: wanted }: Step, profile: string): Promise<Member> {
+    const { heading, values, caller } = this.#order;
+    const written = values.values().find(({ members, profiles, text }) => !members && !profiles && text.trim());
+    const errand = { purpose: written?.text ?? heading.title, suffix: profile, run_id: heading.id, step };
+    const agent = { profile, cwd: heading.cwd, worktree: wanted };
+    const checkpoint = (): void => this.#refuseIfStopped();
+    const { pane, worktree } = await this.#launcher.start(agent, caller, { ...errand, checkpoint });
+    return memberOf(pane, worktree?.branch);
   }
 
   #enqueue({ id: step, turns }: Progress, member: Member, prompt: string): void {

@@ -40,6 +40,11 @@ export function quoted(agent: string, reply: string): string {
   return withFilesUnread([heading, ...lines.map((line) => `> ${line}`), '[End of the quotation]'].join('\n'));
 }
 
+/** An agent's words, such as a file's name, for a prompt that is otherwise the user's. */
+export function asData(text: string): string {
+  return withFilesUnread(plain(text));
+}
+
 /** A terminal would take a control character for a key. */
 function plain(value: string): string {
   return value.replace(LINE_END, '\n').replace(CONTROL, '\uFFFD');

@@ -85,6 +85,7 @@ export class Records {
       agent: null,
       agent_id: null,
       worktree: null,
+      dismissed: false,
       client_request_id: request.client_request_id ?? null,
       created_at: now,
       updated_at: now,

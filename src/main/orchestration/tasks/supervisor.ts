@@ -10,7 +10,7 @@ import { unattended } from '../../store/collection.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
-import { branchFor, type Launcher } from '../launcher.ts';
+import type { Launcher } from '../launcher.ts';
 import type { Request } from '../queue/ledger.ts';
 import type { Queues } from '../queue/queues.ts';
 import { Records, type Task, viewOf } from './records.ts';
@@ -101,6 +101,12 @@ export class Supervisor {
     await this.#launches.get(id);
   }
 
+  /** Before a worktree's panes are closed, which would fail the task that works there. */
+  cancelIn(worktreeId: string): void {
+    const task = this.records.unfinished.find(({ worktree }) => worktree?.id === worktreeId);
+    if (task) this.commit(task.id, { state: 'canceled', status_reason: null, detail: 'Its worktree was taken away.' });
+  }
+
   workerOf(task: Task): Worker | undefined {
     const pane = task.agent_id === null ? undefined : this.#agents.find(task.agent_id);
     return pane && new Worker(task, pane, this.#queues.of(pane.id));
@@ -128,14 +134,16 @@ export class Supervisor {
   }
 
   /** The caller's rights were checked when the task was made. The objective is queued once the task knows its pane. */
-  async #launch({ id, order: { agent, worktree: wanted } }: Task): Promise<void> {
+  async #launch({ id, objective, caller, order: { agent, worktree } }: Task): Promise<void> {
     const givenUp = (): boolean => !this.#running || isFinal(this.records.get(id));
-    const { branch = branchFor(id), base } = typeof wanted === 'object' ? wanted : {};
-    const order = { ...agent, env: { ...agent.env, INTERLOCK_TASK: id }, worktree: wanted && { branch, base } };
-    const { pane, worktree: made } = await this.#launcher.start(order, INTERLOCK, () => {
+    const checkpoint = (): void => {
       if (givenUp()) throw new Error('The task was given up.');
-    });
-    if (made) this.records.update(id, { worktree: { id: made.id, path: made.path, branch, removed: false } });
+    };
+    const order = { ...agent, env: { ...agent.env, INTERLOCK_TASK: id }, worktree };
+    const errand = { purpose: objective, task_id: id, askedBy: caller, checkpoint };
+    const { pane, worktree: made } = await this.#launcher.start(order, INTERLOCK, errand);
+    if (made)
+      this.records.update(id, { worktree: { id: made.id, path: made.path, branch: made.branch, removed: false } });
     if (givenUp()) return this.#agents.close(pane.id);
     this.workerOf(this.records.update(id, { agent_id: pane.id, agent: pane.name }))?.brief();
   }

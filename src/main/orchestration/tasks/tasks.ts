@@ -5,9 +5,11 @@ import { permitted } from '../../admission/prompt.ts';
 import type { Registry } from '../../agents/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { requireOwner, requireRightToReport } from '../../rights/rules.ts';
+import { unattended } from '../../store/collection.ts';
 import type { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
-import type { Worktrees } from '../worktrees.ts';
+import type { Cleaner } from '../worktrees/cleaner.ts';
+import type { Worktrees } from '../worktrees/worktrees.ts';
 import { type Records, type Task, viewOf } from './records.ts';
 import type { Supervisor } from './supervisor.ts';
 import { briefing } from './worker.ts';
@@ -20,20 +22,23 @@ export class Tasks {
   readonly #store: Store;
   readonly #agents: Registry;
   readonly #worktrees: Worktrees;
+  readonly #cleaner: Cleaner;
   readonly #supervisor: Supervisor;
   readonly #records: Records;
 
-  constructor(store: Store, agents: Registry, worktrees: Worktrees, supervisor: Supervisor) {
+  constructor(store: Store, agents: Registry, worktrees: Worktrees, cleaner: Cleaner, supervisor: Supervisor) {
     this.changed = supervisor.changed;
     this.#store = store;
     this.#agents = agents;
     this.#worktrees = worktrees;
     this.#supervisor = supervisor;
+    this.#cleaner = cleaner;
     this.#records = supervisor.records;
+    worktrees.records.changed.on((id) => unattended(() => this.#followWorktree(id)));
   }
 
   list(): TaskView[] {
-    return this.#records.all.map(viewOf);
+    return this.#records.all.filter(({ dismissed }) => !dismissed).map(viewOf);
   }
 
   get(id: string, caller: Caller): TaskView {
@@ -92,19 +97,44 @@ export class Tasks {
     return this.#worktrees.diff(worktreeOf(this.#find(id, caller)).id);
   }
 
-  /** The branch stays, and the pane that would be left with no folder is closed. */
+  /** A final state is never left, so this makes a new task of the same order. The old one's worktree stays as it is. */
+  async retry(id: string, caller: Caller): Promise<TaskView> {
+    const old = this.#find(id, caller);
+    requireFinal(old);
+    const { name, ...agent } = old.order.agent;
+    const isNameFree = name !== undefined && !this.#agents.find(name);
+    const { worktree: wanted } = old.order;
+    // The branch that the order names is taken if the first try got as far as making it.
+    const worktree = typeof wanted === 'object' && old.worktree ? { base: wanted.base } : wanted;
+    const request = { objective: old.objective, agent: isNameFree ? { ...agent, name } : agent, worktree };
+    const { id: again } = this.#records.add(request, agent.cwd ?? '~', old.caller);
+    this.#supervisor.fillPlaces();
+    await this.#supervisor.launched(again);
+    return this.get(again, caller);
+  }
+
+  /** Its pane and its worktree stay. */
+  dismiss(id: string, caller: Caller): TaskView {
+    const task = this.#find(id, caller);
+    requireFinal(task);
+    return viewOf(this.#records.update(task.id, { dismissed: true }));
+  }
+
   async removeWorktree(id: string, caller: Caller): Promise<TaskView> {
     const task = this.#find(id, caller);
     const worktree = worktreeOf(task);
-    if (!isFinal(task)) throw new Refusal('conflict', 'The task is not over. Wait for it, or cancel it first.');
-    const pane = task.agent_id === null ? undefined : this.#agents.find(task.agent_id);
-    if (pane?.view().exit_code === null && ['active', 'blocked'].includes(pane.state().turn.phase)) {
-      throw new Refusal('conflict', `${pane.name} is still working in the worktree.`);
-    }
-    await this.#worktrees.remove(worktree.id);
-    const updated = this.#records.update(task.id, { worktree: { ...worktree, removed: true } });
-    if (pane && this.#agents.find(pane.id)) await this.#agents.close(pane.id);
-    return viewOf(updated);
+    requireFinal(task);
+    await this.#cleaner.remove(worktree.id);
+    return viewOf(this.#records.update(task.id, { worktree: { ...worktree, removed: true } }));
+  }
+
+  /** A worktree can be removed, discarded or restored with no word to its task. */
+  #followWorktree(id: string): void {
+    const task = this.#records.all.find(({ worktree }) => worktree?.id === id);
+    if (!task?.worktree) return;
+    const now = this.#worktrees.records.find(id);
+    const { path, branch } = now ?? task.worktree;
+    this.#records.update(task.id, { worktree: { id, path, branch, removed: !now || now.kept !== null } });
   }
 
   #find(id: string, caller: Caller): Task {
@@ -117,6 +147,10 @@ export class Tasks {
 
 function refuseIfFinal(task: Task): void {
   if (isFinal(task)) throw new Refusal('conflict', `${task.id} is already ${task.state}, and that is final.`);
+}
+
+function requireFinal(task: Task): void {
+  if (!isFinal(task)) throw new Refusal('conflict', 'The task is not over. Wait for it, or cancel it first.');
 }
 
 function worktreeOf({ id, worktree }: Task): NonNullable<Task['worktree']> {

@@ -25,11 +25,5 @@ export function withoutRepositoryCode(env: NodeJS.ProcessEnv, listed: string): N
     [`GIT_CONFIG_KEY_${first + index}`, key],
     [`GIT_CONFIG_VALUE_${first + index}`, value],
   ]);
-  return {
-    ...env,
-    ...Object.fromEntries(variables),
-    GIT_CONFIG_COUNT: String(first + settings.length),
-    // A partial clone fetches what it lacks, by a command that the repository may choose.
-    GIT_ALLOW_PROTOCOL: 'none',
-  };
+  return { ...env, ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + settings.length) };
 }

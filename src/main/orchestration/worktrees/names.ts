@@ -1,0 +1,44 @@
+/** A worktree's title, branch and folder, from what it is for. */
+import { splitPictures } from '../../../shared/attachments.ts';
+import { startOf } from '../../../shared/glance.ts';
+
+const BRANCH_PREFIX = 'interlock/';
+/** The width that a commit's first line is expected to keep to. */
+const LONGEST_TITLE = 72;
+const LONGEST_SLUG = 32;
+const FILLERS = new Set(['a', 'an', 'the', 'please', 'to', 'of', 'so', 'that', 'it', 'and', 'in', 'for']);
+
+export function titleOf(purpose: string): string {
+  const [line = ''] = splitPictures(purpose)
+    .text.trim()
+    .split(/\n|(?<=\p{L}{2})\. /u);
+  return startOf(line.replace(/^#+ |\.$/g, ''), LONGEST_TITLE - 1) ?? 'Work';
+}
+
+/** `suffix` tells apart the branches of several agents that have one purpose. */
+export function branchFor(purpose: string, suffix?: string): string {
+  const words =
+    titleOf(purpose)
+      .normalize()
+      .toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? [];
+  const [first = 'work', ...rest] = words.filter((word) => !FILLERS.has(word));
+  let slug = Array.from(first).slice(0, LONGEST_SLUG).join('');
+  for (const word of rest) {
+    if (slug.length + 1 + word.length > LONGEST_SLUG) break;
+    slug += `-${word}`;
+  }
+  return BRANCH_PREFIX + (suffix ? `${slug}-${suffix}` : slug);
+}
+
+/** The workspace is called after this. */
+export function folderFor(branch: string): string {
+  return (branch.startsWith(BRANCH_PREFIX) ? branch.slice(BRANCH_PREFIX.length) : branch).replaceAll('/', '-');
+}
+
+/** The stem, or else the stem with the lowest number that makes it free. */
+export async function freeName(stem: string, isTaken: (name: string) => unknown): Promise<string> {
+  let name = stem;
+  for (let number = 2; await isTaken(name); number++) name = `${stem}-${number}`;
+  return name;
+}

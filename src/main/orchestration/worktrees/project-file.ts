@@ -1,0 +1,68 @@
+/** A project's `.interlock/worktree.yaml`, read afresh at each look, and which content of it the operator has approved. */
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { Refusal, validated } from '../../../shared/refusal.ts';
+import type { ProjectCommands } from '../../../shared/worktrees.ts';
+import type { Collection } from '../../store/collection.ts';
+import type { Store } from '../../store/store.ts';
+
+/** More than anybody would read before approving it. */
+const MAX_FILE_BYTES = 64 * 1024;
+
+const Command = z
+  .union([z.string(), z.array(z.string())], 'expected a command, or a list of commands')
+  .default('')
+  .transform((written) => [written].flat().join('\n').trim() || null);
+const Commands = z.strictObject({ setup: Command, check: Command, teardown: Command });
+
+/** `id` is the repository's git folder, which all of its worktrees share. */
+const Approval = z.object({ id: z.string(), digest: z.string() });
+
+interface Project {
+  readonly repository: string;
+  readonly path: string;
+  readonly git_dir: string;
+}
+
+export class ProjectFiles {
+  readonly #approvals: Collection<z.infer<typeof Approval>>;
+
+  constructor(store: Store) {
+    this.#approvals = store.collection('command_approvals', Approval);
+  }
+
+  /** The file is the one in the user's checkout, so an agent cannot change how its own work is checked. */
+  commandsOf({ repository, path, git_dir }: Project): ProjectCommands | null {
+    const file = join(existsSync(repository) ? repository : path, '.interlock', 'worktree.yaml');
+    if (!existsSync(file)) return null;
+    try {
+      const stats = statSync(file);
+      if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('It must be a file of at most 64 KiB.');
+      const bytes = readFileSync(file);
+      const digest = createHash('sha256').update(bytes).digest('hex');
+      const needs_approval = this.#approvals.get(git_dir)?.digest !== digest;
+      return { file, digest, needs_approval, error: null, ...commandsIn(bytes) };
+    } catch (error) {
+      const [cause] = (error as Error).message.split(/:?\n/);
+      return { file, digest: '', needs_approval: false, error: `${file}: ${cause}`, ...Commands.parse({}) };
+    }
+  }
+
+  approve(project: Project, digest: string): void {
+    const commands = this.commandsOf(project);
+    if (commands?.digest !== digest) {
+      throw new Refusal('conflict', "The project's commands have changed since you saw them. Read them again.");
+    }
+    this.#approvals.put({ id: project.git_dir, digest });
+  }
+}
+
+function commandsIn(bytes: Uint8Array): z.infer<typeof Commands> {
+  // YAML counts a lone CR as a line end, and the `yaml` package does not.
+  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  // Under this schema every value is text, so that `check: true` is the command of that name.
+  return validated(Commands, parse(text, { schema: 'failsafe', logLevel: 'error' }) || {});
+}
