@@ -83,7 +83,8 @@ test('a busy day', async ({ desktop }, info) => {
   }
 
   await desktop.runCommand('Start an agent');
-  await desktop.palette.getByLabel('Worktree').fill('feature/gift-cards');
+  await desktop.palette.getByRole('radio', { name: 'A new worktree' }).check();
+  await desktop.palette.getByLabel('Branch').fill('feature/gift-cards');
   await desktop.palette.getByLabel('First prompt').fill('Add gift cards to the checkout.\nStart with the tests.');
   await look('start');
   await page.keyboard.press('Escape');

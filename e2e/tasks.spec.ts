@@ -25,7 +25,7 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   await row.click();
   const task = palette.getByRole('region', { name: 'Task' });
   await expect(task).toContainText('Waiting for your decision');
-  await expect(task).toContainText('+export const DELAY = 250; // <b>doubles</b>');
+  await expect(task.getByRole('listitem')).toHaveText('src/retry.ts+1 −1');
   await task.getByLabel('Follow-up').fill('Then explain it');
   await page.keyboard.press('Enter');
   await expect(task.getByRole('alert')).toContainText('waiting for a decision');
@@ -37,14 +37,19 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   await expect.poll(() => desktop.isSettled(agent)).toBe(true);
   await desktop.runCommand('Show the tasks');
   await expect(task).toContainText('Retries now start at 250 ms');
-  await task.getByRole('button', { name: 'Remove worktree' }).click();
-  await expect(task.getByRole('alert')).toContainText('uncommitted work');
+  await task.getByRole('button', { name: 'Discard' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Discard' }).click();
+  await expect(task).toContainText('Its work is discarded');
+  expect([existsSync(worktree.path), git(desktop.folder, 'branch')]).toEqual([false, '* main']);
+  await task.getByRole('button', { name: 'Dismiss' }).click();
+  await expect(row).toBeHidden();
 
-  git(worktree.path, 'commit', '-am', 'Back off');
-  await task.getByRole('button', { name: 'Remove worktree' }).click();
-  await expect(task).toContainText('The worktree is removed');
-  expect(existsSync(worktree.path)).toBe(false);
-  expect(git(desktop.folder, 'log', '-1', '--format=%s', 'backoff')).toBe('Back off');
+  await desktop.runCommand('Show the worktrees');
+  const listed = page.getByRole('listitem', { name: 'backoff' });
+  await listed.getByRole('button', { name: 'Restore' }).click();
+  await expect(listed).toContainText('Uncommitted work');
+  await listed.getByRole('button', { name: 'Review' }).click();
+  await expect(page.getByRole('article', { name: 'src/retry.ts' })).toContainText('DELAY = 250; // <b>doubles</b>');
 });
 
 test('a follow-up is sent once, however quickly Enter comes again', async ({ desktop }) => {
@@ -63,4 +68,8 @@ test('a follow-up is sent once, however quickly Enter comes again', async ({ des
   await expect(field).toHaveValue('');
   const { requests } = (await desktop.call('GET', `/agents/${agent}/requests`)).body;
   expect(JSON.stringify(requests).match(/Then explain it/g)).toHaveLength(1);
+
+  await palette.getByRole('button', { name: 'Mark done' }).click();
+  await palette.getByRole('button', { name: 'Try again' }).click();
+  await expect(palette.getByRole('navigation').getByRole('listitem')).toHaveText([/Be slow/, /Be slow.*Completed/]);
 });

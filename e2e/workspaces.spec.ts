@@ -117,11 +117,12 @@ test('one form starts an agent in a worktree with a prompt, and closing it asks 
   await desktop.press('start');
   await palette.getByRole('radio', { name: /Practice/ }).check();
   await palette.getByLabel('Name').fill('fixer');
-  await palette.getByLabel('Worktree').fill('main');
+  await palette.getByRole('radio', { name: 'A new worktree' }).check();
+  await palette.getByLabel('Branch').fill('main');
   await palette.getByLabel('First prompt').fill('Run the tests');
   await page.keyboard.press('Enter');
   await expect(palette.getByRole('alert')).toContainText('The branch "main" already exists.');
-  await palette.getByLabel('Worktree').fill('fix/retry');
+  await palette.getByLabel('Branch').fill('fix/retry');
   await page.keyboard.press('Enter');
 
   const fixer = desktop.pane('fixer');

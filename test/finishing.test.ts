@@ -20,14 +20,16 @@ async function begin(gateway: Pick<Gateway, 'call' | 'cwd' | 'home'>, files = {}
   const { call, cwd, home } = gateway;
   if (!existsSync(join(cwd, '.git'))) withAuthor(makeRepository(cwd));
   write(cwd, files);
-  const order = { objective: 'Back off sooner', agent: { ...scribe(home), cwd }, worktree: true, ...more };
+  // Without that variable, it leaves the report to the test.
+  const agent = { ...scribe(home), cwd, command: ['env', '-u', 'INTERLOCK_TASK', ...scribe(home).command] };
+  const order = { objective: 'Back off sooner', agent, worktree: true, ...more };
   const { id, agent_id, worktree } = (await call('POST', '/v1/tasks', order)).body;
   const base = `/v1/worktrees/${worktree.id}`;
   const view = async () => (await call('GET', base)).body;
   const task = async () => (await call('GET', `/v1/tasks/${id}`)).body;
   const rested = () =>
     until(async () => {
-      const { queue, state } = (await call('GET', '/v1/agents')).body.agents.find((agent) => agent.id === agent_id);
+      const { queue, state } = (await call('GET', '/v1/agents')).body.agents.find(({ id }) => id === agent_id);
       return queue.entries.length === 0 && state.submit_ready;
     });
   return {
@@ -75,7 +77,7 @@ test('the first prompt waits for an approved set-up, which has its own ports and
   await job.rested();
   await gateway.call('POST', `${second.base}/setup`, { skip: true });
   await second.rested();
-  expect(takenIn(gateway.home).filter((line) => line.includes('Back off sooner'))).toHaveLength(2);
+  expect(takenIn(gateway.home)).toEqual(['Back', 'Back']);
   expect(gateway.core.agents.list().map(({ name }) => name)).toEqual(['practice', 'practice-2']);
 });
 
@@ -113,7 +115,7 @@ testAlone('a set-up goes on through a crash, and its prompt follows it once', as
     await gateway.attach({ id: body.setup.pane_id, name: '' }).type('\r');
     await job.setUpIs('passed');
     await job.rested();
-    expect(takenIn(gateway.home).filter((line) => line.includes('Back off sooner'))).toHaveLength(1);
+    expect(takenIn(gateway.home)).toEqual(['Back']);
   } finally {
     await gateway.stop();
   }
@@ -203,9 +205,9 @@ test('a conflict changes nothing, and goes to the agent, which need only edit th
   expect(await job.merge()).toMatchObject(conflict);
   expect(everything()).toEqual(before);
 
-  expect((await cliOf(gateway)('worktree', 'resolve', job.id)).stdout).toMatch(/^Queued/);
-  await job.rested();
-  expect(takenIn(gateway.home).join('\n')).toMatch(/these files conflict:\s+src\/retry.ts/);
+  const { request_id } = await cliOf(gateway)('worktree', 'resolve', job.id, '--json').json();
+  const { prompt } = await gateway.attach({ id: job.agent_id, name: '' }).request(request_id, 'completed');
+  expect(prompt).toMatch(/these files conflict:\s+src\/retry.ts/);
   expect(await job.merge()).toMatchObject(conflict);
   write(job.path, { 'src/retry.ts': 'both\n' });
   expect((await gateway.call('GET', `/v1/tasks/${job.id}/diff`)).body.diff).toMatch(/-mine\n\+both\n$/);

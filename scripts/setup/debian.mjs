@@ -10,9 +10,10 @@ export const TO_RUN = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnot
  * A display, a notification daemon, `ip` for a network with loopback only, shells and programs to run in panes,
  * `jq` for the examples in the docs, `zip`, and what Claude Code's sandbox runs on.
  */
-const TO_TEST = 'xvfb xauth dbus-x11 dunst iproute2 zsh fish tmux vim-tiny less htop jq zip bubblewrap socat'.split(
-  ' ',
-);
+const TO_TEST =
+  'xvfb xauth dbus-x11 dunst iproute2 zsh fish tmux vim-tiny less htop jq zip bubblewrap socat openssh-client'.split(
+    ' ',
+  );
 
 export async function installDebianPackages({ tests }) {
   const installed = installedNames();

@@ -18,6 +18,7 @@ import { followRuns } from './recipes/runs.ts';
 import { followTasks } from './tasks/store.ts';
 import { loadTerminalFont, recallTextZoom } from './terminal/appearance.ts';
 import { followWorkspaces, passKeyboardOn } from './workspaces/follow.ts';
+import { followWorktrees } from './worktrees/store.ts';
 import './styles/index.css';
 
 // The first reply waits for the core to start, which leaves time for the font.
@@ -27,6 +28,7 @@ await Promise.all([
   followUnread(),
   followTasks(),
   followRuns(),
+  followWorktrees(),
   followHistory(),
   recall(),
   followAgents(passKeyboardOn).then(followWorkspaces),

@@ -32,6 +32,8 @@ export const COMMAND_SPECS = {
   inspect: command('Inspect this pane', 'Cmd+I', 'Ctrl+Shift+I'),
   new_task: command('New task'),
   tasks: command('Show the tasks'),
+  changes: command('Review this pane’s changes', 'Cmd+Shift+E', 'Ctrl+Shift+X', { yieldsToUser }),
+  worktrees: command('Show the worktrees'),
   resume: command('Resume the parked prompt'),
   discard: command('Discard the parked prompt'),
   queue: command('Show the queue', 'Cmd+Shift+L', 'Ctrl+Shift+L'),

@@ -13,9 +13,10 @@ const MOST_OUTPUT_BYTES = 64 * 1024 * 1024;
 const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/;
 
 /** These run no filter, so the repository's need not be looked up. */
-const READS_NO_FILES = ['rev-parse', 'rev-list', 'branch', 'check-ref-format', 'merge-base'];
+const READS_NO_FILES = /^(rev-parse|rev-list|branch|check-ref-format|merge-base|ls-files|ls-tree|update-ref)$/;
 
 export interface GitOptions {
+  /** Commands that are given the very same object are steps of one job, and share one look at the settings. */
   readonly env?: Record<string, string>;
   readonly input?: string;
   /** Of the input and the output. `latin1` keeps every byte of a file's name, which need not be UTF-8. */
@@ -35,6 +36,7 @@ type Environment = NodeJS.ProcessEnv | Promise<NodeJS.ProcessEnv>;
  * Git LFS, need the user's PATH, so it runs in the environment that panes get.
  */
 export function gitIn(environment: Environment): Git {
+  const settingsOfJobs = new WeakMap<object, Promise<string>>();
   return async (folder, args, options = {}) => {
     const env = {
       ...(await outsideAnyRepository(environment)),
@@ -44,8 +46,11 @@ export function gitIn(environment: Environment): Git {
       GIT_ALLOW_PROTOCOL: 'none',
       ...options.env,
     };
-    const listed = READS_NO_FILES.includes(args[0] ?? '') ? '' : await run('git', folder, LIST_SETTINGS, env);
-    return run('git', folder, args, withoutRepositoryCode(env, listed), options);
+    if (READS_NO_FILES.test(args[0] ?? '')) return run('git', folder, args, withoutRepositoryCode(env, ''), options);
+    const job = options.env ?? {};
+    const listing = settingsOfJobs.get(job) ?? run('git', folder, LIST_SETTINGS, env);
+    settingsOfJobs.set(job, listing);
+    return run('git', folder, args, withoutRepositoryCode(env, await listing), options);
   };
 }
 

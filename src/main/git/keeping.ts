@@ -80,7 +80,7 @@ async function withStrayFiles(git: Git, top: string, { tree, inner }: Snapshot):
     await run('update-index', '--force-remove', '--', stray.path);
     await run('read-tree', `--prefix=${stray.path}/`, stray.tree);
   }
-  return run('write-tree');
+  return await run('write-tree');
 }
 
 async function repositoriesWithWork(git: Git, top: string, snapshot: Snapshot, base: string | null): Promise<string[]> {

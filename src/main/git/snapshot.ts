@@ -75,14 +75,11 @@ async function snapshotOf(git: Git, top: string, purpose: Purpose, borrowed: str
   const run: Run = (args, input) =>
     git(top, [...quietly, ...args], { env, input, encoding: 'latin1', signal: purpose.signal });
 
-  const nested = await bringUpToDate(run, top, purpose);
+  const folders = await bringUpToDate(run, top, purpose);
   const tree = await run(['write-tree']);
-  const submodules = entriesOf(await run(['ls-files', '-z', '--stage']))
-    .filter((entry) => entry.startsWith(SUBMODULE_MODE))
-    .map((entry) => entry.slice(entry.indexOf('\t') + 1));
 
   const inner: Inner[] = [];
-  for (const bytes of [...submodules, ...nested]) {
+  for (const bytes of folders) {
     if (orElse(() => readdirSync(bytesOf(top, bytes)).length === 0, true)) continue;
     const path = Buffer.from(bytes, 'latin1').toString();
     const isRepository = statOf(top, `${bytes}/.git`) !== undefined;
@@ -95,26 +92,31 @@ async function snapshotOf(git: Git, top: string, purpose: Purpose, borrowed: str
 type Run = (args: string[], input?: string) => Promise<string>;
 
 /**
- * Makes the index match the files, and gives the repositories that it found among them. `git add` would not do: it runs
+ * Makes the index match the files, and gives the folders that it does not look into. `git add` would not do: it runs
  * git inside each submodule under that one's settings, and fails at a repository that has no commit.
  */
 async function bringUpToDate(run: Run, top: string, { scratch, mostBytes = Infinity }: Purpose): Promise<string[]> {
   const update = async (flags: string[], paths: string[]): Promise<unknown> =>
     paths.length > 0 && run(['update-index', '-z', ...flags, '--stdin'], listOf(paths));
 
+  const tracked = entriesOf(await run(['ls-files', '-z', '-v', '--stage']));
+  const trackedLike = (pattern: RegExp): string[] =>
+    tracked.filter((entry) => pattern.test(entry)).map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  const isFolder = (path: string): boolean => statOf(top, path)?.isDirectory() ?? false;
+  const submodules = new Set(trackedLike(new RegExp(`^. ${SUBMODULE_MODE} `)).filter(isFolder));
   // git is told to overlook these. One that is missing was left out on purpose, as in a sparse checkout.
-  const overlooked = entriesOf(await run(['ls-files', '-z', '-v']))
-    .filter((entry) => /^[a-zS] /.test(entry))
-    .map((entry) => entry.slice(2))
-    .filter((path) => statOf(top, path));
+  const overlooked = trackedLike(/^[a-zS] /).filter((path) => statOf(top, path));
   for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) await update([flag], overlooked);
 
   await run(['update-index', '-q', '--ignore-submodules', '--unmerged', '--refresh']);
-  const differing = (filter: string): Promise<string[]> =>
-    run(['diff-files', '-z', '--name-only', '--ignore-submodules=dirty', `--diff-filter=${filter}`]).then(entriesOf);
-  await update(['--force-remove'], await differing('D'));
+  const listed = await run(['diff-files', '-z', '--name-status', '--ignore-submodules=dirty']);
+  const differing = new Map(Array.from(listed.matchAll(/(.)\0([^\0]+)\0/g), ([, status, path = '']) => [path, status]));
+  const { gone = [], edited = [] } = Object.groupBy(differing.keys(), (path) =>
+    differing.get(path) === 'D' || (isFolder(path) && !submodules.has(path)) ? 'gone' : 'edited',
+  );
+  await update(['--force-remove'], gone);
   const others = entriesOf(await run(['ls-files', '-z', '--others', '--exclude-standard']));
-  const changed = [...new Set([...(await differing('d')), ...others.filter((path) => !path.endsWith('/'))])];
+  const changed = [...edited, ...others.filter((path) => !path.endsWith('/'))];
 
   const stats = new Map(changed.map((path) => [path, statOf(top, path)]));
   const sizeOf = (path: string): number => stats.get(path)?.size ?? 0;
@@ -130,7 +132,7 @@ async function bringUpToDate(run: Run, top: string, { scratch, mostBytes = Infin
     const blob = await run(['hash-object', '-w', '--stdin'], `\0${sizeOf(path)} ${stats.get(path)?.mtimeMs}`);
     await run(['update-index', '-z', '--index-info'], listOf([`100644 ${blob}\t${path}`]));
   }
-  return others.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
+  return [...submodules, ...others.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1))];
 }
 
 function bytesOf(top: string, path: string): Buffer {

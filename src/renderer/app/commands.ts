@@ -12,6 +12,7 @@ import { SETTINGS_ACTIONS } from '../settings/commands.ts';
 import { TASK_ACTIONS } from '../tasks/commands.ts';
 import { TERMINAL_ACTIONS } from '../terminal/commands.ts';
 import { WORKSPACE_ACTIONS } from '../workspaces/commands.ts';
+import { WORKTREE_ACTIONS } from '../worktrees/commands.ts';
 import type { Action } from './actions.ts';
 import { useAgents } from './agents.ts';
 
@@ -23,6 +24,7 @@ const ACTIONS: Record<CommandId, Action> = {
   ...TERMINAL_ACTIONS,
   ...ATTENTION_ACTIONS,
   ...TASK_ACTIONS,
+  ...WORKTREE_ACTIONS,
   ...AGENDA_ACTIONS,
   ...PANE_ACTIONS,
   ...HOLD_ACTIONS,

@@ -14,6 +14,12 @@ const lowlight = createLowlight(common);
 
 type Node = ReturnType<typeof lowlight.highlight>['children'][number];
 
+/** The same colours as a tree, for the diff library. Code that stays plain is one text. */
+export function syntaxTreeOf(code: string, language: string): Node[] {
+  const isPlain = code.length > LONGEST_CODE || !lowlight.registered(language);
+  return isPlain ? [{ type: 'text', value: code }] : lowlight.highlight(language, code).children;
+}
+
 /** The tokens of each line, or no lines for code that stays plain. `language` is a name or a file's extension. */
 export function highlight(code: string, language: string): Token[][] {
   if (code.length > LONGEST_CODE || !lowlight.registered(language)) return [];

@@ -10,6 +10,9 @@ export type Page =
   | { name: 'closed_panes' }
   | { name: 'new_task' }
   | { name: 'tasks'; task?: string }
+  | { name: 'review'; of: string; finishing?: boolean }
+  | { name: 'compare'; of: string }
+  | { name: 'worktrees' }
   | { name: 'recipe'; recipe: RecipeView; cwd: string }
   | { name: 'recipe_errors'; errors: RecipeError[] }
   | { name: 'run'; run: string }

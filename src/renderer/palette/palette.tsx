@@ -1,4 +1,4 @@
-import { type ReactElement, type ReactNode, useLayoutEffect, useRef } from 'react';
+import { lazy, type ReactElement, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import { Inbox } from '../attention/inbox.tsx';
 import { ClosedList } from '../history/closed-list.tsx';
 import { HistoryPage } from '../history/history-page.tsx';
@@ -8,16 +8,27 @@ import { RecipeForm } from '../recipes/recipe-form.tsx';
 import { RunPage } from '../recipes/run-page.tsx';
 import { TaskForm } from '../tasks/task-form.tsx';
 import { TaskPanel } from '../tasks/task-panel.tsx';
+import { WorktreeList } from '../worktrees/worktree-list.tsx';
 import { CommandList } from './command-list.tsx';
 import { screenKey } from './keys.ts';
 import { closePalette, type Page, usePage } from './pages.ts';
 import { PromptForm } from './prompt-form.tsx';
 import { StartForm } from './start-form.tsx';
 
-/** What is typed on these pages goes with them, so a stray click beside one does not close it. */
-const HOLD_TYPING = new Set<Page['name']>(['start', 'new_task', 'tasks', 'recipe']);
+// The diff library and the grammars are large, and wait until they are needed.
+const ReviewPage = lazy(() => import('../review/review-page.tsx'));
+const ComparePage = lazy(() => import('../review/compare-page.tsx'));
 
-const LABELS: Partial<Record<Page['name'], string>> = { inbox: 'Inbox', overview: 'Overview' };
+/** What is typed on these pages goes with them, so a stray click beside one does not close it. */
+const HOLD_TYPING = new Set<Page['name']>(['start', 'new_task', 'tasks', 'recipe', 'review']);
+
+const LABELS: Partial<Record<Page['name'], string>> = {
+  inbox: 'Inbox',
+  overview: 'Overview',
+  review: 'Review',
+  compare: 'Comparison',
+  worktrees: 'Worktrees',
+};
 
 export function Palette(): ReactNode {
   const page = usePage();
@@ -44,7 +55,9 @@ function Modal({ page }: { page: Page }): ReactNode {
       onCancel={closePalette}
       onKeyDownCapture={screenKey}
     >
-      <PageView page={page} />
+      <Suspense>
+        <PageView page={page} />
+      </Suspense>
     </dialog>
   );
 }
@@ -71,6 +84,12 @@ function PageView({ page }: { page: Page }): ReactElement {
       return <TaskForm />;
     case 'tasks':
       return <TaskPanel task={page.task} />;
+    case 'review':
+      return <ReviewPage key={page.of} of={page.of} finishing={page.finishing} />;
+    case 'compare':
+      return <ComparePage of={page.of} />;
+    case 'worktrees':
+      return <WorktreeList />;
     case 'overview':
       return <Overview />;
     case 'inbox':

@@ -12,6 +12,7 @@ import { shortFolder } from '../workspaces/places.ts';
 import { type HeadlessChoice, HeadlessOption } from './headless-option.tsx';
 import { closePalette } from './pages.ts';
 import { ModelField, PermissionsField } from './start-options.tsx';
+import { IN_THE_FOLDER, WorktreeFields, worktreeFor } from './worktree-fields.tsx';
 
 /** What was chosen for one agent never carries over to another. */
 interface Tuning {
@@ -27,7 +28,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
   const [chosen, setChosen] = useState(suggested);
   const [folder, setFolder] = useState(() => shortFolder(currentFolder()));
   const [name, setName] = useState('');
-  const [branch, setBranch] = useState('');
+  const [workplace, setWorkplace] = useState(IN_THE_FOLDER);
   const [prompt, setPrompt] = useState('');
   const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
   const [tuning, setTuning] = useState(UNTUNED);
@@ -51,7 +52,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
       name: name.trim() || undefined,
       model: tuned.model.trim() || undefined,
       permission_mode: permissions,
-      worktree: branch.trim() ? { branch: branch.trim() } : undefined,
+      worktree: worktreeFor(workplace),
       prompt: profile?.is_agent && prompt.trim() ? prompt : undefined,
       ...(profile?.headless && mode.headless && { headless: true, allow_unasked_tools: mode.accepted === profile.id }),
     });
@@ -94,12 +95,7 @@ export function StartForm({ profile: suggested }: { profile?: string }): ReactNo
         value={name}
         onChange={setName}
       />
-      <LineField
-        label="Worktree"
-        placeholder="Optional: a new branch, checked out in a folder of its own"
-        value={branch}
-        onChange={setBranch}
-      />
+      <WorktreeFields value={workplace} onChange={setWorkplace} />
       {profile?.is_agent && (
         <div className="field">
           <span>First prompt</span>

@@ -2,6 +2,7 @@
 import {
   Activity,
   Columns2,
+  FileDiff,
   ListOrdered,
   type LucideIcon,
   Maximize2,
@@ -23,8 +24,9 @@ import { toggleInspector, useInspecting } from '../inspector/open.ts';
 import { reveal } from '../layout/dock.ts';
 import { toggleZoom } from '../layout/moves.ts';
 import { openShell } from '../workspaces/actions.ts';
-import { shortFolder } from '../workspaces/places.ts';
+import { shortFolder, usePlaces } from '../workspaces/places.ts';
 import { beginRenaming, Renamable } from '../workspaces/renaming.tsx';
+import { openReview } from '../worktrees/commands.ts';
 import { closeAgent } from './closing.ts';
 import { missingFence, statusOf, untestedVersion } from './status.ts';
 import { StatusMark } from './status-mark.tsx';
@@ -64,6 +66,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
   const untested = untestedVersion(agent);
   const inspecting = useInspecting(id);
   const planning = useAgendaTab(id) !== undefined;
+  const isInRepository = usePlaces(({ branches }) => Boolean(branches[agent.cwd]));
   return (
     <div className="pane-details">
       {unfenced && (
@@ -94,6 +97,14 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
           Icon={zoomed ? Minimize2 : Maximize2}
           pressed={zoomed}
           run={() => toggleZoom(id)}
+        />
+      )}
+      {agent.is_agent && isInRepository && (
+        <PaneButton
+          command="changes"
+          label={`Review the changes of ${name}`}
+          Icon={FileDiff}
+          run={() => openReview(id)}
         />
       )}
       {agent.is_agent && (

@@ -5,6 +5,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { hasCard, needsUser } from '../../shared/attention.ts';
 import { waitsForTime } from '../../shared/latest.ts';
 import { shortTitleOf } from '../../shared/titles.ts';
+import { describeSetUp } from '../../shared/worktrees.ts';
 import { useAgendaTab } from '../agenda/open.ts';
 import { AgendaPanel } from '../agenda/panel.tsx';
 import { QueueStrip } from '../agenda/strip.tsx';
@@ -15,6 +16,8 @@ import { useWantedFocus } from '../layout/dock.ts';
 import { useCovered } from '../palette/pages.ts';
 import { TerminalSurface } from '../terminal/surface.tsx';
 import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
+import { SetUp } from '../worktrees/set-up.tsx';
+import { useWorktreeOf } from '../worktrees/store.ts';
 import { Cards } from './cards.tsx';
 import { ExitBar } from './exit-bar.tsx';
 import { HoldBar } from './hold-bar.tsx';
@@ -38,6 +41,8 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
     useWantedFocus.setState(null, true);
   }, [wanted, terminal, covered]);
 
+  const worktree = useWorktreeOf(agent.id);
+  const isSettingUp = worktree !== undefined && describeSetUp(worktree) !== null;
   const hasPanel = inspecting || tab !== undefined;
   return (
     <section
@@ -50,7 +55,9 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
       <HoldBar agent={agent} />
       <LimitBar agent={agent} />
       {/* That bar stands in for the queue's strip, unless the strip has something else to ask of the user. */}
-      {!hasPanel && (!waitsForTime(agent) || agent.queue.needs_user) && <QueueStrip agent={agent} />}
+      {!hasPanel && !isSettingUp && (!waitsForTime(agent) || agent.queue.needs_user) && <QueueStrip agent={agent} />}
+      {/* A card comes first, such as the agent's question on trusting its new folder. */}
+      {!hasCard(agent) && <SetUp worktree={worktree} />}
       <div className="overlays" data-panel={hasPanel}>
         <div aria-live="polite">
           {hasCard(agent) && <Cards agent={agent} edge={hasPanel ? 'top' : freeEdge} ref={cards} />}

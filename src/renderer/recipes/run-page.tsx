@@ -7,7 +7,9 @@ import { useAgent } from '../app/agents.ts';
 import { tell } from '../app/bridge.ts';
 import { Request } from '../decisions/request.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
-import { closePalette } from '../palette/pages.ts';
+import { closePalette, openPalette } from '../palette/pages.ts';
+import { SetUp } from '../worktrees/set-up.tsx';
+import { useWorktreeOf, useWorktrees } from '../worktrees/store.ts';
 import { RunMark } from './run-mark.tsx';
 import { useRuns } from './runs.ts';
 
@@ -38,6 +40,7 @@ export function RunPage({ id }: { id: string }): ReactNode {
               <span className="number">{index + 1}</span>
               {step.id}
               {step.turns.length === 0 && <RunMark state={step.state} />}
+              <CompareButton run={id} step={step.id} />
             </h3>
             <div className="turns">
               {step.turns.map((turn) => (
@@ -62,10 +65,21 @@ export function RunPage({ id }: { id: string }): ReactNode {
   );
 }
 
+function CompareButton({ run, step }: { run: string; step: string }): ReactNode {
+  const attempt = useWorktrees((all) => Object.values(all).find((each) => each.run_id === run && each.step === step));
+  if (!attempt) return null;
+  return (
+    <button type="button" className="button" onClick={() => openPalette({ name: 'compare', of: attempt.id })}>
+      Compare the changes
+    </button>
+  );
+}
+
 function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
   const { state, reply, detail, branch } = turn;
   const agent = useAgent(turn.agent_id);
   const decision = agent?.decisions.find(({ id }) => id === turn.decision_id);
+  const worktree = useWorktreeOf(turn.agent_id);
   const wasLeft = !isLive && state === 'running';
   const note = wasLeft
     ? 'The run ended during this turn.'
@@ -93,6 +107,7 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
         </p>
       )}
       {reply ? <p className="reply">{reply}</p> : note && !decision && <p className="note">{note}</p>}
+      <SetUp worktree={worktree} />
       {agent && decision && (
         <Request key={decision.id} decision={decision} place="card" onTerminal={() => leaveForTerminal(agent)} />
       )}

@@ -12,7 +12,7 @@ export function followTasks(): Promise<void> {
 
 /** The unfinished first, and otherwise the newest. */
 export function useTaskList(): TaskView[] {
-  return Object.values(useTasks()).sort(
-    (a, b) => Number(isFinal(a)) - Number(isFinal(b)) || b.created_at.localeCompare(a.created_at),
-  );
+  return Object.values(useTasks())
+    .filter(({ dismissed }) => !dismissed)
+    .sort((a, b) => Number(isFinal(a)) - Number(isFinal(b)) || b.created_at.localeCompare(a.created_at));
 }

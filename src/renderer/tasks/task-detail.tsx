@@ -1,12 +1,18 @@
 /** One task: its state and the evidence for it, what came of it, and what can be done with it. */
 import { type ReactNode, useState } from 'react';
 import { isFinal, type StatusReason, type TaskView } from '../../shared/tasks.ts';
+import { describeSetUp } from '../../shared/worktrees.ts';
 import { useAgent } from '../app/agents.ts';
 import { request } from '../app/bridge.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { Request } from '../decisions/request.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
+import { openPalette } from '../palette/pages.ts';
+import { discardWorktree } from '../worktrees/clearing.ts';
+import { openReview } from '../worktrees/commands.ts';
+import { SetUp } from '../worktrees/set-up.tsx';
+import { useWorktree } from '../worktrees/store.ts';
 import { Changes } from './changes.tsx';
 import { TaskMark } from './task-row.tsx';
 
@@ -21,18 +27,30 @@ const REASONS: Record<StatusReason['reason'], string> = {
 };
 
 export function TaskDetail({ task }: { task: TaskView }): ReactNode {
-  const { id, status_reason, detail, summary, reply, worktree } = task;
+  const { id, status_reason, detail, summary, reply } = task;
+  const record = useWorktree(task.worktree?.id);
+  const worktree = record?.kept_ref ? undefined : record;
+  const isSettingUp = worktree !== undefined && describeSetUp(worktree) !== null;
   const agent = useAgent(task.agent_id ?? undefined);
   const [prompt, setPrompt] = useState('');
   const { attempt, problem } = useAttempt();
   const deciding = status_reason?.reason === 'decision_required';
   const decision = isFinal(task) ? undefined : agent?.decisions.find(({ needs_user }) => needs_user);
+  const action = (label: string, work: () => Promise<unknown>): ReactNode => (
+    <button type="button" className="button" onClick={() => attempt(work)}>
+      {label}
+    </button>
+  );
+  const retry = async (): Promise<void> =>
+    openPalette({ name: 'tasks', task: (await request('tasks.retry', { id })).id });
 
   return (
     <section className="task" aria-label="Task">
       <header>
         <TaskMark task={task} />
-        <span className="note">{[agent?.title ?? task.agent, id].filter(Boolean).join(' · ')}</span>
+        <span className="note" title={id}>
+          {agent?.title ?? task.agent}
+        </span>
       </header>
       <div className="task-body">
         {agent && decision && (
@@ -44,7 +62,8 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
             byline={<p className="note">{REASONS.decision_required}</p>}
           />
         )}
-        {(status_reason || detail) && !(deciding && decision) && (
+        <SetUp worktree={worktree} />
+        {(status_reason || detail) && !(deciding && decision) && !isSettingUp && (
           <p className="evidence" data-state={task.state}>
             {status_reason && <strong>{REASONS[status_reason.reason]}</strong>}
             {detail}
@@ -52,7 +71,12 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
         )}
         <Passage title="Objective" text={task.objective} />
         <Passage title={summary ? 'Summary' : 'Last reply'} text={summary || reply} />
-        {worktree && <Changes task={task} worktree={worktree} />}
+        {worktree && <Changes worktree={worktree} />}
+        {task.worktree?.removed && (
+          <p className="note">
+            {record ? 'Its work is discarded. The list of worktrees can restore it.' : 'The worktree is removed.'}
+          </p>
+        )}
       </div>
       <form
         onSubmit={(event) => {
@@ -71,25 +95,24 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
           />
         )}
         <footer>
-          {!isFinal(task) && (
-            <button type="button" className="button" onClick={() => attempt(() => request('tasks.cancel', { id }))}>
-              Cancel task
-            </button>
-          )}
-          {isFinal(task) && worktree && !worktree.removed && (
-            <button
-              type="button"
-              className="button"
-              title="Closes its pane too. The branch stays, and uncommitted work is never removed."
-              onClick={() => attempt(() => request('tasks.removeWorktree', { id }))}
-            >
-              Remove worktree
-            </button>
-          )}
+          {!isFinal(task) && action('Cancel task', () => request('tasks.cancel', { id }))}
+          {!isFinal(task) && action('Mark done', () => request('tasks.report', { id, status: 'completed' }))}
+          {isFinal(task) && action('Dismiss', () => request('tasks.dismiss', { id }))}
+          {isFinal(task) && action('Try again', retry)}
+          {isFinal(task) && worktree && action('Discard', () => discardWorktree(worktree))}
           <span className="spacer" />
           {agent && (
             <button type="button" className="button" onClick={() => leaveFor(agent)}>
               Go to the pane
+            </button>
+          )}
+          {(worktree || agent) && (
+            <button
+              type="button"
+              className={isFinal(task) ? 'button primary' : 'button'}
+              onClick={() => openReview(worktree?.id ?? id)}
+            >
+              Review
             </button>
           )}
           {agent && !isFinal(task) && (

@@ -8,28 +8,24 @@ import { Choices } from '../controls/choices.tsx';
 import { FolderField, LineField, TextField } from '../controls/fields.tsx';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { closePalette } from '../palette/pages.ts';
+import { IN_THE_FOLDER, WorktreeFields, worktreeFor } from '../palette/worktree-fields.tsx';
 import { currentFolder } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
-
-const PLACES = [
-  { value: 'folder', label: 'The folder itself' },
-  { value: 'worktree', label: 'A new worktree' },
-];
 
 export function TaskForm(): ReactNode {
   const profiles = useAgents((state) => state.profiles).filter(({ is_agent, path }) => is_agent && path);
   const [objective, setObjective] = useState('');
   const [chosen, setChosen] = useState<string>();
   const [cwd, setCwd] = useState(() => shortFolder(currentFolder()));
-  const [place, setPlace] = useState('folder');
-  const [branch, setBranch] = useState('');
+  const [name, setName] = useState('');
+  const [workplace, setWorkplace] = useState(IN_THE_FOLDER);
   const { attempt, busy, problem } = useAttempt();
   const profile = chosen ?? profiles[0]?.id;
   useEffect(() => void findProfiles(), []);
 
   const start = async (): Promise<void> => {
-    const worktree = place === 'worktree' && { branch: branch.trim() || undefined };
-    const task = await request('tasks.create', { objective, agent: { profile, cwd }, worktree });
+    const agent = { profile, cwd, name: name.trim() || undefined };
+    const task = await request('tasks.create', { objective, agent, worktree: worktreeFor(workplace) });
     if (task.state === 'failed') throw new Error(task.detail ?? 'The task could not start.');
     closePalette();
     announce(task.agent ? `Task given to ${task.agent}.` : 'The task starts when another has finished.');
@@ -60,15 +56,13 @@ export function TaskForm(): ReactNode {
         onChoose={setChosen}
       />
       <FolderField label="Folder" value={cwd} onChange={setCwd} />
-      <Choices legend="Works in" choices={PLACES} chosen={place} onChoose={setPlace} />
-      {place === 'worktree' && (
-        <LineField
-          label="Branch"
-          placeholder="Optional: a name for the new branch"
-          value={branch}
-          onChange={setBranch}
-        />
-      )}
+      <LineField
+        label="Name"
+        placeholder="Optional: what scripts and other agents call it"
+        value={name}
+        onChange={setName}
+      />
+      <WorktreeFields value={workplace} onChange={setWorkplace} />
       {problem && <p role="alert">{problem}</p>}
       <footer>
         <span className="note">It runs in the background, and tells you when it needs you.</span>

@@ -180,9 +180,11 @@ export class Worktrees {
     const git = (...args: string[]): Promise<string> => this.#git(folder, args);
 
     if (!existsSync(folder)) throw new Refusal('invalid_request', `There is no folder ${folder}.`);
-    const repository = await git('rev-parse', '--show-toplevel').catch(({ code, message }: Refusal) => {
+    const top = await git('rev-parse', '--show-toplevel').catch(({ code, message }: Refusal) => {
       throw new Refusal(code, `A worktree needs a git repository, and ${folder} gave none. ${message}`);
     });
+    // The project's commands and ignored files are always those of the user's own checkout.
+    const repository = this.records.around(top)?.repository ?? top;
     const branch = wanted ?? (await this.#freeBranch(folder, branchFor(purpose ?? '', suffix)));
     // git expands shorthands such as @{-1} here, and those name no new branch.
     if ((await orNull(git('check-ref-format', '--branch', branch))) !== branch) {

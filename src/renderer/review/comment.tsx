@@ -1,0 +1,78 @@
+/** A comment under its line: one that waits, or the one that is being written. */
+import { Pencil, Trash2 } from 'lucide-react';
+import type { KeyboardEvent, ReactNode } from 'react';
+import type { Comment } from '../../shared/review.ts';
+import { complain } from '../app/toast.tsx';
+import { submitOnEnter } from '../controls/submit-on-enter.ts';
+import type { Commenting, Draft } from './commenting.ts';
+
+export function WaitingComment({ comment, commenting }: { comment: Comment; commenting: Commenting }): ReactNode {
+  return (
+    <div className="comment">
+      <p>{comment.text}</p>
+      <button
+        type="button"
+        className="icon-button"
+        aria-label="Edit the comment"
+        onClick={() => commenting.begin(comment)}
+      >
+        <Pencil />
+      </button>
+      <DeleteButton onClick={() => commenting.remove(comment.id)} />
+    </div>
+  );
+}
+
+export function DeleteButton({ onClick }: { onClick(): void }): ReactNode {
+  return (
+    <button type="button" className="icon-button" aria-label="Delete the comment" onClick={onClick}>
+      <Trash2 />
+    </button>
+  );
+}
+
+export function CommentBox({ draft, commenting }: { draft: Draft; commenting: Commenting }): ReactNode {
+  const cancelOnEscape = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
+    submitOnEnter(event);
+    if (event.key !== 'Escape') return;
+    // Left alone, the key would close the whole review.
+    event.preventDefault();
+    returnToLine(event.currentTarget);
+    commenting.cancel();
+  };
+  return (
+    <form
+      className="comment-box"
+      onSubmit={(event) => {
+        event.preventDefault();
+        returnToLine(event.currentTarget);
+        commenting.save().catch(complain);
+      }}
+    >
+      <textarea
+        aria-label={`Comment on line ${draft.line}`}
+        placeholder="What should change here?"
+        ref={takeKeyboard}
+        value={draft.text}
+        onChange={({ target }) => commenting.write(target.value)}
+        onKeyDown={cancelOnEscape}
+      />
+      <div className="buttons">
+        <button type="submit" className="button primary" disabled={!draft.text.trim()}>
+          {draft.id ? 'Save' : 'Add comment'} <kbd>Enter</kbd>
+        </button>
+        <button type="button" className="button" onClick={commenting.cancel}>
+          Cancel
+        </button>
+      </div>
+    </form>
+  );
+}
+
+function takeKeyboard(box: HTMLElement | null): void {
+  box?.focus({ preventScroll: true });
+}
+
+function returnToLine(inBox: Element): void {
+  inBox.closest('tr')?.previousElementSibling?.querySelector('button')?.focus();
+}

@@ -1,0 +1,78 @@
+/** Every file's changes, one under the other. A file is read and drawn only when it comes near the view. */
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef } from 'react';
+import type { ChangedFile, ReviewView } from '../../shared/review.ts';
+import { estimatedHeight, FileDiff, type Layout } from './file-diff.tsx';
+
+const LINE_BUTTON = '.diff-gutter button';
+
+export interface Scroller {
+  show(file: number): void;
+  /** Gives the keyboard to the file's first line. */
+  enter(file: number): void;
+}
+
+interface FileDiffsProps {
+  review: ReviewView;
+  layout: Layout;
+  /** The user has scrolled this file to the top. */
+  onTop?(file: number): void;
+  ref?: Ref<Scroller>;
+}
+
+export function FileDiffs({ review: { files, reading }, layout, onTop, ref }: FileDiffsProps): ReactNode {
+  const box = useRef<HTMLElement>(null);
+  /** A jump to one of the last files leaves another at the top, which must not take the selection back. */
+  const hasJumped = useRef(false);
+  const sections = useVirtualizer({
+    count: files.length,
+    getScrollElement: () => box.current,
+    estimateSize: (index) => estimatedHeight(files[index] as ChangedFile),
+    getItemKey: (index) => `${files[index]?.path} ${files[index]?.version}`,
+    overscan: 2,
+  });
+  useImperativeHandle(ref, () => ({
+    show(file): void {
+      hasJumped.current = true;
+      sections.scrollToIndex(file, { align: 'start' });
+    },
+    enter: (file) => box.current?.querySelector<HTMLElement>(`[data-index="${file}"] ${LINE_BUTTON}`)?.focus(),
+  }));
+
+  const byUser = (): void => {
+    hasJumped.current = false;
+  };
+  const moveAmongLines = (event: KeyboardEvent): void => {
+    byUser();
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const lines = step ? [...event.currentTarget.querySelectorAll<HTMLElement>(LINE_BUTTON)] : [];
+    const at = lines.indexOf(event.target as HTMLElement);
+    if (!step || at < 0) return;
+    event.preventDefault();
+    lines[at + step]?.focus();
+  };
+  return (
+    <section
+      className="file-diffs"
+      aria-label="Changes"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
+      tabIndex={0}
+      ref={box}
+      onKeyDown={moveAmongLines}
+      onWheel={byUser}
+      onPointerDown={byUser}
+      onScroll={({ currentTarget }) => {
+        if (!hasJumped.current) onTop?.(sections.getVirtualItemForOffset(currentTarget.scrollTop + 1)?.index ?? 0);
+      }}
+    >
+      {files.length === 0 && <p className="note empty">No changes.</p>}
+      <div style={{ height: sections.getTotalSize() }}>
+        {sections.getVirtualItems().map(({ key, index, start }) => (
+          <div key={key} data-index={index} ref={sections.measureElement} style={{ top: start }}>
+            <FileDiff file={files[index] as ChangedFile} index={index} reading={reading} layout={layout} />
+          </div>
+        ))}
+      </div>
+    </section>
+  );
+}

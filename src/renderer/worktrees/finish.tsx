@@ -1,0 +1,169 @@
+/** The form that ends a worktree's work, by a merge or a pull request, and the cleaning up after it. */
+import { CircleCheck, X } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { Refusal } from '../../shared/refusal.ts';
+import type { WorktreeView } from '../../shared/worktrees.ts';
+import { request, tell } from '../app/bridge.ts';
+import { announce, complain } from '../app/toast.tsx';
+import { useAttempt } from '../controls/attempt.ts';
+import { Choices } from '../controls/choices.tsx';
+import { LineField, TextField } from '../controls/fields.tsx';
+import { Mark } from '../controls/mark.tsx';
+import { closePalette } from '../palette/pages.ts';
+import { discardOthers, discardWorktree, removeWorktree } from './clearing.ts';
+import { CheckMark, FailureOutput, WatchButton } from './command-run.tsx';
+import { approvalOf, CommandsToApprove } from './project-commands.tsx';
+import { useRivalCount } from './store.ts';
+
+const WAYS = [
+  { value: 'merge', label: 'Merge' },
+  { value: 'squash', label: 'Squash' },
+  { value: 'propose', label: 'Pull request' },
+] as const;
+type Way = (typeof WAYS)[number]['value'];
+
+interface FinishProps {
+  worktree: WorktreeView;
+  isChecked: boolean;
+  /** The files may be different now. */
+  onChange(): void;
+  onClose(): void;
+}
+
+export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps): ReactNode {
+  const { id, commands, check } = worktree;
+  const [way, setWay] = useState<Way>('merge');
+  const [message, setMessage] = useState(worktree.title);
+  const [into, setInto] = useState(worktree.into ?? '');
+  const [skipsCheck, setSkipsCheck] = useState(false);
+  const [dropsRivals, setDropsRivals] = useState(true);
+  const [outcome, setOutcome] = useState<'merged' | Refusal['details']['obstacle']>();
+  const { attempt, busy, problem } = useAttempt();
+  const rivals = useRivalCount(worktree);
+  const isOpen = useIsOpen();
+  const hasCheck = Boolean(commands?.check) && !skipsCheck;
+  const approve = hasCheck ? approvalOf(commands) : undefined;
+  const words = { id, into: into.trim() || undefined, message: message.trim() || undefined };
+
+  const finish = async (): Promise<void> => {
+    setOutcome(undefined);
+    const finishing = { ...words, approve, skip_check: skipsCheck };
+    try {
+      if (way === 'propose') await request('worktrees.propose', finishing);
+      else await request('worktrees.merge', { ...finishing, method: way });
+      announce(way === 'propose' ? `Pushed ${worktree.branch}.` : `Merged ${worktree.branch}.`);
+      if (way !== 'propose') setOutcome('merged');
+      if (way !== 'propose' && rivals > 0 && dropsRivals) await discardOthers(worktree);
+    } catch (error) {
+      if (error instanceof Refusal && error.details.obstacle) setOutcome(error.details.obstacle);
+      // The user may have left to watch the check.
+      if (!isOpen.current) complain(error);
+      throw error;
+    } finally {
+      onChange();
+    }
+  };
+  const handOver = async (): Promise<void> => {
+    const { request_id } = await request('worktrees.resolve', words);
+    announce(request_id ? 'The agent has the conflict. Merge again once it is done.' : 'Nothing conflicts any more.');
+    setOutcome(undefined);
+    onChange();
+  };
+  const leaveAfter = (clear: typeof removeWorktree) => (): void =>
+    attempt(async () => (await clear(worktree)) && closePalette());
+
+  const verb = { merge: 'Merge', squash: 'Squash', propose: worktree.pull_request ? 'Push' : 'Open a pull request' }[
+    way
+  ];
+  return (
+    <form
+      className="finish"
+      aria-label="Finish"
+      onSubmit={(event) => {
+        event.preventDefault();
+        attempt(finish);
+      }}
+    >
+      <header>
+        <h3>Finish</h3>
+        <button type="button" className="icon-button" aria-label="Hide the form" onClick={onClose}>
+          <X />
+        </button>
+      </header>
+      {outcome === 'merged' ? (
+        <>
+          <Mark word={`Merged into ${worktree.into}`} Shape={CircleCheck} tone="good" />
+          <p className="note">Cleaning up closes its panes, and removes its folder and branch.</p>
+          {problem && <p role="alert">{problem}</p>}
+          <button type="button" className="button primary" ref={takeKeyboard} onClick={leaveAfter(removeWorktree)}>
+            Clean up
+          </button>
+        </>
+      ) : (
+        <>
+          <Choices<Way> legend="How" choices={[...WAYS]} chosen={way} onChoose={setWay} />
+          <LineField label="Into" placeholder="The branch that you are on" value={into} onChange={setInto} />
+          <TextField label="Message" ref={takeKeyboard} value={message} onChange={setMessage} />
+          <div className="ticks">
+            {commands?.check && (
+              <label>
+                <input type="checkbox" checked={!skipsCheck} onChange={() => setSkipsCheck(!skipsCheck)} />
+                Run the check first
+                <span className="spacer" />
+                <CheckMark worktree={worktree} isCurrent={isChecked} />
+              </label>
+            )}
+            {rivals > 0 && way !== 'propose' && (
+              <label>
+                <input type="checkbox" checked={dropsRivals} onChange={() => setDropsRivals(!dropsRivals)} />
+                Discard the other {rivals === 1 ? 'attempt' : `${rivals} attempts`}
+              </label>
+            )}
+          </div>
+          {approve && commands && <CommandsToApprove commands={commands} />}
+          {problem && <p role="alert">{outcome === 'check_failed' ? problem.split('\n')[0] : problem}</p>}
+          {isChecked && hasCheck && <FailureOutput run={check} />}
+          {worktree.pull_request && <PullRequest url={worktree.pull_request} />}
+          <div className="buttons">
+            {outcome === 'conflict' && (
+              <button type="button" className="button attention" disabled={busy} onClick={() => attempt(handOver)}>
+                Hand it to the agent
+              </button>
+            )}
+            <button type="submit" className="button primary" disabled={busy}>
+              {approve ? `Approve and ${verb.toLowerCase()}` : verb}
+            </button>
+            <WatchButton run={check} />
+          </div>
+          <p className="note">Its uncommitted work goes along, with your git hooks and signing. Yours is left alone.</p>
+          <button type="button" className="button discard" disabled={busy} onClick={leaveAfter(discardWorktree)}>
+            Discard this work
+          </button>
+        </>
+      )}
+    </form>
+  );
+}
+
+function PullRequest({ url }: { url: string }): ReactNode {
+  return (
+    <button type="button" className="link" onClick={() => tell('links.open', { url })}>
+      {url}
+    </button>
+  );
+}
+
+function useIsOpen(): { current: boolean } {
+  const isOpen = useRef(true);
+  useEffect(
+    () => () => {
+      isOpen.current = false;
+    },
+    [],
+  );
+  return isOpen;
+}
+
+function takeKeyboard(element: HTMLElement | null): void {
+  element?.focus();
+}

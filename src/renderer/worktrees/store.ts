@@ -1,0 +1,31 @@
+/** The page's copy of the worktrees that Interlock made. */
+import { create } from 'zustand';
+import type { WorktreeView } from '../../shared/worktrees.ts';
+import { follow } from '../app/bridge.ts';
+
+export const useWorktrees = create<Record<string, WorktreeView>>(() => ({}));
+
+export function followWorktrees(): Promise<void> {
+  return follow('worktrees.follow', {}, ({ id, worktree }) =>
+    useWorktrees.setState((all) => {
+      const { [id]: _gone, ...others } = all;
+      return worktree ? { ...all, [id]: worktree } : others;
+    }, true),
+  );
+}
+
+export function useWorktree(id: string | null | undefined): WorktreeView | undefined {
+  return useWorktrees((all) => all[id ?? '']);
+}
+
+/** The worktree that was made for this agent. */
+export function useWorktreeOf(agent: string): WorktreeView | undefined {
+  return useWorktrees((all) => Object.values(all).find(({ agent_id }) => agent_id === agent));
+}
+
+/** How many other attempts of its fan-out are still there. */
+export function useRivalCount({ id, run_id, step }: WorktreeView): number {
+  const isRival = (other: WorktreeView): boolean =>
+    other.id !== id && run_id !== null && other.run_id === run_id && other.step === step && !other.kept_ref;
+  return useWorktrees((all) => Object.values(all).filter(isRival).length);
+}
