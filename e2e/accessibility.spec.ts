@@ -89,9 +89,14 @@ test('axe finds no fault on the queue, task and recipe pages', async ({ desktop 
   const [{ worktree }] = (await desktop.call('GET', '/tasks')).body.tasks;
   writeFileSync(join(worktree.path, 'src/retry.ts'), 'export const DELAY = 250;\u200b\n');
   await row.click();
-  await expect(palette).toContainText('DELAY = 250;U+200B');
+  await expect(palette).toContainText('src/retry.ts+1');
   await audit(desktop, 'a task with its changes');
-  await page.keyboard.press('Escape');
+  await palette.getByRole('button', { name: 'Review' }).click();
+  await page.getByRole('button', { name: 'Finish…' }).click();
+  await page.getByRole('button', { name: 'Comment on line 1' }).click();
+  await expect(page.getByRole('article')).toContainText('DELAY = 250;U+200B');
+  await audit(desktop, 'a review');
+  await page.getByRole('button', { name: 'Close Esc' }).click();
 
   await desktop.runCommand('Give one task');
   await palette.getByLabel('Task').fill('Test the client');

@@ -7,10 +7,9 @@ import { cliOf } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
 import { type Gateway, startGateway, until } from './support/gateway.ts';
 import { startKept } from './support/kept.ts';
-import { git, makeRepository } from './support/repository.ts';
+import { git, makeRepository, withAuthor, write } from './support/repository.ts';
 import { scratchHome, scribe, takenIn } from './support/server.ts';
 import { startStandIn } from './support/stand-in.ts';
-import { withAuthor, write } from './support/worktrees.ts';
 
 const COMMANDS = '.interlock/worktree.yaml';
 const read = (folder: string, file: string) => readFileSync(join(folder, file), 'utf8');

@@ -7,8 +7,8 @@ import { asUser, gitIn } from '../src/main/git/git.ts';
 import { Landing } from '../src/main/git/landing.ts';
 import { orElse } from '../src/main/terminal/or-else.ts';
 import { Refusal } from '../src/shared/refusal.ts';
-import { git } from './support/repository.ts';
-import { addSubmodule, setUp, withAuthor, write } from './support/worktrees.ts';
+import { addSubmodule, git, withAuthor, write } from './support/repository.ts';
+import { setUp } from './support/worktrees.ts';
 
 const env = { ...process.env, GIT_CONFIG_GLOBAL: '/nonexistent' };
 const tools = { git: gitIn(env), usersGit: asUser('git', env), gh: asUser('gh', env) };

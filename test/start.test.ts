@@ -70,8 +70,5 @@ test('the command line starts an agent in a worktree, on a branch that it names 
 
   expect((await start('--branch', 'fix')).worktree.branch).toBe('fix');
   const { worktree } = await start('--worktree');
-  expect([worktree.branch, existsSync(join(worktree.path, 'src/retry.ts'))]).toEqual([
-    expect.stringMatching(/^interlock\/agent-/),
-    true,
-  ]);
+  expect([worktree.branch, existsSync(join(worktree.path, 'src/retry.ts'))]).toEqual(['interlock/shell', true]);
 });

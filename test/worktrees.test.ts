@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { BranchWatch } from '../src/main/git/branch-watch.ts';
 import { gitIn } from '../src/main/git/git.ts';
-import { git, makeRepository } from './support/repository.ts';
-import { addSubmodule, setUp, write } from './support/worktrees.ts';
+import { addSubmodule, git, makeRepository, write } from './support/repository.ts';
+import { setUp } from './support/worktrees.ts';
 
 test('worktrees made at once get their own folders and branches, at the same place in the repository', async () => {
   const { root, folder, worktrees } = setUp({ ...process.env, GIT_DIR: '/nowhere' });

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
 import { announceMail } from '../agenda/arrivals.ts';
 import { Splits } from '../layout/splits.tsx';
+import { useFillsWindow } from '../palette/pages.ts';
 import { Palette } from '../palette/palette.tsx';
 import { SettingsProblems } from '../settings/problems.tsx';
 import { Sidebar } from '../workspaces/sidebar.tsx';
@@ -13,6 +14,7 @@ import { Welcome } from './welcome.tsx';
 
 export function App(): ReactNode {
   const empty = useAgents(({ agents }) => agents.length === 0);
+  const isHidden = useFillsWindow();
   useEffect(bindShortcuts, []);
   useEffect(announceMail, []);
 
@@ -27,7 +29,7 @@ export function App(): ReactNode {
       <SettingsProblems />
       <Palette />
       <OpenQuestion />
-      <Toast />
+      {!isHidden && <Toast />}
     </>
   );
 }

@@ -27,6 +27,11 @@ export function useCovered(): boolean {
   return usePage((page) => page !== null);
 }
 
+/** Such a page hides the whole window, and so shows the toast itself. */
+export function useFillsWindow(): boolean {
+  return usePage((page) => page?.name === 'review' || page?.name === 'compare');
+}
+
 export function openPalette(page: Page): void {
   usePage.setState(page, true);
 }

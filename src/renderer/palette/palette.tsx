@@ -1,4 +1,5 @@
 import { lazy, type ReactElement, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
+import { Toast } from '../app/toast.tsx';
 import { Inbox } from '../attention/inbox.tsx';
 import { ClosedList } from '../history/closed-list.tsx';
 import { HistoryPage } from '../history/history-page.tsx';
@@ -11,7 +12,7 @@ import { TaskPanel } from '../tasks/task-panel.tsx';
 import { WorktreeList } from '../worktrees/worktree-list.tsx';
 import { CommandList } from './command-list.tsx';
 import { screenKey } from './keys.ts';
-import { closePalette, type Page, usePage } from './pages.ts';
+import { closePalette, type Page, useFillsWindow, usePage } from './pages.ts';
 import { PromptForm } from './prompt-form.tsx';
 import { StartForm } from './start-form.tsx';
 
@@ -37,6 +38,7 @@ export function Palette(): ReactNode {
 
 function Modal({ page }: { page: Page }): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
+  const fillsWindow = useFillsWindow();
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -58,6 +60,7 @@ function Modal({ page }: { page: Page }): ReactNode {
       <Suspense>
         <PageView page={page} />
       </Suspense>
+      {fillsWindow && <Toast />}
     </dialog>
   );
 }

@@ -69,8 +69,12 @@ export function CommentBox({ draft, commenting }: { draft: Draft; commenting: Co
   );
 }
 
-function takeKeyboard(box: HTMLElement | null): void {
-  box?.focus({ preventScroll: true });
+/** Only after a press in its own file. The box is also drawn anew whenever that file scrolls back into view. */
+function takeKeyboard(box: HTMLTextAreaElement | null): void {
+  const { activeElement } = document;
+  if (!box || (activeElement !== document.body && !box.closest('article')?.contains(activeElement))) return;
+  box.focus({ preventScroll: true });
+  if (activeElement !== document.body) box.form?.scrollIntoView({ block: 'nearest' });
 }
 
 function returnToLine(inBox: Element): void {

@@ -5,6 +5,8 @@ import type { ChangedFile, ReviewView } from '../../shared/review.ts';
 import { estimatedHeight, FileDiff, type Layout } from './file-diff.tsx';
 
 const LINE_BUTTON = '.diff-gutter button';
+/** Under the last line, in pixels. */
+const ROOM_FOR_COMMENT = 160;
 
 export interface Scroller {
   show(file: number): void;
@@ -30,6 +32,7 @@ export function FileDiffs({ review: { files, reading }, layout, onTop, ref }: Fi
     estimateSize: (index) => estimatedHeight(files[index] as ChangedFile),
     getItemKey: (index) => `${files[index]?.path} ${files[index]?.version}`,
     overscan: 2,
+    paddingEnd: ROOM_FOR_COMMENT,
   });
   useImperativeHandle(ref, () => ({
     show(file): void {

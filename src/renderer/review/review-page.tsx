@@ -1,11 +1,13 @@
 /** The changes of a pane or a worktree, at full size: read them, comment on lines, and finish the work. */
 import { Columns3, GitBranch, RefreshCw } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { needsUser } from '../../shared/attention.ts';
 import type { ReviewView, Scope } from '../../shared/review.ts';
 import { shortTitleOf } from '../../shared/titles.ts';
 import type { WorktreeView } from '../../shared/worktrees.ts';
 import { useAgent } from '../app/agents.ts';
 import { Choices } from '../controls/choices.tsx';
+import { leaveFor } from '../palette/leave.ts';
 import { closePalette, openPalette } from '../palette/pages.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { shortFolder } from '../workspaces/places.ts';
@@ -125,6 +127,11 @@ function Heading({ review, worktree }: { review?: ReviewView; worktree?: Worktre
             {agent && ` · ${shortTitleOf(agent)}`}
           </span>
           {agent && <StatusMark agent={agent} />}
+          {agent && needsUser(agent) && (
+            <button type="button" className="link" onClick={() => leaveFor(agent)}>
+              Go to the pane
+            </button>
+          )}
         </p>
       )}
     </div>

@@ -91,7 +91,7 @@ export class Finisher {
       if (files.length === 0) return null;
       const prompt = [
         `I have begun to merge ${asData(into)} into your branch, and these files conflict:${asData(named(files))}`,
-        'Edit them so that what both sides meant is kept and no conflict marker is left, and check that the result works. ' +
+        'Mend them so that what both sides meant is kept and no conflict marker is left, and check that the result works. ' +
           'Do not abort the merge. You need not stage or commit anything.',
       ].join('\n\n');
       return this.#queues.of(agent.id).add({ kind: 'submit_prompt', prompt, source: 'queue', caller });
