@@ -1,6 +1,7 @@
 /** `npm run pictures`: redraws docs/images from the real app. Other views go to test-results, for a look. */
 import { join, resolve } from 'node:path';
 import { makeRepository } from '../test/support/repository.ts';
+import { fanOut } from './attempts.ts';
 import { expect, test } from './fixture.ts';
 
 /** The views that the docs show, and their names there. The README's is from test/agents/pictures.ts. */
@@ -118,4 +119,24 @@ test('a busy day', async ({ desktop }, info) => {
   }
   await page.locator('.dock:not([inert]) .dv-tabs-overflow-dropdown-default').click();
   await look('tabs');
+});
+
+test('a comparison and a review', async ({ desktop }) => {
+  const { page } = desktop;
+  const look = async (name: string, colorScheme: 'light' | 'dark') => {
+    await page.emulateMedia({ colorScheme });
+    await page.mouse.move(0, 0);
+    await page.screenshot({ path: resolve(import.meta.dirname, `../docs/images/${name}.png`), animations: 'disabled' });
+  };
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await fanOut(desktop);
+  await page.getByRole('button', { name: 'Approve, and check them all' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/Check passed.*delayOf.*Check failed.*1000 \* attempt/s);
+  await look('compare', 'dark');
+  await page.getByRole('button', { name: 'Review' }).first().click();
+  await page.getByRole('button', { name: 'Comment on line 6' }).first().click();
+  await page.keyboard.type('Add some jitter, so that the callers do not all come back together.');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'Comments' })).toBeVisible();
+  await look('review', 'light');
 });

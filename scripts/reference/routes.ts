@@ -27,6 +27,8 @@ const SECTIONS: Record<string, string[]> = {
   Reminders: ['reminders'],
   Mail: ['mail', 'notifier'],
   Tasks: ['tasks'],
+  Worktrees: ['worktrees', 'attempts'],
+  Reviews: ['reviews', 'comments'],
   Recipes: ['recipes', 'runs'],
   History: ['closed', 'history'],
   Events: ['events', 'unread'],
@@ -38,6 +40,8 @@ const SECTIONS: Record<string, string[]> = {
 
 const NAMED: Record<string, [z.ZodType, Side]> = {
   Pane: [AgentView, 'output'],
+  Worktree: [WorktreeView, 'output'],
+  'Command run': [CommandRun, 'output'],
   State: [AgentState, 'output'],
   Decision: [Decision, 'output'],
   Submission: [SubmissionView, 'output'],
