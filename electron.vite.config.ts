@@ -16,6 +16,7 @@ export default defineConfig({
         input: {
           index: 'src/main/index.ts',
           cli: 'src/cli/index.ts',
+          mcp: 'src/cli/mcp/main.ts',
           keeper: 'src/main/keeper/main.ts',
           practice: 'src/practice/index.ts',
           'first-use': 'scripts/first-use.mjs',

@@ -13,7 +13,7 @@ import { pasted, startStandIn } from './support/stand-in.ts';
 const OBJECTIVE = 'Fix the retries';
 const FIRST = pasted(briefing(OBJECTIVE));
 /** The stand-in does not wrap its composer, so the line on how to report must fit. */
-const COLS = 160;
+const COLS = 200;
 const PRACTICE = { profile: 'practice', command: [process.execPath, join(APP_ROOT, 'src/practice/index.ts')] };
 /** An agent that never draws a composer. */
 const SILENT = { profile: 'practice', command: ['sh', '-c', 'exec sleep 600'] };

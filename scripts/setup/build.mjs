@@ -2,7 +2,14 @@ import { readdirSync, statSync } from 'node:fs';
 import { inRoot, mustRun, say } from '../shell.mjs';
 
 const SETTINGS = ['electron.vite.config.ts', 'package-lock.json', 'tsconfig.json'];
-const OUTPUTS = ['main/index.js', 'main/cli.js', 'main/practice.js', 'preload/index.cjs', 'renderer/index.html'];
+const OUTPUTS = [
+  'main/index.js',
+  'main/cli.js',
+  'main/mcp.js',
+  'main/practice.js',
+  'preload/index.cjs',
+  'renderer/index.html',
+];
 
 export async function buildIfStale() {
   const sources = readdirSync(inRoot('src'), { recursive: true }).filter((path) => !/\.test\.tsx?$/.test(path));

@@ -44,6 +44,12 @@ const HOW_TO_START = 'Start it with `interlock` or `interlock serve`.';
 /** A power cut leaves gateway.json behind, and its port is then free for any program. */
 const STRANGER = `Interlock is not running, and another program answers at its address. ${HOW_TO_START}`;
 
+const SANDBOXED =
+  'A sandbox keeps this command from reaching Interlock. Use the tools of the `interlock` MCP server instead, such as ' +
+  'report_task, send_mail and read_mail: they run outside the sandbox.';
+/** What Codex and Claude Code set for a command whose network they cut off. */
+const SANDBOX_VARIABLES = ['CODEX_SANDBOX_NETWORK_DISABLED', 'SANDBOX_RUNTIME'];
+
 const OLDER = 'The Interlock that is running is older than this command. Quit it and start it again.';
 
 interface Address {
@@ -179,10 +185,17 @@ async function* eventsOf(response: IncomingMessage, signal?: AbortSignal): Async
   }
 }
 
+/** A sandbox either forbids the connection, or gives the command a network of its own, where nothing listens. */
+function isBlocked({ code, syscall }: NodeJS.ErrnoException): boolean {
+  if (syscall !== 'connect') return false;
+  return code === 'EPERM' || code === 'EACCES' || SANDBOX_VARIABLES.some((name) => process.env[name]);
+}
+
 function explained(error: unknown, signal?: AbortSignal): unknown {
   if (signal?.aborted) return signal.reason;
   if (error instanceof SyntaxError) return new NotRunning(STRANGER);
   const { code } = error as NodeJS.ErrnoException;
+  if (isBlocked(error as NodeJS.ErrnoException)) return new Refusal('unavailable', SANDBOXED);
   if (code === 'ECONNREFUSED') return new NotRunning(`Interlock is not running. ${HOW_TO_START}`);
   if (code === 'ECONNRESET' || code === 'EPIPE') return new CutOff();
   return error;

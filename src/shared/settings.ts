@@ -63,6 +63,7 @@ const AgentCommand = z.strictObject({
     .record(z.string().regex(/^[^=\0]+$/), Argument)
     .optional()
     .describe('Variables to add to its environment.'),
+  mcp: z.boolean().optional().describe('False starts it without Interlock’s MCP server.'),
   panes_may_start: z
     .boolean()
     .optional()

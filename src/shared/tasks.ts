@@ -8,7 +8,7 @@ const MAX_SUMMARY_LENGTH = 20_000;
 
 /** Follows the objective, so that a worker knows how to end its task. */
 export const HOW_TO_REPORT =
-  'When you are done, report with `interlock task report --status completed --summary "what you did"` (or --status failed).';
+  'When you are done, call the report_task tool. If you have no such tool, run `interlock task report --status completed --summary "what you did"` (or --status failed).';
 
 export const NewTask = z.object({
   objective: z.string().min(1).describe('The first prompt. One line on how to report is added after it'),

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { startGateway } from '../support/gateway.ts';
 import { AGENTS, SET_UP, scratchHome } from './rig/homes.ts';
 import { ScriptedModel } from './rig/model.ts';
+import { toolCall } from './rig/tools.ts';
 
 test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', async (name) => {
   const home = scratchHome();
@@ -16,7 +17,7 @@ test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', as
   const spec = { ...SET_UP[name]({ home, cwd: gateway.cwd, modelUrl: model.url }), headless: true };
   const unasked = name === 'kimi' || name === 'opencode';
   // As it is by default.
-  if (name === 'opencode') spec.env.OPENCODE_PERMISSION = '{"bash":"allow"}';
+  if (name === 'opencode') spec.env.OPENCODE_PERMISSION = '{"bash":"allow","*_*_*":"allow"}';
   if (unasked)
     expect((await gateway.call('POST', '/v1/agents', spec)).body.detail.detail).toMatch(/allow_unasked_tools/);
   const agent = await gateway.launch({ ...spec, allow_unasked_tools: unasked });
@@ -32,7 +33,11 @@ test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', as
   expect((await turn('--help me, 请 [shell made]')).reply).toBe('That is done.');
   expect(existsSync(join(gateway.cwd, 'made'))).toBe(unasked);
   const first = conversation();
+  const hasTools = name !== 'gemini' && name !== 'kimi';
+  if (hasTools)
+    model.answerNext({ calls: [toolCall(name, 'send_mail', { to: 'operator', subject: 'Hi', body: 'Hi.' })] });
   await turn('And again.');
+  expect((await gateway.call('GET', '/v1/mail')).body.messages).toHaveLength(hasTools ? 1 : 0);
   expect([first, conversation(), model.timesHeard('And again.')]).toEqual([expect.any(String), first, 1]);
   await agent.shows('That is done.');
 

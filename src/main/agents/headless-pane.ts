@@ -22,6 +22,7 @@ import { Progress } from '../tracking/progress.ts';
 import { CUT_SHORT, NO_RESULT } from '../tracking/turns.ts';
 import { UsageMeter } from '../tracking/usage.ts';
 import { HeadlessTurn, inheritedTurn, startTurn, type TurnProcess } from './headless-turn.ts';
+import { headlessInvocation } from './launch.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { findVersion, judgeVersion } from './version.ts';
 
@@ -245,8 +246,9 @@ export class HeadlessPane extends Pane {
 
   /** Gives the submission once it is confirmed, its process has ended, or the time to reply is up. */
   async #takeTurn(text: string, origin: PromptOrigin): Promise<SubmissionView> {
-    const { clock, command } = this.options;
-    const process = startTurn(this.#headless.turn(command, this.#conversation, text), this.options);
+    const { clock } = this.options;
+    const invocation = headlessInvocation(this.options);
+    const process = startTurn(this.#headless.turn(invocation.command, this.#conversation, text), invocation);
     const open = { submission_id: newId('sub'), turn_id: newId('turn'), leader: process.leader };
     const { promise, resolve } = Promise.withResolvers<SubmissionState>();
     void this.#follow(open, process).then(resolve);

@@ -1,6 +1,7 @@
 /** Prepares one launch of a program: a private folder, the command that posts its hooks, and its provider's flags. */
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { mcpServerIn } from '../providers/mcp-server.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 import { writeHookCommand } from './hook-command.ts';
@@ -13,6 +14,8 @@ export interface LaunchRequest extends Invocation {
   readonly runDir: string;
   /** Holds `bin` and `resources`. See `copyScripts`. */
   readonly appRoot: string;
+  /** Whether the user's settings let this profile have Interlock's MCP server. */
+  readonly getsMcpServer?: ((profile: string) => boolean) | undefined;
 }
 
 export interface PreparedLaunch extends Launch {
@@ -33,7 +36,8 @@ export function prepareLaunch(request: LaunchRequest, launchId?: string): Prepar
   const token = env.INTERLOCK_TOKEN ?? '';
   const hookCommand = writeHookCommand({ url: hookUrl, token, headFile, bash: bash ?? 'bash', appRoot });
 
-  const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot };
+  const mcpServer = request.getsMcpServer?.(provider.id) ? mcpServerIn(appRoot) : undefined;
+  const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot, mcpServer };
   const shell = provider.isAgent ? null : integrateShell(context);
   const launch = shell ?? provider.launch(context);
   const noBash = { state: 'error', detail: 'Hooks need bash, which is not on the PATH.' } as const;
@@ -43,6 +47,13 @@ export function prepareLaunch(request: LaunchRequest, launchId?: string): Prepar
     scratch,
     isIntegratedShell: shell !== null,
   };
+}
+
+/** How a headless agent's turns are started. It has no hooks, and so no private folder. */
+export function headlessInvocation(request: LaunchRequest): Invocation {
+  const { provider, cwd, env, appRoot, getsMcpServer } = request;
+  const launch = getsMcpServer?.(provider.id) && provider.headless?.withMcpServer?.(request, mcpServerIn(appRoot));
+  return launch ? { command: launch.command, cwd, env: { ...env, ...launch.env } } : request;
 }
 
 /** Removes a launch's private files, once its processes have ended. */

@@ -160,7 +160,7 @@ export class Occupants {
   /** Tracks the agent from now on, and says how to start it. */
   adopt(typed: TypedCommand): Launch {
     const { pid, command, cwd, env } = typed;
-    const { env: paneEnv, runDir, appRoot } = this.#ownLaunch;
+    const { env: paneEnv, runDir, appRoot, getsMcpServer } = this.#ownLaunch;
     const provider = providerForCommand(command);
     const group = groupOf(pid);
     this.#review();
@@ -176,7 +176,8 @@ export class Occupants {
     const launchId = newId('launch');
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
-    const launch = prepareLaunch({ provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot }, launchId);
+    const request = { provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot, getsMcpServer };
+    const launch = prepareLaunch(request, launchId);
     const needsLineByLine = hasReplacedItself(this.#terminal.pid, this.#shell);
     this.#terminal.screen.forgetSignals();
     this.#welcome(

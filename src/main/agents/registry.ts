@@ -318,6 +318,7 @@ export class Registry {
       name: spec.name,
       env: { ...plan.env, ...identity, PATH: [join(appRoot, 'bin'), plan.env.PATH].join(delimiter) },
       appRoot,
+      getsMcpServer: (profile) => this.#settings.current.agents[profile]?.mcp !== false,
       runDir: join(this.#folders.dataDir, 'run'),
       cols: spec.cols ?? DEFAULT_SIZE.cols,
       rows: spec.rows ?? DEFAULT_SIZE.rows,

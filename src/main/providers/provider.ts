@@ -26,7 +26,7 @@ export interface Provider {
   readonly processTitle?: string;
   /** The command that starts it when the caller names none. */
   command(context: { env: Environment; appRoot: string }): string[];
-  /** Adds our hooks to one launch. The user's own files are never changed. */
+  /** Adds our hooks and our MCP server to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
   readonly startOptions?: StartOptions;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
@@ -134,6 +134,14 @@ export interface LaunchContext extends Invocation {
   readonly hookUrl: string;
   /** A shell command that posts its standard input to `hookUrl` and waits for the reply, which `--print-reply` prints. */
   readonly hookCommand: string;
+  /** Not set if the user has turned the server off for this agent. */
+  readonly mcpServer?: McpServer | undefined;
+}
+
+/** The command that serves Interlock's MCP tools. It finds the pane's token in its environment. */
+export interface McpServer {
+  readonly command: string;
+  readonly args: readonly string[];
 }
 
 export interface Launch {
@@ -149,6 +157,8 @@ export interface Headless {
   /** In this mode the agent runs its tools without asking, so starting it takes an explicit opt-in. */
   readonly runsToolsUnasked: boolean;
   turn(command: readonly string[], conversation: string | null, prompt: string): HeadlessCommand;
+  /** Adds Interlock's MCP server to the command that `turn` is given, for an agent that needs no files for that. */
+  withMcpServer?(invocation: Invocation, server: McpServer): Launch;
   /** What one line of its output says. A line of any other shape says nothing. */
   read(line: unknown): (HeadlessOutput | Fragment)[];
 }

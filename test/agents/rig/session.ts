@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, test } from 'vitest';
-import { startGateway } from '../../support/gateway.ts';
+import { type Gateway, startGateway } from '../../support/gateway.ts';
 import { type AgentName, type Place, SET_UP, type SetUp, scratchHome } from './homes.ts';
 import { ScriptedModel } from './model.ts';
 
@@ -10,11 +10,15 @@ export const START_MS = 60_000;
 
 export type Session = Awaited<ReturnType<typeof startSession>>;
 
-/** `customise` plays the user, who may have settings and flags of their own. `startInterlock` is given the home. */
+/**
+ * `customise` plays the user, who may have settings and flags of their own. `startInterlock` is given the home. `open`
+ * starts the agent, and may do so by way of a task.
+ */
 export async function startSession(
   name: AgentName,
   customise = (setUp: SetUp, _place: Place) => setUp,
   startInterlock = (home: string) => startGateway({ home }),
+  open = (spec: SetUp, { gateway }: { gateway: Gateway; model: ScriptedModel }) => gateway.launch(spec),
 ) {
   const home = scratchHome();
   const model = await ScriptedModel.start();
@@ -28,7 +32,7 @@ export async function startSession(
   try {
     const place = { home, cwd: gateway.cwd, modelUrl: model.url };
     const spec = { cols: 100, rows: 30, ...customise(SET_UP[name](place), place) };
-    const agent = await gateway.launch(spec);
+    const agent = await open(spec, { gateway, model });
     if (name === 'kimi') {
       await agent.shows('Trust this folder', START_MS);
       await agent.until(async () => (await agent.state()).stability.stable);

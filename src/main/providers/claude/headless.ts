@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
-import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
+import type { Headless, HeadlessCommand, HeadlessOutput, Launch } from '../provider.ts';
 import { SYNTAX } from './launch.ts';
+import { mcpFlags } from './mcp.ts';
 
 const Block = z.object({ text: z.string().optional(), name: z.string().optional(), input: z.unknown().optional() });
 const Line = z.discriminatedUnion('type', [
@@ -27,6 +28,10 @@ export const headless: Headless = {
   turn(command, conversation, prompt): HeadlessCommand {
     const flags = new CommandLine(command, SYNTAX).forRestart(conversation);
     return { command: [...flags, '--print', '--output-format', 'stream-json', '--verbose'], input: prompt };
+  },
+  withMcpServer(invocation, server): Launch {
+    const line = new CommandLine(invocation.command, SYNTAX);
+    return { command: line.with(mcpFlags(line, invocation, server)), env: {} };
   },
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);

@@ -5,6 +5,7 @@ import { CommandLine, type Syntax, words } from '../command-line.ts';
 import { commandHook, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '../hook-setup.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
+import { mcpFlags } from './mcp.ts';
 import { managedSettings, ownSettings, type Source } from './settings.ts';
 
 /** The mod reports no call that ends sooner, since its result is proof enough and each report starts a process. */
@@ -49,7 +50,7 @@ export function launch(context: LaunchContext): Launch {
   writeFileSync(join(plugin, 'hooks', 'mod.js'), modSource(context.hookCommand));
   const silencingFlag = ['--bare', '--safe-mode'].find((flag) => line.has(flag));
   return {
-    command: line.with(['--plugin-dir', plugin]),
+    command: line.with([...mcpFlags(line, context, context.mcpServer), '--plugin-dir', plugin]),
     env: {},
     silenced: silencedBy(silencingFlag ?? silencingSetting(managed, ownSettings(line, context))),
   };

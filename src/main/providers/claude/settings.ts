@@ -1,4 +1,4 @@
-/** The few of Claude Code's settings that bear on our hooks and keys, from the places where it keeps them. */
+/** The few of Claude Code's settings that bear on our hooks, keys and MCP server, from the places where it keeps them. */
 import { execFileSync } from 'node:child_process';
 import { existsSync, globSync } from 'node:fs';
 import { userInfo } from 'node:os';
@@ -12,10 +12,21 @@ import type { Invocation } from '../provider.ts';
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 
 const flag = z.boolean().optional().catch(undefined);
+const servers = z
+  .array(z.object({ serverName: z.string().optional(), serverCommand: z.array(z.string()).optional() }))
+  .optional()
+  .catch(undefined);
 const Settings = z.object({
   disableAllHooks: flag,
   allowManagedHooksOnly: flag,
   disableSideloadFlags: flag,
+  allowManagedMcpServersOnly: flag,
+  allowedMcpServers: servers,
+  deniedMcpServers: servers,
+  strictPluginOnlyCustomization: z
+    .union([z.boolean(), z.array(z.string())])
+    .optional()
+    .catch(undefined),
   statusLine: z.object({ hideVimModeIndicator: flag }).optional().catch(undefined),
 });
 type Settings = z.infer<typeof Settings>;
@@ -37,6 +48,11 @@ export function managedSettings(invocation: Invocation): Source[] {
     ...(process.platform === 'darwin' ? [userInfo().username, ''].map(fromProfile) : []),
     ...[...dropIns, 'managed-settings.json'].map((file) => fromFile(join(MANAGED_FOLDER, file))),
   ];
+}
+
+/** With this file, an organisation's MCP servers are the only ones, and Claude exits if a flag names another. */
+export function hasManagedMcpFile(): boolean {
+  return existsSync(join(MANAGED_FOLDER, 'managed-mcp.json'));
 }
 
 /** The user's own settings, strongest first. */

@@ -1,6 +1,8 @@
 import { z } from 'zod';
-import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
-import { resume } from './launch.ts';
+import { CommandLine } from '../command-line.ts';
+import type { Headless, HeadlessCommand, HeadlessOutput, Launch } from '../provider.ts';
+import { resume, SYNTAX } from './launch.ts';
+import { mcpFlags } from './mcp.ts';
 
 const Item = z.object({
   type: z.string(),
@@ -19,6 +21,10 @@ export const headless: Headless = {
   turn(command, conversation, prompt): HeadlessCommand {
     const exec = [...resume(command, null), 'exec', '--json', '--skip-git-repo-check'];
     return { command: [...exec, ...(conversation ? ['resume', conversation] : []), '-'], input: prompt };
+  },
+  withMcpServer(invocation, server): Launch {
+    const line = new CommandLine(invocation.command, SYNTAX);
+    return { command: line.with(mcpFlags(line, invocation, server)), env: {} };
   },
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);

@@ -1,13 +1,17 @@
 /** Starts Codex, with our hooks as `-c` overrides, each with the hash that spares the user a review of it. */
 import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
+import { quoteForSh } from '../../../shared/shell-words.ts';
 import { agentHome, peekSettings } from '../agent-files.ts';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
 import { commandHook, silencedBy } from '../hook-setup.ts';
-import type { Launch, LaunchContext } from '../provider.ts';
+import type { Environment, Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
+import { mcpFlags } from './mcp.ts';
+import { inlineToml } from './toml.ts';
 
 /** Codex cuts these hooks' timeouts down to 3 s before it hashes them. */
 const BRIEF_HOOKS = { events: ['SessionEnd', 'Interrupt'], seconds: 3 };
@@ -67,8 +71,12 @@ export function launch(context: LaunchContext): Launch {
   const needsDaemonOff =
     !HEADLESS_SUBCOMMANDS.includes(line.operand ?? '') && !line.has('--no-daemon', '--strict-config');
   return {
-    command: line.with([...(needsDaemonOff ? NO_DAEMON : []), ...hookFlags(context, overrides)]),
-    env: {},
+    command: line.with([
+      ...(needsDaemonOff ? NO_DAEMON : []),
+      ...mcpFlags(line, context, context.mcpServer),
+      ...hookFlags(context, overrides),
+    ]),
+    env: keepInterlockOnPath(context),
     silenced: silencedBy(silencingSetting(line, overrides, context)),
   };
 }
@@ -98,11 +106,21 @@ function hookFlags(context: LaunchContext, overrides: Config[]): string[] {
   return [...settings, `hooks.state=${inlineToml(state)}`].flatMap((setting) => ['-c', setting]);
 }
 
-function inlineToml(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(inlineToml).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
-  const pairs = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}=${inlineToml(item)}`);
-  return `{${pairs.join(',')}}`;
+/**
+ * Codex runs commands in a login shell, and some systems' profiles set PATH anew. Bash reads the file that `BASH_ENV` names
+ * after those, so ours puts `interlock` back. zsh's and fish's usual start-up files keep the PATH that they are given.
+ */
+function keepInterlockOnPath({ appRoot, scratch, env }: LaunchContext): Environment {
+  const file = join(scratch, 'bash-env');
+  const bin = quoteForSh(join(appRoot, 'bin'));
+  // Bash expands the variable's value as if it stood in double quotes.
+  const theirs = `"${(env.BASH_ENV ?? '').replaceAll('"', '\\"')}"`;
+  const lines = [
+    ...(env.BASH_ENV ? [`if [ -r ${theirs} ]; then . ${theirs}; fi`] : []),
+    `case :$PATH: in *:${bin}:*) ;; *) PATH=$PATH:${bin} ;; esac`,
+  ];
+  writeFileSync(file, `${lines.join('\n')}\n`);
+  return { BASH_ENV: file.replace(/[$`\\]/g, '\\$&') };
 }
 
 function silencingSetting(line: CommandLine, overrides: Config[], context: LaunchContext): string | undefined {

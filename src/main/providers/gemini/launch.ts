@@ -8,6 +8,7 @@ import { commandHook, PERMISSION_TIMEOUT_SECONDS, silencedBy, writeJson } from '
 import { MANIFEST, PLUGIN, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
+import { mcpServers, writePolicy } from './mcp.ts';
 import { HOOK_NAME, silencingCause } from './settings.ts';
 
 export const SYNTAX: Syntax = {
@@ -43,7 +44,9 @@ function writeExtension(folder: string, context: LaunchContext): void {
     const seconds = event === 'Notification' ? PERMISSION_TIMEOUT_SECONDS : timeout;
     return { type: 'command', name: HOOK_NAME, command, timeout: seconds * 1000 };
   };
-  writeJson(join(folder, 'gemini-extension.json'), MANIFEST);
+  const { mcpServer } = context;
+  writeJson(join(folder, 'gemini-extension.json'), { ...MANIFEST, mcpServers: mcpServer && mcpServers(mcpServer) });
+  if (mcpServer) writePolicy(folder);
   // `security.allowedExtensions` judges an extension by this source, and refuses one that has none.
   writeJson(join(folder, '.gemini-extension-install.json'), { type: 'link', source: folder });
   writeJson(join(folder, 'hooks/hooks.json'), {

@@ -7,6 +7,7 @@ import { commandHook, writeJson } from '../hook-setup.ts';
 import { MANIFEST, pluginFolder, preload } from '../preload.ts';
 import type { Launch, LaunchContext } from '../provider.ts';
 import { HOOKS } from './hooks.ts';
+import { addMcpServer } from './mcp.ts';
 import { homeOf } from './wire.ts';
 
 export const SYNTAX: Syntax = {
@@ -28,6 +29,7 @@ export function isInteractive(command: readonly string[]): boolean {
 export function launch(context: LaunchContext): Launch {
   writeJson(join(pluginFolder(context), 'kimi.plugin.json'), {
     ...MANIFEST,
+    mcpServers: context.mcpServer && addMcpServer(context, context.mcpServer),
     hooks: HOOKS.map((event) => ({ event, ...commandHook(context, event === 'PreToolUse') })),
   });
   const list = join(homeOf(context), 'plugins/installed.json');

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
 import { restartOf } from './launch.ts';
+import { withMcpServer } from './mcp.ts';
 import { describeError, SessionError } from './payload.ts';
 
 const Call = z.object({ tool: z.string(), state: z.object({ status: z.string(), input: z.unknown() }) });
@@ -19,6 +20,10 @@ export const headless: Headless = {
     const where = place.slice(-1).map((word) => `${place.length > 1 ? '--attach' : '--dir'}=${word}`);
     return { command: [...flags, 'run', '--format', 'json', ...where], input: prompt };
   },
+  withMcpServer: ({ command, env }, server) => ({
+    command,
+    env: { OPENCODE_CONFIG_CONTENT: withMcpServer(env.OPENCODE_CONFIG_CONTENT || '{}', server) },
+  }),
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);
     switch (line?.type) {

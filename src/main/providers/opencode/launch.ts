@@ -8,6 +8,7 @@ import { parseJsonc } from '../agent-files.ts';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
 import { hookLimits, silencedBy } from '../hook-setup.ts';
 import type { Environment, Launch, LaunchContext } from '../provider.ts';
+import { withMcpServer } from './mcp.ts';
 import { pluginSource } from './plugin.ts';
 
 const OWNER_VARIABLE = 'INTERLOCK_OPENCODE_PID';
@@ -43,7 +44,8 @@ export function launch(context: LaunchContext): Launch {
     ownerVariable: OWNER_VARIABLE,
   };
   writeFileSync(file, pluginSource(settings));
-  const config = withPlugin(env.OPENCODE_CONFIG_CONTENT || '{}', pathToFileURL(file).href);
+  const hooked = withPlugin(env.OPENCODE_CONFIG_CONTENT || '{}', pathToFileURL(file).href);
+  const config = withMcpServer(hooked, context.mcpServer);
   return {
     command,
     env: { ...TERMINAL, OPENCODE_CONFIG_CONTENT: config, [OWNER_VARIABLE]: '', ...bypassProxy(context) },
