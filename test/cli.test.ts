@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -71,4 +72,14 @@ test('a data folder that is in use, or is a file, is refused in one line', async
   }
   child.kill();
   await once(child, 'exit');
+});
+
+test("in a sandbox with a network of its own, a report's error names the sandbox and the tool", async () => {
+  const closed = createServer().listen(0, '127.0.0.1');
+  await once(closed, 'listening');
+  const pane = { INTERLOCK_URL: `http://127.0.0.1:${closed.address().port}`, SANDBOX_RUNTIME: '1' };
+  await once(closed.close(), 'close');
+  const report = [CLI, 'task', 'report', '--status', 'completed'];
+  const { status, stderr } = spawnSync(process.execPath, report, { env: { ...env, ...pane }, encoding: 'utf8' });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/A sandbox keeps .* report_task/)]);
 });

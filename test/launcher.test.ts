@@ -44,6 +44,10 @@ test.each([[['--help']], [['explain', 'a b', '*']], [['open', '--help']], [['ope
   },
 );
 
+test('`mcp` alone goes to the small entry of the server', () => {
+  expect(started('mcp')).toEqual(['as_node=1', '--disable-warning=ExperimentalWarning', join(root, 'out/main/mcp.js')]);
+});
+
 test('a checkout that is not set up says what to run', () => {
   rmSync(join(root, 'out'), { recursive: true });
   expect(launch('serve')).toMatchObject({ status: 1, stderr: expect.stringContaining('npm run setup') });

@@ -37,3 +37,11 @@ test('new timings reach an agent that is already running', async () => {
   expect((await agent.prompt('hello')).status).toBe(200);
   expect(performance.now() - before).toBeGreaterThanOrEqual(800);
 });
+
+test('`mcp: false` starts that agent without the MCP server', async () => {
+  const { core, launch } = await start();
+  const command = ['/bin/sh', '-c', 'case $* in *mcp_servers*) echo given ;; *) echo spared ;; esac; cat', 'codex'];
+  await (await launch({ profile: 'codex', command })).shows('given');
+  core.settings.set('agents', { codex: { mcp: false } });
+  await (await launch({ profile: 'codex', command })).shows('spared');
+});

@@ -91,7 +91,7 @@ export function routesPage(): string[] {
 export function toolsPage(): string[] {
   return [
     '# MCP tools',
-    'Every tool of `interlock mcp`, with the description that an agent is given. [MCP server](../mcp.md) says how to connect one.',
+    'Every tool of `interlock mcp`, with the description that an agent is given. [MCP server](../mcp.md) says how an agent gets them, and which run unasked.',
     ...Object.entries(TOOLS).flatMap(([name, { description, input, readOnly }]) => [
       `## ${code(name)}`,
       sentences(description, readOnly && 'Read-only'),

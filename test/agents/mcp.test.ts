@@ -116,13 +116,14 @@ test.for(AGENTS)(
     expect((await gateway.call('GET', '/v1/mail')).body.messages).toMatchObject([
       { from: 'lead', body: 'It is painted.' },
     ]);
+    expect(asked(session)).toEqual([]);
 
     const sandboxed = SANDBOXED[name];
     if (sandboxed) {
-      const told = await use(session, { calls: [sandboxed('interlock task report --status completed')] });
+      const calls = [sandboxed('interlock task report --status completed')];
+      const told = await use(session, { calls }, name === 'claude' ? 'allow' : undefined);
       expect(told).toContain('A sandbox keeps this command from reaching Interlock.');
     }
-    expect(asked(session)).toEqual([]);
 
     // Kimi Code applies no rule of the user's itself, and asks.
     expect(await use(session, calling('list_agents'), name === 'kimi' ? 'deny' : undefined)).not.toContain(
