@@ -71,14 +71,15 @@ function newestVersions() {
 
 /**
  * Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`.
- * With `window`, the app is built and there is a display to open it on. `tools` are more folders for its PATH,
+ * With `window`, there is a display to open the app on. `tools` are more folders for its PATH,
  * and `variables` more of its environment, as `NAME=value`.
  */
 export async function runWithAgents(
   args,
   { latest = false, window = false, homes = join(CACHE, 'homes'), tools = [], variables = [] } = {},
 ) {
-  const electron = await setUp({ tests: true, build: window });
+  // Each agent starts the MCP server from the build.
+  const electron = await setUp({ tests: true, build: true });
   const [unshare, ...offline] = offlineCommand();
   const agents = await installAgents(latest ? newestVersions() : PINNED);
   const path = [agents, await installNode(), ...tools, ...SYSTEM_PATH].join(delimiter);

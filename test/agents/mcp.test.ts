@@ -71,7 +71,8 @@ async function startWorker(name: AgentName, customise: (setUp: SetUp, place: Pla
         firstRequest = model.lastRequest;
         return { calls: [report] };
       });
-      const agent = { ...spec, name: 'lead', cwd: gateway.cwd };
+      // Tall enough that a warning from the start is still in view after the first turn.
+      const agent = { ...spec, name: 'lead', cwd: gateway.cwd, rows: 70 };
       const { id } = (await gateway.call('POST', '/v1/tasks', { objective: 'Paint it.', agent })).body;
       task = async () => (await gateway.call('GET', `/v1/tasks/${id}`)).body;
       return gateway.attach({ id: await until(async () => (await task()).agent_id), name: 'lead' });
@@ -81,6 +82,7 @@ async function startWorker(name: AgentName, customise: (setUp: SetUp, place: Pla
   await session.agent.until(async () => (await task()).state === 'completed');
   expect((await task()).summary).toBe('Painted.');
   await session.agent.ready();
+  expect(await session.agent.screen()).not.toMatch(/MCP issues|Unrecognized tool|MCP.* failed/i);
   return { ...session, firstRequest };
 }
 

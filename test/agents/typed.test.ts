@@ -22,6 +22,7 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   expect(await pane.promptOnceSettled('A first prompt.')).toMatchObject(CONFIRMED);
   await pane.ready();
   expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+  expect(model.lastRequest).toContain('report_task');
   const { label, title } = gateway.core.agents.get(pane.id).view();
   expect([pane.name, title]).toEqual(['shell', `${label} (A first prompt.)`]);
 

@@ -18,7 +18,9 @@ const Config = z.object({ mcp_servers: z.object({ [MCP_SERVER_NAME]: z.object({ 
 export function mcpFlags(line: CommandLine, invocation: Invocation, server: McpServer | undefined): string[] {
   if (!server || hasOwnServer(line, invocation)) return [];
   // Codex would otherwise keep the tools behind its tool search, and the model would not see that it has them.
-  const table = { ...server, env_vars: SERVER_VARIABLES, omit_tools_from: ['deferred'] };
+  // `--strict-config` refuses that setting in a version that does not know it.
+  const inView = line.has('--strict-config') ? {} : { omit_tools_from: ['deferred'] };
+  const table = { ...server, env_vars: SERVER_VARIABLES, ...inView };
   return ['-c', `${KEY}=${inlineToml(table)}`];
 }
 

@@ -18,11 +18,8 @@ export function mcpServers(server: McpServer): object {
  * own policies may allow nothing, and `--allowed-tools` and `--policy` would replace the user's.
  */
 export function writePolicy(folder: string): void {
-  const rule = UNASKED_TOOLS.map((toolName) => ({
-    mcpName: MCP_SERVER_NAME,
-    toolName,
-    decision: 'allow',
-    priority: PRIORITY,
-  }));
+  // The names are given whole. Beside an `mcpName`, Gemini would warn that `read_mail` may be a slip for `read_file`.
+  const toolName = UNASKED_TOOLS.map((tool) => `mcp_${MCP_SERVER_NAME}_${tool}`);
+  const rule = [{ toolName, decision: 'allow', priority: PRIORITY }];
   writeFileSync(join(folder, 'unasked-tools.toml'), stringify({ rule }));
 }
