@@ -66,7 +66,7 @@ describe.each(['bash', 'bash -l', 'zsh -l', 'fish -l', 'sh -l'])('in %s', (line)
     await shell.run(`claude --version; echo status ${line.startsWith('fish') ? '$status' : '$?'}`, 'status 7');
     await shell.startAgent();
     expect(shell.view()).toMatchObject({ profile: 'claude', label: 'Claude Code', is_agent: true });
-    expect(read('agent.args')).toMatch(/^--stay\nit's mine\n--plugin-dir\n/);
+    expect(read('agent.args')).toMatch(/^--stay\nit's mine\n--mcp-config\n.+\n--allowedTools\n.+\n--plugin-dir\n/);
     await shell.type('\x03');
     await shell.becomes('shell');
     expect(shell.view()).toMatchObject({ is_agent: false, exit_code: null, cwd: inHome('tools') });
