@@ -6,8 +6,8 @@ const HANG_MS = 180_000;
 export default defineConfig({
   test: {
     include: [process.env.PICTURES ? 'test/agents/pictures.ts' : 'test/agents/**/*.test.ts'],
-    // These tests mostly wait for an agent, so two files share two cores well.
-    maxWorkers: 2,
+    // These tests mostly wait for an agent, so three files share two cores well.
+    maxWorkers: 3,
     reporters: ['verbose'],
     testTimeout: HANG_MS,
     hookTimeout: HANG_MS,

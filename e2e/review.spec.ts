@@ -13,7 +13,6 @@ test('a fan-out is compared and checked, and its winner goes through a conflict 
   await page.getByRole('button', { name: 'Approve, and check them all' }).click();
   await expect(first).toContainText(/3 files.*Check passed.*delayOf/s);
   await expect(second).toContainText(/1 file.*Check failed.*FAIL the wait has no limit.*1000 \* attempt/s);
-  await page.screenshot({ path: '/tmp/u15/compare.png' });
 
   write(folder, { 'README.md': '# Storefront\n\nMine.\n' });
   git(folder, 'commit', '-am', 'Meanwhile');
@@ -22,7 +21,6 @@ test('a fan-out is compared and checked, and its winner goes through a conflict 
   await finish.getByRole('radio', { name: 'Squash' }).check();
   await finish.getByRole('button', { name: 'Squash' }).click();
   await expect(finish.getByRole('alert')).toContainText(/nothing was changed.*README.md/s);
-  await page.screenshot({ path: '/tmp/u15/conflict.png' });
   await finish.getByRole('button', { name: 'Hand it to the agent' }).click();
   await expect(page.getByRole('article', { name: 'README.md' })).toContainText('<<<<<<<');
   await expect
@@ -43,7 +41,6 @@ test('a fan-out is compared and checked, and its winner goes through a conflict 
   await expect(page.getByRole('list', { name: 'Worktrees' }).getByRole('listitem')).toHaveText([
     /practice-2.*Discarded/,
   ]);
-  await page.screenshot({ path: '/tmp/u15/list.png' });
 });
 
 test('a review of 5,000 files is read and commented on from the keyboard, and a comment outlasts a reload', async ({
@@ -59,12 +56,10 @@ test('a review of 5,000 files is read and commented on from the keyboard, and a 
   ]);
   write(folder, { ...Object.fromEntries(generated), 'src/retry.ts': 'export const DELAY = 250;\n' });
   await desktop.runCommand('Go to scout');
-  const t = Date.now();
   await desktop.press('changes');
   const review = page.getByRole('dialog', { name: 'Review' });
   await expect(review).toContainText('5,000 files +5,000 −1');
   await expect(review.getByRole('article').first().getByRole('row')).toHaveText('1export const N = 0;');
-  console.log('opened', Date.now() - t);
   expect(await review.getByRole('option').or(review.getByRole('article')).count()).toBeLessThan(100);
 
   await page.keyboard.press('End');
@@ -77,7 +72,6 @@ test('a review of 5,000 files is read and commented on from the keyboard, and a 
   await expect(file.locator('.comment')).toHaveText('Why <b>250</b>?');
   await review.getByRole('radio', { name: 'Split' }).check();
   await expect(file.getByRole('row').first()).toContainText(/1000.*250/);
-  await page.screenshot({ path: '/tmp/u15/many.png' });
 
   await page.reload();
   await page.getByRole('button', { name: 'Review the changes of scout' }).click();

@@ -1,4 +1,5 @@
 /** The pages for the table of operations, and for the MCP tools that call them. */
+
 import type { z } from 'zod';
 import { TOOLS } from '../../src/cli/mcp/tools.ts';
 import type { Entry } from '../../src/main/api/operation.ts';
@@ -15,6 +16,7 @@ import { ReminderSpec, ReminderView } from '../../src/shared/reminders.ts';
 import { QueueView, RequestView } from '../../src/shared/requests.ts';
 import { AgentState } from '../../src/shared/state.ts';
 import { TaskView } from '../../src/shared/tasks.ts';
+import { CommandRun, WorktreeView } from '../../src/shared/worktrees.ts';
 import { fieldsOf, fieldTable, type Shapes, type Side, schemaOf, shapeOf, typeOf, without } from './fields.ts';
 import { code, link, sentences, table } from './markdown.ts';
 

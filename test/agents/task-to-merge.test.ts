@@ -33,8 +33,7 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
   claude.command = ['claude', '--permission-mode', 'acceptEdits'];
   write(home, { 'data/settings.jsonc': JSON.stringify({ agents: { codex, claude } }) });
   const desktop = await Desktop.launch(home);
-  onTestFinished(async ({ task }) => {
-    if (task.result?.state === 'fail') await desktop.page.screenshot({ path: '/tmp/u15/fail.png' });
+  onTestFinished(async () => {
     await desktop.app.close();
     model.close();
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
@@ -60,7 +59,6 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
     await page.keyboard.type(`Add the ${name} limit`);
     await palette.getByRole('radio', { name: label }).check();
     await palette.getByRole('radio', { name: 'A new worktree' }).check();
-    await page.screenshot({ path: `/tmp/u15/form.png` });
     await palette.getByRole('button', { name: 'Start task' }).click();
     await page
       .getByRole('list', { name: 'Tasks' })
@@ -69,17 +67,11 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
     // The approval lasts, so the second set-up runs by itself.
     if (name === 'codex') {
       await shown(task).toContainText('cp .env installed');
-      await page.screenshot({ path: `/tmp/u15/approve.png` });
-      await page.keyboard.press('Escape');
-      await page.waitForTimeout(2000);
-      await page.screenshot({ path: `/tmp/u15/approve2.png` });
-      await desktop.runCommand('Show the tasks');
       await task.getByRole('button', { name: 'Approve and run' }).click();
     }
     await shown(task).toContainText('I added the limit.');
     expect(wasSetUp).toBe(true);
     await until(() => desktop.isSettled(name), START_MS);
-    await page.screenshot({ path: `/tmp/u15/task.png` });
 
     model.answerNext(
       (dialect) => ({ calls: [dialect.edit(file, 'export const LIMIT = draft;', 'export const LIMIT = 8;')] }),
@@ -98,7 +90,6 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
     await review.getByRole('button', { name: 'Finish…' }).click();
     await review.getByRole('button', { name: 'Merge', exact: true }).click();
     await shown(review).toContainText('Merged into main');
-    await page.screenshot({ path: `/tmp/u15/merged.png` });
     await review.getByRole('button', { name: 'Clean up' }).click();
     await shown(review).toBeHidden();
     expect(readFileSync(join(cwd, `src/${name}.ts`), 'utf8')).toBe('export const LIMIT = 8;\n');
