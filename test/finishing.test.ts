@@ -1,6 +1,6 @@
 /** From a task's worktree to a merged branch or a pull request: set-up, review, check, conflicts and cleaning up. */
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test as testAlone } from 'vitest';
 import { cliOf } from './support/cli.ts';
@@ -10,7 +10,7 @@ import { startKept } from './support/kept.ts';
 import { git, makeRepository } from './support/repository.ts';
 import { scratchHome, scribe, takenIn } from './support/server.ts';
 import { startStandIn } from './support/stand-in.ts';
-import { withAuthor, write } from './support/worktrees.ts';
+import { addSubmodule, withAuthor, write } from './support/worktrees.ts';
 
 const COMMANDS = '.interlock/worktree.yaml';
 const read = (folder: string, file: string) => readFileSync(join(folder, file), 'utf8');
@@ -102,6 +102,12 @@ test('an agent cannot have an approved set-up run on a commit of its choice', as
   expect(await stateAfter(gateway.cwd, true)).toMatch(/running|passed/);
   expect(await stateAfter(gateway.cwd, { base: 'interlock/back-off-sooner' })).toBe('needs_approval');
   expect(await stateAfter(job.path, true)).toBe('needs_approval');
+
+  const [link, own] = [join(gateway.home, 'link'), join(gateway.home, 'own')];
+  symlinkSync(job.path, link);
+  git(gateway.cwd, 'worktree', 'add', own);
+  write(own, { [COMMANDS]: 'setup: touch ran' });
+  expect([await stateAfter(link, true), await stateAfter(own, true)]).toEqual(['needs_approval', 'needs_approval']);
 });
 
 testAlone('a set-up goes on through a crash, and its prompt follows it once', async () => {
@@ -256,6 +262,9 @@ testAlone('a pull request is pushed and opened with the user’s gh, once', asyn
     git(gateway.cwd, 'remote', 'add', 'origin', join(home, 'remote'));
     expect((await propose()).stdout).toBe('https://example.test/pull/1\n');
     write(job.path, { 'src/retry.ts': 'later\n' });
+    // Left to itself, git would now push the branch onto the remote's main.
+    git(gateway.cwd, 'config', 'push.default', 'upstream');
+    git(gateway.cwd, 'config', 'branch.interlock/back-off-sooner.merge', 'refs/heads/main');
     await propose();
     expect(git(join(home, 'remote'), 'show', 'interlock/back-off-sooner:src/retry.ts')).toBe('later');
     expect(read(home, 'asked')).toBe(
@@ -380,4 +389,57 @@ test('a finished task can be tried again as a new one, and dismissed', async ({ 
   await cliOf(gateway)('task', 'dismiss', job.id);
   expect((await gateway.call('GET', '/v1/tasks')).body.tasks.map(({ id }) => id)).toEqual([again.id]);
   expect([(await job.task()).state, existsSync(job.path)]).toEqual(['canceled', true]);
+});
+
+test('work goes on after a squash, and neither shows nor conflicts with what was squashed', async ({ gateway }) => {
+  const job = await begin(gateway);
+  await job.work({ 'src/retry.ts': 'first\n' });
+  git(job.path, 'commit', '-am', 'First');
+  await job.merge({ method: 'squash' });
+  write(job.path, { 'src/retry.ts': 'second\n' });
+  expect((await job.merge({ method: 'squash', message: 'Again' })).status).toBe(200);
+  expect(git(gateway.cwd, 'log', '--format=%s')).toBe('Again\nBack off sooner\nRetry failed requests');
+  write(job.path, { 'src/retry.ts': 'third\n' });
+  expect((await gateway.call('GET', `/v1/tasks/${job.id}/diff`)).body.diff).toMatch(/-second\n\+third\n$/);
+  expect([(await job.merge()).status, read(gateway.cwd, 'src/retry.ts')]).toEqual([200, 'third\n']);
+});
+
+test('no merge takes a copied secret, a stray repository, or a submodule that lags behind', async ({ gateway }) => {
+  const { cwd, home } = gateway;
+  write(withAuthor(makeRepository(cwd)), { '.gitignore': '.env', '.worktreeinclude': '.env', '.env': 'A=secret' });
+  git(cwd, 'add', '.');
+  addSubmodule(home, cwd);
+  const job = await begin(gateway);
+  const refusal = async () => (await job.merge()).body.detail?.detail;
+  await job.work({ '.gitignore': 'dist' });
+  expect(await refusal()).toMatch(/secrets.*\n {2}.env$/);
+  git(job.path, 'add', '.');
+  git(job.path, 'commit', '-m', 'Add it');
+  git(job.path, 'revert', '--no-edit', 'HEAD');
+  expect(await refusal()).toMatch(/secrets.*\n {2}.env$/);
+
+  git(job.path, 'reset', '--hard', 'main');
+  git(job.path, 'clone', join(home, 'lib'), 'reference');
+  expect(await refusal()).toMatch(/no submodules.*\n {2}reference\/$/);
+
+  rmSync(join(job.path, 'reference'), { recursive: true });
+  git(join(cwd, 'vendor/lib'), 'commit', '--allow-empty', '-m', 'Newer');
+  git(cwd, 'commit', '-am', 'Move the library on');
+  git(job.path, 'merge', 'main');
+  expect(await refusal()).toMatch(/git submodule update.*\n {2}vendor\/lib$/);
+});
+
+test('what a set-up writes in a copied file stops no clean-up, and comments go with their worktree', async ({
+  gateway,
+}) => {
+  const copied = { '.git/info/exclude': '.env', '.worktreeinclude': '.env', '.env': 'A=1\n' };
+  const job = await begin(gateway, { ...copied, [COMMANDS]: 'setup: echo PORT=$INTERLOCK_PORT >> .env' });
+  await gateway.call('POST', `${job.base}/setup`, { approve: await job.digest() });
+  await job.work({});
+  await gateway.call('POST', `/v1/reviews/${job.id}/comments`, { path: 'a', line: 1, text: 'Never sent' });
+  await until(async () => (await gateway.call('GET', '/v1/worktrees')).body.worktrees[0].contents === 'empty');
+  await gateway.call('DELETE', job.base);
+
+  const next = await begin(gateway);
+  expect([next.path, (await gateway.call('GET', `/v1/reviews/${next.id}`)).body.comments]).toEqual([job.path, []]);
 });

@@ -255,3 +255,68 @@ test('a worktree whose folder was deleted by hand can be removed, and its commit
   await worktrees.discard(worktree.id);
   expect([worktrees.records.all, git(folder, 'log', '-1', '--format=%s', 'a')]).toEqual([[], 'Work']);
 });
+
+test('a copied file is no work when only the user has changed theirs', async () => {
+  const { folder, worktrees } = setUp();
+  write(folder, { '.git/info/exclude': '.env', '.worktreeinclude': '.env', '.env': 'A=1' });
+  const worktree = await worktrees.create({ folder, branch: 'a' });
+  write(folder, { '.env': 'A=2' });
+  expect(await worktrees.contentsOf(worktree)).toBe('empty');
+});
+
+test('a copied file that is no longer ignored outlasts a discard outside git', async () => {
+  const { folder, worktrees } = setUp();
+  write(folder, { '.gitignore': '.env', '.worktreeinclude': '.env', '.env': 'A=secret' });
+  git(folder, 'add', '.');
+  git(folder, 'commit', '-m', 'Ignore');
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { '.gitignore': 'dist' });
+  await worktrees.discard(id);
+  expect(git(folder, 'log', '--all', '-m', '-p')).not.toContain('secret');
+  await worktrees.restore(id);
+  expect(readFileSync(join(path, '.env'), 'utf8')).toBe('A=secret');
+});
+
+test('files outside a sparse checkout outlast a discard, even one called HEAD', async () => {
+  const { folder, worktrees } = setUp();
+  write(folder, { 'docs/old.md': 'old\n', 'docs/other.md': 'other\n' });
+  git(folder, 'add', '.');
+  git(folder, 'commit', '-m', 'Document');
+  git(folder, 'sparse-checkout', 'set', 'src');
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { 'docs/old.md': 'edited\n', 'docs/HEAD': 'new\n', HEAD: 'new\n' });
+  const before = await worktrees.diff(id);
+  await worktrees.discard(id);
+  await worktrees.restore(id);
+  expect(before).toMatch(/docs\/HEAD.*\+edited\n$/s);
+  expect([await worktrees.diff(id), existsSync(join(path, 'docs/other.md'))]).toEqual([before, false]);
+});
+
+test('a discard that git refuses changes nothing, and one that deletes only part of the folder keeps the work', async () => {
+  // As git does at a file that it may not delete, this forgets the worktree, leaves part of it, and fails.
+  const halfway = '[ "$2" = remove ] && { git "$@" || exit; mkdir "$4"; echo Permission denied >&2; exit 255; }';
+  const { root: bin } = setUp();
+  write(bin, { git: `#!/bin/sh\nPATH=\${PATH#*:}\n${halfway}\nexec git "$@"\n` });
+  const { folder, worktrees } = setUp({ ...process.env, PATH: `${bin}:${process.env.PATH}` });
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { 'notes.md': 'mine\n' });
+  git(folder, 'worktree', 'lock', path);
+  await expect(worktrees.discard(id)).rejects.toThrow('locked');
+  expect([worktrees.records.get(id).kept, git(folder, 'for-each-ref', 'refs/interlock')]).toEqual([null, '']);
+
+  git(folder, 'worktree', 'unlock', path);
+  await expect(worktrees.discard(id)).rejects.toThrow(/Delete .* yourself.*Permission denied/s);
+  expect(readFileSync(join((await worktrees.restore(id)).path, 'notes.md'), 'utf8')).toBe('mine\n');
+});
+
+test('the diff leaves out what the worktree took from the base’s upstream', async () => {
+  const { folder, worktrees } = setUp();
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { 'theirs.md': 'theirs\n' });
+  git(path, 'add', '.');
+  git(path, 'commit', '-m', 'Pulled');
+  git(folder, 'remote', 'add', 'origin', folder);
+  git(folder, 'update-ref', 'refs/remotes/origin/main', 'a');
+  git(folder, 'branch', '--set-upstream-to', 'origin/main');
+  expect(await worktrees.diff(id)).toBe('');
+});

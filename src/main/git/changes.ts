@@ -3,8 +3,12 @@ import type { ChangedFile } from '../../shared/review.ts';
 import { type Git, orNull } from './git.ts';
 import { emptyTree, LARGEST_SHOWN_BYTES, objectsEnv, type Snapshot, SUBMODULE_MODE } from './snapshot.ts';
 
-const PLAIN = ['--no-color', '--no-ext-diff', '--no-textconv', '--submodule=short'];
-const SETTINGS = ['-c', 'core.quotePath=false', '-c', `core.bigFileThreshold=${LARGEST_SHOWN_BYTES}`];
+const PLAIN = ['--no-color', '--no-ext-diff', '--no-textconv', '--submodule=short', '--ignore-submodules=none'];
+const SETTINGS = [
+  'core.quotePath=false',
+  'diff.suppressBlankEmpty=false',
+  `core.bigFileThreshold=${LARGEST_SHOWN_BYTES}`,
+].flatMap((setting) => ['-c', setting]);
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 /** A file's side of a change. Its object stands in for its name, which may not survive being an argument. */
@@ -73,7 +77,7 @@ export class Comparison {
   }
 
   #diff(command: string, ...args: string[]): Promise<string> {
-    return this.#git(this.#top, [...SETTINGS, command, ...PLAIN, ...args]);
+    return this.#git(this.#top, [...SETTINGS, command, ...PLAIN, ...args, '--']);
   }
 
   async #pairs(before: Snapshot, after: Snapshot, prefix: string): Promise<Pair[]> {

@@ -2,10 +2,8 @@
 
 type Setting = readonly [key: string, value: string];
 
-const NO_PROGRAMS: Setting[] = [
-  ['core.hooksPath', '/dev/null'],
-  ['core.fsmonitor', 'false'],
-];
+export const NO_HOOKS: Setting = ['core.hooksPath', '/dev/null'];
+const NO_PROGRAMS: Setting[] = [NO_HOOKS, ['core.fsmonitor', 'false']];
 const REPOSITORY_SCOPES = ['local', 'worktree'];
 
 /** Prints the scope, key and value of each setting. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { atCommit, Comparison } from './changes.ts';
-import { commitOf, entriesOf, type Git, orNull } from './git.ts';
+import { commitOf, entriesOf, type Git, listOf, orNull } from './git.ts';
 import { emptyTree, objectsEnv, type Snapshot, scratchFolder, takeSnapshot } from './snapshot.ts';
 
 /** These commits are bookkeeping, and must be possible for a user who has no name set or whose key is locked. */
@@ -29,7 +29,7 @@ export interface Leftovers {
 
 /** `base` is the commit that the worktree started from. Its submodules' commits are known to be elsewhere. */
 export async function leftoversIn(git: Git, top: string, base: string): Promise<Leftovers> {
-  using scratch = scratchFolder();
+  await using scratch = scratchFolder();
   const snapshot = await takeSnapshot(git, top, { scratch: scratch.path });
   const changes = await new Comparison(git, top, atCommit('HEAD'), snapshot).changes();
   const staged = entriesOf(await git(top, ['diff-index', '--cached', '-z', '--name-only', 'HEAD', '--']));
@@ -40,12 +40,15 @@ export async function leftoversIn(git: Git, top: string, base: string): Promise<
   };
 }
 
-/** Puts the files, the index and the commits under `ref`. Repositories inside it must hold no work of their own. */
-export async function keep(git: Git, top: string, ref: string): Promise<Kept> {
-  const head = await git(top, ['rev-parse', 'HEAD']);
+/**
+ * Puts the index, the commits and every file but `secrets` under `ref`. Repositories inside it must hold no work of their
+ * own.
+ */
+export async function keep(git: Git, top: string, ref: string, secrets: readonly string[]): Promise<Kept> {
+  const head = await git(top, ['rev-parse', '--verify', 'HEAD']);
   const merging = await commitOf(git, top, 'MERGE_HEAD');
   const staged = await orNull(git(top, ['write-tree']));
-  const files = await withStrayFiles(git, top, await takeSnapshot(git, top));
+  const files = await treeToKeep(git, top, await takeSnapshot(git, top), secrets);
   const parents = [head, merging, staged && (await commitTree(git, top, staged, [head], 'What was staged'))];
   const commit = await commitTree(git, top, files, parents, 'The work in a discarded worktree');
   // The empty value refuses a ref that is there already.
@@ -56,6 +59,14 @@ export async function keep(git: Git, top: string, ref: string): Promise<Kept> {
 /** Fills a worktree that has just been added at the kept `head`. What was uncommitted is so again. */
 export async function bringBack(git: Git, top: string, { ref, head, staged }: Kept): Promise<void> {
   await git(top, ['read-tree', '--reset', '-u', '--no-recurse-submodules', ref]);
+  // A sparse checkout has just passed over whatever was written outside its folders.
+  const listing = async (...args: string[]): Promise<string[]> =>
+    entriesOf(await git(top, args, { encoding: 'latin1' }));
+  const entries = new Set(await listing('ls-files', '-z', '-t'));
+  const written = await listing('diff-tree', '-r', '-z', '--name-only', head, ref, '--');
+  const input = listOf(written.filter((path) => entries.has(`S ${path}`)));
+  const writing = ['checkout-index', '--force', '--ignore-skip-worktree-bits', '-z', '--stdin'];
+  if (input) await git(top, writing, { input, encoding: 'latin1' });
   await git(top, ['read-tree', '--reset', staged ?? head]);
 }
 
@@ -70,12 +81,19 @@ export function commitTree(
   return git(top, [...BOOKKEEPER, 'commit-tree', '--no-gpg-sign', '-m', message, ...listed, tree]);
 }
 
-/** The snapshot's tree, with the files in a submodule's empty folder in the place of that submodule. */
-async function withStrayFiles(git: Git, top: string, { tree, inner }: Snapshot): Promise<string> {
-  using temporary = scratchFolder();
-  const run = (...args: string[]): Promise<string> =>
-    git(top, args, { env: { GIT_INDEX_FILE: join(temporary.path, 'index') } });
+/** The snapshot's tree less the secrets, with the files in a submodule's empty folder in the place of that submodule. */
+async function treeToKeep(
+  git: Git,
+  top: string,
+  { tree, inner }: Snapshot,
+  secrets: readonly string[],
+): Promise<string> {
+  await using temporary = scratchFolder();
+  const env = { GIT_INDEX_FILE: join(temporary.path, 'index') };
+  const run = (...args: string[]): Promise<string> => git(top, args, { env });
   await run('read-tree', tree);
+  if (secrets.length > 0)
+    await git(top, ['update-index', '--force-remove', '-z', '--stdin'], { env, input: listOf(secrets) });
   for (const stray of inner.filter(({ isRepository }) => !isRepository)) {
     await run('update-index', '--force-remove', '--', stray.path);
     await run('read-tree', `--prefix=${stray.path}/`, stray.tree);

@@ -2,13 +2,16 @@
  * Brings a worktree's work onto another branch. The commits are made in the worktree, where the project's hooks find what
  * they need, and the other branch only ever moves forward to the result. So nothing that the user has begun is committed.
  */
-import { existsSync, lstatSync } from 'node:fs';
+import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RefusalDetails } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { orElse } from '../terminal/or-else.ts';
-import { branchOf, commitOf, entriesOf, type Git, orNull } from './git.ts';
+import { NO_HOOKS } from './config.ts';
+import { branchOf, commitOf, entriesOf, type Git, type GitOptions, isAncestor, orNull } from './git.ts';
 import { commitTree } from './keeping.ts';
 import { objectsEnv, scratchFolder, takeSnapshot } from './snapshot.ts';
+import { laggingSubmodules } from './submodules.ts';
 
 const CONFLICT_MARKER = '^(<{7}|>{7})( |$)';
 /** How many files a refusal's words name. Its details have them all. */
@@ -22,9 +25,20 @@ export interface Tools {
   readonly gh: Git;
 }
 
+/** An earlier landing of the same branch: the commit that it gave, and where the branch was. */
+interface Landed {
+  readonly commit: string;
+  readonly head: string;
+}
+
 export function named(files: readonly string[]): string {
   const more = files.length > MOST_NAMED ? [`and ${files.length - MOST_NAMED} more`] : [];
   return [...files.slice(0, MOST_NAMED), ...more].map((file) => `\n  ${file}`).join('');
+}
+
+/** Refuses with these words and the files' names, if there are any files. */
+export function refuseFiles(files: string[], words: string, obstacle?: RefusalDetails['obstacle']): void {
+  if (files.length > 0) throw new Refusal('conflict', words + named(files), { ...(obstacle && { obstacle }), files });
 }
 
 export class Landing {
@@ -32,12 +46,14 @@ export class Landing {
   readonly #top: string;
   readonly #branch: string;
   readonly #into: string;
+  readonly #last: Landed | null;
 
-  constructor(tools: Tools, top: string, branch: string, into: string) {
+  constructor(tools: Tools, top: string, branch: string, into: string, last: Landed | null = null) {
     this.#tools = tools;
     this.#top = top;
     this.#branch = branch;
     this.#into = into;
+    this.#last = last;
   }
 
   /** Refuses a worktree whose files could not be committed to its branch as they are. */
@@ -46,33 +62,42 @@ export class Landing {
       const advice = `Finish what is under way there, and run \`git switch ${this.#branch}\`.`;
       throw new Refusal('conflict', `${this.#top} is not on its branch. ${advice}`);
     }
+    // `git add` would commit a pointer to each of these, and none of its files.
+    const untracked = await this.#tools.git(this.#top, ['ls-files', '-z', '--others', '--exclude-standard']);
+    refuseFiles(
+      entriesOf(untracked).filter((path) => path.endsWith('/')),
+      'These folders are repositories but no submodules, so no commit can hold their files. Move or ignore them:',
+    );
+    refuseFiles(
+      await laggingSubmodules(this.#tools.git, this.#top),
+      `A commit would take these submodules back to an older version. Run \`git submodule update\` in ${this.#top}, or \`git add\` those that are meant to go back:`,
+    );
     // A sandboxed agent can mend a conflict but not tell git so. A file that has no markers left counts as mended.
     const unmerged = await this.#unmerged();
     const searching = ['--literal-pathspecs', 'grep', '-z', '-l', '-E', CONFLICT_MARKER, '--', ...unmerged];
     const marked = unmerged.length > 0 ? await this.#tools.git(this.#top, searching, { mayDecline: true }) : '';
-    const files = [...new Set(entriesOf(marked))];
-    if (files.length === 0) return;
-    throw new Refusal('conflict', `These files still have conflict markers:${named(files)}`, {
-      obstacle: 'conflict',
-      files,
-    });
+    refuseFiles([...new Set(entriesOf(marked))], 'These files still have conflict markers:', 'conflict');
   }
 
   /** Tries the merge in memory, and refuses if it could not be made. Nothing is written to the repository. */
   async rehearse(): Promise<void> {
     await this.requireCommittable();
     const target = await this.#target();
-    using scratch = scratchFolder();
+    await using scratch = scratchFolder();
     const { tree, objects } = await takeSnapshot(this.#tools.git, this.#top, { scratch: scratch.path });
     const git: Git = (folder, args, options) =>
       this.#tools.usersGit(folder, args, { ...options, env: objectsEnv(objects) });
     const work = await commitTree(git, this.#top, tree, ['HEAD', await commitOf(git, this.#top, 'MERGE_HEAD')], 'Work');
     const merging = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', target, work];
-    const [result = '', ...conflicts] = entriesOf(await git(this.#top, merging, { mayDecline: true }));
-    if (conflicts.length > 0) {
-      const words = `${this.#branch} conflicts with ${this.#into}, so nothing was changed. The conflicts are in:`;
-      throw new Refusal('conflict', words + named(conflicts), { obstacle: 'conflict', files: conflicts });
-    }
+    const merged = await this.#merging(merging, { env: objectsEnv(objects), mayDecline: true }).catch(
+      (error: Error) => {
+        if (!error.message.includes('usage: git merge-tree')) throw error;
+        throw new Refusal('unavailable', 'Merging needs git 2.38 or later. Update git, or open a pull request.');
+      },
+    );
+    const [result = '', ...conflicts] = entriesOf(merged);
+    const words = `${this.#branch} conflicts with ${this.#into}, so nothing was changed. The conflicts are in:`;
+    refuseFiles(conflicts, words, 'conflict');
 
     const differing = async (filter: string): Promise<string[]> =>
       entriesOf(
@@ -87,7 +112,8 @@ export class Landing {
 
   /** Commits whatever is not committed yet. */
   async commitWork(message: string): Promise<void> {
-    await this.#asUser('add', '--all');
+    // In a sparse checkout, git otherwise refuses the files that were written outside its folders.
+    await this.#asUser('add', '--all', '--sparse');
     const isMerging = await commitOf(this.#tools.git, this.#top, 'MERGE_HEAD');
     if (isMerging) await this.#asUser('commit', '--quiet', '--no-edit', '--cleanup=strip');
     else if (await this.#hasStaged()) await this.#commit(message);
@@ -95,22 +121,24 @@ export class Landing {
 
   /** Gives the commit that the other branch is at afterwards. Call `commitWork` first. */
   async merge(method: 'merge' | 'squash', message: string): Promise<string> {
+    // The filters must be those that the commits are made with, or git would take the files for changed.
+    const withoutHooks = (...args: string[]): Promise<string> => this.#asUser('-c', NO_HOOKS.join('='), ...args);
     const switchTo = (...where: string[]): Promise<string> =>
-      this.#tools.git(this.#top, ['switch', '--quiet', '--no-overwrite-ignore', '--no-recurse-submodules', ...where]);
+      withoutHooks('switch', '--quiet', '--no-overwrite-ignore', '--no-recurse-submodules', ...where);
     const merging = ['merge', '--quiet', '--no-autostash'];
     const work = `refs/heads/${this.#branch}`;
     let result: string;
     await switchTo('--detach', await this.#target());
     try {
       if (method === 'merge') {
-        await this.#asUser(...merging, '--no-edit', '-m', `Merge branch '${this.#branch}'`, work);
+        await this.#merging([...merging, '--no-edit', '-m', `Merge branch '${this.#branch}'`, work]);
       } else {
-        await this.#asUser(...merging, '--ff', '--squash', work);
+        await this.#merging([...merging, '--ff', '--squash', work]);
         await this.#commit(message);
       }
       result = await this.#tools.git(this.#top, ['rev-parse', 'HEAD']);
     } catch (error) {
-      await this.#tools.git(this.#top, ['reset', '--quiet', '--merge']);
+      await withoutHooks('reset', '--quiet', '--merge', '--no-recurse-submodules');
       throw error;
     } finally {
       await switchTo(this.#branch);
@@ -127,7 +155,7 @@ export class Landing {
     await this.commitWork(message);
     const words = `Merge branch '${this.#into}' into ${this.#branch}`;
     const merging = ['merge', '--quiet', '--ff', '--no-edit', '--no-autostash', '-m', words, await this.#target()];
-    const failure = await this.#asUser(...merging).then(
+    const failure = await this.#merging(merging).then(
       () => null,
       (error: Error) => error,
     );
@@ -147,7 +175,9 @@ export class Landing {
   }
 
   async push(remote: string): Promise<void> {
-    await this.#asUser('push', '--quiet', '--set-upstream', remote, `refs/heads/${this.#branch}`);
+    // With no destination, git may pick the branch's upstream, which can be the base itself.
+    const ref = `refs/heads/${this.#branch}`;
+    await this.#asUser('push', '--quiet', '--set-upstream', remote, `${ref}:${ref}`);
   }
 
   /** Gives its address. */
@@ -159,7 +189,32 @@ export class Landing {
     const isFork = remote !== ((await this.#setting(`branch.${this.#into}.remote`)) ?? remote);
     const flags = [...(isFork ? [] : ['--head', this.#branch]), ...(draft ? ['--draft'] : [])];
     const args = ['pr', 'create', '--base', this.#into, ...flags, '--title', title, '--body', body];
-    return (await this.#tools.gh(this.#top, args)).trim().split('\n').at(-1) ?? '';
+    const printed = await this.#tools.gh(this.#top, args).catch((error: Error) => {
+      // The agent or the user may have opened one already.
+      const [, address] = /already exists:\s+(https?:\S+)/.exec(error.message) ?? [];
+      return address ?? Promise.reject(error);
+    });
+    return printed.trim().split('\n').at(-1) ?? '';
+  }
+
+  /**
+   * Runs a command that merges. A squash does not record what it took in, so later work on the same lines would conflict
+   * with it. For this one command, a graft gives the last squash the parent that it lacks.
+   */
+  async #merging(args: string[], options: GitOptions = {}): Promise<string> {
+    const { git, usersGit } = this.#tools;
+    const last = this.#last;
+    const isSquashed =
+      last !== null &&
+      !(await isAncestor(git, this.#top, last.head, last.commit)) &&
+      (await isAncestor(git, this.#top, last.head, `refs/heads/${this.#branch}`));
+    const withParents =
+      isSquashed && (await orNull(git(this.#top, ['rev-list', '-1', '--parents', last.commit, '--'])));
+    if (!last || !withParents) return usersGit(this.#top, args, options);
+    await using scratch = scratchFolder();
+    const env = { ...options.env, GIT_GRAFT_FILE: join(scratch.path, 'grafts') };
+    writeFileSync(env.GIT_GRAFT_FILE, `${withParents} ${last.head}\n`);
+    return await usersGit(this.#top, ['-c', 'advice.graftFileDeprecated=false', ...args], { ...options, env });
   }
 
   /** Refuses if the merge would touch a file that the user has changed, or put where the merge adds one. */
@@ -170,9 +225,8 @@ export class Landing {
     const own = new Set(entriesOf(await this.#tools.usersGit(checkout, listing)).map((entry) => entry.slice(3)));
     const isTaken = (path: string): boolean => orElse(() => !lstatSync(join(checkout, path)).isDirectory(), false);
     const files = [...changed.filter((path) => own.has(path)), ...added.filter(isTaken)];
-    if (files.length === 0) return;
     const words = `Nothing was changed, since you have uncommitted work in ${checkout} that the merge would overwrite. Commit or stash:`;
-    throw new Refusal('conflict', words + named(files), { obstacle: 'own_changes', files });
+    refuseFiles(files, words, 'own_changes');
   }
 
   /** git refuses both of these if the branch has moved on meanwhile, or if a file of the user's is in the way. */

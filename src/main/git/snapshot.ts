@@ -2,9 +2,11 @@
  * What a checkout's files hold now, committed or not, as git trees. It is built in a copy of the index, so whoever works
  * there notices nothing. Paths in here are in `latin1`, a character for each byte.
  */
-import { cpSync, existsSync, lstatSync, mkdtempSync, readdirSync, rmSync, type Stats } from 'node:fs';
+import { existsSync, lstatSync, mkdtempSync, readdirSync, type Stats } from 'node:fs';
+import { cp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../../shared/refusal.ts';
 import { orElse } from '../terminal/or-else.ts';
 import { entriesOf, type Git, listOf } from './git.ts';
@@ -12,6 +14,8 @@ import { entriesOf, type Git, listOf } from './git.ts';
 /** A larger file is only named in a diff. */
 export const LARGEST_SHOWN_BYTES = 4 * 1024 * 1024;
 export const SUBMODULE_MODE = '160000';
+/** How many files are looked at before the terminals get the thread back. */
+const STATS_AT_ONCE = 500;
 
 export interface Snapshot {
   readonly tree: string;
@@ -50,9 +54,14 @@ export function emptyTree(git: Git, folder: string): Promise<string> {
   return git(folder, ['hash-object', '-t', 'tree', '--stdin']);
 }
 
-export function scratchFolder(): { path: string } & Disposable {
+export function scratchFolder(): { path: string } & AsyncDisposable {
   const path = mkdtempSync(join(tmpdir(), 'interlock-git-'));
-  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
+  return { path, [Symbol.asyncDispose]: () => deleteScratch(path) };
+}
+
+/** It can hold an object for each of thousands of files, so this leaves the main thread free. It never rejects. */
+export function deleteScratch(path: string): Promise<void> {
+  return rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(console.error);
 }
 
 export function takeSnapshot(git: Git, top: string, purpose: Purpose = {}): Promise<Snapshot> {
@@ -67,10 +76,10 @@ async function snapshotOf(git: Git, top: string, purpose: Purpose, borrowed: str
   const [ownIndex = '', ownObjects = ''] = (await git(top, asked, { env: place })).split('\n');
   const objects = purpose.scratch ? [purpose.scratch, ownObjects] : [ownObjects];
 
-  using temporary = scratchFolder();
+  await using temporary = scratchFolder();
   const env = { ...place, ...objectsEnv(objects), GIT_INDEX_FILE: join(temporary.path, 'index') };
   // git reads a file again, though its size and time are as recorded, when the index is no newer than the file.
-  if (!borrowed && existsSync(ownIndex)) cpSync(ownIndex, env.GIT_INDEX_FILE, { preserveTimestamps: true });
+  if (!borrowed && existsSync(ownIndex)) await cp(ownIndex, env.GIT_INDEX_FILE, { preserveTimestamps: true });
   const quietly = ['-c', 'core.safecrlf=false', '-c', 'core.splitIndex=false'];
   const run: Run = (args, input) =>
     git(top, [...quietly, ...args], { env, input, encoding: 'latin1', signal: purpose.signal });
@@ -105,20 +114,21 @@ async function bringUpToDate(run: Run, top: string, { scratch, mostBytes = Infin
   const isFolder = (path: string): boolean => statOf(top, path)?.isDirectory() ?? false;
   const submodules = new Set(trackedLike(new RegExp(`^. ${SUBMODULE_MODE} `)).filter(isFolder));
   // git is told to overlook these. One that is missing was left out on purpose, as in a sparse checkout.
-  const overlooked = trackedLike(/^[a-zS] /).filter((path) => statOf(top, path));
+  const overlooked = [...(await statsOf(top, trackedLike(/^[a-zS] /))).keys()];
   for (const flag of ['--no-assume-unchanged', '--no-skip-worktree']) await update([flag], overlooked);
 
   await run(['update-index', '-q', '--ignore-submodules', '--unmerged', '--refresh']);
   const listed = await run(['diff-files', '-z', '--name-status', '--ignore-submodules=dirty']);
   const differing = new Map(Array.from(listed.matchAll(/(.)\0([^\0]+)\0/g), ([, status, path = '']) => [path, status]));
+  const present = await statsOf(top, differing.keys());
   const { gone = [], edited = [] } = Object.groupBy(differing.keys(), (path) =>
-    differing.get(path) === 'D' || (isFolder(path) && !submodules.has(path)) ? 'gone' : 'edited',
+    differing.get(path) === 'D' || (present.get(path)?.isDirectory() && !submodules.has(path)) ? 'gone' : 'edited',
   );
   await update(['--force-remove'], gone);
   const others = entriesOf(await run(['ls-files', '-z', '--others', '--exclude-standard']));
   const changed = [...edited, ...others.filter((path) => !path.endsWith('/'))];
 
-  const stats = new Map(changed.map((path) => [path, statOf(top, path)]));
+  const stats = await statsOf(top, changed);
   const sizeOf = (path: string): number => stats.get(path)?.size ?? 0;
   const { copied = [], large = [] } = Object.groupBy(changed, (path) =>
     scratch && sizeOf(path) > LARGEST_SHOWN_BYTES ? 'large' : 'copied',
@@ -140,5 +150,17 @@ function bytesOf(top: string, path: string): Buffer {
 }
 
 function statOf(top: string, path: string): Stats | undefined {
-  return orElse(() => lstatSync(bytesOf(top, path)), undefined);
+  return orElse(() => lstatSync(bytesOf(top, path), { throwIfNoEntry: false }), undefined);
+}
+
+/** Has only those that exist. */
+async function statsOf(top: string, paths: Iterable<string>): Promise<Map<string, Stats>> {
+  const found = new Map<string, Stats>();
+  let count = 0;
+  for (const path of paths) {
+    const stats = statOf(top, path);
+    if (stats) found.set(path, stats);
+    if (++count % STATS_AT_ONCE === 0) await setImmediate();
+  }
+  return found;
 }

@@ -14,8 +14,8 @@ const MAX_COMMENTS = 500;
 /** A minified file has one line. */
 const LONGEST_QUOTED = 300;
 
-/** `top` is the checkout that it is about. */
-const Stored = z.object({ id: z.string(), top: z.string(), comment: Comment });
+/** `checkout` is the `key` of the subject that it is about. */
+const Stored = z.object({ id: z.string(), checkout: z.string(), comment: Comment });
 
 export class Comments {
   readonly #store: Store;
@@ -29,29 +29,29 @@ export class Comments {
   }
 
   /** In the order of the files and their lines. */
-  on(top: string): Comment[] {
-    const comments = this.#stored.all().flatMap((stored) => (stored.top === top ? stored.comment : []));
+  on(checkout: string): Comment[] {
+    const comments = this.#stored.all().flatMap((stored) => (stored.checkout === checkout ? stored.comment : []));
     return comments.sort((one, other) => one.path.localeCompare(other.path) || one.line - other.line);
   }
 
   /** With `id`, it takes the place of that comment. */
-  put(top: string, written: NewComment, id?: string): void {
-    if (id !== undefined) this.#require(top, id);
-    else if (this.on(top).length >= MAX_COMMENTS) {
+  put(checkout: string, written: NewComment, id?: string): void {
+    if (id !== undefined) this.#require(checkout, id);
+    else if (this.on(checkout).length >= MAX_COMMENTS) {
       throw new Refusal('conflict', `${MAX_COMMENTS} comments wait already. Send them first.`);
     }
     const comment = { ...written, code: written.code.slice(0, LONGEST_QUOTED).toWellFormed(), id: id ?? newId('note') };
-    this.#stored.put({ id: comment.id, top, comment });
+    this.#stored.put({ id: comment.id, checkout, comment });
   }
 
-  delete(top: string, id: string): void {
-    this.#require(top, id);
+  delete(checkout: string, id: string): void {
+    this.#require(checkout, id);
     this.#stored.delete(id);
   }
 
   /** They leave the list in the same transaction as they join the queue, so none is lost or sent twice. */
-  send(top: string, agentId: string, remark: string, caller: Caller): Request {
-    const comments = this.on(top);
+  send(checkout: string, agentId: string, remark: string, caller: Caller): Request {
+    const comments = this.on(checkout);
     if (comments.length === 0 && !remark) throw new Refusal('conflict', 'There is no comment to send.');
     return this.#store.transaction(() => {
       for (const { id } of comments) this.#stored.delete(id);
@@ -60,8 +60,8 @@ export class Comments {
     });
   }
 
-  #require(top: string, id: string): void {
-    if (this.#stored.get(id)?.top !== top) throw new Refusal('not_found', `There is no comment "${id}".`);
+  #require(checkout: string, id: string): void {
+    if (this.#stored.get(id)?.checkout !== checkout) throw new Refusal('not_found', `There is no comment "${id}".`);
   }
 }
 

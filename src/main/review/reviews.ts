@@ -15,7 +15,7 @@ const KEPT_READINGS = 24;
 const TRUNKS = ['origin/HEAD', 'main', 'master'];
 
 /** One look at the files. Its objects stay, so that each file's lines are those of the same moment. */
-interface Reading extends Disposable {
+interface Reading extends AsyncDisposable {
   readonly comparison: Comparison;
   readonly changes: Change[];
 }
@@ -40,13 +40,13 @@ export class Reviews {
   async read(subject: Subject, scope: Scope): Promise<Omit<ReviewView, 'comments'>> {
     const { top, agent, worktree } = subject;
     const { before, against } = await this.#startOf(subject, scope);
-    using opened = new DisposableStack();
+    await using opened = new AsyncDisposableStack();
     const now = await takeSnapshot(this.#git, top, { scratch: opened.use(scratchFolder()).path });
     const comparison = new Comparison(this.#git, top, before, now);
     const [changes, branch] = await Promise.all([comparison.changes(), branchOf(this.#git, top)]);
     const owned = opened.move();
     return {
-      reading: this.#keep({ comparison, changes, [Symbol.dispose]: () => owned.dispose() }),
+      reading: this.#keep({ comparison, changes, [Symbol.asyncDispose]: () => owned.disposeAsync() }),
       folder: top,
       branch,
       against,
@@ -68,13 +68,13 @@ export class Reviews {
 
   async patch(subject: Subject, scope: Scope): Promise<string> {
     const { before } = await this.#startOf(subject, scope);
-    using scratch = scratchFolder();
+    await using scratch = scratchFolder();
     const now = await takeSnapshot(this.#git, subject.top, { scratch: scratch.path });
     return await new Comparison(this.#git, subject.top, before, now).patch();
   }
 
-  close(): void {
-    for (const reading of this.#readings.values()) reading[Symbol.dispose]();
+  async close(): Promise<void> {
+    for (const reading of this.#readings.values()) await reading[Symbol.asyncDispose]();
   }
 
   #keep(reading: Reading): string {
@@ -82,7 +82,7 @@ export class Reviews {
     this.#readings.set(id, reading);
     for (const [oldId, old] of [...this.#readings].slice(0, -KEPT_READINGS)) {
       this.#readings.delete(oldId);
-      old[Symbol.dispose]();
+      void old[Symbol.asyncDispose]();
     }
     return id;
   }

@@ -9,6 +9,8 @@ import { agentIn } from '../orchestration/worktrees/tenants.ts';
 import type { Worktrees } from '../orchestration/worktrees/worktrees.ts';
 
 export interface Subject {
+  /** Stands for the checkout. A worktree has its id here, since a later one may get the same folder. */
+  readonly key: string;
   /** The top of the checkout. */
   readonly top: string;
   /** The agent that works there. */
@@ -40,14 +42,19 @@ export class Subjects {
     const named = this.#agents.find(name) ? undefined : this.#named(name);
     if (named) {
       const worktree = this.#worktrees.present(named.id);
-      return { top: worktree.path, agent: agentIn(worktree, this.#agents), worktree };
+      return { key: worktree.id, top: worktree.path, agent: agentIn(worktree, this.#agents), worktree };
     }
     const pane = this.#agents.get(this.#tasks.all.find(({ id }) => id === name)?.agent_id ?? name);
     const { cwd, is_agent } = pane.view();
     const worktree = this.#worktrees.records.around(cwd);
     const top = worktree?.path ?? topOf(cwd);
     if (!top) throw new Refusal('conflict', `${pane.name} works in ${cwd}, which is in no git repository.`);
-    return { top, agent: is_agent ? pane : worktree && agentIn(worktree, this.#agents), worktree };
+    return {
+      key: worktree?.id ?? top,
+      top,
+      agent: is_agent ? pane : worktree && agentIn(worktree, this.#agents),
+      worktree,
+    };
   }
 
   #named(name: string): Worktree | undefined {

@@ -1,11 +1,12 @@
 /** What each agent's repository held when its last turn began, so that the turn's own changes can be shown. */
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Registry } from '../agents/registry.ts';
 import { type Git, topOf } from '../git/git.ts';
-import { type Snapshot, takeSnapshot } from '../git/snapshot.ts';
+import { deleteScratch, type Snapshot, takeSnapshot } from '../git/snapshot.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Memory } from '../store/memory.ts';
+import { orElse } from '../terminal/or-else.ts';
 
 /** An agent's first tool call waits for the snapshot, so one that is slow or large is given up. */
 const LONGEST_MS = 3000;
@@ -29,7 +30,10 @@ export class TurnStarts {
     this.#root = join(dataDir, 'turns');
     this.#memory = memory;
     memory.keepMap('by pane', this.#known);
-    if (this.#known.size === 0) rmSync(this.#root, { recursive: true, force: true });
+    // A reboot forgets them all, and a crash those that were under way.
+    const wanted = new Set(this.#known.values().map(({ scratch }) => scratch));
+    const found = orElse(() => readdirSync(this.#root), []).map((name) => join(this.#root, name));
+    for (const scratch of found) if (!wanted.has(scratch)) void deleteScratch(scratch);
     events.on(({ kind, agent_id }) => {
       if (kind !== 'turn_started' && kind !== 'agent_closed') return;
       this.#drop(agent_id);
@@ -58,7 +62,7 @@ export class TurnStarts {
       .then((snapshot) => {
         const isWanted = this.#underWay.get(paneId) === taking;
         if (isWanted) this.#underWay.delete(paneId);
-        if (!isWanted || !snapshot) return rmSync(scratch, { recursive: true, force: true });
+        if (!isWanted || !snapshot) return void deleteScratch(scratch);
         this.#known.set(paneId, { top, scratch, snapshot });
         this.#memory.changed();
       })
@@ -72,6 +76,6 @@ export class TurnStarts {
     if (!known) return;
     this.#known.delete(paneId);
     this.#memory.changed();
-    rmSync(known.scratch, { recursive: true, force: true });
+    void deleteScratch(known.scratch);
   }
 }

@@ -24,7 +24,7 @@ export const REVIEWS = {
     output: ReviewView,
     handle: async ({ comments, reviews, subjects }, { id, scope }) => {
       const subject = subjects.checkout(id);
-      return { ...(await reviews.read(subject, scope)), comments: comments.on(subject.top) };
+      return { ...(await reviews.read(subject, scope)), comments: comments.on(subject.key) };
     },
   }),
   'reviews.diff': operation({
@@ -54,9 +54,9 @@ export const REVIEWS = {
     input: Of.extend({ ...NewComment.shape, comment: z.string().optional().describe('A comment that this replaces') }),
     output: Waiting,
     handle: ({ comments, subjects }, { id, comment, ...written }) => {
-      const { top } = subjects.checkout(id);
-      comments.put(top, written, comment);
-      return { comments: comments.on(top) };
+      const { key } = subjects.checkout(id);
+      comments.put(key, written, comment);
+      return { comments: comments.on(key) };
     },
   }),
   'comments.delete': operation({
@@ -66,9 +66,9 @@ export const REVIEWS = {
     input: Of.extend({ comment: z.string() }),
     output: Waiting,
     handle: ({ comments, subjects }, { id, comment }) => {
-      const { top } = subjects.checkout(id);
-      comments.delete(top, comment);
-      return { comments: comments.on(top) };
+      const { key } = subjects.checkout(id);
+      comments.delete(key, comment);
+      return { comments: comments.on(key) };
     },
   }),
   'comments.send': operation({
@@ -80,10 +80,10 @@ export const REVIEWS = {
     }),
     output: z.object({ agent: z.string(), request_id: z.string() }),
     handle: ({ comments, subjects }, { id, remark }, { caller }) => {
-      const { top, agent } = subjects.checkout(id);
+      const { key, top, agent } = subjects.checkout(id);
       if (!agent)
         throw new Refusal('conflict', `No agent is open in ${top}. Start one there, and send the comments then.`);
-      return { agent: agent.name, request_id: comments.send(top, agent.id, remark, caller).id };
+      return { agent: agent.name, request_id: comments.send(key, agent.id, remark, caller).id };
     },
   }),
 };

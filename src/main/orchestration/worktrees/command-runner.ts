@@ -76,7 +76,7 @@ export class CommandRunner {
     this.commandFor(worktree, 'setup', approval);
     this.#records.update(id, { has_agents_code: false });
     const waiting = this.#records.open.filter(
-      (each) => each.id === id || (each.git_dir === worktree.git_dir && each.setup?.state === 'needs_approval'),
+      (each) => each.id === id || (each.repository === worktree.repository && each.setup?.state === 'needs_approval'),
     );
     await Promise.all(waiting.map((each) => this.setUp(each.id)));
   }
@@ -85,7 +85,7 @@ export class CommandRunner {
     const worktree = this.#records.getOpen(id);
     // Even if this fails, so that the window shows the commands as they are now.
     for (const each of this.#records.open)
-      if (each.git_dir === worktree.git_dir) this.#records.changed.publish(each.id);
+      if (each.repository === worktree.repository) this.#records.changed.publish(each.id);
     this.#records.projects.approve(worktree, digest);
   }
 
@@ -135,6 +135,7 @@ export class CommandRunner {
     const file = this.#statusFile(worktree.id, name);
     try {
       await this.#close(worktree[name]);
+      if (name === 'setup') await this.#stampIncluded(worktree.id, 'start');
       mkdirSync(this.#statusDir, { recursive: true, mode: 0o700 });
       rmSync(file, { force: true });
       const pane = await this.#agents.start({
@@ -160,6 +161,7 @@ export class CommandRunner {
       const status = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
       rmSync(file, { force: true });
       const output = isClosed ? '' : pane.screen().text.trimEnd().split('\n').slice(-KEPT_LINES).join('\n');
+      if (name === 'setup') void this.#stampIncluded(worktree.id, 'end');
       if (status === '0') {
         this.#note(worktree.id, name, { state: 'passed', output });
         if (!isClosed) void this.#agents.close(pane.id);
@@ -167,6 +169,22 @@ export class CommandRunner {
         const detail = status ? `It exited with code ${status}.` : 'It was stopped before its end.';
         this.#note(worktree.id, name, { state: 'failed', pane_id: pane.id, detail, output });
       }
+    }
+  }
+
+  /**
+   * What a set-up writes in the included files, such as a port in `.env`, can be written again and so is no work. They
+   * are stamped at its start and at its end, unless they held somebody's work before it.
+   */
+  async #stampIncluded(id: string, moment: 'start' | 'end'): Promise<void> {
+    const { included } = this.#records;
+    try {
+      const worktree = this.#records.get(id);
+      const holdWork = moment === 'start' ? (await included.changedIn(worktree)).length > 0 : !worktree.included_stamp;
+      this.#records.update(id, { included_stamp: holdWork ? null : await included.stampOf(worktree) });
+    } catch (error) {
+      // The worktree may have gone meanwhile. With an old stamp, the files only count as work.
+      if (!(error instanceof Refusal)) console.error(error);
     }
   }
 

@@ -1,9 +1,10 @@
 /** The ways out of a worktree that keep its work: the project's check, and then a merge or a pull request. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { CommandRun, Finishing, MergeRequest, PullRequestRequest } from '../../../shared/worktrees.ts';
 import type { Registry } from '../../agents/registry.ts';
 import { branchOf } from '../../git/git.ts';
-import { Landing, named, type Tools } from '../../git/landing.ts';
+import { Landing, named, refuseFiles, type Tools } from '../../git/landing.ts';
 import { scratchFolder, takeSnapshot } from '../../git/snapshot.ts';
 import type { Caller } from '../../rights/caller.ts';
 import type { Request } from '../queue/ledger.ts';
@@ -13,6 +14,9 @@ import type { CommandRunner } from './command-runner.ts';
 import type { Worktree } from './records.ts';
 import { agentIn, requireAtRest } from './tenants.ts';
 import type { Worktrees } from './worktrees.ts';
+
+/** A hook, or a prompt for a key's passphrase, can hold a merge up for ever, and must not do that to a quit. */
+const LONGEST_WAIT_MS = 15_000;
 
 export class Finisher {
   readonly #worktrees: Worktrees;
@@ -32,7 +36,7 @@ export class Finisher {
 
   /** A merge takes its worktree off its branch for a moment, so a core does not go in the middle of one. */
   async idle(): Promise<void> {
-    await Promise.allSettled(this.#merges);
+    await Promise.race([Promise.allSettled(this.#merges), sleep(LONGEST_WAIT_MS, null, { ref: false })]);
   }
 
   /** Runs the project's check, and resolves at its end. */
@@ -112,16 +116,26 @@ export class Finisher {
       }
       requireAtRest(worktree, this.#agents);
       const { strays } = await this.#worktrees.requireKeepable(worktree);
-      if (strays.length > 0) {
-        const words =
-          'No commit can hold the files in these folders, which belong to submodules that are not checked out:';
-        throw new Refusal('conflict', words + named(strays), { files: strays });
-      }
-      return work(worktree, new Landing(this.#tools, worktree.path, worktree.branch, into), into);
+      refuseFiles(
+        strays,
+        'No commit can hold the files in these folders, which belong to submodules that are not checked out:',
+      );
+      await this.#requireNoSecrets(worktree, into);
+      const { path, branch, merged } = worktree;
+      return work(worktree, new Landing(this.#tools, path, branch, into, merged), into);
     });
   }
 
-  /** Says whether the check had to be run. One that has passed on these very files is not run again. */
+  async #requireNoSecrets(worktree: Worktree, into: string): Promise<void> {
+    const { included } = this.#worktrees.records;
+    refuseFiles(
+      [...new Set([...(await included.exposedIn(worktree)), ...(await included.committedIn(worktree, into))])],
+      'These files come from .worktreeinclude and may hold secrets, but the branch would take them along. ' +
+        'Have git ignore them in the worktree, and take them out of its commits:',
+    );
+  }
+
+  /** Says whether the project has a check. One that has passed on these very files is not run again. */
   async #requireCheck(worktree: Worktree, { skip_check, approve }: Finishing): Promise<boolean> {
     const command = skip_check ? null : this.#commands.commandFor(worktree, 'check', approve);
     if (command === null) return false;
@@ -151,7 +165,7 @@ export class Finisher {
   }
 
   async #treeOf({ path }: Worktree): Promise<string> {
-    using scratch = scratchFolder();
+    await using scratch = scratchFolder();
     return (await takeSnapshot(this.#tools.git, path, { scratch: scratch.path })).tree;
   }
 }

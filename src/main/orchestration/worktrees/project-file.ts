@@ -18,13 +18,12 @@ const Command = z
   .transform((written) => [written].flat().join('\n').trim() || null);
 const Commands = z.strictObject({ setup: Command, check: Command, teardown: Command });
 
-/** `id` is the repository's git folder, which all of its worktrees share. */
+/** `id` is the user's checkout. Its git folder would not do, since an agent can add a checkout of its own to that. */
 const Approval = z.object({ id: z.string(), digest: z.string() });
 
 interface Project {
   readonly repository: string;
   readonly path: string;
-  readonly git_dir: string;
 }
 
 export class ProjectFiles {
@@ -35,7 +34,7 @@ export class ProjectFiles {
   }
 
   /** The file is the one in the user's checkout, so an agent cannot change how its own work is checked. */
-  commandsOf({ repository, path, git_dir }: Project): ProjectCommands | null {
+  commandsOf({ repository, path }: Project): ProjectCommands | null {
     const file = join(existsSync(repository) ? repository : path, '.interlock', 'worktree.yaml');
     if (!existsSync(file)) return null;
     try {
@@ -43,7 +42,7 @@ export class ProjectFiles {
       if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('It must be a file of at most 64 KiB.');
       const bytes = readFileSync(file);
       const digest = createHash('sha256').update(bytes).digest('hex');
-      const needs_approval = this.#approvals.get(git_dir)?.digest !== digest;
+      const needs_approval = this.#approvals.get(repository)?.digest !== digest;
       return { file, digest, needs_approval, error: null, ...commandsIn(bytes) };
     } catch (error) {
       const [cause] = (error as Error).message.split(/:?\n/);
@@ -56,7 +55,7 @@ export class ProjectFiles {
     if (commands?.digest !== digest) {
       throw new Refusal('conflict', "The project's commands have changed since you saw them. Read them again.");
     }
-    this.#approvals.put({ id: project.git_dir, digest });
+    this.#approvals.put({ id: project.repository, digest });
   }
 }
 

@@ -3,7 +3,10 @@ import { dirname, sep } from 'node:path';
 import { z } from 'zod';
 import { Refusal } from '../../../shared/refusal.ts';
 import { CommandRun, WorktreeView } from '../../../shared/worktrees.ts';
+import type { Git } from '../../git/git.ts';
+import { IncludedFiles } from '../../git/included.ts';
 import { Kept } from '../../git/keeping.ts';
+import { realPath } from '../../providers/folder.ts';
 import type { Collection } from '../../store/collection.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
@@ -33,6 +36,8 @@ export const Worktree = z
     step: orNothing(z.string()),
     /** An agent chose what it holds, so even an approved set-up waits for the user. */
     has_agents_code: z.boolean().default(false),
+    /** Stands for its files from `.worktreeinclude`, as the copying and the set-up left them. */
+    included_stamp: orNothing(z.string()),
     setup: orNothing(CommandRun),
     check: orNothing(CommandRun),
     /** The tree of the files that the last check began on, and its command. */
@@ -55,10 +60,12 @@ export class WorktreeRecords {
   /** The id of one that is new, different or gone. */
   readonly changed: Topic<string>;
   readonly projects: ProjectFiles;
+  readonly included: IncludedFiles;
   readonly #stored: Collection<Worktree>;
   readonly #busy = new Set<string>();
 
-  constructor(store: Store) {
+  constructor(store: Store, git: Git) {
+    this.included = new IncludedFiles(git);
     this.changed = new Topic(store.news);
     this.projects = new ProjectFiles(store);
     this.#stored = store.collection('worktrees', Worktree);
@@ -128,8 +135,9 @@ export class WorktreeRecords {
   }
 }
 
+/** By where the folder really is, since a pane may name it through a link. */
 export function isInside(folder: string, { path }: Worktree): boolean {
-  return (folder + sep).startsWith(path + sep);
+  return (realPath(folder) + sep).startsWith(path + sep);
 }
 
 /** What every program that Interlock starts in the worktree is told. */

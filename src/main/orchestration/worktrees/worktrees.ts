@@ -1,18 +1,19 @@
 /** Git worktrees in a folder of Interlock's, so that agents can work on one repository without meeting. No panes here. */
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { newId } from '../../../shared/ids.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { Contents } from '../../../shared/worktrees.ts';
 import { atCommit, Comparison } from '../../git/changes.ts';
-import { copyFiles, copyIncluded, copySubmodules, includedFiles } from '../../git/furnish.ts';
 import { branchOf, commitOf, type Git, isAncestor, orNull } from '../../git/git.ts';
+import { copyFiles } from '../../git/included.ts';
 import { bringBack, keep, type Leftovers, leftoversIn } from '../../git/keeping.ts';
-import { named } from '../../git/landing.ts';
+import { refuseFiles } from '../../git/landing.ts';
 import { scratchFolder, takeSnapshot } from '../../git/snapshot.ts';
+import { copySubmodules } from '../../git/submodules.ts';
 import { worktreesDir } from '../../store/data-dir.ts';
 import type { Store } from '../../store/store.ts';
-import { orElse } from '../../terminal/or-else.ts';
 import { branchFor, folderFor, freeName, titleOf } from './names.ts';
 import { freePorts } from './ports.ts';
 import { Worktree, WorktreeRecords } from './records.ts';
@@ -39,7 +40,7 @@ export class Worktrees {
   #lastCreation: Promise<unknown> = Promise.resolve();
 
   constructor(store: Store, dataDir: string, git: Git) {
-    this.records = new WorktreeRecords(store);
+    this.records = new WorktreeRecords(store, git);
     this.#root = worktreesDir(dataDir);
     this.#keptRoot = join(dataDir, 'kept');
     this.#git = git;
@@ -55,19 +56,23 @@ export class Worktrees {
     this.records.delete(worktree.id);
   }
 
-  /** The commit that its own work starts from. That moves on when the base branch is merged into it. */
-  async forkOf({ path, base, into }: Worktree): Promise<string> {
+  /** The commit that its own work starts from. That moves on when it is merged, or the base branch is merged into it. */
+  async forkOf({ path, base, into, merged }: Worktree): Promise<string> {
     const target = into && (await commitOf(this.#git, path, `refs/heads/${into}`));
+    if (!target) return (await orNull(this.#git(path, ['merge-base', 'HEAD', base]))) ?? base;
     // In the middle of a merge, the files already hold what is being merged in.
     const merging = await commitOf(this.#git, path, 'MERGE_HEAD');
-    if (merging && target && (await isAncestor(this.#git, path, merging, target))) return merging;
-    return (await orNull(this.#git(path, ['merge-base', 'HEAD', base, target ?? base]))) ?? base;
+    if (merging && (await isAncestor(this.#git, path, merging, target))) return merging;
+    const upstream = await commitOf(this.#git, path, `${into}@{upstream}`);
+    const squashed = merged && (await isAncestor(this.#git, path, merged.commit, target)) && merged.head;
+    const notItsOwn = [base, target, upstream || base, squashed || base];
+    return (await orNull(this.#git(path, ['merge-base', 'HEAD', ...notItsOwn]))) ?? base;
   }
 
   /** A patch of all its work: committed, staged, unstaged and untracked. */
   async diff(id: string): Promise<string> {
     const worktree = this.present(id);
-    using scratch = scratchFolder();
+    await using scratch = scratchFolder();
     const now = await takeSnapshot(this.#git, worktree.path, { scratch: scratch.path });
     return await new Comparison(this.#git, worktree.path, atCommit(await this.forkOf(worktree)), now).patch();
   }
@@ -82,8 +87,9 @@ export class Worktrees {
   async contentsOf(worktree: Worktree): Promise<Contents> {
     if (worktree.kept) return 'discarded';
     try {
-      if ((await this.#unsavedIn(worktree)).length > 0) return 'uncommitted';
-      const head = await this.#git(worktree.path, ['rev-parse', 'HEAD']);
+      if ((await this.#uncommittedIn(worktree)).length > 0) return 'uncommitted';
+      if ((await this.records.included.changedIn(worktree)).length > 0) return 'uncommitted';
+      const head = await this.#git(worktree.path, ['rev-parse', '--verify', 'HEAD']);
       if (!(await this.#isSpent(worktree, head))) return 'unmerged';
       return head === worktree.base ? 'empty' : 'merged';
     } catch (error) {
@@ -96,11 +102,12 @@ export class Worktrees {
   async requireRemovable(worktree: Worktree): Promise<void> {
     const { path } = worktree;
     if (!existsSync(path)) return;
-    const unsaved = await this.#unsavedIn(worktree);
-    if (unsaved.length > 0) {
-      throw new Refusal('conflict', `${path} has uncommitted work. Merge or discard it first:${named(unsaved)}`);
-    }
-    if (await this.#git(path, ['rev-list', '-1', 'HEAD', '--not', '--branches', '--tags', '--remotes'])) {
+    refuseFiles(await this.#uncommittedIn(worktree), `${path} has uncommitted work. Merge or discard it first:`);
+    refuseFiles(
+      await this.records.included.changedIn(worktree),
+      `${path} has ignored files that differ from yours, and no merge takes those. Discard it, which keeps them:`,
+    );
+    if (await this.#git(path, ['rev-list', '-1', 'HEAD', '--not', '--branches', '--tags', '--remotes', '--'])) {
       throw new Refusal('conflict', `${path} has commits that are on no branch. Put them on one first.`);
     }
   }
@@ -108,18 +115,19 @@ export class Worktrees {
   /** Refuses if a repository inside it has work, which no commit or ref of the one around it can hold. */
   async requireKeepable({ path, base }: Worktree): Promise<Leftovers> {
     const leftovers = await leftoversIn(this.#git, path, base);
-    if (leftovers.repositories.length === 0) return leftovers;
     const words = `${path} has repositories inside it with work that is nowhere else. Push that work, or move them out:`;
-    throw new Refusal('conflict', words + named(leftovers.repositories));
+    refuseFiles(leftovers.repositories, words);
+    return leftovers;
   }
 
   /** Deletes the folder, unless work would go with it. The branch goes too if it is merged or empty. */
   async remove(id: string): Promise<void> {
     const worktree = this.records.getOpen(id);
     await this.requireRemovable(worktree);
-    await this.#deleteFolder(worktree);
+    const remains = await this.#deleteFolder(worktree);
     await this.#deleteBranchIf(worktree, (tip) => this.#isSpent(worktree, tip));
     this.records.delete(id);
+    if (remains) throw remains;
   }
 
   /** Puts all its work under a ref, and deletes its folder and branch. One that has no work is only removed. */
@@ -131,15 +139,26 @@ export class Worktrees {
 
     const shelf = join(this.#keptRoot, id);
     mkdirSync(shelf, { recursive: true, mode: 0o700 });
-    await copyFiles(path, shelf, await this.#changedIncludes(worktree));
-    const kept = await keep(this.#git, path, `refs/interlock/kept/${newId('work')}`);
+    const exposed = await this.records.included.exposedIn(worktree);
+    await copyFiles(path, shelf, [...exposed, ...(await this.records.included.changedIn(worktree))]);
+    const kept = await keep(this.#git, path, `refs/interlock/kept/${newId('work')}`, exposed);
     // Recorded before anything is deleted, so that a crash cannot leave the work where nobody would look.
-    this.records.update(id, { kept, first_port: null, setup: null, check: null, checked: null, teardown: null });
-    await this.#deleteFolder(worktree).catch((error) => {
+    const forgotten = {
+      first_port: null,
+      included_stamp: null,
+      setup: null,
+      check: null,
+      checked: null,
+      teardown: null,
+    };
+    const discarded = this.records.update(id, { kept, ...forgotten });
+    const remains = await this.#deleteFolder(worktree).catch(async (error) => {
       this.records.put(worktree);
+      await this.#dropKept(discarded);
       throw error;
     });
     await this.#deleteBranchIf(worktree, (tip) => isAncestor(this.#git, git_dir, tip, kept.head));
+    if (remains) throw remains;
   }
 
   /** Makes a discarded worktree again, with its commits on its branch and the rest uncommitted. */
@@ -209,7 +228,9 @@ export class Worktrees {
     const within = resolve(path, await git('rev-parse', '--show-prefix'));
     // At the base commit that place may be missing, or a link to anywhere.
     const isThere = existsSync(within) && realpathSync(within) === within;
-    return this.records.put({ ...worktree, folder: isThere ? within : path, first_port: await this.#freePorts() });
+    const included_stamp = await this.records.included.stampOf(worktree);
+    const first_port = await this.#freePorts();
+    return this.records.put({ ...worktree, folder: isThere ? within : path, included_stamp, first_port });
   }
 
   /** `fill` may change the files before the submodules and the ignored files join them. */
@@ -221,7 +242,7 @@ export class Worktrees {
       await this.#git(path, ['reset', '--quiet', '--hard', '--no-recurse-submodules']);
       await fill?.();
       await copySubmodules(this.#git, repository, path);
-      await copyIncluded(this.#git, repository, path);
+      await this.records.included.copyInto(worktree);
     } catch (error) {
       await this.#takeBack(worktree);
       throw error instanceof Refusal ? error : new Refusal('unavailable', (error as Error).message);
@@ -233,11 +254,24 @@ export class Worktrees {
     await this.#git(worktree.git_dir, ['branch', '--delete', '--force', worktree.branch]);
   }
 
-  /** Forced, since git refuses any worktree that has a submodule checked out. */
-  async #deleteFolder({ git_dir, path }: Worktree): Promise<void> {
+  /**
+   * Rejects only if the worktree is untouched. When git meets a file that it may not delete, as one that a container
+   * made, it still drops the worktree. The caller must then go on, and is given the refusal to end with.
+   */
+  async #deleteFolder({ git_dir, path }: Worktree): Promise<Refusal | null> {
+    const env = { GIT_DIR: join(path, '.git') };
+    const isCheckout = (): Promise<string | null> => orNull(this.#git(path, ['rev-parse', '--git-dir'], { env }));
     const wasThere = existsSync(path);
-    const removal = this.#git(git_dir, ['worktree', 'remove', '--force', path]);
-    await (wasThere ? removal : orNull(removal));
+    try {
+      // Forced, since git refuses any worktree that has a submodule checked out.
+      await this.#git(git_dir, ['worktree', 'remove', '--force', path]);
+      return null;
+    } catch (error) {
+      if (!wasThere) return null;
+      if (await isCheckout()) throw error;
+      const words = `The worktree is gone, but not all of its folder. Delete ${path} yourself.`;
+      return new Refusal('conflict', `${words} ${(error as Error).message}`);
+    }
   }
 
   /** git keeps a branch that is checked out somewhere else. */
@@ -248,7 +282,7 @@ export class Worktrees {
 
   async #dropKept({ id, git_dir, kept }: Worktree): Promise<void> {
     if (kept) await orNull(this.#git(git_dir, ['update-ref', '-d', kept.ref]));
-    rmSync(join(this.#keptRoot, id), { recursive: true, force: true });
+    await rm(join(this.#keptRoot, id), { recursive: true, force: true });
   }
 
   /** Whether all the work up to this commit is merged, or there never was any. */
@@ -262,17 +296,9 @@ export class Worktrees {
   }
 
   /** The files and folders that hold something that no commit does. */
-  async #unsavedIn(worktree: Worktree): Promise<string[]> {
-    const { uncommitted, repositories } = await leftoversIn(this.#git, worktree.path, worktree.base);
-    return [...uncommitted, ...repositories, ...(await this.#changedIncludes(worktree))];
-  }
-
-  /** The files of `.worktreeinclude` that are not as the user has them, such as an `.env` with a new variable. */
-  async #changedIncludes({ repository, path }: Worktree): Promise<string[]> {
-    const isSame = (file: string): boolean =>
-      orElse(() => readFileSync(join(path, file)).equals(readFileSync(join(repository, file))), null) ??
-      existsSync(join(repository, file));
-    return (await includedFiles(this.#git, repository, path)).filter((file) => !isSame(file));
+  async #uncommittedIn({ path, base }: Worktree): Promise<string[]> {
+    const { uncommitted, repositories } = await leftoversIn(this.#git, path, base);
+    return [...uncommitted, ...repositories];
   }
 
   /** The local branch that a base stands for: itself, the one that tracks it, or else the one that is checked out. */
