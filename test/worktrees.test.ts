@@ -320,3 +320,12 @@ test('the diff leaves out what the worktree took from the base’s upstream', as
   git(folder, 'branch', '--set-upstream-to', 'origin/main');
   expect(await worktrees.diff(id)).toBe('');
 });
+
+test('what an unfinished rebase has set aside outlasts the worktree', async () => {
+  const { folder, worktrees } = setUp();
+  const { id, path } = await worktrees.create({ folder, branch: 'a' });
+  write(path, { 'src/retry.ts': 'set aside\n' });
+  git(path, '-c', 'sequence.editor=echo break >', 'rebase', '--interactive', '--autostash', 'main');
+  await worktrees.discard(id);
+  expect(git(folder, 'show', 'stash:src/retry.ts')).toBe('set aside');
+});

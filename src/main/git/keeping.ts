@@ -1,5 +1,5 @@
 /** What in a worktree exists nowhere else, and how that is put under a ref and brought back. */
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { atCommit, Comparison } from './changes.ts';
@@ -8,6 +8,9 @@ import { emptyTree, objectsEnv, type Snapshot, scratchFolder, takeSnapshot } fro
 
 /** These commits are bookkeeping, and must be possible for a user who has no name set or whose key is locked. */
 const BOOKKEEPER = ['-c', 'user.name=Interlock', '-c', 'user.email=interlock@localhost'];
+
+/** Where a rebase or a merge notes the uncommitted work that it has set aside, in the worktree's own git folder. */
+const AUTOSTASHES = ['rebase-merge/autostash', 'rebase-apply/autostash', 'MERGE_AUTOSTASH'];
 
 export const Kept = z.object({
   ref: z.string(),
@@ -54,6 +57,15 @@ export async function keep(git: Git, top: string, ref: string, secrets: readonly
   // The empty value refuses a ref that is there already.
   await git(top, ['update-ref', ref, commit, '']);
   return { ref, head, staged };
+}
+
+/** Puts on the stash list what an unfinished rebase or merge has set aside, as git does when one is given up. */
+export async function saveAutostashes(git: Git, top: string): Promise<void> {
+  const own = await git(top, ['rev-parse', '--absolute-git-dir']);
+  for (const file of AUTOSTASHES.map((name) => join(own, name)).filter(existsSync)) {
+    const commit = await commitOf(git, top, readFileSync(file, 'utf8').trim());
+    if (commit) await git(top, [...BOOKKEEPER, 'stash', 'store', '--message', `Set aside in ${top}`, commit]);
+  }
 }
 
 /** Fills a worktree that has just been added at the kept `head`. What was uncommitted is so again. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { CommandRun, Finishing, MergeRequest, PullRequestRequest } from '../../../shared/worktrees.ts';
 import type { Registry } from '../../agents/registry.ts';
-import { branchOf } from '../../git/git.ts';
+import { branchOf, orNull } from '../../git/git.ts';
 import { Landing, named, refuseFiles, type Tools } from '../../git/landing.ts';
 import { scratchFolder, takeSnapshot } from '../../git/snapshot.ts';
 import type { Caller } from '../../rights/caller.ts';
@@ -110,7 +110,7 @@ export class Finisher {
   ): Promise<Result> {
     return this.#worktrees.records.alone(id, async () => {
       const worktree = this.#worktrees.present(id);
-      const into = request.into ?? worktree.into ?? (await branchOf(this.#tools.git, worktree.repository));
+      const into = request.into ?? worktree.into ?? (await orNull(branchOf(this.#tools.git, worktree.repository)));
       if (into === null || into === worktree.branch) {
         throw new Refusal('invalid_request', `Name the branch that ${worktree.branch} is to go into.`);
       }

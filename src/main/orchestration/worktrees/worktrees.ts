@@ -8,7 +8,7 @@ import type { Contents } from '../../../shared/worktrees.ts';
 import { atCommit, Comparison } from '../../git/changes.ts';
 import { branchOf, commitOf, type Git, isAncestor, orNull } from '../../git/git.ts';
 import { copyFiles } from '../../git/included.ts';
-import { bringBack, keep, type Leftovers, leftoversIn } from '../../git/keeping.ts';
+import { bringBack, keep, type Leftovers, leftoversIn, saveAutostashes } from '../../git/keeping.ts';
 import { refuseFiles } from '../../git/landing.ts';
 import { scratchFolder, takeSnapshot } from '../../git/snapshot.ts';
 import { copySubmodules } from '../../git/submodules.ts';
@@ -124,6 +124,7 @@ export class Worktrees {
   async remove(id: string): Promise<void> {
     const worktree = this.records.getOpen(id);
     await this.requireRemovable(worktree);
+    if (existsSync(worktree.path)) await saveAutostashes(this.#git, worktree.path);
     const remains = await this.#deleteFolder(worktree);
     await this.#deleteBranchIf(worktree, (tip) => this.#isSpent(worktree, tip));
     this.records.delete(id);
@@ -136,6 +137,7 @@ export class Worktrees {
     const { path, git_dir } = worktree;
     if (!existsSync(path) || ['merged', 'empty'].includes(await this.contentsOf(worktree))) return this.remove(id);
     await this.requireKeepable(worktree);
+    await saveAutostashes(this.#git, path);
 
     const shelf = join(this.#keptRoot, id);
     mkdirSync(shelf, { recursive: true, mode: 0o700 });
