@@ -64,7 +64,7 @@ export function asUser(program: 'git' | 'gh', environment: Environment): Git {
 }
 
 /** The answer to a question that git says no to by failing, or null. */
-export function orNull(answer: Promise<string>): Promise<string | null> {
+export function orNull(answer: Promise<string | null>): Promise<string | null> {
   return answer.catch((error: Refusal) => (error.code === 'invalid_request' ? null : Promise.reject(error)));
 }
 
