@@ -193,6 +193,20 @@ test('a command holds prompts back until the screen shows its result, whatever t
   expect(refusals()).toEqual([]);
 });
 
+test.for([
+  ['command', 'active'],
+  ['turn', 'stale'],
+] as const)('a %s that shows work and runs no hook leaves the hooks %s', async ([what, state]) => {
+  const { occupant, show, channel, ends, pass } = await scene();
+  await pass(10_000);
+  occupant.tracker.expect(what);
+  show(WORKING);
+  await pass(2000);
+  show({ ...IDLE, transcript: 'Compressed.' });
+  await pass(5000);
+  expect([ends(), channel()]).toEqual([['success by screen'], state]);
+});
+
 test('background work and compaction leave admission open', async () => {
   const { hook, state, refusals, pass } = await scene();
   await hook(PROMPT);

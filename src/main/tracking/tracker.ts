@@ -53,6 +53,7 @@ export class Tracker {
     this.turns = new Turns({
       subagents: () => this.#subagents.size,
       started: (turn_id, source, at) => {
+        if (this.#expectation?.isCommand) this.turns.expectNoHook();
         this.#expectation = null;
         this.#stability.restart(at);
         this.bindings.recordTurn(this.turns.count, { id: turn_id, outcome: null });

@@ -202,6 +202,11 @@ export class Turns {
     this.#workWouldBe = 'queued';
   }
 
+  /** The open turn is a slash command's. One such as `/compact` shows work and runs no hook. */
+  expectNoHook(): void {
+    if (this.#turn) this.#turn.accountedFor = true;
+  }
+
   /** A hook of the user's refused a prompt before any hook of ours had heard of it. */
   refusedBeforeHook(ending: Ending, reading: Reading, now: number): void {
     this.#begin('screen', reading, now).accountedFor = true;
