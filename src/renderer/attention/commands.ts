@@ -1,7 +1,6 @@
 import { Hand, Inbox, LayoutList } from 'lucide-react';
-import { hasCard } from '../../shared/attention.ts';
 import type { Actions } from '../app/actions.ts';
-import { leaveFor } from '../palette/leave.ts';
+import { leaveFor, showsCard } from '../palette/leave.ts';
 import { openPalette } from '../palette/pages.ts';
 import { nextInLine } from './next.ts';
 import { useUnread } from './unread.ts';
@@ -11,7 +10,7 @@ export const ATTENTION_ACTIONS = {
     icon: Hand,
     action: ({ agents, active }) => {
       // From a terminal, the nearest card is the one that lies over it.
-      const isUnderCard = active && hasCard(active) && document.activeElement?.closest('.terminal-host');
+      const isUnderCard = active && showsCard(active) && document.activeElement?.closest('.terminal-host');
       const next = isUnderCard ? active : nextInLine(agents, useUnread.getState(), active?.id);
       return next && (() => leaveFor(next));
     },

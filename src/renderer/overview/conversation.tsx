@@ -4,6 +4,7 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
 import { waitingDecisionOf } from '../../shared/attention.ts';
 import { troubleOf } from '../../shared/overview.ts';
+import { describeSetUp } from '../../shared/worktrees.ts';
 import { Literal } from '../controls/literal.tsx';
 import { Request, scrollByPage } from '../decisions/request.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
@@ -11,6 +12,8 @@ import { LimitBar } from '../pane/limit-bar.tsx';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { UsageFigures } from '../pane/usage.tsx';
 import { shortFolder } from '../workspaces/places.ts';
+import { SetUp } from '../worktrees/set-up.tsx';
+import { useWorktreeOf } from '../worktrees/store.ts';
 import { LastReply } from './last-reply.tsx';
 import { ReplyBox } from './reply-box.tsx';
 
@@ -19,6 +22,7 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
   const decision = waitingDecisionOf(agent);
   const { subject, doing } = agent.glance;
   const trouble = troubleOf(agent);
+  const worktree = useWorktreeOf(agent.id);
   const root = useRef<HTMLElement>(null);
 
   // A card that comes while the user writes a reply leaves the keyboard in the box.
@@ -60,7 +64,7 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
         </p>
       </header>
       <LimitBar agent={agent} />
-      {trouble && (
+      {trouble && trouble !== (worktree && describeSetUp(worktree)) && (
         <p className="trouble">
           <Literal text={trouble} />
         </p>
@@ -79,6 +83,7 @@ export function Conversation({ agent, hidden = false }: { agent: AgentView; hidd
           onTerminal={() => leaveForTerminal(agent)}
         />
       )}
+      {!hidden && <SetUp worktree={worktree} />}
       {!hidden && <LastReply agent={agent} folded={decision !== undefined} />}
       {!hidden && agent.is_agent && <ReplyBox agent={agent} />}
     </section>

@@ -3,12 +3,18 @@ import { hasCard, queueIsHeld } from '../../shared/attention.ts';
 import { openAgenda } from '../agenda/open.ts';
 import { reveal } from '../layout/dock.ts';
 import { foldCard } from '../pane/folding.ts';
+import { isBeingSetUp } from '../worktrees/store.ts';
 import { closePalette } from './pages.ts';
+
+/** A card that waits for the user lies over its terminal: a request, a parked prompt or its worktree's set-up. */
+export function showsCard(agent: AgentView): boolean {
+  return hasCard(agent) || (queueIsHeld(agent) && isBeingSetUp(agent.id));
+}
 
 /** Closes the palette and goes to a pane: to its card if it has one, where a stray key cannot answer the dialog. */
 export function leaveFor(agent: AgentView): void {
   closePalette();
-  if (hasCard(agent)) reveal(agent.id, 'cards');
+  if (showsCard(agent)) reveal(agent.id, 'cards');
   else if (queueIsHeld(agent)) openAgenda(agent.id, 'Queue');
   else reveal(agent.id);
 }

@@ -16,7 +16,7 @@ export type Page =
   | { name: 'recipe'; recipe: RecipeView; cwd: string }
   | { name: 'recipe_errors'; errors: RecipeError[] }
   | { name: 'run'; run: string }
-  | { name: 'start'; profile?: string }
+  | { name: 'start'; profile?: string; cwd?: string }
   | { name: 'prompt'; agent: string };
 
 /** The palette's page, or null while it is closed. */

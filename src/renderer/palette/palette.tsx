@@ -70,7 +70,7 @@ function PageView({ page }: { page: Page }): ReactElement {
     case 'commands':
       return <CommandList />;
     case 'start':
-      return <StartForm profile={page.profile} />;
+      return <StartForm profile={page.profile} cwd={page.cwd} />;
     case 'prompt':
       return <PromptForm agent={page.agent} />;
     case 'recipe':

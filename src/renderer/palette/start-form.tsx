@@ -9,6 +9,7 @@ import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { PromptEditor, useIsAttaching } from '../editor/prompt-editor.tsx';
 import { currentFolder, startAgent } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
+import { outsideWorktrees } from '../worktrees/store.ts';
 import { type HeadlessChoice, HeadlessOption } from './headless-option.tsx';
 import { closePalette } from './pages.ts';
 import { ModelField, PermissionsField } from './start-options.tsx';
@@ -23,12 +24,15 @@ interface Tuning {
 
 const UNTUNED: Tuning = { model: '' };
 
-export function StartForm({ profile: suggested }: { profile?: string }): ReactNode {
+export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?: string }): ReactNode {
   const profiles = useAgents((state) => state.profiles);
   const [chosen, setChosen] = useState(suggested);
-  const [folder, setFolder] = useState(() => shortFolder(currentFolder()));
+  const [here] = useState(() => cwd ?? currentFolder());
+  const [typedFolder, setFolder] = useState<string>();
   const [name, setName] = useState('');
   const [workplace, setWorkplace] = useState(IN_THE_FOLDER);
+  // A second agent can join a worktree. A new worktree made from that one would later merge into its branch.
+  const folder = typedFolder ?? shortFolder(worktreeFor(workplace) ? outsideWorktrees(here) : here);
   const [prompt, setPrompt] = useState('');
   const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
   const [tuning, setTuning] = useState(UNTUNED);

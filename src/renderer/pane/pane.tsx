@@ -12,7 +12,7 @@ import { QueueStrip } from '../agenda/strip.tsx';
 import { seeOnInput } from '../attention/seeing.ts';
 import { Inspector } from '../inspector/inspector.tsx';
 import { useInspecting } from '../inspector/open.ts';
-import { useWantedFocus } from '../layout/dock.ts';
+import { reveal, useWantedFocus } from '../layout/dock.ts';
 import { useCovered } from '../palette/pages.ts';
 import { TerminalSurface } from '../terminal/surface.tsx';
 import type { Edge, TerminalView } from '../terminal/terminal-view.ts';
@@ -25,6 +25,7 @@ import { LimitBar } from './limit-bar.tsx';
 
 export function Pane({ agent }: { agent: AgentView }): ReactNode {
   const cards = useRef<HTMLDivElement>(null);
+  const setUp = useRef<HTMLElement>(null);
   const inspector = useRef<HTMLElement>(null);
   const inspecting = useInspecting(agent.id);
   const agenda = useRef<HTMLElement>(null);
@@ -36,7 +37,12 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
 
   useEffect(() => {
     if (!wanted || !terminal || covered) return;
-    const part = { terminal, cards: cards.current, inspector: inspector.current, agenda: agenda.current }[wanted];
+    const part = {
+      terminal,
+      cards: cards.current ?? setUp.current,
+      inspector: inspector.current,
+      agenda: agenda.current,
+    }[wanted];
     (part ?? terminal).focus();
     useWantedFocus.setState(null, true);
   }, [wanted, terminal, covered]);
@@ -57,7 +63,7 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
       {/* That bar stands in for the queue's strip, unless the strip has something else to ask of the user. */}
       {!hasPanel && !isSettingUp && (!waitsForTime(agent) || agent.queue.needs_user) && <QueueStrip agent={agent} />}
       {/* A card comes first, such as the agent's question on trusting its new folder. */}
-      {!hasCard(agent) && <SetUp worktree={worktree} />}
+      {!hasCard(agent) && <SetUp worktree={worktree} ref={setUp} onLeave={() => reveal(agent.id)} />}
       <div className="overlays" data-panel={hasPanel}>
         <div aria-live="polite">
           {hasCard(agent) && <Cards agent={agent} edge={hasPanel ? 'top' : freeEdge} ref={cards} />}

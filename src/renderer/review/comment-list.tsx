@@ -9,7 +9,7 @@ import { announce } from '../app/toast.tsx';
 import { useAttempt } from '../controls/attempt.ts';
 import { Literal } from '../controls/literal.tsx';
 import { DeleteButton } from './comment.tsx';
-import { CommentsContext } from './commenting.ts';
+import { CommentsContext, type Draft, useDraftText } from './commenting.ts';
 
 interface CommentListProps {
   of: string;
@@ -27,7 +27,12 @@ export function CommentList({
   const commenting = use(CommentsContext);
   const agent = useAgent(agent_id ?? undefined);
   const { attempt, busy, problem } = useAttempt();
-  if (comments.length === 0) {
+  const text = useDraftText(commenting?.folder ?? '');
+  // Sending takes along the comment that is being written, whose box may be out of sight.
+  const draft = commenting?.draft && text.trim() ? { ...commenting.draft, text } : undefined;
+  const listed: Draft[] = comments.map((comment) => (comment.id === draft?.id ? draft : comment));
+  if (draft && !listed.includes(draft)) listed.push(draft);
+  if (listed.length === 0) {
     const { waiting_for, paused, needs_user } = agent?.queue ?? {};
     const hint = files.length > 0 && 'Click a line’s number to comment on it.';
     return <p className="note hint">{needs_user ?? paused ?? waiting_for ?? hint}</p>;
@@ -42,31 +47,24 @@ export function CommentList({
   return (
     <section className="comment-list" aria-label="Comments">
       <ul>
-        {comments.map(({ id, path, line, text }) => (
-          <li key={id}>
-            <button
-              type="button"
-              onClick={() =>
-                onShow(
-                  Math.max(
-                    0,
-                    files.findIndex((file) => file.path === path),
-                  ),
-                )
-              }
-            >
-              <span className="note">
-                <Literal text={`${path.split('/').at(-1)}:${line}`} />
-              </span>
-              <span>{text}</span>
-            </button>
-            <DeleteButton onClick={() => commenting?.remove(id)} />
-          </li>
-        ))}
+        {listed.map(({ id, path, line, text }) => {
+          const file = files.findIndex((each) => each.path === path);
+          return (
+            <li key={id ?? 'draft'}>
+              <button type="button" title={text} onClick={() => file >= 0 && onShow(file)}>
+                <span className="note">
+                  <Literal text={`${path.split('/').at(-1)}:${line}`} />
+                </span>
+                <span>{text}</span>
+              </button>
+              <DeleteButton onClick={() => (id ? commenting?.remove(id) : commenting?.cancel())} />
+            </li>
+          );
+        })}
       </ul>
       {problem && <p role="alert">{problem}</p>}
       <button type="button" className="button primary" disabled={busy} onClick={() => attempt(send)}>
-        <Send /> Send {comments.length > 1 ? `${comments.length} comments` : 'the comment'}
+        <Send /> Send {listed.length > 1 ? `${listed.length} comments` : 'the comment'}
         {agent && ` to ${shortTitleOf(agent)}`}
       </button>
     </section>

@@ -4,7 +4,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import type { Comment } from '../../shared/review.ts';
 import { complain } from '../app/toast.tsx';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
-import type { Commenting, Draft } from './commenting.ts';
+import { type Commenting, type Draft, useDraftText } from './commenting.ts';
 
 export function WaitingComment({ comment, commenting }: { comment: Comment; commenting: Commenting }): ReactNode {
   return (
@@ -31,14 +31,18 @@ export function DeleteButton({ onClick }: { onClick(): void }): ReactNode {
   );
 }
 
-export function CommentBox({ draft, commenting }: { draft: Draft; commenting: Commenting }): ReactNode {
+export function CommentBox({ draft, commenting }: { draft: Omit<Draft, 'text'>; commenting: Commenting }): ReactNode {
+  const text = useDraftText(commenting.folder);
+  const cancel = (inBox: Element): void => {
+    returnToLine(inBox);
+    commenting.cancel();
+  };
   const cancelOnEscape = (event: KeyboardEvent<HTMLTextAreaElement>): void => {
     submitOnEnter(event);
     if (event.key !== 'Escape') return;
     // Left alone, the key would close the whole review.
     event.preventDefault();
-    returnToLine(event.currentTarget);
-    commenting.cancel();
+    cancel(event.currentTarget);
   };
   return (
     <form
@@ -53,15 +57,15 @@ export function CommentBox({ draft, commenting }: { draft: Draft; commenting: Co
         aria-label={`Comment on line ${draft.line}`}
         placeholder="What should change here?"
         ref={takeKeyboard}
-        value={draft.text}
+        value={text}
         onChange={({ target }) => commenting.write(target.value)}
         onKeyDown={cancelOnEscape}
       />
       <div className="buttons">
-        <button type="submit" className="button primary" disabled={!draft.text.trim()}>
+        <button type="submit" className="button primary" disabled={!text.trim()}>
           {draft.id ? 'Save' : 'Add comment'} <kbd>Enter</kbd>
         </button>
-        <button type="button" className="button" onClick={commenting.cancel}>
+        <button type="button" className="button" onClick={({ currentTarget }) => cancel(currentTarget)}>
           Cancel
         </button>
       </div>
@@ -74,6 +78,7 @@ function takeKeyboard(box: HTMLTextAreaElement | null): void {
   const { activeElement } = document;
   if (!box || (activeElement !== document.body && !box.closest('article')?.contains(activeElement))) return;
   box.focus({ preventScroll: true });
+  box.setSelectionRange(box.value.length, box.value.length);
   if (activeElement !== document.body) box.form?.scrollIntoView({ block: 'nearest' });
 }
 

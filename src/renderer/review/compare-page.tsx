@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import type { Attempt, WorktreeView } from '../../shared/worktrees.ts';
 import { useAgent } from '../app/agents.ts';
 import { messageOf, request } from '../app/bridge.ts';
+import { useArmed } from '../controls/armed.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Detail } from '../decisions/detail.tsx';
 import { closePalette, openPalette } from '../palette/pages.ts';
@@ -15,7 +16,7 @@ import { approvalOf, CommandsToApprove } from '../worktrees/project-commands.tsx
 import { useWorktree, useWorktrees } from '../worktrees/store.ts';
 import { Totals } from './counts.tsx';
 import { FileDiffs } from './file-diffs.tsx';
-import { useReview } from './use-review.ts';
+import { useReview, whyNoFiles } from './use-review.ts';
 
 /** `of` is any of the attempts' worktrees. */
 export default function ComparePage({ of }: { of: string }): ReactNode {
@@ -27,7 +28,10 @@ export default function ComparePage({ of }: { of: string }): ReactNode {
   // A summary comes when its turn ends.
   useEffect(() => {
     request('attempts.list', { id: of }).then(
-      (found) => setAttempts(found.attempts),
+      (found) => {
+        setAttempts(found.attempts);
+        setFailure(undefined);
+      },
       (error) => setFailure(messageOf(error)),
     );
   }, [of, runs]);
@@ -35,6 +39,7 @@ export default function ComparePage({ of }: { of: string }): ReactNode {
   const open = attempts.flatMap(({ worktree: { id } }) => (all[id] && !all[id].kept_ref ? all[id] : []));
   const commands = open[0]?.commands ?? null;
   const approve = approvalOf(commands);
+  const isArmed = useArmed(approve ?? '') || !approve;
   const checkAll = (): Promise<unknown> =>
     Promise.all(open.map(({ id }) => request('worktrees.check', { id, approve })));
   return (
@@ -43,7 +48,7 @@ export default function ComparePage({ of }: { of: string }): ReactNode {
         <h2>{attempts[0]?.worktree.title ?? 'Compare'}</h2>
         <span className="note">{attempts.length > 1 && `${attempts.length} attempts`}</span>
         {commands?.check && (
-          <button type="button" className="button" disabled={busy} onClick={() => attempt(checkAll)}>
+          <button type="button" className="button" disabled={busy || !isArmed} onClick={() => attempt(checkAll)}>
             {approve ? 'Approve, and check them all' : 'Check them all'}
           </button>
         )}
@@ -88,7 +93,8 @@ function Column({ attempt: { agent, summary, worktree: first } }: { attempt: Att
 
 function Work({ worktree }: { worktree: WorktreeView }): ReactNode {
   const { id } = worktree;
-  const { review, failure } = useReview(id, 'all');
+  const { review, failure, isReading } = useReview(id, 'all');
+  const whyEmpty = whyNoFiles({ failure, isReading }, worktree.merged !== null);
   return (
     <>
       <div className="verdict">
@@ -108,7 +114,11 @@ function Work({ worktree }: { worktree: WorktreeView }): ReactNode {
         </button>
       </div>
       {review?.is_checked && <FailureOutput run={worktree.check} />}
-      {review ? <FileDiffs review={review} layout="unified" /> : <p className="note empty">{failure}</p>}
+      {review ? (
+        <FileDiffs review={review} layout="unified" whyEmpty={whyEmpty} />
+      ) : (
+        <p className="note empty">{whyEmpty}</p>
+      )}
     </>
   );
 }

@@ -1,6 +1,6 @@
 /** One file's heading and lines, with the comments under them. */
 import { ChevronDown, ChevronRight, UnfoldVertical } from 'lucide-react';
-import { Fragment, type ReactNode, use, useEffect, useMemo, useState } from 'react';
+import { Fragment, memo, type ReactNode, use, useEffect, useMemo, useState } from 'react';
 import { type ChangeData, Decoration, Diff, type GutterOptions, getChangeKey, Hunk } from 'react-diff-view';
 import type { ChangedFile } from '../../shared/review.ts';
 import { messageOf, request } from '../app/bridge.ts';
@@ -24,17 +24,34 @@ export function estimatedHeight(file: ChangedFile): number {
   return HEIGHTS.heading + lines * HEIGHTS.line;
 }
 
+interface Shown {
+  isOpen: boolean;
+  context: number;
+  version: string;
+  found: { hunks: string } | { failure: string } | undefined;
+}
+
+/** How each file was left, by its path. A file that scrolls back into view then has the same lines and the same height. */
+export type FileMemory = Map<string, Shown>;
+
 interface FileDiffProps {
   file: ChangedFile;
   index: number;
   reading: string;
   layout: Layout;
+  memory: FileMemory;
 }
 
-export function FileDiff({ file, index, reading, layout }: FileDiffProps): ReactNode {
-  const [isOpen, setOpen] = useState(!isLong(file));
-  const [context, setContext] = useState(CONTEXT.first);
-  const [found, setFound] = useState<{ hunks: string } | { failure: string }>();
+export const FileDiff = memo(function FileDiff({ file, index, reading, layout, memory }: FileDiffProps): ReactNode {
+  const { path, version } = file;
+  const left = memory.get(path);
+  const [isOpen, setOpen] = useState(left?.isOpen ?? !isLong(file));
+  const [context, setContext] = useState(left?.context ?? CONTEXT.first);
+  const [found, setFound] = useState(left?.version === version ? left.found : undefined);
+  useEffect(
+    () => void memory.set(path, { isOpen, context, version, found }),
+    [memory, path, isOpen, context, version, found],
+  );
   const hasLines = file.added + file.removed > 0;
   useEffect(() => {
     if (!isOpen || !hasLines) return undefined;
@@ -73,7 +90,14 @@ export function FileDiff({ file, index, reading, layout }: FileDiffProps): React
           </button>
         )}
       </header>
-      {!isOpen && isLong(file) && <p className="note">This change is long. Open it by its heading.</p>}
+      {!isOpen && isLong(file) && (
+        <p className="note">
+          This change is long.{' '}
+          <button type="button" className="link" onClick={() => setOpen(true)}>
+            Show it
+          </button>
+        </p>
+      )}
       {isOpen && !hasLines && (
         <p className="note">{file.is_binary ? 'It is binary, or too large to show.' : 'No line changed.'}</p>
       )}
@@ -87,7 +111,7 @@ export function FileDiff({ file, index, reading, layout }: FileDiffProps): React
         ))}
     </article>
   );
-}
+});
 
 function isLong({ added, removed }: ChangedFile): boolean {
   return added + removed > MOST_LINES_UNASKED;
@@ -159,7 +183,7 @@ function commentsUnder(changes: ChangeData[], path: string, commenting: Commenti
   const widgets: Record<string, ReactNode> = {};
   for (const change of here.length > 0 || written ? changes : []) {
     const place = placeOf(change);
-    const isOn = ({ side, line }: Draft): boolean => side === place.side && line === place.line;
+    const isOn = ({ side, line }: Pick<Draft, 'side' | 'line'>): boolean => side === place.side && line === place.line;
     const waiting = here.filter((comment) => isOn(comment) && place.code.startsWith(comment.code));
     if (waiting.length === 0 && !(written && isOn(written))) continue;
     widgets[getChangeKey(change)] = (

@@ -1,8 +1,8 @@
 /** Every file's changes, one under the other. A file is read and drawn only when it comes near the view. */
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef, useState } from 'react';
 import type { ChangedFile, ReviewView } from '../../shared/review.ts';
-import { estimatedHeight, FileDiff, type Layout } from './file-diff.tsx';
+import { estimatedHeight, FileDiff, type FileMemory, type Layout } from './file-diff.tsx';
 
 const LINE_BUTTON = '.diff-gutter button';
 /** Under the last line, in pixels. */
@@ -10,22 +10,25 @@ const ROOM_FOR_COMMENT = 160;
 
 export interface Scroller {
   show(file: number): void;
-  /** Gives the keyboard to the file's first line. */
+  /** Gives the keyboard to the file's first line, or to its heading if it shows none. */
   enter(file: number): void;
 }
 
 interface FileDiffsProps {
   review: ReviewView;
   layout: Layout;
+  /** Shown while there are no files. */
+  whyEmpty: string;
   /** The user has scrolled this file to the top. */
   onTop?(file: number): void;
   ref?: Ref<Scroller>;
 }
 
-export function FileDiffs({ review: { files, reading }, layout, onTop, ref }: FileDiffsProps): ReactNode {
+export function FileDiffs({ review: { files, reading }, layout, whyEmpty, onTop, ref }: FileDiffsProps): ReactNode {
   const box = useRef<HTMLElement>(null);
   /** A jump to one of the last files leaves another at the top, which must not take the selection back. */
   const hasJumped = useRef(false);
+  const [memory] = useState<FileMemory>(() => new Map());
   const sections = useVirtualizer({
     count: files.length,
     getScrollElement: () => box.current,
@@ -39,7 +42,10 @@ export function FileDiffs({ review: { files, reading }, layout, onTop, ref }: Fi
       hasJumped.current = true;
       sections.scrollToIndex(file, { align: 'start' });
     },
-    enter: (file) => box.current?.querySelector<HTMLElement>(`[data-index="${file}"] ${LINE_BUTTON}`)?.focus(),
+    enter(file): void {
+      const section = box.current?.querySelector(`[data-index="${file}"]`);
+      (section?.querySelector<HTMLElement>(LINE_BUTTON) ?? section?.querySelector('button'))?.focus();
+    },
   }));
 
   const byUser = (): void => {
@@ -68,11 +74,17 @@ export function FileDiffs({ review: { files, reading }, layout, onTop, ref }: Fi
         if (!hasJumped.current) onTop?.(sections.getVirtualItemForOffset(currentTarget.scrollTop + 1)?.index ?? 0);
       }}
     >
-      {files.length === 0 && <p className="note empty">No changes.</p>}
+      {files.length === 0 && <p className="note empty">{whyEmpty}</p>}
       <div style={{ height: sections.getTotalSize() }}>
         {sections.getVirtualItems().map(({ key, index, start }) => (
           <div key={key} data-index={index} ref={sections.measureElement} style={{ top: start }}>
-            <FileDiff file={files[index] as ChangedFile} index={index} reading={reading} layout={layout} />
+            <FileDiff
+              file={files[index] as ChangedFile}
+              index={index}
+              reading={reading}
+              layout={layout}
+              memory={memory}
+            />
           </div>
         ))}
       </div>

@@ -20,7 +20,7 @@ import { Totals } from './counts.tsx';
 import type { Layout } from './file-diff.tsx';
 import { FileDiffs, type Scroller } from './file-diffs.tsx';
 import { FileList } from './file-list.tsx';
-import { useReview } from './use-review.ts';
+import { useReview, whyNoFiles } from './use-review.ts';
 
 const LAYOUT_KEY = 'diff layout';
 const LAYOUTS: { value: Layout; label: string }[] = [
@@ -38,8 +38,10 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
     localStorage.getItem(LAYOUT_KEY) === 'split' ? 'split' : 'unified',
   );
   const [isFinishing, setFinishing] = useState(finishing);
-  const [current, setCurrent] = useState(0);
-  const { review, failure, refresh, showComments } = useReview(of, scope);
+  const [selected, setCurrent] = useState(0);
+  const { review, failure, isReading, refresh, showComments } = useReview(of, scope);
+  const count = review?.files.length ?? 0;
+  const current = Math.max(0, Math.min(selected, count - 1));
   const commenting = useCommenting(of, review, showComments);
   const worktree = useWorktree(review?.worktree_id);
   const diffs = useRef<Scroller>(null);
@@ -49,13 +51,22 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
     setCurrent(index);
     diffs.current?.show(index);
   };
+  const changeScope = (next: Scope): void => {
+    if (next !== scope) setCurrent(0);
+    setScope(next);
+  };
+  const beginFinishing = (): void => {
+    // A merge takes all the changes, so those are what stands beside its form.
+    changeScope('all');
+    setFinishing(true);
+  };
   return (
     <CommentsContext value={commenting}>
       <div className="review">
         <header>
           <Heading review={review} worktree={worktree} />
           {(review?.has_turn || scope === 'turn') && (
-            <Choices<Scope> legend="Show" choices={SCOPES} chosen={scope} onChoose={setScope} />
+            <Choices<Scope> legend="Show" choices={SCOPES} chosen={scope} onChoose={changeScope} />
           )}
           <Choices<Layout> legend="Layout" choices={LAYOUTS} chosen={layout} onChoose={setLayout} />
           <button
@@ -69,7 +80,7 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
           </button>
           {worktree && <CompareButton worktree={worktree} />}
           {worktree && !isFinishing && (
-            <button type="button" className="button primary" onClick={() => setFinishing(true)}>
+            <button type="button" className="button primary" onClick={beginFinishing}>
               Finish…
             </button>
           )}
@@ -77,12 +88,12 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
             Close <kbd>Esc</kbd>
           </button>
         </header>
-        {review && failure && <p role="alert">{failure}</p>}
+        {count > 0 && failure && <p role="alert">{failure}</p>}
         {review ? (
           <div className="review-body">
             <aside aria-label="Files and comments">
               <header>
-                <Totals files={review.files} />
+                {isReading ? <span className="totals">Reading…</span> : <Totals files={review.files} />}
                 {worktree && <CheckMark worktree={worktree} isCurrent={review.is_checked} />}
               </header>
               <FileList
@@ -94,11 +105,20 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
               />
               <CommentList of={of} review={review} onShow={show} onSent={() => showComments([])} />
             </aside>
-            <FileDiffs review={review} layout={layout} onTop={setCurrent} ref={diffs} />
+            <FileDiffs
+              key={scope}
+              review={review}
+              layout={layout}
+              whyEmpty={whyNoFiles({ failure, isReading }, scope === 'all' && Boolean(worktree?.merged))}
+              onTop={setCurrent}
+              ref={diffs}
+            />
             {worktree && isFinishing && (
               <Finish
                 worktree={worktree}
                 isChecked={review.is_checked}
+                isEmpty={scope === 'all' && count === 0 && !isReading && !failure}
+                unsent={review.comments.length}
                 onChange={refresh}
                 onClose={() => setFinishing(false)}
               />

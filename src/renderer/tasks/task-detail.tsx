@@ -71,11 +71,9 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
         )}
         <Passage title="Objective" text={task.objective} />
         <Passage title={summary ? 'Summary' : 'Last reply'} text={summary || reply} />
-        {worktree && <Changes worktree={worktree} />}
-        {task.worktree?.removed && (
-          <p className="note">
-            {record ? 'Its work is discarded. The list of worktrees can restore it.' : 'The worktree is removed.'}
-          </p>
+        {worktree && <Changes worktree={worktree} state={task.state} />}
+        {task.worktree?.removed && !worktree && (
+          <p className="note">{record ? 'Its work is discarded, and can be restored.' : 'The worktree is removed.'}</p>
         )}
       </div>
       <form
@@ -100,6 +98,7 @@ export function TaskDetail({ task }: { task: TaskView }): ReactNode {
           {isFinal(task) && action('Dismiss', () => request('tasks.dismiss', { id }))}
           {isFinal(task) && action('Try again', retry)}
           {isFinal(task) && worktree && action('Discard', () => discardWorktree(worktree))}
+          {record?.kept_ref && action('Restore', () => request('worktrees.restore', { id: record.id }))}
           <span className="spacer" />
           {agent && (
             <button type="button" className="button" onClick={() => leaveFor(agent)}>

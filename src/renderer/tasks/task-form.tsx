@@ -11,12 +11,13 @@ import { closePalette } from '../palette/pages.ts';
 import { IN_THE_FOLDER, WorktreeFields, worktreeFor } from '../palette/worktree-fields.tsx';
 import { currentFolder } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
+import { outsideWorktrees } from '../worktrees/store.ts';
 
 export function TaskForm(): ReactNode {
   const profiles = useAgents((state) => state.profiles).filter(({ is_agent, path }) => is_agent && path);
   const [objective, setObjective] = useState('');
   const [chosen, setChosen] = useState<string>();
-  const [cwd, setCwd] = useState(() => shortFolder(currentFolder()));
+  const [cwd, setCwd] = useState(() => shortFolder(outsideWorktrees(currentFolder())));
   const [name, setName] = useState('');
   const [workplace, setWorkplace] = useState(IN_THE_FOLDER);
   const { attempt, busy, problem } = useAttempt();

@@ -1,6 +1,7 @@
 /** Every task, beside the one that is chosen. */
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { WorktreesButton } from '../worktrees/list-button.tsx';
 import { newTask } from './commands.ts';
 import { useTaskList } from './store.ts';
 import { TaskDetail } from './task-detail.tsx';
@@ -16,6 +17,7 @@ export function TaskPanel({ task: asked }: { task?: string }): ReactNode {
       <nav aria-label="All tasks">
         <header>
           <h2>Tasks</h2>
+          <WorktreesButton />
           <button type="button" className="icon-button" aria-label="New task" title="New task" onClick={newTask}>
             <Plus />
           </button>

@@ -1,4 +1,4 @@
-/** The column at the window's left: a list of sections, each with a heading and perhaps one action. */
+/** The column at the window's left: a list of sections, each with a heading and its actions. */
 
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -6,6 +6,7 @@ import icon from '../../../resources/icon.svg';
 import { RunRow, useShownRuns } from '../recipes/run-rows.tsx';
 import { newTask } from '../tasks/commands.ts';
 import { SidebarTasks } from '../tasks/task-row.tsx';
+import { WorktreesButton } from '../worktrees/list-button.tsx';
 import { newWorkspace } from './actions.ts';
 import { useWorkspaces } from './store.ts';
 import { WorkspaceRow } from './workspace-row.tsx';
@@ -26,7 +27,7 @@ export function Sidebar(): ReactNode {
             <WorkspaceRow key={workspace.id} workspace={workspace} index={index} />
           ))}
         </Section>
-        <Section title="Tasks" add={{ label: 'New task', run: newTask }}>
+        <Section title="Tasks" add={{ label: 'New task', run: newTask }} tool={<WorktreesButton />}>
           <SidebarTasks />
         </Section>
         {runs.length > 0 && (
@@ -44,14 +45,16 @@ export function Sidebar(): ReactNode {
 interface SectionProps {
   title: string;
   add?: { label: string; run(): void };
+  tool?: ReactNode;
   children: ReactNode;
 }
 
-function Section({ title, add, children }: SectionProps): ReactNode {
+function Section({ title, add, tool, children }: SectionProps): ReactNode {
   return (
     <section>
       <header>
         <h2>{title}</h2>
+        {tool}
         {add && (
           <button type="button" className="icon-button" aria-label={add.label} title={add.label} onClick={add.run}>
             <Plus />

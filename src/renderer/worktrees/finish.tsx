@@ -1,10 +1,11 @@
 /** The form that ends a worktree's work, by a merge or a pull request, and the cleaning up after it. */
-import { CircleCheck, X } from 'lucide-react';
+import { CircleCheck, CircleDot, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Refusal } from '../../shared/refusal.ts';
 import type { WorktreeView } from '../../shared/worktrees.ts';
 import { request, tell } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
+import { useArmed } from '../controls/armed.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Choices } from '../controls/choices.tsx';
 import { LineField, TextField } from '../controls/fields.tsx';
@@ -25,12 +26,16 @@ type Way = (typeof WAYS)[number]['value'];
 interface FinishProps {
   worktree: WorktreeView;
   isChecked: boolean;
+  /** It is known to have no changes. */
+  isEmpty: boolean;
+  /** How many comments wait. */
+  unsent: number;
   /** The files may be different now. */
   onChange(): void;
   onClose(): void;
 }
 
-export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps): ReactNode {
+export function Finish({ worktree, isChecked, isEmpty, unsent, onChange, onClose }: FinishProps): ReactNode {
   const { id, commands, check } = worktree;
   const [way, setWay] = useState<Way>('merge');
   const [message, setMessage] = useState(worktree.title);
@@ -43,6 +48,10 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
   const isOpen = useIsOpen();
   const hasCheck = Boolean(commands?.check) && !skipsCheck;
   const approve = hasCheck ? approvalOf(commands) : undefined;
+  // Commands that have only just appeared, or changed, cannot have been read.
+  const isArmed = useArmed(approve ?? '') || !approve;
+  // The form may have been closed since the merge, as it is to watch the check.
+  if (worktree.merged && isEmpty && !busy && outcome !== 'merged') setOutcome('merged');
   const words = { id, into: into.trim() || undefined, message: message.trim() || undefined };
 
   const finish = async (): Promise<void> => {
@@ -52,8 +61,13 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
       if (way === 'propose') await request('worktrees.propose', finishing);
       else await request('worktrees.merge', { ...finishing, method: way });
       announce(way === 'propose' ? `Pushed ${worktree.branch}.` : `Merged ${worktree.branch}.`);
-      if (way !== 'propose') setOutcome('merged');
-      if (way !== 'propose' && rivals > 0 && dropsRivals) await discardOthers(worktree);
+      if (way === 'propose') return;
+      try {
+        if (rivals > 0 && dropsRivals) await discardOthers(worktree);
+      } finally {
+        // Not sooner, since a press of "Clean up" would be ignored while the others are being discarded.
+        setOutcome('merged');
+      }
     } catch (error) {
       if (error instanceof Refusal && error.details.obstacle) setOutcome(error.details.obstacle);
       // The user may have left to watch the check.
@@ -81,7 +95,7 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
       aria-label="Finish"
       onSubmit={(event) => {
         event.preventDefault();
-        attempt(finish);
+        if (isArmed) attempt(finish);
       }}
     >
       <header>
@@ -105,7 +119,7 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
           <LineField label="Into" placeholder="The branch that you are on" value={into} onChange={setInto} />
           <TextField label="Message" ref={takeKeyboard} value={message} onChange={setMessage} />
           <div className="ticks">
-            {commands?.check && (
+            {(commands?.check || commands?.error) && (
               <label>
                 <input type="checkbox" checked={!skipsCheck} onChange={() => setSkipsCheck(!skipsCheck)} />
                 Run the check first
@@ -120,6 +134,9 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
               </label>
             )}
           </div>
+          {unsent > 0 && (
+            <p className="note">{unsent === 1 ? 'A comment has' : `${unsent} comments have`} not been sent.</p>
+          )}
           {approve && commands && <CommandsToApprove commands={commands} />}
           {problem && <p role="alert">{outcome === 'check_failed' ? problem.split('\n')[0] : problem}</p>}
           {isChecked && hasCheck && <FailureOutput run={check} />}
@@ -130,10 +147,11 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
                 Hand it to the agent
               </button>
             )}
-            <button type="submit" className="button primary" disabled={busy}>
+            <button type="submit" className="button primary" disabled={busy || !isArmed}>
               {approve ? `Approve and ${verb.toLowerCase()}` : verb}
             </button>
             <WatchButton run={check} />
+            {busy && check?.state !== 'running' && <Mark word="Working" Shape={CircleDot} tone="working" />}
           </div>
           <p className="note">Its uncommitted work goes along, with your git hooks and signing. Yours is left alone.</p>
           <button type="button" className="button discard" disabled={busy} onClick={leaveAfter(discardWorktree)}>

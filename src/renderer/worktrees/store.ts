@@ -1,6 +1,6 @@
 /** The page's copy of the worktrees that Interlock made. */
 import { create } from 'zustand';
-import type { WorktreeView } from '../../shared/worktrees.ts';
+import { describeSetUp, type WorktreeView } from '../../shared/worktrees.ts';
 import { follow } from '../app/bridge.ts';
 
 export const useWorktrees = create<Record<string, WorktreeView>>(() => ({}));
@@ -21,6 +21,17 @@ export function useWorktree(id: string | null | undefined): WorktreeView | undef
 /** The worktree that was made for this agent. */
 export function useWorktreeOf(agent: string): WorktreeView | undefined {
   return useWorktrees((all) => Object.values(all).find(({ agent_id }) => agent_id === agent));
+}
+
+/** Whether this agent's pane shows a set-up that is not over. */
+export function isBeingSetUp(agent: string): boolean {
+  return Object.values(useWorktrees.getState()).some((each) => each.agent_id === agent && describeSetUp(each) !== null);
+}
+
+/** The checkout that a folder's worktree was made from, or the folder itself if it is in none of Interlock's. */
+export function outsideWorktrees(folder: string): string {
+  const around = Object.values(useWorktrees.getState()).find(({ path }) => `${folder}/`.startsWith(`${path}/`));
+  return around?.repository ?? folder;
 }
 
 /** How many other attempts of its fan-out are still there. */

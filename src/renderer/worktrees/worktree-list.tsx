@@ -2,15 +2,18 @@
 import { Archive, CircleCheck, CircleDashed, CircleDot, CircleHelp, GitBranch } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Contents, WorktreeView } from '../../shared/worktrees.ts';
+import { useAgents } from '../app/agents.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { useAttempt } from '../controls/attempt.ts';
 import { type Look, Mark } from '../controls/mark.tsx';
-import { closePalette } from '../palette/pages.ts';
+import { leaveFor } from '../palette/leave.ts';
+import { closePalette, openPalette } from '../palette/pages.ts';
 import { startAgent } from '../workspaces/actions.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { discardWorktree, forgetWorktree, removeWorktree, requireNoneLeft } from './clearing.ts';
 import { openReview } from './commands.ts';
+import { SetUp } from './set-up.tsx';
 import { useWorktrees } from './store.ts';
 
 const LOOKS: Record<Contents, Look> = {
@@ -81,6 +84,9 @@ interface RowProps {
 
 function Row({ worktree, contents, attempt }: RowProps): ReactNode {
   const { id, title, branch, repository, path } = worktree;
+  const agent = useAgents(({ agents }) =>
+    agents.find(({ is_agent, cwd }) => is_agent && `${cwd}/`.startsWith(`${path}/`)),
+  );
   const hasWork = contents === 'uncommitted' || contents === 'unmerged';
   const isThere = hasWork || contents === 'merged' || contents === 'empty';
   const action = (label: string, work: () => unknown): ReactNode => (
@@ -98,6 +104,8 @@ function Row({ worktree, contents, attempt }: RowProps): ReactNode {
       </div>
       {contents && <Mark {...LOOKS[contents]} />}
       <div className="buttons">
+        {isThere && agent && action('Go to the pane', () => leaveFor(agent))}
+        {isThere && !agent && action('Start an agent', () => openPalette({ name: 'start', cwd: path }))}
         {isThere && action('Shell', () => startAgent({ profile: 'shell', cwd: path }).then(closePalette))}
         {hasWork && action('Review', () => openReview(id))}
         {hasWork && action('Discard', () => discardWorktree(worktree))}
@@ -105,6 +113,8 @@ function Row({ worktree, contents, attempt }: RowProps): ReactNode {
         {contents === 'discarded' && action('Restore', () => request('worktrees.restore', { id }))}
         {contents === 'discarded' && action('Delete', () => forgetWorktree(worktree))}
       </div>
+      {/* A restored worktree has no pane in which its set-up could ask. */}
+      {!agent && <SetUp worktree={worktree} />}
     </li>
   );
 }
