@@ -14,6 +14,13 @@ test('a fan-out is compared and checked, and its winner goes through a conflict 
   await expect(first).toContainText(/3 files.*Check passed.*delayOf/s);
   await expect(second).toContainText(/1 file.*Check failed.*FAIL the wait has no limit.*1000 \* attempt/s);
 
+  await second.getByRole('button', { name: 'Pick this one' }).click();
+  await page.getByRole('button', { name: 'Hand the check to the agent' }).click();
+  await expect
+    .poll(async () => (await desktop.call('GET', '/agents/practice-2/requests')).body.requests.at(-1).prompt)
+    .toMatch(/does not pass.*grep -q 8000/s);
+  await page.getByRole('button', { name: 'Compare', exact: true }).click();
+
   write(folder, { 'README.md': '# Storefront\n\nMine.\n' });
   git(folder, 'commit', '-am', 'Meanwhile');
   await first.getByRole('button', { name: 'Pick this one' }).click();
@@ -30,6 +37,8 @@ test('a fan-out is compared and checked, and its winner goes through a conflict 
   write(winner.path, { 'README.md': 'Both.\n' });
   await finish.getByRole('button', { name: 'Squash' }).click();
   await expect(desktop.toast).toContainText('Discarded 1 other attempt');
+  await finish.getByRole('button', { name: 'Hide the form' }).click();
+  await page.getByRole('button', { name: 'Finish…' }).click();
   await finish.getByRole('button', { name: 'Clean up' }).click();
   await expect(finish).toBeHidden();
   expect([git(folder, 'log', '-2', '--format=%s'), git(folder, 'branch')]).toEqual([
@@ -67,7 +76,12 @@ test('a review of 5,000 files is read and commented on from the keyboard, and a 
   await expect(file.locator('.hljs-keyword').first()).toBeInViewport();
   for (const key of ['Enter', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
   await expect(file.getByRole('textbox', { name: 'Comment on line 1' })).toBeFocused();
-  await page.keyboard.type('Why <b>250</b>?');
+  await page.keyboard.type('Why');
+  await page.keyboard.press('Enter');
+  await file.getByRole('button', { name: 'Edit the comment' }).click();
+  await expect(file.getByRole('textbox')).toBeFocused();
+  await page.keyboard.type(' <b>250</b>?');
+  await expect(review.getByRole('listitem')).toHaveText(['retry.ts:1Why <b>250</b>?']);
   await page.keyboard.press('Enter');
   await expect(file.locator('.comment')).toHaveText('Why <b>250</b>?');
   await review.getByRole('radio', { name: 'Split' }).check();

@@ -1,13 +1,13 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, makeRepository } from '../test/support/repository.ts';
+import { git, makeRepository, write } from '../test/support/repository.ts';
 import { expect, test } from './fixture.ts';
 
 test('a task runs in a worktree behind the user’s pane, waits on its decision, and keeps uncommitted work', async ({
   desktop,
 }) => {
   const { page, palette } = desktop;
-  makeRepository(desktop.folder);
+  write(makeRepository(desktop.folder), { '.interlock/worktree.yaml': 'setup: echo "No registry"; exit 1\n' });
   const mine = await desktop.startPractice('mine');
   await desktop.runCommand('Go to mine');
   await desktop.runCommand('New task');
@@ -21,6 +21,20 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   await expect(row).toContainText('Needs input');
   await expect(mine.keyboard).toBeFocused();
   const [{ agent, worktree }] = (await desktop.call('GET', '/tasks')).body.tasks;
+
+  const setUp = page.getByRole('region', { name: 'Set-up', exact: true });
+  await desktop.press('review');
+  await expect(setUp).toBeFocused();
+  await setUp.getByRole('button', { name: 'Approve and run' }).click();
+  await expect(desktop.pane(agent).keyboard).toBeFocused();
+  await expect(desktop.pane('set-up').root.getByRole('button')).toHaveText(['Close']);
+  await desktop.runCommand('New task');
+  await expect(palette.getByRole('textbox', { name: 'Folder' })).toHaveValue(/^(?!.*worktrees).*storefront$/);
+  await page.keyboard.press('Escape');
+  await desktop.press('overview');
+  await page.getByRole('dialog', { name: 'Overview' }).getByRole('button', { name: 'Skip the set-up' }).click();
+  await page.keyboard.press('Escape');
+
   writeFileSync(join(worktree.path, 'src/retry.ts'), 'export const DELAY = 250; // <b>doubles</b>\n');
   await row.click();
   const task = palette.getByRole('region', { name: 'Task' });
@@ -44,10 +58,17 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   await task.getByRole('button', { name: 'Dismiss' }).click();
   await expect(row).toBeHidden();
 
-  await desktop.runCommand('Show the worktrees');
+  await palette.getByRole('button', { name: 'Show the worktrees' }).click();
   const listed = page.getByRole('listitem', { name: 'backoff' });
   await listed.getByRole('button', { name: 'Restore' }).click();
   await expect(listed).toContainText('Uncommitted work');
+  await expect(listed).toContainText('Set this worktree up?');
+  await listed.getByRole('button', { name: 'Start an agent' }).click();
+  await expect(palette.getByRole('textbox', { name: 'Folder' })).toHaveValue(/backoff$/);
+  await palette.getByRole('radio', { name: 'A new worktree' }).check();
+  await expect(palette.getByRole('textbox', { name: 'Folder' })).toHaveValue(/storefront$/);
+  await page.keyboard.press('Escape');
+  await desktop.runCommand('Show the worktrees');
   await listed.getByRole('button', { name: 'Review' }).click();
   await expect(page.getByRole('article', { name: 'src/retry.ts' })).toContainText('DELAY = 250; // <b>doubles</b>');
 });

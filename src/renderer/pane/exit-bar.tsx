@@ -8,11 +8,14 @@ import { shortTitleOf } from '../../shared/titles.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { reveal } from '../layout/dock.ts';
+import { useRunsProjectCommand } from '../worktrees/store.ts';
 import { closeAgent } from './closing.ts';
 
 export function ExitBar({ agent }: { agent: AgentView }): ReactNode {
   const { id, exit_code, failure, conversation } = agent;
   const title = shortTitleOf(agent);
+  // A worktree would never hear how a restarted set-up or check went. Its card and its review run those again.
+  const canRestart = !useRunsProjectCommand(id);
   const restart = (fresh: boolean): void =>
     void request('agents.restart', { agent: id, fresh }).then(() => reveal(id), complain);
   return (
@@ -27,9 +30,11 @@ export function ExitBar({ agent }: { agent: AgentView }): ReactNode {
             New conversation
           </button>
         )}
-        <button type="button" className="button primary" onClick={() => restart(false)}>
-          <RotateCw /> Restart
-        </button>
+        {canRestart && (
+          <button type="button" className="button primary" onClick={() => restart(false)}>
+            <RotateCw /> Restart
+          </button>
+        )}
       </div>
     </section>
   );

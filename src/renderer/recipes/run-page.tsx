@@ -2,6 +2,7 @@
 import { GitBranch } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isOver, type RunTurn } from '../../shared/recipes.ts';
+import { describeSetUp } from '../../shared/worktrees.ts';
 import { act } from '../app/act.ts';
 import { useAgent } from '../app/agents.ts';
 import { tell } from '../app/bridge.ts';
@@ -80,6 +81,8 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
   const agent = useAgent(turn.agent_id);
   const decision = agent?.decisions.find(({ id }) => id === turn.decision_id);
   const worktree = useWorktreeOf(turn.agent_id);
+  const isSettingUp = worktree !== undefined && describeSetUp(worktree) !== null;
+  const needsUser = decision || (state === 'accepted' && isSettingUp && worktree.setup?.state !== 'running');
   const wasLeft = !isLive && state === 'running';
   const note = wasLeft
     ? 'The run ended during this turn.'
@@ -88,7 +91,7 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
     <article aria-label={turn.agent}>
       <header>
         <strong>{turn.agent}</strong>
-        {!wasLeft && <RunMark state={decision ? 'input_required' : state} />}
+        {!wasLeft && <RunMark state={needsUser ? 'input_required' : state} />}
         <span className="spacer" />
         {reply && (
           <button type="button" onClick={() => tell('clipboard.write', { text: reply })}>
@@ -106,7 +109,7 @@ function Turn({ turn, isLive }: { turn: RunTurn; isLive: boolean }): ReactNode {
           <GitBranch /> {branch}
         </p>
       )}
-      {reply ? <p className="reply">{reply}</p> : note && !decision && <p className="note">{note}</p>}
+      {reply ? <p className="reply">{reply}</p> : note && !decision && !isSettingUp && <p className="note">{note}</p>}
       <SetUp worktree={worktree} />
       {agent && decision && (
         <Request key={decision.id} decision={decision} place="card" onTerminal={() => leaveForTerminal(agent)} />

@@ -14,7 +14,7 @@ import { CommentsContext, type Draft, useDraftText } from './commenting.ts';
 interface CommentListProps {
   of: string;
   review: ReviewView;
-  onShow(file: number): void;
+  onShow(file: number, comment?: string): void;
   onSent(): void;
 }
 
@@ -51,7 +51,7 @@ export function CommentList({
           const file = files.findIndex((each) => each.path === path);
           return (
             <li key={id ?? 'draft'}>
-              <button type="button" title={text} onClick={() => file >= 0 && onShow(file)}>
+              <button type="button" title={text} onClick={() => file >= 0 && onShow(file, id)}>
                 <span className="note">
                   <Literal text={`${path.split('/').at(-1)}:${line}`} />
                 </span>

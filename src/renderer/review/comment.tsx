@@ -8,7 +8,7 @@ import { type Commenting, type Draft, useDraftText } from './commenting.ts';
 
 export function WaitingComment({ comment, commenting }: { comment: Comment; commenting: Commenting }): ReactNode {
   return (
-    <div className="comment">
+    <div className="comment" data-comment={comment.id}>
       <p>{comment.text}</p>
       <button
         type="button"

@@ -9,7 +9,8 @@ const LINE_BUTTON = '.diff-gutter button';
 const ROOM_FOR_COMMENT = 160;
 
 export interface Scroller {
-  show(file: number): void;
+  /** Goes to this comment if it is drawn, and otherwise to the top of the file. */
+  show(file: number, comment?: string): void;
   /** Gives the keyboard to the file's first line, or to its heading if it shows none. */
   enter(file: number): void;
 }
@@ -38,9 +39,11 @@ export function FileDiffs({ review: { files, reading }, layout, whyEmpty, onTop,
     paddingEnd: ROOM_FOR_COMMENT,
   });
   useImperativeHandle(ref, () => ({
-    show(file): void {
+    show(file, comment): void {
       hasJumped.current = true;
-      sections.scrollToIndex(file, { align: 'start' });
+      const drawn = comment && box.current?.querySelector(`[data-comment="${comment}"]`);
+      if (drawn) drawn.scrollIntoView({ block: 'center' });
+      else sections.scrollToIndex(file, { align: 'start' });
     },
     enter(file): void {
       const section = box.current?.querySelector(`[data-index="${file}"]`);

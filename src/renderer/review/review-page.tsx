@@ -47,9 +47,9 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
   const diffs = useRef<Scroller>(null);
   useEffect(() => localStorage.setItem(LAYOUT_KEY, layout), [layout]);
 
-  const show = (index: number): void => {
+  const show = (index: number, comment?: string): void => {
     setCurrent(index);
-    diffs.current?.show(index);
+    diffs.current?.show(index, comment);
   };
   const changeScope = (next: Scope): void => {
     if (next !== scope) setCurrent(0);
@@ -116,6 +116,7 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
             {worktree && isFinishing && (
               <Finish
                 worktree={worktree}
+                agent={review.agent_id}
                 isChecked={review.is_checked}
                 isEmpty={scope === 'all' && count === 0 && !isReading && !failure}
                 unsent={review.comments.length}

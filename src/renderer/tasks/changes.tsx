@@ -31,7 +31,7 @@ export function Changes({ worktree, state }: { worktree: WorktreeView; state: Ta
           {review.files.slice(0, MOST_LISTED).map((file) => (
             <li key={file.path}>
               <span>
-                <Literal text={file.path} />
+                <Literal text={file.old_path ? `${file.old_path} → ${file.path}` : file.path} />
               </span>
               <Counts {...file} />
             </li>

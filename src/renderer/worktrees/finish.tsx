@@ -25,6 +25,8 @@ type Way = (typeof WAYS)[number]['value'];
 
 interface FinishProps {
   worktree: WorktreeView;
+  /** The agent that works there now. */
+  agent: string | null;
   isChecked: boolean;
   /** It is known to have no changes. */
   isEmpty: boolean;
@@ -35,9 +37,9 @@ interface FinishProps {
   onClose(): void;
 }
 
-export function Finish({ worktree, isChecked, isEmpty, unsent, onChange, onClose }: FinishProps): ReactNode {
+export function Finish({ worktree, agent, isChecked, isEmpty, unsent, onChange, onClose }: FinishProps): ReactNode {
   const { id, commands, check } = worktree;
-  const [way, setWay] = useState<Way>('merge');
+  const [way, setWay] = useState<Way>(worktree.pull_request ? 'propose' : 'merge');
   const [message, setMessage] = useState(worktree.title);
   const [into, setInto] = useState(worktree.into ?? '');
   const [skipsCheck, setSkipsCheck] = useState(false);
@@ -83,6 +85,14 @@ export function Finish({ worktree, isChecked, isEmpty, unsent, onChange, onClose
     setOutcome(undefined);
     onChange();
   };
+  const handCheckOver = async (to: string): Promise<void> => {
+    // Only the command, which the user has approved. Its output is the work's own writing, and would pass for the user's.
+    const prompt = `The project's check does not pass. Find out why, and mend the cause. This is the check:\n\n${commands?.check}`;
+    await request('requests.add', { agent: to, kind: 'submit_prompt', payload: { prompt } });
+    announce('The agent has the check. Finish once it is done.');
+    onClose();
+  };
+  const hasFailed = hasCheck && isChecked && check?.state === 'failed';
   const leaveAfter = (clear: typeof removeWorktree) => (): void =>
     attempt(async () => (await clear(worktree)) && closePalette());
 
@@ -139,7 +149,7 @@ export function Finish({ worktree, isChecked, isEmpty, unsent, onChange, onClose
           )}
           {approve && commands && <CommandsToApprove commands={commands} />}
           {problem && <p role="alert">{outcome === 'check_failed' ? problem.split('\n')[0] : problem}</p>}
-          {isChecked && hasCheck && <FailureOutput run={check} />}
+          {hasFailed && <FailureOutput run={check} />}
           {worktree.pull_request && <PullRequest url={worktree.pull_request} />}
           <div className="buttons">
             {outcome === 'conflict' && (
@@ -150,7 +160,17 @@ export function Finish({ worktree, isChecked, isEmpty, unsent, onChange, onClose
             <button type="submit" className="button primary" disabled={busy || !isArmed}>
               {approve ? `Approve and ${verb.toLowerCase()}` : verb}
             </button>
-            <WatchButton run={check} />
+            {hasFailed && agent && !approve && outcome !== 'conflict' && (
+              <button
+                type="button"
+                className="button"
+                disabled={busy}
+                onClick={() => attempt(() => handCheckOver(agent))}
+              >
+                Hand the check to the agent
+              </button>
+            )}
+            {hasCheck && <WatchButton run={check} />}
             {busy && check?.state !== 'running' && <Mark word="Working" Shape={CircleDot} tone="working" />}
           </div>
           <p className="note">Its uncommitted work goes along, with your git hooks and signing. Yours is left alone.</p>

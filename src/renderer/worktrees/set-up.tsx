@@ -1,4 +1,4 @@
-/** A worktree's set-up, for as long as its agent's prompts wait for it. */
+/** A worktree's set-up, for as long as its agent's prompts wait for the set-up. */
 import { Wrench } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
 import { describeSetUp, type WorktreeView } from '../../shared/worktrees.ts';

@@ -1,6 +1,6 @@
 /** The page's copy of the worktrees that Interlock made. */
 import { create } from 'zustand';
-import { describeSetUp, type WorktreeView } from '../../shared/worktrees.ts';
+import { CommandName, describeSetUp, type WorktreeView } from '../../shared/worktrees.ts';
 import { follow } from '../app/bridge.ts';
 
 export const useWorktrees = create<Record<string, WorktreeView>>(() => ({}));
@@ -26,6 +26,13 @@ export function useWorktreeOf(agent: string): WorktreeView | undefined {
 /** Whether this agent's pane shows a set-up that is not over. */
 export function isBeingSetUp(agent: string): boolean {
   return Object.values(useWorktrees.getState()).some((each) => each.agent_id === agent && describeSetUp(each) !== null);
+}
+
+/** Whether this pane is that of a worktree's set-up, check or teardown. */
+export function useRunsProjectCommand(pane: string): boolean {
+  return useWorktrees((all) =>
+    Object.values(all).some((each) => CommandName.options.some((name) => each[name]?.pane_id === pane)),
+  );
 }
 
 /** The checkout that a folder's worktree was made from, or the folder itself if it is in none of Interlock's. */

@@ -82,8 +82,11 @@ interface RowProps {
   attempt(work: () => Promise<unknown>): void;
 }
 
-function Row({ worktree, contents, attempt }: RowProps): ReactNode {
-  const { id, title, branch, repository, path } = worktree;
+function Row({ worktree, contents: lastRead, attempt }: RowProps): ReactNode {
+  const { id, title, branch, repository, path, kept_ref } = worktree;
+  // A discard or a restore is known at once, while what the folder holds is still being read.
+  const held = lastRead === 'discarded' ? undefined : lastRead;
+  const contents = kept_ref ? 'discarded' : held;
   const agent = useAgents(({ agents }) =>
     agents.find(({ is_agent, cwd }) => is_agent && `${cwd}/`.startsWith(`${path}/`)),
   );
