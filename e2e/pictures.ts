@@ -133,7 +133,7 @@ test('a comparison and a review', async ({ desktop }) => {
   await page.getByRole('button', { name: 'Approve, and check them all' }).click();
   await expect(page.getByRole('dialog')).toContainText(/Check passed.*delayOf.*Check failed.*1000 \* attempt/s);
   await look('compare', 'dark');
-  await page.getByRole('button', { name: 'Review' }).first().click();
+  await page.getByRole('button', { name: 'Review', exact: true }).first().click();
   await page.getByRole('button', { name: 'Comment on line 6' }).first().click();
   await page.keyboard.type('Add some jitter, so that the callers do not all come back together.');
   await page.keyboard.press('Enter');

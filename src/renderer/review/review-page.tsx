@@ -118,7 +118,6 @@ export default function ReviewPage({ of, finishing = false }: { of: string; fini
                 worktree={worktree}
                 agent={review.agent_id}
                 isChecked={review.is_checked}
-                isEmpty={scope === 'all' && count === 0 && !isReading && !failure}
                 unsent={review.comments.length}
                 onChange={refresh}
                 onClose={() => setFinishing(false)}

@@ -28,8 +28,6 @@ interface FinishProps {
   /** The agent that works there now. */
   agent: string | null;
   isChecked: boolean;
-  /** It is known to have no changes. */
-  isEmpty: boolean;
   /** How many comments wait. */
   unsent: number;
   /** The files may be different now. */
@@ -37,7 +35,7 @@ interface FinishProps {
   onClose(): void;
 }
 
-export function Finish({ worktree, agent, isChecked, isEmpty, unsent, onChange, onClose }: FinishProps): ReactNode {
+export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }: FinishProps): ReactNode {
   const { id, commands, check } = worktree;
   const [way, setWay] = useState<Way>(worktree.pull_request ? 'propose' : 'merge');
   const [message, setMessage] = useState(worktree.title);
@@ -52,8 +50,14 @@ export function Finish({ worktree, agent, isChecked, isEmpty, unsent, onChange, 
   const approve = hasCheck ? approvalOf(commands) : undefined;
   // Commands that have only just appeared, or changed, cannot have been read.
   const isArmed = useArmed(approve ?? '') || !approve;
-  // The form may have been closed since the merge, as it is to watch the check.
-  if (worktree.merged && isEmpty && !busy && outcome !== 'merged') setOutcome('merged');
+  // The form may have been closed since the merge, as it is to watch the check. What is left then is to clean up.
+  const lastMerge = busy ? undefined : worktree.merged?.commit;
+  useEffect(() => {
+    if (!lastMerge) return;
+    request('worktrees.list', {}).then(({ worktrees }) => {
+      if (worktrees.some((each) => each.id === id && each.contents === 'merged')) setOutcome('merged');
+    }, complain);
+  }, [id, lastMerge]);
   const words = { id, into: into.trim() || undefined, message: message.trim() || undefined };
 
   const finish = async (): Promise<void> => {
