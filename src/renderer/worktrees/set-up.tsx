@@ -1,4 +1,4 @@
-/** A worktree's set-up, for as long as its agent's prompts wait for the set-up. */
+/** A worktree's set-up, for as long as its agent's prompts wait for it. */
 import { Wrench } from 'lucide-react';
 import type { ReactNode, Ref } from 'react';
 import { describeSetUp, type WorktreeView } from '../../shared/worktrees.ts';
@@ -51,7 +51,7 @@ function SetUpCard({ worktree, onLeave, ref }: SetUpProps & { worktree: Worktree
         <Wrench /> {HEADINGS[setup?.state ?? '']}
       </h3>
       <p className="note">
-        {setup?.detail} {agent && 'The agent’s prompts wait for it.'}
+        {setup?.detail} {agent && 'The agent’s prompts wait for the set-up.'}
       </p>
       <FailureOutput run={setup} />
       {isAsking && commands && <CommandsToApprove commands={commands} />}
