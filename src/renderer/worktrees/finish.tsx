@@ -1,10 +1,11 @@
 /** The form that ends a worktree's work, by a merge or a pull request, and the cleaning up after it. */
-import { CircleCheck, X } from 'lucide-react';
+import { CircleCheck, CircleDot, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Refusal } from '../../shared/refusal.ts';
 import type { WorktreeView } from '../../shared/worktrees.ts';
 import { request, tell } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
+import { useArmed } from '../controls/armed.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Choices } from '../controls/choices.tsx';
 import { LineField, TextField } from '../controls/fields.tsx';
@@ -24,15 +25,19 @@ type Way = (typeof WAYS)[number]['value'];
 
 interface FinishProps {
   worktree: WorktreeView;
+  /** The agent that works there now. */
+  agent: string | null;
   isChecked: boolean;
+  /** How many comments wait. */
+  unsent: number;
   /** The files may be different now. */
   onChange(): void;
   onClose(): void;
 }
 
-export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps): ReactNode {
+export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }: FinishProps): ReactNode {
   const { id, commands, check } = worktree;
-  const [way, setWay] = useState<Way>('merge');
+  const [way, setWay] = useState<Way>(worktree.pull_request ? 'propose' : 'merge');
   const [message, setMessage] = useState(worktree.title);
   const [into, setInto] = useState(worktree.into ?? '');
   const [skipsCheck, setSkipsCheck] = useState(false);
@@ -43,6 +48,16 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
   const isOpen = useIsOpen();
   const hasCheck = Boolean(commands?.check) && !skipsCheck;
   const approve = hasCheck ? approvalOf(commands) : undefined;
+  // Commands that have only just appeared, or changed, cannot have been read.
+  const isArmed = useArmed(approve ?? '') || !approve;
+  // The form may have been closed since the merge, as it is to watch the check. What is left then is to clean up.
+  const lastMerge = busy ? undefined : worktree.merged?.commit;
+  useEffect(() => {
+    if (!lastMerge) return;
+    request('worktrees.list', {}).then(({ worktrees }) => {
+      if (worktrees.some((each) => each.id === id && each.contents === 'merged')) setOutcome('merged');
+    }, complain);
+  }, [id, lastMerge]);
   const words = { id, into: into.trim() || undefined, message: message.trim() || undefined };
 
   const finish = async (): Promise<void> => {
@@ -52,8 +67,13 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
       if (way === 'propose') await request('worktrees.propose', finishing);
       else await request('worktrees.merge', { ...finishing, method: way });
       announce(way === 'propose' ? `Pushed ${worktree.branch}.` : `Merged ${worktree.branch}.`);
-      if (way !== 'propose') setOutcome('merged');
-      if (way !== 'propose' && rivals > 0 && dropsRivals) await discardOthers(worktree);
+      if (way === 'propose') return;
+      try {
+        if (rivals > 0 && dropsRivals) await discardOthers(worktree);
+      } finally {
+        // Not sooner, since a press of "Clean up" would be ignored while the others are being discarded.
+        setOutcome('merged');
+      }
     } catch (error) {
       if (error instanceof Refusal && error.details.obstacle) setOutcome(error.details.obstacle);
       // The user may have left to watch the check.
@@ -69,6 +89,14 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
     setOutcome(undefined);
     onChange();
   };
+  const handCheckOver = async (to: string): Promise<void> => {
+    // Only the command, which the user has approved. Its output is the work's own writing, and would pass for the user's.
+    const prompt = `The project's check does not pass. Find out why, and mend the cause. This is the check:\n\n${commands?.check}`;
+    await request('requests.add', { agent: to, kind: 'submit_prompt', payload: { prompt } });
+    announce('The agent has the check. Finish once it is done.');
+    onClose();
+  };
+  const hasFailed = hasCheck && isChecked && check?.state === 'failed';
   const leaveAfter = (clear: typeof removeWorktree) => (): void =>
     attempt(async () => (await clear(worktree)) && closePalette());
 
@@ -81,7 +109,7 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
       aria-label="Finish"
       onSubmit={(event) => {
         event.preventDefault();
-        attempt(finish);
+        if (isArmed) attempt(finish);
       }}
     >
       <header>
@@ -105,7 +133,7 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
           <LineField label="Into" placeholder="The branch that you are on" value={into} onChange={setInto} />
           <TextField label="Message" ref={takeKeyboard} value={message} onChange={setMessage} />
           <div className="ticks">
-            {commands?.check && (
+            {(commands?.check || commands?.error) && (
               <label>
                 <input type="checkbox" checked={!skipsCheck} onChange={() => setSkipsCheck(!skipsCheck)} />
                 Run the check first
@@ -120,9 +148,12 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
               </label>
             )}
           </div>
+          {unsent > 0 && (
+            <p className="note">{unsent === 1 ? 'A comment has' : `${unsent} comments have`} not been sent.</p>
+          )}
           {approve && commands && <CommandsToApprove commands={commands} />}
           {problem && <p role="alert">{outcome === 'check_failed' ? problem.split('\n')[0] : problem}</p>}
-          {isChecked && hasCheck && <FailureOutput run={check} />}
+          {hasFailed && <FailureOutput run={check} />}
           {worktree.pull_request && <PullRequest url={worktree.pull_request} />}
           <div className="buttons">
             {outcome === 'conflict' && (
@@ -130,10 +161,21 @@ export function Finish({ worktree, isChecked, onChange, onClose }: FinishProps):
                 Hand it to the agent
               </button>
             )}
-            <button type="submit" className="button primary" disabled={busy}>
+            <button type="submit" className="button primary" disabled={busy || !isArmed}>
               {approve ? `Approve and ${verb.toLowerCase()}` : verb}
             </button>
-            <WatchButton run={check} />
+            {hasFailed && agent && !approve && outcome !== 'conflict' && (
+              <button
+                type="button"
+                className="button"
+                disabled={busy}
+                onClick={() => attempt(() => handCheckOver(agent))}
+              >
+                Hand the check to the agent
+              </button>
+            )}
+            {hasCheck && <WatchButton run={check} />}
+            {busy && check?.state !== 'running' && <Mark word="Working" Shape={CircleDot} tone="working" />}
           </div>
           <p className="note">Its uncommitted work goes along, with your git hooks and signing. Yours is left alone.</p>
           <button type="button" className="button discard" disabled={busy} onClick={leaveAfter(discardWorktree)}>
