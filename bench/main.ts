@@ -12,6 +12,7 @@ const MEASURES: Record<string, () => Promise<Measure>> = {
   tracking: async () => (await import('./core/tracking.ts')).measure,
   hooks: async () => (await import('./core/hooks.ts')).measure,
   keeper: async () => (await import('./core/keeper.ts')).measure,
+  review: async () => (await import('./core/review.ts')).measure,
   visible: async () => (await import('./window/flood.ts')).measure,
   echo: async () => (await import('./window/echo.ts')).measure,
   start: async () => (await import('./window/start.ts')).measureStart,

@@ -114,6 +114,7 @@ testAlone('a set-up goes on through a crash, and its prompt follows it once', as
   try {
     const job = await begin(gateway, { [COMMANDS]: 'setup: read -r line' });
     const { body } = await gateway.call('POST', `${job.base}/setup`, { approve: await job.digest() });
+    await until(async () => (await gateway.views()).at(-1).glance.doing === 'bash -ec read -r line');
     await gateway.changeCore('kill -9');
     await gateway.attach({ id: job.agent_id, name: '' }).ready();
     expect([(await job.view()).setup.state, takenIn(gateway.home)]).toEqual(['running', []]);
@@ -358,6 +359,9 @@ test('of a fan-out, the winner is merged and the rest are discarded, and can be 
   );
   expect((await cli('worktree', 'restore', loser.id)).status).toBe(0);
   expect(git(loser.path, 'status', '-sb')).toBe(`## ${loser.branch}\n?? other.md`);
+  const heir = await gateway.launch({ ...scribe(home), cwd: loser.path });
+  expect((await call('GET', `/v1/worktrees/${loser.id}`)).body.agent_id).toBe(heir.id);
+  await heir.ready();
 
   await call('POST', `/v1/worktrees/${loser.id}/discard`, {});
   await call('DELETE', `/v1/worktrees/${loser.id}/kept`);

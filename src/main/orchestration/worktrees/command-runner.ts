@@ -10,8 +10,11 @@ import type { Queues } from '../queue/queues.ts';
 import { freeName } from './names.ts';
 import { variablesOf, type Worktree, type WorktreeRecords } from './records.ts';
 
-/** The exit status goes to a file too, since a core that did not start the pane is never told it. */
-const WRAPPER = `printf '\\033[2m%s\\033[0m\\n' "$1"; bash -ec "$1"; status=$?; echo $status >"$2"; exit $status`;
+/**
+ * The exit status goes to a file too, since a core that did not start the pane is never told it. `set -m` makes the
+ * command a job of its own, so that the pane's row shows that command and not this wrapper.
+ */
+const WRAPPER = `set -m; printf '\\033[2m%s\\033[0m\\n' "$1"; bash -ec "$1"; status=$?; echo $status >"$2"; exit $status`;
 const PANE_NAMES: Record<CommandName, string> = { setup: 'set-up', check: 'check', teardown: 'teardown' };
 const KEPT_LINES = 40;
 
