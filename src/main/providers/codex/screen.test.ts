@@ -20,6 +20,17 @@ test('a slow stop hook is work, with no animation, title or status escape', () =
   expect(read('working-stop-hook-100x30', untitled).activity).toBe('working');
 });
 
+test.each([
+  ['← for agents · esc to interrupt', 'working'],
+  ['tab to queue message · ctrl+x to int…', 'working'],
+  ['GPT-5.5 default · ~/demo · Add to interrupted.', 'idle'],
+  ['GPT-5.5 default · ~/demo · Move the C++ API to integers', 'idle'],
+  ['GPT-5.5 default · ~/demo · How to interrupt a build', 'idle'],
+])('with the footer %j, which may hold the title of the conversation, it is %s', (footer, activity) => {
+  const alter = ({ lines }) => ({ lines: lines.with(lines.findLastIndex(Boolean), `  ${footer}`) });
+  expect(read('refused-100x30', alter).activity).toBe(activity);
+});
+
 describe("a hook's refusal", () => {
   test.each(['refused-100x30', 'refused-raw-100x30'])('in %s has its words', (name) => {
     expect(read(name).ending).toMatchObject({ errorClass: 'prompt_refused', words: 'Not on my watch' });

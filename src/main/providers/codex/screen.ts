@@ -11,6 +11,8 @@ import { dialogIn } from './dialog.ts';
 const ENTRY = /^[^\s\p{L}\p{N}] /u;
 /** The status row: words, then a running time. A narrow window cuts off the rest. With animations off it has no bullet. */
 const STATUS = /^(?:[•◦] |\p{L}).*\((?:\d+[hm] )*\d+s(?: • (?:\S.{0,30} to int|[\w ]*…$)| ?•?…$)/u;
+/** A key's name and its use, which a narrow window cuts short. The footer also has the conversation's title, in any words. */
+const INTERRUPT_HINT = /(?:\besc|\bf\d+|[+^⌃⌥] ?\S+) to int(?:errupt(?: |$)|[erupt]*(?:…|$))/;
 /** What a hook of the user's did or said. */
 const HOOK_NOTE = /^(?:• )?(?:Blocked by hook|Hook \w+)$|^↳ Hook\b/;
 const HOOK_REFUSAL = /^(?:• )?(?:Blocked by hook|Hook stopped)$/;
@@ -36,7 +38,7 @@ const RULES: readonly Rule<View>[] = [
   { name: 'codex.picker', activity: 'unknown', when: ({ picker }) => picker },
   { name: 'codex.starting', activity: 'unknown', when: ({ starting }) => starting },
   { name: 'codex.status_row', activity: 'working', when: ({ seen, statusRow }) => seen.composer && statusRow },
-  { name: 'codex.interrupt_hint', activity: 'working', when: ({ footer }) => /\S to int/.test(footer) },
+  { name: 'codex.interrupt_hint', activity: 'working', when: ({ footer }) => INTERRUPT_HINT.test(footer) },
   { name: 'codex.signal', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
   { name: 'codex.draft', activity: 'idle', when: ({ seen }) => seen.composer?.text },
   { name: 'codex.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
