@@ -83,6 +83,7 @@ test('the first prompt waits for an approved set-up, which has its own ports and
 test.for([
   ['setup: [a\n', /worktree.yaml: .*line/],
   ['set-up: a\n', /worktree.yaml: .*set-up/],
+  ['setup: ! grep TODO src\n', /"!".*in quotes/],
   ['setup: { a: b }\n', /setup: expected a command/],
 ])('a mistake in the project’s commands is named: %j', async ([text, cause], { gateway }) => {
   const job = await begin(gateway, { [COMMANDS]: text });

@@ -147,8 +147,12 @@ test('a hook that a crash cuts off is posted again, and its agent waits for the 
     tool_name: 'Bash',
     tool_input: { command: 'ls' },
   });
+  const plugin = 'until [ "$1" = --plugin-dir ]; do shift; done';
   const hook = `eval "$(sed -n 's/.*"command": "\\(.*--print-reply\\)".*/\\1/p' "$2/hooks/hooks.json")"`;
-  const agent = await kept.launch({ profile: 'claude', command: program(kept.home, `echo '${asks}' | ${hook}; cat`) });
+  const agent = await kept.launch({
+    profile: 'claude',
+    command: program(kept.home, `${plugin}; echo '${asks}' | ${hook}; cat`),
+  });
   const decision = await agent.decision();
 
   await kept.changeCore('kill -9');

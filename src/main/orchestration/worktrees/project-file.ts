@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { Refusal, validated } from '../../../shared/refusal.ts';
 import type { ProjectCommands } from '../../../shared/worktrees.ts';
@@ -63,5 +63,13 @@ function commandsIn(bytes: Uint8Array): z.infer<typeof Commands> {
   // YAML counts a lone CR as a line end, and the `yaml` package does not.
   const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
   // Under this schema every value is text, so that `check: true` is the command of that name.
-  return validated(Commands, parse(text, { schema: 'failsafe', logLevel: 'error' }) || {});
+  const document = parseDocument(text, { schema: 'failsafe' });
+  if (document.errors[0]) throw document.errors[0];
+  visit(document, {
+    Scalar(_key, { tag }): void {
+      // It would be dropped, and `! grep TODO` would pass just where it should fail.
+      if (tag) throw new Error('YAML gives "!" a meaning of its own. Put a command that starts with it in quotes.');
+    },
+  });
+  return validated(Commands, document.toJS() || {});
 }
