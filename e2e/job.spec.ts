@@ -99,7 +99,7 @@ test('a refused prompt keeps its text after the palette closes', async ({ deskto
 
 test('a folder that does not exist is named, and the form stays', async ({ desktop }) => {
   await desktop.runCommand('Start an agent');
-  await desktop.palette.getByLabel('Folder').fill(`${desktop.folder}/missing`);
+  await desktop.palette.getByRole('textbox', { name: 'Folder' }).fill(`${desktop.folder}/missing`);
   await desktop.page.keyboard.press('Enter');
   await expect(desktop.palette.getByRole('alert')).toContainText(`${desktop.folder}/missing`);
 });
