@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { CommandLine } from '../command-line.ts';
 import type { Headless, HeadlessCommand, HeadlessOutput, Launch } from '../provider.ts';
 import { resume, SYNTAX } from './launch.ts';
-import { mcpFlags } from './mcp.ts';
+import { headlessMcpFlags } from './mcp.ts';
 
 const Item = z.object({
   type: z.string(),
@@ -24,7 +24,7 @@ export const headless: Headless = {
   },
   withMcpServer(invocation, server): Launch {
     const line = new CommandLine(invocation.command, SYNTAX);
-    return { command: line.with(mcpFlags(line, invocation, server)), env: {} };
+    return { command: line.with(headlessMcpFlags(line, invocation, server)), env: {} };
   },
   read(raw: unknown): HeadlessOutput[] {
     const { data: line } = Line.safeParse(raw);

@@ -13,6 +13,7 @@ import type { Invocation, McpServer } from '../provider.ts';
 import { inlineToml } from './toml.ts';
 
 const KEY = `mcp_servers.${MCP_SERVER_NAME}`;
+const GRACE = 'mcp_optional_startup_grace_ms';
 const Config = z.object({ mcp_servers: z.object({ [MCP_SERVER_NAME]: z.object({ url: z.string().optional() }) }) });
 
 export function mcpFlags(line: CommandLine, invocation: Invocation, server: McpServer | undefined): string[] {
@@ -22,6 +23,14 @@ export function mcpFlags(line: CommandLine, invocation: Invocation, server: McpS
   const inView = line.has('--strict-config') ? {} : { omit_tools_from: ['deferred'] };
   const table = { ...server, env_vars: SERVER_VARIABLES, ...inView };
   return ['-c', `${KEY}=${inlineToml(table)}`];
+}
+
+/** Codex waits only briefly for a server to start, and a headless turn starts it anew, so it could go without the tools. */
+export function headlessMcpFlags(line: CommandLine, invocation: Invocation, server: McpServer): string[] {
+  const flags = mcpFlags(line, invocation, server);
+  const isLeftAlone =
+    line.has('--strict-config') || line.values('-c', '--config').some((flag) => flag.startsWith(GRACE));
+  return flags.length === 0 || isLeftAlone ? flags : [...flags, '-c', `${GRACE}=10000`];
 }
 
 /**
