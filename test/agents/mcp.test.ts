@@ -31,6 +31,8 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
     editConfig(place, (config) => {
       delete config.sandbox_mode;
       delete config.approval_policy;
+      // Its own wait for a server is too short for a machine that runs other tests.
+      config.mcp_optional_startup_grace_ms = 10_000;
       config.mcp_servers = { interlock: { command: 'replaced-by-the-launch', disabled_tools: ['list_agents'] } };
     }),
   gemini: (_, { home }) =>
@@ -55,7 +57,7 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
     }),
 };
 
-/** Starts the agent for a task, which its model reports in the first reply. */
+/** Starts the agent for a task, which its model reports at once. `firstRequest` is the first that offers the tool. */
 async function startWorker(name: AgentName, customise: (setUp: SetUp, place: Place) => unknown, report: Call) {
   let task = async () => undefined;
   let firstRequest = '';
@@ -67,10 +69,12 @@ async function startWorker(name: AgentName, customise: (setUp: SetUp, place: Pla
     },
     undefined,
     async (spec, { gateway, model }) => {
-      model.answerNext(() => {
+      // Claude Code waits only briefly for a server. On a busy machine a later request has its tools.
+      model.answer = () => {
         firstRequest = model.lastRequest;
+        if (firstRequest.includes('report_task"')) model.answer = undefined;
         return { calls: [report] };
-      });
+      };
       // Tall enough that a warning from the start is still in view after the first turn.
       const agent = { ...spec, name: 'lead', cwd: gateway.cwd, rows: 70 };
       const { id } = (await gateway.call('POST', '/v1/tasks', { objective: 'Paint it.', agent })).body;

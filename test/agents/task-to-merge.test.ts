@@ -29,7 +29,7 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
   const model = await ScriptedModel.start();
   const [codex, claude] = [SET_UP.codex, SET_UP.claude].map((setUp) => setUp({ home, cwd, modelUrl: model.url }));
   // Each edits its own folder unasked, as it does by default in a folder that is trusted or once the user has said so.
-  codex.command.push('--sandbox', 'workspace-write');
+  codex.command.push('--sandbox', 'workspace-write', '-c', 'mcp_optional_startup_grace_ms=10000');
   claude.command = ['claude', '--permission-mode', 'acceptEdits'];
   write(home, { 'data/settings.jsonc': JSON.stringify({ agents: { codex, claude } }) });
   const desktop = await Desktop.launch(home);
