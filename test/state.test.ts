@@ -1,11 +1,16 @@
 /** What the gateway says about an agent, and why. */
-import { expect } from 'vitest';
+import { test as alone, expect } from 'vitest';
 import { test } from './support/fixtures.ts';
+import { startGateway } from './support/gateway.ts';
 import { pasted, permissionDialog, startStandIn } from './support/stand-in.ts';
 
-test.for(['ready_only', 'if_no_pending'])(
+// The callers, the core and the agent share this process. Beside other tests, the winner can miss its 4 s deadline.
+alone.for(['ready_only', 'if_no_pending'])(
   'fifty callers at once dispatch one prompt under %s',
-  async (policy, { agent }) => {
+  async (policy, { onTestFinished }) => {
+    const gateway = await startGateway();
+    onTestFinished(gateway.stop);
+    const agent = await startStandIn(gateway);
     if (policy === 'if_no_pending') await agent.prompt('first');
     const before = await agent.received();
     const replies = await Promise.all(
