@@ -160,10 +160,14 @@ export class Registry {
     if (name) this.#unused(name);
   }
 
-  async start(spec: AgentSpec, more: Pick<Plan, 'closesWhenLeft'> = {}): Promise<Pane> {
+  /** A pane with no name is called after `stem`, or else after its profile. */
+  async start(
+    spec: AgentSpec,
+    { stem, ...more }: Pick<Plan, 'closesWhenLeft'> & { stem?: string } = {},
+  ): Promise<Pane> {
     const plan = { ...(await this.starter.plan(spec)), ...more };
     this.requireStartable(plan, spec.name);
-    const name = spec.name ?? this.#freeName(plan.provider.id);
+    const name = spec.name ?? this.#freeName(stem ?? plan.provider.id);
     const saved = {
       id: newId('agt'),
       spec: { ...spec, name, profile: plan.provider.id, cwd: plan.cwd },

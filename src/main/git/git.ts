@@ -1,9 +1,10 @@
 /** Runs git, and GitHub's `gh`. Their complaints come back as refusals, in their own words. */
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Refusal } from '../../shared/refusal.ts';
+import { upwardsFrom } from '../providers/agent-files.ts';
 import { LIST_SETTINGS, withoutRepositoryCode } from './config.ts';
 
 /** Room for the diff of a large generated file. */
@@ -83,8 +84,7 @@ export async function isAncestor(git: Git, folder: string, earlier: string, late
 
 /** The nearest folder with a `.git`, here or above. It starts no process, so it can be asked at every turn. */
 export function topOf(folder: string): string | null {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? null : topOf(dirname(folder));
+  return upwardsFrom(folder).find((each) => existsSync(join(each, '.git'))) ?? null;
 }
 
 /** The entries of a list that git printed with `-z`. */

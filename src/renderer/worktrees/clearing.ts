@@ -1,7 +1,7 @@
 /** Removing and discarding worktrees, with the questions that these can raise. */
 import { spelt } from '../../shared/hidden-characters.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import type { WorktreeView } from '../../shared/worktrees.ts';
+import { CommandName, type WorktreeView } from '../../shared/worktrees.ts';
 import { request } from '../app/bridge.ts';
 import { confirmLoss } from '../app/question.tsx';
 import { announce } from '../app/toast.tsx';
@@ -47,9 +47,7 @@ async function clear(how: 'worktrees.remove' | 'worktrees.discard', { id }: Work
     const commands = useWorktrees.getState()[id]?.commands;
     if (!commands || (obstacle !== 'needs_approval' && obstacle !== 'teardown_failed')) throw error;
     const isNew = obstacle === 'needs_approval';
-    const listed = (['setup', 'check', 'teardown'] as const).flatMap((name) =>
-      commands[name] ? spelt(`${name}: ${commands[name]}`) : [],
-    );
+    const listed = CommandName.options.flatMap((name) => (commands[name] ? spelt(`${name}: ${commands[name]}`) : []));
     const question = isNew
       ? { title: 'Approve the project’s commands, and run its teardown?', losses: listed, verb: 'Approve' }
       : { title: 'Go on without the teardown?', losses: [(error as Refusal).message], verb: 'Go on' };

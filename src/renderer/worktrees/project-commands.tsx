@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ProjectCommands } from '../../shared/worktrees.ts';
+import { CommandName, type ProjectCommands } from '../../shared/worktrees.ts';
 import { LiteralLines } from '../controls/literal.tsx';
 
 const LABELS = { setup: 'Set-up', check: 'Check', teardown: 'Teardown' };
@@ -8,7 +8,7 @@ const LABELS = { setup: 'Set-up', check: 'Check', teardown: 'Teardown' };
 export function CommandsToApprove({ commands }: { commands: ProjectCommands }): ReactNode {
   return (
     <dl className="project-commands" title={commands.file} tabIndex={0}>
-      {(['setup', 'check', 'teardown'] as const).map(
+      {CommandName.options.map(
         (name) =>
           commands[name] && (
             <div key={name}>

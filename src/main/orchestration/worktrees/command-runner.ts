@@ -7,7 +7,6 @@ import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import type { Queues } from '../queue/queues.ts';
-import { freeName } from './names.ts';
 import { variablesOf, type Worktree, type WorktreeRecords } from './records.ts';
 
 /**
@@ -24,7 +23,6 @@ export class CommandRunner {
   readonly #queues: Queues;
   readonly #statusDir: string;
   readonly #stopping = new AbortController();
-  #lastStart: Promise<unknown> = Promise.resolve();
 
   constructor(records: WorktreeRecords, agents: Registry, queues: Queues, dataDir: string) {
     this.#records = records;
@@ -115,10 +113,7 @@ export class CommandRunner {
     const worktree = this.#records.get(id);
     this.#refuseIfRunning(worktree, name);
     this.#record(id, name, { state: 'running' });
-    // One at a time, since two could pick the same name for their panes.
-    const started = this.#lastStart.then(() => this.#open(worktree, name, command));
-    this.#lastStart = started;
-    return started;
+    return this.#open(worktree, name, command);
   }
 
   /** Resolves once the command is not running. */
@@ -141,13 +136,13 @@ export class CommandRunner {
       if (name === 'setup') await this.#stampIncluded(worktree.id, 'start');
       mkdirSync(this.#statusDir, { recursive: true, mode: 0o700 });
       rmSync(file, { force: true });
-      const pane = await this.#agents.start({
-        name: await freeName(PANE_NAMES[name], (taken) => this.#agents.find(taken)),
+      const spec = {
         profile: 'shell',
         command: ['/bin/sh', '-c', WRAPPER, 'sh', command, file],
         cwd: worktree.path,
         env: variablesOf(worktree),
-      });
+      };
+      const pane = await this.#agents.start(spec, { stem: PANE_NAMES[name] });
       const isWanted = this.#records.find(worktree.id)?.[name]?.state === 'running';
       if (isWanted) this.#record(worktree.id, name, { state: 'running', pane_id: pane.id });
       else await this.#agents.close(pane.id);

@@ -44,7 +44,7 @@ export class Finisher {
     const worktree = this.#worktrees.present(id);
     const command = this.#commands.commandFor(worktree, 'check', approval);
     if (command === null) throw new Refusal('conflict', 'The project has no `check` in .interlock/worktree.yaml.');
-    await this.#runCheck(worktree, command);
+    await this.#runCheck(worktree, command, await this.#treeOf(worktree));
   }
 
   merge(id: string, request: MergeRequest): Promise<Worktree> {
@@ -143,7 +143,7 @@ export class Finisher {
     const { checked } = this.#worktrees.records.get(worktree.id);
     const tree = await this.#treeOf(worktree);
     if (last?.state !== 'passed' || checked?.command !== command || checked.tree !== tree) {
-      const run = await this.#runCheck(worktree, command);
+      const run = await this.#runCheck(worktree, command, tree);
       if (run?.state !== 'passed') {
         const words = `The check failed, so nothing was changed. ${run?.detail ?? ''}\n${run?.output ?? ''}`;
         throw new Refusal('conflict', words.trim(), { obstacle: 'check_failed' });
@@ -156,8 +156,7 @@ export class Finisher {
     return true;
   }
 
-  async #runCheck(worktree: Worktree, command: string): Promise<CommandRun | null> {
-    const tree = await this.#treeOf(worktree);
+  async #runCheck(worktree: Worktree, command: string, tree: string): Promise<CommandRun | null> {
     const begun = this.#commands.begin(worktree.id, 'check', command);
     this.#worktrees.records.update(worktree.id, { checked: { tree, command } });
     await begun;
