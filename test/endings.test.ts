@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { isRunning } from '../src/main/terminal/processes.ts';
+import { isGone } from '../src/main/terminal/processes.ts';
 import { CLI } from './support/cli.ts';
 import { until } from './support/gateway.ts';
 import { type Kept, startKept } from './support/kept.ts';
@@ -139,7 +139,7 @@ test('a keeper whose cores never start gives up and kills nothing, and gives no 
   expect(readFileSync(join(kept.cwd, 'said'), 'utf8')).toContain('It answers no program that runs in one of them.');
   await serve(kept.home);
   expect(await kept.views()).toMatchObject([{ pid }]);
-  await until(() => !isRunning(keeper_pid));
+  await until(() => isGone(keeper_pid));
 });
 
 onLinux('`stop` ends the panes of a keeper whose cores do not start', async () => {
@@ -167,7 +167,7 @@ test('a call that was given up while no core ran is not carried out by the next'
   const { pid, keeper_pid } = await kept.core();
   process.kill(keeper_pid, 'SIGSTOP');
   process.kill(pid, 'SIGKILL');
-  await until(() => !isRunning(pid));
+  await until(() => isGone(pid));
   const { hostname, port, host } = new URL(kept.url);
   const caller = connect(Number(port), hostname);
   const head = `POST /v1/core/stop HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${kept.token}\r\nContent-Length: 0`;
@@ -198,7 +198,7 @@ onLinux('a stop during a restart ends the core that was to follow too', async ()
   await kept.core();
   const { pid } = (await kept.call('POST', '/v1/core/restart', {})).body;
   await kept.first.kill('SIGTERM');
-  await until(() => !isRunning(pid) && leftOver(kept).length === 0);
+  await until(() => isGone(pid) && leftOver(kept).length === 0);
 });
 
 onLinux('`stop` ends what a pane that exited under an earlier core left running', async () => {

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isRunning } from '../src/main/terminal/processes.ts';
+import { isGone } from '../src/main/terminal/processes.ts';
 import { until } from './support/gateway.ts';
 import { CHANGES, startKept, witnessed } from './support/kept.ts';
 import { program } from './support/program.ts';
@@ -191,7 +191,7 @@ test('`serve` takes over from a background core, and not from one that the user 
   const second = await serve(kept.home);
   expect(await kept.core()).toMatchObject({ kind: 'serve', pid: second.pid });
   expect(await kept.views()).toMatchObject([{ pid }]);
-  await until(() => !isRunning(background.pid));
+  await until(() => isGone(background.pid));
 });
 
 test('a keeper that is killed is replaced, and the new one has everything', async () => {

@@ -5,7 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isRunning } from '../src/main/terminal/processes.ts';
+import { isGone, isRunning } from '../src/main/terminal/processes.ts';
 import { type Agent, until } from './support/gateway.ts';
 import { startKept, witnessed } from './support/kept.ts';
 
@@ -75,7 +75,7 @@ test('no pane dies, no dialog is answered, and no prompt is lost or doubled', {
       await sleep(ms);
       const pid = (await kept.core())[victim];
       process.kill(pid, 'SIGKILL');
-      await until(async () => !isRunning(pid) && (await kept.core())[victim] !== pid, PATIENCE_MS);
+      await until(async () => isGone(pid) && (await kept.core())[victim] !== pid, PATIENCE_MS);
       expect(pids.filter(isRunning)).toEqual(pids);
     }
     isLoading = false;

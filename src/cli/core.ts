@@ -41,7 +41,7 @@ async function restart(options: CommonOptions): Promise<void> {
 
 async function stop(options: CommonOptions): Promise<void> {
   const dataDir = folderOf(options);
-  const [{ askKeeper, KeeperIsBusy }, { isRunning }] = await Promise.all([
+  const [{ askKeeper, KeeperIsBusy }, { isGone, isRunning }] = await Promise.all([
     import('../main/keeper/socket.ts'),
     import('../main/terminal/processes.ts'),
   ]);
@@ -55,7 +55,7 @@ async function stop(options: CommonOptions): Promise<void> {
   const pids = hasCore
     ? await stopCore().catch((error) => (error instanceof NotRunning ? stopKeeper() : Promise.reject(error)))
     : await stopKeeper().catch((error) => (error instanceof KeeperIsBusy ? stopCore() : Promise.reject(error)));
-  while (pids.some(isRunning)) await sleep(LOOK_EVERY_MS);
+  while (!pids.every(isGone)) await sleep(LOOK_EVERY_MS);
   const was_running = pids.length > 0;
   print(options, { status: 'ok', was_running }, was_running ? 'Interlock has stopped.' : 'Interlock was not running.');
 }

@@ -1,7 +1,7 @@
 /** A real `interlock serve` with its keeper, followed from one core to the next. */
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRunning } from '../../src/main/terminal/processes.ts';
+import { isGone, isRunning } from '../../src/main/terminal/processes.ts';
 import { CoreView } from '../../src/shared/core.ts';
 import { COMMAND, cliOf } from './cli.ts';
 import { APP_ROOT, gatewayAt, until } from './gateway.ts';
@@ -28,7 +28,7 @@ export async function startKept(home = scratchHome(), command = COMMAND) {
     if (how === 'kill -9') process.kill(pid, 'SIGKILL');
     const { status, stderr } = how === 'restart' ? await cli('restart') : { status: 0, stderr: '' };
     if (status !== 0) throw new Error(stderr);
-    await until(() => !isRunning(pid));
+    await until(() => isGone(pid));
     return core();
   }
 

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { orElse } from '../../src/main/terminal/or-else.ts';
-import { isRunning } from '../../src/main/terminal/processes.ts';
+import { isGone } from '../../src/main/terminal/processes.ts';
 import { CLI_ENV, COMMAND, cliOf } from './cli.ts';
 import { until } from './gateway.ts';
 
@@ -79,7 +79,7 @@ export async function serve(home: string, prefix: string[] = [], command = COMMA
       const inPanes = () => processesWith(`INTERLOCK_URL=${url}`).map(Number);
       await until(() => {
         for (const each of inPanes()) orElse(() => process.kill(each, 'SIGKILL'), null);
-        return !isRunning(pid) && !isRunning(keeper_pid) && inPanes().length === 0;
+        return isGone(pid) && isGone(keeper_pid) && inPanes().length === 0;
       });
     },
     stderr: () => stderr,

@@ -9,6 +9,7 @@ import { orElse } from './or-else.ts';
 
 export const HAS_PROC = process.platform === 'linux';
 
+const THREADS_FIELD = 17;
 const START_TIME_FIELD = 19;
 const TICKS_PER_SECOND = 100;
 /** No agent is ready for a prompt sooner than this. */
@@ -21,6 +22,11 @@ export function groupOf(pid: number): number | null {
 
 export function isRunning(pid: number): boolean {
   return groupOf(pid) !== null;
+}
+
+/** Linux shows a process as ended with its main thread, but its files and locks are held until the last thread goes. */
+export function isGone(pid: number): boolean {
+  return !isRunning(pid) && Number(statOf(pid)[THREADS_FIELD] ?? 0) <= 1;
 }
 
 /** `pid`, its parent and so on, each with the leader of its session, which an orphan still has. */
