@@ -1,4 +1,6 @@
 /** Everything is bundled but Electron and package.json's `dependencies`: node-pty and koffi, which are native. */
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
@@ -8,8 +10,19 @@ const FIRST_FONTS = /(-latin-wght-|noto-sans-symbols).*\.woff2$/;
 /** Each bundle ships beside the licences of the libraries in it. */
 const license = { fileName: 'third-party-licences.md' };
 
+/** Names what runs on another machine, so that a window can tell whether it must upgrade that one. */
+function digestOfCore(): string {
+  const files = readdirSync('src', { recursive: true, encoding: 'utf8' })
+    .filter((path) => /(?<!\.test)\.ts$/.test(path) && !path.startsWith('renderer'))
+    .sort();
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const path of files) hash.update(readFileSync(`src/${path}`));
+  return hash.digest('hex').slice(0, 12);
+}
+
 export default defineConfig({
   main: {
+    define: { BUILD: JSON.stringify(digestOfCore()) },
     build: {
       license,
       rolldownOptions: {

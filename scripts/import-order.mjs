@@ -19,6 +19,7 @@ const LAYERS = [
   'orchestration',
   'review',
   'attention',
+  'remote',
   'palette',
   'history',
   'api',

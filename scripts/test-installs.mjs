@@ -46,10 +46,10 @@ async function test(way, scratch) {
   say(`Testing the install: ${way}`);
   const folder = mkdtempSync(join(scratch, 'install '));
   const launcher = WAYS[way] ? await WAYS[way](folder) : resolve(way);
-  // A first use may fetch Electron, and the tests have no network.
+  // A first use on a desktop may fetch Electron, and the tests have no network.
   const cache = join(scratch, 'cache');
   mkdirSync(cache, { recursive: true });
-  await mustRun(launcher, ['--version'], { XDG_CACHE_HOME: cache, INTERLOCK_ELECTRON: undefined });
+  await mustRun(launcher, ['--version'], { XDG_CACHE_HOME: cache, INTERLOCK_ELECTRON: undefined, DISPLAY: ':0' });
   const variables = [`INTERLOCK_UNDER_TEST=${launcher}`, `XDG_CACHE_HOME=${cache}`];
   return runWithAgents(VITEST, { window: true, variables });
 }

@@ -67,7 +67,7 @@ test("the palette's prompt is sent and remembered, and its finished turn is unre
   await until(() => agent.working);
   await agent.finish();
   await until(() => unread.length === 2);
-  gateway.core.attention.watch([id]);
+  gateway.core.attention.watch({ agents: [id] }, new AbortController().signal);
   await until(() => unread.length === 3);
   expect(unread).toEqual([[], [id], []]);
   expect(await connection.call('palette.recall', {})).toMatchObject({ draft: EMPTY_DRAFT, history: ['hello'] });

@@ -53,7 +53,7 @@ function controlFile(tree) {
     'Installed-Size': Number.parseInt(execFileSync('du', ['-sk', tree], { encoding: 'utf8' }), 10),
     // On Ubuntu 24.04, the old name alone can bring in a stand-in for ALSA that Electron does not load with.
     Depends: TO_RUN.map((needed) => (needed === 'libasound2' ? 'libasound2t64 | libasound2' : needed)).join(', '),
-    Recommends: 'git',
+    Recommends: 'git, openssh-client',
     Description: description,
   };
   return Object.entries(fields)

@@ -33,9 +33,10 @@ const SECTIONS: Record<string, string[]> = {
   Reviews: ['reviews', 'comments'],
   Recipes: ['recipes', 'runs'],
   History: ['closed', 'history'],
-  Events: ['events', 'unread'],
+  Events: ['events', 'unread', 'notices'],
   Terminals: ['terminal'],
   'What the window keeps': ['palette', 'replies', 'layout', 'folders', 'settings'],
+  'Other machines': ['hosts'],
   'The core': ['core'],
   Hooks: ['hooks', 'shell'],
 };

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { inRoot, mustRun, say } from '../shell.mjs';
+import { gatherPrebuilds } from './prebuilds.mjs';
 
 const SETTINGS = ['electron.vite.config.ts', 'package-lock.json', 'tsconfig.json'];
 const OUTPUTS = [
@@ -7,6 +8,7 @@ const OUTPUTS = [
   'main/cli.js',
   'main/mcp.js',
   'main/practice.js',
+  'prebuilds',
   'preload/index.cjs',
   'renderer/index.html',
 ];
@@ -18,6 +20,7 @@ export async function buildIfStale() {
   if (inputs.every((path) => changedAt(path) <= built)) return;
   say('Building');
   await mustRun('npm', ['run', '--silent', 'build', '--', '--logLevel', 'warn']);
+  await gatherPrebuilds();
 }
 
 function changedAt(path) {

@@ -19,7 +19,8 @@ import type { CoreView } from '../shared/core.ts';
 import { DEFAULT_SETTINGS, describeProblem, type Settings } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import { APP_ROOT } from './app-root.ts';
-import { connect, NotRunning } from './client.ts';
+import { NotRunning } from './client.ts';
+import { connect } from './connect.ts';
 import type { CommonOptions } from './options.ts';
 
 export interface Check {

@@ -10,7 +10,7 @@ import { createParser } from 'eventsource-parser';
 import type { Table } from '../main/api/table/index.ts';
 import { addressFile, readAddress } from '../main/gateway/address.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
-import type { InputOf, OperationIn, ReplyOf } from '../shared/connection.ts';
+import { type InputOf, isRepeatable, type OperationIn, type ReplyOf } from '../shared/connection.ts';
 import type { FollowedEvent } from '../shared/events.ts';
 import type { ErrorCode, RefusalDetails } from '../shared/prompts.ts';
 import { Refusal } from '../shared/refusal.ts';
@@ -33,8 +33,6 @@ class CutOff extends NotRunning {
   }
 }
 
-/** The operations that change nothing, or that change nothing more when they are made again. */
-const REPEATABLE = /\.(get|list|wait|state|screen|reply|preview|diff)$|^core\.(stop|restart)$/;
 /** A call that is cut off again and again within this time is given up on. */
 const PATIENCE_MS = 5000;
 const TRY_AGAIN_MS = 100;
@@ -57,14 +55,24 @@ interface Address {
   token: string;
 }
 
-/** A pane keeps to its own token, and so to its own rights, unless a data folder is named. */
-export function connect({ dataDir }: { dataDir?: string | undefined } = {}): Client {
-  const { INTERLOCK_URL: url, INTERLOCK_TOKEN: token = '' } = process.env;
-  if (dataDir === undefined && url) return new Client(() => ({ url, token }));
-  return new Client(() => publishedAddress(dataDir ?? defaultDataDir()));
+export interface Client {
+  /** Throws the core's refusal as a `Refusal`, and the signal's reason once it is aborted. */
+  call<Name extends OperationName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Reply<Name>>;
+  /**
+   * The events after the one with this id, or else all that happen once this has resolved, from one core and the next.
+   * They end only by throwing or by `break`.
+   */
+  subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FollowedEvent, never>>;
 }
 
-export class Client {
+/** A pane keeps to its own token, and so to its own rights, unless a data folder is named. */
+export function connectHere(dataDir?: string): Client {
+  const { INTERLOCK_URL: url, INTERLOCK_TOKEN: token = '' } = process.env;
+  if (dataDir === undefined && url) return new GatewayClient(() => ({ url, token }));
+  return new GatewayClient(() => publishedAddress(dataDir ?? defaultDataDir()));
+}
+
+export class GatewayClient implements Client {
   /** Looked up for each request, since an Interlock that was stopped and started has a new port and token. */
   readonly #address: () => Address;
 
@@ -72,24 +80,16 @@ export class Client {
     this.#address = address;
   }
 
-  /**
-   * Throws the gateway's refusal as a `Refusal`, and the signal's reason once it is aborted. A call goes on with the next
-   * core if nothing can come of making it twice.
-   */
+  /** A call goes on with the next core if nothing can come of making it twice. */
   call<Name extends OperationName>(name: Name, input: Input<Name>, signal?: AbortSignal): Promise<Reply<Name>> {
-    const isRepeatable = REPEATABLE.test(name) || Boolean((input as { client_request_id?: string }).client_request_id);
     const options = { method: 'POST', path: `/v1/operations/${name}`, signal };
     return acrossCores(
-      isRepeatable,
+      isRepeatable(name, input),
       signal,
       async () => (await json(await this.#request(options, input))) as Reply<Name>,
     );
   }
 
-  /**
-   * The events after the one with this id, or else all that happen once this has resolved, from one core and the next.
-   * They end only by throwing or by `break`.
-   */
   async subscribe(after?: number, signal?: AbortSignal): Promise<AsyncGenerator<FollowedEvent, never>> {
     const { last_id } = await this.call('events.get', {}, signal);
     return this.#eventsAfter(Math.min(after ?? last_id, last_id), signal);
@@ -146,7 +146,7 @@ function publishedAddress(dataDir: string): Address {
 
 /** A new connection waits for the next core by itself, since the keeper holds the port. */
 async function acrossCores<Result>(
-  isRepeatable: boolean,
+  mayBeRepeated: boolean,
   signal: AbortSignal | undefined,
   attempt: () => Promise<Result>,
 ): Promise<Result> {
@@ -158,7 +158,7 @@ async function acrossCores<Result>(
       const error = explained(thrown, signal);
       quickTries = performance.now() - began > TRY_AGAIN_MS ? 0 : quickTries + 1;
       const wasTooEarly = error instanceof Refusal && error.details.handing_over === true;
-      const mayRepeat = error instanceof CutOff && isRepeatable && quickTries < PATIENCE_MS / TRY_AGAIN_MS;
+      const mayRepeat = error instanceof CutOff && mayBeRepeated && quickTries < PATIENCE_MS / TRY_AGAIN_MS;
       if (!wasTooEarly && !mayRepeat) throw isFirst ? error : asStopped(error);
       await sleep(TRY_AGAIN_MS);
     }

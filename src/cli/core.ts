@@ -5,7 +5,8 @@ import { readAddress } from '../main/gateway/address.ts';
 import { CLI } from '../main/keeper/commands.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import { orElse } from '../main/terminal/or-else.ts';
-import { connect, NotRunning } from './client.ts';
+import { NotRunning } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, gatewayCommand } from './options.ts';
 import { print } from './output.ts';
@@ -24,6 +25,7 @@ export function coreCommands(): Command[] {
 }
 
 async function restart(options: CommonOptions): Promise<void> {
+  if (options.host) return (await import('./ssh.ts')).runCommandThere(options.host, 'restart', options);
   const client = connect({ dataDir: folderOf(options) });
   const before = await client.call('core.get', {});
   const { pid } = await client.call('core.restart', { cli: CLI });
@@ -40,6 +42,7 @@ async function restart(options: CommonOptions): Promise<void> {
 }
 
 async function stop(options: CommonOptions): Promise<void> {
+  if (options.host) return (await import('./ssh.ts')).runCommandThere(options.host, 'stop', options);
   const dataDir = folderOf(options);
   const [{ askKeeper, KeeperIsBusy }, { isGone, isRunning }] = await Promise.all([
     import('../main/keeper/socket.ts'),

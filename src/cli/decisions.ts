@@ -3,7 +3,8 @@ import type { Decision, DecisionOption, Question } from '../shared/decisions.ts'
 import { spelt, speltLine } from '../shared/hidden-characters.ts';
 import { Refusal } from '../shared/refusal.ts';
 import { findAgent } from './agents.ts';
-import { type Client, connect } from './client.ts';
+import type { Client } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
 import { addGiven, answersTo, describeQuestion, type Given } from './form-answers.ts';
 import { type CommonOptions, gatewayCommand, group } from './options.ts';

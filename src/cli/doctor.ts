@@ -6,6 +6,7 @@ import { columns, print } from './output.ts';
 export function doctorCommand(): Command {
   return gatewayCommand('doctor', 'check the agents, hooks, notifications and settings, and show what runs').action(
     async (options: CommonOptions) => {
+      if (options.host) return (await import('./ssh.ts')).runCommandThere(options.host, 'doctor', options);
       const { examine } = await import('./checks.ts');
       const checks = await examine(options);
       const ok = checks.every(({ status }) => status !== 'fail');

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { FollowedEvent, RecordedEvent } from '../shared/events.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { type CommonOptions, gatewayCommand, parseCount, parseSeconds, timeoutOption } from './options.ts';
 import { columns, localTime, print } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { canBeHeld, describeHold, type HoldView } from '../shared/hold.ts';
 import { Refusal } from '../shared/refusal.ts';
 import { listAgents } from './agents.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, gatewayCommand } from './options.ts';
 import { plain, print } from './output.ts';

@@ -1,5 +1,7 @@
 /** The `interlock` command: runs the program, and turns a failure into its message and exit code. */
+
 import { CommanderError } from 'commander';
+import { disconnect } from './connect.ts';
 import { EXITS, failureOf } from './failure.ts';
 import { plain } from './output.ts';
 import { createProgram } from './program.ts';
@@ -15,6 +17,7 @@ try {
 } catch (error) {
   process.exitCode = report(error);
 }
+await disconnect();
 
 /** Gives the exit code. */
 function report(error: unknown): number {

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { MessageView } from '../shared/mail.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, parseSeconds } from './options.ts';
 import { excerpt, fields, indented, localTime, paragraphs, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';

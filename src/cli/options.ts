@@ -1,10 +1,13 @@
 /** The options and arguments that several commands share. */
+import { posix, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { HOST_NAME_RULE, isHostName } from '../shared/host-names.ts';
 import { dataDirOption } from './data-dir-option.ts';
 import type { OutputOptions } from './output.ts';
 
 export interface CommonOptions extends OutputOptions {
   readonly dataDir?: string;
+  readonly host?: string;
 }
 
 const SECONDS_IN = { '': 1, s: 1, m: 60, h: 3600, d: 86_400 };
@@ -24,7 +27,27 @@ export function gatewayCommand(usage: string, description: string, ...examples: 
 export function withCommonOptions(command: Command): Command {
   return command
     .addOption(dataDirOption().default(undefined).helpGroup('Common options:'))
-    .addOption(new Option('--json', 'print JSON, for errors too').helpGroup('Common options:'));
+    .addOption(hostOption())
+    .addOption(jsonOption());
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print JSON, for errors too').helpGroup('Common options:');
+}
+
+export function hostOption(): Option {
+  return new Option('--host <host>', "use another machine's Interlock, through ssh")
+    .helpGroup('Common options:')
+    .argParser((host) => {
+      if (isHostName(host)) return host;
+      throw new InvalidArgumentError(HOST_NAME_RULE);
+    });
+}
+
+/** A path for the core. On another machine, one that is relative starts from the home folder. */
+export function pathFor({ host }: CommonOptions, path: string): string {
+  if (host === undefined) return resolve(path);
+  return /^(\/|~(\/|$))/.test(path) ? path : posix.join('~', path);
 }
 
 /** With no subcommand named, the first one runs. */

@@ -5,7 +5,7 @@ import { gistOf } from '../shared/gist.ts';
 import { spelt, speltLine } from '../shared/hidden-characters.ts';
 import { describeLimitOf } from '../shared/latest.ts';
 import { isInInbox, type OverviewEntry, troubleOf, type Urgency } from '../shared/overview.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { type CommonOptions, gatewayCommand } from './options.ts';
 import { indented, paragraphs, print } from './output.ts';
 

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { RequestChange, RequestView } from '../shared/requests.ts';
 import { describeTime } from '../shared/usage.ts';
 import { findAgent, listAgents } from './agents.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, parseCount, parseDate } from './options.ts';
 import { excerpt, fields, paragraphs, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';

@@ -1,11 +1,11 @@
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { spelt } from '../shared/hidden-characters.ts';
 import type { RecipePreview, RunView } from '../shared/recipes.ts';
 import { askApproval } from './approval.ts';
-import { type Client, connect } from './client.ts';
+import type { Client } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
-import { type CommonOptions, cwdOption, gatewayCommand, group, timeoutOption } from './options.ts';
+import { type CommonOptions, cwdOption, gatewayCommand, group, pathFor, timeoutOption } from './options.ts';
 import { excerpt, indented, localTime, note, paragraphs, print, table } from './output.ts';
 import { type WaitOptions, waiting } from './waiting.ts';
 
@@ -61,7 +61,7 @@ function collectInput(text: string, inputs: Record<string, string> = {}): Record
 }
 
 async function list(options: RecipeOptions): Promise<void> {
-  const found = await connect(options).call('recipes.list', { cwd: resolve(options.cwd) });
+  const found = await connect(options).call('recipes.list', { cwd: pathFor(options, options.cwd) });
   const rows = found.recipes.map(({ name, origin, needs_approval, inputs, title }) => [
     name,
     needs_approval ? `${origin} (not approved)` : origin,
@@ -72,8 +72,8 @@ async function list(options: RecipeOptions): Promise<void> {
   for (const { file, line, message } of found.errors) note(options, `${file}:${line}: ${message}`);
 }
 
-function preview(client: Client, name: string, { input, cwd }: RecipeOptions): Promise<RecipePreview> {
-  return client.call('recipes.preview', { name, inputs: input, cwd: resolve(cwd) });
+function preview(client: Client, name: string, options: RecipeOptions): Promise<RecipePreview> {
+  return client.call('recipes.preview', { name, inputs: options.input, cwd: pathFor(options, options.cwd) });
 }
 
 function describePreview({ recipe, steps, digest }: RecipePreview): string {
@@ -87,7 +87,7 @@ function describePreview({ recipe, steps, digest }: RecipePreview): string {
 async function run(name: string, options: RunOptions): Promise<void> {
   const client = connect(options);
   const approve = options.approve ?? (await approvalOf(await preview(client, name, options), options));
-  const request = { name, inputs: options.input, cwd: resolve(options.cwd), approve };
+  const request = { name, inputs: options.input, cwd: pathFor(options, options.cwd), approve };
   const started = await client.call('recipes.run', request);
   if (!options.wait) return print(options, started, `Started ${started.id}.`);
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { findAgent, listAgents } from './agents.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
 import {
   type CommonOptions,

@@ -1,7 +1,7 @@
 /** Reading what has changed where an agent works, and sending it comments on lines. */
 import { type Command, Option } from 'commander';
 import type { ChangedFile, Comment } from '../shared/review.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group } from './options.ts';
 import { columns, indented, paragraphs, print, printPatch } from './output.ts';

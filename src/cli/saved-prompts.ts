@@ -1,9 +1,8 @@
 /** Saved prompts. None of these commands sends one. */
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
-import { type CommonOptions, cwdOption, fileOption, gatewayCommand, group } from './options.ts';
+import { type CommonOptions, cwdOption, fileOption, gatewayCommand, group, pathFor } from './options.ts';
 import { excerpt, note, print, table } from './output.ts';
 import { readText, type TextOptions } from './text-input.ts';
 
@@ -29,7 +28,7 @@ export function savedPromptsCommand(): Command {
 }
 
 async function list(options: Options): Promise<void> {
-  const found = await connect(options).call('savedPrompts.list', { cwd: resolve(options.cwd) });
+  const found = await connect(options).call('savedPrompts.list', { cwd: pathFor(options, options.cwd) });
   const rows = found.prompts.map(({ name, origin, text }) => [name, origin, excerpt(text)]);
   print(options, found, table(['NAME', 'FROM', 'PROMPT'], rows, 'There are no saved prompts.'));
   for (const { file, message } of found.errors) note(options, `${file}: ${message}`);
@@ -37,7 +36,7 @@ async function list(options: Options): Promise<void> {
 
 /** A project's prompt never stands in for the user's, since the output may be piped to an agent unread. */
 async function show(name: string, options: Options): Promise<void> {
-  const { prompts, errors } = await connect(options).call('savedPrompts.list', { cwd: resolve(options.cwd) });
+  const { prompts, errors } = await connect(options).call('savedPrompts.list', { cwd: pathFor(options, options.cwd) });
   const origin = options.project ? 'project' : 'user';
   const found = prompts.find((prompt) => prompt.name === name.normalize() && prompt.origin === origin);
   if (found) return print(options, found, found.text);
@@ -56,7 +55,7 @@ async function save(
     name,
     text: await readText('prompt', text, options),
     origin: options.project ? 'project' : 'user',
-    cwd: resolve(options.cwd),
+    cwd: pathFor(options, options.cwd),
     replace: options.replace,
   });
   print(options, saved, `Saved ${saved.file}.`);

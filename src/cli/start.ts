@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { AgentSpec, NewAgent, PermissionMode } from '../shared/agents.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
-import { type CommonOptions, cwdOption, fileOption, gatewayCommand, timeoutOption } from './options.ts';
+import { type CommonOptions, cwdOption, fileOption, gatewayCommand, pathFor, timeoutOption } from './options.ts';
 import { note, print } from './output.ts';
 import { type PictureOptions, pictureOption, withPictures } from './pictures.ts';
 import { replyToRequest } from './requests.ts';
@@ -69,10 +68,11 @@ export function worktreeOf({ worktree, branch, base }: AgentOptions): NewAgent['
   return worktree && { branch, base };
 }
 
-export function specOf({ name, cwd, model, permissionMode, headless, allowUnaskedTools }: AgentOptions): AgentSpec {
+export function specOf(options: AgentOptions & CommonOptions): AgentSpec {
+  const { name, cwd, model, permissionMode, headless, allowUnaskedTools } = options;
   return {
     name,
-    cwd: resolve(cwd),
+    cwd: pathFor(options, cwd),
     model,
     permission_mode: permissionMode,
     headless,

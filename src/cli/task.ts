@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { TaskReport, TaskView } from '../shared/tasks.ts';
-import { type Client, connect } from './client.ts';
+import type { Client } from './client.ts';
+import { connect } from './connect.ts';
 import { Failure } from './failure.ts';
 import { mergeCommand } from './finish.ts';
 import { type CommonOptions, fileOption, gatewayCommand, group, timeoutOption } from './options.ts';

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { AgentView } from '../shared/agents.ts';
 import { currentAllowances, describeAllowance, describeContext, describeLimit, dollars } from '../shared/usage.ts';
 import { findAgent, listAgents } from './agents.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import { type CommonOptions, gatewayCommand } from './options.ts';
 import { paragraphs, print, table } from './output.ts';
 

@@ -1,7 +1,7 @@
 /** The worktrees that Interlock made: seeing them, setting one up, and cleaning up. */
 import type { Command } from 'commander';
 import type { CommandRun, WorktreeView } from '../shared/worktrees.ts';
-import { connect } from './client.ts';
+import { connect } from './connect.ts';
 import {
   type ApproveOptions,
   approveOption,

@@ -2,11 +2,13 @@
 
 import { resolve } from 'node:path';
 import { type Clock, systemClock as clock } from '../shared/clock.ts';
-import { SavedLayout } from '../shared/layout.ts';
+import { hostOf } from '../shared/host-names.ts';
+import { SavedLayout, SavedPlace } from '../shared/layout.ts';
 import { Refusal } from '../shared/refusal.ts';
 import { ProcessWatch } from './agents/process-watch.ts';
 import { Registry } from './agents/registry.ts';
 import { Api } from './api/api.ts';
+import { Router } from './api/router.ts';
 import type { CoreHost } from './api/table/core.ts';
 import { TABLE } from './api/table/index.ts';
 import { Attention } from './attention/attention.ts';
@@ -33,13 +35,15 @@ import { CommandRunner } from './orchestration/worktrees/command-runner.ts';
 import { Finisher } from './orchestration/worktrees/finisher.ts';
 import { Worktrees } from './orchestration/worktrees/worktrees.ts';
 import { Attachments } from './palette/attachments.ts';
+import { deliveryAnywhere, deliveryHere } from './palette/delivery.ts';
 import { FileFinder } from './palette/file-finder.ts';
-import { deliveryTo, Outbox } from './palette/outbox.ts';
+import { Outbox } from './palette/outbox.ts';
 import { ITEM_BOUNDS, PROMPT_BOUNDS, RecentTexts } from './palette/recent-texts.ts';
 import { ReplyDrafts } from './palette/reply-drafts.ts';
 import { SavedPrompts } from './palette/saved-prompts.ts';
 import { waitingTexts } from './palette/waiting-texts.ts';
 import { PROVIDERS } from './providers/registry.ts';
+import { Hosts } from './remote/hosts.ts';
 import { Comments } from './review/comments.ts';
 import { Reviews } from './review/reviews.ts';
 import { Subjects } from './review/subjects.ts';
@@ -54,6 +58,8 @@ import { followTheme } from './terminal/colours.ts';
 export interface Core {
   readonly url: string;
   readonly api: Api;
+  /** The same for a window, whose calls can also be for its hosts. */
+  readonly router: Router;
   readonly store: Store;
   readonly settings: SettingsFile;
   readonly events: EventLog;
@@ -131,22 +137,27 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   if (keeper.lastCore === 'crashed') attention.noteCrash();
   const supervisor = new Supervisor(store, events, settings, agents, queues, launcher, clock);
   const promptHistory = new RecentTexts(store, 'prompt_history', PROMPT_BOUNDS, () => settings.current.history.enabled);
-  const deliver = deliveryTo(agents, queues);
+  const waiting = (): string[] => waitingTexts({ agents, outbox, queues, recipes, reminders, replyDrafts, tasks });
+  const attachments = new Attachments(dataDir, calendar, waiting);
+  const hosts = opened.adopt(new Hosts(store, appRoot, environment), (all) => all.close());
+  const directPrompts = new DirectPrompts(store);
+  const deliverHere = deliveryHere(agents, queues, directPrompts);
+  const deliver = deliveryAnywhere(deliverHere, hosts, attachments);
   const outbox = new Outbox(store, deliver);
-  const replyDrafts = new ReplyDrafts(store, deliver, (id) => agents.find(id) !== undefined);
+  const replyDrafts = new ReplyDrafts(store, deliver, (id) => Boolean(hostOf(id) || agents.find(id)));
   const history = new History(store, settings, agents, [promptHistory, queues, replyDrafts], calendar);
   const cleaner = new Cleaner(worktrees, commands, agents, supervisor);
   const tasks = new Tasks(store, agents, worktrees, cleaner, supervisor);
-  const waiting = (): string[] => waitingTexts({ agents, outbox, queues, recipes, reminders, replyDrafts, tasks });
-  const api = new Api().with(TABLE, {
+  const api = Api.of(TABLE, {
     agents,
-    attachments: new Attachments(dataDir, calendar, waiting),
+    attachments,
     attention,
     cleaner,
     clock,
     commands,
     comments: new Comments(store, queues),
-    directPrompts: new DirectPrompts(store),
+    deliverHere,
+    directPrompts,
     events,
     feeds: new Map(),
     files: opened.adopt(new FileFinder(git, clock), (finder) => finder.stop()),
@@ -154,11 +165,13 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     git,
     history,
     host,
+    hosts,
     launcher,
     layouts: store.collection('layouts', SavedLayout),
     mail,
     notifier,
     outbox,
+    places: store.collection('windows', SavedPlace),
     promptHistory,
     queues,
     recentItems: new RecentTexts(store, 'palette_recent', ITEM_BOUNDS),
@@ -175,11 +188,14 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     worktrees,
   });
 
+  const router = new Router(api, hosts);
+
   const endPanes = async (): Promise<void> => {
     // Such as the call that closes a background core's last pane.
     const owesReply = api.isBusy;
     await agents.shutDown();
     if (owesReply) await gateway.drain();
+    gateway.announceStop();
     withdrawAddress(dataDir);
   };
   // In one step, so that none of them sends a prompt on news of another's stopping, and no hook gets a reply.
@@ -206,7 +222,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   store.keepUpgrade();
   stage = 'running';
   const startKeeper = (): void => void (host && stage === 'running' && keeper?.start());
-  gateway.serve(api, agents, startKeeper);
+  gateway.serve(api, router, agents, host, startKeeper);
   if (settled) void settled.then(startKeeper).then(gateway.loadRoutes);
   else startKeeper();
 
@@ -228,6 +244,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   return {
     url: gateway.url,
     api,
+    router,
     store,
     settings,
     events,

@@ -3,16 +3,14 @@
  * them or leaves them running. If a core that was to follow it fails, it starts its own again and carries on.
  */
 import type { ChildProcess } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { stripVTControlCharacters } from 'node:util';
 import manifest from '../../package.json' with { type: 'json' };
 import type { CoreView } from '../shared/core.ts';
 import { Refusal } from '../shared/refusal.ts';
 import type { CoreHost } from './api/table/core.ts';
 import { type Core, type CoreOptions, startCore } from './core.ts';
 import { readAddress } from './gateway/address.ts';
-import { logOf, startDetached } from './keeper/background.ts';
+import { causeIn, lengthOf, logOf, readLog, startDetached } from './keeper/background.ts';
 import { CLI } from './keeper/commands.ts';
 import { FolderInUse } from './store/claim.ts';
 import { orElse } from './terminal/or-else.ts';
@@ -25,10 +23,12 @@ const LOOK_EVERY_MS = 10;
 /** Electron says this of an app that it cannot load, and then waits for somebody to close a message box. */
 const LOAD_FAILURE = 'App threw an error during load';
 const LOOK_AT_LOG_MS = 250;
+/** How long a core that was started on demand waits for its caller. */
+const EXPECTED_WITHIN_MS = 30_000;
 
 export interface HostOptions extends Omit<CoreOptions, 'host' | 'onlyToAdopt'> {
-  /** A `stand-in` is a background core that the keeper started, and a `successor` one that `restart` did. */
-  readonly role: 'window' | 'serve' | 'successor' | 'stand-in';
+  /** The keeper starts a `stand-in`, `restart` a `successor`, and `attach` an `on-demand` core, all in the background. */
+  readonly role: 'window' | 'serve' | 'successor' | 'stand-in' | 'on-demand';
   /** Called as a successor is started. */
   stepAside?(): void;
   /** Called if that successor has failed, with what it said. */
@@ -47,6 +47,10 @@ export class Host implements CoreHost {
   #successor: { readonly pid: number; readonly child: ChildProcess; readonly logLength: number } | null = null;
   #failedSuccessor: CoreView['failed_successor'] = null;
   #isStopping = false;
+  /** The core is letting go of its panes, which is not the same as having none. */
+  #isGoing = false;
+  /** How many windows and commands are attached. */
+  #attendants = 0;
 
   constructor(options: HostOptions) {
     this.#options = options;
@@ -56,10 +60,11 @@ export class Host implements CoreHost {
   async run(use: (core: Core) => () => void): Promise<Ending> {
     for (;;) {
       const core = await this.#start();
-      this.#core = core;
-      this.#stopOnceEmpty(core);
+      [this.#core, this.#isGoing] = [core, false];
+      this.#stopOnceIdle(core);
       const letGo = use(core);
       const ending = await this.#order.promise;
+      this.#isGoing = true;
       letGo();
       if (ending.kind === 'stopped') {
         // It would find the data folder free, and start every pane again.
@@ -107,7 +112,7 @@ export class Host implements CoreHost {
     if (this.#isStopping) throw new Refusal('unavailable', 'Interlock is shutting down.');
     if (this.#successor) return this.#successor.pid;
     const { dataDir, role, stepAside } = this.#options;
-    const logLength = orElse(() => statSync(logOf(dataDir)).size, 0);
+    const logLength = lengthOf(logOf(dataDir));
     const command = role === 'window' ? ['open'] : ['serve', '--as', 'successor'];
     const child = startDetached([...cli, ...command, '--data-dir', dataDir], dataDir).on('error', () => {});
     const { pid } = child;
@@ -116,7 +121,8 @@ export class Host implements CoreHost {
     this.#successor = { pid, child, logLength };
     const deadline = performance.now() + PATIENCE_MS;
     const watch = setInterval(() => {
-      if (performance.now() > deadline || this.#saidBySuccessor().includes(LOAD_FAILURE)) child.kill('SIGKILL');
+      if (performance.now() > deadline || readLog(logOf(dataDir), logLength).includes(LOAD_FAILURE))
+        child.kill('SIGKILL');
     }, LOOK_AT_LOG_MS).unref();
     child.once('exit', () => {
       clearInterval(watch);
@@ -131,6 +137,16 @@ export class Host implements CoreHost {
     if (this.#kind !== 'background' && pid !== this.#successor?.pid) throw new FolderInUse(this.#options.dataDir);
     await this.#requireKeeper();
     this.#order.resolve({ kind: 'handed_over', successor: pid });
+  }
+
+  attend(until: AbortSignal): CoreView['kind'] | null {
+    if (this.#isStopping || this.#isGoing) return null;
+    this.#attendants++;
+    until.addEventListener('abort', () => {
+      this.#attendants--;
+      this.#stopIfIdle();
+    });
+    return this.#kind;
   }
 
   get #kind(): CoreView['kind'] {
@@ -152,7 +168,8 @@ export class Host implements CoreHost {
       try {
         return await startCore({ ...this.#options, host: this, onlyToAdopt: role === 'stand-in' });
       } catch (error) {
-        const mayGetIt = role !== 'stand-in' && request?.answer !== 'refused' && performance.now() < deadline;
+        const mayGetIt =
+          role !== 'stand-in' && role !== 'on-demand' && request?.answer !== 'refused' && performance.now() < deadline;
         if (!(error instanceof FolderInUse) || !mayGetIt) throw error;
       }
       if (request && request.answer !== 'cut_off') continue;
@@ -163,14 +180,16 @@ export class Host implements CoreHost {
   }
 
   /** Nobody is looking at a background core, so it must not stay for nothing. A restart may leave one with no panes. */
-  #stopOnceEmpty({ agents, supervisor, store }: Core): void {
-    const check = (): void => {
-      if (agents.list().length === 0 && supervisor.records.unfinished.length === 0) this.stop();
-    };
-    if (this.#kind !== 'background') return;
-    for (const news of [agents.closed, supervisor.changed]) news.on(() => store.news.afterwards(check));
-    if (this.#options.role === 'stand-in') check();
+  #stopOnceIdle({ agents, supervisor, store }: Core): void {
+    for (const news of [agents.closed, supervisor.changed]) news.on(() => store.news.afterwards(this.#stopIfIdle));
+    if (this.#options.role === 'stand-in') this.#stopIfIdle();
+    if (this.#options.role === 'on-demand') setTimeout(this.#stopIfIdle, EXPECTED_WITHIN_MS).unref();
   }
+
+  readonly #stopIfIdle = (): void => {
+    const [core, isAlone] = [this.#core, this.#kind === 'background' && this.#attendants === 0 && !this.#isGoing];
+    if (isAlone && core?.agents.list().length === 0 && core.supervisor.records.unfinished.length === 0) this.stop();
+  };
 
   async #hasTakenOver(successor: number): Promise<boolean> {
     const publisher = (): number | null => orElse(() => readAddress(this.#options.dataDir).pid, null);
@@ -181,16 +200,9 @@ export class Host implements CoreHost {
     return hasPublished();
   }
 
-  #saidBySuccessor(): string {
-    const log = orElse(() => readFileSync(logOf(this.#options.dataDir)), Buffer.alloc(0));
-    return stripVTControlCharacters(log.subarray(this.#successor?.logLength ?? log.length).toString());
-  }
-
   #noteFailure(pid: number): void {
     if (this.#successor?.pid !== pid || this.#isStopping) return;
-    const [, cause = 'It did not say why.'] =
-      /^(?:interlock: |(?=\w*Error\b))(.{1,300})/m.exec(this.#saidBySuccessor()) ?? [];
-    this.#failedSuccessor = { pid, detail: `${cause} (More is in ${logOf(this.#options.dataDir)}.)` };
+    this.#failedSuccessor = { pid, detail: causeIn(logOf(this.#options.dataDir), this.#successor.logLength) };
     this.#successor = null;
     this.#options.stepBack?.(this.#failedSuccessor.detail);
   }

@@ -38,10 +38,11 @@ async function run(): Promise<void> {
   await loading.underWay;
   const settled = new Promise<void>((resolve) => setTimeout(resolve, SETTLED_MS));
   enableCompileCache(join(userData, 'compiled'));
-  const [{ Host, obeySignals }, { Desktop }, { exitNow }] = await Promise.all([
+  const [{ Host, obeySignals }, { Desktop }, { exitNow }, { FolderInUse }] = await Promise.all([
     import('./host.ts'),
     import('./desktop/desktop.ts'),
     import('./terminal/kernel.ts'),
+    import('./store/claim.ts'),
   ]);
   // Written this late, the cache also holds the functions that start-up has called.
   void settled.then(flushCompileCache);
@@ -60,8 +61,18 @@ async function run(): Promise<void> {
   obeySignals(host);
   // The app goes when its host does, however often a quit is asked for, and whichever windows are open.
   app.on('before-quit', (event) => event.preventDefault()).on('window-all-closed', () => {});
-  const ending = await host.run((core) => desktop.open(core, host));
-  if (ending.kind !== 'stopped') {
+  const ending = await host
+    .run(({ router, agents, store, keeper }) => {
+      if (store.notice) desktop.complain(store.notice);
+      keeper.failed.on(desktop.complain);
+      return desktop.open({ service: router, ownPanes: () => agents.list() }, host);
+    })
+    .catch(async (error) => {
+      const { showServed } = await import('./desktop/attached.ts');
+      if (error instanceof FolderInUse && (await showServed(desktop, dataDir))) return null;
+      throw error;
+    });
+  if (ending && ending.kind !== 'stopped') {
     app.releaseSingleInstanceLock();
     app.once('quit', () => exitNow(0));
   }

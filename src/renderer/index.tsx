@@ -4,12 +4,14 @@ import { followAgents } from './app/agents.ts';
 import { App } from './app/app.tsx';
 import { follow } from './app/bridge.ts';
 import { runFromKeyOrMenu } from './app/keyboard.ts';
+import { followProfiles } from './app/profiles.ts';
 import { followSettings } from './app/settings.ts';
 import { complain, report } from './app/toast.tsx';
 import { followPresence } from './attention/presence.ts';
 import { markSeen, seeOnReveal } from './attention/seeing.ts';
 import { followUnread } from './attention/unread.ts';
 import { followHistory } from './history/store.ts';
+import { followHosts } from './hosts/store.ts';
 import { reveal } from './layout/dock.ts';
 import { recallReplies } from './overview/replies.ts';
 import { recall } from './palette/memory.ts';
@@ -31,8 +33,9 @@ await Promise.all([
   followWorktrees(),
   followHistory(),
   recall(),
-  followAgents(passKeyboardOn).then(followWorkspaces),
+  Promise.all([followHosts(), followAgents(passKeyboardOn)]).then(followWorkspaces),
 ]);
+followProfiles();
 await recallReplies();
 followPresence();
 seeOnReveal();

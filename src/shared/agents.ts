@@ -1,9 +1,11 @@
 /** Starting an agent, and how a running one is described. */
+
 import { z } from 'zod';
 import { Decision } from './decisions.ts';
 import { Glance } from './glance.ts';
 import { HIDDEN } from './hidden-characters.ts';
 import { HoldView } from './hold.ts';
+import { Hosted, hosted } from './hosted.ts';
 import { MentionStyle } from './mentions.ts';
 import { QueueView } from './requests.ts';
 import { AgentState } from './state.ts';
@@ -37,7 +39,7 @@ export const AgentSpec = z.object({
     .min(1)
     .optional()
     .describe('The program and its arguments. The profile adds its flags after them'),
-  cwd: Argument.optional().describe('The folder that it works in: the home folder by default'),
+  cwd: hosted(Argument).optional().describe('The folder that it works in: the home folder by default'),
   env: z
     .record(z.string().regex(/^[^=\0]+$/), Argument)
     .optional()
@@ -83,7 +85,7 @@ export const UnseenTurn = z.object({ id: z.string(), result: z.enum(['success', 
 export type UnseenTurn = z.infer<typeof UnseenTurn>;
 
 export const AgentView = z.object({
-  id: z.string(),
+  id: Hosted,
   name: z.string(),
   title: z.string().describe('What people see it called: its name, or until it is given one, also what it is about'),
   profile: z.string(),
@@ -91,7 +93,7 @@ export const AgentView = z.object({
   is_agent: z.boolean().describe('False for a plain shell'),
   version: AgentVersion.nullable().describe('Null for a shell or the practice agent'),
   headless: z.boolean(),
-  cwd: z.string(),
+  cwd: Hosted,
   pid: z.int(),
   exit_code: z
     .int()

@@ -78,6 +78,8 @@ export const COMMAND_SPECS = {
   rename: command('Rename this pane', 'Cmd+R', 'Ctrl+Shift+R'),
   close: command('Close this pane', 'Cmd+W', 'Ctrl+Shift+W'),
 
+  connect: command('Connect to a host'),
+
   reopen: command('Reopen the last closed pane', 'Cmd+Shift+T', 'Ctrl+Shift+Z', { yieldsToText, yieldsToUser }),
   closed_panes: command('Show the closed panes'),
   history: command('Search the history', 'Cmd+Y', 'Ctrl+Shift+J', { yieldsToUser }),

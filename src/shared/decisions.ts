@@ -1,5 +1,7 @@
 /** Something an agent waits for the user to settle, and the user's answer. */
+
 import { z } from 'zod';
+import { Hosted } from './hosted.ts';
 
 export const DecisionKind = z.enum(['permission', 'question', 'plan', 'trust', 'other']);
 export type DecisionKind = z.infer<typeof DecisionKind>;
@@ -29,9 +31,9 @@ export const Question = z.object({
 export type Question = z.infer<typeof Question>;
 
 export const Decision = z.object({
-  id: z.string(),
+  id: Hosted,
   agent: z.string().describe('The name of the agent that asks'),
-  agent_id: z.string(),
+  agent_id: Hosted,
   kind: DecisionKind,
   title: z.string(),
   detail: z.string().describe('The whole command, edit, question or plan'),

@@ -1,5 +1,7 @@
 /** The history: past conversations with their prompts and replies, and the panes that were closed. */
+
 import { z } from 'zod';
+import { Hosted } from './hosted.ts';
 
 export const Role = z.enum(['prompt', 'reply']);
 export type Role = z.infer<typeof Role>;
@@ -14,24 +16,24 @@ const PastPane = z.object({
   profile: z.string(),
   label: z.string().describe('The product name of the profile'),
   is_agent: z.boolean().describe('False for a plain shell'),
-  cwd: z.string(),
+  cwd: Hosted,
 });
 export type PastPane = z.infer<typeof PastPane>;
 
 export const ClosedPane = PastPane.extend({
-  id: z.string().describe('The id that the pane had'),
+  id: Hosted.describe('The id that the pane had'),
   title: z.string().nullable().describe('The title of its conversation, if the history has that'),
   closed_at: z.string(),
 });
 export type ClosedPane = z.infer<typeof ClosedPane>;
 
 export const ConversationView = PastPane.extend({
-  id: z.string(),
+  id: Hosted,
   conversation: z.string().describe("The agent's own id for it"),
   title: z.string().describe('The start of its first prompt'),
   updated_at: z.string(),
   message_count: z.int(),
-  agent_id: z.string().nullable().describe('The open pane that has it now'),
+  agent_id: Hosted.nullable().describe('The open pane that has it now'),
 });
 export type ConversationView = z.infer<typeof ConversationView>;
 
@@ -47,7 +49,7 @@ export const FoundConversation = ConversationView.extend({
 export type FoundConversation = z.infer<typeof FoundConversation>;
 
 export const Reopened = z.object({
-  id: z.string(),
+  id: Hosted,
   name: z.string(),
   already_open: z.boolean().describe('This pane was running the conversation, so nothing was started'),
 });

@@ -1,4 +1,5 @@
 /** A pane's latest news in one line: why its agent needs the user, or else what it does or said. Every list shows this. */
+
 import type { AgentView } from './agents.ts';
 import { queueIsHeld, waitingDecisionOf } from './attention.ts';
 import type { Decision } from './decisions.ts';
@@ -6,6 +7,7 @@ import { gistOf } from './gist.ts';
 import { startOf } from './glance.ts';
 import { speltLine } from './hidden-characters.ts';
 import { describeHold, isOnHold } from './hold.ts';
+import { withoutHost } from './host-names.ts';
 import { describeReset, describeResumption, NO_RESET_KNOWN } from './usage.ts';
 import { describeFailedTurn } from './wording.ts';
 
@@ -27,7 +29,8 @@ export function latestOf(agent: AgentView, now: number): Latest | null {
   // The line stands beside the agent's state, which says "Usage limit" unless it says "On hold".
   const wait = isOnHold(hold) ? describeLimitOf(agent, now) : describeWait(agent, now);
   if (wait && usage.limit) return { kind: queueIsHeld(agent) ? 'need' : 'note', text: wait };
-  if (glance.doing) return { kind: 'tool', text: glance.doing.replace(SHELL_TOOL, '$ ').replaceAll(` ${cwd}/`, ' ') };
+  if (glance.doing)
+    return { kind: 'tool', text: glance.doing.replace(SHELL_TOOL, '$ ').replaceAll(` ${withoutHost(cwd)}/`, ' ') };
   if (state.turn.id !== null) return null;
   if (glance.last_message) return { kind: 'message', text: withoutMarkup(glance.last_message) };
   if (wait) return { kind: 'note', text: wait };

@@ -1,4 +1,4 @@
-/** How the window's workspaces are saved. */
+/** How the window's workspaces, and its own size and place, are saved. */
 import { z } from 'zod';
 
 export const Workspace = z.object({
@@ -23,3 +23,12 @@ export type Layout = z.infer<typeof Layout>;
 
 export const SavedLayout = z.object({ id: z.literal('window'), layout: Layout });
 export type SavedLayout = z.infer<typeof SavedLayout>;
+
+export const Place = z.object({
+  bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }),
+  maximized: z.boolean(),
+});
+export type Place = z.infer<typeof Place>;
+
+export const SavedPlace = Place.extend({ id: z.literal('main') });
+export type SavedPlace = z.infer<typeof SavedPlace>;

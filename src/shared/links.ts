@@ -6,3 +6,9 @@ export function openableLink(text: string): string | null {
   const url = URL.parse(text);
   return url && OPENABLE.includes(url.protocol) ? url.href : null;
 }
+
+/** Whether a web address means the machine that it is opened on. */
+export function isLoopback(text: string): boolean {
+  const { hostname = '' } = URL.parse(text) ?? {};
+  return /(^|\.)localhost\.?$|^(127|0)(\.\d+){3}$|^\[::(1|ffff:7f[\da-f:]+)?\]$/.test(hostname);
+}

@@ -11,8 +11,26 @@ export const Receipt = z.object({
   agent: z.string(),
   outcome: z.enum(['sent', 'queued', 'unconfirmed', 'parked', 'refused']),
   message: z.string(),
+  attempt: z
+    .string()
+    .optional()
+    .describe('Set until another machine has answered. Sent with it again, a text arrives once'),
 });
 export type Receipt = z.infer<typeof Receipt>;
+
+/** The user's prompt, on its way to one agent. */
+export const Parcel = z.object({
+  agent: z.string(),
+  text: z.string().min(1),
+  mode: SendMode,
+  attempt: z
+    .string()
+    .max(64)
+    .optional()
+    .describe('The same text under the same attempt is sent once, in whatever mode'),
+  only_to_agent: z.boolean().optional().describe('Refuse if the pane is a plain shell, which would run the text'),
+});
+export type Parcel = z.infer<typeof Parcel>;
 
 export const PromptDraft = z.object({
   text: z.string(),
@@ -32,6 +50,11 @@ export const PaletteMemory = z.object({
   recent: z.array(z.string()).describe('The items that were used last, newest first'),
 });
 export type PaletteMemory = z.infer<typeof PaletteMemory>;
+
+/** Sending the text again cannot give it to the agent twice. */
+export function isSafeToResend({ outcome, attempt }: Receipt): boolean {
+  return outcome === 'refused' || attempt !== undefined;
+}
 
 export function isDelivered({ outcome }: Receipt): boolean {
   return outcome === 'sent' || outcome === 'queued';

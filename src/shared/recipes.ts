@@ -1,5 +1,7 @@
 /** Recipes, and their runs. */
+
 import { z } from 'zod';
+import { Hosted } from './hosted.ts';
 import { RequestState } from './requests.ts';
 
 export const RecipeInput = z.object({
@@ -18,13 +20,13 @@ export const RecipeView = z.object({
   title: z.string(),
   description: z.string(),
   origin: z.enum(['bundled', 'user', 'project']),
-  file: z.string(),
+  file: Hosted,
   inputs: z.array(RecipeInput),
   needs_approval: z.boolean().describe("It is a project's, and the operator has not approved it as it is now"),
 });
 export type RecipeView = z.infer<typeof RecipeView>;
 
-export const RecipeError = z.object({ file: z.string(), line: z.int(), message: z.string() });
+export const RecipeError = z.object({ file: Hosted, line: z.int(), message: z.string() });
 export type RecipeError = z.infer<typeof RecipeError>;
 
 export const RecipeList = z.object({ recipes: z.array(RecipeView), errors: z.array(RecipeError) });
@@ -35,7 +37,7 @@ export const RunRequest = z.object({
     .record(z.string(), z.union([z.string(), z.array(z.string())], 'expected text, or a list of names'))
     .default({})
     .describe('By name. Several agents or profiles are a list, or one text with commas between them'),
-  cwd: z.string().optional().describe("Where the project's recipes are looked for, and where new agents start"),
+  cwd: Hosted.optional().describe("Where the project's recipes are looked for, and where new agents start"),
   approve: z.string().optional().describe("The digest from a preview of a project's recipe. Operator only"),
 });
 export type RunRequest = z.infer<typeof RunRequest>;
@@ -57,13 +59,13 @@ export type RecipePreview = z.infer<typeof RecipePreview>;
 /** One agent's part in a step. */
 export const RunTurn = z.object({
   agent: z.string(),
-  agent_id: z.string(),
-  folder: z.string(),
+  agent_id: Hosted,
+  folder: Hosted,
   branch: z.string().nullable().describe('Set where the step made a worktree for the agent'),
   request_id: z.string(),
   state: RequestState,
   detail: z.string().nullable().describe('What it waits for, or why it failed'),
-  decision_id: z.string().nullable().describe('The decision that it waits for'),
+  decision_id: Hosted.nullable().describe('The decision that it waits for'),
   reply: z.string().nullable(),
 });
 export type RunTurn = z.infer<typeof RunTurn>;
@@ -79,10 +81,10 @@ export const RunStep = z.object({
 export type RunStep = z.infer<typeof RunStep>;
 
 export const RunView = z.object({
-  id: z.string(),
+  id: Hosted,
   recipe: z.string(),
   title: z.string(),
-  cwd: z.string(),
+  cwd: Hosted,
   inputs: z.array(z.object({ label: z.string(), value: z.string() })),
   state: z.enum(['running', 'input_required', ...FinalRunState.options]),
   detail: z.string().nullable().describe('Why it stopped'),

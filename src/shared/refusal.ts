@@ -16,6 +16,12 @@ export class Refusal extends Error {
   }
 }
 
+/** A refusal as a script gets it: with its facts in its words, and with one code for all input that is wrong. */
+export function forScript({ code, message, details, facts }: Refusal): Refusal {
+  const words = facts.length > 0 ? `${message} (${facts.join(', ')})` : message;
+  return new Refusal(code === 'too_large' ? 'invalid_request' : code, words, details);
+}
+
 /** The value as the schema reads it, or a refusal that names each wrong field. */
 export function validated<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const { success, data, error } = schema.safeParse(value);

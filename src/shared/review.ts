@@ -1,5 +1,7 @@
 /** A review: what has changed in a repository, and the user's comments on it. */
+
 import { z } from 'zod';
+import { Hosted } from './hosted.ts';
 
 export const Scope = z.enum(['all', 'turn']);
 export type Scope = z.infer<typeof Scope>;
@@ -29,13 +31,13 @@ export const Comment = NewComment.extend({ id: z.string() });
 export type Comment = z.infer<typeof Comment>;
 
 export const ReviewView = z.object({
-  reading: z.string().describe('Names this look at the files, for asking for the lines of each'),
-  folder: z.string().describe('The top of the repository'),
+  reading: Hosted.describe('Names this look at the files, for asking for the lines of each'),
+  folder: Hosted.describe('The top of the repository'),
   branch: z.string().nullable(),
   against: z.string().describe('What the files are compared with, in words'),
   has_turn: z.boolean().describe('The start of the last turn is known, so that `turn` can be asked for'),
-  agent_id: z.string().nullable().describe('The agent that comments go to'),
-  worktree_id: z.string().nullable().describe('Set in a worktree that Interlock made'),
+  agent_id: Hosted.nullable().describe('The agent that comments go to'),
+  worktree_id: Hosted.nullable().describe('Set in a worktree that Interlock made'),
   is_checked: z.boolean().describe("The worktree's last check ran on the files as they are now"),
   files: z.array(ChangedFile),
   comments: z.array(Comment).describe('Those that are not sent yet'),

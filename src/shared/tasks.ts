@@ -1,6 +1,8 @@
 /** A task: an objective for an agent of its own, which only that agent's report completes. */
+
 import { z } from 'zod';
 import { AgentSpec, NewAgent } from './agents.ts';
+import { Hosted } from './hosted.ts';
 import { ClientRequestId } from './prompts.ts';
 import { RequestState } from './requests.ts';
 
@@ -41,12 +43,12 @@ export const StatusReason = z.object({
     'agent_exited',
     'ready_timeout',
   ]),
-  decision_id: z.string().optional(),
+  decision_id: Hosted.optional(),
 });
 export type StatusReason = z.infer<typeof StatusReason>;
 
 export const TaskView = z.object({
-  id: z.string(),
+  id: Hosted,
   state: TaskState,
   status_reason: StatusReason.nullable().describe('Why it needs input, or why Interlock failed it'),
   detail: z.string().nullable().describe('The evidence for its state, in words'),
@@ -55,8 +57,8 @@ export const TaskView = z.object({
   reply: z.string().nullable().describe("The worker's last message in the turn of the latest prompt"),
   prompt_state: RequestState.nullable().describe("Where its objective or follow-up stands in the agent's queue"),
   agent: z.string().nullable().describe("The worker's name, once it has started"),
-  agent_id: z.string().nullable(),
-  worktree: z.object({ id: z.string(), path: z.string(), branch: z.string(), removed: z.boolean() }).nullable(),
+  agent_id: Hosted.nullable(),
+  worktree: z.object({ id: Hosted, path: Hosted, branch: z.string(), removed: z.boolean() }).nullable(),
   dismissed: z.boolean().default(false).describe('The operator has taken it off the list'),
   client_request_id: z.string().nullable(),
   created_by: z.string(),

@@ -1,5 +1,7 @@
 /** A git worktree that Interlock made, the project's commands for it, and the ways to finish it. */
+
 import { z } from 'zod';
+import { Hosted } from './hosted.ts';
 
 export const PORTS_EACH = 10;
 
@@ -7,7 +9,7 @@ export const CommandName = z.enum(['setup', 'check', 'teardown']);
 export type CommandName = z.infer<typeof CommandName>;
 
 export const ProjectCommands = z.object({
-  file: z.string(),
+  file: Hosted,
   digest: z.string().describe('Stands for the content of the file, and is what `approve` takes'),
   needs_approval: z.boolean(),
   error: z.string().nullable().describe('Why the file cannot be used'),
@@ -19,23 +21,23 @@ export type ProjectCommands = z.infer<typeof ProjectCommands>;
 
 export const CommandRun = z.object({
   state: z.enum(['needs_approval', 'running', 'passed', 'failed', 'skipped']),
-  pane_id: z.string().nullable().default(null).describe('The pane that it runs in. That stays open if it fails'),
+  pane_id: Hosted.nullable().default(null).describe('The pane that it runs in. That stays open if it fails'),
   detail: z.string().nullable().default(null).describe('Why it failed or waits'),
   output: z.string().default('').describe('The last that it printed'),
 });
 export type CommandRun = z.infer<typeof CommandRun>;
 
 export const WorktreeView = z.object({
-  id: z.string(),
+  id: Hosted,
   title: z.string().describe('The start of what it was made for'),
-  path: z.string(),
-  repository: z.string().describe('The checkout that it was made from'),
+  path: Hosted,
+  repository: Hosted.describe('The checkout that it was made from'),
   branch: z.string(),
   into: z.string().nullable().describe('The branch that it is to be merged into'),
   first_port: z.int().nullable().describe(`The first of its ${PORTS_EACH} ports`),
-  agent_id: z.string().nullable().describe('The agent that it was made for'),
-  task_id: z.string().nullable(),
-  run_id: z.string().nullable(),
+  agent_id: Hosted.nullable().describe('The agent that it was made for'),
+  task_id: Hosted.nullable(),
+  run_id: Hosted.nullable(),
   step: z.string().nullable().describe('The step of that run. Its worktrees are attempts at one thing'),
   commands: ProjectCommands.nullable().describe("From the project's `.interlock/worktree.yaml`"),
   setup: CommandRun.nullable(),

@@ -6,11 +6,11 @@ import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/
 import manifest from '../../../package.json' with { type: 'json' };
 import { EVERYDAY_TOOLS, MCP_SERVER_NAME, UNASKED_TOOLS } from '../../shared/mcp.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { Client } from '../client.ts';
+import { GatewayClient } from '../client.ts';
 import { TOOLS, type Tool } from './tools.ts';
 
 export function createServer(): McpServer {
-  const client = new Client(ownAddress);
+  const client = new GatewayClient(ownAddress);
   const server = new McpServer({ name: MCP_SERVER_NAME, version: manifest.version });
   for (const [name, tool] of Object.entries(TOOLS)) {
     const config = {

@@ -1,7 +1,7 @@
 /** A table joined to its services. Every call comes through here, which checks its right, its input and its limit. */
 import { Refusal, validated } from '../../shared/refusal.ts';
 import { requireAccess } from '../rights/rules.ts';
-import type { Call, Entry, Limit, Send } from './operation.ts';
+import type { Call, Entry, Limit, Send, Service } from './operation.ts';
 
 /** Whatever any entry of the table uses. */
 type NeedsOf<Table> = (
@@ -14,15 +14,13 @@ type NeedsOf<Table> = (
   ? All
   : never;
 
-export class Api {
+export class Api implements Service {
   readonly #served = new Map<string, { entry: Entry<unknown>; needs: unknown }>();
   readonly #open = new Map<Limit, number>();
   #briefCalls = 0;
 
-  /** A new one, with this table beside what this one has. */
-  with<Table extends Record<string, Entry>>(table: Table, needs: NeedsOf<Table>): Api {
+  static of<Table extends Record<string, Entry>>(table: Table, needs: NeedsOf<Table>): Api {
     const api = new Api();
-    for (const [name, served] of this.#served) api.#served.set(name, served);
     for (const [name, entry] of Object.entries(table)) api.#served.set(name, { entry: entry as Entry<unknown>, needs });
     return api;
   }
@@ -52,7 +50,6 @@ export class Api {
     }
   }
 
-  /** The stream lasts until the call's signal, which must come even if this throws. */
   follow(name: string, input: unknown, send: Send<unknown>, call: Call): void {
     const { entry, needs } = this.#served.get(name) ?? {};
     if (!entry || !('open' in entry)) throw new Refusal('not_found', `There is no stream "${name}".`);

@@ -1,11 +1,13 @@
 /** What an entry in a table is. The window's IPC, HTTP, OpenAPI, the command line's client and MCP all follow from these. */
+
 import { z } from 'zod';
+import { Hosted } from '../../shared/hosted.ts';
 import type { Caller } from '../rights/caller.ts';
 import type { Access } from '../rights/rules.ts';
 
 export const Nothing = z.object({});
-export const Agent = z.object({ agent: z.string().describe("An agent's name or id") });
-export const Id = z.object({ id: z.string() });
+export const Agent = z.object({ agent: Hosted.describe("An agent's name or id") });
+export const Id = z.object({ id: Hosted });
 
 export interface Call {
   readonly caller: Caller;
@@ -54,6 +56,13 @@ export interface Operation<Needs, Input extends z.ZodType = z.ZodType, Reply = u
 
 /** With `taken`, the stream is told when the caller has dealt with the item, and so can keep to the caller's pace. */
 export type Send<Item> = (item: Item, taken?: () => void) => void;
+
+/** Whatever takes calls by name: a table with its services, or a way to one. */
+export interface Service {
+  call(name: string, input: unknown, call: Call): Promise<unknown>;
+  /** The stream lasts until the call's signal, which must come even if this throws. */
+  follow(name: string, input: unknown, send: Send<unknown>, call: Call): void | Promise<void>;
+}
 
 export interface Stream<Needs, Input extends z.ZodType = z.ZodType, Item = unknown> extends Described<Input, Item> {
   readonly item: z.ZodType<Item>;

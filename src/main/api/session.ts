@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { FromCore, ToCore } from '../../shared/connection.ts';
 import { Refusal, validated } from '../../shared/refusal.ts';
 import type { Caller } from '../rights/caller.ts';
-import type { Api } from './api.ts';
+import type { Service } from './operation.ts';
 
 const Message: z.ZodType<ToCore> = z.union([
   z.object({ kind: z.enum(['call', 'follow']), id: z.int(), name: z.string(), input: z.unknown() }),
@@ -12,18 +12,21 @@ const Message: z.ZodType<ToCore> = z.union([
 
 interface OpenCall {
   readonly ending: AbortController;
-  /** Its stream waits for this to be called. */
-  taken?: () => void;
+  /** The paced items that the caller has not dealt with, oldest first. Its stream waits until each `taken` is called. */
+  readonly onTheirWay: { readonly length: number; taken?: () => void }[];
 }
 
 export class Session {
-  readonly #api: Api;
+  readonly #service: Service;
   readonly #caller: Caller;
   readonly #send: (message: FromCore) => void;
+  readonly #ahead: number;
   readonly #open = new Map<number, OpenCall>();
 
-  constructor(api: Api, caller: Caller, send: (message: FromCore) => void) {
-    this.#api = api;
+  /** A paced stream goes on while no more than `ahead` characters of it are on their way. */
+  constructor(service: Service, caller: Caller, send: (message: FromCore) => void, ahead = 0) {
+    this.#service = service;
+    this.#ahead = ahead;
     this.#caller = caller;
     this.#send = send;
   }
@@ -43,18 +46,21 @@ export class Session {
 
   async #answer({ kind, id, name, input }: Extract<ToCore, { name: string }>): Promise<void> {
     this.#end(id);
-    const open: OpenCall = { ending: new AbortController() };
+    const open: OpenCall = { ending: new AbortController(), onTheirWay: [] };
     const call = { caller: this.#caller, signal: open.ending.signal };
     const sendItem = (item: unknown, taken?: () => void): void => {
-      open.taken = taken;
-      if (!call.signal.aborted) this.#send({ kind: 'item', id, item, paced: taken !== undefined });
+      if (call.signal.aborted) return;
+      if (taken)
+        open.onTheirWay.push({ length: (typeof item === 'string' ? item : JSON.stringify(item)).length, taken });
+      this.#send({ kind: 'item', id, item, paced: taken !== undefined });
+      if (taken && this.#ahead > 0) queueMicrotask(() => this.#letAhead(open));
     };
     this.#open.set(id, open);
     let answer: FromCore;
     try {
       const value = await (kind === 'call'
-        ? this.#api.call(name, input, call)
-        : this.#api.follow(name, input, sendItem, call));
+        ? this.#service.call(name, input, call)
+        : this.#service.follow(name, input, sendItem, call));
       answer = { kind: 'reply', id, value };
     } catch (error) {
       answer = failureOf(id, error);
@@ -68,10 +74,17 @@ export class Session {
 
   #noteTaken(id: number): void {
     const open = this.#open.get(id);
-    if (!open?.taken) return;
-    const { taken } = open;
-    open.taken = undefined;
-    taken();
+    open?.onTheirWay.shift()?.taken?.();
+    if (open) this.#letAhead(open);
+  }
+
+  #letAhead({ onTheirWay, ending }: OpenCall): void {
+    if (ending.signal.aborted || onTheirWay.reduce((sum, { length }) => sum + length, 0) >= this.#ahead) return;
+    for (const item of [...onTheirWay]) {
+      const { taken } = item;
+      item.taken = undefined;
+      taken?.();
+    }
   }
 
   #end(id: number): void {
@@ -82,7 +95,14 @@ export class Session {
 
 function failureOf(id: number, error: unknown): FromCore {
   if (error instanceof Refusal) {
-    return { kind: 'refusal', id, code: error.code, message: error.message, details: error.details };
+    return {
+      kind: 'refusal',
+      id,
+      code: error.code,
+      message: error.message,
+      details: error.details,
+      facts: error.facts,
+    };
   }
   console.error(error);
   return { kind: 'fault', id, message: String(error) };

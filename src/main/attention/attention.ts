@@ -2,31 +2,36 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../shared/clock.ts';
+import { newId } from '../../shared/ids.ts';
+import type { Notices, Showing } from '../../shared/notices.ts';
 import { withoutShellCommand } from '../../shared/titles.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { EventLog } from '../store/event-log.ts';
 import type { Memory } from '../store/memory.ts';
 import { type News, Topic } from '../store/news.ts';
-import { describeNews } from './notice.ts';
+import { describeNews, type Notice } from './notice.ts';
 import { NoticeBoard, type Subject } from './notice-board.ts';
 
 export class Attention {
   readonly board = new NoticeBoard();
-  /** The board may be different now. */
-  readonly changed: Topic<NoticeBoard>;
+  readonly noticesChanged: Topic<Notices>;
   /** The ids of the agents with unread news, whenever those are others. */
   readonly unreadChanged: Topic<string[]>;
   readonly #news: News;
   readonly #clock: Clock;
   readonly #memory: Memory;
+  /** What each window shows, the latest last. */
+  readonly #watchers = new Set<Showing>();
+  readonly #noticeIds = new WeakMap<Notice, string>();
   #unread: string[] = [];
+  #published: Notices | undefined;
   #saved: unknown;
   /** A core has crashed since a window was last open. */
   #hasCrashed = false;
 
   constructor(news: News, events: EventLog, agents: Registry, clock: Clock, memory: Memory) {
-    this.changed = new Topic(news);
+    this.noticesChanged = new Topic(news);
     this.unreadChanged = new Topic(news);
     this.#news = news;
     this.#clock = clock;
@@ -43,6 +48,16 @@ export class Attention {
     });
   }
 
+  get notices(): Notices {
+    const notices = Array.from(this.board.notices.values(), (notice) => {
+      const { topic, agent, title, body } = notice;
+      const id = this.#noticeIds.get(notice) ?? newId('ntc');
+      this.#noticeIds.set(notice, id);
+      return { id, topic, agent, title, body };
+    });
+    return { notices, count: this.board.count };
+  }
+
   noteCrash(): void {
     this.#hasCrashed = true;
   }
@@ -56,10 +71,16 @@ export class Attention {
     return [crash, headlines && `While you were away: ${headlines}`].filter(Boolean).join(' ') || null;
   }
 
-  /** The user is looking at these panes now, and at no others. They are working in the `attended` one. */
-  watch(agents: readonly string[], attended?: string): void {
-    this.board.attended = attended;
-    this.#change(() => this.board.watch(new Set(agents), this.#clock.now()));
+  /** The user is looking at these panes until the signal, which also comes when their window or its link goes. */
+  watch(showing: Showing, until: AbortSignal): void {
+    const look = (): void => {
+      const all = [...this.#watchers];
+      this.board.attended = all.findLast(({ attended }) => attended)?.attended;
+      this.#change(() => this.board.watch(new Set(all.flatMap(({ agents }) => agents)), this.#clock.now()));
+    };
+    this.#watchers.add(showing);
+    until.addEventListener('abort', () => this.#watchers.delete(showing) && look());
+    look();
   }
 
   markSeen(pane: Pane, turnId?: string): void {
@@ -87,7 +108,9 @@ export class Attention {
     const kept = [unread, [...this.board.notices.values()], [...this.board.unseenTurns]];
     if (!isDeepStrictEqual(kept, this.#saved)) this.#memory.changed();
     this.#saved = kept;
-    this.changed.publish(this.board);
+    const { notices } = this;
+    if (!isDeepStrictEqual(notices, this.#published)) this.noticesChanged.publish(notices);
+    this.#published = notices;
   };
 }
 

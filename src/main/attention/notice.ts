@@ -1,17 +1,17 @@
 /** What each native notification says. */
+
 import type { AgentView } from '../../shared/agents.ts';
 import type { Decision } from '../../shared/decisions.ts';
 import type { EventOf, InterlockEvent } from '../../shared/events.ts';
 import { spelt, speltLine } from '../../shared/hidden-characters.ts';
 import { HOLD_TIMED_OUT } from '../../shared/hold.ts';
+import type { NoticeView } from '../../shared/notices.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { describeReset, NO_RESET_KNOWN } from '../../shared/usage.ts';
 import { describeFailedTurn, describeIgnoredEnter, KEY_ACTIONS, STOPPED_BECAUSE } from '../../shared/wording.ts';
 
-export type Topic = 'decision' | 'finished' | 'failed' | 'busy' | 'program';
-
 export interface Notice {
-  topic: Topic;
+  topic: NoticeView['topic'];
   /** The id of the pane that a click leads to. */
   agent: string;
   /** A later notice with the same cause replaces this one. */
@@ -135,7 +135,10 @@ export function describeNews(notices: Iterable<Notice>): string | null {
 }
 
 /** That the interlock stopped something is always told. */
-export function isWanted({ topic }: Notice, { decisions, turns, programs }: Settings['notifications']): boolean {
+export function isWanted(
+  { topic }: Pick<Notice, 'topic'>,
+  { decisions, turns, programs }: Settings['notifications'],
+): boolean {
   return { decision: decisions, finished: turns, failed: turns, program: programs, busy: true }[topic];
 }
 
@@ -145,7 +148,7 @@ export function escapeMarkup(text: string): string {
 }
 
 /** Characters that would cut the text short or reorder it are shown as replacement marks. */
-function excerpt(text: string): string {
+export function excerpt(text: string): string {
   const characters = Array.from(text.trim().slice(0, 2 * EXCERPT_LENGTH + 1));
   const shown = characters.slice(0, EXCERPT_LENGTH).join('') + (characters.length > EXCERPT_LENGTH ? '…' : '');
   return shown.replace(/(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, '\ufffd');

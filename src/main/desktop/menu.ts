@@ -31,7 +31,17 @@ const APP: Entry[] = [
   LINE,
   'quit',
 ];
-const FILE: Entry[] = ['new_workspace', 'new_tab', 'start', LINE, 'rename', 'rename_workspace', LINE, 'close'];
+const FILE: Entry[] = [
+  'new_workspace',
+  'new_tab',
+  'start',
+  'connect',
+  LINE,
+  'rename',
+  'rename_workspace',
+  LINE,
+  'close',
+];
 const WAY_BACK: Entry[] = ['reopen', 'closed_panes', 'history', 'clear_history'];
 const EDIT: Entry[] = ['copy', 'paste', 'select_all', LINE, 'find', 'open_file', 'clear'];
 

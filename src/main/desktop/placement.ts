@@ -1,31 +1,23 @@
 /** Remembers the window's size and place from one opening to the next. */
 import { type BrowserWindow, type Rectangle, screen } from 'electron';
-import { z } from 'zod';
-import { type Collection, unattended } from '../store/collection.ts';
-import type { Store } from '../store/store.ts';
-
-const Place = z.object({
-  id: z.literal('main'),
-  bounds: z.object({ x: z.int(), y: z.int(), width: z.int().positive(), height: z.int().positive() }),
-  maximized: z.boolean(),
-});
+import type { Place } from '../../shared/layout.ts';
 
 export class Placement {
-  readonly #places: Collection<z.infer<typeof Place>>;
+  readonly #save: (place: Place) => void;
+  #last: Place | null;
 
-  constructor(store: Store) {
-    this.#places = store.collection('windows', Place);
+  constructor(last: Place | null, save: (place: Place) => void) {
+    this.#last = last;
+    this.#save = save;
   }
 
   /** Puts a new window where the last one was. */
   follow(window: BrowserWindow): void {
-    const last = this.#places.get('main');
-    if (last) window.setBounds(ontoDisplay(last.bounds));
-    if (last?.maximized) window.maximize();
+    if (this.#last) window.setBounds(ontoDisplay(this.#last.bounds));
+    if (this.#last?.maximized) window.maximize();
     window.on('close', () => {
-      unattended(() =>
-        this.#places.put({ id: 'main', bounds: window.getNormalBounds(), maximized: window.isMaximized() }),
-      );
+      this.#last = { bounds: window.getNormalBounds(), maximized: window.isMaximized() };
+      this.#save(this.#last);
     });
   }
 }

@@ -3,7 +3,6 @@ import { app, dialog, Notification } from 'electron';
 import { speltLine } from '../../shared/hidden-characters.ts';
 import { unfinishedWork } from '../../shared/unfinished.ts';
 import type { Pane } from '../agents/pane.ts';
-import type { Registry } from '../agents/registry.ts';
 import { childNamesOf } from '../terminal/processes.ts';
 import { type Install, upgradeTo } from './install.ts';
 import type { MainWindow } from './window.ts';
@@ -24,8 +23,16 @@ export interface Exits {
   restart(cli: readonly string[]): Promise<unknown>;
 }
 
+/** What goes on behind the window. */
+interface Work {
+  /** The panes that would end with this process. */
+  ownPanes(): Pane[];
+  /** Other machines are connected, whose notifications this process shows. */
+  hasHosts(): boolean;
+}
+
 export class Quitting {
-  readonly #agents: Registry;
+  readonly #work: Work;
   readonly #window: MainWindow;
   readonly #exits: Exits;
   readonly #undo = new DisposableStack();
@@ -33,8 +40,8 @@ export class Quitting {
   /** Holding it keeps its click handler from being collected. */
   #stillRunning: Notification | undefined;
 
-  constructor(agents: Registry, window: MainWindow, exits: Exits) {
-    this.#agents = agents;
+  constructor(work: Work, window: MainWindow, exits: Exits) {
+    this.#work = work;
     this.#window = window;
     this.#exits = exits;
     this.#on('second-instance', (_event, _argv, _cwd, opened) => this.#reopen(opened as Install | null));
@@ -63,7 +70,7 @@ export class Quitting {
   }
 
   #carryOn(): void {
-    if (this.#agents.list().length === 0) {
+    if (this.#work.ownPanes().length === 0 && !this.#work.hasHosts()) {
       if (process.platform !== 'darwin') this.#exits.stop();
       return;
     }
@@ -76,7 +83,7 @@ export class Quitting {
 
   async #quit(): Promise<void> {
     if (this.#isAsking) return;
-    const running = this.#agents.list().flatMap(whatRunsIn);
+    const running = this.#work.ownPanes().flatMap(whatRunsIn);
     if (running.length === 0) return this.#exits.stop();
     this.#isAsking = true;
     const more = running.length > MOST_LISTED ? [`And ${running.length - MOST_LISTED} more.`] : [];

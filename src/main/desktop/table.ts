@@ -2,16 +2,24 @@
 import { writeFile } from 'node:fs/promises';
 import { app, clipboard, dialog, shell } from 'electron';
 import { z } from 'zod';
+import type { Connection } from '../../shared/connection.ts';
 import { openableLink } from '../../shared/links.ts';
+import { Showing } from '../../shared/notices.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import type { Settings } from '../../shared/settings.ts';
 import { expandFolder } from '../agents/environment.ts';
-import type { Registry } from '../agents/registry.ts';
 import { Agent, Nothing, using } from '../api/operation.ts';
-import type { SettingsFile } from '../settings/file.ts';
+import type { Table } from '../api/table/index.ts';
 import { buildMenu, chooseFromTerminalMenu, TerminalMenuChoice } from './menu.ts';
 import type { MainWindow, Signal } from './window.ts';
 
-const { operation, stream } = using<{ agents: Registry; settings: SettingsFile; window: MainWindow }>();
+export type CoreConnection = Connection<Table>;
+
+const { operation, stream } = using<{
+  core: CoreConnection;
+  settings: { readonly current: Settings };
+  window: MainWindow;
+}>();
 
 const access = 'operator';
 
@@ -26,7 +34,7 @@ export const WINDOW_TABLE = {
   'window.showing': operation({
     summary: 'Say which panes are on screen, and which one the user is working in',
     access,
-    input: z.object({ agents: z.array(z.string()), attended: z.string().optional() }),
+    input: Showing,
     handle: ({ window }, showing) => window.noteShowing(showing),
   }),
   'menu.show': operation({
@@ -85,12 +93,13 @@ export const WINDOW_TABLE = {
     access,
     input: Agent,
     output: z.string().nullable(),
-    handle: async ({ agents, window }, { agent }) => {
+    handle: async ({ core, window }, { agent }) => {
       // Taken first, since the screen moves on while the user picks a place.
-      const screen = agents.get(agent).screen();
+      const screen = await core.call('agents.screen', { agent });
       const { canceled, filePath } = await dialog.showSaveDialog(window.native, {
         title: 'Save this screen',
-        defaultPath: `${screen.provider}-screen.json`,
+        // Another machine must not choose the folder.
+        defaultPath: `${screen.provider.replace(/\W/g, '')}-screen.json`,
         filters: [{ name: 'Saved screen', extensions: ['json'] }],
       });
       if (canceled) return null;
@@ -104,10 +113,10 @@ export const WINDOW_TABLE = {
     summary: "Open the settings file in the user's editor",
     access,
     input: Nothing,
-    handle: async ({ settings }) => {
-      settings.create();
-      const failure = await shell.openPath(settings.path);
-      if (failure) throw new Refusal('unavailable', `No editor opened ${settings.path}: ${failure}`);
+    handle: async ({ core }) => {
+      const { path } = await core.call('settings.create', {});
+      const failure = await shell.openPath(path);
+      if (failure) throw new Refusal('unavailable', `No editor opened ${path}: ${failure}`);
     },
   }),
   'app.quit': operation({ summary: 'Quit', access, input: Nothing, handle: () => app.quit() }),

@@ -2,10 +2,10 @@
 
 import { BrowserWindow, nativeTheme } from 'electron';
 import type { CommandId } from '../../shared/commands.ts';
+import type { Showing } from '../../shared/notices.ts';
 import { type Scheme, TERMINAL_COLOURS } from '../../shared/terminal-colours.ts';
-import type { Api } from '../api/api.ts';
+import type { Service } from '../api/operation.ts';
 import { Session } from '../api/session.ts';
-import type { Attention } from '../attention/attention.ts';
 import { WINDOW } from '../rights/caller.ts';
 import { type LoadingWindow, loadWindow } from './loading-window.ts';
 import type { Placement } from './placement.ts';
@@ -29,17 +29,11 @@ export type Signal =
   /** Something went wrong outside the page. */
   | { kind: 'problem'; message: string };
 
-/** The panes that are on screen, and the one that the user is working in. */
-interface Showing {
-  agents: string[];
-  attended?: string | undefined;
-}
-
 export class MainWindow {
   readonly #appRoot: string;
   readonly #placement: Placement;
-  readonly #attention: Attention;
-  readonly #apiForPage: () => Api;
+  readonly #watch: (showing: Showing) => void;
+  readonly #serviceForPage: () => Service;
   #window: BrowserWindow | undefined;
   /** The way to the page, once it is drawn. Until then, signals wait in `#held`. */
   #signal: ((signal: Signal) => void) | undefined;
@@ -48,11 +42,11 @@ export class MainWindow {
   /** Since a page was last drawn. */
   #crashes = 0;
 
-  constructor(appRoot: string, placement: Placement, attention: Attention, apiForPage: () => Api) {
+  constructor(appRoot: string, placement: Placement, watch: (showing: Showing) => void, serviceForPage: () => Service) {
     this.#appRoot = appRoot;
     this.#placement = placement;
-    this.#attention = attention;
-    this.#apiForPage = apiForPage;
+    this.#watch = watch;
+    this.#serviceForPage = serviceForPage;
   }
 
   /** Electron's own window, for a dialog or a menu to belong to. */
@@ -99,8 +93,7 @@ export class MainWindow {
   /** The panes on screen count as looked at only while the window has the focus. */
   noteShowing(showing = this.#showing): void {
     this.#showing = showing;
-    if (BrowserWindow.getFocusedWindow()) this.#attention.watch(showing.agents, showing.attended);
-    else this.#attention.watch([]);
+    this.#watch(BrowserWindow.getFocusedWindow() ? showing : { agents: [] });
   }
 
   #adopt({ window, serve }: LoadingWindow): BrowserWindow {
@@ -123,7 +116,7 @@ export class MainWindow {
   /** Only the page itself is heard. What it was following ends when it is closed, reloads or crashes. */
   #connect(window: BrowserWindow): void {
     const page = window.webContents;
-    const session = new Session(this.#apiForPage(), WINDOW, (message) => {
+    const session = new Session(this.#serviceForPage(), WINDOW, (message) => {
       if (!page.isDestroyed() && !page.isCrashed()) page.send('message', message);
     });
     page.ipc.on('message', ({ senderFrame }, message) => senderFrame === page.mainFrame && session.receive(message));

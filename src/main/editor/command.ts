@@ -12,6 +12,9 @@ export interface EditorCommand {
   readonly inPane: boolean;
 }
 
+/** The user's setting. With `needsTerminal`, an editor with a window is passed over, since nobody would see it. */
+export type EditorChoice = Settings['editor'] & { readonly needsTerminal?: boolean };
+
 interface Editor {
   readonly names: readonly string[];
   readonly args: readonly string[];
@@ -52,8 +55,13 @@ const RUNS_FILES = /^(xdg-open|gio|kde-open|open)$/;
 const OPEN_AS_TEXT = /^-\w*[abet]/;
 
 /** `place.path` must be absolute, so that no editor can take it for an option. */
-export function editorCommand(place: FilePlace, setting: Settings['editor'], env: Environment): EditorCommand {
-  const [name = '', ...own] = setting.command.length > 0 ? setting.command : usersEditor(env);
+export function editorCommand(place: FilePlace, setting: EditorChoice, env: Environment): EditorCommand {
+  const suits = ([name = '']: readonly string[]): boolean => {
+    const program = setting.needsTerminal && findProgram(name, env, '/');
+    return !program || kindOf(program).inPane;
+  };
+  const [name = '', ...own] =
+    setting.command.length > 0 && suits(setting.command) ? setting.command : usersEditor(env, suits);
   const program = findProgram(name, env, '/');
   if (!program) throw new Refusal('unavailable', `The editor "${name}" was not found. Check editor.command.`);
 
@@ -64,17 +72,19 @@ export function editorCommand(place: FilePlace, setting: Settings['editor'], env
     word.replace(/\{(file|line|column)\}/g, (_, key: keyof typeof values) => String(values[key]));
   return {
     command: [program, ...args.map(fill)],
-    inPane: setting.opens_in === 'auto' ? known.inPane : setting.opens_in === 'pane',
+    inPane: setting.opens_in === 'auto' || setting.needsTerminal ? known.inPane : setting.opens_in === 'pane',
   };
 }
 
-function usersEditor(env: Environment): string[] {
+function usersEditor(env: Environment, suits: (command: string[]) => boolean): string[] {
   const isInstalled = (name: string): boolean => findProgram(name, env, '/') !== null;
   const named = [env.VISUAL ?? '', env.EDITOR ?? ''].map((text) => (isInstalled(text) ? [text] : wordsOf(text)));
-  const found = [...named, ...USUAL.map((name) => [name])].find(
-    ([name = '', ...args]) =>
-      isInstalled(name) && (!RUNS_FILES.test(basename(name)) || args.some((arg) => OPEN_AS_TEXT.test(arg))),
-  );
+  const found = [...named, ...USUAL.map((name) => [name])]
+    .filter(suits)
+    .find(
+      ([name = '', ...args]) =>
+        isInstalled(name) && (!RUNS_FILES.test(basename(name)) || args.some((arg) => OPEN_AS_TEXT.test(arg))),
+    );
   if (found) return found;
   throw new Refusal('unavailable', 'No editor was found. Set editor.command in the settings, or VISUAL in your shell.');
 }

@@ -7,12 +7,11 @@ import { basename, dirname, resolve } from 'node:path';
 import { AgentName } from '../../shared/agents.ts';
 import type { FilePlace } from '../../shared/file-places.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import type { Settings } from '../../shared/settings.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { Environment } from '../providers/provider.ts';
 import { folderOf } from '../terminal/processes.ts';
-import { editorCommand } from './command.ts';
+import { type EditorChoice, editorCommand } from './command.ts';
 
 /** The command of an editor with a window passes the file on and exits, or stays for as long as that window. */
 const FAILS_WITHIN_MS = 1000;
@@ -38,7 +37,7 @@ export async function findFile(path: string, folders: readonly string[], env: En
 export async function openInEditor(
   place: FilePlace,
   from: Pane | undefined,
-  setting: Settings['editor'],
+  setting: EditorChoice,
   agents: Registry,
 ): Promise<Pane | null> {
   const env = await agents.starter.environment;

@@ -15,6 +15,7 @@ export class Arrivals {
     server.on('connection', (socket: Socket) => {
       this.#idle.add(socket.once('close', () => this.#idle.delete(socket)));
     });
+    server.on('upgrade', ({ socket }) => this.#idle.delete(socket));
     server.on('request', (request, response) => {
       const { socket } = request;
       this.#idle.delete(socket);

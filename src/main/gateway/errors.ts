@@ -1,7 +1,7 @@
 /** How a refusal looks over HTTP. */
 import { z } from 'zod';
 import { AdmissionPolicy, ErrorCode, RefusalDetails } from '../../shared/prompts.ts';
-import { Refusal } from '../../shared/refusal.ts';
+import { forScript, Refusal } from '../../shared/refusal.ts';
 
 export const ErrorReply = z.object({
   detail: z.object({
@@ -37,13 +37,7 @@ export function errorResponse(error: unknown, fields: object = {}): Response {
     const detail = { status: 'error', ...fields, error_code: 'internal', detail: String(error), details: {} };
     return Response.json({ detail }, { status: 500 });
   }
-  const { code, message, facts, details } = error;
-  const detail = {
-    status: 'error',
-    ...fields,
-    error_code: code === 'too_large' ? 'invalid_request' : code,
-    detail: facts.length > 0 ? `${message} (${facts.join(', ')})` : message,
-    details,
-  };
-  return Response.json({ detail }, { status: STATUS[code] });
+  const { code, message, details } = forScript(error);
+  const detail = { status: 'error', ...fields, error_code: code, detail: message, details };
+  return Response.json({ detail }, { status: STATUS[error.code] });
 }

@@ -1,15 +1,21 @@
 /** The loopback listener. Its socket and its token go from core to core, so its port is never free for a stranger. */
+
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync } from 'node:fs';
-import type { RequestListener, Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import type { IncomingMessage, RequestListener, Server } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HookListener, Registry } from '../agents/registry.ts';
 import type { Api } from '../api/api.ts';
+import type { Service } from '../api/operation.ts';
+import type { CoreHost } from '../api/table/core.ts';
 import type { Deposit } from '../keeper/deposit.ts';
 import { descriptorOf, duplicate } from '../terminal/kernel.ts';
 import { Arrivals } from './arrivals.ts';
+import { Connections, type Served } from './connections.ts';
+import { PROTOCOL } from './dial.ts';
+import { identify } from './identify.ts';
 
 // An import would read every export, and the getter of `WebSocket` loads all of Node's fetch classes.
 const { createServer } = process.getBuiltinModule('node:http');
@@ -31,13 +37,17 @@ export class Gateway implements HookListener {
   readonly #server: Server;
   readonly #arrivals: Arrivals;
   readonly #served = Promise.withResolvers<() => Promise<RequestListener>>();
+  readonly #connectable = Promise.withResolvers<Served>();
+  readonly #connections = new Connections(this.#connectable.promise);
   #api: Api | undefined;
   #isClosed = false;
 
   /** The port comes before the routes, since the panes need its URL. Requests wait until `serve`. */
   static async listen(deposit: Deposit): Promise<Gateway> {
     const fd = deposit.take('listener');
-    const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+    // Some HTTP clients offer to change to HTTP/2 with an ordinary request.
+    const shouldUpgradeCallback = ({ headers }: IncomingMessage): boolean => headers.upgrade === PROTOCOL;
+    const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, shouldUpgradeCallback });
     server.listen({ ...(fd === null ? { host: '127.0.0.1', port: 0 } : { fd }), backlog: BACKLOG }, BACKLOG);
     await once(server, 'listening');
     return new Gateway(server, deposit);
@@ -49,6 +59,7 @@ export class Gateway implements HookListener {
     this.socket = duplicate(descriptorOf(server));
     this.#server = server;
     this.#arrivals = new Arrivals(server);
+    server.on('upgrade', (request, socket, early) => this.#connections.accept(request, socket as Socket, early));
     server.on('request', async (request, response) => {
       const answer = await (await this.#served.promise)();
       if (!response.destroyed) answer(request, response);
@@ -65,9 +76,15 @@ export class Gateway implements HookListener {
   }
 
   /** `called` is told of the first request. */
-  serve(api: Api, agents: Registry, called: () => void): void {
+  serve(api: Api, router: Service, agents: Registry, host: CoreHost | undefined, called: () => void): void {
     let listener: Promise<RequestListener> | undefined;
     this.#api = api;
+    this.#connectable.resolve({
+      api,
+      router,
+      host,
+      identify: (...request) => identify(...request, this.token, agents),
+    });
     this.#served.resolve(() => {
       if (!listener) called();
       listener ??= this.loadRoutes().then(({ createListener }) => createListener(api, agents, this.token));
@@ -87,10 +104,16 @@ export class Gateway implements HookListener {
     }
   }
 
+  /** Tells the attached windows and commands that this core was stopped, and that no other will follow it. */
+  announceStop(): void {
+    this.#connections.close(true);
+  }
+
   /** A hook that is cut off here is posted again, and a wait of the command line's is made again. */
   close(): void {
     if (this.#isClosed) return;
     this.#isClosed = true;
+    this.#connections.close(false);
     closeSync(this.socket);
     this.#server.close().closeAllConnections();
   }

@@ -1,7 +1,9 @@
 /** Starting a process of Interlock's that is to outlive this one. */
+
 import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process';
-import { closeSync, openSync, readdirSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { closeOnExec } from '../terminal/kernel.ts';
 import { orElse } from '../terminal/or-else.ts';
 
@@ -13,6 +15,21 @@ export function logOf(dataDir: string): string {
   return join(dataDir, 'core.log');
 }
 
+/** What has been written to a log from this byte on. */
+export function readLog(log: string, from: number): string {
+  return stripVTControlCharacters(orElse(() => readFileSync(log).subarray(from).toString(), ''));
+}
+
+/** The one line that says why a process failed, of what it wrote to a log from this byte on. */
+export function causeIn(log: string, from: number): string {
+  const [, cause = 'It did not say why.'] = /^(?:interlock: |(?=\w*Error\b))(.{1,300})/m.exec(readLog(log, from)) ?? [];
+  return `${cause} (More is in ${log}.)`;
+}
+
+export function lengthOf(log: string): number {
+  return orElse(() => statSync(log).size, 0);
+}
+
 /** In a session of its own, so that a signal to our whole group spares it. It is given `more` from descriptor 3 on. */
 export function startDetached(
   command: readonly string[],
@@ -21,7 +38,7 @@ export function startDetached(
 ): ChildProcess {
   const [program = '', ...args] = command;
   const path = logOf(dataDir);
-  const isLong = orElse(() => statSync(path).size > LONGEST_LOG, false);
+  const isLong = lengthOf(path) > LONGEST_LOG;
   const log = orElse(() => openSync(path, isLong ? 'w' : 'a', 0o600), null);
   // Chromium leaves its own to be inherited, and its helpers would then outlive it.
   for (const name of readdirSync('/dev/fd')) if (Number(name) > 2) closeOnExec(Number(name));

@@ -61,10 +61,14 @@ export class DirectPrompts {
     this.#stored = store.collection('prompt_receipts', SentPrompt);
   }
 
+  has(pane: Pane, key: string | undefined, caller: Caller): boolean {
+    return key !== undefined && this.#stored.get(idOf(pane, caller, key)) !== undefined;
+  }
+
   async send(pane: Pane, request: PromptRequest, caller: Caller): Promise<SubmissionView> {
     const key = request.client_request_id;
     if (key === undefined) return pane.prompt(request, caller);
-    const id = JSON.stringify([pane.id, identityOf(caller), key]);
+    const id = idOf(pane, caller, key);
     const fingerprint = fingerprintOf(request.prompt);
     const sent = this.#stored.get(id);
     if (sent && sent.fingerprint !== fingerprint) {
@@ -119,6 +123,10 @@ export class DirectPrompts {
       this.#stored.note({ ...sent, submission: { id: submissionId, state } });
     });
   }
+}
+
+function idOf(pane: Pane, caller: Caller, key: string): string {
+  return JSON.stringify([pane.id, identityOf(caller), key]);
 }
 
 /** What the caller is told of a prompt that went in before, or may have. */

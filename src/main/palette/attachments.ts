@@ -1,4 +1,5 @@
 /** Pasted pictures and files, kept where only the user can read them, for as long as a waiting prompt names them. */
+
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
@@ -6,6 +7,7 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { type Attachment, MAX_ATTACHMENT_BYTES, tooLargeToKeep } from '../../shared/attachments.ts';
 import type { Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { quotePath } from '../../shared/shell-words.ts';
 
 const HOUR_MS = 3_600_000;
 /** An agent that was given a path may come back to it later in its conversation. */
@@ -48,6 +50,13 @@ export class Attachments {
   /** Removes every file that no prompt can still need. */
   async removeUnused(): Promise<void> {
     if (existsSync(this.#folder)) await this.#inTurn(() => this.#shrinkTo(0));
+  }
+
+  /** The paths of the kept files that a text names, with their spaces escaped or not. */
+  namedIn(text: string): string[] {
+    const rests = [this.#folder, quotePath(this.#folder)].flatMap((folder) => text.split(`${folder}/`).slice(1));
+    const names = rests.flatMap((rest) => /^[0-9a-f]{16}\/[\p{L}\p{N}_-]+(\.\w+)?/u.exec(rest)?.[0] ?? []);
+    return [...new Set(names)].map((name) => join(this.#folder, name));
   }
 
   async read(path: string): Promise<Buffer> {

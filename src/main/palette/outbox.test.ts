@@ -18,7 +18,7 @@ function scratchStore() {
 }
 
 /** Each agent is named after what becomes of its prompt. */
-const deliver = async (agent) => ({ agent, outcome: agent, message: '' });
+const deliver = async ({ agent }) => ({ agent, outcome: agent, message: '' });
 const draftFor = (...recipients) => ({ ...EMPTY_DRAFT, text: 'Ship it', recipients });
 
 test('after a partial refusal the text is on disk, addressed only to those who have none of it', async () => {

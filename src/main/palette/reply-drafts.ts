@@ -4,7 +4,7 @@ import { isDelivered, type Receipt, type SendMode } from '../../shared/palette.t
 import type { Caller } from '../rights/caller.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { Store } from '../store/store.ts';
-import { cutShort, type Deliver } from './outbox.ts';
+import { type Deliver, underWay } from './delivery.ts';
 
 export class ReplyDrafts {
   readonly #saved: Collection<ReplyDraft>;
@@ -38,9 +38,9 @@ export class ReplyDrafts {
   }
 
   async send(id: string, text: string, mode: SendMode, caller: Caller): Promise<Receipt> {
-    // What the next start finds, should the app die now.
-    this.keep({ id, text, receipt: cutShort(id) });
-    const sending = this.#deliver(id, text, mode, caller);
+    const pending = underWay(id, this.#saved.get(id)?.receipt);
+    this.keep({ id, text, receipt: pending });
+    const sending = this.#deliver({ agent: id, text, mode, attempt: pending.attempt, only_to_agent: true }, caller);
     this.#sending.add(sending);
     const receipt = await sending;
     this.#sending.delete(sending);

@@ -37,6 +37,14 @@ export function requireAccess(caller: Caller, access: Access): void {
   forbid(access === 'operator' ? 'Only the operator may do this.' : "This needs a pane's own token.");
 }
 
+/** On another machine nothing shows where a call came from, so the command line asks this before it uses `--host`. */
+export function requireNoAgentBehind(ancestry: readonly number[], panes: readonly AgentView[]): void {
+  const isBehind = panes.some(
+    ({ is_agent, exit_code, pid }) => is_agent && exit_code === null && ancestry.includes(pid),
+  );
+  if (isBehind) forbid('Only the operator may reach another machine.');
+}
+
 // What a pane may see
 
 /** A pane may read any screen, and so any fact that a screen shows. */

@@ -9,10 +9,16 @@ const SPECIALS = ['foreground', 'background', 'foreground'] as const;
 /** The steps of the 6 x 6 x 6 cube that follows the sixteen named colours. */
 const CUBE = [0, 95, 135, 175, 215, 255];
 
-let systemScheme = (): Scheme => 'dark';
+let assumed: Scheme = 'dark';
+let systemScheme = (): Scheme => assumed;
 let theme = (): Scheme | 'system' => 'system';
 
-/** The system's scheme is one for the whole process. With no window it counts as dark. */
+/** With no window of its own, a core goes by the last window that was attached, and until then by dark. */
+export function assumeScheme(scheme: Scheme): void {
+  assumed = scheme;
+}
+
+/** The system's scheme is one for the whole process. */
 export function followScheme(current: () => Scheme): void {
   systemScheme = current;
 }

@@ -1,15 +1,17 @@
 import { type ReactNode, useState } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
+import { hostOf, withoutHost } from '../../shared/host-names.ts';
 import type { MessageView, PaneMail } from '../../shared/mail.ts';
 import { act } from '../app/act.ts';
-import { request } from '../app/bridge.ts';
+import { at } from '../app/bridge.ts';
 import { Compose } from './compose.tsx';
 import { headline, shortTime } from './wording.ts';
 
 export function MailTab({ agent, notifier, inbox, yours }: PaneMail & { agent: AgentView }): ReactNode {
   const [subject, setSubject] = useState('');
+  const host = hostOf(agent.id);
   const send = async (body: string): Promise<void> => {
-    await request('mail.send', { to: agent.id, subject: subject.trim() || headline(body), body });
+    await at(host).call('mail.send', { to: withoutHost(agent.id), subject: subject.trim() || headline(body), body });
     setSubject('');
   };
 
@@ -25,7 +27,7 @@ export function MailTab({ agent, notifier, inbox, yours }: PaneMail & { agent: A
       </label>
       <div className="agenda-list">
         {inbox.length + yours.length === 0 && <p className="note">No mail.</p>}
-        <Messages heading="To you" messages={yours} onOpen={(id) => act('mail.read', { ids: [id] })} />
+        <Messages heading="To you" messages={yours} onOpen={(id) => act('mail.read', { ids: [id] }, host)} />
         {/* Looking at the agent's mail is not the agent reading it. */}
         <Messages heading={`To ${agent.title}`} messages={inbox} />
       </div>

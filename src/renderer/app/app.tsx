@@ -5,7 +5,7 @@ import { useFillsWindow } from '../palette/pages.ts';
 import { Palette } from '../palette/palette.tsx';
 import { SettingsProblems } from '../settings/problems.tsx';
 import { Sidebar } from '../workspaces/sidebar.tsx';
-import { useAgents } from './agents.ts';
+import { useWorkspaces } from '../workspaces/store.ts';
 import { bindShortcuts } from './keyboard.ts';
 import { OpenQuestion } from './question.tsx';
 import { Toast } from './toast.tsx';
@@ -13,7 +13,7 @@ import { Toolbar } from './toolbar.tsx';
 import { Welcome } from './welcome.tsx';
 
 export function App(): ReactNode {
-  const empty = useAgents(({ agents }) => agents.length === 0);
+  const empty = useWorkspaces(({ workspaces }) => workspaces.length === 0);
   const isHidden = useFillsWindow();
   useEffect(bindShortcuts, []);
   useEffect(announceMail, []);

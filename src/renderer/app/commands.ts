@@ -1,8 +1,10 @@
 /** Joins each command to its feature's action. */
+
 import { COMMAND_IDS, COMMAND_SPECS, type CommandId, type CommandSpec } from '../../shared/commands.ts';
 import { AGENDA_ACTIONS } from '../agenda/commands.ts';
 import { ATTENTION_ACTIONS } from '../attention/commands.ts';
 import { HISTORY_ACTIONS } from '../history/commands.ts';
+import { HOST_ACTIONS } from '../hosts/commands.ts';
 import { activeAgent } from '../layout/dock.ts';
 import { PALETTE_ACTIONS } from '../palette/commands.ts';
 import { PANE_ACTIONS } from '../pane/commands.ts';
@@ -29,6 +31,7 @@ const ACTIONS: Record<CommandId, Action> = {
   ...PANE_ACTIONS,
   ...HOLD_ACTIONS,
   ...HISTORY_ACTIONS,
+  ...HOST_ACTIONS,
   ...LIMIT_ACTIONS,
   ...SETTINGS_ACTIONS,
 };

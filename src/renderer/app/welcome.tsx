@@ -3,19 +3,23 @@ import { ArrowRight, CircleCheck, CircleDashed } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import icon from '../../../resources/icon.svg';
 import type { ProfileView } from '../../shared/agents.ts';
+import { HERE } from '../../shared/host-names.ts';
+import { chooseHost } from '../hosts/commands.ts';
 import { openPalette } from '../palette/pages.ts';
 import { startAgent } from '../workspaces/actions.ts';
-import { findProfiles, useAgents } from './agents.ts';
+import { useAgents } from './agents.ts';
+import { findProfiles, useProfiles } from './profiles.ts';
 import { complain } from './toast.tsx';
 
 const PRACTICE = 'practice';
 
 export function Welcome(): ReactNode {
-  const { profiles, folder } = useAgents();
+  const [profiles, folder] = [useProfiles(HERE), useAgents((all) => all.folder)];
   // The user may have been away to install one.
   useEffect(() => {
-    window.addEventListener('focus', findProfiles);
-    return () => window.removeEventListener('focus', findProfiles);
+    const look = (): void => findProfiles(HERE);
+    window.addEventListener('focus', look);
+    return () => window.removeEventListener('focus', look);
   }, []);
   return (
     <section className="welcome" aria-label="Welcome">
@@ -44,6 +48,12 @@ export function Welcome(): ReactNode {
             Try the practice agent
           </button>
         </div>
+        <p className="elsewhere">
+          Are your agents on another machine?{' '}
+          <button type="button" className="link" onClick={chooseHost}>
+            Connect to a host
+          </button>
+        </p>
       </div>
     </section>
   );

@@ -1,7 +1,9 @@
 /** The core decides what is unread, since news also comes while there is no window. */
+
 import { create } from 'zustand';
+import { hostOf } from '../../shared/host-names.ts';
 import { useAgents } from '../app/agents.ts';
-import { follow, tell } from '../app/bridge.ts';
+import { followEverywhere, tell } from '../app/bridge.ts';
 import { activeAgent, isOnScreen, useActiveAgent } from '../layout/dock.ts';
 import { usePage } from '../palette/pages.ts';
 import { useWorkspaces } from '../workspaces/store.ts';
@@ -18,7 +20,9 @@ export function followUnread(): Promise<void> {
   // The docks follow these stores too, so they are asked once they have caught up.
   for (const store of [useAgents, useWorkspaces, useActiveAgent, usePresence, usePage])
     store.subscribe(() => queueMicrotask(reportScreen));
-  return follow('unread.follow', {}, (agents) => useUnread.setState(new Set(agents), true));
+  const update = (theirs: string[], host: string): void =>
+    useUnread.setState((all) => new Set([...[...all].filter((id) => hostOf(id) !== host), ...theirs]), true);
+  return followEverywhere('unread.follow', { replace: (host, news) => update(news.at(-1) ?? [], host), update });
 }
 
 let reported: string | undefined;

@@ -6,9 +6,10 @@ import { AtSign, Bookmark, BookmarkPlus, Paperclip } from 'lucide-react';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import { joinPictures, splitPictures } from '../../shared/attachments.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import { mentionOf } from '../../shared/mentions.ts';
-import { useAgents } from '../app/agents.ts';
 import { messageOf, platform, tell } from '../app/bridge.ts';
+import { useProfiles } from '../app/profiles.ts';
 import { commandFor } from '../app/shortcuts.ts';
 import { shortFolder } from '../workspaces/places.ts';
 import { useCompletion } from './completion.tsx';
@@ -37,6 +38,8 @@ interface PromptEditorProps extends Omit<ComponentProps<'textarea'>, 'value' | '
   onChange(value: string): void;
   /** The agent that it is for, whose folder has the files and the project's prompts. */
   recipient: { cwd: string; profile: string };
+  /** Some of those who get it are on another machine. */
+  isForAfar?: boolean;
 }
 
 /** `onKeyDown` hears only the keys that the editor has no use for. */
@@ -45,12 +48,13 @@ export function PromptEditor({
   value,
   onChange,
   recipient,
+  isForAfar = hostOf(recipient.cwd) !== '',
   onKeyDown,
   ...textarea
 }: PromptEditorProps): ReactNode {
   const { cwd } = recipient;
   const { readOnly } = textarea;
-  const profile = useAgents(({ profiles }) => profiles.find(({ id }) => id === recipient.profile));
+  const profile = useProfiles(hostOf(cwd)).find(({ id }) => id === recipient.profile);
   const style = profile?.mention_style ?? 'quoted';
   const { text, pictures } = splitPictures(value);
   const area = useRef<HTMLTextAreaElement>(null);
@@ -68,7 +72,7 @@ export function PromptEditor({
   const take = async (files: File[]): Promise<void> => {
     if (readOnly) return;
     useAttachments.setState((underWay) => underWay + 1, true);
-    const results = await Promise.allSettled(files.map(attach));
+    const results = await Promise.allSettled(files.map((file) => attach(file, isForAfar)));
     const attached = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
     const problems = results.flatMap((result) => (result.status === 'rejected' ? messageOf(result.reason) : []));
     const { added = [], named = [] } = Object.groupBy(attached, ({ is_picture }) => (is_picture ? 'added' : 'named'));

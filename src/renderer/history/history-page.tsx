@@ -1,10 +1,12 @@
 /** The palette's page for searching past conversations, reading one and resuming it. */
+
 import { Command as Menu } from 'cmdk';
 import { History } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { FoundConversation } from '../../shared/history.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import { shortTitleOf } from '../../shared/titles.ts';
-import { messageOf, request } from '../app/bridge.ts';
+import { at, machines, messageOf } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Literal } from '../controls/literal.tsx';
@@ -98,6 +100,7 @@ function Row({ conversation }: { conversation: FoundConversation }): ReactNode {
       <strong>{shortTitleOf(conversation)}</strong>
       <span className="note">
         <Literal text={folder} />
+        {hostOf(cwd) && ` on ${hostOf(cwd)}`}
         {agent_id && ' · open'}
       </span>
       <When time={match?.at ?? updated_at} />
@@ -106,20 +109,27 @@ function Row({ conversation }: { conversation: FoundConversation }): ReactNode {
   );
 }
 
-/** Undefined until the first have come. Each new set has its best chosen. */
+/** Undefined until the first have come. Each new set has its best chosen. Other machines' are added below as they come. */
 function useResults(query: string, choose: (id: string) => void): Results | undefined {
   const [results, setResults] = useState<Results>();
   const erasures = useHistory((history) => history.erasures);
   useEffect(() => {
     let isWanted = true;
     const look = async (): Promise<void> => {
-      const found = await request('history.list', { query }).catch((error: unknown) => ({
-        conversations: [],
-        problem: messageOf(error),
-      }));
-      if (!isWanted) return;
-      setResults({ ...found, query });
-      choose(found.conversations[0]?.id ?? '');
+      const [here, ...hosts] = machines.connected.map((host) =>
+        at(host)
+          .call('history.list', { query })
+          .catch((error: unknown) => ({ conversations: [], problem: messageOf(error) })),
+      );
+      let found: Results = { query, conversations: [] };
+      const show = (more: Omit<Results, 'query'>): void => {
+        if (!isWanted) return;
+        if (found.conversations.length === 0) choose(more.conversations[0]?.id ?? '');
+        found = { ...more, ...found, conversations: [...found.conversations, ...more.conversations] };
+        setResults(found);
+      };
+      await here?.then(show);
+      for (const theirs of hosts) void theirs.then(show);
     };
     const timer = setTimeout(look, query === '' ? 0 : PAUSE_MS);
     return () => {

@@ -11,13 +11,8 @@ const CLOCK = { timeStyle: 'medium', hourCycle: 'h23' } as const;
 export function useEvents(agent: string): RecordedEvent[] {
   const [events, setEvents] = useState<RecordedEvent[]>([]);
   useEffect(() => {
-    const stopListening = listen('timeline.follow', { agent }, (news) =>
-      setEvents((known) => [...known, ...news].slice(-TIMELINE_LENGTH)),
-    );
-    return () => {
-      stopListening();
-      setEvents([]);
-    };
+    const add = (news: RecordedEvent[]): void => setEvents((known) => [...known, ...news].slice(-TIMELINE_LENGTH));
+    return listen('timeline.follow', { agent }, add, () => setEvents([]));
   }, [agent]);
   return events;
 }

@@ -1,4 +1,5 @@
 /** Every workspace's panes, in splits and tabs that the user can drag. */
+
 import {
   type DockviewApi,
   DockviewReact,
@@ -20,6 +21,8 @@ import {
 import { useShallow } from 'zustand/react/shallow';
 import { shortTitleOf } from '../../shared/titles.ts';
 import { useAgent } from '../app/agents.ts';
+import { Contained } from '../controls/contained.tsx';
+import { Outage } from '../hosts/outage.tsx';
 import { PaneDetails, PaneTitle } from '../pane/header.tsx';
 import { Pane } from '../pane/pane.tsx';
 import { useWorkspaces } from '../workspaces/store.ts';
@@ -81,7 +84,14 @@ function Panel({ api }: IDockviewPanelProps): ReactNode {
   const agent = useAgent(api.id);
   const shown = use(WorkspaceShown);
   const visible = useDockValue(api.onDidVisibilityChange, () => api.isVisible);
-  return agent && shown && visible && <Pane key={agent.pid} agent={agent} />;
+  if (!shown || !visible) return null;
+  return agent ? (
+    <Contained key={agent.pid}>
+      <Pane agent={agent} />
+    </Contained>
+  ) : (
+    <Outage pane={api.id} isBlank />
+  );
 }
 
 function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
@@ -92,7 +102,13 @@ function Tab({ api }: IDockviewPanelHeaderProps): ReactNode {
     if (agent && api.title !== shortTitleOf(agent)) api.setTitle(shortTitleOf(agent));
     content.current?.closest('.dv-tab')?.removeAttribute('aria-label');
   }, [agent, api]);
-  return agent && <PaneTitle agent={agent} ref={content} />;
+  if (agent) return <PaneTitle agent={agent} ref={content} />;
+  // Its host has not been reached, so only the saved layout knows its name.
+  return (
+    <div className="pane-title">
+      <strong>{api.title}</strong>
+    </div>
+  );
 }
 
 function Details({ activePanel, api, containerApi }: IDockviewHeaderActionsProps): ReactNode {

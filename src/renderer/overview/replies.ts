@@ -1,10 +1,12 @@
 /** The replies being written, one for each agent. Only its delivery clears one. */
+
 import { create } from 'zustand';
 import type { ReplyDraft } from '../../shared/overview.ts';
 import { isDelivered, type Receipt, type SendMode } from '../../shared/palette.ts';
 import { useAgents } from '../app/agents.ts';
 import { messageOf, request, tell } from '../app/bridge.ts';
 import { complain, report } from '../app/toast.tsx';
+import { isUnheardOf } from '../hosts/store.ts';
 import { shelve } from '../palette/memory.ts';
 
 /** Each save waits for the disk, so it is not done for every key. */
@@ -62,7 +64,8 @@ function save(): void {
 function shelveOrphans(): void {
   const { agents } = useAgents.getState();
   for (const [id, { text, sending }] of Object.entries(useReplies.getState())) {
-    if (text === '' || sending || agents.some((agent) => agent.id === id && agent.is_agent)) continue;
+    if (text === '' || sending || isUnheardOf(id) || agents.some((agent) => agent.id === id && agent.is_agent))
+      continue;
     shelve(text);
     writeReply(id, '');
     report('An agent has gone. Your reply to it is among the earlier prompts in “Send a prompt”.');

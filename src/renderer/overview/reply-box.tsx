@@ -1,7 +1,7 @@
 /** Where the user answers an agent. The text goes through the interlock, and stays here until the agent has it. */
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { isDelivered } from '../../shared/palette.ts';
+import { isDelivered, isSafeToResend } from '../../shared/palette.ts';
 import { shortTitleOf } from '../../shared/titles.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
 import { PromptEditor, useIsAttaching } from '../editor/prompt-editor.tsx';
@@ -21,7 +21,7 @@ export function ReplyBox({ agent }: { agent: AgentView }): ReactNode {
   const forecast = mode === 'queue' ? forecastQueued(agent) : verdict && forecastDirect(verdict);
   const failure = receipt && !isDelivered(receipt) ? receipt : undefined;
   // The agent may hold this very text already, so the key that sent it does not send it again.
-  const mayHaveIt = failure !== undefined && failure.outcome !== 'refused';
+  const mayHaveIt = failure !== undefined && !isSafeToResend(failure);
 
   const send = (): void => {
     if (!isAttaching) void sendReply(agent.id, mode, () => box.current !== null);

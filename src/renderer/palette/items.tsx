@@ -4,6 +4,7 @@ import { AppWindow, Folder } from 'lucide-react';
 import { useAgents } from '../app/agents.ts';
 import { actionOf, COMMANDS, runCommand } from '../app/commands.ts';
 import { shortcutLabel } from '../app/shortcuts.ts';
+import { useHostItems } from '../hosts/items.tsx';
 import { reveal } from '../layout/dock.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { useRecipeItems } from '../recipes/items.tsx';
@@ -12,7 +13,14 @@ import { openWorkspace, useWorkspaces, workspaceOf } from '../workspaces/store.t
 import type { Item } from './search.ts';
 
 export function useItems(): Item[] {
-  return [...commandItems(), ...useWorkspaceItems(), ...usePaneItems(), ...usePortItems(), ...useRecipeItems()];
+  return [
+    ...commandItems(),
+    ...useWorkspaceItems(),
+    ...usePaneItems(),
+    ...usePortItems(),
+    ...useHostItems(),
+    ...useRecipeItems(),
+  ];
 }
 
 /** Workspaces are listed by name, with the keys of their numbered commands. */

@@ -13,6 +13,8 @@ export type Page =
   | { name: 'review'; of: string; finishing?: boolean }
   | { name: 'compare'; of: string }
   | { name: 'worktrees' }
+  | { name: 'hosts' }
+  | { name: 'host'; host: string }
   | { name: 'recipe'; recipe: RecipeView; cwd: string }
   | { name: 'recipe_errors'; errors: RecipeError[] }
   | { name: 'run'; run: string }

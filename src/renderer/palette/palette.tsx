@@ -1,8 +1,11 @@
 import { lazy, type ReactElement, type ReactNode, Suspense, useLayoutEffect, useRef } from 'react';
 import { Toast } from '../app/toast.tsx';
 import { Inbox } from '../attention/inbox.tsx';
+import { Contained } from '../controls/contained.tsx';
 import { ClosedList } from '../history/closed-list.tsx';
 import { HistoryPage } from '../history/history-page.tsx';
+import { HostList } from '../hosts/host-list.tsx';
+import { HostPage } from '../hosts/host-page.tsx';
 import { Overview } from '../overview/overview.tsx';
 import { RecipeErrors } from '../recipes/recipe-errors.tsx';
 import { RecipeForm } from '../recipes/recipe-form.tsx';
@@ -21,7 +24,7 @@ const ReviewPage = lazy(() => import('../review/review-page.tsx'));
 const ComparePage = lazy(() => import('../review/compare-page.tsx'));
 
 /** What is typed on these pages goes with them, so a stray click beside one does not close it. */
-const HOLD_TYPING = new Set<Page['name']>(['start', 'new_task', 'tasks', 'recipe', 'review']);
+const HOLD_TYPING = new Set<Page['name']>(['start', 'new_task', 'tasks', 'recipe', 'review', 'host']);
 
 const LABELS: Partial<Record<Page['name'], string>> = {
   inbox: 'Inbox',
@@ -42,7 +45,7 @@ function Modal({ page }: { page: Page }): ReactNode {
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>('[data-autofocus], input:checked')?.focus();
+    dialog?.querySelector<HTMLElement>('[data-autofocus], input:checked:not([name="Machine"])')?.focus();
     // Closing hands the keyboard back to where it was.
     return () => dialog?.close();
   }, []);
@@ -58,7 +61,9 @@ function Modal({ page }: { page: Page }): ReactNode {
       onKeyDownCapture={screenKey}
     >
       <Suspense>
-        <PageView page={page} />
+        <Contained>
+          <PageView page={page} />
+        </Contained>
       </Suspense>
       {fillsWindow && <Toast />}
     </dialog>
@@ -93,6 +98,10 @@ function PageView({ page }: { page: Page }): ReactElement {
       return <ComparePage of={page.of} />;
     case 'worktrees':
       return <WorktreeList />;
+    case 'hosts':
+      return <HostList />;
+    case 'host':
+      return <HostPage key={page.host} name={page.host} />;
     case 'overview':
       return <Overview />;
     case 'inbox':

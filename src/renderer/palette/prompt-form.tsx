@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
+import { hostOf } from '../../shared/host-names.ts';
 import type { SendMode } from '../../shared/palette.ts';
 import { useAgents } from '../app/agents.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
@@ -82,6 +83,7 @@ export function PromptForm({ agent: suggested }: { agent: string }): ReactNode {
       <PromptEditor
         label="Prompt"
         recipient={reader ?? { cwd: '~', profile: 'shell' }}
+        isForAfar={recipients.some(({ id }) => hostOf(id))}
         data-autofocus
         placeholder={`What should ${recipients.length === 1 ? recipients[0]?.title : 'they'} do?`}
         readOnly={sending}

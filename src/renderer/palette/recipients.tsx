@@ -1,8 +1,11 @@
 /** Who gets the prompt: for each agent, what it would do now, and what became of the last attempt. */
+
 import { ArrowRight, Check, CircleAlert, Clock, type LucideIcon, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { AgentView } from '../../shared/agents.ts';
-import { isDelivered, type Receipt, type SendMode } from '../../shared/palette.ts';
+import { describeOutage } from '../../shared/hosts.ts';
+import { isDelivered, isSafeToResend, type Receipt, type SendMode } from '../../shared/palette.ts';
+import { useOutage } from '../hosts/store.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { changeDraft } from './draft.ts';
 import { type Forecast, forecastDirect, forecastQueued } from './forecast.ts';
@@ -58,12 +61,16 @@ export function Recipients({ agents, mode }: { agents: AgentView[]; mode: SendMo
 }
 
 function mayHaveIt(receipt: Receipt | undefined): boolean {
-  return receipt !== undefined && receipt.outcome !== 'refused';
+  return receipt !== undefined && !isSafeToResend(receipt);
 }
 
 function Preview({ agent, mode }: { agent: AgentView; mode: SendMode }): ReactNode {
   const verdict = useVerdict(agent, mode === 'queue' ? 'ready_only' : mode);
-  const forecast = mode === 'queue' ? forecastQueued(agent) : verdict && forecastDirect(verdict);
+  const outage = useOutage(agent.id);
+  const usual = mode === 'queue' ? forecastQueued(agent) : verdict && forecastDirect(verdict);
+  const forecast: Forecast | undefined = outage
+    ? { outcome: 'refuse', text: `Would be refused. ${describeOutage(outage)}` }
+    : usual;
   if (!forecast) return null;
   const Shape = SHAPES[forecast.outcome];
   return (

@@ -1,13 +1,16 @@
 /** Starting an agent in one step: which, where, and if wanted in a new worktree and with a first prompt. */
 import { type ReactNode, useEffect, useState } from 'react';
 import type { PermissionMode } from '../../shared/agents.ts';
-import { findProfiles, useAgents } from '../app/agents.ts';
+import { hostOf } from '../../shared/host-names.ts';
+import { request } from '../app/bridge.ts';
+import { findProfiles, useProfiles } from '../app/profiles.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Choices } from '../controls/choices.tsx';
-import { FolderField, LineField } from '../controls/fields.tsx';
+import { LineField } from '../controls/fields.tsx';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { PromptEditor, useIsAttaching } from '../editor/prompt-editor.tsx';
 import { currentFolder, startAgent } from '../workspaces/actions.ts';
+import { FolderField, MachineField } from '../workspaces/folder-field.tsx';
 import { shortFolder } from '../workspaces/places.ts';
 import { outsideWorktrees } from '../worktrees/store.ts';
 import { type HeadlessChoice, HeadlessOption } from './headless-option.tsx';
@@ -25,7 +28,6 @@ interface Tuning {
 const UNTUNED: Tuning = { model: '' };
 
 export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?: string }): ReactNode {
-  const profiles = useAgents((state) => state.profiles);
   const [chosen, setChosen] = useState(suggested);
   const [here] = useState(() => cwd ?? currentFolder());
   const [typedFolder, setFolder] = useState<string>();
@@ -33,6 +35,8 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
   const [workplace, setWorkplace] = useState(IN_THE_FOLDER);
   // A second agent can join a worktree. A new worktree made from that one would later merge into its branch.
   const folder = typedFolder ?? shortFolder(worktreeFor(workplace) ? outsideWorktrees(here) : here);
+  const host = hostOf(folder);
+  const profiles = useProfiles(host);
   const [prompt, setPrompt] = useState('');
   const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
   const [tuning, setTuning] = useState(UNTUNED);
@@ -46,10 +50,10 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
   const neverAsks = mode.headless && profile?.headless === 'runs_tools_unasked';
   const permissions = neverAsks ? undefined : tuned.permissions;
 
-  // An agent may have been installed since the last look.
-  useEffect(() => void findProfiles(), []);
+  useEffect(() => findProfiles(host), [host]);
 
   const start = async (): Promise<void> => {
+    const text = profile?.is_agent && prompt.trim() ? prompt : undefined;
     await startAgent({
       profile: profile?.id,
       cwd: folder,
@@ -57,7 +61,7 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
       model: tuned.model.trim() || undefined,
       permission_mode: permissions,
       worktree: worktreeFor(workplace),
-      prompt: profile?.is_agent && prompt.trim() ? prompt : undefined,
+      prompt: text && host ? (await request('hosts.carry', { host, text })).text : text,
       ...(profile?.headless && mode.headless && { headless: true, allow_unasked_tools: mode.accepted === profile.id }),
     });
     closePalette();
@@ -72,6 +76,7 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
       }}
     >
       <h2>Start an agent</h2>
+      <MachineField value={folder} onChange={setFolder} />
       <Choices
         legend="Agent"
         choices={found.map(({ id, label }) => ({ value: id, label }))}
@@ -81,7 +86,11 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
           setTuning(UNTUNED);
         }}
       />
-      {missing.length > 0 && <p className="note missing">Not found on your PATH: {missing.join(', ')}</p>}
+      {missing.length > 0 && (
+        <p className="note missing">
+          Not found on {host || 'your PATH'}: {missing.join(', ')}
+        </p>
+      )}
       {profile?.start_options && (
         <ModelField options={profile.start_options} value={tuned.model} onChange={(model) => tune({ model })} />
       )}
@@ -92,7 +101,7 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
           onChange={(permissions) => tune({ permissions })}
         />
       )}
-      <FolderField label="Folder" value={folder} onChange={setFolder} />
+      <FolderField value={folder} onChange={setFolder} />
       <LineField
         label="Name"
         placeholder="Optional: what scripts and other agents call it"

@@ -1,4 +1,5 @@
 /** The quiet line above a terminal. */
+
 import {
   Activity,
   Columns2,
@@ -20,6 +21,7 @@ import { isNamed, shortTitleOf, topicOf } from '../../shared/titles.ts';
 import { closeAgenda, openAgenda, useAgendaTab } from '../agenda/open.ts';
 import { act } from '../app/act.ts';
 import { useShortcut } from '../app/shortcuts.ts';
+import { HostTag } from '../hosts/marks.tsx';
 import { toggleInspector, useInspecting } from '../inspector/open.ts';
 import { reveal } from '../layout/dock.ts';
 import { toggleZoom } from '../layout/moves.ts';
@@ -84,6 +86,7 @@ export function PaneDetails({ agent, zoomed }: { agent: AgentView; zoomed?: bool
         <span title="It has no terminal to type into. Send it prompts from the palette or its queue.">Headless</span>
       )}
       <UsageFigures usage={agent.usage} />
+      <HostTag of={id} />
       {agent.is_agent && isNamed(agent) && <span className="place">{agent.label}</span>}
       <span className="openers">
         <PaneButton command="new_tab" label="New tab" Icon={Plus} run={() => openShell(agent, 'within')} />

@@ -10,6 +10,8 @@ import { useAgendaTab } from '../agenda/open.ts';
 import { AgendaPanel } from '../agenda/panel.tsx';
 import { QueueStrip } from '../agenda/strip.tsx';
 import { seeOnInput } from '../attention/seeing.ts';
+import { Contained } from '../controls/contained.tsx';
+import { Outage } from '../hosts/outage.tsx';
 import { Inspector } from '../inspector/inspector.tsx';
 import { useInspecting } from '../inspector/open.ts';
 import { reveal, useWantedFocus } from '../layout/dock.ts';
@@ -68,10 +70,15 @@ export function Pane({ agent }: { agent: AgentView }): ReactNode {
         <div aria-live="polite">
           {hasCard(agent) && <Cards agent={agent} edge={hasPanel ? 'top' : freeEdge} ref={cards} />}
         </div>
-        {inspecting && <Inspector agent={agent} ref={inspector} />}
+        {inspecting && (
+          <Contained>
+            <Inspector agent={agent} ref={inspector} />
+          </Contained>
+        )}
         {tab && <AgendaPanel agent={agent} tab={tab} ref={agenda} />}
       </div>
       {agent.exit_code !== null && <ExitBar agent={agent} />}
+      <Outage pane={agent.id} />
     </section>
   );
 }

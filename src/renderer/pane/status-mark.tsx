@@ -20,6 +20,8 @@ import type { AgentView } from '../../shared/agents.ts';
 import { queueIsHeld } from '../../shared/attention.ts';
 import { failedWith } from '../../shared/exits.ts';
 import { type Look, Mark } from '../controls/mark.tsx';
+import { HostMark } from '../hosts/marks.tsx';
+import { useOutage } from '../hosts/store.ts';
 import { type Status, statusOf } from './status.ts';
 
 const LOOKS: Record<Status, Look> = {
@@ -43,6 +45,8 @@ const LOOKS: Record<Status, Look> = {
 };
 
 export function StatusMark({ agent }: { agent: AgentView }): ReactNode {
+  const outage = useOutage(agent.id);
+  if (outage) return <HostMark host={outage} />;
   const status = statusOf(agent);
   const look: Look =
     status === 'limited' && queueIsHeld(agent) ? { ...LOOKS.limited, tone: 'attention' } : LOOKS[status];

@@ -1,7 +1,10 @@
 /** One of a recipe's inputs, in its form. */
+
 import type { ReactNode } from 'react';
+import { hostOf, withoutHost } from '../../shared/host-names.ts';
 import type { RecipeInput } from '../../shared/recipes.ts';
 import { useAgents } from '../app/agents.ts';
+import { useProfiles } from '../app/profiles.ts';
 import { Choices, SeveralChoices } from '../controls/choices.tsx';
 import { TextField } from '../controls/fields.tsx';
 
@@ -14,12 +17,13 @@ interface Option {
 
 export type Options = Record<'agents' | 'profiles', Option[]>;
 
-export function useOptions(): Options {
-  const { agents, profiles } = useAgents();
+/** A recipe runs on one machine, with the agents that are there. */
+export function useOptions(host: string): Options {
+  const [agents, profiles] = [useAgents((all) => all.agents), useProfiles(host)];
   return {
     agents: agents
-      .filter(({ is_agent, exit_code }) => is_agent && exit_code === null)
-      .map(({ id, title }) => ({ value: id, label: title })),
+      .filter(({ id, is_agent, exit_code }) => hostOf(id) === host && is_agent && exit_code === null)
+      .map(({ id, title }) => ({ value: withoutHost(id), label: title })),
     profiles: profiles.filter(({ is_agent, path }) => is_agent && path).map(({ id, label }) => ({ value: id, label })),
   };
 }

@@ -1,9 +1,11 @@
 /** Recipes and runs, for the palette's search. */
+
 import { FileWarning, ListChecks, Workflow } from 'lucide-react';
 import { useEffect } from 'react';
 import { create } from 'zustand';
+import { hostOf } from '../../shared/host-names.ts';
 import type { RecipeList } from '../../shared/recipes.ts';
-import { request } from '../app/bridge.ts';
+import { machines, request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { openPalette } from '../palette/pages.ts';
 import type { Item } from '../palette/search.ts';
@@ -19,6 +21,8 @@ const useLibrary = create<RecipeList & { cwd: string }>(() => ({ recipes: [], er
 export function useRecipeItems(): Item[] {
   useEffect(() => {
     const cwd = currentFolder();
+    if (hostOf(cwd) !== hostOf(useLibrary.getState().cwd)) useLibrary.setState({ recipes: [], errors: [], cwd });
+    if (!machines.connected.includes(hostOf(cwd))) return;
     request('recipes.list', { cwd }).then((list) => useLibrary.setState({ ...list, cwd }), complain);
   }, []);
   const { recipes, errors, cwd } = useLibrary();

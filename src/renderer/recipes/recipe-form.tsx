@@ -1,5 +1,7 @@
 /** Asks for a recipe's inputs, and shows what a project's recipe will do before it is approved. */
+
 import { type ReactNode, useState } from 'react';
+import { hostOf, withoutHost } from '../../shared/host-names.ts';
 import type { RecipePreview, RecipeView } from '../../shared/recipes.ts';
 import { request } from '../app/bridge.ts';
 import { SEND_LABEL } from '../app/shortcuts.ts';
@@ -13,8 +15,8 @@ import { InputField, suggestions, useOptions } from './input-field.tsx';
 import { Preview } from './preview.tsx';
 
 export function RecipeForm({ recipe, cwd }: { recipe: RecipeView; cwd: string }): ReactNode {
-  const options = useOptions();
-  const [inputs, setInputs] = useState(() => suggestions(recipe.inputs, options, activeAgent()));
+  const options = useOptions(hostOf(cwd));
+  const [inputs, setInputs] = useState(() => suggestions(recipe.inputs, options, withoutHost(activeAgent() ?? '')));
   const [preview, setPreview] = useState<RecipePreview>();
   const { attempt, busy, problem } = useAttempt();
   const asked = { name: recipe.name, inputs, cwd };

@@ -1,28 +1,31 @@
 /** A new task. Its agent starts in the background, so the keyboard goes back to where it was. */
 import { type ReactNode, useEffect, useState } from 'react';
-import { findProfiles, useAgents } from '../app/agents.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import { request } from '../app/bridge.ts';
+import { findProfiles, useProfiles } from '../app/profiles.ts';
 import { announce } from '../app/toast.tsx';
 import { useAttempt } from '../controls/attempt.ts';
 import { Choices } from '../controls/choices.tsx';
-import { FolderField, LineField, TextField } from '../controls/fields.tsx';
+import { LineField, TextField } from '../controls/fields.tsx';
 import { submitOnEnter } from '../controls/submit-on-enter.ts';
 import { closePalette } from '../palette/pages.ts';
 import { IN_THE_FOLDER, WorktreeFields, worktreeFor } from '../palette/worktree-fields.tsx';
 import { currentFolder } from '../workspaces/actions.ts';
+import { FolderField, MachineField } from '../workspaces/folder-field.tsx';
 import { shortFolder } from '../workspaces/places.ts';
 import { outsideWorktrees } from '../worktrees/store.ts';
 
 export function TaskForm(): ReactNode {
-  const profiles = useAgents((state) => state.profiles).filter(({ is_agent, path }) => is_agent && path);
   const [objective, setObjective] = useState('');
   const [chosen, setChosen] = useState<string>();
   const [cwd, setCwd] = useState(() => shortFolder(outsideWorktrees(currentFolder())));
   const [name, setName] = useState('');
   const [workplace, setWorkplace] = useState(IN_THE_FOLDER);
   const { attempt, busy, problem } = useAttempt();
-  const profile = chosen ?? profiles[0]?.id;
-  useEffect(() => void findProfiles(), []);
+  const host = hostOf(cwd);
+  const profiles = useProfiles(host).filter(({ is_agent, path }) => is_agent && path);
+  const profile = (profiles.find(({ id }) => id === chosen) ?? profiles[0])?.id;
+  useEffect(() => findProfiles(host), [host]);
 
   const start = async (): Promise<void> => {
     const agent = { profile, cwd, name: name.trim() || undefined };
@@ -50,13 +53,14 @@ export function TaskForm(): ReactNode {
         onChange={setObjective}
         onKeyDown={submitOnEnter}
       />
+      <MachineField value={cwd} onChange={setCwd} />
       <Choices
         legend="Agent"
         choices={profiles.map(({ id, label }) => ({ value: id, label }))}
         chosen={profile}
         onChoose={setChosen}
       />
-      <FolderField label="Folder" value={cwd} onChange={setCwd} />
+      <FolderField value={cwd} onChange={setCwd} />
       <LineField
         label="Name"
         placeholder="Optional: what scripts and other agents call it"

@@ -2,6 +2,7 @@ import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand } from 'lucide
 import type { ReactNode } from 'react';
 import type { TaskState, TaskView } from '../../shared/tasks.ts';
 import { type Look, Mark } from '../controls/mark.tsx';
+import { HostTag } from '../hosts/marks.tsx';
 import { openPalette } from '../palette/pages.ts';
 import { useTaskList } from './store.ts';
 
@@ -35,6 +36,7 @@ export function TaskRow({ task, current = false }: { task: TaskView; current?: b
         onClick={() => openPalette({ name: 'tasks', task: task.id })}
       >
         <span className="name">{title}</span>
+        <HostTag of={task.id} />
         <TaskMark task={task} />
       </button>
     </li>

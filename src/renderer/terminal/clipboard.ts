@@ -3,7 +3,7 @@ import type { Terminal } from '@xterm/xterm';
 import { quotePath } from '../../shared/shell-words.ts';
 import { tell } from '../app/bridge.ts';
 import { useSettings } from '../app/settings.ts';
-import { complain } from '../app/toast.tsx';
+import { announce, complain } from '../app/toast.tsx';
 import { dragsFiles, filesOf, keep, pathOf } from '../editor/files.ts';
 import { withoutControls } from './pasted-text.ts';
 
@@ -19,11 +19,11 @@ export function pasteClipboard(xterm: Terminal): void {
 }
 
 /** The listeners go with the element and the terminal. */
-export function connectClipboard(xterm: Terminal, element: HTMLElement): void {
+export function connectClipboard(xterm: Terminal, element: HTMLElement, host: string): void {
   const takePaste = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopPropagation();
-    pasteTransfer(xterm, event.clipboardData).catch(complain);
+    pasteTransfer(xterm, event.clipboardData, host).catch(complain);
   };
   element.addEventListener('paste', takePaste, { capture: true });
 
@@ -31,7 +31,7 @@ export function connectClipboard(xterm: Terminal, element: HTMLElement): void {
   element.addEventListener('drop', (event) => {
     if (!dragsFiles(event)) return;
     event.preventDefault();
-    pasteTransfer(xterm, event.dataTransfer).catch(complain);
+    pasteTransfer(xterm, event.dataTransfer, host).catch(complain);
     xterm.focus();
   });
 
@@ -40,9 +40,11 @@ export function connectClipboard(xterm: Terminal, element: HTMLElement): void {
     if (byUser && useSettings.getState().terminal.copy_on_select) copy(xterm.getSelection());
   });
 
-  // A program in view may set the clipboard. Its request to read it, `?`, is not base64 and gets no answer.
+  // A program in view may set the clipboard, and one on another machine only while it has the keyboard. Its request to
+  // read it, `?`, is not base64 and gets no answer.
   xterm.parser.registerOscHandler(OSC_CLIPBOARD, (payload) => {
-    if (element.isConnected) copy(fromBase64(payload.slice(payload.indexOf(';') + 1)));
+    const mayCopy = host ? document.hasFocus() && element.contains(document.activeElement) : element.isConnected;
+    if (mayCopy) copy(fromBase64(payload.slice(payload.indexOf(';') + 1)));
     return true;
   });
 }
@@ -52,10 +54,11 @@ function paste(xterm: Terminal, text: string): void {
 }
 
 /** Each file is a paste of its own, since some agents attach a picture only if its path is the whole paste. */
-async function pasteTransfer(xterm: Terminal, transfer: DataTransfer | null): Promise<void> {
+async function pasteTransfer(xterm: Terminal, transfer: DataTransfer | null, host: string): Promise<void> {
   const files = filesOf(transfer);
   if (files.length === 0) paste(xterm, transfer?.getData('text/plain') ?? '');
-  for (const file of files) paste(xterm, `${quotePath(pathOf(file) || (await keep(file)).path)} `);
+  if (host && files.length > 0) announce(`Sending ${files.map(({ name }) => name).join(', ')} to ${host}.`);
+  for (const file of files) paste(xterm, `${quotePath((!host && pathOf(file)) || (await keep(file, host)).path)} `);
 }
 
 function fromBase64(encoded: string): string {

@@ -1,6 +1,8 @@
 /** `path:line` in a terminal, wherever that file exists. */
+
 import type { IBufferCellPosition, IBufferRange, Terminal } from '@xterm/xterm';
 import { type FilePlace, type Mention, mentionsIn } from '../../shared/file-places.ts';
+import { HERE, hostOf } from '../../shared/host-names.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { reveal } from '../layout/dock.ts';
@@ -46,8 +48,11 @@ export async function fileLinksAt(xterm: Terminal, agent: string, row: number): 
 
 /** A terminal editor gets a tab next to the pane, and the keyboard. */
 export function openFile(agent: string, place: FilePlace): void {
-  const opening = request('editor.open', { pane: agent, ...place }).then(({ id }) => ({ id: id ?? '' }));
-  receive(opening, ({ id }) => {
+  const host = hostOf(agent);
+  const opening = request('editor.open', { pane: agent, ...place, from_afar: host !== HERE }).then(({ id }) => ({
+    id: id ?? '',
+  }));
+  receive(host, opening, ({ id }) => {
     placeBeside(id, agent, 'within');
     return workspaceOf(agent)?.id;
   }).then((id) => id && reveal(id), complain);

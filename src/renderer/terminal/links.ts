@@ -1,9 +1,12 @@
 /** Addresses, OSC 8 links and places in files. A plain click belongs to the selection and the program, and opens none. */
+
 import { WebLinksAddon } from '@xterm/addon-web-links';
 import type { ILink, Terminal } from '@xterm/xterm';
-import { openableLink } from '../../shared/links.ts';
+import { hostOf } from '../../shared/host-names.ts';
+import { isLoopback, openableLink } from '../../shared/links.ts';
 import { act } from '../app/act.ts';
-import { platform } from '../app/bridge.ts';
+import { platform, request } from '../app/bridge.ts';
+import { complain } from '../app/toast.tsx';
 import { type FileLink, fileLinksAt, openFile } from './file-links.ts';
 
 const MAC = platform === 'darwin';
@@ -17,8 +20,17 @@ export interface Link {
   open(): void;
 }
 
-export function openLink(url: string): void {
-  act('links.open', { url });
+/** `from` is the pane or worktree that gave it. On another machine, `localhost` means that one. */
+export function openLink(url: string, from: string): void {
+  if (isLoopback(url)) openPort(url, from);
+  else act('links.open', { url });
+}
+
+/** The address of a server in that pane, which is reached through a forward if the pane is on another machine. */
+export function openPort(url: string, pane: string): void {
+  const host = hostOf(pane);
+  const reachable = host ? request('hosts.forward', { host, url }) : Promise.resolve({ url });
+  reachable.then((here) => act('links.open', here), complain);
 }
 
 /** `pointed` hears of the link under the pointer. */
@@ -30,7 +42,7 @@ export function detectLinks(xterm: Terminal, agent: string, pointed: (link: Link
     hover: (_event, text) => pointed(linkOf(text)),
     leave: () => pointed(null),
   });
-  const { activate, ...pointer } = handlers(webLink);
+  const { activate, ...pointer } = handlers((url) => webLink(url, agent));
   xterm.options.linkHandler = { activate, ...pointer, allowNonHttpProtocols: true };
   xterm.loadAddon(new WebLinksAddon(activate, pointer));
 
@@ -48,12 +60,12 @@ export function detectLinks(xterm: Terminal, agent: string, pointed: (link: Link
   });
 }
 
-function webLink(url: string): Link {
+function webLink(url: string, agent: string): Link {
   const target = openableLink(url);
   return {
     target: target ?? url,
     hint: target ? `${GESTURE} to open` : 'This kind of link is not opened',
-    open: () => openLink(url),
+    open: () => openLink(url, agent),
   };
 }
 

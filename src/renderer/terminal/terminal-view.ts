@@ -1,9 +1,11 @@
 /** One agent's terminal in the page. While it is hidden it is sent nothing, and it catches up when shown again. */
+
 import { FitAddon } from '@xterm/addon-fit';
 import { SearchAddon } from '@xterm/addon-search';
 import { Terminal } from '@xterm/xterm';
 import { createStore } from 'zustand';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import type { Refusal } from '../../shared/refusal.ts';
 import { type Input, listen, request, tell } from '../app/bridge.ts';
@@ -56,13 +58,14 @@ export class TerminalView {
       'terminal.follow',
       { agent, viewer: this.#viewer },
       (data) => new Promise<void>((parsed) => xterm.write(data, parsed)),
+      () => this.#attachAgain(),
     );
     xterm.loadAddon(this.#fit);
     xterm.loadAddon(this.search);
     countWidthsAsAgentsDo(xterm.unicode);
     guardParser(xterm);
     swallowQueries(xterm.parser);
-    connectClipboard(xterm, this.#element);
+    connectClipboard(xterm, this.#element, hostOf(agent));
     detectLinks(xterm, agent, (link) => this.overlays.setState({ link }));
     // Some agents erase the scrollback to redraw it. What the user has scrolled up to read stays.
     xterm.parser.registerCsiHandler({ final: 'J' }, ([part]) => {
@@ -100,7 +103,7 @@ export class TerminalView {
 
     this.#hide = () => {
       this.#attached = false;
-      tell('terminal.hide', { viewer: this.#viewer });
+      tell('terminal.hide', { viewer: this.#viewer }, hostOf(agent));
       resizes.disconnect();
       stopWatching();
       renders.dispose();
@@ -133,13 +136,19 @@ export class TerminalView {
     if (this.#attached) requestAnimationFrame(() => this.#takeSize());
   }
 
+  /** After a break in the link, the core has forgotten that this view is shown. */
+  #attachAgain(): void {
+    this.#attached = false;
+    if (this.shown) this.#takeSize();
+  }
+
   /** The first size attaches, since a snapshot is only right at the size it was taken for. */
   #takeSize(): void {
     if (this.#element.clientWidth === 0 || this.#element.clientHeight === 0) return;
     this.#fit.fit();
     const size = { cols: this.xterm.cols, rows: this.xterm.rows };
     if (this.#attached) tell('terminal.resize', { agent: this.agent, ...size });
-    else tell('terminal.show', { viewer: this.#viewer, ...size });
+    else tell('terminal.show', { viewer: this.#viewer, ...size }, hostOf(this.agent));
     this.#attached = true;
   }
 
@@ -154,7 +163,7 @@ export class TerminalView {
   }
 }
 
-/** Keys for a pane that has just gone are no news. Keys that a stuck program cannot be given are. */
+/** Keys for a pane that has just gone, or that says it is unreachable, are no news. Keys that a stuck program cannot be given are. */
 function type(keys: Input<'terminal.type'>): void {
   request('terminal.type', keys).catch((refusal: Refusal) => {
     if (refusal.code === 'conflict') complain(refusal);

@@ -1,8 +1,10 @@
 /** Opening panes and workspaces for the user, who gets the keyboard in them, and closing workspaces. */
+
 import type { AgentView } from '../../shared/agents.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import type { Workspace } from '../../shared/layout.ts';
 import { useAgents } from '../app/agents.ts';
-import { type Input, request } from '../app/bridge.ts';
+import { type Input, machines, request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { activeAgent, reveal } from '../layout/dock.ts';
 import { placeBeside } from '../layout/drive.ts';
@@ -14,7 +16,7 @@ import { currentWorkspace, openWorkspace, receive, useWorkspaces, workspaceOf } 
 /** Where something new starts unless the user says otherwise: beside the active pane. */
 export function currentFolder(): string {
   const { agents, folder } = useAgents.getState();
-  return agents.find(({ id }) => id === activeAgent())?.cwd ?? folder;
+  return agents.find(({ id }) => id === activeAgent())?.cwd ?? currentWorkspace()?.folder ?? folder;
 }
 
 export async function startAgent(spec: Input<'agents.start'>): Promise<void> {
@@ -28,7 +30,11 @@ export function homeOfNewPane(): (agent: AgentView) => string | undefined {
 }
 
 export function newWorkspace(): void {
-  open({ profile: 'shell', cwd: currentFolder() }, () => undefined).catch(complain);
+  newWorkspaceIn(currentFolder());
+}
+
+export function newWorkspaceIn(cwd: string): void {
+  open({ profile: 'shell', cwd }, () => undefined).catch(complain);
 }
 
 /** With no pane to go beside, the shell starts a workspace. */
@@ -39,7 +45,10 @@ export function openShell(beside: AgentView | undefined, side: Side): void {
   }).catch(complain);
 }
 
-export function closeWorkspace({ name, agents }: Workspace): void {
+export function closeWorkspace({ name, folder, agents }: Workspace): void {
+  const host = hostOf(folder);
+  if (!machines.connected.includes(host))
+    return void complain(`Connect to ${host} to close its panes, or forget that host.`);
   const panes = useAgents.getState().agents.filter(({ id }) => agents.includes(id));
   closePanes(panes, `Close the workspace ${name}?`, 'Close workspace').catch(complain);
 }
@@ -51,5 +60,5 @@ export function stepWorkspace(step: 1 | -1): void {
 }
 
 async function open(spec: Input<'agents.start'>, choose: (agent: AgentView) => string | undefined): Promise<void> {
-  reveal(await receive(request('agents.start', spec), choose));
+  reveal(await receive(hostOf(spec.cwd ?? ''), request('agents.start', spec), choose));
 }

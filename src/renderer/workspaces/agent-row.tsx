@@ -10,7 +10,7 @@ import { Age } from '../controls/age.tsx';
 import { useNow } from '../controls/now.ts';
 import { reveal, useActiveAgent } from '../layout/dock.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
-import { openLink } from '../terminal/links.ts';
+import { openPort } from '../terminal/links.ts';
 
 export function AgentRow({ id, onDragStart }: { id: string; onDragStart(event: DragEvent): void }): ReactNode {
   const agent = useAgent(id);
@@ -53,12 +53,18 @@ export function AgentRow({ id, onDragStart }: { id: string; onDragStart(event: D
   );
 }
 
-function Ports({ agent: { glance } }: { agent: AgentView }): ReactNode {
+function Ports({ agent: { id, glance } }: { agent: AgentView }): ReactNode {
   if (glance.urls.length === 0) return null;
   return (
     <div className="ports">
       {glance.urls.map((url, index) => (
-        <button key={url} type="button" aria-label={`Open ${url}`} title={`Open ${url}`} onClick={() => openLink(url)}>
+        <button
+          key={url}
+          type="button"
+          aria-label={`Open ${url}`}
+          title={`Open ${url}`}
+          onClick={() => openPort(url, id)}
+        >
           :{glance.ports[index]}
           <ArrowUpRight />
         </button>

@@ -1,4 +1,5 @@
 /** Pure: which workspace each pane belongs to. A workspace lasts as long as it has a pane. */
+import { hostOf, withoutHost } from '../../shared/host-names.ts';
 import type { Layout, Workspace } from '../../shared/layout.ts';
 
 export interface Resident {
@@ -7,7 +8,7 @@ export interface Resident {
 }
 
 /** Drops the panes that have gone, and the workspaces that this leaves empty. */
-export function prune(layout: Layout, panes: Resident[]): Layout {
+export function prune(layout: Layout, panes: Pick<Resident, 'id'>[]): Layout {
   const unclaimed = new Set(panes.map(({ id }) => id));
   const thinned = layout.workspaces.map((workspace) => ({
     ...workspace,
@@ -59,8 +60,10 @@ export function houseStrays(layout: Layout, panes: Resident[]): Layout {
 }
 
 function freeName(folder: string, others: Workspace[]): string {
-  const stem = folder.split('/').findLast(Boolean) ?? folder;
+  const stem = withoutHost(folder).split('/').findLast(Boolean) ?? folder;
+  const isTaken = (name: string): boolean =>
+    others.some((other) => other.name === name && hostOf(other.folder) === hostOf(folder));
   let name = stem;
-  for (let number = 2; others.some((other) => other.name === name); number++) name = `${stem} ${number}`;
+  for (let number = 2; isTaken(name); number++) name = `${stem} ${number}`;
   return name;
 }

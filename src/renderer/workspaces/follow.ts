@@ -3,11 +3,12 @@
 import { act } from '../app/act.ts';
 import { useAgents } from '../app/agents.ts';
 import { listen, request } from '../app/bridge.ts';
+import { useHosts } from '../hosts/store.ts';
 import { activeAgent, refocusOnceClosed } from '../layout/dock.ts';
 import { usePlaces } from './places.ts';
 import { reconcile, useWorkspaces } from './store.ts';
 
-/** The agents must be known by now, or the layout would be taken for one of closed panes. */
+/** The hosts and this machine's agents must be known by now, or the layout would be taken for one of closed panes. */
 export async function followWorkspaces(): Promise<void> {
   const { layout, home } = await request('layout.load', {});
   usePlaces.setState({ home });
@@ -16,7 +17,7 @@ export async function followWorkspaces(): Promise<void> {
     followBranches(changed.workspaces.map(({ folder }) => folder));
   });
   reconcile(layout ?? undefined);
-  useAgents.subscribe(() => reconcile());
+  for (const store of [useAgents, useHosts]) store.subscribe(() => reconcile());
 }
 
 /** Of the panes that close unasked, only a shell that the user has just left passes the keyboard to the next. */

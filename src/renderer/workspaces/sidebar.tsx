@@ -3,6 +3,9 @@
 import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import icon from '../../../resources/icon.svg';
+import { chooseHost } from '../hosts/commands.ts';
+import { HostRow } from '../hosts/items.tsx';
+import { useHosts } from '../hosts/store.ts';
 import { RunRow, useShownRuns } from '../recipes/run-rows.tsx';
 import { newTask } from '../tasks/commands.ts';
 import { SidebarTasks } from '../tasks/task-row.tsx';
@@ -14,7 +17,8 @@ import { WorkspaceRow } from './workspace-row.tsx';
 export function Sidebar(): ReactNode {
   const { workspaces, sidebar } = useWorkspaces();
   const runs = useShownRuns();
-  if (!sidebar || workspaces.length === 0) return null;
+  const { hosts } = useHosts();
+  if (!sidebar || workspaces.length + hosts.length === 0) return null;
   return (
     <nav className="sidebar" aria-label="Sidebar">
       <span className="brand">
@@ -34,6 +38,13 @@ export function Sidebar(): ReactNode {
           <Section title="Runs">
             {runs.map((run) => (
               <RunRow key={run.id} run={run} />
+            ))}
+          </Section>
+        )}
+        {hosts.length > 0 && (
+          <Section title="Hosts" add={{ label: 'Connect to a host', run: chooseHost }}>
+            {hosts.map((host) => (
+              <HostRow key={host.name} host={host} />
             ))}
           </Section>
         )}

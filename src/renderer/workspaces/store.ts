@@ -1,14 +1,17 @@
 /** The workspaces, kept in step with the panes that exist. */
+
 import { create } from 'zustand';
 import type { AgentView } from '../../shared/agents.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import type { Layout, Workspace } from '../../shared/layout.ts';
 import { useAgents } from '../app/agents.ts';
+import { isUnheardOf } from '../hosts/store.ts';
 import { followFolders, house, houseStrays, prune } from './arrangement.ts';
 
 export const useWorkspaces = create<Layout>(() => ({ version: 1, workspaces: [], current: null, sidebar: true }));
 
-/** The starts that the user is waiting for. Their panes are announced before the replies say whose they are. */
-let starts = 0;
+/** The machine of each start that the user is waiting for. Its pane is announced before the reply says whose it is. */
+const starts: string[] = [];
 
 export function currentWorkspace({ workspaces, current }: Layout = useWorkspaces.getState()): Workspace | undefined {
   return workspaces.find(({ id }) => id === current);
@@ -49,11 +52,12 @@ export function moveAgent(agent: AgentView, workspace: string | undefined): void
 
 /** Waits for a pane that the user asked for, and houses it in the workspace that `choose` names, or a new one. Gives its id. */
 export async function receive(
+  host: string,
   starting: Promise<{ id: string }>,
   choose: (agent: AgentView) => string | undefined,
 ): Promise<string> {
   const housed = useWorkspaces.getState().workspaces.flatMap(({ agents }) => agents);
-  starts++;
+  starts.push(host);
   try {
     const { id } = await starting;
     const agent = useAgents.getState().agents.find((each) => each.id === id);
@@ -61,7 +65,7 @@ export async function receive(
     if (agent && !housed.includes(id)) moveAgent(agent, choose(agent));
     return id;
   } finally {
-    starts--;
+    starts.splice(starts.indexOf(host), 1);
     reconcile();
   }
 }
@@ -69,7 +73,13 @@ export async function receive(
 /** Takes a layout, as far as it agrees with the panes that exist. No pane is left out. */
 export function reconcile(layout: Layout = useWorkspaces.getState()): void {
   const { agents } = useAgents.getState();
-  const kept = followFolders(prune(layout, agents), agents);
-  const next = starts > 0 ? kept : houseStrays(kept, agents);
+  const unheardOf = layout.workspaces.flatMap((workspace) =>
+    workspace.agents.filter(isUnheardOf).map((id) => ({ id })),
+  );
+  const kept = followFolders(prune(layout, [...agents, ...unheardOf]), agents);
+  const next = houseStrays(
+    kept,
+    agents.filter(({ id }) => !starts.includes(hostOf(id))),
+  );
   if (JSON.stringify(next) !== JSON.stringify(useWorkspaces.getState())) useWorkspaces.setState(next);
 }

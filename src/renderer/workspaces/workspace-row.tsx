@@ -1,9 +1,14 @@
 /** One workspace in the sidebar. Drag it to reorder, and drag one of its agents to another workspace to move it. */
+
 import { X } from 'lucide-react';
 import { type DragEvent, type KeyboardEvent, type ReactNode, useState } from 'react';
 import { needsUser } from '../../shared/attention.ts';
+import { hostOf } from '../../shared/host-names.ts';
 import type { Workspace } from '../../shared/layout.ts';
 import { useAgents } from '../app/agents.ts';
+import { complain } from '../app/toast.tsx';
+import { HostMark } from '../hosts/marks.tsx';
+import { useOutage } from '../hosts/store.ts';
 import { refocus } from '../layout/dock.ts';
 import { closeWorkspace } from './actions.ts';
 import { AgentRow } from './agent-row.tsx';
@@ -17,6 +22,7 @@ export function WorkspaceRow({ workspace, index }: { workspace: Workspace; index
   const { id, name, folder, agents } = workspace;
   const current = useWorkspaces((layout) => layout.current === id);
   const waiting = useAgents((all) => all.agents.some((agent) => agents.includes(agent.id) && needsUser(agent)));
+  const outage = useOutage(folder);
   const [aimedAt, setAimedAt] = useState(false);
 
   const aim = (event: DragEvent): void => {
@@ -28,6 +34,7 @@ export function WorkspaceRow({ workspace, index }: { workspace: Workspace; index
     setAimedAt(false);
     const agent = useAgents.getState().agents.find((each) => each.id === dataTransfer.getData(DRAGGED.agent));
     if (!agent) moveWorkspace(dataTransfer.getData(DRAGGED.workspace), index);
+    else if (hostOf(agent.id) !== hostOf(folder)) complain('A workspace has the panes of one machine.');
     else if (!agents.includes(agent.id)) moveAgent(agent, id);
   };
   const reorder = ({ altKey, key }: KeyboardEvent): void => {
@@ -67,6 +74,7 @@ export function WorkspaceRow({ workspace, index }: { workspace: Workspace; index
           <strong>{name}</strong>
           {index < 9 && <kbd aria-hidden>{index + 1}</kbd>}
           <Place folder={folder} />
+          {outage && <HostMark host={outage} />}
         </button>
       </Renamable>
       <button

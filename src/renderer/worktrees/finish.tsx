@@ -1,9 +1,11 @@
 /** The form that ends a worktree's work, by a merge or a pull request, and the cleaning up after it. */
+
 import { CircleCheck, CircleDot, X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { hostOf } from '../../shared/host-names.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { WorktreeView } from '../../shared/worktrees.ts';
-import { request, tell } from '../app/bridge.ts';
+import { at, request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { useArmed } from '../controls/armed.ts';
 import { useAttempt } from '../controls/attempt.ts';
@@ -11,6 +13,7 @@ import { Choices } from '../controls/choices.tsx';
 import { LineField, TextField } from '../controls/fields.tsx';
 import { Mark } from '../controls/mark.tsx';
 import { closePalette } from '../palette/pages.ts';
+import { openLink } from '../terminal/links.ts';
 import { discardOthers, discardWorktree, removeWorktree } from './clearing.ts';
 import { CheckMark, FailureOutput, WatchButton } from './command-run.tsx';
 import { approvalOf, CommandsToApprove } from './project-commands.tsx';
@@ -54,9 +57,11 @@ export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }
   const lastMerge = busy ? undefined : worktree.merged?.commit;
   useEffect(() => {
     if (!lastMerge) return;
-    request('worktrees.list', {}).then(({ worktrees }) => {
-      if (worktrees.some((each) => each.id === id && each.contents === 'merged')) setOutcome('merged');
-    }, complain);
+    at(hostOf(id))
+      .call('worktrees.list', {})
+      .then(({ worktrees }) => {
+        if (worktrees.some((each) => each.id === id && each.contents === 'merged')) setOutcome('merged');
+      }, complain);
   }, [id, lastMerge]);
   const words = { id, into: into.trim() || undefined, message: message.trim() || undefined };
 
@@ -154,7 +159,7 @@ export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }
           {approve && commands && <CommandsToApprove commands={commands} />}
           {problem && <p role="alert">{outcome === 'check_failed' ? problem.split('\n')[0] : problem}</p>}
           {hasFailed && <FailureOutput run={check} />}
-          {worktree.pull_request && <PullRequest url={worktree.pull_request} />}
+          {worktree.pull_request && <PullRequest url={worktree.pull_request} of={id} />}
           <div className="buttons">
             {outcome === 'conflict' && (
               <button type="button" className="button attention" disabled={busy} onClick={() => attempt(handOver)}>
@@ -187,9 +192,9 @@ export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }
   );
 }
 
-function PullRequest({ url }: { url: string }): ReactNode {
+function PullRequest({ url, of }: { url: string; of: string }): ReactNode {
   return (
-    <button type="button" className="link" onClick={() => tell('links.open', { url })}>
+    <button type="button" className="link" onClick={() => openLink(url, of)}>
       {url}
     </button>
   );

@@ -1,17 +1,25 @@
 /** The page's copy of the worktrees that Interlock made. */
+
 import { create } from 'zustand';
 import { CommandName, describeSetUp, type WorktreeView } from '../../shared/worktrees.ts';
-import { follow } from '../app/bridge.ts';
+import { followEverywhere, type Item } from '../app/bridge.ts';
+import { withoutThoseOn } from '../app/by-host.ts';
 
 export const useWorktrees = create<Record<string, WorktreeView>>(() => ({}));
 
 export function followWorktrees(): Promise<void> {
-  return follow('worktrees.follow', {}, ({ id, worktree }) =>
-    useWorktrees.setState((all) => {
-      const { [id]: _gone, ...others } = all;
-      return worktree ? { ...all, [id]: worktree } : others;
-    }, true),
-  );
+  return followEverywhere('worktrees.follow', {
+    replace: (host, news) => useWorktrees.setState((all) => news.reduce(withNews, withoutThoseOn(host, all)), true),
+    update: (news) => useWorktrees.setState((all) => withNews(all, news), true),
+  });
+}
+
+function withNews(
+  all: Record<string, WorktreeView>,
+  { id, worktree }: Item<'worktrees.follow'>,
+): Record<string, WorktreeView> {
+  const { [id]: _gone, ...others } = all;
+  return worktree ? { ...all, [id]: worktree } : others;
 }
 
 export function useWorktree(id: string | null | undefined): WorktreeView | undefined {

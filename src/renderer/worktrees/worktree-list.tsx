@@ -3,7 +3,7 @@ import { Archive, CircleCheck, CircleDashed, CircleDot, CircleHelp, GitBranch } 
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Contents, WorktreeView } from '../../shared/worktrees.ts';
 import { useAgents } from '../app/agents.ts';
-import { request } from '../app/bridge.ts';
+import { at, machines, request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { useAttempt } from '../controls/attempt.ts';
 import { type Look, Mark } from '../controls/mark.tsx';
@@ -33,18 +33,23 @@ export function WorktreeList(): ReactNode {
   const version = worktrees.map(({ id, kept_ref, merged }) => [id, kept_ref, merged?.commit]).join();
   useEffect(() => {
     let isWanted = true;
-    request('worktrees.list', {}).then(
-      (found) => isWanted && setContents(Object.fromEntries(found.worktrees.map((each) => [each.id, each.contents]))),
-      complain,
-    );
+    for (const host of machines.connected) {
+      at(host)
+        .call('worktrees.list', {})
+        .then((found) => {
+          const theirs = Object.fromEntries(found.worktrees.map((each) => [each.id, each.contents]));
+          if (isWanted) setContents((known) => ({ ...known, ...theirs }));
+        }, complain);
+    }
     return () => {
       isWanted = false;
     };
   }, [version]);
 
   const clean = async (): Promise<void> => {
-    const { gone, left } = await request('worktrees.clean', {});
-    requireNoneLeft(left);
+    const swept = await Promise.all(machines.connected.map((host) => at(host).call('worktrees.clean', {})));
+    const gone = swept.flatMap((each) => each.gone);
+    requireNoneLeft(swept.flatMap((each) => each.left));
     announce(gone.length > 0 ? `Removed ${gone.join(', ')}.` : 'There was nothing to clean up.');
   };
   return (

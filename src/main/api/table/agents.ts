@@ -1,7 +1,9 @@
 /** Starting, watching and closing panes. */
+
 import { z } from 'zod';
 import { AgentName, AgentView, NewAgent, ProfileView, SavedScreen } from '../../../shared/agents.ts';
 import { isOnHold } from '../../../shared/hold.ts';
+import { Hosted } from '../../../shared/hosted.ts';
 import { AgentState } from '../../../shared/state.ts';
 import { TurnOutcome } from '../../../shared/waits.ts';
 import { WorktreeView } from '../../../shared/worktrees.ts';
@@ -45,7 +47,7 @@ export const AGENTS = {
     input: Nothing,
     item: z.discriminatedUnion('kind', [
       z.object({ kind: z.literal('changed'), agent: AgentView }),
-      z.object({ kind: z.literal('closed'), id: z.string(), left: z.boolean().describe('The user left its shell') }),
+      z.object({ kind: z.literal('closed'), id: Hosted, left: z.boolean().describe('The user left its shell') }),
     ]),
     open: ({ agents }, _, send, { signal }) => {
       const changed = (pane: Pane): void => send({ kind: 'changed', agent: pane.view() });

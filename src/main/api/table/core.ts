@@ -11,6 +11,8 @@ export interface CoreHost {
   /** Gives the id of the process that is to take over. */
   restart(cli?: readonly string[]): Promise<number>;
   handOverTo(pid: number): Promise<void>;
+  /** A background core stays until the signal, even with no panes. Gives its kind, or null if it is stopping. */
+  attend(until: AbortSignal): CoreView['kind'] | null;
 }
 
 const { operation } = using<{ host: CoreHost | undefined }>();

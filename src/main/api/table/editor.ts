@@ -1,6 +1,8 @@
 /** The files that a pane's output names, and the user's editor. */
+
 import { z } from 'zod';
 import { FilePlace } from '../../../shared/file-places.ts';
+import { Hosted } from '../../../shared/hosted.ts';
 import type { Registry } from '../../agents/registry.ts';
 import { findFile, foldersOf, openInEditor } from '../../editor/open.ts';
 import type { SettingsFile } from '../../settings/file.ts';
@@ -24,12 +26,13 @@ export const EDITOR = {
     access: 'operator',
     http: 'POST /v1/editor',
     input: FilePlace.extend({
-      pane: z.string().optional().describe("That pane's name or id. Without one, a path is taken from the home folder"),
+      pane: Hosted.optional().describe("That pane's name or id. Without one, a path is taken from the home folder"),
+      from_afar: z.boolean().optional().describe("The user is at another machine, so only a terminal's editor will do"),
     }),
-    output: z.object({ id: z.string().nullable().describe("The editor's new pane. Null if it has its own window") }),
-    handle: async ({ agents, settings }, { pane, ...place }) => {
+    output: z.object({ id: Hosted.nullable().describe("The editor's new pane. Null if it has its own window") }),
+    handle: async ({ agents, settings }, { pane, from_afar, ...place }) => {
       const from = pane === undefined ? undefined : agents.get(pane);
-      const opened = await openInEditor(place, from, settings.current.editor, agents);
+      const opened = await openInEditor(place, from, { ...settings.current.editor, needsTerminal: from_afar }, agents);
       return { id: opened?.id ?? null };
     },
   }),

@@ -1,13 +1,15 @@
-/** What has happened, and which of it the user has not seen. */
+/** What has happened. */
 import { z } from 'zod';
 import { type FollowedEvent, type RecordedEvent, TIMELINE_LENGTH } from '../../../shared/events.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { Registry } from '../../agents/registry.ts';
-import type { Attention } from '../../attention/attention.ts';
 import type { EventLog } from '../../store/event-log.ts';
 import { Agent, Nothing, using } from '../operation.ts';
 
-const { operation, stream } = using<{ agents: Registry; attention: Attention; events: EventLog }>();
+const { operation, stream } = using<{ agents: Registry; events: EventLog }>();
+
+/** Events have no schema, so this is all that is asked of one from another machine. */
+const Recorded = z.object({ id: z.int(), time: z.iso.datetime(), kind: z.string() });
 
 export const EVENTS = {
   'events.get': operation({
@@ -48,29 +50,12 @@ export const EVENTS = {
     summary: "A pane's latest events, oldest first, and then each new one",
     access: 'operator',
     input: Agent,
-    item: z.array(z.custom<RecordedEvent>()),
+    item: z.array(z.custom<RecordedEvent>((event) => Recorded.safeParse(event).success)),
     open: ({ agents, events }, { agent }, send, { signal }) => {
       const { id } = agents.get(agent);
       const since = (place: number): RecordedEvent[] => events.since(place).filter(({ agent_id }) => agent_id === id);
       send(since(0).slice(-TIMELINE_LENGTH));
       events.on(({ agent_id }) => agent_id === id && send(since(events.lastId - 1)), signal);
-    },
-  }),
-  'unread.list': operation({
-    summary: 'The ids of the agents with news that the user has not seen',
-    access: 'operator',
-    input: Nothing,
-    output: z.object({ agents: z.array(z.string()) }),
-    handle: ({ attention }) => ({ agents: [...attention.board.unread] }),
-  }),
-  'unread.follow': stream({
-    summary: 'The ids of the agents with news that the user has not seen, now and after each change',
-    access: 'operator',
-    input: Nothing,
-    item: z.array(z.string()),
-    open: ({ attention }, _, send, { signal }) => {
-      send([...attention.board.unread]);
-      attention.unreadChanged.on(send, signal);
     },
   }),
 };

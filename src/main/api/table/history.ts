@@ -1,6 +1,8 @@
 /** The way back: closed panes, and past conversations. All of it is the operator's alone. */
+
 import { z } from 'zod';
 import { ClosedPane, ConversationView, FoundConversation, PastMessage, Reopened } from '../../../shared/history.ts';
+import { Hosted } from '../../../shared/hosted.ts';
 import type { History } from '../../history/history.ts';
 import type { Reopener } from '../../history/reopener.ts';
 import type { Attachments } from '../../palette/attachments.ts';
@@ -26,7 +28,7 @@ export const HISTORY = {
     summary: 'Reopen a closed pane in its conversation, with its name, folder and arguments',
     access: 'operator',
     http: 'POST /v1/closed/reopen',
-    input: z.object({ pane: z.string().optional().describe('Its name or old id. By default, the last to be closed') }),
+    input: z.object({ pane: Hosted.optional().describe('Its name or old id. By default, the last to be closed') }),
     output: Reopened,
     handle: ({ reopener }, { pane }) => reopener.reopen(pane),
   }),

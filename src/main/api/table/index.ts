@@ -1,10 +1,13 @@
 /** Everything that the core can be asked. To add an operation or a stream, add its entry to one of these parts. */
+
 import { AGENTS } from './agents.ts';
+import { ATTENTION } from './attention.ts';
 import { CORE } from './core.ts';
 import { EDITOR } from './editor.ts';
 import { EVENTS } from './events.ts';
 import { HISTORY } from './history.ts';
 import { HOOKS } from './hooks.ts';
+import { HOSTS } from './hosts.ts';
 import { MAIL } from './mail.ts';
 import { OVERVIEW } from './overview.ts';
 import { PROMPTS } from './prompts.ts';
@@ -31,10 +34,12 @@ export const TABLE = {
   ...RECIPES,
   ...HISTORY,
   ...EVENTS,
+  ...ATTENTION,
   ...TERMINALS,
   ...EDITOR,
   ...WORKSPACE,
   ...WRITING,
+  ...HOSTS,
   ...HOOKS,
   ...CORE,
 };

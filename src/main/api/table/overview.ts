@@ -1,8 +1,7 @@
 /** Who needs the user, what each agent said last, and the user's replies. */
 import { z } from 'zod';
 import { inOrderOfNeed, OverviewEntry, ReplyDraft, urgencyOf } from '../../../shared/overview.ts';
-import { Receipt, SendMode } from '../../../shared/palette.ts';
-import { Refusal } from '../../../shared/refusal.ts';
+import { Parcel, Receipt } from '../../../shared/palette.ts';
 import type { Registry } from '../../agents/registry.ts';
 import type { Attention } from '../../attention/attention.ts';
 import type { RecentTexts } from '../../palette/recent-texts.ts';
@@ -56,14 +55,11 @@ export const OVERVIEW = {
   'replies.send': operation({
     summary: 'Send a reply through the interlock, and keep its text unless the agent has it',
     access: 'operator',
-    input: Agent.extend({ text: z.string().min(1), mode: SendMode }),
+    input: Parcel.pick({ agent: true, text: true, mode: true }),
     output: Receipt,
     handle: ({ agents, promptHistory, replyDrafts }, { agent, text, mode }, { caller }) => {
       promptHistory.add(text);
-      const pane = agents.get(agent);
-      if (!pane.addressee)
-        throw new Refusal('conflict', `${pane.name} is a plain shell now, which would run the text.`);
-      return replyDrafts.send(pane.id, text, mode, caller);
+      return replyDrafts.send(agents.find(agent)?.id ?? agent, text, mode, caller);
     },
   }),
 };

@@ -1,13 +1,16 @@
 /** Prompts, keys and answers that go in now, through the interlock. */
+
 import { z } from 'zod';
 import { AnswerRequest, Decision } from '../../../shared/decisions.ts';
+import { Parcel, Receipt } from '../../../shared/palette.ts';
 import { AdmissionPolicy, PromptRequest, SubmissionView, Verdict } from '../../../shared/prompts.ts';
 import { parseSequence } from '../../admission/sequence.ts';
 import type { Registry } from '../../agents/registry.ts';
 import type { DirectPrompts } from '../../orchestration/repeats.ts';
+import type { Deliver } from '../../palette/delivery.ts';
 import { Agent, Id, Nothing, using } from '../operation.ts';
 
-const { operation } = using<{ agents: Registry; directPrompts: DirectPrompts }>();
+const { operation } = using<{ agents: Registry; deliverHere: Deliver; directPrompts: DirectPrompts }>();
 
 const Done = z.object({ status: z.literal('ok'), action: z.string() });
 const Sent = Done.extend({ sent: z.literal(true), submission: SubmissionView });
@@ -32,6 +35,13 @@ export const PROMPTS = {
       const { admission_policy } = request;
       return { status: 'ok', action: 'submit_prompt', sent: true, admission_policy, submission } as const;
     },
+  }),
+  'prompts.deliver': operation({
+    summary: "Send or queue a prompt from another machine's palette, and say in words what became of it",
+    access: 'operator',
+    input: Parcel,
+    output: Receipt,
+    handle: ({ deliverHere }, parcel, { caller }) => deliverHere(parcel, caller),
   }),
   'prompts.preview': operation({
     summary: 'What a policy would say to a prompt now',

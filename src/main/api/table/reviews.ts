@@ -1,5 +1,7 @@
 /** Reading what has changed in a repository, and commenting on it. */
+
 import { z } from 'zod';
+import { Hosted } from '../../../shared/hosted.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { NewComment, ReviewView, Scope } from '../../../shared/review.ts';
 import type { Comments } from '../../review/comments.ts';
@@ -9,7 +11,7 @@ import { using } from '../operation.ts';
 
 const { operation } = using<{ comments: Comments; reviews: Reviews; subjects: Subjects }>();
 
-const Of = z.object({ id: z.string().describe("A pane, a task, or a worktree's id or branch") });
+const Of = z.object({ id: Hosted.describe("A pane, a task, or a worktree's id or branch") });
 const Scoped = Of.extend({
   scope: Scope.default('all').describe("`turn` shows only what changed since the agent's last turn began"),
 });

@@ -1,8 +1,10 @@
 /** Showing a pane's terminal, and the user's own keyboard in it. */
+
 import { z } from 'zod';
 import { Columns, Rows } from '../../../shared/agents.ts';
 import type { Clock } from '../../../shared/clock.ts';
 import type { Registry } from '../../agents/registry.ts';
+import { assumeScheme } from '../../terminal/colours.ts';
 import { Feed } from '../../terminal/feed.ts';
 import { Agent, using } from '../operation.ts';
 
@@ -66,6 +68,12 @@ export const TERMINALS = {
     access: 'operator',
     input: Agent,
     handle: ({ agents }, { agent }) => agents.get(agent).terminal.clear(),
+  }),
+  'terminal.scheme': operation({
+    summary: 'Say what programs that ask for the colours are told, by a core that has no window of its own',
+    access: 'operator',
+    input: z.object({ scheme: z.enum(['dark', 'light']) }),
+    handle: (_, { scheme }) => assumeScheme(scheme),
   }),
   'terminal.busy': operation({
     summary: 'Whether a pane without an agent holds more than a shell at its prompt',

@@ -1,11 +1,15 @@
 /** What the core keeps for a window: its layout, its settings, and the palette's draft and history. */
+
 import { homedir } from 'node:os';
 import { z } from 'zod';
-import { Layout, type SavedLayout } from '../../../shared/layout.ts';
+import { Hosted } from '../../../shared/hosted.ts';
+import { Layout, Place, type SavedLayout, type SavedPlace } from '../../../shared/layout.ts';
 import { PaletteMemory, PromptDraft, Receipt, SendMode } from '../../../shared/palette.ts';
 import { type SettingsView, Theme } from '../../../shared/settings.ts';
+import { expandFolder } from '../../agents/environment.ts';
 import { BranchWatch } from '../../git/branch-watch.ts';
 import type { Git } from '../../git/git.ts';
+import { foldersIn } from '../../palette/folders.ts';
 import type { Outbox } from '../../palette/outbox.ts';
 import type { RecentTexts } from '../../palette/recent-texts.ts';
 import type { SettingsFile } from '../../settings/file.ts';
@@ -16,6 +20,7 @@ const { operation, stream } = using<{
   git: Git;
   layouts: Collection<SavedLayout>;
   outbox: Outbox;
+  places: Collection<SavedPlace>;
   promptHistory: RecentTexts;
   recentItems: RecentTexts;
   settings: SettingsFile;
@@ -74,18 +79,34 @@ export const WORKSPACE = {
     input: Layout,
     handle: ({ layouts }, layout) => void layouts.put({ id: 'window', layout }),
   }),
+  'layout.place': operation({
+    summary: "The window's last size and place. With `now`, that is saved first",
+    access: 'operator',
+    input: z.object({ now: Place.optional() }),
+    output: z.object({ place: Place.nullable() }),
+    handle: ({ places }, { now }) => ({
+      place: now ? places.put({ id: 'main', ...now }) : (places.get('main') ?? null),
+    }),
+  }),
+  'folders.list': operation({
+    summary: 'The names of the folders in a folder, for a window that cannot browse this machine',
+    access: 'operator',
+    input: z.object({ folder: Hosted }),
+    output: z.object({ names: z.array(z.string()) }),
+    handle: async (_, { folder }) => ({ names: await foldersIn(expandFolder(folder, {})) }),
+  }),
   'folders.default': operation({
     summary: 'Where the first agent starts unless the user says otherwise',
     access: 'operator',
     input: Nothing,
-    output: z.object({ folder: z.string() }),
+    output: z.object({ folder: Hosted }),
     // A desktop launcher starts apps in the root folder, where nobody wants an agent.
     handle: () => ({ folder: process.cwd() === '/' ? homedir() : process.cwd() }),
   }),
   'branch.follow': stream({
     summary: "A folder's git branch, now and whenever it may have changed",
     access: 'operator',
-    input: z.object({ folder: z.string() }),
+    input: z.object({ folder: Hosted }),
     item: z.string().nullable(),
     open: ({ git }, { folder }, send, { signal }) => {
       const watch = new BranchWatch(folder, git, send);
@@ -100,6 +121,16 @@ export const WORKSPACE = {
     open: ({ settings }, _, send, { signal }) => {
       send(settings.view);
       settings.changed.on(() => send(settings.view), signal);
+    },
+  }),
+  'settings.create': operation({
+    summary: 'Write the commented defaults, unless there is a settings file already, and give its path',
+    access: 'operator',
+    input: Nothing,
+    output: z.object({ path: z.string() }),
+    handle: ({ settings }) => {
+      settings.create();
+      return { path: settings.path };
     },
   }),
   'settings.theme': operation({

@@ -1,5 +1,7 @@
 /** The worktrees that Interlock made: their set-up, the ways to finish one, and cleaning up. */
+
 import { z } from 'zod';
+import { Hosted } from '../../../shared/hosted.ts';
 import {
   Approval,
   Attempt,
@@ -30,7 +32,7 @@ interface Needs {
 
 const { operation, stream } = using<Needs>();
 
-const Named = z.object({ id: z.string().describe("A worktree's id or branch, or its task or agent") });
+const Named = z.object({ id: Hosted.describe("A worktree's id or branch, or its task or agent") });
 const Clearing = Named.extend({
   skip_teardown: z.union([z.boolean(), z.stringbool()]).default(false).describe("Leave out the project's teardown"),
 });
@@ -77,7 +79,7 @@ export const WORKTREES = {
     summary: 'Every worktree, and then each one that changes. One that has gone is null',
     access: 'operator',
     input: Nothing,
-    item: z.object({ id: z.string(), worktree: WorktreeView.nullable() }),
+    item: z.object({ id: Hosted, worktree: WorktreeView.nullable() }),
     open: ({ worktrees: { records } }, _, send, { signal }) => {
       const tell = (id: string): void => {
         const found = records.find(id);
@@ -151,7 +153,7 @@ export const WORKTREES = {
     summary: 'The attempts of a fan-out: the worktrees of one step of a run',
     access: 'operator',
     http: 'GET /v1/worktrees/:id/attempts',
-    input: z.object({ id: z.string().describe('The run, or any of its worktrees') }),
+    input: z.object({ id: Hosted.describe('The run, or any of its worktrees') }),
     output: z.object({ attempts: z.array(Attempt) }),
     handle: (needs, { id }) => {
       const { records } = needs.worktrees;

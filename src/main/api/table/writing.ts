@@ -1,6 +1,8 @@
 /** What a prompt is written with: a folder's files, attachments and saved prompts. */
+
 import { z } from 'zod';
 import { Attachment, MAX_ATTACHMENT_BYTES } from '../../../shared/attachments.ts';
+import { Hosted } from '../../../shared/hosted.ts';
 import { PromptToSave, SavedPrompt, SavedPromptList } from '../../../shared/saved-prompts.ts';
 import { expandFolder } from '../../agents/environment.ts';
 import type { Attachments } from '../../palette/attachments.ts';
@@ -10,7 +12,7 @@ import { using } from '../operation.ts';
 
 const { operation } = using<{ attachments: Attachments; files: FileFinder; savedPrompts: SavedPrompts }>();
 
-const Folder = z.object({ cwd: z.string().default('~') });
+const Folder = z.object({ cwd: Hosted.default('~') });
 
 export const WRITING = {
   'files.find': operation({
