@@ -54,7 +54,8 @@ test('a task runs in a worktree behind the user’s pane, waits on its decision,
   await task.getByRole('button', { name: 'Discard' }).click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Discard' }).click();
   await expect(task).toContainText('Its work is discarded');
-  expect([existsSync(worktree.path), git(desktop.folder, 'branch')]).toEqual([false, '* main']);
+  // The kept work is recorded before anything is deleted.
+  await expect.poll(() => [existsSync(worktree.path), git(desktop.folder, 'branch')]).toEqual([false, '* main']);
   await task.getByRole('button', { name: 'Dismiss' }).click();
   await expect(row).toBeHidden();
 
