@@ -15,6 +15,8 @@ const MEASURES: Record<string, () => Promise<Measure>> = {
   review: async () => (await import('./core/review.ts')).measure,
   visible: async () => (await import('./window/flood.ts')).measure,
   echo: async () => (await import('./window/echo.ts')).measure,
+  remote: async () => (await import('./window/hosts.ts')).measureEcho,
+  hosts: async () => (await import('./window/hosts.ts')).measureMany,
   start: async () => (await import('./window/start.ts')).measureStart,
   memory: async () => (await import('./window/start.ts')).measureMemory,
 };

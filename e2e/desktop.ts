@@ -21,7 +21,7 @@ export class Desktop {
     this.folder = join(home, 'storefront');
   }
 
-  static async launch(home: string) {
+  static async launch(home: string, more = {}) {
     const executablePath = process.env.ELECTRON_PATH;
     if (!executablePath) throw new Error('Run these tests with `npm run test:e2e`.');
     mkdirSync(join(home, 'storefront'), { recursive: true });
@@ -32,7 +32,7 @@ export class Desktop {
       // Tests read a terminal's text from the DOM renderer.
       args: [resolve(import.meta.dirname, '..'), '--data-dir', join(home, 'data'), '--disable-webgl'],
       cwd: join(home, 'storefront'),
-      env: { ...env, HOME: home, SHELL: '/bin/bash' },
+      env: { ...env, HOME: home, SHELL: '/bin/bash', ...more },
       colorScheme: 'dark',
     });
     const page = await app.firstWindow();

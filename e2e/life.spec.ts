@@ -114,18 +114,28 @@ test('a damaged database is reported, and closing a window with no panes quits',
   }
 });
 
-test('a data folder that `serve` holds is refused by name', async () => {
-  const dataDir = mkdtempSync(join(tmpdir(), 'interlock-'));
+test('a window attaches to `serve`, leaves its panes running when it quits, and goes when that is stopped', async () => {
+  const home = mkdtempSync(join(tmpdir(), 'interlock-'));
+  const dataDir = join(home, 'data');
   const serving = interlock('serve', '--data-dir', dataDir);
   try {
     await expect.poll(() => existsSync(join(dataDir, 'gateway.json'))).toBe(true);
-    await expect(interlock('open', '--data-dir', dataDir)).rejects.toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining(`interlock: Another Interlock is already using ${dataDir}`),
-    });
+    const desktop = await Desktop.launch(home);
+    const scout = await desktop.startPractice('scout');
+    await desktop.promptFromPalette('run: make');
+    await scout.card.getByRole('button', { name: 'Allow', exact: true }).click();
+    await expect(scout.screen).toContainText('would have run that command');
+    await desktop.app.close();
+    expect((await desktop.call('GET', '/core')).body).toMatchObject({ kind: 'serve', panes: 1 });
+
+    const again = await Desktop.launch(home);
+    await expect(again.pane('scout').screen).toContainText('would have run that command');
+    const exit = once(again.app.process(), 'exit');
+    serving.child.kill();
+    expect(await exit).toEqual([0, null]);
   } finally {
     serving.child.kill();
     await serving;
-    rmSync(dataDir, { recursive: true, force: true });
+    rmSync(home, { recursive: true, force: true });
   }
 });

@@ -1,4 +1,5 @@
 /** `--host`, through the real ssh and sshd. */
+import { witnessed } from './support/kept.ts';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
@@ -20,7 +21,9 @@ async function start(options = {}) {
 test('a command has the output and the exit code that it has on that machine, and reads its files here', async () => {
   const { far, home, afar, there } = await start();
   mkdirSync(join(far.home, 'my shop'));
-  expect(await afar('start', 'practice', '--name', 'a:b', '--cwd', 'my shop')).toEqual({
+  const { command, env } = witnessed(far.home).spec;
+  const practice = ['practice', '--', 'env', `WITNESS=${env.WITNESS}`, ...command];
+  expect(await afar('start', '--name', 'a:b', '--cwd', 'my shop', ...practice)).toEqual({
     status: 0,
     stdout: 'Started a:b.\n',
     stderr: '',

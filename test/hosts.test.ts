@@ -1,4 +1,5 @@
 /** A window's core with other machines, through the real ssh and sshd. */
+import { witnessed } from './support/kept.ts';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -48,7 +49,7 @@ test('a far machine has terminals, cards, notices, tasks, review and merge, all 
   expect(await core.call('agents.list', {})).toEqual({ agents: [] });
 
   const repository = withAuthor(makeRepository(join(far.home, 'shop')));
-  const agent = { profile: 'practice', cwd: 'box:~/shop' };
+  const agent = { ...witnessed(far.home).spec, cwd: 'box:~/shop' };
   const { id } = await core.call('tasks.create', { objective: 'Edit the retry', agent, worktree: true });
   const decision = await until(() => panes.at(-1).agent.decisions.find(({ needs_user }) => needs_user));
   await until(() => boards.at(-1).notices.find((notice) => notice.agent === decision.agent_id));
@@ -132,7 +133,7 @@ function attachedTo({ dataDir }) {
 test('an answer to a card that went during an outage does nothing to the next', async (context) => {
   const { far, window, core } = await start(context);
   await window.connect();
-  const { id } = await core.call('agents.start', { profile: 'practice', cwd: 'box:~', prompt: 'run: make' });
+  const { id } = await core.call('agents.start', { ...witnessed(far.home).spec, cwd: 'box:~', prompt: 'run: make' });
   const old = await until(async () => (await window.view(id)).decisions.find(({ needs_user }) => needs_user));
   far.link.isUp = false;
   far.link.cut();

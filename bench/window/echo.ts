@@ -9,7 +9,7 @@ const FLOOD_MEGABYTES = 8;
 /** A flood has reached its pace by then. */
 const WARM_UP_MS = 1000;
 /** Keys come at a fast typist's uneven pace, so that they fall at every point between two frames. */
-const GAP_MS = { least: 40, spread: 40 };
+export const GAP_MS = { least: 40, spread: 40 };
 
 export const measure: Measure = ({ quick }) =>
   inScratchHome((home) =>
@@ -38,7 +38,7 @@ export const measure: Measure = ({ quick }) =>
   );
 
 /** The clock starts out here, since a key first has to wait for the main process. */
-async function timeEchoes({ page }: Running, shell: Shell, count: number): Promise<number[]> {
+export async function timeEchoes({ page }: Running, shell: Shell, count: number): Promise<number[]> {
   await shell.reveal();
   await shell.type('\x15');
   await setTimeout(WARM_UP_MS);

@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { CLI_ENV, COMMAND } from '../support/cli.ts';
 import { gatewayAt } from '../support/gateway.ts';
 import { startFarMachine } from '../support/sshd.ts';
@@ -20,29 +20,28 @@ const CUTS = process.env.MATRIX ? 100 : 8;
 /** Claude Code puts a dialog off for up to a second after any key, which would hide the race. */
 const TYPING_GRACE_MS = 1200;
 
-let far, window, model, there, agent, id;
-
-beforeAll(async () => {
+async function start() {
   const home = scratchHome();
-  model = await ScriptedModel.start();
-  far = await startFarMachine({ command: COMMAND, env: CLI_ENV, home });
-  window = await openWindow(far.env);
+  const model = await ScriptedModel.start();
+  const far = await startFarMachine({ command: COMMAND, env: CLI_ENV, home });
+  const window = await openWindow(far.env);
+  onTestFinished(async () => {
+    await window.close();
+    await far.stop();
+    model.close();
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  });
   await window.connect();
-  there = gatewayAt(home);
+  const there = gatewayAt(home);
   const spec = SET_UP.claude({ home, cwd: there.cwd, modelUrl: model.url });
-  ({ id } = await window.core.call('agents.start', { ...spec, cwd: `box:${there.cwd}` }));
-  agent = there.attach({ id: id.replace('box:', ''), name: 'claude' });
+  const { id } = await window.core.call('agents.start', { ...spec, cwd: `box:${there.cwd}` });
+  const agent = there.attach({ id: id.replace('box:', ''), name: 'claude' });
   await agent.ready(START_MS);
-});
-
-afterAll(async () => {
-  await window.close();
-  await far.stop();
-  model.close();
-  rmSync(far.home, { recursive: true, force: true, maxRetries: 5 });
-});
+  return { far, window, model, there, agent, id };
+}
 
 test('over a slow link, a prompt never answers the dialog that it races', async () => {
+  const { far, window, model, there, agent, id } = await start();
   far.link.delayMs = DELAY_MS;
   const outcomes = [];
   for (const replyAt of REPLY_AT_MS) {
@@ -78,6 +77,7 @@ test('over a slow link, a prompt never answers the dialog that it races', async 
 }, 600_000);
 
 test('cuts of the link at random moments lose and double no prompt', async () => {
+  const { far, window, model, agent, id } = await start();
   far.link.delayMs = 40;
   const { prompts, cutOff } = await sendThroughCuts(window, far, id, CUTS);
   await agent.until(() => model.timesHeard(prompts.at(-1)) > 0, 300_000);

@@ -1,5 +1,6 @@
 /** A byte stream as lines, and how two ends tell that the link between them has gone quiet. */
 import type { Readable } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 
 /** Room for the largest attachment, and little enough that a far core cannot fill this machine's memory. */
 const LONGEST_LINE = 64 * 1024 * 1024;
@@ -12,8 +13,10 @@ export const SILENCE_MS = 6000;
 /** Leaves out empty lines, and a last line that was cut short. A line that is too long destroys the stream. */
 export function readLines(input: Readable, take: (line: string) => void): void {
   let start = '';
-  input.setEncoding('utf8').on('data', (text: string) => {
-    const pieces = text.split('\n');
+  // A socket that came from an HTTP server refuses `setEncoding`.
+  const decoder = new StringDecoder();
+  input.on('data', (bytes: Buffer) => {
+    const pieces = decoder.write(bytes).split('\n');
     pieces[0] = start + pieces[0];
     start = pieces.pop() ?? '';
     for (const line of pieces) if (line !== '' && !input.destroyed) take(line);
