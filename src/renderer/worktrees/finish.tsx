@@ -23,6 +23,9 @@ const WAYS = [
 ] as const;
 type Way = (typeof WAYS)[number]['value'];
 
+/** By worktree. An edited message outlasts the form, which Esc closes. */
+const editedMessages = new Map<string, string>();
+
 interface FinishProps {
   worktree: WorktreeView;
   /** The agent that works there now. */
@@ -38,7 +41,7 @@ interface FinishProps {
 export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }: FinishProps): ReactNode {
   const { id, commands, check } = worktree;
   const [way, setWay] = useState<Way>(worktree.pull_request ? 'propose' : 'merge');
-  const [message, setMessage] = useState(worktree.title);
+  const [message, setMessage] = useState(editedMessages.get(id) ?? worktree.title);
   const [into, setInto] = useState(worktree.into ?? '');
   const [skipsCheck, setSkipsCheck] = useState(false);
   const [dropsRivals, setDropsRivals] = useState(true);
@@ -60,12 +63,17 @@ export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }
   }, [id, lastMerge]);
   const words = { id, into: into.trim() || undefined, message: message.trim() || undefined };
 
+  const editMessage = (text: string): void => {
+    editedMessages.set(id, text);
+    setMessage(text);
+  };
   const finish = async (): Promise<void> => {
     setOutcome(undefined);
     const finishing = { ...words, approve, skip_check: skipsCheck };
     try {
       if (way === 'propose') await request('worktrees.propose', finishing);
       else await request('worktrees.merge', { ...finishing, method: way });
+      editedMessages.delete(id);
       announce(way === 'propose' ? `Pushed ${worktree.branch}.` : `Merged ${worktree.branch}.`);
       if (way === 'propose') return;
       try {
@@ -131,7 +139,7 @@ export function Finish({ worktree, agent, isChecked, unsent, onChange, onClose }
         <>
           <Choices<Way> legend="How" choices={[...WAYS]} chosen={way} onChoose={setWay} />
           <LineField label="Into" placeholder="The branch that you are on" value={into} onChange={setInto} />
-          <TextField label="Message" ref={takeKeyboard} value={message} onChange={setMessage} />
+          <TextField label="Message" ref={takeKeyboard} value={message} onChange={editMessage} />
           <div className="ticks">
             {(commands?.check || commands?.error) && (
               <label>
