@@ -433,11 +433,23 @@ test('no merge takes a copied secret, a stray repository, or a submodule that la
   expect(await refusal()).toMatch(/git submodule update.*\n {2}vendor\/lib$/);
 });
 
-test('what a set-up writes in a copied file stops no clean-up, and comments go with their worktree', async ({
+test('an ignored note from before a set-up is not taken for its output', async ({ gateway }) => {
+  const job = await begin(gateway, { '.git/info/exclude': '*.local', [COMMANDS]: 'setup: echo 1 > port.local' });
+  write(job.path, { 'notes.local': 'mine' });
+  await gateway.call('POST', `${job.base}/setup`, { approve: await job.digest() });
+  await job.work({});
+  await gateway.call('DELETE', job.base);
+  expect([existsSync(job.path), (await job.view()).kept_ref]).toEqual([false, expect.any(String)]);
+});
+
+test('what a set-up writes in ignored files stops no clean-up, and comments go with their worktree', async ({
   gateway,
 }) => {
-  const copied = { '.git/info/exclude': '.env', '.worktreeinclude': '.env', '.env': 'A=1\n' };
-  const job = await begin(gateway, { ...copied, [COMMANDS]: 'setup: echo PORT=$INTERLOCK_PORT >> .env' });
+  const copied = { '.git/info/exclude': '.env*', '.worktreeinclude': '.env', '.env': 'A=1\n' };
+  const job = await begin(gateway, {
+    ...copied,
+    [COMMANDS]: 'setup: echo PORT=$INTERLOCK_PORT | tee .env.local >> .env',
+  });
   await gateway.call('POST', `${job.base}/setup`, { approve: await job.digest() });
   await job.work({});
   await gateway.call('POST', `/v1/reviews/${job.id}/comments`, { path: 'a', line: 1, text: 'Never sent' });

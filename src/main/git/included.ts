@@ -1,9 +1,13 @@
-/** The ignored files that a project's `.worktreeinclude` lists. They are copied into worktrees, and may hold secrets. */
+/**
+ * The ignored files that a project's `.worktreeinclude` lists, which are copied into worktrees, and the unlisted ones that
+ * appear there later. Both may hold secrets.
+ */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { cp, lstat, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { entriesOf, type Git, listOf, orNull } from './git.ts';
+import { ignoredWorkIn } from './ignored.ts';
 
 const INCLUDE_FILE = '.worktreeinclude';
 
@@ -17,6 +21,8 @@ interface Place {
 interface Stamped extends Place {
   /** From `stampOf`, at a time when the copies held nothing that is only there. */
   readonly included_stamp: string | null;
+  /** From `unlistedStampOf`, at a time when the set-up had made all of those files. */
+  readonly unlisted_stamp: string | null;
 }
 
 export class IncludedFiles {
@@ -39,12 +45,23 @@ export class IncludedFiles {
 
   /** Differs once any of the worktree's copies is written, added or deleted. */
   async stampOf({ repository, path }: Place): Promise<string> {
-    const hash = createHash('sha256');
-    for (const file of await this.#listedIn(repository, path)) {
-      const stats = await lstat(join(path, file)).catch(() => null);
-      hash.update(`${file}\0${stats?.size} ${stats?.mtimeMs} ${stats?.ino}\0`);
-    }
-    return hash.digest('hex');
+    return stampOfFiles(path, await this.#listedIn(repository, path));
+  }
+
+  /** The worktree's other ignored files, less what tools make again. */
+  async unlistedIn({ repository, path }: Place): Promise<string[]> {
+    const listed = new Set(await this.#listedIn(repository, path));
+    return (await ignoredWorkIn(this.#git, path)).filter((file) => !listed.has(file));
+  }
+
+  async unlistedStampOf(worktree: Place): Promise<string> {
+    return stampOfFiles(worktree.path, await this.unlistedIn(worktree));
+  }
+
+  /** Whether it has unlisted files, and they are not just as its set-up left them. */
+  async hasUnlistedWork(worktree: Stamped): Promise<boolean> {
+    const files = await this.unlistedIn(worktree);
+    return files.length > 0 && (await stampOfFiles(worktree.path, files)) !== worktree.unlisted_stamp;
   }
 
   /** The copies that hold something of their own, such as an `.env` with a new variable. */
@@ -106,6 +123,15 @@ export class IncludedFiles {
 
 export async function copyFiles(from: string, to: string, paths: readonly string[]): Promise<void> {
   for (const path of paths) await cp(join(from, path), join(to, path), { recursive: true, verbatimSymlinks: true });
+}
+
+async function stampOfFiles(folder: string, files: readonly string[]): Promise<string> {
+  const hash = createHash('sha256');
+  for (const file of files) {
+    const stats = await lstat(join(folder, file)).catch(() => null);
+    hash.update(`${file}\0${stats?.size} ${stats?.mtimeMs} ${stats?.ino}\0`);
+  }
+  return hash.digest('hex');
 }
 
 /** What cannot be read as a file, such as a link to a folder, counts as the same if the original is there. */

@@ -8,11 +8,13 @@ import { announce } from '../app/toast.tsx';
 import { useWorktrees } from './store.ts';
 
 const CAN_BE_RESTORED = 'The work is kept, and can be restored from the list of worktrees.';
+const IGNORED_ARE_KEPT = 'Its ignored files are kept, and can be restored from the list of worktrees.';
 
 /** Each of these says whether it was done. */
 export async function removeWorktree(worktree: WorktreeView): Promise<boolean> {
   const isDone = await clear('worktrees.remove', worktree);
-  if (isDone) announce(`Removed the worktree of ${worktree.branch}.`);
+  const kept = useWorktrees.getState()[worktree.id]?.kept_ref ? ` ${IGNORED_ARE_KEPT}` : '';
+  if (isDone) announce(`Removed the worktree of ${worktree.branch}.${kept}`);
   return isDone;
 }
 
@@ -29,7 +31,7 @@ export async function discardOthers({ id }: WorktreeView): Promise<void> {
 }
 
 export async function forgetWorktree({ id, branch }: WorktreeView): Promise<void> {
-  const losses = ['Its commits and its uncommitted files cannot be restored afterwards.'];
+  const losses = ['Its commits and its uncommitted and ignored files cannot be restored afterwards.'];
   const isAgreed = await confirmLoss({ title: `Delete the work of ${branch} for good?`, losses, verb: 'Delete' });
   if (isAgreed) await request('worktrees.forget', { id });
 }

@@ -171,7 +171,7 @@ export class CommandRunner {
   }
 
   /**
-   * What a set-up writes in the included files, such as a port in `.env`, can be written again and so is no work. They
+   * What a set-up writes in ignored files, such as a port in `.env`, can be written again and so is no work. They
    * are stamped at its start and at its end, unless they held somebody's work before it.
    */
   async #stampIncluded(id: string, moment: 'start' | 'end'): Promise<void> {
@@ -179,7 +179,11 @@ export class CommandRunner {
     try {
       const worktree = this.#records.get(id);
       const holdWork = moment === 'start' ? (await included.changedIn(worktree)).length > 0 : !worktree.included_stamp;
-      this.#records.update(id, { included_stamp: holdWork ? null : await included.stampOf(worktree) });
+      const unlistedHoldWork = moment === 'start' ? await included.hasUnlistedWork(worktree) : !worktree.unlisted_stamp;
+      this.#records.update(id, {
+        included_stamp: holdWork ? null : await included.stampOf(worktree),
+        unlisted_stamp: unlistedHoldWork ? null : await included.unlistedStampOf(worktree),
+      });
     } catch (error) {
       // The worktree may have gone meanwhile. With an old stamp, the files only count as work.
       if (!(error instanceof Refusal)) console.error(error);

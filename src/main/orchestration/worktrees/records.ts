@@ -38,6 +38,8 @@ export const Worktree = z
     has_agents_code: z.boolean().default(false),
     /** Stands for its files from `.worktreeinclude`, as the copying and the set-up left them. */
     included_stamp: orNothing(z.string()),
+    /** Stands for its other ignored files, as the set-up left them. */
+    unlisted_stamp: orNothing(z.string()),
     setup: orNothing(CommandRun),
     check: orNothing(CommandRun),
     /** The tree of the files that the last check began on, and its command. */

@@ -8,7 +8,7 @@ import type { Contents } from '../../../shared/worktrees.ts';
 import { atCommit, Comparison } from '../../git/changes.ts';
 import { branchOf, commitOf, type Git, isAncestor, orNull } from '../../git/git.ts';
 import { copyFiles } from '../../git/included.ts';
-import { bringBack, keep, type Leftovers, leftoversIn, saveAutostashes } from '../../git/keeping.ts';
+import { bringBack, type Kept, keep, type Leftovers, leftoversIn, saveAutostashes } from '../../git/keeping.ts';
 import { refuseFiles } from '../../git/landing.ts';
 import { scratchFolder, takeSnapshot } from '../../git/snapshot.ts';
 import { copySubmodules } from '../../git/submodules.ts';
@@ -120,45 +120,32 @@ export class Worktrees {
     return leftovers;
   }
 
-  /** Deletes the folder, unless work would go with it. The branch goes too if it is merged or empty. */
+  /**
+   * Deletes the folder, unless work would go with it. The branch goes too if it is merged or empty. Unlisted ignored files
+   * stop nothing, since most are some tool's, but a worktree that has any is left as a discarded one.
+   */
   async remove(id: string): Promise<void> {
     const worktree = this.records.getOpen(id);
     await this.requireRemovable(worktree);
-    if (existsSync(worktree.path)) await saveAutostashes(this.#git, worktree.path);
-    const remains = await this.#deleteFolder(worktree);
+    const isThere = existsSync(worktree.path);
+    if (isThere) await saveAutostashes(this.#git, worktree.path);
+    const keeps = isThere && (await this.records.included.hasUnlistedWork(worktree));
+    const remains = keeps ? (await this.#putAway(worktree)).remains : await this.#deleteFolder(worktree);
     await this.#deleteBranchIf(worktree, (tip) => this.#isSpent(worktree, tip));
-    this.records.delete(id);
+    if (!keeps) this.records.delete(id);
     if (remains) throw remains;
   }
 
-  /** Puts all its work under a ref, and deletes its folder and branch. One that has no work is only removed. */
+  /** Keeps all its work, and deletes its folder and branch. One that has no work is only removed. */
   async discard(id: string): Promise<void> {
     const worktree = this.records.getOpen(id);
     const { path, git_dir } = worktree;
-    if (!existsSync(path) || ['merged', 'empty'].includes(await this.contentsOf(worktree))) return this.remove(id);
+    if (!existsSync(path)) return this.remove(id);
+    const isSpent = ['merged', 'empty'].includes(await this.contentsOf(worktree));
+    if (isSpent && (await this.records.included.unlistedIn(worktree)).length === 0) return this.remove(id);
     await this.requireKeepable(worktree);
     await saveAutostashes(this.#git, path);
-
-    const shelf = join(this.#keptRoot, id);
-    mkdirSync(shelf, { recursive: true, mode: 0o700 });
-    const exposed = await this.records.included.exposedIn(worktree);
-    await copyFiles(path, shelf, [...exposed, ...(await this.records.included.changedIn(worktree))]);
-    const kept = await keep(this.#git, path, `refs/interlock/kept/${newId('work')}`, exposed);
-    // Recorded before anything is deleted, so that a crash cannot leave the work where nobody would look.
-    const forgotten = {
-      first_port: null,
-      included_stamp: null,
-      setup: null,
-      check: null,
-      checked: null,
-      teardown: null,
-    };
-    const discarded = this.records.update(id, { kept, ...forgotten });
-    const remains = await this.#deleteFolder(worktree).catch(async (error) => {
-      this.records.put(worktree);
-      await this.#dropKept(discarded);
-      throw error;
-    });
+    const { kept, remains } = await this.#putAway(worktree);
     await this.#deleteBranchIf(worktree, (tip) => isAncestor(this.#git, git_dir, tip, kept.head));
     if (remains) throw remains;
   }
@@ -249,6 +236,38 @@ export class Worktrees {
       await this.#takeBack(worktree);
       throw error instanceof Refusal ? error : new Refusal('unavailable', (error as Error).message);
     }
+  }
+
+  /** Puts its ignored work on the shelf and the rest under a ref, and then deletes its folder as `#deleteFolder` does. */
+  async #putAway(worktree: Worktree): Promise<{ kept: Kept; remains: Refusal | null }> {
+    const { id, path } = worktree;
+    const { included } = this.records;
+    const exposed = await included.exposedIn(worktree);
+    const ignored = [...(await included.changedIn(worktree)), ...(await included.unlistedIn(worktree))];
+    const shelf = join(this.#keptRoot, id);
+    mkdirSync(shelf, { recursive: true, mode: 0o700 });
+    await copyFiles(path, shelf, [...exposed, ...ignored]).catch(async ({ message }: Error) => {
+      await this.#dropKept(worktree);
+      throw new Refusal('conflict', `${path} stays, since an ignored file in it could not be kept. ${message}`);
+    });
+    const kept = await keep(this.#git, path, `refs/interlock/kept/${newId('work')}`, exposed);
+    // Recorded before anything is deleted, so that a crash cannot leave the work where nobody would look.
+    const forgotten = {
+      first_port: null,
+      included_stamp: null,
+      unlisted_stamp: null,
+      setup: null,
+      check: null,
+      checked: null,
+      teardown: null,
+    };
+    const discarded = this.records.update(id, { kept, ...forgotten });
+    const remains = await this.#deleteFolder(worktree).catch(async (error) => {
+      this.records.put(worktree);
+      await this.#dropKept(discarded);
+      throw error;
+    });
+    return { kept, remains };
   }
 
   async #takeBack(worktree: Worktree): Promise<void> {
