@@ -1,5 +1,5 @@
 /** `--host`, through the real ssh and sshd. */
-import { witnessed } from './support/kept.ts';
+
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { quoteForSh } from '../src/shared/shell-words.ts';
 import { CLI_ENV, COMMAND, cliOf } from './support/cli.ts';
 import { gatewayAt, startGateway, until } from './support/gateway.ts';
+import { witnessed } from './support/kept.ts';
 import { scratchHome, scribe, takenIn } from './support/server.ts';
 import { startFarMachine } from './support/sshd.ts';
 

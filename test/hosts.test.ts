@@ -1,5 +1,5 @@
 /** A window's core with other machines, through the real ssh and sshd. */
-import { witnessed } from './support/kept.ts';
+
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -9,6 +9,7 @@ import { orElse } from '../src/main/terminal/or-else.ts';
 import { EMPTY_DRAFT } from '../src/shared/palette.ts';
 import { CLI_ENV, COMMAND, cliOf } from './support/cli.ts';
 import { gatewayAt, until } from './support/gateway.ts';
+import { witnessed } from './support/kept.ts';
 import { git, makeRepository, withAuthor } from './support/repository.ts';
 import { processesWith, scratchHome, scribe, takenIn } from './support/server.ts';
 import { startFarMachine } from './support/sshd.ts';
@@ -148,7 +149,7 @@ test('an answer to a card that went during an outage does nothing to the next', 
   far.link.isUp = true;
   await window.connect();
   await expect(core.call('decisions.answer', { id: old.id, option_id: 'allow' })).rejects.toMatchObject({
-    code: 'conflict',
+    code: 'not_found',
   });
   expect(await agent.decisions()).toEqual([next]);
 });

@@ -57,20 +57,33 @@ export const measureMany: Measure = ({ quick }) =>
       ];
       const [fewEcho = 0, fewPalette = 0] = await take();
       for (const far of machines) await sample(MANY.panes, () => startShell(far));
-      await app.page.locator('.pane-row').nth(MANY.hosts * MANY.panes).waitFor({ state: 'attached' });
+      await app.page
+        .locator('.pane-row')
+        .nth(MANY.hosts * MANY.panes)
+        .waitFor({ state: 'attached' });
       const [echo = 0, palette = 0] = await take();
       const among = `with ${MANY.panes} shells on each of ${MANY.hosts} hosts`;
       return [
         { what: `Key to echo, p95, ${among}`, unit: 'ms', ours: echo, baseline: { name: 'one each', value: fewEcho } },
-        { what: `Opening the palette, ${among}`, unit: 'ms', ours: palette, baseline: { name: 'one each', value: fewPalette } },
+        {
+          what: `Opening the palette, ${among}`,
+          unit: 'ms',
+          ours: palette,
+          baseline: { name: 'one each', value: fewPalette },
+        },
       ];
     },
   );
 
 /** Connects a window to so many machines, and leaves it in the first one's workspace. */
-async function withHosts(names: string[], work: (app: Running, machines: FarMachine[]) => Promise<Row[]>): Promise<Row[]> {
+async function withHosts(
+  names: string[],
+  work: (app: Running, machines: FarMachine[]) => Promise<Row[]>,
+): Promise<Row[]> {
   const command = [join(INTERLOCK, 'bin/interlock')];
-  const machines = await sample(names.length, (index) => startFarMachine({ command, names: names.slice(index, index + 1) }));
+  const machines = await sample(names.length, (index) =>
+    startFarMachine({ command, names: names.slice(index, index + 1) }),
+  );
   try {
     return await inScratchHome((home) => {
       writeFileSync(join(home, 'ssh_config'), machines.map(({ config }) => readFileSync(config, 'utf8')).join(''));
@@ -115,7 +128,9 @@ async function timePlainSsh({ config }: FarMachine, count: number): Promise<numb
   const ssh = spawn('ssh', ['-F', config, '-tt', 'box', 'echo ready; cat'], { stdio: ['pipe', 'pipe', 'ignore'] });
   await once(ssh.stdout, 'data');
   const echoes: number[] = [];
-  ssh.stdout.on('data', (bytes: Buffer) => echoes.push(...(bytes.toString().match(/=/g) ?? []).map(() => performance.now())));
+  ssh.stdout.on('data', (bytes: Buffer) =>
+    echoes.push(...(bytes.toString().match(/=/g) ?? []).map(() => performance.now())),
+  );
   const presses = await sample(count, async () => {
     await setTimeout(GAP_MS.least + Math.random() * GAP_MS.spread);
     ssh.stdin.write('=');

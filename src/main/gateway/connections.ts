@@ -31,6 +31,8 @@ export interface Served {
   identify(headers: Headers, socket: Socket): Promise<Caller>;
 }
 
+type Admitted = Served & { readonly known: Caller };
+
 export class Connections {
   readonly #served: Promise<Served>;
   readonly #open = new Set<Socket>();
@@ -41,7 +43,10 @@ export class Connections {
 
   accept(request: IncomingMessage, socket: Socket, early: Buffer): void {
     this.#open.add(socket.on('error', () => {}).once('close', () => this.#open.delete(socket)));
-    this.#begin(request, socket, early).catch(() => socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n'));
+    this.#admit(request, socket).then(
+      (admitted) => this.#begin(request, socket, early, admitted),
+      () => socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n'),
+    );
   }
 
   /** `isStopping` tells the callers not to start another core. */
@@ -52,11 +57,14 @@ export class Connections {
     }
   }
 
-  async #begin(request: IncomingMessage, socket: Socket, early: Buffer): Promise<void> {
-    const { api, router, host, identify } = await this.#served;
+  async #admit(request: IncomingMessage, socket: Socket): Promise<Admitted> {
+    const served = await this.#served;
     const headers = new Headers(request.headers as Record<string, string>);
     requireNoBrowser(headers);
-    const known = await identify(headers, socket);
+    return { ...served, known: await served.identify(headers, socket) };
+  }
+
+  #begin(request: IncomingMessage, socket: Socket, early: Buffer, { api, router, host, known }: Admitted): void {
     // A caller that has sent its calls already may have gone, and then nothing would show that it was an agent.
     if (socket.destroyed || early.length + socket.readableLength > 0 || hasInput([descriptorOf(socket)])) {
       return void socket.destroy();
