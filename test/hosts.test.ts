@@ -88,6 +88,17 @@ test('one prompt goes to agents here and there, each with its own copy of an att
   await until(() => takenIn(window.gateway.home)[0] === path);
 });
 
+test('more uploads at once than sshd allows sessions need no second sign-in', async (context) => {
+  const { far, window, core } = await start(context);
+  await window.connect();
+  const upload = (name: string) => core.on('box').call('attachments.keep', { name, data: btoa(name) });
+  const kept = await Promise.all([...'abcdefghij'].map(upload));
+  expect([kept.map(({ path }) => readFileSync(path, 'utf8')).join(''), far.link.connections]).toEqual([
+    'abcdefghij',
+    1,
+  ]);
+}, 120_000);
+
 test('cuts of the link lose and double no prompt', async (context) => {
   const { far, window, core } = await start(context);
   await window.connect();

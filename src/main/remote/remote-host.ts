@@ -55,6 +55,7 @@ export class RemoteHost {
   #asking: { readonly question: SshQuestion; answer(text: string): void } | null = null;
   #agreeToInstall: (() => void) | null = null;
   #retryMs = RETRY_MS.first;
+  #lastCallApart: Promise<unknown> = Promise.resolve();
 
   /** `home` is known for a host that has been connected before. */
   constructor(name: string, home: string | null, surroundings: Surroundings) {
@@ -108,10 +109,17 @@ export class RemoteHost {
     }
   }
 
-  /** For a call with much to send, which would hold up every key behind it on the usual link. */
-  async callApart(name: string, input: object): Promise<unknown> {
-    const { link } = await linkThrough(this.#requireLink().tunnel.run(ATTACH), this.name);
-    return link.connection.call(name, input).finally(() => link.close());
+  /**
+   * For a call with much to send, which would hold up every key behind it on the usual link. These go one at a time, since
+   * sshd allows ten sessions on a connection, and ssh would sign in again for each one more.
+   */
+  callApart(name: string, input: object): Promise<unknown> {
+    const reply = this.#lastCallApart.then(async () => {
+      const { link } = await linkThrough(this.#requireLink().tunnel.run(ATTACH), this.name);
+      return link.connection.call(name, input).finally(() => link.close());
+    });
+    this.#lastCallApart = reply.catch(() => {});
+    return reply;
   }
 
   /** Gives the port of this machine that leads to `ADDRESS:PORT` there. */
