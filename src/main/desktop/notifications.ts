@@ -41,11 +41,13 @@ export class Notifications {
     this.#match();
   }
 
+  /** `board` is null once the link to that machine has broken. */
   #take(host: string, board: Notices | null): void {
     const last = this.#boards.get(host);
+    const countAsTold = ({ notices }: Notices): void => void this.#told.set(host, new Set(notices.map(({ id }) => id)));
     // What was here before the window opened is told in the window.
-    const known = board ? !last && host === HERE && board : last;
-    if (known) this.#told.set(host, new Set(known.notices.map(({ id }) => id)));
+    if (board && !last && host === HERE) countAsTold(board);
+    if (!board && last) countAsTold(last);
     if (!board) this.#boards.delete(host);
     else this.#boards.set(host, host === HERE ? board : { ...board, notices: board.notices.slice(-MOST_FROM_A_HOST) });
     // Showing a notification can block on the desktop's daemon, so replies to hooks and keys go out first.
