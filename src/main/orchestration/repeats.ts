@@ -129,6 +129,9 @@ function idOf(pane: Pane, caller: Caller, key: string): string {
   return JSON.stringify([pane.id, identityOf(caller), key]);
 }
 
+/** The refusal of a prompt that was pasted under the same id before, or may have been. */
+export class SentBefore extends Refusal {}
+
 /** What the caller is told of a prompt that went in before, or may have. */
 function repeated(submission: SubmissionView | null, agent: string): SubmissionView {
   if (submission?.state === 'confirmed' || submission?.state === 'unconfirmed') return submission;
@@ -136,5 +139,5 @@ function repeated(submission: SubmissionView | null, agent: string): SubmissionV
     submission && submission.state !== 'parked'
       ? describeSubmission(submission.state, agent)
       : 'Interlock or the pane has been restarted since, and it may or may not have arrived.';
-  throw new Refusal('conflict', `This prompt was sent before. ${outcome}`, { submission_id: submission?.id });
+  throw new SentBefore('conflict', `This prompt was sent before. ${outcome}`, { submission_id: submission?.id });
 }

@@ -10,7 +10,7 @@ import { quotePath } from '../../shared/shell-words.ts';
 import { describeFailure, describeSubmission } from '../../shared/wording.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { Queues } from '../orchestration/queue/queues.ts';
-import { type DirectPrompts, fingerprintOf } from '../orchestration/repeats.ts';
+import { type DirectPrompts, fingerprintOf, SentBefore } from '../orchestration/repeats.ts';
 import type { Hosts } from '../remote/hosts.ts';
 import { LinkBroke } from '../remote/link.ts';
 import type { RemoteHost } from '../remote/remote-host.ts';
@@ -22,7 +22,7 @@ export type Deliver = (parcel: Parcel, caller: Caller) => Promise<Receipt>;
 
 /**
  * The receipt that stands while a prompt is on its way, and that the next start finds should the app die. A prompt for
- * another machine keeps its `attempt` until that machine has answered, so it can be sent again and arrive only once.
+ * another machine keeps its `attempt` until that machine has taken it, so it can be sent again and arrive only once.
  */
 export function underWay(agent: string, earlier?: Receipt | null): Receipt {
   const host = hostOf(agent);
@@ -54,6 +54,7 @@ export function deliveryHere(agents: Registry, queues: Queues, directPrompts: Di
       const outcome = state === 'confirmed' ? 'sent' : 'unconfirmed';
       return { agent, outcome, message: describeSubmission(state, name) };
     } catch (error) {
+      if (error instanceof SentBefore) return { agent, outcome: 'unconfirmed', message: error.message };
       const pasted = error instanceof Refusal && error.details.paste_delivered;
       return { agent, outcome: pasted ? 'parked' : 'refused', message: describeFailure(error, name) };
     }
@@ -68,7 +69,8 @@ export function deliveryAnywhere(here: Deliver, hosts: Hosts, attachments: Attac
       const host = hosts.get(hostOf(agent));
       const far = { ...parcel, agent: withoutHost(agent), text: await withFilesOn(host, attachments, parcel.text) };
       const { outcome, message } = validated(Receipt, await host.call('prompts.deliver', far));
-      return { agent, outcome, message: `On ${host.name}: ${message}` };
+      // A refusal of this try says nothing of an earlier one that was cut off.
+      return { agent, outcome, message: `On ${host.name}: ${message}`, ...(outcome === 'refused' && { attempt }) };
     } catch (error) {
       const message = describeFailure(error, agent);
       return error instanceof LinkBroke
