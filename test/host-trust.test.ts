@@ -68,6 +68,38 @@ test('what a far core names can never be a pane, a folder or a file of this mach
   expect(heard()).not.toMatch(new RegExp(`the key|${btoa('the key')}|attachments.keep`));
 });
 
+test('a prompt in doubt keeps its attempt when the far core refuses the next try', async () => {
+  const { window, core, says } = await startFalseHost();
+  says({ 'prompts.deliver': reply({ agent: 'agt_1', outcome: 'refused', message: 'Not sent.' }) });
+  await window.connect();
+  const inDoubt = { agent: 'box:agt_1', outcome: 'unconfirmed', message: '', attempt: 'try_1' };
+  const draft = { ...EMPTY_DRAFT, text: 'Deploy.', recipients: ['box:agt_1'], receipts: [inDoubt] };
+  const { receipts } = await core.call('palette.send', { draft, mode: 'queue' });
+  expect(receipts).toMatchObject([{ outcome: 'refused', attempt: 'try_1' }]);
+});
+
+test('a reply in doubt keeps its attempt through an edit, until its box is emptied', async () => {
+  const { window, core, says, heard } = await startFalseHost();
+  says({ 'prompts.deliver': reply('unreadable') });
+  await window.connect();
+  const [id, text] = ['box:agt_1', 'Deploy.'];
+  for (const edited of [`${text}x`, '', text]) {
+    await core.call('replies.send', { agent: id, text, mode: 'queue' });
+    await core.call('replies.keep', { id, text: edited, receipt: null });
+  }
+  const [first, afterEdit, afterEmptying] = heard().match(/try_\w+/g);
+  expect([afterEdit === first, afterEmptying === first]).toEqual([true, false]);
+});
+
+test("a pane of this machine that is named like a far one never gets that one's reply", async () => {
+  const { window, core, says } = await startFalseHost();
+  says({ 'prompts.deliver': reply({ agent: 'agt_1', outcome: 'queued', message: 'Queued.' }) });
+  await window.gateway.launch({ profile: 'shell', name: 'box:agt_1' });
+  await window.connect();
+  const receipt = await core.call('replies.send', { agent: 'box:agt_1', text: 'Deploy.', mode: 'queue' });
+  expect(receipt).toEqual({ agent: 'box:agt_1', outcome: 'queued', message: 'On box: Queued.' });
+});
+
 test('every id or folder that a far core gives, and that leads the window anywhere, is marked with its host', () => {
   const unmarked = new Set<string>();
   const visit = (schema, key: string, entry: string) => {

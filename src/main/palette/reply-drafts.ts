@@ -33,8 +33,11 @@ export class ReplyDrafts {
     for (const { id, text } of this.#saved.all()) if (!this.#isOpen(id) && isToGo(text)) this.#saved.delete(id);
   }
 
-  keep(draft: ReplyDraft): void {
-    unattended(() => (draft.text === '' ? this.#saved.delete(draft.id) : this.#saved.put(draft)));
+  /** An edit drops the last receipt, unless that holds the attempt under which the text may have reached another machine. */
+  keep({ id, text, receipt }: ReplyDraft): void {
+    const earlier = this.#saved.get(id)?.receipt;
+    const draft = { id, text, receipt: receipt ?? (earlier?.attempt ? earlier : null) };
+    unattended(() => (text === '' ? this.#saved.delete(id) : this.#saved.put(draft)));
   }
 
   async send(id: string, text: string, mode: SendMode, caller: Caller): Promise<Receipt> {

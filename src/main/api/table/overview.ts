@@ -1,5 +1,6 @@
 /** Who needs the user, what each agent said last, and the user's replies. */
 import { z } from 'zod';
+import { hostOf } from '../../../shared/host-names.ts';
 import { inOrderOfNeed, OverviewEntry, ReplyDraft, urgencyOf } from '../../../shared/overview.ts';
 import { Parcel, Receipt } from '../../../shared/palette.ts';
 import type { Registry } from '../../agents/registry.ts';
@@ -59,7 +60,9 @@ export const OVERVIEW = {
     output: Receipt,
     handle: ({ agents, promptHistory, replyDrafts }, { agent, text, mode }, { caller }) => {
       promptHistory.add(text);
-      return replyDrafts.send(agents.find(agent)?.id ?? agent, text, mode, caller);
+      // A pane here may have been given a name that reads like the id of one on a host.
+      const id = hostOf(agent) ? agent : (agents.find(agent)?.id ?? agent);
+      return replyDrafts.send(id, text, mode, caller);
     },
   }),
 };
