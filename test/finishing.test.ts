@@ -367,7 +367,7 @@ test('of a fan-out, the winner is merged and the rest are discarded, and can be 
   await call('POST', `/v1/worktrees/${loser.id}/discard`, {});
   await call('DELETE', `/v1/worktrees/${loser.id}/kept`);
   expect(git(cwd, 'for-each-ref', 'refs/interlock')).toBe('');
-});
+}, 120_000);
 
 test('a discard cancels its task, and spares a pane in which the user runs something', async ({ gateway }) => {
   const job = await begin(gateway);

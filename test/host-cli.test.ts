@@ -86,6 +86,13 @@ test('a host that lacks Interlock or cannot be reached is one where it is not ru
   for (const args of [['serve'], ['list', '--data-dir', 'here']]) expect((await afar(...args)).status).toBe(2);
 });
 
+test('an install does not replace a newer Interlock', async () => {
+  const hello = JSON.stringify({ kind: 'hello', version: '99.0.0', build: 'next', core: 'background', home: '/' });
+  const { far, afar } = await start({ command: ['sh', '-c', `echo '${hello}'; cat >/dev/null`] });
+  expect(await afar('install')).toMatchObject({ status: 1, stderr: expect.stringContaining('has Interlock 99.0.0') });
+  expect(existsSync(join(far.home, '.local'))).toBe(false);
+});
+
 test('an agent is not the operator, by `--host` or by `attach`', async () => {
   const { far } = await start();
   const gateway = await startGateway({ env: { ...CLI_ENV, ...far.env } });

@@ -16,13 +16,14 @@ export function installCommand(): Command {
 
 async function installThere({ host, ...options }: CommonOptions): Promise<void> {
   if (!host) throw new Failure('usage', 'Name the machine with --host.');
-  const [{ destinationOf, failureOfSsh }, { install }, { Tunnel }] = await Promise.all([
+  const [{ destinationOf, failureOfSsh }, { install, refuseIfUnfit }, { Tunnel }] = await Promise.all([
     import('./ssh.ts'),
     import('../main/remote/install.ts'),
     import('../main/remote/tunnel.ts'),
   ]);
   try {
     using tunnel = await Tunnel.open(await destinationOf(host), { signal: new AbortController().signal });
+    await refuseIfUnfit(tunnel);
     await install(tunnel, { appRoot: APP_ROOT, env: process.env, report: (step) => note(options, step) });
   } catch (error) {
     throw failureOfSsh(host, error);

@@ -14,7 +14,7 @@ export const Receipt = z.object({
   attempt: z
     .string()
     .optional()
-    .describe('Set until another machine has answered. Sent with it again, a text arrives once'),
+    .describe('Set until another machine has taken the text. Sent with it again, a text arrives once'),
 });
 export type Receipt = z.infer<typeof Receipt>;
 

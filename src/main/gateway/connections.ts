@@ -45,7 +45,7 @@ export class Connections {
     this.#open.add(socket.on('error', () => {}).once('close', () => this.#open.delete(socket)));
     this.#admit(request, socket).then(
       (admitted) => this.#begin(request, socket, early, admitted),
-      () => socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n'),
+      () => socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n').destroySoon(),
     );
   }
 

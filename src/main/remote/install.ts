@@ -10,7 +10,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { Refusal } from '../../shared/refusal.ts';
 import { isOlder, OLDEST_NODE, RELEASE } from '../../shared/release.ts';
-import { DESCRIBE_SYSTEM, readSystem, UNPACK } from './far-side.ts';
+import { DESCRIBE_SYSTEM, interlockThere, linkThrough, readSystem, UNPACK } from './far-side.ts';
 import type { Hello } from './link.ts';
 import { fetchNode } from './node-release.ts';
 import type { Tunnel } from './tunnel.ts';
@@ -39,6 +39,14 @@ export function whyNotToInstall(host: string, { version, core }: Hello): string 
   return core === 'window'
     ? `The app is open on ${host}, and is of another release. Upgrade it there and run \`interlock restart\`, or quit it and choose “Keep them running”.`
     : null;
+}
+
+/** For a caller that has no link yet. A host on which no core answers is fit for an install. */
+export async function refuseIfUnfit(tunnel: Tunnel): Promise<void> {
+  const found = await linkThrough(tunnel.run(interlockThere('attach --stdio')), tunnel.host).catch(() => null);
+  found?.link.close();
+  const obstacle = found && found.hello.build !== RELEASE.build && whyNotToInstall(tunnel.host, found.hello);
+  if (obstacle) throw new Refusal('conflict', obstacle);
 }
 
 export interface Installing {
