@@ -15,6 +15,7 @@ import { KindIcon, Request } from '../decisions/request.tsx';
 import { AgentOption } from '../overview/agent-option.tsx';
 import { Conversation } from '../overview/conversation.tsx';
 import { leaveFor, leaveForTerminal } from '../palette/leave.ts';
+import { PaneName } from '../pane/name.tsx';
 import { shortFolder } from '../workspaces/places.ts';
 
 export function Inbox({ first }: { first?: string }): ReactNode {
@@ -58,7 +59,7 @@ export function Inbox({ first }: { first?: string }): ReactNode {
           {pending.map(({ agent, decision }) => (
             <ListOption key={decision.id} selected={decision.id === selectedId} onSelect={() => select(decision.id)}>
               <KindIcon decision={decision} />
-              <strong>{agent.title}</strong>
+              <PaneName agent={agent} />
               <span className="note">
                 <Literal text={agent.cwd.split('/').findLast(Boolean) ?? ''} />
               </span>

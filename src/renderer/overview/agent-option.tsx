@@ -9,6 +9,7 @@ import { Age } from '../controls/age.tsx';
 import { ListOption } from '../controls/list-option.tsx';
 import { Literal } from '../controls/literal.tsx';
 import { useNow } from '../controls/now.ts';
+import { PaneName } from '../pane/name.tsx';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { useReply } from './replies.ts';
 
@@ -28,9 +29,7 @@ export function AgentOption({ agent, ...option }: AgentOptionProps): ReactNode {
   return (
     <ListOption className="agent-option" data-urgency={urgency} {...option}>
       <span className="who">
-        <strong>
-          <Literal text={agent.title} />
-        </strong>
+        <PaneName agent={agent} />
         {hasDraft && <Pencil role="img" aria-label="Has a reply that is not sent" />}
         {Boolean(decision?.warnings.length) && (
           <TriangleAlert className="warned" role="img" aria-label="Has a warning" />

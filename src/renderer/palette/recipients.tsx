@@ -6,6 +6,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { describeOutage } from '../../shared/hosts.ts';
 import { isDelivered, isSafeToResend, type Receipt, type SendMode } from '../../shared/palette.ts';
 import { useOutage } from '../hosts/store.ts';
+import { PaneName } from '../pane/name.tsx';
 import { StatusMark } from '../pane/status-mark.tsx';
 import { changeDraft } from './draft.ts';
 import { type Forecast, forecastDirect, forecastQueued } from './forecast.ts';
@@ -46,7 +47,7 @@ export function Recipients({ agents, mode }: { agents: AgentView[]; mode: SendMo
               <li key={agent.id} aria-label={agent.title}>
                 <label>
                   <input type="checkbox" checked={chosen} onChange={() => changeDraft({ recipients: toggled })} />
-                  <strong>{agent.title}</strong>
+                  <PaneName agent={agent} />
                   <StatusMark agent={agent} />
                 </label>
                 {chosen && <Preview agent={agent} mode={mode} />}

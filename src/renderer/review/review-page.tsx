@@ -7,6 +7,7 @@ import { shortTitleOf } from '../../shared/titles.ts';
 import type { WorktreeView } from '../../shared/worktrees.ts';
 import { useAgent } from '../app/agents.ts';
 import { Choices } from '../controls/choices.tsx';
+import { HostTag } from '../hosts/marks.tsx';
 import { leaveFor } from '../palette/leave.ts';
 import { closePalette, openPalette } from '../palette/pages.ts';
 import { StatusMark } from '../pane/status-mark.tsx';
@@ -141,6 +142,7 @@ function Heading({ review, worktree }: { review?: ReviewView; worktree?: Worktre
       <h2>{worktree?.title ?? (review ? `Changes in ${shortFolder(review.folder)}` : 'Changes')}</h2>
       {review && (
         <p className="note">
+          <HostTag of={review.folder} />
           <GitBranch />
           <span>
             {review.branch ?? 'No branch'}, against {review.against}
