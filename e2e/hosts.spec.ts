@@ -91,6 +91,13 @@ test('connect, answer a card, lose the link, come back, and disconnect', async (
   await again.press('inbox');
   await expect(again.page.getByRole('option', { name: /make again/ })).toHaveCount(2);
   if (dunst) expect((await dunst.take()).title).toMatch(/^box: practice.* needs you$/);
+  await again.page.getByRole('option', { name: /box.*make again/ }).click();
+  const request = again.page.getByRole('dialog', { name: 'Inbox' }).getByRole('region', { name: /^Request from/ });
+  await expect(request).toHaveAttribute('data-armed', 'true');
+  far.link.isUp = false;
+  far.link.cut();
+  await expect(request).toContainText('box is unreachable. You can answer once it is back.');
+  await expect(request.getByRole('button', { name: /^Allow/ }).first()).toBeDisabled();
   await again.page.keyboard.press('Escape');
 
   await again.runCommand('Disconnect from box');
@@ -112,6 +119,8 @@ test("ssh's questions are asked in the window, and Interlock is installed where 
   await expect(palette.getByRole('button', { name: 'No' })).toBeFocused();
   await palette.getByRole('button', { name: 'Yes' }).click();
   await expect(palette.getByLabel('Answer')).toBeFocused();
+  await page.keyboard.type('barley\n');
+  await expect(palette.getByRole('alert')).toContainText('ssh asks again');
   await page.keyboard.type('sesame\n');
   await expect(palette).toContainText('Interlock on box is not installed');
   await palette.getByRole('button', { name: 'Install' }).click();

@@ -11,11 +11,13 @@ import {
 import { type KeyboardEvent, type ReactNode, type Ref, useImperativeHandle, useRef } from 'react';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
 import { gistOf } from '../../shared/gist.ts';
+import { describeOutage } from '../../shared/hosts.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { useArmed } from '../controls/armed.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Literal, LiteralLines } from '../controls/literal.tsx';
+import { useOutage } from '../hosts/store.ts';
 import { isSendKey } from '../palette/keys.ts';
 import { Detail } from './detail.tsx';
 import { DiffSize } from './diff.tsx';
@@ -46,7 +48,8 @@ export function Request(props: RequestProps): ReactNode {
   const { decision, place, position, folded = false, byline, tools, onAnswered, onTerminal, ref } = props;
   const { id, kind, title, detail, format, reason, warnings, questions } = decision;
   const { attempt, busy, problem } = useAttempt();
-  const armed = useArmed(JSON.stringify([decision, position, folded])) && !folded && !busy;
+  const outage = useOutage(id);
+  const armed = useArmed(JSON.stringify([decision, position, folded, !outage])) && !folded && !busy && !outage;
   const root = useRef<HTMLElement>(null);
   const form = useRef<KeyTaker>(null);
   const buttons = useRef<KeyTaker>(null);
@@ -131,6 +134,7 @@ export function Request(props: RequestProps): ReactNode {
               </div>
             </div>
           )}
+          {outage && <p className="note">{describeOutage(outage)} You can answer once it is back.</p>}
           {problem && <p role="alert">{problem}</p>}
         </>
       )}

@@ -31,6 +31,9 @@ export function HostPage({ name }: { name: string }): ReactNode {
     if (!host) closePalette();
     else if (isReady && !wasReady) arriveAt(name);
   }, [!host, isReady, wasReady, name]);
+  // After a wrong secret ssh only puts the same question again, which would look as if nothing had happened.
+  const [answered, setAnswered] = useState<SshQuestion>();
+  if (answered && !host?.question && host?.state !== 'connecting') setAnswered(undefined);
   if (!host) return null;
 
   return (
@@ -43,7 +46,13 @@ export function HostPage({ name }: { name: string }): ReactNode {
         </span>
       </header>
       {host.question ? (
-        <Question key={host.question.id} host={name} question={host.question} />
+        <Question
+          key={host.question.id}
+          host={name}
+          question={host.question}
+          isRepeated={answered?.text === host.question.text && answered.id !== host.question.id}
+          onAnswer={setAnswered}
+        />
       ) : (
         <Standing key={host.state} host={host} />
       )}
@@ -110,10 +119,21 @@ function Standing({ host: { name: host, state, detail } }: { host: HostView }): 
   );
 }
 
-function Question({ host, question: { id, text, kind } }: { host: string; question: SshQuestion }): ReactNode {
+interface QuestionProps {
+  host: string;
+  question: SshQuestion;
+  isRepeated: boolean;
+  onAnswer(question: SshQuestion): void;
+}
+
+function Question({ host, question, isRepeated, onAnswer }: QuestionProps): ReactNode {
+  const { id, text, kind } = question;
   const [secret, setSecret] = useState('');
   const isArmed = useArmed(id);
-  const answer = (words: string): void => act('hosts.answer', { host, question: id, answer: words });
+  const answer = (words: string): void => {
+    onAnswer(question);
+    act('hosts.answer', { host, question: id, answer: words });
+  };
   const cancel = useRef<HTMLButtonElement>(null);
   // Trusting a key takes a choice, so a stray Enter must not do it.
   useEffect(() => void (kind === 'secret' || cancel.current?.focus()), [kind]);
@@ -137,6 +157,7 @@ function Question({ host, question: { id, text, kind } }: { host: string; questi
           onChange={setSecret}
         />
       )}
+      {isRepeated && <p role="alert">ssh asks again, so that answer was probably wrong.</p>}
       <footer>
         <span className="note">{kind === 'secret' && 'It goes to ssh, and is kept nowhere.'}</span>
         <button type="button" className="button" ref={cancel} onClick={() => act('hosts.disconnect', { host })}>

@@ -18,12 +18,13 @@ export function Outage({ pane, isBlank = false }: { pane: string; isBlank?: bool
   const host = useOutage(pane);
   if (!host) return null;
   const { name, state, detail } = host;
+  const meanwhile = `Its agents go on.${isBlank ? '' : ' What you type here is dropped.'}`;
   return (
     <section className="outage" aria-label="Link" data-blank={isBlank}>
       <Unplug />
       <p role="status" title={detail ?? undefined}>
         <strong>{state === 'connecting' ? `Connecting to ${name}…` : describeOutage(host)}</strong>{' '}
-        <span>{state === 'disconnected' && detail ? detail : 'Its agents go on. What you type here is dropped.'}</span>
+        <span>{state === 'disconnected' && detail ? detail : meanwhile}</span>
       </p>
       <button
         type="button"

@@ -1,11 +1,12 @@
 /** Where something new is to start: the machine, if there are several, and the folder there. */
 import { type ReactNode, useEffect, useId, useState } from 'react';
 import { HERE, hostOf, onHost, withoutHost } from '../../shared/host-names.ts';
+import { describeOutage } from '../../shared/hosts.ts';
 import { useAgents } from '../app/agents.ts';
 import { request } from '../app/bridge.ts';
 import { complain } from '../app/toast.tsx';
 import { Choices } from '../controls/choices.tsx';
-import { useHosts } from '../hosts/store.ts';
+import { useHosts, useOutage } from '../hosts/store.ts';
 import { shortFolder } from './places.ts';
 import { useWorkspaces } from './store.ts';
 
@@ -21,14 +22,18 @@ const THIS_MACHINE = 'This machine';
 export function MachineField({ value, onChange }: FolderProps): ReactNode {
   const chosen = hostOf(value);
   const hosts = useHosts((all) => all.hosts).filter(({ name, link }) => link !== null || name === chosen);
+  const outage = useOutage(value);
   if (hosts.length === 0) return null;
   return (
-    <Choices
-      legend="Machine"
-      choices={[THIS_MACHINE, ...hosts.map(({ name }) => name)].map((name) => ({ value: name, label: name }))}
-      chosen={chosen || THIS_MACHINE}
-      onChoose={(name) => onChange(shortFolder(usualFolderOn(name === THIS_MACHINE ? HERE : name)))}
-    />
+    <>
+      <Choices
+        legend="Machine"
+        choices={[THIS_MACHINE, ...hosts.map(({ name }) => name)].map((name) => ({ value: name, label: name }))}
+        chosen={chosen || THIS_MACHINE}
+        onChoose={(name) => onChange(shortFolder(usualFolderOn(name === THIS_MACHINE ? HERE : name)))}
+      />
+      {outage && <p className="note missing">{describeOutage(outage)} Nothing can start there until it is back.</p>}
+    </>
   );
 }
 

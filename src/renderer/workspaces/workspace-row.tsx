@@ -23,6 +23,8 @@ export function WorkspaceRow({ workspace, index }: { workspace: Workspace; index
   const current = useWorkspaces((layout) => layout.current === id);
   const waiting = useAgents((all) => all.agents.some((agent) => agents.includes(agent.id) && needsUser(agent)));
   const outage = useOutage(folder);
+  // Each pane's row tells of an outage, so the heading does only when there are none.
+  const hasRows = useAgents((all) => all.agents.some((agent) => agents.includes(agent.id)));
   const [aimedAt, setAimedAt] = useState(false);
 
   const aim = (event: DragEvent): void => {
@@ -74,7 +76,7 @@ export function WorkspaceRow({ workspace, index }: { workspace: Workspace; index
           <strong>{name}</strong>
           {index < 9 && <kbd aria-hidden>{index + 1}</kbd>}
           <Place folder={folder} />
-          {outage && <HostMark host={outage} />}
+          {outage && !hasRows && <HostMark host={outage} />}
         </button>
       </Renamable>
       <button
