@@ -5,8 +5,9 @@ import { dirname, join, resolve } from 'node:path';
 import { expect } from '@playwright/test';
 import { onTestFinished, test } from 'vitest';
 import { Desktop } from '../../e2e/desktop.ts';
-import { until } from '../support/gateway.ts';
+import { gatewayAt, until } from '../support/gateway.ts';
 import { makeRepository } from '../support/repository.ts';
+import { startFarMachine } from '../support/sshd.ts';
 import type { Dialect, Reply } from './rig/dialects.ts';
 import { type AgentName, put, SET_UP, scratchHome } from './rig/homes.ts';
 import { allowanceHeaders, LIMIT_REACHED } from './rig/limits.ts';
@@ -16,6 +17,7 @@ import { START_MS } from './rig/session.ts';
 const README_PICTURE = resolve(import.meta.dirname, '../../docs/images/window.png');
 const SIDEBAR_PICTURE = resolve(import.meta.dirname, '../../docs/images/sidebar.png');
 const OVERVIEW_PICTURE = resolve(import.meta.dirname, '../../docs/images/overview.png');
+const HOSTS_PICTURE = resolve(import.meta.dirname, '../../docs/images/hosts.png');
 const shown = expect.configure({ timeout: START_MS });
 
 const FIXED_WAIT = '      await sleep(1000);';
@@ -108,8 +110,8 @@ interface Start {
 type Answer = (dialect: Dialect) => Reply | Failure;
 
 /** The app on a scratch home, and a way to start real agents in it, by default in `folder`. */
-async function openApp(home: string, folder: string) {
-  const desktop = await Desktop.launch(home);
+async function openApp(home: string, folder: string, env = {}) {
+  const desktop = await Desktop.launch(home, env);
   const { page } = desktop;
   const models: ScriptedModel[] = [];
   onTestFinished(async () => {
@@ -289,4 +291,62 @@ test('a day with eight agents', { timeout: 600_000 }, async () => {
   await page.getByRole('option', { name: /^taxes/ }).click();
   await shown(page.getByRole('table')).toBeVisible();
   await page.screenshot({ path: OVERVIEW_PICTURE, animations: 'disabled' });
+});
+
+test('a workspace on another machine', { timeout: 600_000 }, async () => {
+  const [home, farHome] = [scratchHome(), scratchHome()];
+  const far = await startFarMachine({
+    command: [resolve(import.meta.dirname, '../../bin/interlock')],
+    env: { PATH: process.env.PATH, LANG: process.env.LANG },
+    home: farHome,
+    names: ['workstation'],
+  });
+  onTestFinished(async () => {
+    await far.stop();
+    rmSync(farHome, { recursive: true, force: true, maxRetries: 5 });
+  });
+  const cwd = makeRepository(join(farHome, 'storefront'), 'fix/retry-backoff');
+  const file = join(cwd, 'src/retry.ts');
+  put(file, RETRY);
+  const { desktop, page, start, settle } = await openApp(home, makeRepository(join(home, 'handbook'), 'main'), far.env);
+  await page.setViewportSize({ width: 1280, height: 720 });
+  const notes = await start('notes', 'claude');
+  await notes.ask('Draft the changelog entry', () => ({ text: [NOTES] }));
+
+  await desktop.runCommand('Connect to a host');
+  await desktop.palette.getByRole('option', { name: 'workstation' }).click();
+  await shown(desktop.pane('shell').keyboard).toBeFocused();
+  const there = gatewayAt(farHome);
+  const startThere = async (name: string, prompt: string, ...replies: Answer[]) => {
+    const model = await ScriptedModel.start();
+    onTestFinished(() => void model.close());
+    model.answerNext(...replies);
+    await there.call('POST', '/v1/agents', {
+      name,
+      cwd,
+      ...SET_UP.claude({ home: farHome, cwd, modelUrl: model.url }),
+    });
+    await there.call('POST', `/v1/agents/${name}/requests`, { kind: 'submit_prompt', payload: { prompt } });
+    return desktop.pane(name);
+  };
+  const audit = await startThere('audit', 'Who calls retry, and is that safe?', () => ({ text: [CALLERS] }));
+  await page.locator('.pane-row', { hasText: 'audit' }).click();
+  await shown(audit.screen).toContainText('idempotency');
+  const api = await startThere(
+    'api',
+    'Make the retry loop back off',
+    () => ({ calls: [{ name: 'Read', input: { file_path: file } }] }),
+    (dialect) => ({ calls: [dialect.edit(file, FIXED_WAIT, BACK_OFF)] }),
+  );
+  // The shell's prompt names the user and the computer that draw the picture.
+  await there.call('DELETE', '/v1/agents/shell');
+  await api.card.getByRole('heading').click({ timeout: START_MS });
+  await until(async () => (await there.call('GET', '/v1/agents/api/state')).body.stability.stable, 5000).catch(
+    () => {},
+  );
+  await settle();
+  await page.screenshot({ path: HOSTS_PICTURE, animations: 'disabled' });
+  await shown(page.locator('body')).not.toContainText(dirname(home));
+  await api.card.getByRole('button', { name: 'Allow', exact: true }).click();
+  await shown(api.card).toBeHidden();
 });
