@@ -4,8 +4,11 @@ import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { PermissionMode } from '../../../src/shared/agents.ts';
 
-export const AGENTS = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
-export type AgentName = (typeof AGENTS)[number];
+const EVERY_AGENT = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
+export type AgentName = (typeof EVERY_AGENT)[number];
+
+/** Those that the tests for all agents run on. */
+export const AGENTS = EVERY_AGENT.filter((name) => !process.env.AGENTS || process.env.AGENTS.split(',').includes(name));
 
 export interface Place {
   home: string;
