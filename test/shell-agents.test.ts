@@ -185,7 +185,7 @@ test('programs that only resemble an agent are passed over', async () => {
   for (const line of lines) {
     await shell.run(`clear; ${line}`, /up \d+/);
     const { terminal } = gateway.core.agents.get(shell.id);
-    found.push(agentIn(terminal.foregroundGroup(), terminal.running.ptsName) && line);
+    found.push(agentIn(terminal.foregroundGroup(), terminal.running.ptsName, gateway.core.agents.profiles.all) && line);
     await shell.type('q');
     await shell.atPrompt();
     await shell.run('clear', /^ready>\s*$/);

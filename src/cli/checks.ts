@@ -10,12 +10,14 @@ import { type LaunchRequest, prepareLaunch } from '../main/agents/launch.ts';
 import { findVersion, judgeVersion } from '../main/agents/version.ts';
 import { logOf } from '../main/keeper/background.ts';
 import { askKeeper } from '../main/keeper/socket.ts';
+import { Profiles } from '../main/providers/profiles.ts';
 import type { Environment, Provider } from '../main/providers/provider.ts';
 import { INSTALLABLE, PROVIDERS } from '../main/providers/registry.ts';
 import { readSettings } from '../main/settings/file.ts';
 import { defaultDataDir } from '../main/store/data-dir.ts';
 import type { AgentView } from '../shared/agents.ts';
 import type { CoreView } from '../shared/core.ts';
+import { describeMistake } from '../shared/declared.ts';
 import { DEFAULT_SETTINGS, describeProblem, type Settings } from '../shared/settings.ts';
 import { listAgents } from './agents.ts';
 import { APP_ROOT } from './app-root.ts';
@@ -44,6 +46,7 @@ export async function examine(options: CommonOptions): Promise<Check[]> {
     checkProgram('curl', 'An agent typed into a shell is not tracked without it', env),
     checkNotifications(env),
     ...INSTALLABLE.map((provider) => checkAgent(provider, settings, env)),
+    checkDeclared(new Profiles(dataDir), env),
     checkRunning(options, dataDir),
   ]);
   return groups.flat();
@@ -113,6 +116,21 @@ async function checkAgent(provider: Provider, settings: Settings, paneEnv: Envir
   const tested = version?.in_range ? 'a tested version' : `tested with ${version?.tested}`;
   const detail = `${version?.found ?? 'An unknown version'} at ${found}; ${tested}.`;
   return [{ name, status: version?.in_range ? 'ok' : 'warn', detail }, checkHooks({ provider, ...invocation })];
+}
+
+function checkDeclared({ all, mistakes }: Profiles, env: Environment): Check[] {
+  const found = all.flatMap(({ id: name, declared, command }): Check[] => {
+    if (!declared) return [];
+    const [program = ''] = command({ env, appRoot: APP_ROOT });
+    if (findProgram(program, { ...env, ...declared.env }, process.cwd())) {
+      return [{ name, status: 'ok', detail: `Declared in ${declared.path}.` }];
+    }
+    return [{ name, status: 'warn', detail: `"${program}" is not on the PATH.` }];
+  });
+  return [
+    ...found,
+    ...mistakes.map((each): Check => ({ name: 'agent file', status: 'fail', detail: describeMistake(each) })),
+  ];
 }
 
 /** Prepares a launch as a pane would, and runs nothing. */

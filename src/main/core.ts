@@ -55,6 +55,9 @@ import { clearLeftovers } from './store/leftovers.ts';
 import { Store } from './store/store.ts';
 import { followTheme } from './terminal/colours.ts';
 
+/** The agents' files are polled, as the settings are, which survives renames and a folder that is made later. */
+const RELOAD_PROFILES_MS = 500;
+
 export interface Core {
   readonly url: string;
   readonly api: Api;
@@ -118,6 +121,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   // Services hear news in the order in which they are made here. Recipes and tasks join once the panes are back.
   const events = opened.adopt(new EventLog(dataDir, store.news), (log) => log.close());
   const agents = new Registry(store, events, settings, gateway, keeper, { appRoot, dataDir }, env);
+  opened.use(setInterval(() => agents.reloadProfiles(), RELOAD_PROFILES_MS).unref());
   const processes = opened.adopt(new ProcessWatch(agents, clock), (watch) => watch.stop());
   const queues = new Queues(store, events, agents, { clock, calendar });
   const reminders = new Reminders(store, events, agents, queues, calendar);
@@ -131,7 +135,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const finisher = new Finisher(worktrees, commands, agents, queues, tools);
   const turnStarts = new TurnStarts(events, agents, git, dataDir, memory.part('turn starts'));
   const launcher = new Launcher(agents, worktrees, commands, queues);
-  const library = new Library(store, appRoot, dataDir);
+  const library = new Library(store, agents.profiles, appRoot, dataDir);
   const recipes = new Recipes(store, events, agents, queues, launcher, library, memory.part('runs'));
   const attention = new Attention(store.news, events, agents, clock, memory.part('attention'));
   if (keeper.lastCore === 'crashed') attention.noteCrash();

@@ -1,6 +1,7 @@
 /** Recipes, and their runs. */
 
 import { z } from 'zod';
+import { FileMistake } from './declared.ts';
 import { Hosted } from './hosted.ts';
 import { RequestState } from './requests.ts';
 
@@ -26,10 +27,7 @@ export const RecipeView = z.object({
 });
 export type RecipeView = z.infer<typeof RecipeView>;
 
-export const RecipeError = z.object({ file: Hosted, line: z.int(), message: z.string() });
-export type RecipeError = z.infer<typeof RecipeError>;
-
-export const RecipeList = z.object({ recipes: z.array(RecipeView), errors: z.array(RecipeError) });
+export const RecipeList = z.object({ recipes: z.array(RecipeView), errors: z.array(FileMistake) });
 export type RecipeList = z.infer<typeof RecipeList>;
 
 export const RunRequest = z.object({

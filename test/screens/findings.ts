@@ -15,7 +15,7 @@ const isReady = ({ activity, pending_input, draft }: LabelledScreen['expect']) =
 
 /** Null when the screen reads exactly as labelled. */
 export function findingIn(screen: LabelledScreen): Finding | null {
-  const explained = explain(screen);
+  const explained = explain(screen, providerById(screen.provider));
   const { dialog, ending } = withFrame(screen, providerById(screen.provider).read);
   const read = { ...explained, dialog: dialog?.kind ?? null, ending: ending && (ending.errorClass ?? ending.result) };
   const differences = Object.entries({ ...screen.expect, ...screen.scripted })

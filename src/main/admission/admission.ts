@@ -323,14 +323,15 @@ export class Admission {
     const isOwn = own !== null && (composer === null || own.fills(composer));
     // Parked text counts even while it is out of view, or not drawn yet.
     const occupied = Boolean(composer?.text) || (parked !== null && parked !== own);
-    return objections(policy, {
+    const takesText = frame.bracketedPaste || provider.asKeys !== undefined;
+    return objections(provider.declared ? 'ready_only' : policy, {
       ...asking,
       state: tracker.state(clock.now()),
       reading,
       isAgent: provider.isAgent,
       inForeground: this.#target.foreground() !== null,
       // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
-      bracketedPaste: frame.bracketedPaste && !(provider.isAgent && terminal.isInLineMode()),
+      bracketedPaste: takesText && !(provider.isAgent && terminal.isInLineMode()),
       submitIsHarmless: submitKeyOf(this.#lastKeys ?? provider.keys, isCommand, reading).isHarmless,
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',

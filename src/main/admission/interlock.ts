@@ -158,7 +158,8 @@ export class Interlock {
   #paste(text: string, now: number): boolean {
     this.#pastedAt = now;
     this.#framesAtPaste = this.#target.frames;
-    return this.#guard.write(PASTE_START + (this.#target.provider.paste?.inert(text) ?? text) + PASTE_END);
+    const { asKeys, paste } = this.#target.provider;
+    return this.#guard.write(asKeys?.(text) ?? PASTE_START + (paste?.inert(text) ?? text) + PASTE_END);
   }
 
   /** Step 4. An agent must show the text, even on a screen that no rule reads. Of a shell, any output will do. */

@@ -1,25 +1,6 @@
 /** The send-keys notation: text, with special keys written as `<[Enter]>`, `<[C-c]>` or `<[M-x]>`. */
 import { Refusal } from '../../shared/refusal.ts';
-
-const NAMED = new Map(
-  Object.entries({
-    Enter: '\r',
-    Escape: '\x1b',
-    Tab: '\t',
-    BTab: '\x1b[Z',
-    BSpace: '\x7f',
-    Space: ' ',
-    Up: '\x1b[A',
-    Down: '\x1b[B',
-    Right: '\x1b[C',
-    Left: '\x1b[D',
-    Home: '\x1b[H',
-    End: '\x1b[F',
-    Delete: '\x1b[3~',
-    PageUp: '\x1b[5~',
-    PageDown: '\x1b[6~',
-  }),
-);
+import { bytesOfKey, KEY_NAMES } from '../terminal/key-names.ts';
 
 /** A token, or a control character written as it is. Each is a key of its own, to be checked on its own. */
 const SPECIAL = /(<\[[^\s[\]]+\]>|\p{Cc})/u;
@@ -40,13 +21,7 @@ export function parseSequence(sequence: string, { literal = false } = {}): strin
 }
 
 function keyNamed(name: string): string {
-  const [, control] = /^C-([a-z])$/i.exec(name) ?? [];
-  if (control) return String.fromCharCode(control.charCodeAt(0) & 0x1f);
-  const [, meta] = /^M-(.)$/u.exec(name) ?? [];
-  const key = meta ? `\x1b${meta}` : NAMED.get(name);
+  const key = bytesOfKey(name);
   if (key) return key;
-  throw new Refusal(
-    'invalid_request',
-    `There is no key <[${name}]>. The keys are ${[...NAMED.keys()].join(', ')}, C-a to C-z, and M- with a character.`,
-  );
+  throw new Refusal('invalid_request', `There is no key <[${name}]>. ${KEY_NAMES}`);
 }

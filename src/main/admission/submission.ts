@@ -349,6 +349,8 @@ export class Submission {
     if (!provider.isAgent) return frames > atEnter.frames;
     if (this.prompt.isCommand) return this.leftComposer || reading.activity === 'unknown';
     if (this.#turnWasStopped(atEnter) && turns.last.error_class === 'prompt_refused') return true;
+    // A declared agent may put its input box away while it works. It was idle at the Enter, so that work is this prompt's.
+    if (provider.declared && !reading.composer && turns.count > atEnter.turns) return true;
     const newTurn =
       turns.count > atEnter.turns ||
       this.prompt.echoesIn(reading.transcript) > this.prompt.echoesIn(atEnter.transcript);

@@ -1,7 +1,7 @@
 /** What a pane is opened from, in the form in which one core leaves it to the next. */
 import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../shared/clock.ts';
-import { providerById } from '../providers/registry.ts';
+import type { Profiles } from '../providers/profiles.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Plan, SavedPane } from './starter.ts';
 
@@ -24,12 +24,12 @@ export function newOpening(memory: Memory, origin: SavedPane, plan: Plan): Openi
   return { origin, plan, token };
 }
 
-/** Null for a pane that the last core was closing. Throws for one that this version cannot run. */
-export function inheritedOpening(memory: Memory): Opening | null {
+/** Null for a pane that the last core was closing. */
+export function inheritedOpening(memory: Memory, profiles: Profiles): Opening | null {
   const kept = memory.once<KeptOpening | null>('opening', () => null);
   if (!kept || memory.once('is closing', () => false)) return null;
   const { profile, isHeadless, ...rest } = kept.plan;
-  const provider = providerById(profile);
+  const provider = profiles.ofRunning(profile);
   return { ...kept, plan: { ...rest, provider, headless: (isHeadless && provider.headless) || null } };
 }
 

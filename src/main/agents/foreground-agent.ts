@@ -1,7 +1,6 @@
 /** Finds an agent that a shell started past our wrappers, as by its path, through `npx` or from a script. */
 import { basename, dirname, join } from 'node:path';
 import type { Environment, Provider } from '../providers/provider.ts';
-import { PROVIDERS } from '../providers/registry.ts';
 import { startOf } from '../terminal/process-start.ts';
 import { isOnTerminal, membersOf } from '../terminal/processes.ts';
 
@@ -19,14 +18,14 @@ export interface FoundAgent {
 }
 
 /** The outermost process of this group that is an agent in a conversation on the terminal with that path. */
-export function agentIn(group: number, terminal: string): FoundAgent | undefined {
+export function agentIn(group: number, terminal: string, providers: readonly Provider[]): FoundAgent | undefined {
   return membersOf(group)
     .values()
-    .map(agentAt)
+    .map((pid) => agentAt(pid, providers))
     .find((found) => found && isOnTerminal(found.pid, terminal));
 }
 
-function agentAt(pid: number): FoundAgent | undefined {
+function agentAt(pid: number, providers: readonly Provider[]): FoundAgent | undefined {
   const { command: words, env } = startOf(pid);
   const [program = '', ...args] = withoutInterpreter(words);
   // Our wrapper has an agent's name too, and is about to ask for hooks.
@@ -35,7 +34,7 @@ function agentAt(pid: number): FoundAgent | undefined {
   if (/^[^/]*\s/.test(program)) return undefined;
 
   const name = IN_PACKAGE.exec(program)?.[1] ?? basename(program);
-  const provider = PROVIDERS.find(({ id, processTitle }) => name === id || name === processTitle);
+  const provider = providers.find(({ id, processTitle }) => name === id || name === processTitle);
   const command = [provider?.id ?? name, ...args.filter(Boolean)];
   return provider?.isInteractive?.(command) ? { provider, pid, command, env } : undefined;
 }

@@ -226,6 +226,13 @@ describe('a screen that is stuck on working', () => {
     expect([refusals(), state().last_turn.result, state().diagnostics.recovered]).toEqual([[], 'none', true]);
   });
 
+  test('does not recover where work need not move', async () => {
+    const { show, state, pass } = await scene({ hooks: false });
+    show({ ...WORKING, workMayStandStill: true });
+    await pass(60_000);
+    expect(state().turn.phase).toBe('active');
+  });
+
   test('still refuses over pending input', async () => {
     const { show, refusals, pass } = await scene({ hooks: false });
     show({ ...WORKING, pendingInput: 'yes' });

@@ -5,6 +5,7 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { type Glance, startOf } from '../../shared/glance.ts';
 import type { HoldView } from '../../shared/hold.ts';
+import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
@@ -235,6 +236,8 @@ export class Occupant implements Target {
     if (event.kind === 'hold_timed_out') this.tracker.turns.callTimedOut();
     this.#progress.hear(event);
     if (event.kind === 'turn_started') this.#meter.turnStarted();
+    // A declared agent names no conversation, but has one to resume from its first turn on.
+    if (event.kind === 'turn_started' && this.provider.declared) this.tracker.channel.conversation ??= newId('conv');
     if (event.kind === 'turn_ended') {
       const { reading, message } = this.tracker;
       this.#meter.turnEnded((event.source === 'hook' ? message : reading.ending?.words) ?? '', Date.now());

@@ -4,8 +4,8 @@ import { Alarm } from '../../shared/clock.ts';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { GuardedTerminal } from '../admission/admission.ts';
+import type { Profiles } from '../providers/profiles.ts';
 import type { Invocation, Launch } from '../providers/provider.ts';
-import { providerById, providerForCommand } from '../providers/registry.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
 import { startOf } from '../terminal/process-start.ts';
@@ -51,6 +51,7 @@ interface TypedAgent extends TypedLaunch {
 export class Occupants {
   readonly #terminal: GuardedTerminal;
   readonly #services: PaneServices;
+  readonly #profiles: Profiles;
   /** How the pane's own program was launched, and that program. */
   readonly #ownLaunch: LaunchRequest;
   readonly #own: Occupant;
@@ -67,6 +68,7 @@ export class Occupants {
 
   constructor(
     ownLaunch: LaunchRequest,
+    profiles: Profiles,
     shell: TypedInto | null,
     terminal: GuardedTerminal,
     services: PaneServices,
@@ -74,6 +76,7 @@ export class Occupants {
   ) {
     const { provider, cwd } = ownLaunch;
     this.#ownLaunch = ownLaunch;
+    this.#profiles = profiles;
     this.#shell = shell;
     this.#terminal = terminal;
     this.#services = services;
@@ -161,7 +164,7 @@ export class Occupants {
   adopt(typed: TypedCommand): Launch {
     const { pid, command, cwd, env } = typed;
     const { env: paneEnv, runDir, appRoot, getsMcpServer } = this.#ownLaunch;
-    const provider = providerForCommand(command);
+    const provider = this.#profiles.forCommand(command);
     const group = groupOf(pid);
     this.#review();
     if (!this.#shell?.drainFlag) throw new Refusal('conflict', 'This pane does not run an interactive shell.');
@@ -206,15 +209,16 @@ export class Occupants {
     const group = this.#terminal.foregroundGroup();
     // An agent in a conversation takes its keys one by one. Builds and most other commands are passed over here.
     if (group === null || this.#terminal.isInLineMode() || this.#typedAgents.some(hasKeyboard)) return;
-    const found = agentIn(group, this.#terminal.running?.ptsName ?? '');
+    const found = agentIn(group, this.#terminal.running?.ptsName ?? '', this.#profiles.all);
     if (!found) return;
 
     const { provider, pid, command, env } = found;
     const cwd = folderOf(pid) ?? this.#ownCwd;
     const launch = { pid, command, env, cwd, group, profile: provider.id, launchId: newId('launch') };
     const detail =
+      provider.declared?.lacks ??
       `Interlock can only watch the screen of this ${provider.label}, as it was not started by its name in the pane’s ` +
-      `own shell. Prompts wait until it is idle, and it cannot be put on hold. To change that, start it from “Start an agent”.`;
+        `own shell. Prompts wait until it is idle, and it cannot be put on hold. To change that, start it from “Start an agent”.`;
     this.#welcome({ ...launch, scratch: null, needsLineByLine: true }, { state: 'screen_only', detail });
   }
 
@@ -239,7 +243,7 @@ export class Occupants {
     const memory = this.#memory.part(launchId);
     return {
       ...launch,
-      occupant: new Occupant(providerById(profile), program, this.#terminal, this.#services, memory),
+      occupant: new Occupant(this.#profiles.ofRunning(profile), program, this.#terminal, this.#services, memory),
     };
   }
 

@@ -1,7 +1,9 @@
 /** What the window, the gateway and every automatic path can do with an agent, whether or not it has a terminal. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { Addressee, AgentView, SavedScreen, UnseenTurn } from '../../shared/agents.ts';
 import type { AnswerRequest, Decision } from '../../shared/decisions.ts';
+import type { DeclaredView } from '../../shared/declared.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import type { Glance } from '../../shared/glance.ts';
 import type { Role } from '../../shared/history.ts';
@@ -13,6 +15,8 @@ import { titleOf } from '../../shared/titles.ts';
 import { permitted } from '../admission/prompt.ts';
 import type { Deposit } from '../keeper/deposit.ts';
 import type { Holding } from '../keeper/holding.ts';
+import { declaredView } from '../providers/explain.ts';
+import type { Profiles } from '../providers/profiles.ts';
 import type { Launch, Provider } from '../providers/provider.ts';
 import type { Caller, Sender } from '../rights/caller.ts';
 import { Journal, type JournalPlace, replay } from '../terminal/journal.ts';
@@ -40,6 +44,8 @@ export interface PaneOptions extends Plan, LaunchRequest, PaneServices {
   readonly name: string;
   readonly cols: number;
   readonly rows: number;
+  /** The agents that may be typed into it. */
+  readonly profiles: Profiles;
   /** If its memory is inherited, the pane runs already, and is adopted. */
   readonly deposit: Deposit;
   readonly lastCoreCrashed: boolean;
@@ -215,6 +221,14 @@ export abstract class Pane {
     const version = this.programView().version?.found ?? null;
     return { text: lines.join('\n'), provider: this.provider.id, version, ...screen.size, title, ansi };
   }
+
+  /** Null for an agent that is built in. */
+  patterns(): DeclaredView | null {
+    return declaredView(this.provider, this.terminal.screen.frame());
+  }
+
+  /** Reads the screen again, since the patterns that read it may have changed. */
+  reread(): void {}
 
   /** Refuses now what could never be sent here, so that it is not accepted for later. */
   check(prompt: string, caller: Caller): void {

@@ -12,6 +12,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import { staleDecision } from '../admission/answer.ts';
 import type { Deposit } from '../keeper/deposit.ts';
 import type { Keeper } from '../keeper/keeper.ts';
+import { Profiles } from '../providers/profiles.ts';
 import type { Caller } from '../rights/caller.ts';
 import { requireRightToChooseCommand, requireRightToFolder, requireRightToStart } from '../rights/rules.ts';
 import type { SettingsFile } from '../settings/file.ts';
@@ -64,6 +65,7 @@ export class Registry {
   /** The same panes, as what it takes to reopen them. */
   readonly closedAs: Topic<SavedPane>;
   readonly said: Topic<SaidIn>;
+  readonly profiles: Profiles;
   readonly starter: Starter;
   /** The last views of the latest shells that closed by themselves, by id and by name, for a wait that comes too late. */
   readonly leftShells = new Recent<string, AgentView>(MAX_PANES);
@@ -96,7 +98,8 @@ export class Registry {
     this.closed = new Topic(store.news);
     this.closedAs = new Topic(store.news);
     this.said = new Topic(store.news);
-    this.starter = new Starter(folders.appRoot, env, settings);
+    this.profiles = new Profiles(folders.dataDir);
+    this.starter = new Starter(folders.appRoot, env, settings, this.profiles);
     this.#news = store.news;
     this.#events = events;
     this.#settings = settings;
@@ -143,9 +146,15 @@ export class Registry {
     return pane.closesWhenLeft && pane.wasLeft;
   }
 
+  /** Takes up the agents' files that have been saved, in the panes that run too. */
+  reloadProfiles(): void {
+    if (this.profiles.reload()) for (const pane of this.list()) pane.reread();
+  }
+
   /** What this spec would start, or a refusal if this caller may not start that. */
   async planFor(spec: AgentSpec, caller: Caller): Promise<Plan> {
     requireRightToChooseCommand(caller, spec);
+    this.reloadProfiles();
     const plan = await this.starter.plan(spec);
     requireRightToStart(caller, plan.provider, this.#settings.current);
     if (!plan.failure) requireRightToFolder(caller, plan.cwd, this.#folders.dataDir);
@@ -200,7 +209,7 @@ export class Registry {
   async restore(): Promise<void> {
     const held = new Map<string, { opening: Opening; deposit: Deposit }>();
     for (const deposit of this.#keeper.inheritedDeposits()) {
-      const opening = inheritedOpening(deposit.memory);
+      const opening = inheritedOpening(deposit.memory, this.profiles);
       if (opening) held.set(opening.origin.id, { opening, deposit });
       else this.#awaitEnding(deposit.abandon());
     }
@@ -322,6 +331,7 @@ export class Registry {
       name: spec.name,
       env: { ...plan.env, ...identity, PATH: [join(appRoot, 'bin'), plan.env.PATH].join(delimiter) },
       appRoot,
+      profiles: this.profiles,
       getsMcpServer: (profile) => this.#settings.current.agents[profile]?.mcp !== false,
       runDir: join(this.#folders.dataDir, 'run'),
       cols: spec.cols ?? DEFAULT_SIZE.cols,

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { AgentSpec, type ProfileView } from '../../shared/agents.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { resumable } from '../providers/command-line.ts';
+import type { Profiles } from '../providers/profiles.ts';
 import type { Environment, Headless, Provider } from '../providers/provider.ts';
-import { PROVIDERS, providerById, providerForCommand } from '../providers/registry.ts';
 import { shell } from '../providers/shell/index.ts';
 import { viewOfStartOptions, withStartOptions } from '../providers/start-options.ts';
 import type { SettingsFile } from '../settings/file.ts';
@@ -45,15 +45,18 @@ export class Starter {
   readonly #appRoot: string;
   readonly environment: Promise<Environment>;
   readonly #settings: SettingsFile;
+  readonly #profiles: Profiles;
 
-  constructor(appRoot: string, env: NodeJS.ProcessEnv, settings: SettingsFile) {
+  constructor(appRoot: string, env: NodeJS.ProcessEnv, settings: SettingsFile, profiles: Profiles) {
+    this.#profiles = profiles;
     this.#settings = settings;
     this.#appRoot = appRoot;
     this.environment = paneEnvironment(env);
   }
 
   async profiles(): Promise<ProfileView[]> {
-    const plans = await Promise.all(PROVIDERS.map(({ id }) => this.plan({ profile: id })));
+    const startable = this.#profiles.all.filter(({ declared }) => !declared?.mistakes.length);
+    const plans = await Promise.all(startable.map(({ id }) => this.plan({ profile: id })));
     return plans.map(
       ({ provider: { id, label, isAgent, headless, mentionStyle, startOptions }, command: [program = ''], env }) => ({
         id,
@@ -68,9 +71,9 @@ export class Starter {
   }
 
   async plan(spec: AgentSpec): Promise<Plan> {
-    const provider = spec.profile ? providerById(spec.profile) : providerForCommand(spec.command ?? []);
+    const provider = spec.profile ? this.#profiles.byId(spec.profile) : this.#profiles.forCommand(spec.command ?? []);
     const configured = this.#settings.current.agents[provider.id];
-    const env = { ...(await this.environment), ...configured?.env, ...spec.env };
+    const env = { ...(await this.environment), ...(configured ?? provider.declared)?.env, ...spec.env };
     const given = spec.command ?? configured?.command ?? provider.command({ env, appRoot: this.#appRoot });
     const command = withStartOptions(given, spec, provider);
     const cwd = expandFolder(spec.cwd ?? '~', env);

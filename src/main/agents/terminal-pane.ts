@@ -67,7 +67,7 @@ export class TerminalPane extends Pane {
     const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
     const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
     const shell = isTypedInto ? { drainFlag: this.#drainFlag, command: launch.command } : null;
-    this.#occupants = new Occupants(options, shell, this.terminal, services, memory);
+    this.#occupants = new Occupants(options, options.profiles, shell, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();
     else this.#begin();
@@ -170,6 +170,10 @@ export class TerminalPane extends Pane {
 
   setHold(held: boolean, caller: Caller): void {
     this.#occupant.setHold(held, caller);
+  }
+
+  override reread(): void {
+    if (this.provider.declared) this.#occupants.see(this.terminal.screen.frame());
   }
 
   override typeNewline(): void {

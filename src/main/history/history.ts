@@ -6,7 +6,7 @@ import { snippetOf, termsOf } from '../../shared/words.ts';
 import { textOf } from '../agents/fates.ts';
 import type { Registry, SaidIn } from '../agents/registry.ts';
 import type { SavedPane } from '../agents/starter.ts';
-import { PROVIDERS } from '../providers/registry.ts';
+import { builtIn } from '../providers/registry.ts';
 import type { SettingsFile } from '../settings/file.ts';
 import { unattended } from '../store/collection.ts';
 import { Topic } from '../store/news.ts';
@@ -156,14 +156,14 @@ export class History {
 }
 
 function describe({ spec: { name, profile, cwd } }: SavedPane): PastPane {
-  const { label = profile, isAgent = true } = PROVIDERS.find(({ id }) => id === profile) ?? {};
+  const { label = profile, isAgent = true } = builtIn(profile) ?? {};
   return { name, profile, label, is_agent: isAgent, cwd };
 }
 
 /** A prompt on an agent's command line is never sent again, and must not outlast the conversation that it began. */
 function withoutFirstPrompt(pane: SavedPane): SavedPane {
   const { profile, command, headless } = pane.spec;
-  const provider = PROVIDERS.find(({ id }) => id === profile);
+  const provider = builtIn(profile);
   if (!command || headless || !provider?.isInteractive?.(command)) return pane;
   return { ...pane, spec: { ...pane.spec, command: [...(provider.resume?.(command, null) ?? command)] } };
 }

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'smol-toml';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { providerById, providerForCommand } from './registry.ts';
+import { providerById } from './registry.ts';
 
 let home: string;
 beforeEach(() => {
@@ -29,17 +29,6 @@ function save(file, text) {
   fs.writeFileSync(`${file}.tmp`, text, { mode: 0o600 });
   fs.renameSync(`${file}.tmp`, file);
 }
-
-describe('the registry', () => {
-  test("a command's program picks the provider", () => {
-    const commands = [['/opt/bin/claude', '-c'], ['kimi'], ['vim', 'codex'], []];
-    expect(commands.map((command) => providerForCommand(command).id)).toEqual(['claude', 'kimi', 'shell', 'shell']);
-  });
-
-  test('an unknown profile is refused with the known ones', () => {
-    expect(() => providerById('gpt')).toThrow(/"gpt".*claude, codex, .*shell/);
-  });
-});
 
 describe('Claude Code', () => {
   test.each([

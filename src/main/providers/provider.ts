@@ -1,5 +1,6 @@
 /** The seam between Interlock and one kind of agent. */
 
+import type { FileMistake, PatternMatch } from '../../shared/declared.ts';
 import type { MentionStyle } from '../../shared/mentions.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
@@ -18,6 +19,8 @@ export interface Provider {
   readonly isAgent: boolean;
   /** With its default settings, the agent runs commands and edits without asking. */
   readonly runsToolsUnasked?: true;
+  /** Set for an agent that the user declares in a file. It takes a prompt only when idle and still, under any policy. */
+  readonly declared?: Declared | undefined;
   /** The oldest and the newest version that its rules and hooks were run against. */
   readonly tested?: { readonly from: string; readonly to: string };
   /** Environment variables by which the agent tells its children that they run inside it. A pane must not inherit them. */
@@ -66,6 +69,8 @@ export interface Provider {
   readonly rewritesMentions?: true;
   /** For an agent that does not simply take a paste as text. */
   readonly paste?: Pasting;
+  /** For an agent that takes no bracketed paste: the keys that type this text. */
+  readonly asKeys?: ((text: string) => string) | undefined;
   /**
    * How `read` would report this text from the composer, where that differs: part of it may look like a paste's marker.
    */
@@ -74,6 +79,18 @@ export interface Provider {
   preface?(prompt: string, sender: string): string | null;
   /** A prompt as the agent's hook reports it, less any `preface`. */
   withoutPreface?(prompt: string): string;
+}
+
+export interface Declared {
+  readonly path: string;
+  readonly mistakes: readonly FileMistake[];
+  /** Added to its environment. */
+  readonly env: Environment;
+  /** Whether it asks before it runs a tool is not known, so other agents start it only with the user's word. */
+  readonly panesMayStart: boolean;
+  /** What Interlock cannot do for it, in the user's words. */
+  readonly lacks: string;
+  matches(frame: Frame): PatternMatch[];
 }
 
 export interface Keys {

@@ -20,6 +20,8 @@ export interface Reading {
   readonly background: boolean;
   /** The commands that the screen shows running, past any approval, perhaps cut short. Unset if it cannot tell. */
   readonly running?: readonly string[];
+  /** Nothing is known to move while this agent works, so a screen that stands still is no sign that it has finished. */
+  readonly workMayStandStill?: true;
   /** How full the context is, for an agent that tells this only on its screen. */
   readonly contextPercent?: number;
   /** The conversation in view, without spinners, clocks, tips and whatever else ticks by itself. */

@@ -1,6 +1,4 @@
-/** Every kind of agent that Interlock knows. A new one is a new folder and an entry here. */
-import { basename } from 'node:path';
-import { Refusal } from '../../shared/refusal.ts';
+/** Every kind of agent that is built in. A new one is a new folder and an entry here. */
 import { claude } from './claude/index.ts';
 import { codex } from './codex/index.ts';
 import { gemini } from './gemini/index.ts';
@@ -15,15 +13,13 @@ export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, open
 /** The agents that users install, and whose rules were made on a real program. */
 export const INSTALLABLE: readonly Provider[] = PROVIDERS.filter(({ tested }) => tested);
 
-export function providerById(id: string): Provider {
-  const provider = PROVIDERS.find((candidate) => candidate.id === id);
-  if (provider) return provider;
-  const known = PROVIDERS.map((candidate) => candidate.id).join(', ');
-  throw new Refusal('invalid_request', `There is no profile named ${JSON.stringify(id)}. The profiles are ${known}.`);
+/** `Profiles` also knows the agents that the user declares. */
+export function builtIn(id: string): Provider | undefined {
+  return PROVIDERS.find((provider) => provider.id === id);
 }
 
-/** A profile is named after its program. Any other program is tracked as a plain shell. */
-export function providerForCommand(argv: readonly string[]): Provider {
-  const program = basename(argv[0] ?? '');
-  return PROVIDERS.find((candidate) => candidate.id === program) ?? shell;
+export function providerById(id: string): Provider {
+  const provider = builtIn(id);
+  if (!provider) throw new Error(`No agent "${id}" is built in.`);
+  return provider;
 }

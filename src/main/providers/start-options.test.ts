@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import type { PermissionMode } from '../../shared/agents.ts';
-import { providerForCommand } from './registry.ts';
+import { builtIn, providerById } from './registry.ts';
 import { withStartOptions } from './start-options.ts';
 
 function commandFor(line: string, permission_mode?: PermissionMode, model?: string) {
   const command = line.split(' ');
-  return withStartOptions(command, { model, permission_mode }, providerForCommand(command)).join(' ');
+  return withStartOptions(command, { model, permission_mode }, builtIn(command[0]) ?? providerById('shell')).join(' ');
 }
 
 test('with nothing chosen, no flag is added or taken away', () => {

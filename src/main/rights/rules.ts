@@ -123,8 +123,11 @@ export function requireRightToChooseCommand(caller: Caller, spec: AgentSpec): vo
 }
 
 export function requireRightToStart(caller: Caller, provider: Provider, settings: Settings): void {
-  const { id, label, runsToolsUnasked } = provider;
-  if (caller.role === 'operator' || !runsToolsUnasked || settings.agents[id]?.panes_may_start) return;
+  const { id, label, runsToolsUnasked, declared } = provider;
+  if (caller.role === 'operator') return;
+  if (declared?.panesMayStart === false)
+    forbid(`A pane may start ${label} only if its file has panes_may_start: true.`);
+  if (!runsToolsUnasked || settings.agents[id]?.panes_may_start) return;
   forbid(
     `${label} runs its tools without asking, so a pane may start it only if the settings have agents.${id}.panes_may_start.`,
   );

@@ -252,7 +252,8 @@ export class Tracker {
   }
 
   get #recoversAt(): number {
-    const stuck = this.reading.activity === 'working' && !this.#hooksHoldTurnOpen && !this.#deciding;
+    const { activity, workMayStandStill } = this.reading;
+    const stuck = activity === 'working' && !workMayStandStill && !this.#hooksHoldTurnOpen && !this.#deciding;
     return stuck ? this.#stability.frozenSince + RECOVERY_MS : Infinity;
   }
 

@@ -1,13 +1,24 @@
 /** The kinds of agent that each machine can start. */
 import { create } from 'zustand';
 import type { ProfileView } from '../../shared/agents.ts';
+import type { FileMistake } from '../../shared/declared.ts';
 import { at, machines } from './bridge.ts';
 
-const useAll = create<ReadonlyMap<string, ProfileView[]>>(() => new Map());
-const NONE: ProfileView[] = [];
+interface Listing {
+  readonly profiles: ProfileView[];
+  readonly mistakes: FileMistake[];
+}
+
+const useAll = create<ReadonlyMap<string, Listing>>(() => new Map());
+const NONE: Listing = { profiles: [], mistakes: [] };
 
 export function useProfiles(host: string): ProfileView[] {
-  return useAll((all) => all.get(host) ?? NONE);
+  return useAll((all) => (all.get(host) ?? NONE).profiles);
+}
+
+/** In the files that declare agents. */
+export function useProfileMistakes(host: string): FileMistake[] {
+  return useAll((all) => (all.get(host) ?? NONE).mistakes);
 }
 
 /** Looks on each machine as it is connected. */
@@ -20,7 +31,7 @@ export function findProfiles(host: string): void {
   at(host)
     .call('profiles.list', {})
     .then(
-      ({ profiles }) => useAll.setState((all) => new Map(all).set(host, profiles), true),
+      (listing) => useAll.setState((all) => new Map(all).set(host, listing), true),
       () => {},
     );
 }

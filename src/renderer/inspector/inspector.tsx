@@ -5,6 +5,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { request } from '../app/bridge.ts';
 import { announce, complain } from '../app/toast.tsx';
 import { SidePanel } from '../pane/side-panel.tsx';
+import { Declared } from './declared.tsx';
 import { Facts } from './facts.tsx';
 import { toggleInspector } from './open.ts';
 import { Time, Timeline, useEvents } from './timeline.tsx';
@@ -30,6 +31,7 @@ export function Inspector({ agent, ref }: { agent: AgentView; ref: Ref<HTMLEleme
             </span>
           </p>
         )}
+        {agent.state.observation_channels[0]?.state === 'screen_only' && <Declared agent={agent.id} />}
         <Verdicts agent={agent} />
         <Facts agent={agent} />
         <Timeline events={events} />

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
-import type { RecipeError, RecipeView } from '../../shared/recipes.ts';
+import type { FileMistake } from '../../shared/declared.ts';
+import type { RecipeView } from '../../shared/recipes.ts';
 
 /** A new page is one more member here, and its case in `PageView`. */
 export type Page =
@@ -16,7 +17,7 @@ export type Page =
   | { name: 'hosts' }
   | { name: 'host'; host: string }
   | { name: 'recipe'; recipe: RecipeView; cwd: string }
-  | { name: 'recipe_errors'; errors: RecipeError[] }
+  | { name: 'recipe_errors'; errors: FileMistake[] }
   | { name: 'run'; run: string }
   | { name: 'start'; profile?: string; cwd?: string }
   | { name: 'prompt'; agent: string };

@@ -1,9 +1,10 @@
 /** Starting an agent in one step: which, where, and if wanted in a new worktree and with a first prompt. */
 import { type ReactNode, useEffect, useState } from 'react';
 import type { PermissionMode } from '../../shared/agents.ts';
+import { describeMistake } from '../../shared/declared.ts';
 import { hostOf } from '../../shared/host-names.ts';
 import { request } from '../app/bridge.ts';
-import { findProfiles, useProfiles } from '../app/profiles.ts';
+import { findProfiles, useProfileMistakes, useProfiles } from '../app/profiles.ts';
 import { useAttempt } from '../controls/attempt.ts';
 import { Choices } from '../controls/choices.tsx';
 import { LineField } from '../controls/fields.tsx';
@@ -37,6 +38,7 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
   const folder = typedFolder ?? shortFolder(worktreeFor(workplace) ? outsideWorktrees(here) : here);
   const host = hostOf(folder);
   const profiles = useProfiles(host);
+  const [mistake] = useProfileMistakes(host);
   const [prompt, setPrompt] = useState('');
   const [mode, setMode] = useState<HeadlessChoice>({ headless: false });
   const [tuning, setTuning] = useState(UNTUNED);
@@ -91,6 +93,7 @@ export function StartForm({ profile: suggested, cwd }: { profile?: string; cwd?:
           Not found on {host || 'your PATH'}: {missing.join(', ')}
         </p>
       )}
+      {mistake && <p className="note missing">{describeMistake({ ...mistake, file: shortFolder(mistake.file) })}</p>}
       {profile?.start_options && (
         <ModelField options={profile.start_options} value={tuned.model} onChange={(model) => tune({ model })} />
       )}

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import type { RecipeError } from '../../shared/recipes.ts';
+import type { FileMistake } from '../../shared/declared.ts';
 import { closePalette } from '../palette/pages.ts';
 import { shortFolder } from '../workspaces/places.ts';
 
-export function RecipeErrors({ errors }: { errors: RecipeError[] }): ReactNode {
+export function RecipeErrors({ errors }: { errors: FileMistake[] }): ReactNode {
   return (
     <form className="recipe-form" onSubmit={closePalette} method="dialog">
       <h2>This recipe cannot be run</h2>

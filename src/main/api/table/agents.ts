@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { AgentName, AgentView, NewAgent, ProfileView, SavedScreen } from '../../../shared/agents.ts';
+import { DeclaredView, FileMistake } from '../../../shared/declared.ts';
 import { isOnHold } from '../../../shared/hold.ts';
 import { Hosted } from '../../../shared/hosted.ts';
 import { AgentState } from '../../../shared/state.ts';
@@ -111,6 +112,15 @@ export const AGENTS = {
     output: SavedScreen.extend({ text: z.string() }),
     handle: ({ agents }, { agent }) => agents.get(agent).screen(),
   }),
+  'agents.patterns': operation({
+    summary:
+      "For an agent that you declare, what each pattern of its file finds on the screen, and the file's mistakes",
+    access: 'operator',
+    http: 'GET /v1/agents/:agent/patterns',
+    input: Agent,
+    output: z.object({ declared: DeclaredView.nullable().describe('Null for an agent that is built in') }),
+    handle: ({ agents }, { agent }) => ({ declared: agents.get(agent).patterns() }),
+  }),
   'agents.reply': operation({
     summary: "The agent's last message of its last turn",
     access: 'any',
@@ -123,7 +133,13 @@ export const AGENTS = {
     summary: 'The kinds of agent, and where each is installed',
     access: 'operator',
     input: Nothing,
-    output: z.object({ profiles: z.array(ProfileView) }),
-    handle: async ({ agents }) => ({ profiles: await agents.starter.profiles() }),
+    output: z.object({
+      profiles: z.array(ProfileView),
+      mistakes: z.array(FileMistake).describe('In the files that declare agents'),
+    }),
+    handle: async ({ agents }) => {
+      agents.reloadProfiles();
+      return { profiles: await agents.starter.profiles(), mistakes: agents.profiles.mistakes };
+    },
   }),
 };

@@ -6,7 +6,7 @@ import type { AgentEvent } from '../../../shared/events.ts';
 import type { UsageLimit } from '../../../shared/usage.ts';
 import { describeFailedTurn } from '../../../shared/wording.ts';
 import type { Pane } from '../../agents/pane.ts';
-import { PROVIDERS } from '../../providers/registry.ts';
+import { builtIn } from '../../providers/registry.ts';
 import { unattended } from '../../store/collection.ts';
 import { Delivery, type Progress, type Recipient } from './delivery.ts';
 import { type Holdup, holdupOf } from './holdup.ts';
@@ -77,7 +77,7 @@ export class Dispatcher {
     const present = this.#agent.addressee;
     if (!addressee || !present || isDeepStrictEqual(addressee, present)) return null;
     const [meant, found] = [addressee, present].map(({ profile, cwd }) => {
-      const label = PROVIDERS.find(({ id }) => id === profile)?.label ?? profile;
+      const label = builtIn(profile)?.label ?? profile;
       return addressee.cwd === present.cwd ? label : `${label} in ${cwd}`;
     });
     return `This was queued for ${meant}, and the pane now runs ${found}. Resume the queue to send it there.`;

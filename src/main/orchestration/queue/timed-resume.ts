@@ -8,7 +8,7 @@ import { CONTINUATION } from '../../../shared/own-prompts.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { safelyAfter, type UsageLimit } from '../../../shared/usage.ts';
 import type { Pane } from '../../agents/pane.ts';
-import { providerById } from '../../providers/registry.ts';
+import { builtIn } from '../../providers/registry.ts';
 import type { Caller } from '../../rights/caller.ts';
 import { unattended } from '../../store/collection.ts';
 import type { TurnEnd } from '../../tracking/turns.ts';
@@ -104,7 +104,7 @@ export class TimedResume {
 
   /** An agent that may have forgotten the stopped turn is told what that was. */
   #wordsFor(profile: string): string {
-    if (!providerById(profile).forgetsFailedPrompt) return CONTINUATION;
+    if (!builtIn(profile)?.forgetsFailedPrompt) return CONTINUATION;
     const stopped = this.#agent.forgettablePrompt ?? this.#ledger.failed?.prompt;
     if (stopped === undefined) return CONTINUATION;
     return stopped.includes(CONTINUATION) ? stopped : `${CONTINUATION} The request was:\n\n${stopped}`;

@@ -3,7 +3,7 @@ import type { RecipeInput, RunRequest } from '../../../shared/recipes.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
-import { AGENT_PROFILES, type Step } from './recipe.ts';
+import type { Step } from './recipe.ts';
 
 /** As many agents as one step may start. */
 const MAX_PROFILES = 16;
@@ -67,8 +67,9 @@ function boundValue(input: RecipeInput, given: string | string[] | undefined, ag
   const listed = typeof value === 'string' && type !== 'agent' ? value.split(',') : [value].flat();
   const items = listed.map((item) => item.trim()).filter(Boolean);
   if (type === 'profiles') {
-    const unknown = items.find((profile) => !AGENT_PROFILES.includes(profile));
-    if (unknown) throw wrong(`takes ${AGENT_PROFILES.join(', ')}, but not "${unknown}"`);
+    const known = agents.profiles.agentIds;
+    const unknown = items.find((profile) => !known.includes(profile));
+    if (unknown) throw wrong(`takes ${known.join(', ')}, but not "${unknown}"`);
     if (items.length === 0 || items.length > MAX_PROFILES) throw wrong(`needs 1 to ${MAX_PROFILES} profiles`);
     return { label, text: items.join(', '), profiles: items };
   }

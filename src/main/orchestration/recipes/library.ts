@@ -1,17 +1,20 @@
 /** The recipe files, read afresh at each look, and which of a project's the operator has approved. */
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
 import { z } from 'zod';
-import type { RecipeError, RecipeList, RecipeView } from '../../../shared/recipes.ts';
+import { describeMistake, type FileMistake } from '../../../shared/declared.ts';
+import type { RecipeList, RecipeView } from '../../../shared/recipes.ts';
 import { Refusal } from '../../../shared/refusal.ts';
+import type { Profiles } from '../../providers/profiles.ts';
+import { readSmallFile, yamlFilesIn } from '../../settings/yaml.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
 import { parseRecipe } from './parse.ts';
 import type { Recipe } from './recipe.ts';
 
 /** A recipe's greatest size, which is more than anybody would read before approving it. */
-const MAX_FILE_BYTES = 256 * 1024;
+const MAX_FILE_KIB = 256;
 const KEPT_APPROVALS = 500;
 
 /**
@@ -31,8 +34,10 @@ export class Library {
   readonly #bundled: string;
   readonly #users: string;
   readonly #approvals: Collection<z.infer<typeof Approval>>;
+  readonly #profiles: Profiles;
 
-  constructor(store: Store, appRoot: string, dataDir: string) {
+  constructor(store: Store, profiles: Profiles, appRoot: string, dataDir: string) {
+    this.#profiles = profiles;
     this.#bundled = join(appRoot, 'resources', 'recipes');
     this.#users = join(dataDir, 'recipes');
     this.#approvals = store.collection('recipe_approvals', Approval);
@@ -48,7 +53,7 @@ export class Library {
     const found = files.get(name.normalize());
     if (found) return found;
     const own = errors.filter(({ file }) => nameOf(file) === name.normalize());
-    const mistakes = own.map(({ file, line, message }) => `${file}:${line}: ${message}`);
+    const mistakes = own.map(describeMistake);
     if (mistakes.length > 0) throw new Refusal('invalid_request', mistakes.join('\n'));
     throw new Refusal('not_found', `There is no recipe "${name}". There are: ${[...files.keys()].join(', ')}.`);
   }
@@ -59,9 +64,9 @@ export class Library {
   }
 
   /** Of two good recipes with one name, the project's wins over the user's, and the user's over ours. */
-  #readAll(cwd: string): { files: Map<string, RecipeFile>; errors: RecipeError[] } {
+  #readAll(cwd: string): { files: Map<string, RecipeFile>; errors: FileMistake[] } {
     const files = new Map<string, RecipeFile>();
-    const errors: RecipeError[] = [];
+    const errors: FileMistake[] = [];
     const folders: [Origin, string | null][] = [
       ['bundled', this.#bundled],
       ['user', this.#users],
@@ -79,11 +84,9 @@ export class Library {
     return { files, errors };
   }
 
-  #read(file: string, origin: Origin): RecipeFile | { errors: RecipeError[] } {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('A recipe is a file of at most 256 KiB.');
-    const bytes = readFileSync(file);
-    const parsed = parseRecipe(file, new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  #read(file: string, origin: Origin): RecipeFile | { errors: FileMistake[] } {
+    const { bytes, text } = readSmallFile(file, MAX_FILE_KIB);
+    const parsed = parseRecipe(file, text, this.#profiles.agentIds);
     if ('errors' in parsed) return parsed;
 
     const { recipe } = parsed;
@@ -107,7 +110,7 @@ export class Library {
 }
 
 /** What `read` gives, or what it throws as an error in that file. */
-function orError<Result>(file: string, read: () => Result): Result | { errors: RecipeError[] } {
+function orError<Result>(file: string, read: () => Result): Result | { errors: FileMistake[] } {
   try {
     return read();
   } catch (error) {
@@ -117,11 +120,6 @@ function orError<Result>(file: string, read: () => Result): Result | { errors: R
 
 function nameOf(file: string): string {
   return parse(file).name.normalize();
-}
-
-function yamlFilesIn(folder: string): string[] {
-  const names = readdirSync(folder).filter((name) => /^[^.].*\.ya?ml$/i.test(name));
-  return names.sort().map((name) => join(folder, name));
 }
 
 /** The nearest `.interlock/recipes`, here or above. */

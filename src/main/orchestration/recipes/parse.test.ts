@@ -41,7 +41,7 @@ test.each([
   ['to: one\n    prompt: Go on.', 'to: who\n    after: []\n    prompt: See {{steps.one.reply}}', 12, 'does not wait'],
 ])('%j written as %j is an error on line %i', (right, wrong, line, cause) => {
   for (const lineEnd of ['\n', '\r\n', '\r']) {
-    expect(parseRecipe('a.yaml', GOOD.replace(right, wrong).replaceAll('\n', lineEnd))).toEqual({
+    expect(parseRecipe('a.yaml', GOOD.replace(right, wrong).replaceAll('\n', lineEnd), ['claude'])).toEqual({
       errors: [{ file: 'a.yaml', line, message: expect.stringContaining(cause) }],
     });
   }
@@ -52,7 +52,7 @@ test.each([
   ['"Fix issue #12" #1', 'Fix issue #12'],
   ['|-\n      !urgent: *fix* #12', '!urgent: *fix* #12'],
 ])('the prompt %j is read as %j', (written, text) => {
-  expect(parseRecipe('a.yaml', GOOD.replace('Go on.', written)).recipe.steps[1].prompt).toEqual([
+  expect(parseRecipe('a.yaml', GOOD.replace('Go on.', written), []).recipe.steps[1].prompt).toEqual([
     { kind: 'text', text },
   ]);
 });

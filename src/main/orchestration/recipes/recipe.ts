@@ -1,15 +1,12 @@
 /** What a recipe file may hold, and the check that each name in it refers to a usable step or input. */
 import { z } from 'zod';
-import { PROVIDERS } from '../../providers/registry.ts';
+import type { Fault } from '../../settings/yaml.ts';
 import { type Part, parseTemplate } from './template.ts';
 
 const MAX_STEPS = 50;
 
-/** A plain shell has no turns, so no step can use one. */
-export const AGENT_PROFILES = PROVIDERS.filter(({ isAgent }) => isAgent).map(({ id }) => id);
-
 const Name = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]*$/u, 'a name is letters, digits, "_" and "-"');
-const Profiles = z.array(z.enum(AGENT_PROFILES)).min(1);
+const Profiles = z.array(z.string()).min(1);
 const label = z.string().optional();
 
 const Input = z.discriminatedUnion('type', [
@@ -26,7 +23,7 @@ const Input = z.discriminatedUnion('type', [
 const WrittenStep = z.strictObject({
   id: Name,
   to: Name.optional(),
-  start: z.union([Name, Profiles], `expected an input's name, or a list of ${AGENT_PROFILES.join(', ')}`).optional(),
+  start: z.union([Name, Profiles], "expected an input's name, or a list of profiles").optional(),
   worktree: z.boolean().default(false),
   after: z.array(Name).optional(),
   prompt: z
@@ -53,18 +50,20 @@ export const Recipe = z
 export type Recipe = z.infer<typeof Recipe>;
 export type Step = Recipe['steps'][number];
 
-export interface Fault {
-  readonly path: readonly PropertyKey[];
-  readonly message: string;
-  /** The text at fault, to find its line where `path` leads to a value of many lines. */
-  readonly written?: string;
-}
-
-export function faultsOf({ inputs, steps }: Recipe): Fault[] {
+export function faultsOf({ inputs, steps }: Recipe, profiles: readonly string[]): Fault[] {
   const types = new Map(Object.entries(inputs).map(([name, { type }]) => [name, type]));
   /** For each step so far, those that are sure to be over before it starts. */
   const awaited = new Map<string, Set<string>>();
   const faults: Fault[] = [];
+  const unknownAmong = (listed: readonly string[] = []): string | null => {
+    const unknown = listed.find((profile) => !profiles.includes(profile));
+    return unknown === undefined ? null : `"${unknown}" is none of ${profiles.join(', ')}`;
+  };
+
+  for (const [name, input] of Object.entries(inputs)) {
+    const message = input.type === 'profiles' && unknownAmong(input.default);
+    if (message) faults.push({ path: ['inputs', name, 'default'], message });
+  }
 
   steps.forEach(({ id, to, start, worktree, after, prompt }, index) => {
     const fault = (key: string, message: string | null, written?: string): void => {
@@ -81,6 +80,7 @@ export function faultsOf({ inputs, steps }: Recipe): Fault[] {
     for (const name of after) fault('after', unusable(name));
     if ((to === undefined) === (start === undefined)) fault('id', 'a step needs either "to" or "start"');
     if (worktree && !start) fault('worktree', 'only an agent that the step starts can have a worktree');
+    if (Array.isArray(start)) fault('start', unknownAmong(start));
     if (typeof start === 'string' && types.get(start) !== 'profiles') {
       fault('start', `"${start}" is not an input of the type profiles. Profiles go in a list, as in [${start}]`);
     }

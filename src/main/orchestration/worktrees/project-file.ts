@@ -1,16 +1,17 @@
 /** A project's `.interlock/worktree.yaml`, read afresh at each look, and which content of it the operator has approved. */
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { Refusal, validated } from '../../../shared/refusal.ts';
 import type { ProjectCommands } from '../../../shared/worktrees.ts';
+import { readSmallFile } from '../../settings/yaml.ts';
 import type { Collection } from '../../store/collection.ts';
 import type { Store } from '../../store/store.ts';
 
 /** More than anybody would read before approving it. */
-const MAX_FILE_BYTES = 64 * 1024;
+const MAX_FILE_KIB = 64;
 
 const Command = z
   .union([z.string(), z.array(z.string())], 'expected a command, or a list of commands')
@@ -38,12 +39,10 @@ export class ProjectFiles {
     const file = join(existsSync(repository) ? repository : path, '.interlock', 'worktree.yaml');
     if (!existsSync(file)) return null;
     try {
-      const stats = statSync(file);
-      if (!stats.isFile() || stats.size > MAX_FILE_BYTES) throw new Error('It must be a file of at most 64 KiB.');
-      const bytes = readFileSync(file);
+      const { bytes, text } = readSmallFile(file, MAX_FILE_KIB);
       const digest = createHash('sha256').update(bytes).digest('hex');
       const needs_approval = this.#approvals.get(repository)?.digest !== digest;
-      return { file, digest, needs_approval, error: null, ...commandsIn(bytes) };
+      return { file, digest, needs_approval, error: null, ...commandsIn(text) };
     } catch (error) {
       const [cause] = (error as Error).message.split(/:?\n/);
       return { file, digest: '', needs_approval: false, error: `${file}: ${cause}`, ...Commands.parse({}) };
@@ -59,9 +58,9 @@ export class ProjectFiles {
   }
 }
 
-function commandsIn(bytes: Uint8Array): z.infer<typeof Commands> {
+function commandsIn(source: string): z.infer<typeof Commands> {
   // YAML counts a lone CR as a line end, and the `yaml` package does not.
-  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = source.replace(/\r\n?/g, '\n');
   // Under this schema every value is text, so that `check: true` is the command of that name.
   const document = parseDocument(text, { schema: 'failsafe' });
   if (document.errors[0]) throw document.errors[0];

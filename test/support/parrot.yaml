@@ -1,0 +1,5 @@
+label: Parrot
+screen:
+  input: "^>(.*)$"
+  working: "^Thinking$"
+  dialog: '^Allow .*\?'
