@@ -7,6 +7,7 @@ import { CACHE, mustRun, QUIET_NPM, say } from './shell.mjs';
 /** `pinned` is what the tests run. No install script is run but `script`, which only puts a binary in place. */
 export const PACKAGES = {
   claude: { name: '@anthropic-ai/claude-code', pinned: '2.1.358', script: 'install.cjs' },
+  // It is not built in. test/agents/declared.test.ts declares it.
   cn: { name: '@continuedev/cli', pinned: '1.5.47' },
   codex: { name: '@openai/codex', pinned: '0.177.3' },
   copilot: { name: '@github/copilot', pinned: '1.0.102' },
