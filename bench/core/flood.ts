@@ -71,7 +71,7 @@ export const measure: Measure = async ({ quick }) => {
   const hosts = Object.entries({ Interlock: interlock, tmux, zellij, 'a bare PTY': barePty });
   const missing = ['tmux', 'zellij'].filter((name) => !findProgram(name, process.env, '/'));
   const figures = new Map<string, number[]>();
-  await sample(quick ? 1 : 3, async () => {
+  await sample(quick ? 1 : 5, async () => {
     for (const [name, host] of hosts.filter(([name]) => !missing.includes(name))) {
       figures.set(name, [...(figures.get(name) ?? []), await throughput(host)]);
     }
@@ -79,7 +79,7 @@ export const measure: Measure = async ({ quick }) => {
   const ours = { what, unit: 'MB/s', ours: median(figures.get('Interlock') ?? []) };
   for (const [name] of hosts.slice(1)) {
     const theirs = figures.get(name);
-    const target = name === 'tmux' ? ({ of: 'times', atLeast: 1.2 } as const) : undefined;
+    const target = name === 'tmux' ? ({ of: 'times', atLeast: 2 } as const) : undefined;
     if (theirs) rows.push({ ...ours, baseline: { name, value: median(theirs) }, target });
     else rows.push({ ...ours, note: `${name} is not installed, so it was skipped` });
   }

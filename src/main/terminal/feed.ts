@@ -23,8 +23,8 @@ type Progress =
   | { kind: 'following'; waiting: string[]; length: number }
   /** It gets glimpses of the screen, with no scrollback, until the flood is over. */
   | { kind: 'skipping'; lately: number; changed: boolean }
-  /** It gets a snapshot next. */
-  | { kind: 'lost' };
+  /** It gets a snapshot next. `length` is how much output has come while that is being prepared. */
+  | { kind: 'lost'; length: number };
 
 export class Feed {
   readonly #terminal: Terminal;
@@ -32,7 +32,7 @@ export class Feed {
   readonly #clock: Clock;
   readonly #nextTurn: Alarm;
   readonly #calmCheck: Alarm;
-  #progress: Progress = { kind: 'lost' };
+  #progress: Progress = { kind: 'lost', length: 0 };
   #hidden = true;
   #awaitingView = false;
   #restsUntil = 0;
@@ -51,7 +51,7 @@ export class Feed {
     const { size } = this.#terminal;
     const missed = this.#progress.kind === 'following' && this.#progress.length > 0;
     // What the view missed was written for the old size.
-    if (missed && (cols !== size.cols || rows !== size.rows)) this.#progress = { kind: 'lost' };
+    if (missed && (cols !== size.cols || rows !== size.rows)) this.#progress = { kind: 'lost', length: 0 };
     this.#terminal.resize(cols, rows);
     this.#hidden = false;
     if (this.#progress.kind === 'skipping') this.#skip(true);
@@ -78,8 +78,8 @@ export class Feed {
   readonly #take = (data: string): void => {
     const progress = this.#progress;
     if (progress.kind === 'skipping') progress.lately += data.length;
-    if (progress.kind !== 'following') return;
-    progress.waiting.push(data);
+    if (progress.kind === 'skipping' || (progress.kind === 'lost' && this.#hidden)) return;
+    if (progress.kind === 'following') progress.waiting.push(data);
     progress.length += data.length;
     if (progress.length <= MOST_WAITING) this.#advance();
     else this.#skip(true);
@@ -99,7 +99,7 @@ export class Feed {
   #checkCalm(): void {
     if (this.#progress.kind !== 'skipping') return;
     if (this.#progress.lately > CALM.characters) this.#skip(this.#progress.changed);
-    else this.#progress = { kind: 'lost' };
+    else this.#progress = { kind: 'lost', length: 0 };
     this.#advance();
   }
 
@@ -108,6 +108,8 @@ export class Feed {
     const progress = this.#progress;
     if (this.#clock.now() < this.#restsUntil) {
       this.#nextTurn.set(this.#restsUntil);
+    } else if (progress.kind === 'lost' && !this.#terminal.screen.prepareSnapshot()) {
+      this.#nextTurn.set(this.#clock.now());
     } else if (progress.kind === 'lost') {
       this.#progress = { kind: 'following', waiting: [], length: 0 };
       this.#deliver(RESET + this.#terminal.screen.serialize({ scrollback: true }), 0);

@@ -16,8 +16,6 @@ const LEAST_OUTPUT = 128 * 1024;
 /** In a flood, snapshots are this far apart, unless the output since the last one reaches `MOST_OUTPUT`. */
 const SNAPSHOT_GAP_MS = 1000;
 const MOST_OUTPUT = 8 * 1024 * 1024;
-/** A snapshot drops its oldest lines beyond this many characters. Only a colour for every cell makes one so long. */
-const MOST_SCROLLBACK = 4 * 1024 * 1024;
 
 type Entry = string | { cols: number; rows: number };
 
@@ -107,8 +105,11 @@ export class Journal {
   readonly #snapshotIfDue = (): void => {
     if (!this.#isStale && this.#outputLength < Math.max(LEAST_OUTPUT, this.#snapshot.length / 4)) return;
     const dueAt = this.#outputLength >= MOST_OUTPUT ? -Infinity : this.#snapshot.at + SNAPSHOT_GAP_MS;
+    const { screen } = this.#terminal;
     if (this.#clock.now() < dueAt) this.#nextSnapshot.set(dueAt);
-    else if (!this.#terminal.screen.isMidSequence || this.#outputLength >= 2 * MOST_OUTPUT) this.#beginAnew();
+    else if (this.#outputLength >= 2 * MOST_OUTPUT) this.#beginAnew();
+    else if (!screen.prepareSnapshot()) this.#nextSnapshot.set(this.#clock.now());
+    else if (!screen.isMidSequence) this.#beginAnew();
   };
 
   #beginAnew(): void {
@@ -121,8 +122,7 @@ export class Journal {
 
   /** A file with a snapshot in it. On a full disk it has no name. Null if there can be no file at all. */
   #begin(): number | null {
-    const { scrollback, ...screen } = this.#terminal.screen.snapshot();
-    const line = `${JSON.stringify({ ...screen, scrollback: latestOf(scrollback) })}\n`;
+    const line = `${JSON.stringify(this.#terminal.screen.snapshot())}\n`;
     this.#snapshot = { length: line.length, at: this.#clock.now() };
     this.#outputLength = 0;
     this.#mayUseDisk = this.#place.mayUseDisk();
@@ -146,15 +146,6 @@ export function replay(journal: number | string): Screen | null {
     }
     return screen;
   }, null);
-}
-
-function latestOf(lines: readonly string[]): readonly string[] {
-  let length = 0;
-  const tooOld = lines.findLastIndex((line) => {
-    length += line.length;
-    return length > MOST_SCROLLBACK;
-  });
-  return lines.slice(tooOld + 1);
 }
 
 function replaceFile(path: string, text: string): number {

@@ -6,11 +6,12 @@ import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
-import { type Emulator, linesOf, screenOf, scrolledOff, withoutBlankEnd } from './serialize.ts';
+import { PlainLines } from './plain-lines.ts';
+import { PARSED_LINES, SCROLLBACK_LINES, Scrollback } from './scrollback.ts';
+import { type Emulator, isOnFreshLastRow, screenOf, scrolledOff, withoutBlankEnd } from './serialize.ts';
 
-const SCROLLBACK_LINES = 10_000;
-/** How much of a saved scrollback is parsed again. A terminal that grows takes rows from there, and none has more. */
-const PARSED_LINES = 500;
+/** A read this long may be part of a flood. */
+const LONG_READ = 1024;
 /** A title or a status is read again with every frame, and a program can make it megabytes long. */
 const LONGEST_LABEL = 1000;
 const HYPERLINK = 8;
@@ -33,8 +34,9 @@ const NO_STATUS: Frame['status'] = { program: null, progress: null };
 
 export class Screen extends EventEmitter<ScreenEvents> {
   readonly #xterm: Emulator;
-  /** Saved lines from before the emulator's own. Only a view needs them, so they stay text. */
-  #earlierLines: readonly string[] = [];
+  readonly #scrollback: Scrollback;
+  /** The latest output of a flood, which the emulator has not had. Whatever looks at the emulator first calls `#catchUp`. */
+  #unparsed: PlainLines | null = null;
   #title = '';
   #status = NO_STATUS;
 
@@ -47,6 +49,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
       allowProposedApi: true,
       logLevel: 'off',
     }) as Emulator;
+    this.#scrollback = new Scrollback(this.#xterm);
     countWidthsAsAgentsDo(this.#xterm.unicode);
     guardParser(this.#xterm);
     // Nothing here reads links, and xterm.js would keep each one for as long as its row lasts.
@@ -64,7 +67,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
   /** A screen that shows what was saved. */
   static restore({ cols, rows, title, ansi, scrollback = [] }: Snapshot): Screen {
     const screen = new Screen(cols, rows);
-    screen.#earlierLines = scrollback.slice(0, -PARSED_LINES);
+    screen.#scrollback.replace(scrollback.slice(0, -PARSED_LINES), 0);
     screen.write(scrolledOff(scrollback.slice(-PARSED_LINES), rows) + ansi);
     screen.#title = title;
     return screen;
@@ -88,15 +91,27 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   /** The output so far has stopped inside an escape sequence, whose first half no snapshot would have. */
   get isMidSequence(): boolean {
+    this.#catchUp();
     return this.#xterm._core._inputHandler._parser.currentState !== 0;
   }
 
-  /** Parses at once. xterm.js's own `write` waits for a timer, and then holds the event loop for 12 ms at a time. */
   write(data: string): void {
-    this.#xterm._core.writeSync(data);
+    let rest = data;
+    if (!this.#unparsed && data.length >= LONG_READ && this.#xterm.buffer.normal.baseY === SCROLLBACK_LINES) {
+      const lineEnd = data.indexOf('\n') + 1;
+      this.#parse(data.slice(0, lineEnd));
+      rest = data.slice(lineEnd);
+      if (lineEnd > 0 && isOnFreshLastRow(this.#xterm))
+        this.#unparsed = new PlainLines(SCROLLBACK_LINES + this.#xterm.rows);
+    }
+    rest = this.#unparsed?.add(rest) ?? rest;
+    if (rest === '') return;
+    this.#catchUp();
+    this.#parse(rest);
   }
 
   resize(cols: number, rows: number): void {
+    this.#catchUp();
     this.#xterm.resize(cols, rows);
   }
 
@@ -107,6 +122,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
   }
 
   frame(): Frame {
+    this.#catchUp();
     const { cols, rows, modes, _core: core } = this.#xterm;
     const buffer = this.#xterm.buffer.active;
     const row = (y: number): xterm.IBufferLine | undefined => buffer.getLine(buffer.baseY + y);
@@ -123,33 +139,62 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   /** Output that brings a fresh terminal of this size to the same state. */
   serialize({ scrollback }: { scrollback: boolean }): string {
+    this.#catchUp();
     if (!scrollback) return this.#serializeFrom(this.#xterm.buffer.normal.baseY);
     const snapshot = this.snapshot();
     return scrolledOff(snapshot.scrollback, snapshot.rows) + snapshot.ansi;
   }
 
+  /** Does a part of the work of a snapshot, which could otherwise stall the core. True once the rest is quick. */
+  prepareSnapshot(): boolean {
+    this.#catchUp();
+    if (!this.#scrollback.isMostlyText) this.#scrollback.convertSome();
+    return this.#scrollback.isMostlyText;
+  }
+
   snapshot(): Required<Snapshot> {
+    this.#catchUp();
     const { normal } = this.#xterm.buffer;
     // A line that begins in the scrollback and ends on the screen stays one line.
     let first = normal.baseY;
-    while (first > 0 && normal.getLine(first)?.isWrapped) first--;
-    return { ...this.size, title: this.#title, scrollback: this.#linesBefore(first), ansi: this.#serializeFrom(first) };
+    while (first > Math.max(0, normal.baseY - PARSED_LINES) && normal.getLine(first)?.isWrapped) first--;
+    return {
+      ...this.size,
+      title: this.#title,
+      scrollback: this.#scrollback.linesBefore(first),
+      ansi: this.#serializeFrom(first),
+    };
   }
 
   /** Every line of the scrollback and the main screen, down to the last that has something on it. */
   lines(): string[] {
-    return withoutBlankEnd(this.#linesBefore(this.#xterm.buffer.normal.length));
+    this.#catchUp();
+    return withoutBlankEnd(this.#scrollback.linesBefore(this.#xterm.buffer.normal.length));
   }
 
   dispose(): void {
     this.#xterm.dispose();
   }
 
-  #linesBefore(row: number): string[] {
-    const { normal } = this.#xterm.buffer;
-    const room = SCROLLBACK_LINES - normal.baseY;
-    this.#earlierLines = room > 0 ? this.#earlierLines.slice(-room) : [];
-    return [...this.#earlierLines, ...linesOf(this.#xterm, normal, 0, row)];
+  /** Parses at once. xterm.js's own `write` waits for a timer, and then holds the event loop for 12 ms at a time. */
+  #parse(data: string): void {
+    this.#xterm._core.writeSync(data);
+  }
+
+  /** Gives the emulator the last of the lines that were put by. The others go into the scrollback as text. */
+  #catchUp(): void {
+    if (!this.#unparsed) return;
+    const { lines } = this.#unparsed;
+    this.#unparsed = null;
+    const parsed = PARSED_LINES + this.#xterm.rows;
+    const isAllNew = lines.length > SCROLLBACK_LINES + this.#xterm.rows;
+    // The rows that stay in the scrollback must become text too, which can take longer than parsing.
+    if (isAllNew || (lines.length > 2 * parsed && this.#scrollback.isMostlyText)) {
+      const { baseY, cursorY } = this.#xterm.buffer.normal;
+      const before = isAllNew ? [] : this.#scrollback.linesBefore(baseY + cursorY);
+      this.#scrollback.replace(before.concat(lines.splice(0, lines.length - parsed)), baseY + cursorY);
+    }
+    this.#parse(lines.join('\r\n'));
   }
 
   #serializeFrom(row: number): string {
@@ -165,7 +210,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
   #followClearing(): void {
     const { parser, buffer } = this.#xterm;
     const cleared = (): false => {
-      this.#earlierLines = [];
+      this.#scrollback.replace([], 0);
       this.emit('cleared');
       return false;
     };

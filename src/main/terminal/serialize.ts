@@ -2,13 +2,14 @@
  * An emulator's state as output that brings a fresh one to the same state. xterm.js's own add-on for this takes ten
  * times as long, and loses styles that the screen rules read, such as bold after dim.
  */
-import type { IBuffer, IBufferCell, IModes, Terminal } from '@xterm/headless';
+import type { IBuffer, IBufferCell, IMarker, IModes, Terminal } from '@xterm/headless';
 
 /** A row beyond its published type. Two cells look alike if both of their numbers are equal. */
 interface Row {
   readonly isWrapped: boolean;
   getFg(x: number): number;
   getBg(x: number): number;
+  loadCell(x: number, into: IBufferCell): unknown;
   getWidth(x: number): number;
   hasContent(x: number): number;
   getNoBgTrimmedLength(): number;
@@ -23,6 +24,8 @@ interface InnerBuffer {
   /** Where the cursor was saved. The row is counted from the top of the scrollback. */
   readonly savedX: number;
   readonly savedY: number;
+  /** The marker follows that row through trimming and reflow. */
+  addMarker(y: number): IMarker;
 }
 
 /** What xterm.js has beyond its published types, which is why its version is pinned. */
@@ -32,6 +35,7 @@ export interface Emulator extends Terminal {
     writeSync(data: string): void;
     readonly coreService: { readonly isCursorHidden: boolean };
     readonly coreMouseService: { readonly activeEncoding: string };
+    readonly _charsetService: { readonly charset: unknown };
     readonly buffers: { readonly normal: InnerBuffer; readonly alt: InnerBuffer };
     readonly _inputHandler: { readonly _curAttrData: IBufferCell; readonly _parser: { readonly currentState: number } };
   };
@@ -113,7 +117,7 @@ export function linesOf(emulator: Emulator, buffer: IBuffer, from: number, to: n
     let start = 0;
     for (let x = 0; x < end; x++) {
       if ((row.getFg(x) === fg && row.getBg(x) === bg) || row.getWidth(x) === 0) continue;
-      buffer.getLine(y)?.getCell(x, cell);
+      row.loadCell(x, cell);
       pieces.push(row.translateToString(false, start, x), styleOf(cell));
       [start, fg, bg] = [x, row.getFg(x), row.getBg(x)];
     }
@@ -126,6 +130,20 @@ export function linesOf(emulator: Emulator, buffer: IBuffer, from: number, to: n
     [pieces, fg, bg] = [[], 0, 0];
   }
   return lines;
+}
+
+/** Plain text would now begin an empty row at the bottom of the main screen, wrap at its edge, and scroll all of it. */
+export function isOnFreshLastRow(emulator: Emulator): boolean {
+  const { buffer, modes, rows, _core: core } = emulator;
+  const { type, cursorX, cursorY, baseY } = buffer.active;
+  const { lines, scrollTop, scrollBottom } = core.buffers.normal;
+  const { _curAttrData: pen, _parser: parser } = core._inputHandler;
+  const row = lines.get(baseY + cursorY);
+  const isThere = type === 'normal' && cursorX === 0 && cursorY === rows - 1;
+  const isFresh = row?.getNoBgTrimmedLength() === 0 && !row.isWrapped;
+  const scrolls = scrollTop === 0 && scrollBottom === rows - 1 && modes.wraparoundMode && !modes.insertMode;
+  const isPlain = pen.isAttributeDefault() && !core._charsetService.charset && parser.currentState === 0;
+  return isThere && isFresh && scrolls && isPlain;
 }
 
 export function withoutBlankEnd(lines: string[]): string[] {
@@ -162,15 +180,16 @@ function moveTo(x: number, y: number): string {
 }
 
 function styleOf(cell: IBufferCell): string {
-  const styles = STYLES.filter(([has]) => cell[has]()).map(([, code]) => code);
-  const fg = cell.isFgDefault() ? [] : colourOf(30, cell.getFgColor(), cell.getFgColorMode(), cell.isFgRGB());
-  const bg = cell.isBgDefault() ? [] : colourOf(40, cell.getBgColor(), cell.getBgColorMode(), cell.isBgRGB());
-  return `\x1b[${[0, ...styles, ...fg, ...bg].join(';')}m`;
+  let codes = '0';
+  for (const [has, code] of STYLES) if (cell[has]()) codes += `;${code}`;
+  if (!cell.isFgDefault()) codes += colourOf(30, cell.getFgColor(), cell.getFgColorMode(), cell.isFgRGB());
+  if (!cell.isBgDefault()) codes += colourOf(40, cell.getBgColor(), cell.getBgColorMode(), cell.isBgRGB());
+  return `\x1b[${codes}m`;
 }
 
 /** `base` is 30 for the foreground and 40 for the background. */
-function colourOf(base: number, colour: number, mode: number, isRgb: boolean): number[] {
-  if (isRgb) return [base + 8, 2, colour >> 16, (colour >> 8) & 0xff, colour & 0xff];
-  if (mode !== NAMED_COLOUR) return [base + 8, 5, colour];
-  return [colour < 8 ? base + colour : base + 52 + colour];
+function colourOf(base: number, colour: number, mode: number, isRgb: boolean): string {
+  if (isRgb) return `;${base + 8};2;${colour >> 16};${(colour >> 8) & 0xff};${colour & 0xff}`;
+  if (mode !== NAMED_COLOUR) return `;${base + 8};5;${colour}`;
+  return `;${colour < 8 ? base + colour : base + 52 + colour}`;
 }
