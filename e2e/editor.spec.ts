@@ -30,10 +30,12 @@ test('the editor completes files, takes pictures and saved prompts, and a pane t
   await page.keyboard.press('Enter');
   await expect(editor).toHaveValue('See @"release notes.md" ');
 
-  await desktop.inMain(
-    ({ clipboard, nativeImage }, icon) => clipboard.writeImage(nativeImage.createFromPath(icon)),
-    ICON,
-  );
+  await desktop.inMain(({ clipboard, nativeImage, ClipboardItem }, icon) => {
+    const picture = nativeImage.createFromPath(icon);
+    // The GitHub workflow also runs this on the newest Electron, whose clipboard is the web's.
+    if (!ClipboardItem) return clipboard.writeImage(picture);
+    return clipboard.write([new ClipboardItem({ 'image/png': new Blob([picture.toPNG()], { type: 'image/png' }) })]);
+  }, ICON);
   await desktop.press('paste');
   await expect(pictures).toHaveText(['image.png']);
   const devtools = await page.context().newCDPSession(page);

@@ -31,6 +31,24 @@ jobs:
             dist/*.deb
             dist/*.tar.gz
 
+  # While this passes, the move to that Electron is the one line in package.json.
+  newest-electron:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+      - name: Allow user namespaces
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Install system packages
+        run: sudo "$(command -v node)" scripts/system-packages.mjs
+      - run: npm install --save-dev --ignore-scripts electron@latest
+      - run: npm run typecheck
+      - run: npm test
+
   macos:
     runs-on: macos-15
     timeout-minutes: 60

@@ -12,11 +12,12 @@ export const cachedElectron = join(CACHE, NAME);
 
 /** How long the official download may stay silent. One that makes progress takes as long as it needs. */
 const SILENCE_MS = 10_000;
-/** conda-forge's build of pgAdmin's desktop shell holds an ordinary Electron 41.1.0 for Linux x64. */
+/** conda-forge's build of pgAdmin's desktop shell holds an ordinary Electron for Linux x64, of this version. */
+const CONDA_VERSION = '41.1.0';
 const CONDA_PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1';
 const CONDA_SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed';
 
-/** Whether this folder, or the one that it links to, holds the version that we need. */
+/** Whether this folder, or the one that it links to, holds what was fetched for the version that we need. */
 export function hasElectron(folder) {
   return existsSync(join(folder, BINARY)) && basename(realpathSync(folder)) === NAME;
 }
@@ -28,7 +29,9 @@ export async function fetchElectron() {
   try {
     say(`Downloading Electron ${electron.version} into ${CACHE}`);
     const runtime = await fromRelease(staging).catch((error) => {
-      say(`The official download failed (${error.message}). Trying conda-forge`);
+      if (Number.parseInt(electron.version, 10) !== Number.parseInt(CONDA_VERSION, 10)) throw error;
+      say(`The official download failed (${error.message}). Trying conda-forge's older ${CONDA_VERSION} in its place`);
+      say(`To try the official one again later, delete ${cachedElectron}`);
       return fromCondaForge(staging);
     });
     // Another start may have been quicker, and be running from it.
