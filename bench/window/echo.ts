@@ -31,7 +31,7 @@ export const measure: Measure = ({ quick }) =>
           unit: 'ms',
           ours: percentile(times, 95),
           baseline: { name: 'in quiet', value: percentile(quiet, 95) },
-          target: { of: 'times', atMost: 3 },
+          target: { of: 'times', atMost: 2 },
         }),
       );
     }),

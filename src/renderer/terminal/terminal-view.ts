@@ -16,10 +16,13 @@ import { connectClipboard } from './clipboard.ts';
 import { filterKeys } from './keys.ts';
 import { detectLinks, type Link } from './links.ts';
 import { swallowQueries } from './queries.ts';
+import { afterTypingElsewhere, noteKey } from './typing.ts';
 import { Webgl } from './webgl.ts';
 
 const SCROLLBACK_LINES = 10_000;
 const ERASE_SCROLLBACK = 3;
+/** Each glimpse of a flood begins with this. */
+const FULL_RESET = '\x1bc';
 /** Where start-up ends, in a profile and in the benchmark. */
 const FIRST_TEXT_MARK = 'terminal-usable';
 
@@ -57,7 +60,10 @@ export class TerminalView {
     this.#stopListening = listen(
       'terminal.follow',
       { agent, viewer: this.#viewer },
-      (data) => new Promise<void>((parsed) => xterm.write(data, parsed)),
+      async (data) => {
+        await new Promise<void>((parsed) => xterm.write(data, parsed));
+        if (data.startsWith(FULL_RESET)) await afterTypingElsewhere(agent);
+      },
       () => this.#attachAgain(),
     );
     xterm.loadAddon(this.#fit);
@@ -77,6 +83,7 @@ export class TerminalView {
       performance.mark(FIRST_TEXT_MARK);
       firstText.dispose();
     });
+    xterm.onKey(() => noteKey(agent));
     xterm.onData((data) => type({ agent, data }));
     xterm.onBinary((data) => type({ agent, data, binary: true }));
   }
