@@ -3,7 +3,7 @@ import { defineConfig } from '@playwright/test';
 export default defineConfig({
   testDir: 'e2e',
   // `npm run pictures` drives the same app to redraw the pictures in the docs.
-  testMatch: process.env.PICTURES ? 'pictures.ts' : '*.spec.ts',
+  testMatch: process.env.PICTURES ? ['pictures.ts', 'guide.spec.ts'] : '*.spec.ts',
   // On Linux each worker has its own display. Elsewhere all would share one keyboard focus and one clipboard.
   workers: process.platform === 'linux' ? 3 : 1,
   fullyParallel: true,
