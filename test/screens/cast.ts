@@ -2,6 +2,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
+import { copilot } from '../../src/main/providers/copilot/index.ts';
 import { opencode } from '../../src/main/providers/opencode/index.ts';
 import type { DecisionKind } from '../../src/shared/decisions.ts';
 import type { Call } from '../agents/rig/dialects.ts';
@@ -52,6 +53,19 @@ export const CAST: Record<AgentName, Actor> = {
       return [];
     },
     addNote: { name: 'add_note', namespace: 'mcp__notes', input },
+  },
+  copilot: {
+    started: 'Manual Approval',
+    own: {
+      'step 70': 'lines]',
+      interrupted: 'cancelled',
+      '\x1b': copilot.keys.interrupt,
+      'Trust this folder': 'Do you trust',
+    },
+    queueHiddenBy: ['permission', 'question', 'plan', 'trust'],
+    distrust: ({ home }) => put(join(home, '.copilot/config.json'), '{}'),
+    connect: () => ['--additional-mcp-config', JSON.stringify({ mcpServers: { notes: NOTES } })],
+    addNote: { name: 'notes-add_note', input },
   },
   gemini: {
     started: 'Type your message',

@@ -29,7 +29,7 @@ const POLL_MS = 20;
 /** No agent says when it has finished drawing, so a screen is taken once it has held still for this long. */
 const STILL_MS = 500;
 /** Spinners, logos, blinking bullets and running times, which never hold still. */
-const ANIMATED = /[\u2800-\u28ff🌑-🌘·✢✳✶✻✽*●•◦■⬝\s]|\d+s\b/gu;
+const ANIMATED = /[\u2800-\u28ff🌑-🌘·✢✳✶✻✽*●◉◎○•◦■⬝\s]|\d+s\b/gu;
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
 

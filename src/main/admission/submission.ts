@@ -406,6 +406,7 @@ export class Submission {
       return void this.#handBack();
 
     const overdue = now >= stage.watchUntil;
+    if (overdue && atDequeue && !atEnter.heard && this.#queueWasDropped()) return void this.end('unconfirmed');
     // A prompt that was sent into a running turn may still turn up in the queue, and its hook may name a later turn.
     const placed = atDequeue
       ? atEnter.heard !== null || !tracker.channel.active
@@ -422,6 +423,12 @@ export class Submission {
     if (inOwnTurn) stage.watchUntil = Infinity;
     else if (stage.watchUntil === Infinity) stage.watchUntil = now + GRACE_MS;
     else if (overdue) this.end('confirmed');
+  }
+
+  #queueWasDropped(): boolean {
+    const { provider, tracker } = this.#target;
+    const { open, last } = tracker.turns;
+    return provider.dropsQueueWhenCancelled === true && open === null && last.result === 'interrupted';
   }
 
   /** The prompt was admitted as ready, but its hook began no turn, so the agent may have been at work unseen. */

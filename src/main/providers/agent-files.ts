@@ -1,5 +1,5 @@
 /** Reads the files that belong to an agent, such as its user's settings. None of them is ever written. */
-import { closeSync, constants, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type ParseError, parse } from 'jsonc-parser';
@@ -38,4 +38,18 @@ export function readBytes(file: string, position: number, length: number): Buffe
   } finally {
     closeSync(descriptor);
   }
+}
+
+/** The whole lines that the agent has added to a file past `offset`, and where they end. A missing file has none. */
+export function wholeLinesFrom(file: string, offset: number): { text: string; end: number } {
+  return orElse(
+    () => {
+      const { size } = statSync(file);
+      if (size <= offset) return { text: '', end: size };
+      const bytes = readBytes(file, offset, size - offset);
+      const whole = bytes.lastIndexOf('\n') + 1;
+      return { text: bytes.toString('utf8', 0, whole), end: offset + whole };
+    },
+    { text: '', end: offset },
+  );
 }

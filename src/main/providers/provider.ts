@@ -43,6 +43,8 @@ export interface Provider {
   readonly dialogsTakeTyping?: boolean;
   /** When the model refuses a request, the agent may take that turn's prompt back out of the conversation. */
   readonly forgetsFailedPrompt?: true;
+  /** Cancelling a turn in the terminal may empty the agent's own queue. A prompt that it does take up has a prompt hook. */
+  readonly dropsQueueWhenCancelled?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */

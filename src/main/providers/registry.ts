@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { Refusal } from '../../shared/refusal.ts';
 import { claude } from './claude/index.ts';
 import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kimi } from './kimi/index.ts';
 import { opencode } from './opencode/index.ts';
@@ -10,7 +11,7 @@ import { practice } from './practice/index.ts';
 import type { Provider } from './provider.ts';
 import { shell } from './shell/index.ts';
 
-export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, opencode, practice, shell];
+export const PROVIDERS: readonly Provider[] = [claude, codex, copilot, gemini, kimi, opencode, practice, shell];
 
 /** The agents that users install, and whose rules were made on a real program. */
 export const INSTALLABLE: readonly Provider[] = PROVIDERS.filter(({ tested }) => tested);

@@ -236,4 +236,41 @@ const opencode: Dialect = {
   plan: () => ({ calls: [{ name: 'plan_exit', input: {} }] }),
 };
 
-export const DIALECTS = [opencode, messages, responses, generateContent, generateWhole, chat];
+const COPILOT_NOTES = /\s*<(current_datetime|system_reminder|mode_changed_notice|tagged_files)>.*?<\/\1>\s*/gs;
+
+const copilot: Dialect = {
+  ...chat,
+  path: '/copilot/chat/completions',
+  shell: (command) => ({ name: 'bash', input: { command, description: 'Run the scripted command' } }),
+  write: (path, file_text) => ({ name: 'create', input: { path, file_text } }),
+  edit: (path, old_str, new_str) => ({ name: 'edit', input: { path, old_str, new_str } }),
+  question() {
+    const oneOf = QUESTION.options.map(({ label, description }) => ({
+      const: label,
+      title: `${label}: ${description}`,
+    }));
+    const properties = { colour: { type: 'string', title: QUESTION.header, oneOf } };
+    return { name: 'ask_user', input: { message: QUESTION.question, requestedSchema: { properties } } };
+  },
+  subagent: (prompt) => ({
+    name: 'task',
+    input: {
+      description: 'Scripted errand',
+      name: newId('errand'),
+      prompt,
+      agent_type: 'general-purpose',
+      mode: 'background',
+    },
+  }),
+  planFile: (request) => /(?<= )\/[\w./-]+\/plan\.md/.exec(request)?.[0],
+  plan: (summary) => ({ calls: [{ name: 'exit_plan_mode', input: { summary } }] }),
+  // Copilot puts the time before each prompt, and its own notes around it.
+  conversation: ({ messages = [] }) =>
+    messages.map((message) =>
+      typeof message.content === 'string'
+        ? { ...message, content: message.content.replace(COPILOT_NOTES, '') }
+        : message,
+    ),
+};
+
+export const DIALECTS = [copilot, opencode, messages, responses, generateContent, generateWhole, chat];

@@ -1,10 +1,11 @@
 /** The least that each real agent needs in a scratch home to start against the scripted model, with made-up keys. */
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { PermissionMode } from '../../../src/shared/agents.ts';
 
-const EVERY_AGENT = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
+const EVERY_AGENT = ['claude', 'codex', 'copilot', 'gemini', 'kimi', 'opencode'] as const;
 export type AgentName = (typeof EVERY_AGENT)[number];
 
 /** Those that the tests for all agents run on. */
@@ -71,6 +72,22 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
     };
     put(join(home, '.codex/config.toml'), `${stringify(config)}\n`);
     return { command: ['codex'], env: { SCRIPTED_KEY: 'made-up' } };
+  },
+
+  copilot({ home, cwd, modelUrl }) {
+    put(join(home, '.copilot/config.json'), JSON.stringify({ trustedFolders: [cwd], appTipShown: true }));
+    return {
+      command: ['copilot'],
+      env: {
+        COPILOT_OFFLINE: 'true',
+        COPILOT_PROVIDER_BASE_URL: `${modelUrl}/copilot`,
+        COPILOT_PROVIDER_MAX_PROMPT_TOKENS: '200000',
+        COPILOT_PROVIDER_MAX_OUTPUT_TOKENS: '8000',
+        COPILOT_MODEL: 'scripted',
+        // It would otherwise unpack 235 MB of itself into each home.
+        COPILOT_PKG_CACHE_HOME: join(homedir(), '.cache/interlock/copilot-unpacked'),
+      },
+    };
   },
 
   gemini({ home, cwd, modelUrl }) {

@@ -29,6 +29,10 @@ export const LIMIT_REACHED: Record<AgentName, (resetsAt: number) => Failure> = {
     headers: allowanceHeaders(100, resetsAt),
     error: { type: 'usage_limit_reached', message: 'The usage limit has been reached', resets_at: seconds(resetsAt) },
   }),
+  copilot: () => ({
+    status: 402,
+    error: { type: 'quota_exceeded', message: 'You have reached your usage limit.' },
+  }),
   gemini: (resetsAt) => ({
     status: 429,
     error: {

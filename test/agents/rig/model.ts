@@ -44,7 +44,7 @@ const CUE = new RegExp(`\\[(held )?(fail|${Object.keys(SCRIPTS).join('|')})(?: (
 
 /** What agents add to the conversation under the user's name. */
 const INJECTED =
-  /^\s*<(system-reminder|environment_context|task-notification|notification|subagent_notification|task )/;
+  /^\s*<(system-reminder|environment_context|task-notification|notification|subagent_notification|system_notification|task )/;
 
 export interface Failure {
   status: number;

@@ -4,6 +4,7 @@ import type { AgentName } from './homes.ts';
 
 const PREFIX = {
   claude: 'mcp__interlock__',
+  copilot: 'interlock-',
   gemini: 'mcp_interlock_',
   kimi: 'mcp__plugin-interlock-hooks_interlock__',
   opencode: 'interlock_',

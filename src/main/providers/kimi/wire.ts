@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Memory } from '../../store/memory.ts';
 import { orElse } from '../../terminal/or-else.ts';
-import { agentHome, readBytes } from '../agent-files.ts';
+import { agentHome, wholeLinesFrom } from '../agent-files.ts';
 import { maybeText } from '../hook-payload.ts';
 import type { EndedTurn, LaunchContext } from '../provider.ts';
 
@@ -87,9 +87,7 @@ export class WireTail {
   /** The lines since the last call, oldest first. */
   read(): { agent: string; line: WireRecord }[] {
     return this.#files()
-      .flatMap(([agent, file]) =>
-        linesOf(orElse(() => this.#newText(agent, file), '')).map((line) => ({ agent, line })),
-      )
+      .flatMap(([agent, file]) => linesOf(this.#newText(agent, file)).map((line) => ({ agent, line })))
       .filter(({ line }) => line.time >= this.#since)
       .sort((a, b) => a.line.time - b.line.time);
   }
@@ -101,14 +99,9 @@ export class WireTail {
   }
 
   #newText(agent: string, file: string): string {
-    const { size } = statSync(file);
-    const offset = Math.min(this.#offsets.get(agent) ?? 0, size);
-    this.#offsets.set(agent, offset);
-    if (offset === size) return '';
-    const bytes = readBytes(file, offset, size - offset);
-    const whole = bytes.lastIndexOf('\n') + 1;
-    this.#offsets.set(agent, offset + whole);
-    return bytes.toString('utf8', 0, whole);
+    const { text, end } = wholeLinesFrom(file, this.#offsets.get(agent) ?? 0);
+    this.#offsets.set(agent, end);
+    return text;
   }
 }
 

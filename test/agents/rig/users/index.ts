@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import { type AgentName, type Place, put, type SetUp } from '../homes.ts';
 import * as claude from './claude.ts';
 import * as codex from './codex.ts';
+import * as copilot from './copilot.ts';
 import * as gemini from './gemini.ts';
 import * as kimi from './kimi.ts';
 import * as opencode from './opencode.ts';
 
-export const USERS = { claude, codex, gemini, kimi, opencode };
+export const USERS = { claude, codex, copilot, gemini, kimi, opencode };
 
 const delayFile = (home: string) => join(home, 'hook-seconds');
 
