@@ -20,6 +20,7 @@ const FILES = {
 /** The agents that take a picture as a picture. Each of the others has a tool that reads one by its path. */
 const ATTACHING = ['claude', 'codex', 'opencode'];
 const READERS = {
+  copilot: (path: string) => ({ name: 'view', input: { path } }),
   gemini: (file_path: string) => ({ name: 'read_file', input: { file_path } }),
   kimi: (path: string) => ({ name: 'ReadMediaFile', input: { path } }),
 };

@@ -13,6 +13,7 @@ const TIMEOUT_SECONDS = 8;
 const UNASKED: Record<AgentName, string[]> = {
   claude: ['--allowedTools', 'Bash'],
   codex: ['--dangerously-bypass-approvals-and-sandbox'],
+  copilot: ['--allow-all'],
   gemini: ['--yolo'],
   kimi: ['--auto'],
   opencode: ['--auto'],

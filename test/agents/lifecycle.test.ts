@@ -12,6 +12,11 @@ import { DOWN, press, send } from './rig/user.ts';
 const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
   claude: ({ spec }) => ({ command: [...spec.command, '--settings', '{"disableAllHooks":true}'] }),
   codex: ({ spec }) => ({ command: [...spec.command, '--disable', 'hooks'] }),
+  copilot({ gateway }) {
+    const cwd = join(gateway.cwd, 'hookless');
+    put(join(cwd, '.github/copilot/settings.json'), '{"disableAllHooks":true}');
+    return { cwd };
+  },
   gemini({ gateway }) {
     const cwd = join(gateway.cwd, 'hookless');
     put(join(cwd, '.gemini/settings.json'), '{"hooksConfig":{"enabled":false}}');

@@ -35,6 +35,7 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
       config.mcp_optional_startup_grace_ms = 10_000;
       config.mcp_servers = { interlock: { command: 'replaced-by-the-launch', disabled_tools: ['list_agents'] } };
     }),
+  copilot: ({ command }) => command.push('--deny-tool=interlock(list_agents)'),
   gemini: (_, { home }) =>
     put(
       join(home, '.gemini/policies/mine.toml'),
@@ -168,6 +169,8 @@ const ADDED_BY_HAND: typeof USERS = {
       const env_vars = ['INTERLOCK_URL', 'INTERLOCK_TOKEN', 'INTERLOCK_AGENT'];
       config.mcp_servers = { interlock: { ...BY_HAND, env_vars }, notes: NOTES };
     }),
+  copilot: (_, { home }) =>
+    put(join(home, '.copilot/mcp-config.json'), JSON.stringify({ mcpServers: { interlock: BY_HAND, notes: NOTES } })),
   gemini: (_, place) =>
     addSettings(place, {
       mcpServers: { interlock: { ...BY_HAND, env: { INTERLOCK_TOKEN: '$INTERLOCK_TOKEN' } }, notes: NOTES },

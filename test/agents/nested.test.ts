@@ -8,6 +8,7 @@ const ONE_TURN: Record<AgentName, string> = {
   claude: 'claude -p',
   // Its tools get no keys, and a login shell's PATH.
   codex: `SCRIPTED_KEY=made-up PATH=${process.env.PATH} codex exec --skip-git-repo-check`,
+  copilot: 'copilot -p',
   gemini: 'gemini --model gemini-2.5-flash -p',
   kimi: 'kimi -p',
   opencode: 'opencode run',

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
@@ -39,7 +40,10 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('hears 100 KB whole', async ({ session }) => {
     const prompt = Array.from({ length: 2000 }, (_, line) => `Line ${line} `.padEnd(50, '.')).join('\n');
-    const [before, ...after] = (await converse(session, prompt)).split(prompt);
+    // Copilot saves a paste of this size, and gives its model the file.
+    const saved = (_: string, file: string) => readFileSync(file, 'utf8');
+    const heard = (await converse(session, prompt)).replace(/<pasted_content file="(.+?)".*\/>/, saved);
+    const [before, ...after] = heard.split(prompt);
     expect(after).toHaveLength(1);
     expect(before).toMatch(name === 'claude' ? /^The pasted text is a request from .+<pasted_content/s : /^\s*$/);
   });
@@ -66,6 +70,7 @@ describe.each(AGENTS)('%s', (name) => {
     expect(await agent.prompt('Too early.')).toMatchObject({ body: { detail: { error_code: 'not_ready' } } });
     await agent.type('\x1b');
     if (name === 'opencode') await agent.shows('again to interrupt').then(() => agent.type('\x1b'));
+    if (name === 'copilot') await agent.shows('again to interrupt').then(() => agent.type('\x1b'));
     await agent.ready();
     model.release();
     expect((await agent.state()).last_turn.result).toBe('interrupted');

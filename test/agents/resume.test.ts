@@ -13,6 +13,7 @@ async function takeTurn(agent: Agent, prompt: string) {
 const CONVERSATIONS = [
   '.claude/projects',
   '.codex/sessions',
+  '.copilot/session-state',
   '.gemini/tmp',
   '.kimi-code/sessions',
   '.local/share/opencode',

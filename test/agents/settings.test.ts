@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { AGENTS, type AgentName, put, type SetUp } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
 import { send } from './rig/user.ts';
+import { hooksFile } from './rig/users/copilot.ts';
 
 /** A user with a settings folder in an unusual place and two hooks: one in it, and one from a flag or a plugin. */
 type User = (home: string, folder: string) => SetUp & { files: Record<string, string> };
@@ -39,6 +40,18 @@ const USERS: Record<AgentName, User> = {
       files: {
         'hooks.json': stopHook(first),
         'config.toml': `${config}[hooks.state]\n${codexTrust(join(folder, 'hooks.json'), first)}\n`,
+      },
+    };
+  },
+  copilot(home, folder) {
+    renameSync(join(home, '.copilot'), folder);
+    return {
+      command: ['--plugin-dir', join(folder, 'mine')],
+      env: { COPILOT_HOME: folder },
+      files: {
+        'hooks/first.json': hooksFile('agentStop', `touch ${home}/first`),
+        'mine/plugin.json': JSON.stringify({ name: 'mine', version: '1.0.0' }),
+        'mine/hooks.json': hooksFile('agentStop', `touch ${home}/second`),
       },
     };
   },
@@ -115,6 +128,7 @@ test('claude reports its hooks past an HTTP proxy', async () => {
 test.for([
   ['claude', ['--continue']],
   ['codex', ['resume', '--last']],
+  ['copilot', ['--continue']],
   ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
   ['opencode', ['--continue']],

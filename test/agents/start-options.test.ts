@@ -11,6 +11,7 @@ import { START_MS, startSession } from './rig/session.ts';
 const MODELS: Record<AgentName, [string, RegExp]> = {
   claude: ['haiku', /^claude-haiku/],
   codex: ['gpt-other', /^gpt-other$/],
+  copilot: ['other', /^other$/],
   gemini: ['gemini-2.5-pro', /^gemini-2.5-pro$/],
   kimi: ['mine', /^other$/],
   opencode: ['rig/other', /^other$/],
@@ -24,6 +25,7 @@ const SIGNS: [AgentName, PermissionMode, RegExp][] = [
   ['claude', 'auto', /auto mode on/],
   ['codex', 'ask', /`sandbox_mode` is `read-only`/],
   ['codex', 'edits', /`sandbox_mode` is `workspace-write`/],
+  ['copilot', 'plan', /Plan · /],
   ['gemini', 'plan', /plan \S+ to/],
   ['gemini', 'ask', /\S+ to accept edits/],
   ['gemini', 'edits', /auto-accept edits/],

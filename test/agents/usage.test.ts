@@ -23,6 +23,7 @@ const REPORTED = {
     allowances,
   },
   codex: { context_tokens: 42_000, context_window: 258_400, context_percent: 16, allowances },
+  copilot: { context_tokens: 42_000, context_window: 200_000, context_percent: 21 },
   gemini: { context_tokens: 40_000 },
   kimi: { context_tokens: 42_000, context_percent: 17 },
   opencode: { context_tokens: 42_000, context_window: 100_000, context_percent: 42, cost_usd: expect.closeTo(0.15) },
@@ -64,12 +65,13 @@ test.for(AGENTS)('%s reports its usage and its limit, and then goes on with ever
   await expect.poll(usage).toEqual({ ...NO_USAGE, ...REPORTED[name] });
   if (name === 'claude') await agent.shows('my own line');
 
+  const namesNoReset = name === 'kimi' || name === 'copilot';
   model.answer = () => LIMIT_REACHED[name](RESET);
   const [first, second] = [await agent.enqueue('Paint the door.'), await agent.enqueue('Oil the hinge.')];
-  await agent.until(async () => (name === 'kimi' ? (await usage()).limit : (await usage()).limit?.resets_at));
+  await agent.until(async () => (namesNoReset ? (await usage()).limit : (await usage()).limit?.resets_at));
   const { limit } = await usage();
   expect(limit.retries).toBe(name === 'opencode');
-  if (name === 'kimi') expect(limit.resets_at).toBeNull();
+  if (namesNoReset) expect(limit.resets_at).toBeNull();
   else expect(Math.abs(Date.parse(limit.resets_at) - RESET)).toBeLessThan(MINUTE);
   if (name === 'opencode') {
     expect(agent.events()).toContainEqual(expect.objectContaining({ kind: 'limit_awaited' }));
@@ -84,7 +86,7 @@ test.for(AGENTS)('%s reports its usage and its limit, and then goes on with ever
   }
   await agent.request(first, 'failed');
   expect((await usage()).limit.resets_at?.slice(0, 16)).toBe(limit.resets_at?.slice(0, 16));
-  expect((await agent.requests()).paused).toMatch(name === 'kimi' ? /usage limit\.$/ : /usage limit\. It resets /);
+  expect((await agent.requests()).paused).toMatch(namesNoReset ? /usage limit\.$/ : /usage limit\. It resets /);
 
   model.answer = undefined;
   expect((await resumeAt(session, { at: new Date(Date.now() + 500).toISOString() })).status).toBe(200);
