@@ -77,6 +77,8 @@ const RACES: Race[] = [
   },
   {
     dialog: "a sub-agent's request",
+    // pi has no sub-agents.
+    agents: AGENTS.filter((name) => name !== 'pi'),
     hookMs: 3000,
     prepare: ({ marker }) => `[subagent ${marker}]`,
     answer: (trial) => allowCommand(trial, trial.marker),

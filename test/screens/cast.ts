@@ -93,4 +93,15 @@ export const CAST: Record<AgentName, Actor> = {
     },
     addNote: { name: 'notes_add_note', input },
   },
+  pi: {
+    started: 'scripted',
+    own: { ' 2. ': 'navigate', 1: '\r', interrupted: 'aborted', 'Trust this folder': 'Trust project', select: 'other' },
+    queueHiddenBy: ['permission', 'question', 'trust'],
+    distrust: ({ cwd }) => put(join(cwd, '.pi/settings.json'), '{}'),
+    connect({ home }) {
+      put(join(home, '.pi/agent/mcp.json'), JSON.stringify({ mcpServers: { notes: { ...NOTES, exposure: 'direct' } } }));
+      return [];
+    },
+    addNote: { name: 'mcp__notes__add_note', input },
+  },
 };

@@ -166,6 +166,7 @@ export const SCENES: Scene[] = [
   },
   {
     name: 'question',
+    except: ['pi'],
     steps: [
       { send: '/plan' },
       { shows: 'plan' },
@@ -175,7 +176,13 @@ export const SCENES: Scene[] = [
     ],
   },
   {
+    name: 'question-with-no-plan-mode',
+    only: ['pi'],
+    steps: [{ send: '[question]' }, OPTIONS_SHOW, { capture: 'question', is: 'blocked', dialog: 'question' }],
+  },
+  {
     name: 'plan',
+    except: ['pi'],
     steps: [
       { send: '/plan' },
       { shows: 'plan' },

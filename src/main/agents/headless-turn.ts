@@ -137,6 +137,7 @@ export class HeadlessTurn {
         if (output.kind !== 'fragment') this.#endMessage();
         if (output.kind === 'fragment') progress.fragments += output.text;
         else if (output.kind === 'error') progress.error = output.text;
+        else if (output.kind === 'recovered') progress.error = null;
         else this.#listener.said(output);
       }
     }

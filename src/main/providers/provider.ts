@@ -160,7 +160,7 @@ export interface Headless {
   /** Adds Interlock's MCP server to the command that `turn` is given, for an agent that needs no files for that. */
   withMcpServer?(invocation: Invocation, server: McpServer): Launch;
   /** What one line of its output says. A line of any other shape says nothing. */
-  read(line: unknown): (HeadlessOutput | Fragment)[];
+  read(line: unknown): (HeadlessOutput | Fragment | Recovery)[];
 }
 
 /** `input` is for the command's standard input. */
@@ -170,6 +170,11 @@ export type HeadlessCommand = { command: string[]; input: string };
 export interface Fragment {
   readonly kind: 'fragment';
   readonly text: string;
+}
+
+/** The agent has got past any error that it reported before, as by trying again. */
+export interface Recovery {
+  readonly kind: 'recovered';
 }
 
 export type HeadlessOutput =

@@ -6,11 +6,12 @@ import { codex } from './codex/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kimi } from './kimi/index.ts';
 import { opencode } from './opencode/index.ts';
+import { pi } from './pi/index.ts';
 import { practice } from './practice/index.ts';
 import type { Provider } from './provider.ts';
 import { shell } from './shell/index.ts';
 
-export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, opencode, practice, shell];
+export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, opencode, pi, practice, shell];
 
 /** The agents that users install, and whose rules were made on a real program. */
 export const INSTALLABLE: readonly Provider[] = PROVIDERS.filter(({ tested }) => tested);

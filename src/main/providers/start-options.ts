@@ -33,7 +33,8 @@ export function withStartOptions(
   const modeFlags = mode ? modes[mode]?.flags : [];
   if (!modeFlags) {
     const known = Object.keys(modes).join(', ');
-    throw new Refusal('invalid_request', `${label} has no permission mode "${mode}". Its modes are ${known}.`);
+    const hint = known ? `Its modes are ${known}.` : 'It has no modes.';
+    throw new Refusal('invalid_request', `${label} has no permission mode "${mode}". ${hint}`);
   }
   const rest = new CommandLine(command, syntax).without([
     ...(model ? modelFlags : []),

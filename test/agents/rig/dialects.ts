@@ -236,4 +236,14 @@ const opencode: Dialect = {
   plan: () => ({ calls: [{ name: 'plan_exit', input: {} }] }),
 };
 
-export const DIALECTS = [opencode, messages, responses, generateContent, generateWhole, chat];
+/** pi has no sub-agents or plans, and its question is a tool from the user's extension. */
+const pi: Dialect = {
+  ...chat,
+  path: '/pi/chat/completions',
+  shell: opencode.shell,
+  write: (path, content) => ({ name: 'write', input: { path, content } }),
+  edit: (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } }),
+  question: () => ({ name: 'question', input: QUESTION }),
+};
+
+export const DIALECTS = [pi, opencode, messages, responses, generateContent, generateWhole, chat];

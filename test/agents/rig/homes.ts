@@ -1,10 +1,10 @@
 /** The least that each real agent needs in a scratch home to start against the scripted model, with made-up keys. */
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { PermissionMode } from '../../../src/shared/agents.ts';
 
-const EVERY_AGENT = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
+const EVERY_AGENT = ['claude', 'codex', 'gemini', 'kimi', 'opencode', 'pi'] as const;
 export type AgentName = (typeof EVERY_AGENT)[number];
 
 /** Those that the tests for all agents run on. */
@@ -126,5 +126,20 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
         npm_config_offline: 'true',
       },
     };
+  },
+
+  /** pi asks nothing by itself, so its user has an extension that does. */
+  pi({ home, modelUrl }) {
+    const scripted = { id: 'scripted', input: ['text', 'image'], contextWindow: 100_000 };
+    const cost = { input: 3, output: 15, cacheRead: 0, cacheWrite: 0 };
+    const models = [{ ...scripted, cost }, { id: 'other' }];
+    const rig = { baseUrl: `${modelUrl}/pi`, api: 'openai-completions', apiKey: 'made-up', models };
+    put(join(home, '.pi/agent/models.json'), JSON.stringify({ providers: { rig } }));
+    // So little is kept whole that `/compact` has something to do in a short conversation.
+    const settings = { retry: { enabled: false }, compaction: { keepRecentTokens: 1 } };
+    put(join(home, '.pi/agent/settings.json'), JSON.stringify(settings));
+    const gate = readFileSync(join(import.meta.dirname, 'users/pi-gate.js'), 'utf8');
+    put(join(home, '.pi/agent/extensions/gate.js'), gate);
+    return { command: ['pi', '--model', 'rig/scripted'], env: { PI_OFFLINE: '1' } };
   },
 };

@@ -45,4 +45,5 @@ export const LIMIT_REACHED: Record<AgentName, (resetsAt: number) => Failure> = {
     headers: { 'retry-after': seconds(resetsAt - Date.now()) },
     error: { type: 'rate_limit_error', message: 'Usage limit reached.' },
   }),
+  pi: () => ({ status: 429, error: { type: 'rate_limit_error', message: 'Usage limit reached.' } }),
 };

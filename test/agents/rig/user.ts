@@ -7,9 +7,11 @@ export const RIGHT = '\x1b[C';
 
 /** opencode's options have no numbers, and only a colour marks the highlighted one. It starts on the first. */
 const BUTTONS = 'Allow once   Allow always';
+/** pi's have none either, and an arrow marks the highlighted one. */
+const POINTED = ['→ Yes', '→ No'];
 
 /** A dialog's row for the option with this number, while the highlight is on it. */
-export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${option}\\.|${BUTTONS}`);
+export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${option}\\.|${BUTTONS}|${POINTED[option - 1]}`);
 
 /** Sends a prompt once the agent is ready. Background work may start a turn at any moment, so it tries again. */
 export function send(agent: Agent, prompt: string) {
@@ -24,7 +26,8 @@ export async function press(agent: Agent, key: string) {
 
 export async function allowInTerminal(agent: Agent) {
   await agent.shows(highlighted(1));
-  await press(agent, (await agent.screen()).includes(BUTTONS) ? '\r' : '1');
+  const screen = await agent.screen();
+  await press(agent, [BUTTONS, POINTED[0]].some((row) => screen.includes(row)) ? '\r' : '1');
 }
 
 export function decisionAbout(agent: Agent, about: string) {

@@ -5,8 +5,9 @@ import * as codex from './codex.ts';
 import * as gemini from './gemini.ts';
 import * as kimi from './kimi.ts';
 import * as opencode from './opencode.ts';
+import * as pi from './pi.ts';
 
-export const USERS = { claude, codex, gemini, kimi, opencode };
+export const USERS = { claude, codex, gemini, kimi, opencode, pi };
 
 const delayFile = (home: string) => join(home, 'hook-seconds');
 
