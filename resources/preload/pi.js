@@ -90,14 +90,19 @@ function report(pi, ctx, channel) {
   const holdsDialogs = followDialogs(pi, ctx, channel);
   followTurns(pi, ctx, channel);
 
+  /** A call with a wrong name or input ends without ever being announced. */
+  const announced = new Set();
   pi.on('tool_call', async ({ toolCallId: call, toolName: tool, input }, { signal }) => {
+    announced.add(call);
     const waiting = limit(signal);
     const reply = await ask({ type: 'call_starting', call, tool, input, holdsDialogs }, waiting);
     // A call that got no reply in all that time may be on hold, so it must not run.
     const reason = reply?.refusal ?? (!reply && waiting.aborted ? NO_REPLY : undefined);
     return reason === undefined ? undefined : { block: true, reason };
   });
-  pi.on('tool_execution_end', ({ toolCallId: call }) => void ask({ type: 'settled', call }));
+  pi.on('tool_execution_end', ({ toolCallId: call }) => {
+    if (announced.delete(call)) void ask({ type: 'call_settled', call });
+  });
   pi.on('session_before_compact', () => tell({ type: 'compaction_started' }));
   pi.on('session_compact', () => tell({ type: 'compaction_ended' }));
   pi.on('session_compact_failed', () => tell({ type: 'compaction_ended' }));
@@ -209,7 +214,7 @@ function followDialogs(pi, ctx, { ask, limit }) {
       return picked < 0 ? chosen : values[picked];
     } finally {
       // A waiting hook that is cut off first would pass for an interrupted turn.
-      void ask({ type: 'settled', call: asked.call }).then(() => closed.abort());
+      void ask({ type: 'dialog_closed', call: asked.call }).then(() => closed.abort());
     }
   }
 

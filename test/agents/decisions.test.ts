@@ -100,7 +100,10 @@ describe.each(AGENTS)('%s', (name) => {
     ).not.toContain('decision_opened');
   });
 
-  test("takes an answer for a sub-agent, even after its parent's turn", async ({ agent, model, made }) => {
+  // pi has neither sub-agents nor a plan mode.
+  const unlessPi = test.skipIf(name === 'pi');
+
+  unlessPi("takes an answer for a sub-agent, even after its parent's turn", async ({ agent, model, made }) => {
     await agent.prompt('[subagent errand]');
     await agent.until(() => model.holding);
     // Gemini's sub-agents run inside their parent's turn.
@@ -129,7 +132,7 @@ describe.each(AGENTS)('%s', (name) => {
     ).toContain('Slate');
   });
 
-  test('takes no prompt while a plan waits for the user', async ({ agent }) => {
+  unlessPi('takes no prompt while a plan waits for the user', async ({ agent }) => {
     await enterPlanMode(agent);
     await agent.prompt('[draft]');
     await agent.ready();

@@ -22,6 +22,7 @@ const ATTACHING = ['claude', 'codex', 'opencode'];
 const READERS = {
   gemini: (file_path: string) => ({ name: 'read_file', input: { file_path } }),
   kimi: (path: string) => ({ name: 'ReadMediaFile', input: { path } }),
+  pi: (path: string) => ({ name: 'read', input: { path } }),
 };
 
 /** How many pictures the conversation holds, as PNG or as JPEG in base64. */

@@ -15,7 +15,7 @@ test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', as
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   });
   const spec = { ...SET_UP[name]({ home, cwd: gateway.cwd, modelUrl: model.url }), headless: true };
-  const unasked = name === 'kimi' || name === 'opencode';
+  const unasked = ['kimi', 'opencode', 'pi'].includes(name);
   // As it is by default.
   if (name === 'opencode') spec.env.OPENCODE_PERMISSION = '{"bash":"allow","*_*_*":"allow"}';
   if (unasked)

@@ -16,6 +16,8 @@ const UNASKED: Record<AgentName, string[]> = {
   gemini: ['--yolo'],
   kimi: ['--auto'],
   opencode: ['--auto'],
+  // A flag of the user's extension.
+  pi: ['--unasked'],
 };
 
 const hold = ({ gateway, agent }: Session, held: boolean) => gateway.call('PUT', `${agent.base}/hold`, { held });

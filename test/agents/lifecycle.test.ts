@@ -8,7 +8,7 @@ import { TEAM } from './rig/model.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, press, send } from './rig/user.ts';
 
-/** Kimi has no switch for its hooks. */
+/** Kimi has no switch for its hooks, and none of pi's turns off an extension that a flag names. */
 const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
   claude: ({ spec }) => ({ command: [...spec.command, '--settings', '{"disableAllHooks":true}'] }),
   codex: ({ spec }) => ({ command: [...spec.command, '--disable', 'hooks'] }),
@@ -30,10 +30,13 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('counts no turn for starting up', async ({ agent }) => {
     expect(agent.events().filter(({ kind }) => kind.startsWith('turn_'))).toEqual([]);
-    expect(await channelOf(agent)).toBe(name === 'claude' || name === 'gemini' ? 'active' : 'unavailable');
+    expect(await channelOf(agent)).toBe(['claude', 'gemini', 'pi'].includes(name) ? 'active' : 'unavailable');
   });
 
-  test('finishes once, when three sub-agents and then their parent have', async ({ agent, model }) => {
+  // pi has no sub-agents.
+  const withSubagents = test.skipIf(name === 'pi');
+
+  withSubagents('finishes once, when three sub-agents and then their parent have', async ({ agent, model }) => {
     const before = endedTurns(agent).length;
     const ended = () => endedTurns(agent).slice(before);
     // Claude and Kimi end the parent's turn, and wake it for each report. Codex never wakes it, so it has to stay.
@@ -57,7 +60,7 @@ describe.each(AGENTS)('%s', (name) => {
     ]);
   });
 
-  test.for(['/compact', name === 'kimi' ? '/new' : '/clear'])(
+  test.for(['/compact', name === 'kimi' || name === 'pi' ? '/new' : '/clear'])(
     'is tracked by its hooks after %s',
     async (command, { agent, model }) => {
       await send(agent, 'Remember the heron.');
@@ -100,7 +103,7 @@ describe.each(AGENTS)('%s', (name) => {
       await agent.ready();
       expect(endedTurns(agent).slice(before)).toEqual([]);
     });
-  } else {
+  } else if (name in HOOKS_OFF) {
     test('is tracked by its screen when hooks are switched off, and says why', async ({ session, model }) => {
       const agent = await secondPane(session, HOOKS_OFF[name](session));
       await agent.ready(START_MS);
@@ -144,6 +147,8 @@ describe.each(AGENTS)('%s', (name) => {
     const [cwd, prompt] = [join(session.gateway.home, 'unknown'), 'The prompt that came early.'];
     // Codex asks only about a repository.
     put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+    // pi asks only about a folder with settings for it.
+    if (name === 'pi') put(join(cwd, '.pi/settings.json'), '{}');
     const agent = await secondPane(session, { cwd });
     // opencode asks about no folder.
     if (name !== 'opencode') {
@@ -167,7 +172,7 @@ describe.each(AGENTS)('%s', (name) => {
     expect(model.heard.filter((text) => text.includes(prompt))).toEqual([prompt]);
     expect([await agent.decisions(), await channelOf(agent)]).toEqual([[], 'active']);
 
-    await agent.prompt('/exit');
+    await agent.prompt(name === 'pi' ? '/quit' : '/exit');
     await agent.until(() => agent.events().some(({ kind }) => kind === 'agent_exited'));
     expect([await channelOf(agent), (await agent.prompt(prompt)).status]).toEqual(['stopped', 503]);
   });
@@ -177,7 +182,7 @@ describe.each(AGENTS)('%s', (name) => {
     await send(agent, '[held say]');
     await agent.until(() => model.holding);
     const { id } = (await agent.prompt('Never heard.', 'if_no_pending')).body.submission;
-    await agent.shows(/Queued|QUEUED|↑ to edit/);
+    await agent.shows(/Queued|QUEUED|↑ to edit|Follow-up:/);
     await agent.until(async () => (await agent.state()).stability.stable);
     await agent.close();
     const changes = agent.events().filter((event) => event.kind === 'submission_changed');

@@ -55,6 +55,8 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
         interlock_answer_decision: 'ask',
       },
     }),
+  // The user's extension asks before the tools that drive another agent.
+  pi: ({ command }) => command.push('--exclude-tools', 'mcp__interlock__list_agents'),
 };
 
 /** Starts the agent for a task, which its model reports at once. `firstRequest` is the first that offers the tool. */
@@ -182,6 +184,10 @@ const ADDED_BY_HAND: typeof USERS = {
         notes: { type: 'local', command: [NOTES.command, ...NOTES.args] },
       },
     }),
+  pi(_, { home }) {
+    const mcpServers = { interlock: { ...BY_HAND, exposure: 'direct' }, notes: { ...NOTES, exposure: 'direct' } };
+    put(join(home, '.pi/agent/mcp.json'), JSON.stringify({ mcpServers }));
+  },
 };
 
 test.runIf(MATRIX).for(AGENTS)('%s has each tool once if the user has added the server by hand', async (name) => {

@@ -80,6 +80,16 @@ const USERS: Record<AgentName, User> = {
       files: { 'plugins/first.js': plugin('first'), 'second.js': plugin('second') },
     };
   },
+  pi(home, folder) {
+    renameSync(join(home, '.pi/agent'), folder);
+    const extension = (file: string) =>
+      `export default (pi) => pi.on('agent_end', () => pi.exec('touch', ['${home}/${file}']));`;
+    return {
+      command: ['-e', join(folder, 'second.js')],
+      env: { PI_CODING_AGENT_DIR: folder },
+      files: { 'extensions/first.js': extension('first'), 'second.js': extension('second') },
+    };
+  },
 };
 
 test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
@@ -118,6 +128,7 @@ test.for([
   ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
   ['opencode', ['--continue']],
+  ['pi', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
   async ([name, resume]) => {

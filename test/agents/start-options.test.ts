@@ -14,6 +14,7 @@ const MODELS: Record<AgentName, [string, RegExp]> = {
   gemini: ['gemini-2.5-pro', /^gemini-2.5-pro$/],
   kimi: ['mine', /^other$/],
   opencode: ['rig/other', /^other$/],
+  pi: ['rig/other', /^other$/],
 };
 
 /** What each agent shows of its other modes. Codex shows none, but tells its model. */
@@ -39,6 +40,8 @@ function startWith(name: AgentName, permission_mode: PermissionMode, model?: str
     const providers = { rig: { type: 'openai', base_url: `${modelUrl}/v1`, api_key: 'made-up' } };
     const models = { mine: { provider: 'rig', model: 'other', max_context_size: 200_000 } };
     put(join(home, '.kimi-code/config.toml'), stringify({ providers, models }));
+    // pi has no permission modes. This flag is its user's extension's.
+    if (name === 'pi') return { ...setUp, command: [...setUp.command, '--unasked'], model };
     return { ...setUp, env: { ...setUp.env, IS_SANDBOX: '1' }, model, permission_mode };
   });
 }

@@ -38,7 +38,7 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
     await pane.ready();
     expect(await pane.promptOnceSettled('A second prompt.')).toMatchObject(CONFIRMED);
     await pane.ready();
-    await pane.prompt('/exit');
+    await pane.prompt(name === 'pi' ? '/quit' : '/exit');
   } else {
     await pane.until(async () => !(await pane.state()).refusal_reasons.includes('foreground=false'));
     process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTERM');

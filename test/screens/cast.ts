@@ -99,7 +99,10 @@ export const CAST: Record<AgentName, Actor> = {
     queueHiddenBy: ['permission', 'question', 'trust'],
     distrust: ({ cwd }) => put(join(cwd, '.pi/settings.json'), '{}'),
     connect({ home }) {
-      put(join(home, '.pi/agent/mcp.json'), JSON.stringify({ mcpServers: { notes: { ...NOTES, exposure: 'direct' } } }));
+      put(
+        join(home, '.pi/agent/mcp.json'),
+        JSON.stringify({ mcpServers: { notes: { ...NOTES, exposure: 'direct' } } }),
+      );
       return [];
     },
     addNote: { name: 'mcp__notes__add_note', input },

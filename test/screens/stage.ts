@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
-import { prepareLaunch } from '../../src/main/agents/launch.ts';
+import { finishLaunch, prepareLaunch } from '../../src/main/agents/launch.ts';
 import { findVersion } from '../../src/main/agents/version.ts';
 import type { HookFact } from '../../src/main/providers/hook-event.ts';
 import { providerById } from '../../src/main/providers/registry.ts';
@@ -115,7 +115,7 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
 
     async close() {
       await terminal.close();
-      launch.finish();
+      finishLaunch(launch.scratch);
       model.close();
       hooks.close().closeAllConnections();
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });

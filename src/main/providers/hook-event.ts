@@ -53,6 +53,8 @@ export type HookFact =
       readonly call: string;
       /** Only its dialog is over. The call is settled once more when it ends. */
       readonly mayStillRun?: true;
+      /** It was a dialog with an id of its own, which no pre-tool hook announces. */
+      readonly isNoCall?: true;
     }
   /** A reported success may not be final, since another stop hook can send the agent back to work. */
   | {

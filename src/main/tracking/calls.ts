@@ -68,7 +68,7 @@ export class Calls {
         break;
       case 'call_settled':
         this.#calls.delete(event.call);
-        if (!this.#heardAny) this.fenceBypassed = true;
+        if (!this.#heardAny && !event.isNoCall) this.fenceBypassed = true;
         break;
       case 'subagent_ended':
         this.endAllOf(event.subagent ?? '');

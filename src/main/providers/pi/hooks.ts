@@ -74,8 +74,10 @@ function factOf(payload: Payload): HookFact | null {
       const ask = dialogAsk(payload);
       return { kind: 'call_asking', call, ask, reply: (answer) => replyTo(ask, answer) };
     }
-    case 'settled':
-      return { kind: 'call_settled', call };
+    case 'dialog_closed':
+      return { kind: 'call_settled', call, isNoCall: true };
+    case 'call_settled':
+      return { kind: type, call };
     case 'usage': {
       // pi has a price of 0 for a model that it does not know.
       const { tokens, window, cost } = payload;
