@@ -189,9 +189,10 @@ function followDialogs(pi, ctx, { ask, limit }) {
   /** The call whose `tool_call` handlers are running. Calls run side by side, so the latest one may be another. */
   const checked = new AsyncLocalStorage();
   wrap(pi, ExtensionRunner?.prototype, 'emitToolCall', (emit, event) => {
-    const check = { event, signal: ctx.signal };
+    const check = { event, signal: null };
     return checked.run(check, () => emit(event)).finally(() => Object.assign(check, { event: null, signal: null }));
   });
+  pi.on('tool_call', (_, { signal }) => void Object.assign(checked.getStore() ?? {}, { signal }));
 
   /** `open` takes a signal that closes the dialog. `values` are what its options stand for, if a card may pick one. */
   async function show(dialog, open, values) {

@@ -1,5 +1,5 @@
 /** Starts pi with one more extension, resources/preload/pi.js, which takes its settings from the environment. */
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
 import { hookLimits } from '../hook-setup.ts';
 import type { Launch, LaunchContext, McpServer } from '../provider.ts';
@@ -32,11 +32,10 @@ export function launch({ command, env, appRoot, hookUrl, mcpServer }: LaunchCont
 
 /** Extensions hear of a call in the order of their flags, and then come the user's installed ones. Ours must be first. */
 export function withExtension(command: readonly string[], appRoot: string, settings: Settings): Launch {
-  const line = new CommandLine(command, SYNTAX);
-  const flags = ['-e', '--extension'];
-  const paths = [join(appRoot, 'resources/preload/pi.js'), ...line.values(...flags)];
+  const flags = ['--extension', join(appRoot, 'resources/preload/pi.js')];
+  const program = command.findIndex((word) => basename(word) === SYNTAX.program);
   return {
-    command: new CommandLine(line.without(flags), SYNTAX).with(paths.flatMap((path) => ['--extension', path])),
+    command: program < 0 ? new CommandLine(command, SYNTAX).with(flags) : command.toSpliced(program + 1, 0, ...flags),
     env: { INTERLOCK_PI: JSON.stringify(settings) },
   };
 }
