@@ -23,6 +23,7 @@ const READERS = {
   copilot: (path: string) => ({ name: 'view', input: { path } }),
   gemini: (file_path: string) => ({ name: 'read_file', input: { file_path } }),
   kimi: (path: string) => ({ name: 'ReadMediaFile', input: { path } }),
+  pi: (path: string) => ({ name: 'read', input: { path } }),
 };
 
 /** How many pictures the conversation holds, as PNG or as JPEG in base64. */

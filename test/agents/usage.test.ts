@@ -27,6 +27,7 @@ const REPORTED = {
   gemini: { context_tokens: 40_000 },
   kimi: { context_tokens: 42_000, context_percent: 17 },
   opencode: { context_tokens: 42_000, context_window: 100_000, context_percent: 42, cost_usd: expect.closeTo(0.15) },
+  pi: { context_tokens: 42_000, context_window: 100_000, context_percent: 42, cost_usd: expect.closeTo(0.15) },
 };
 
 const USERS: Partial<Record<AgentName, (setUp: SetUp, place: Place) => SetUp>> = {
@@ -58,6 +59,7 @@ const resumeAt = ({ gateway, agent }: Session, body = {}) => gateway.call('PUT',
 test.for(AGENTS)('%s reports its usage and its limit, and then goes on with every prompt once', async (name) => {
   const session = await start(name);
   const { agent, model } = session;
+  const namesNoReset = name === 'kimi' || name === 'pi';
   const usage = async () => (await viewOf(session)).usage;
   model.report = { tokens: { input: 40_000, output: 2000 }, headers: allowanceHeaders(37, RESET) };
   await agent.enqueue('Warm up.');

@@ -9,7 +9,7 @@ import { mcpServerIn } from './mcp-server.ts';
 import { providerById } from './registry.ts';
 
 const TOKEN = 'the-token-of-the-pane';
-const AGENTS = ['claude', 'codex', 'gemini', 'kimi', 'opencode'];
+const AGENTS = ['claude', 'codex', 'copilot', 'gemini', 'kimi', 'opencode'];
 
 let home: string;
 let appRoot: string;

@@ -273,4 +273,14 @@ const copilot: Dialect = {
     ),
 };
 
-export const DIALECTS = [copilot, opencode, messages, responses, generateContent, generateWhole, chat];
+/** pi has no sub-agents or plans, and its question is a tool from the user's extension. */
+const pi: Dialect = {
+  ...chat,
+  path: '/pi/chat/completions',
+  shell: opencode.shell,
+  write: (path, content) => ({ name: 'write', input: { path, content } }),
+  edit: (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } }),
+  question: () => ({ name: 'question', input: QUESTION }),
+};
+
+export const DIALECTS = [copilot, pi, opencode, messages, responses, generateContent, generateWhole, chat];

@@ -46,7 +46,7 @@ const Payload = z.object({
   message: z.string().catch(''),
 });
 type Payload = z.infer<typeof Payload>;
-const Hook = z.object({ event: z.enum(HOOKS), payload: Payload });
+const Hook = z.object({ hook: z.enum(HOOKS), payload: Payload });
 
 /** These tools can take long, and ask nothing themselves. */
 const NEVER_ASKS = ['task', 'read_agent', 'read_bash'];
@@ -82,7 +82,7 @@ class Reader {
       });
   }
 
-  hear({ event, payload }: z.infer<typeof Hook>): HookEvent[] {
+  hear({ hook: event, payload }: z.infer<typeof Hook>): HookEvent[] {
     const { sessionId, agentId, source } = payload;
     // A sub-agent's hooks may carry its own id in place of the conversation's.
     const session = agentId ? (this.#log?.session ?? null) : sessionId;

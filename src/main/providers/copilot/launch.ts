@@ -48,8 +48,8 @@ export function launch(context: LaunchContext): Launch {
   const folder = pluginFolder(context);
   const hooks = HOOKS.map((event) => {
     const { command, timeout } = commandHook(context, event === 'preToolUse');
-    // Most payloads do not name their event, so the command adds that as the first field.
-    const bash = `{ printf '{"event":"${event}","payload":'; command -p cat; printf '}'; } | ${command}`;
+    // Most payloads do not name their event, so the command wraps each with that name.
+    const bash = `exec ${command} < <(printf '{"hook":"${event}","payload":'; command -p cat; printf '}')`;
     return [event, [{ type: 'command', bash, timeoutSec: timeout }]];
   });
   writeJson(join(folder, 'plugin.json'), MANIFEST);

@@ -2,7 +2,7 @@
 import type { Frame } from '../../terminal/frame.ts';
 import { failure, INTERRUPTED, promptRefused, transcriptOf } from '../conversation.ts';
 import { COLLAPSED_PASTE, type Ending, type Reading } from '../reading.ts';
-import { entries, type Rows, unwrapped } from '../rows.ts';
+import { entries, lastParagraph, type Rows, unwrapped } from '../rows.ts';
 import { applyRules, dialogRules, type Rule, type Seen } from '../rules.ts';
 import { composerIn } from './composer.ts';
 import { dialogIn } from './dialog.ts';
@@ -12,11 +12,14 @@ const STATUS = /^ (?:-- \w+ --[ ·]*)?[●◉◎○∙] (.*)/;
 const PROMPT = /^ {1,2}❯ /;
 /** The mark of a prompt that waits to join the running turn. */
 const PENDING = /[([]pending(?: · [^)\]]*)?[)\]]$/;
+/** The hints of the help panel, a picker or another tab. */
+const OVERLAY = /\bclose help\b|\besc (?:to )?(?:cancel|close)$/;
 const CLOCK = / +\d\d?:\d\d(?: ?[AP]M)?$/;
 
 interface View {
   readonly seen: Seen;
   readonly status: string | undefined;
+  /** Something other than the composer or a dialog takes the keys. */
   readonly isCovered: boolean;
 }
 
@@ -25,7 +28,7 @@ const RULES: readonly Rule<View>[] = [
   { name: 'copilot.loading', activity: 'unknown', when: ({ status }) => /^(?:Loading|Resuming)\b/.test(status ?? '') },
   { name: 'copilot.spinner', activity: 'working', when: ({ seen, status }) => status && !seen.background },
   { name: 'copilot.progress', activity: 'working', when: ({ seen }) => seen.composer && seen.signal === 'working' },
-  { name: 'copilot.help', activity: 'unknown', when: ({ isCovered }) => isCovered },
+  { name: 'copilot.overlay', activity: 'unknown', when: ({ isCovered }) => isCovered },
   { name: 'copilot.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
   { name: 'copilot.draft', activity: 'idle', when: ({ seen }) => seen.composer?.text },
   { name: 'copilot.idle', activity: 'idle', when: ({ seen }) => seen.composer },
@@ -41,7 +44,7 @@ export function read(whole: Frame): Reading {
   const above = frame.lines.slice(0, input ? Math.max(input.top - 1, 0) : (drawn?.top ?? 0));
   const { conversation, queued } = queueIn(above.map((row) => row.replace(/ *┃$/, '')));
   const { progress } = frame.status;
-  const hints = unwrapped(input?.footer ?? []);
+  const hints = unwrapped(input?.footer ?? lastParagraph(frame.lines));
   return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 ? 'yes' : input ? 'no' : 'unknown',
@@ -55,7 +58,7 @@ export function read(whole: Frame): Reading {
       transcript: transcriptOf(frame, conversation),
     },
     status,
-    isCovered: /\bclose help\b/.test(hints) || (frame !== whole && !frame.cursor.visible),
+    isCovered: OVERLAY.test(hints) || (frame !== whole && !frame.cursor.visible),
   });
 }
 
