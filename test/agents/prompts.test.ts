@@ -31,7 +31,7 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   test('hears three lines with CRLF, a tab, CJK and emoji as one prompt', async ({ session }) => {
-    const tab = ['claude', 'kimi', 'pi'].includes(name) ? '    ' : '\t';
+    const tab = ['claude', 'copilot', 'kimi', 'pi'].includes(name) ? '    ' : '\t';
     const afterPaste = name === 'opencode' ? ' ' : '';
     expect(await converse(session, 'one\r\ntwo\tcolumns\r\n日本語 👩‍💻 🎉')).toBe(
       `one\ntwo${tab}columns\n日本語 👩‍💻 🎉${afterPaste}`,

@@ -59,7 +59,7 @@ const resumeAt = ({ gateway, agent }: Session, body = {}) => gateway.call('PUT',
 test.for(AGENTS)('%s reports its usage and its limit, and then goes on with every prompt once', async (name) => {
   const session = await start(name);
   const { agent, model } = session;
-  const namesNoReset = name === 'kimi' || name === 'pi';
+  const namesNoReset = ['copilot', 'kimi', 'pi'].includes(name);
   const usage = async () => (await viewOf(session)).usage;
   model.report = { tokens: { input: 40_000, output: 2000 }, headers: allowanceHeaders(37, RESET) };
   await agent.enqueue('Warm up.');
@@ -67,7 +67,6 @@ test.for(AGENTS)('%s reports its usage and its limit, and then goes on with ever
   await expect.poll(usage).toEqual({ ...NO_USAGE, ...REPORTED[name] });
   if (name === 'claude') await agent.shows('my own line');
 
-  const namesNoReset = name === 'kimi' || name === 'copilot';
   model.answer = () => LIMIT_REACHED[name](RESET);
   const [first, second] = [await agent.enqueue('Paint the door.'), await agent.enqueue('Oil the hinge.')];
   await agent.until(async () => (namesNoReset ? (await usage()).limit : (await usage()).limit?.resets_at));

@@ -68,7 +68,7 @@ class Reader {
   readonly #log: Log | undefined;
   /** The signature of each call, by the id that only the log gives it. */
   readonly #signatures = new Recent<string, string>(256);
-  #state = { reply: null as string | null, promptedAt: 0, allowsAll: false };
+  #state = { promptedAt: 0, allowsAll: false };
 
   constructor(agent: RunningAgent | undefined) {
     this.#agent = agent;
@@ -104,7 +104,7 @@ class Reader {
         return subagent ? [] : [{ kind: 'session_ended' }];
       case 'userPromptSubmitted':
         if (subagent) return [{ kind: 'subagent_started' }];
-        Object.assign(this.#state, { reply: null, promptedAt: payload.timestamp });
+        this.#state.promptedAt = payload.timestamp;
         if (payload.prompt.startsWith('<system_notification>')) return [{ kind: 'turn_started' }];
         return [{ kind: 'prompt_submitted', text: this.#asWritten(payload) }];
       case 'preToolUse': {
@@ -125,7 +125,7 @@ class Reader {
       case 'postToolUse':
         return settled(this.#calls.end(subagent, signatureOf(tool, toolArgs)));
       case 'agentStop':
-        return subagent ? [] : this.#ended(null, turnSucceeded(this.#state.reply, null));
+        return subagent ? [] : this.#ended(null, turnSucceeded(null, null));
       case 'subagentStart':
         return [{ kind: 'subagent_started' }];
       case 'subagentStop':
@@ -168,9 +168,6 @@ class Reader {
     // A record that is written late must not end the next turn.
     const isOfThisTurn = !subagent && record.timestamp >= this.#state.promptedAt;
     switch (record.type) {
-      case 'assistant.message':
-        if (isOfThisTurn) this.#state.reply = record.data.content;
-        return [];
       case 'abort':
         return isOfThisTurn ? this.#ended(null, TURN_INTERRUPTED) : [];
       case 'session.error': {
@@ -191,8 +188,11 @@ class Reader {
       // No hook ends a call that was denied.
       case 'tool.execution_complete':
         return settled(this.#calls.end(subagent, this.#signatures.get(record.data.toolCallId)));
-      default:
+      case 'subagent.completed':
+      case 'subagent.failed':
         return subagent ? this.#ended(subagent, { kind: 'subagent_ended' }) : [];
+      default:
+        return [];
     }
   }
 }

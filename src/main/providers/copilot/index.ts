@@ -6,6 +6,7 @@ import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, paste, remappedKeys } from './keys.ts';
 import { isInteractive, launch, SYNTAX, startOptions } from './launch.ts';
+import { findReply } from './log.ts';
 import { read } from './screen.ts';
 
 export const copilot = realAgent(SYNTAX, {
@@ -19,6 +20,7 @@ export const copilot = realAgent(SYNTAX, {
   read,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
+  findReply,
   dropsQueueWhenCancelled: true,
   keySteps,
   keys: KEYS,

@@ -7,7 +7,8 @@ import { wholeLinesFrom } from '../agent-files.ts';
 import { resumable } from '../command-line.ts';
 import { maybeText } from '../hook-payload.ts';
 import { maybeAmount } from '../limits.ts';
-import type { RunningAgent } from '../provider.ts';
+import type { EndedTurn, RunningAgent } from '../provider.ts';
+import { recordedReply } from '../recorded-reply.ts';
 import { homeOf } from './settings.ts';
 
 const Stamped = z.object({ agentId: maybeText, timestamp: z.string().transform(Date.parse) });
@@ -20,6 +21,13 @@ const Usage = z.object({
 const LogRecord = z.discriminatedUnion('type', [
   Stamped.extend({ type: z.literal(['abort', 'subagent.completed', 'subagent.failed']) }),
   Stamped.extend({ type: z.literal('assistant.message'), data: z.object({ content: z.string().min(1) }) }),
+  Stamped.extend({
+    type: z.literal('hook.start'),
+    data: z.object({
+      hookType: z.literal('agentStop'),
+      input: z.object({ stop_hook_active: z.boolean().catch(false) }),
+    }),
+  }),
   Stamped.extend({ type: z.literal('session.error'), data: z.object({ errorType: maybeText, message: z.string() }) }),
   Stamped.extend({ type: z.literal('session.usage_record'), data: z.object({ usage: Usage }) }),
   Stamped.extend({
@@ -70,12 +78,11 @@ export class Log {
   read(): LogRecord[] {
     const { text, end } = wholeLinesFrom(this.#file ?? '', this.#place.offset);
     this.#place.offset = end;
-    return text.split('\n').flatMap((line) => (line ? orElse(() => [LogRecord.parse(JSON.parse(line))], []) : []));
+    return recordsIn(text);
   }
 
   get #file(): string | null {
-    const session = resumable(this.session);
-    return session && join(homeOf(this.#agent), 'session-state', session, 'events.jsonl');
+    return fileOf(this.#agent, this.session);
   }
 
   /** The folder is watched, since the file is made only with the first prompt. */
@@ -84,4 +91,38 @@ export class Log {
     if (!file) return;
     this.#watcher ??= orElse(() => watch(dirname(file), options, this.#changed).on('error', this.#changed), undefined);
   }
+}
+
+export function findReply(turn: EndedTurn): Promise<string | null> {
+  return recordedReply(
+    () => fileOf(turn, turn.conversation),
+    (log) => replyIn(log, turn.startedAt),
+  );
+}
+
+/** The last message of the first turn to end after `since`, or null while none has. */
+export function replyIn(log: string, since: number): string | null {
+  let text = '';
+  let reply: string | null = null;
+  for (const record of recordsIn(log).filter(({ agentId }) => !agentId)) {
+    if (record.type === 'assistant.message') text = record.data.content;
+    if (record.type !== 'hook.start' && record.type !== 'abort' && record.type !== 'session.error') continue;
+    // A stop hook of the user's may have sent the agent back to work, and then the turn ends once more.
+    const isSameTurn = record.type === 'hook.start' && record.data.input.stop_hook_active;
+    if (reply !== null && !isSameTurn) break;
+    if (record.timestamp >= since) reply = text;
+    text = '';
+  }
+  return reply;
+}
+
+function recordsIn(text: string): LogRecord[] {
+  return text
+    .split('\n')
+    .flatMap((line) => LogRecord.safeParse(line && orElse(() => JSON.parse(line), null)).data ?? []);
+}
+
+function fileOf(place: Pick<RunningAgent, 'cwd' | 'env'>, session: string | null): string | null {
+  const id = resumable(session);
+  return id && join(homeOf(place), 'session-state', id, 'events.jsonl');
 }

@@ -6,7 +6,7 @@ import type { Invocation } from '../provider.ts';
 
 const Settings = z.record(z.string(), z.unknown());
 
-export function homeOf(invocation: Invocation): string {
+export function homeOf(invocation: Pick<Invocation, 'cwd' | 'env'>): string {
   return agentHome(invocation, 'COPILOT_HOME', '.copilot');
 }
 

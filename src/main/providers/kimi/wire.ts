@@ -1,22 +1,15 @@
 /** The `wire.jsonl` files in which Kimi records a session as it goes, one for each of the session's agents. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Memory } from '../../store/memory.ts';
 import { orElse } from '../../terminal/or-else.ts';
 import { agentHome, wholeLinesFrom } from '../agent-files.ts';
 import { maybeText } from '../hook-payload.ts';
 import type { EndedTurn, LaunchContext } from '../provider.ts';
+import { recordedReply } from '../recorded-reply.ts';
 
 export const MAIN = 'main';
-
-/**
- * How long to wait for the record of a turn's end. It usually comes within 100 ms, but a busy machine can hold it up.
- */
-const PATIENCE_MS = 10_000;
-const LOOK_EVERY_MS = 100;
 
 export const TextParts = z
   .array(z.object({ text: maybeText }))
@@ -105,15 +98,12 @@ export class WireTail {
   }
 }
 
-export async function findReply(turn: EndedTurn): Promise<string | null> {
-  for (const deadline = performance.now() + PATIENCE_MS; performance.now() < deadline; ) {
+export function findReply(turn: EndedTurn): Promise<string | null> {
+  const findFile = (): string | undefined => {
     const folder = agentsFolder(homeOf(turn), turn.conversation);
-    const wire = folder ? await readFile(wireOf(folder, MAIN), 'utf8').catch(() => '') : '';
-    const reply = replyIn(wire, turn.startedAt);
-    if (reply !== null) return reply || null;
-    await sleep(LOOK_EVERY_MS, undefined, { ref: false });
-  }
-  return null;
+    return folder && wireOf(folder, MAIN);
+  };
+  return recordedReply(findFile, (wire) => replyIn(wire, turn.startedAt));
 }
 
 /** The text of the last step of the first turn to end or be refused after `since`, or null while there is none. */
