@@ -16,14 +16,41 @@ export const PACKAGES = {
   qwen: { name: '@qwen-code/qwen-code', pinned: '0.24.4' },
 };
 
-export function newestVersion(agent) {
-  return execFileSync('npm', ['view', PACKAGES[agent].name, 'dist-tags.latest'], { encoding: 'utf8' }).trim();
+/** opencode 2 has the same command as opencode 1, in another package. */
+const OPENCODE_2 = { name: '@opencode/cli', script: 'postinstall.mjs' };
+
+function packageOf(agent, version) {
+  return agent === 'opencode' && Number.parseInt(version, 10) >= 2 ? OPENCODE_2 : PACKAGES[agent];
+}
+
+function view(agent, ...fields) {
+  const options = { encoding: 'utf8', maxBuffer: Infinity };
+  return JSON.parse(execFileSync('npm', ['view', '--json', PACKAGES[agent].name, ...fields], options) || 'null');
+}
+
+/** The version that this tag of npm's stands for now. */
+export function newestVersion(agent, tag = 'latest') {
+  const version = view(agent, 'dist-tags')?.[tag];
+  if (!version) throw new Error(`${PACKAGES[agent].name} has no release tagged "${tag}".`);
+  return version;
+}
+
+/** Oldest first, with no prereleases. `date` is written as 2026-10-01. npm keeps the times of withdrawn versions too. */
+export function versionsSince(agent, date) {
+  const { versions, time } = view(agent, 'versions', 'time');
+  return versions
+    .filter((version) => /^[\d.]+$/.test(version) && time[version] >= date)
+    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+}
+
+export function releaseFolder(agent, version) {
+  return join(CACHE, 'agents', `${agent}-${version}`);
 }
 
 /** Gives the folder that holds its command. It gets its name only once it is whole, so two runs can install at once. */
 export async function installAgent(agent, version = PACKAGES[agent].pinned) {
-  const { name, script } = PACKAGES[agent];
-  const prefix = join(CACHE, 'agents', `${agent}-${version}`);
+  const { name, script } = packageOf(agent, version);
+  const prefix = releaseFolder(agent, version);
   if (!existsSync(prefix)) {
     say(`Installing ${name} ${version}`);
     mkdirSync(join(CACHE, 'agents'), { recursive: true });

@@ -43,22 +43,23 @@ async function installNode() {
  * Runs `args` on Electron's Node, and gives the exit status. The agents' scratch homes go in `homes`.
  * With `window`, there is a display to open the app on. `tools` are more folders for its PATH,
  * and `variables` more of its environment, as `NAME=value`. `versions` has the agents that are not to be the pinned ones.
+ * With `only`, no other agent is installed or on the PATH.
  */
 export async function runWithAgents(
   args,
-  { versions = {}, window = false, homes = join(CACHE, 'homes'), tools = [], variables = [] } = {},
+  { versions = {}, only, window = false, homes = join(CACHE, 'homes'), tools = [], variables = [] } = {},
 ) {
   // Each agent starts the MCP server from the build.
   const electron = await setUp({ tests: true, build: true });
   const [unshare, ...offline] = offlineCommand();
   const [oldCodex, ...agents] = await Promise.all([
-    installAgent('codex', OLD_CODEX),
-    ...Object.keys(PACKAGES).map((agent) => installAgent(agent, versions[agent])),
+    only ? null : installAgent('codex', OLD_CODEX),
+    ...(only ? [only] : Object.keys(PACKAGES)).map((agent) => installAgent(agent, versions[agent])),
   ]);
   const path = [...agents, await installNode(), ...tools, ...SYSTEM_PATH].join(delimiter);
   // Nothing else is inherited, so no key or setting of the user's can reach an agent.
   const env = [`PATH=${path}`, `HOME=${homedir()}`, `INTERLOCK_AGENT_HOMES=${homes}`, 'LANG=C.UTF-8', ...variables];
-  env.push(`INTERLOCK_OLD_CODEX=${join(oldCodex, 'codex')}`);
+  if (oldCodex) env.push(`INTERLOCK_OLD_CODEX=${join(oldCodex, 'codex')}`);
   const asNode = ['ELECTRON_RUN_AS_NODE=1', 'NODE_NO_WARNINGS=1'];
   const desktop = window ? [`ELECTRON_PATH=${electron}`, ...OWN_DESKTOP] : [];
   return run(unshare, [...offline, 'env', '-i', ...env, ...asNode, ...desktop, electron, ...args]);

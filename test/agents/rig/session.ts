@@ -56,7 +56,10 @@ export function testWithSession(name: AgentName, customise?: Parameters<typeof s
       await session.agent.ready();
       await use(session);
       if (task.result?.state !== 'fail') return;
-      console.error(await session.agent.screen(), await session.agent.state(), session.agent.events().slice(-12));
+      const [screen, state] = [await session.agent.screen(), await session.agent.state()];
+      console.error(screen, state, session.agent.events().slice(-12));
+      // `npm run try-release` reports these.
+      Object.assign(task.meta, { screen, state });
       await session.stop();
       session = undefined;
     },
