@@ -122,7 +122,8 @@ function checkHooks(request: Omit<LaunchRequest, 'runDir' | 'appRoot'>): Check {
   const { silenced } = prepareLaunch({ ...request, env, runDir, appRoot: APP_ROOT });
   rmSync(runDir, { recursive: true, force: true });
   const detail = silenced?.detail ?? 'Nothing found turns them off in this folder.';
-  return { name: `${request.provider.id} hooks`, status: silenced ? 'fail' : 'ok', detail };
+  const status = !silenced ? 'ok' : silenced.state === 'screen_only' ? 'warn' : 'fail';
+  return { name: `${request.provider.id} hooks`, status, detail };
 }
 
 const CORE_KINDS = {

@@ -86,6 +86,11 @@ describe.each(AGENTS)('an ordinary day with %s', (name) => {
     const { id } = (await call('POST', '/v1/tasks', { objective: 'Paint it.', agent })).body;
     const task = async () => (await call('GET', `/v1/tasks/${id}`)).body;
     const worker = attach({ id: await until(async () => (await task()).agent_id), name: agent.name });
+    // The rig's settings have opencode ask about every MCP tool.
+    if (name === 'opencode') {
+      await worker.shows('Permission required', START_MS);
+      await decide(worker, 'Painted.', 'allow');
+    }
     await worker.until(async () => (await task()).state === 'completed', START_MS);
     expect((await task()).summary).toBe('Painted.');
   });

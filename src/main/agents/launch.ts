@@ -6,6 +6,7 @@ import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import { findProgram } from './environment.ts';
 import { writeHookCommand } from './hook-command.ts';
 import { integrateShell } from './shell-integration.ts';
+import { versionForLaunch } from './version.ts';
 
 /** Its `env` holds the pane's `INTERLOCK_URL` and `INTERLOCK_TOKEN`. */
 export interface LaunchRequest extends Invocation {
@@ -16,6 +17,8 @@ export interface LaunchRequest extends Invocation {
   readonly appRoot: string;
   /** Whether the user's settings let this profile have Interlock's MCP server. */
   readonly getsMcpServer?: ((profile: string) => boolean) | undefined;
+  /** Given where the program that will run is not the one that `command` names, as behind an alias. */
+  readonly version?: string | null;
 }
 
 export interface PreparedLaunch extends Launch {
@@ -37,7 +40,8 @@ export function prepareLaunch(request: LaunchRequest, launchId?: string): Prepar
   const hookCommand = writeHookCommand({ url: hookUrl, token, headFile, bash: bash ?? 'bash', appRoot });
 
   const mcpServer = request.getsMcpServer?.(provider.id) ? mcpServerIn(appRoot) : undefined;
-  const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot, mcpServer };
+  const { version = versionForLaunch(provider, request) } = request;
+  const context = { command, cwd, env, scratch, hookUrl, hookCommand, appRoot, mcpServer, version };
   const shell = provider.isAgent ? null : integrateShell(context);
   const launch = shell ?? provider.launch(context);
   const noBash = { state: 'error', detail: 'Hooks need bash, which is not on the PATH.' } as const;
@@ -51,9 +55,14 @@ export function prepareLaunch(request: LaunchRequest, launchId?: string): Prepar
 
 /** How a headless agent's turns are started. It has no hooks, and so no private folder. */
 export function headlessInvocation(request: LaunchRequest): Invocation {
-  const { provider, cwd, env, appRoot, getsMcpServer } = request;
-  const launch = getsMcpServer?.(provider.id) && provider.headless?.withMcpServer?.(request, mcpServerIn(appRoot));
-  return launch ? { command: launch.command, cwd, env: { ...env, ...launch.env } } : request;
+  const { provider, appRoot, getsMcpServer } = request;
+  const apart = changedBy(provider.sharedServer?.avoid(request.command, versionForLaunch(provider, request)), request);
+  const hasServer = getsMcpServer?.(provider.id);
+  return changedBy(hasServer ? provider.headless?.withMcpServer?.(apart, mcpServerIn(appRoot)) : null, apart);
+}
+
+function changedBy(launch: Launch | null | undefined, { command, cwd, env }: Invocation): Invocation {
+  return { command: launch?.command ?? command, cwd, env: { ...env, ...launch?.env } };
 }
 
 /** Removes a launch's private files, once its processes have ended. */

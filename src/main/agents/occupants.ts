@@ -158,7 +158,7 @@ export class Occupants {
   }
 
   /** Tracks the agent from now on, and says how to start it. */
-  adopt(typed: TypedCommand): Launch {
+  adopt(typed: TypedCommand, version: string | null): Launch {
     const { pid, command, cwd, env } = typed;
     const { env: paneEnv, runDir, appRoot, getsMcpServer } = this.#ownLaunch;
     const provider = providerForCommand(command);
@@ -176,7 +176,7 @@ export class Occupants {
     const launchId = newId('launch');
     const { INTERLOCK_URL = '', INTERLOCK_TOKEN = '' } = paneEnv;
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
-    const request = { provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot, getsMcpServer };
+    const request = { provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot, getsMcpServer, version };
     const launch = prepareLaunch(request, launchId);
     const needsLineByLine = hasReplacedItself(this.#terminal.pid, this.#shell);
     this.#terminal.screen.forgetSignals();

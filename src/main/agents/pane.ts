@@ -111,7 +111,7 @@ export abstract class Pane {
   abstract answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void>;
 
   /** Tracks an agent that was typed into this pane's shell, and says how to start it. */
-  abstract adopt(typed: TypedCommand): Launch;
+  abstract adopt(typed: TypedCommand): Promise<Launch>;
   /** A typed agent's hooks name their `launchId`, so that a late one is not taken for the next agent's. */
   abstract hook(profile: string, payload: unknown, cancelled: AbortSignal, launchId?: string): Promise<object>;
   /** Resolves once no automatic action is in flight. With `forGood`, none begins from now on. */

@@ -26,6 +26,7 @@ import { SavedScreens } from './saved-screens.ts';
 import { copyScripts } from './scripts.ts';
 import { type Plan, SavedPane, Starter, withoutStartOptions } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
+import { learnVersionForLaunch } from './version.ts';
 
 const DEFAULT_SIZE = { cols: 100, rows: 30 };
 const MAX_PANES = 256;
@@ -166,6 +167,7 @@ export class Registry {
     { stem, ...more }: Pick<Plan, 'closesWhenLeft'> & { stem?: string } = {},
   ): Promise<Pane> {
     const plan = { ...(await this.starter.plan(spec)), ...more };
+    await learnVersionForLaunch(plan.provider, plan);
     this.requireStartable(plan, spec.name);
     const name = spec.name ?? this.#freeName(stem ?? plan.provider.id);
     const saved = {
@@ -178,12 +180,18 @@ export class Registry {
 
   /** Starts a closed pane again, as a new one. It keeps its name unless that has been taken. */
   async reopen(closed: SavedPane): Promise<Pane> {
-    const plan = await this.starter.planAgain(closed);
+    const plan = await this.#planAgain(closed);
     this.requireStartable(plan, undefined);
     const { name: old } = closed.spec;
     const stem = old.replace(/(?<=.)-\d{1,2}$/, '').slice(0, LONGEST_STEM);
     const name = this.find(old) ? this.#freeName(stem.toWellFormed()) : old;
     return this.#add({ ...closed, id: newId('agt'), spec: { ...closed.spec, name } }, plan);
+  }
+
+  async #planAgain(saved: SavedPane): Promise<Plan> {
+    const plan = await this.starter.planAgain(saved);
+    await learnVersionForLaunch(plan.provider, plan);
+    return plan;
   }
 
   #add(saved: SavedPane, plan: Plan): Pane {
@@ -211,7 +219,7 @@ export class Registry {
     for (const saved of all) {
       const { opening, deposit } = held.get(saved.id) ?? {};
       if (opening && deposit) this.#open(opening, deposit, { name: saved.spec.name });
-      else this.#relaunch(saved, await this.starter.planAgain(saved), this.#screens.linesOf(saved.id));
+      else this.#relaunch(saved, await this.#planAgain(saved), this.#screens.linesOf(saved.id));
     }
   }
 
@@ -220,7 +228,7 @@ export class Registry {
     const last = this.#saved.get(pane.id);
     if (!last || pane.view().exit_code === null) throw new Refusal('conflict', `${pane.name} is still running.`);
     const saved = fresh ? { ...last, conversation: null, cut_short: false } : last;
-    const plan = await this.starter.planAgain(saved);
+    const plan = await this.#planAgain(saved);
     if (plan.failure) throw new Refusal('invalid_request', plan.failure);
     if (this.get(pane.id) !== pane) throw new Refusal('conflict', `${pane.name} has already been restarted.`);
     void this.#end(pane);

@@ -11,6 +11,7 @@ import { GuardedTerminal } from '../admission/admission.ts';
 import { describe } from '../decisions/offer.ts';
 import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
+import { providerForCommand } from '../providers/registry.ts';
 import type { Caller } from '../rights/caller.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import type { Listener } from '../terminal/listeners.ts';
@@ -25,7 +26,7 @@ import { Occupants, type TypedCommand } from './occupants.ts';
 import { DIRECT, Pane, type PaneOptions, type ProgramView, type PromptOrigin } from './pane.ts';
 import { DrainFlag } from './shell-integration.ts';
 import { Sightings } from './sightings.ts';
-import { findVersion, judgeVersion } from './version.ts';
+import { findVersion, judgeVersion, learnVersionForLaunch, versionForLaunch } from './version.ts';
 
 /** An agent may write a turn to disk only after its stop hook, and lose it if it is ended just then. */
 const SAVING_MS = 750;
@@ -192,11 +193,18 @@ export class TerminalPane extends Pane {
     return this.#occupant.admission.answer(decisionId, request, caller);
   }
 
-  adopt(typed: TypedCommand): Launch {
-    const launch = this.#occupants.adopt(typed);
+  async adopt(typed: TypedCommand): Promise<Launch> {
+    const provider = providerForCommand(typed.command);
+    // The wrapper names the program's file where an alias does.
+    const meant = { ...typed, command: [typed.env.INTERLOCK_PROGRAM || provider.id] };
     // The caller chose that PATH and environment, so we ask for a version only if the pane's PATH finds the same file.
-    const own = { command: typed.command, cwd: this.options.cwd, env: this.options.env };
-    const [found, ours] = [typed, own].map(({ env, cwd }) => findProgram(this.provider.id, env, cwd));
+    const own = { command: [provider.id], cwd: this.options.cwd, env: this.options.env };
+    const [found, ours] = [meant, own].map(({ command: [name = ''], env, cwd }) => findProgram(name, env, cwd));
+    if (found === ours) await learnVersionForLaunch(provider, own);
+    const version = versionForLaunch(provider, meant);
+    const untracked = !provider.isInteractive?.(typed.command) && provider.sharedServer?.avoid(typed.command, version);
+    if (untracked) return untracked;
+    const launch = this.#occupants.adopt(typed, version);
     if (found === ours) void this.#learnVersion(this.#occupant, own);
     return launch;
   }

@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -34,6 +34,7 @@ test.each(['shell', 'practice'])('%s has no version', (id) => {
 test.each([
   ['echo "2.1.358 (Claude Code)"', '2.1.358'],
   ['echo "codex-cli 0.178.0-alpha.2"', '0.178.0-alpha.2'],
+  ['echo "opencode v2.2.5"', '2.2.5'],
   ['echo "no idea"', null],
   ['echo "needs Node 22.19.0"; exit 1', null],
 ])('a program that runs %j is version %s', async (script, found) => {
@@ -51,4 +52,11 @@ test("a program is asked once, without the pane's token, and again after an upda
   program.install('echo 1.0.1');
   utimesSync(join(program.cwd, 'claude'), 1, 1);
   expect(await findVersion(claude, program)).toBe('1.0.1');
+});
+
+test('two agents that are links to one version manager have their own versions', async () => {
+  const manager = installed('claude', 'case $0 in *claude) echo 2.1.358 ;; *) echo 1.19.5 ;; esac');
+  symlinkSync('claude', join(manager.cwd, 'opencode'));
+  expect(await findVersion(claude, manager)).toBe('2.1.358');
+  expect(await findVersion(providerById('opencode'), { ...manager, command: ['opencode'] })).toBe('1.19.5');
 });

@@ -28,6 +28,7 @@ export interface Provider {
   command(context: { env: Environment; appRoot: string }): string[];
   /** Adds our hooks and our MCP server to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
+  readonly sharedServer?: SharedServer;
   readonly startOptions?: StartOptions;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   isInteractive?(command: readonly string[]): boolean;
@@ -74,6 +75,17 @@ export interface Provider {
   preface?(prompt: string, sender: string): string | null;
   /** A prompt as the agent's hook reports it, less any `preface`. */
   withoutPreface?(prompt: string): string;
+}
+
+/**
+ * For an agent that, in some of its versions, does the work of all terminals in one background server. That server must
+ * not inherit a pane's token, so the version has to be known before the agent starts.
+ */
+export interface SharedServer {
+  /** Finds the version in the end of the program's file, which is quicker than asking the program. */
+  readonly versionStamp: RegExp;
+  /** How to run this command so that no shared server gets the token. Null if this version has none. */
+  avoid(command: readonly string[], version: string | null): Launch | null;
 }
 
 export interface Keys {
@@ -136,6 +148,8 @@ export interface LaunchContext extends Invocation {
   readonly hookCommand: string;
   /** Not set if the user has turned the server off for this agent. */
   readonly mcpServer?: McpServer | undefined;
+  /** Known this early only for an agent with a `sharedServer`. */
+  readonly version?: string | null;
 }
 
 /** The command that serves Interlock's MCP tools. It finds the pane's token in its environment. */

@@ -25,7 +25,7 @@ function withoutPreface(prompt: string): string {
 
 export const claude = realAgent(SYNTAX, {
   label: 'Claude Code',
-  tested: { from: '2.1.358', to: '2.1.358' },
+  tested: { from: '2.1.287', to: '2.1.358' },
   envMarkers: [
     'CLAUDECODE',
     'CLAUDE_CODE_CHILD_SESSION',

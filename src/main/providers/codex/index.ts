@@ -12,7 +12,7 @@ import { keySteps } from './steps.ts';
 
 export const codex = realAgent(SYNTAX, {
   label: 'Codex',
-  tested: { from: '0.177.3', to: '0.177.3' },
+  tested: { from: '0.160.0', to: '0.177.4' },
   envMarkers: ['CODEX_THREAD_ID', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   isInteractive,
   resume,

@@ -12,7 +12,7 @@ import { keySteps } from './steps.ts';
 
 export const gemini = realAgent(SYNTAX, {
   label: 'Gemini CLI',
-  tested: { from: '0.72.0', to: '0.72.0' },
+  tested: { from: '0.61.0', to: '0.72.0' },
   envMarkers: ['GEMINI_CLI'],
   launch,
   startOptions,

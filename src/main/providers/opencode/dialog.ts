@@ -9,8 +9,8 @@ export const REJECTION_RULE = 'opencode.rejection';
 /** A question's last option, and the placeholder of the field that it opens. */
 export const OWN_ANSWER = 'Type your own answer';
 
-const BUTTON_LABELS = ['Allow once', 'Allow always', 'Reject'];
-const BUTTONS = new RegExp(`^ ${BUTTON_LABELS.join(' {3}')}`);
+/** opencode 2 words the second one the other way round. */
+const BUTTONS = /^ (Allow once) {3}(Allow always|Always allow) {3}(Reject)/;
 /** A permission's box grows no taller, and cuts off what does not fit. */
 const MAX_HEIGHT = 15;
 const QUESTION_OPTION = /^(?<key>\d+)\. (?<label>.*)/;
@@ -64,7 +64,10 @@ function permission({ rows, editing, asksForReason, cells }: Panel): Dialog {
     kind: 'permission',
     title: title || 'Permission required',
     detail: dedented(body),
-    choices: buttons < 0 ? [] : choicesOf(cells(buttons), asksForReason ? { takes_message: true } : REASON_FOLLOWS),
+    choices:
+      buttons < 0
+        ? []
+        : choicesOf(rows[buttons] ?? '', cells(buttons), asksForReason ? { takes_message: true } : REASON_FOLLOWS),
     armed: !editing,
     subject: subjectOf(title, body, rows.length >= MAX_HEIGHT),
   };
@@ -80,9 +83,10 @@ function subjectOf(title: string, body: Rows, full: boolean): Subject {
 /**
  * No key picks a button outright, so Allow is reached by arrows from the highlighted one: the button of the odd colour.
  */
-function choicesOf(cells: Cell[], reason: Partial<Choice>): Choice[] {
+function choicesOf(buttons: string, cells: Cell[], reason: Partial<Choice>): Choice[] {
   const row = cells.map(({ text }) => text).join('');
-  const colors = BUTTON_LABELS.map((label) => cells[row.indexOf(label)]?.color);
+  const [, ...labels] = BUTTONS.exec(buttons) ?? [];
+  const colors = labels.map((label) => cells[row.indexOf(label)]?.color);
   const odd = colors.flatMap((color, index) => (colors.indexOf(color) === colors.lastIndexOf(color) ? index : []));
   const [highlighted] = odd.length === 1 ? odd : [];
   const allow = highlighted === undefined ? undefined : `${LEFT.repeat(highlighted)}\r`;

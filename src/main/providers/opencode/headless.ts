@@ -3,6 +3,7 @@ import type { Headless, HeadlessCommand, HeadlessOutput } from '../provider.ts';
 import { restartOf } from './launch.ts';
 import { withMcpServer } from './mcp.ts';
 import { describeError, SessionError } from './payload.ts';
+import { withSubcommand } from './version-2.ts';
 
 const Call = z.object({ tool: z.string(), state: z.object({ status: z.string(), input: z.unknown() }) });
 const Line = z.discriminatedUnion('type', [
@@ -18,7 +19,7 @@ export const headless: Headless = {
   turn(command, conversation, prompt): HeadlessCommand {
     const { flags, place } = restartOf(command, conversation);
     const where = place.slice(-1).map((word) => `${place.length > 1 ? '--attach' : '--dir'}=${word}`);
-    return { command: [...flags, 'run', '--format', 'json', ...where], input: prompt };
+    return { command: [...withSubcommand(flags, 'run'), '--format', 'json', ...where], input: prompt };
   },
   withMcpServer: ({ command, env }, server) => ({
     command,

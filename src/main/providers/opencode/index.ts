@@ -6,9 +6,11 @@ import { MARKERS } from './composer.ts';
 import { headless } from './headless.ts';
 import { hookReader } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
-import { launch, resume, SYNTAX } from './launch.ts';
+import { launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 import { startOptions } from './start-options.ts';
+import { SYNTAX } from './syntax.ts';
+import { sharedServer } from './version-2.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
 const EXIT_WORDS = ['exit', 'quit', ':q'];
@@ -16,10 +18,11 @@ const EXIT_WORDS = ['exit', 'quit', ':q'];
 export const opencode = realAgent(SYNTAX, {
   label: 'opencode',
   runsToolsUnasked: true,
-  tested: { from: '1.19.5', to: '1.19.5' },
+  tested: { from: '1.18.33', to: '1.19.5' },
   envMarkers: ['OPENCODE', 'OPENCODE_PID'],
   resume,
   launch,
+  sharedServer,
   startOptions,
   headless,
   read,

@@ -6,7 +6,8 @@ import { parseJsonc, peekSettings, upwardsFrom } from '../agent-files.ts';
 import { CommandLine } from '../command-line.ts';
 import { firstChord, withoutUnbound } from '../keystroke.ts';
 import type { Invocation, Keys } from '../provider.ts';
-import { folderOf, SYNTAX } from './launch.ts';
+import { folderOf } from './launch.ts';
+import { SYNTAX } from './syntax.ts';
 
 /** The first Esc only offers to interrupt. Two plain ones that are read together would make one Alt+Esc. */
 export const KEYS: Keys = { submit: '\r', interrupt: '\x1b[27u\x1b[27u', newline: '\n' };

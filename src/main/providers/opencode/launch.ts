@@ -5,24 +5,15 @@ import { pathToFileURL } from 'node:url';
 import { applyEdits, modify } from 'jsonc-parser';
 import { z } from 'zod';
 import { parseJsonc } from '../agent-files.ts';
-import { CommandLine, type Syntax, words } from '../command-line.ts';
+import { CommandLine } from '../command-line.ts';
 import { hookLimits, silencedBy } from '../hook-setup.ts';
 import type { Environment, Launch, LaunchContext } from '../provider.ts';
 import { withMcpServer } from './mcp.ts';
 import { pluginSource } from './plugin.ts';
+import { SYNTAX } from './syntax.ts';
+import { launchVersion2 } from './version-2.ts';
 
 const OWNER_VARIABLE = 'INTERLOCK_OPENCODE_PID';
-
-export const SYNTAX: Syntax = {
-  program: 'opencode',
-  // Any other operand is `attach`, `pr` or the project's folder.
-  subcommands: words(`acp agent auth completion db debug export github import mcp models plug plugin providers run serve
-    session stats uninstall upgrade web`),
-  exiting: ['-v', '--version', '-h', '--help'],
-  resumeWith: '--session',
-  switches: words('--auto -c --continue --fork --mdns --mini --no-replay --print-logs --pure'),
-  once: ['-s', '--session', '-c', '--continue', '--fork', '--prompt'],
-};
 
 const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 
@@ -30,6 +21,8 @@ const Config = z.object({ plugin: z.array(z.unknown()).optional() });
 const TERMINAL = { OPENTUI_FORCE_WCWIDTH: '1' };
 
 export function launch(context: LaunchContext): Launch {
+  const second = launchVersion2(context);
+  if (second) return { ...second, env: { ...TERMINAL, ...second.env } };
   const { command, env, scratch, hookUrl, hookCommand } = context;
   const line = new CommandLine(command, SYNTAX);
   if (!line.isInteractive) return { command, env: {} };

@@ -30,7 +30,7 @@ export interface Layout {
 }
 
 export function layoutOf({ lines, cols }: Frame): Layout {
-  const sidebar = SIDEBAR_FOOT.test(lines.at(-2) ?? '');
+  const sidebar = SIDEBAR_FOOT.test(lines.at(-2) ?? '') || hasUnsignedSidebar(lines, cols);
   const quarter = Math.floor(lines.length / 4);
   const width = sidebar && cols > NARROW ? cols - SIDEBAR_COLUMNS : cols;
   return {
@@ -38,6 +38,15 @@ export function layoutOf({ lines, cols }: Frame): Layout {
     covered: (sidebar && cols <= NARROW) || DIFF_VIEWER.test(lines.slice(0, 2).join('\n')),
     titled: lines.slice(quarter, quarter + 3).some((row) => MENU_TITLE.test(row)),
   };
+}
+
+/** opencode 2's sidebar ends in the project's folder. The composer's base stops short of it, and a dialog's last row is empty. */
+function hasUnsignedSidebar(lines: Rows, cols: number): boolean {
+  if (cols <= NARROW) return false;
+  const width = cols - SIDEBAR_COLUMNS;
+  const [above = '', last = ''] = lines.slice(-3);
+  const isBesideComposer = upToColumn(above, width) === `  ╹${'▀'.repeat(width - 5)}`;
+  return isBesideComposer || (upToColumn(last, width) === `  ${EDGE}` && last.length > width);
 }
 
 /** A notice floats at the top right for a few seconds, between two edges of its own. */

@@ -118,3 +118,10 @@ describe('with --mini', () => {
     expect(read('mini-rejection-100x30').rule).toBe('opencode.rejection');
   });
 });
+
+test("opencode 2's dialog can be answered by keys, beside its sidebar", () => {
+  expect(readScreen('opencode-2-sidebar-permission-160x30').dialog).toMatchObject({
+    detail: '$ touch deny',
+    choices: [{ id: 'allow', keys: '\r' }, { id: 'deny' }],
+  });
+});

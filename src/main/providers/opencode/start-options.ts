@@ -1,5 +1,5 @@
 import type { StartOptions } from '../start-options.ts';
-import { SYNTAX } from './launch.ts';
+import { SYNTAX } from './syntax.ts';
 
 export const startOptions: StartOptions = {
   syntax: SYNTAX,
