@@ -7,6 +7,8 @@ import { CACHE, mustRun, QUIET_NPM, say } from './shell.mjs';
 /** `pinned` is what the tests run. No install script is run but `script`, which only puts a binary in place. */
 export const PACKAGES = {
   claude: { name: '@anthropic-ai/claude-code', pinned: '2.1.358', script: 'install.cjs' },
+  // It is not built in. test/agents/declared.test.ts declares it.
+  cn: { name: '@continuedev/cli', pinned: '1.5.47', isDeclared: true },
   codex: { name: '@openai/codex', pinned: '0.177.3' },
   copilot: { name: '@github/copilot', pinned: '1.0.102' },
   gemini: { name: '@google/gemini-cli', pinned: '0.72.0' },
@@ -15,6 +17,8 @@ export const PACKAGES = {
   pi: { name: '@earendil-works/pi-coding-agent', pinned: '1.11.0' },
   qwen: { name: '@qwen-code/qwen-code', pinned: '0.24.4' },
 };
+
+export const BUILT_IN = Object.keys(PACKAGES).filter((agent) => !PACKAGES[agent].isDeclared);
 
 /** opencode 2 has the same command as opencode 1, in another package. */
 const OPENCODE_2 = { name: '@opencode/cli', script: 'postinstall.mjs' };

@@ -18,7 +18,7 @@ jobs:
       - uses: actions/checkout@v4
       - id: list
         run: |
-          names=$(node -e "import('./scripts/agent-releases.mjs').then(({ PACKAGES }) => console.log(JSON.stringify(Object.keys(PACKAGES))))")
+          names=$(node -e "import('./scripts/agent-releases.mjs').then(({ BUILT_IN }) => console.log(JSON.stringify(BUILT_IN)))")
           echo "names=$names" >> "$GITHUB_OUTPUT"
 
   newest:

@@ -1,10 +1,10 @@
 /** Which releases the command line of `npm run try-release` asks for. */
 import { parseArgs } from 'node:util';
-import { newestVersion, PACKAGES, versionsSince } from '../agent-releases.mjs';
+import { BUILT_IN, newestVersion, versionsSince } from '../agent-releases.mjs';
 
 export const USAGE = `Usage: npm run try-release -- [AGENT[@VERSION] ...] [--since DATE [--spread COUNT]] [--keep]
 
-  AGENT           ${Object.keys(PACKAGES).join(', ')}. With none, all of them
+  AGENT           ${BUILT_IN.join(', ')}. With none, all of them
   VERSION         A version, or a tag of npm's. By default, latest
   --since DATE    For each agent with no version, try releases from this day on, such as 2026-10-01
   --spread COUNT  How many of those, evenly spaced from the oldest to the newest. By default, 3
@@ -34,13 +34,13 @@ export function parseRequest(args, registry = { newestVersion, versionsSince }) 
     // With no release since that day, the newest is the one that users have had all along.
     return recent.length > 0 ? recent : [registry.newestVersion(agent)];
   };
-  const named = (positionals.length > 0 ? positionals : Object.keys(PACKAGES)).map(parseName);
+  const named = (positionals.length > 0 ? positionals : BUILT_IN).map(parseName);
   return { releases: named.flatMap((name) => versionsOf(name).map((version) => ({ ...name, version }))), keep };
 }
 
 function parseName(name) {
   const [agent, version] = name.split(/@(.*)/s);
-  if (!Object.hasOwn(PACKAGES, agent)) throw new Error(`There is no agent "${agent}".\n\n${USAGE}`);
+  if (!BUILT_IN.includes(agent)) throw new Error(`There is no agent "${agent}".\n\n${USAGE}`);
   return { agent, version };
 }
 

@@ -11,7 +11,6 @@ import { GuardedTerminal } from '../admission/admission.ts';
 import { describe } from '../decisions/offer.ts';
 import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
-import { providerForCommand } from '../providers/registry.ts';
 import type { Caller } from '../rights/caller.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import type { Listener } from '../terminal/listeners.ts';
@@ -68,7 +67,7 @@ export class TerminalPane extends Pane {
     const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
     const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
     const shell = isTypedInto ? { drainFlag: this.#drainFlag, command: launch.command } : null;
-    this.#occupants = new Occupants(options, shell, this.terminal, services, memory);
+    this.#occupants = new Occupants(options, options.profiles, shell, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();
     else this.#begin();
@@ -173,6 +172,10 @@ export class TerminalPane extends Pane {
     this.#occupant.setHold(held, caller);
   }
 
+  override reread(): void {
+    if (this.provider.declared) this.#occupants.see(this.terminal.screen.frame());
+  }
+
   override typeNewline(): void {
     this.terminal.type(this.#occupant.keys().newline);
   }
@@ -194,7 +197,7 @@ export class TerminalPane extends Pane {
   }
 
   async adopt(typed: TypedCommand): Promise<Launch> {
-    const provider = providerForCommand(typed.command);
+    const provider = this.options.profiles.forCommand(typed.command);
     // The wrapper names the program's file where an alias does.
     const meant = { ...typed, command: [typed.env.INTERLOCK_PROGRAM || provider.id] };
     // The caller chose that PATH and environment, so we ask for a version only if the pane's PATH finds the same file.
