@@ -103,8 +103,8 @@ describe.each(AGENTS)('%s', (name) => {
   test("takes an answer for a sub-agent, even after its parent's turn", async ({ agent, model, made }) => {
     await agent.prompt('[subagent errand]');
     await agent.until(() => model.holding);
-    // Gemini's sub-agents run inside their parent's turn.
-    if (name !== 'gemini') {
+    // Gemini's sub-agents run inside their parent's turn, and so do those of Qwen's that may ask.
+    if (name !== 'gemini' && name !== 'qwen') {
       await agent.until(async () => (await agent.state()).diagnostics.hook_turn_phase === 'ready');
       expect(await agent.state()).toMatchObject({ work: 'pending', last_turn: { result: 'success' } });
     }

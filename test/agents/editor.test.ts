@@ -22,6 +22,7 @@ const ATTACHING = ['claude', 'codex', 'opencode'];
 const READERS = {
   gemini: (file_path: string) => ({ name: 'read_file', input: { file_path } }),
   kimi: (path: string) => ({ name: 'ReadMediaFile', input: { path } }),
+  qwen: (file_path: string) => ({ name: 'read_file', input: { file_path } }),
 };
 
 /** How many pictures the conversation holds, as PNG or as JPEG in base64. */
@@ -53,7 +54,7 @@ describe.each(AGENTS)('%s', (name) => {
     for (const prompt of Object.values(prompts)) await takeTurn(session, prompt);
     for (const word of Object.keys(prompts)) expect(model.lastRequest.split(word), word).toHaveLength(2);
     // The others leave it to their model to read the file.
-    const readsFiles = name === 'claude' || name === 'gemini';
+    const readsFiles = ['claude', 'gemini', 'qwen'].includes(name);
     expect(['apricot', 'bergamot'].filter((text) => model.lastRequest.includes(text))).toHaveLength(readsFiles ? 2 : 0);
   });
 

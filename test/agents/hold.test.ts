@@ -16,6 +16,7 @@ const UNASKED: Record<AgentName, string[]> = {
   gemini: ['--yolo'],
   kimi: ['--auto'],
   opencode: ['--auto'],
+  qwen: ['--yolo'],
 };
 
 const hold = ({ gateway, agent }: Session, held: boolean) => gateway.call('PUT', `${agent.base}/hold`, { held });

@@ -18,6 +18,7 @@ const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
     return { cwd };
   },
   opencode: ({ spec }) => ({ command: [...spec.command, '--pure'] }),
+  qwen: ({ spec }) => ({ command: [...spec.command, '--safe-mode'] }),
 };
 
 const channelOf = async (agent: Agent) => (await agent.state()).observation_channels[0].state;
@@ -30,7 +31,7 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('counts no turn for starting up', async ({ agent }) => {
     expect(agent.events().filter(({ kind }) => kind.startsWith('turn_'))).toEqual([]);
-    expect(await channelOf(agent)).toBe(name === 'claude' || name === 'gemini' ? 'active' : 'unavailable');
+    expect(await channelOf(agent)).toBe(['claude', 'gemini', 'qwen'].includes(name) ? 'active' : 'unavailable');
   });
 
   test('finishes once, when three sub-agents and then their parent have', async ({ agent, model }) => {
@@ -57,7 +58,7 @@ describe.each(AGENTS)('%s', (name) => {
     ]);
   });
 
-  test.for(['/compact', name === 'kimi' ? '/new' : '/clear'])(
+  test.for([name === 'qwen' ? '/compress' : '/compact', name === 'kimi' ? '/new' : '/clear'])(
     'is tracked by its hooks after %s',
     async (command, { agent, model }) => {
       await send(agent, 'Remember the heron.');
@@ -66,7 +67,7 @@ describe.each(AGENTS)('%s', (name) => {
       await send(agent, `What came before ${command}?`);
       await agent.ready();
       expect(model.timesHeard(`What came before ${command}?`)).toBe(1);
-      if (command !== '/compact') expect(model.lastRequest).not.toContain('heron');
+      if (!command.startsWith('/comp')) expect(model.lastRequest).not.toContain('heron');
       expect(endedTurns(agent).at(-1)).toMatchObject({ result: 'success', source: 'hook', work: 'clear' });
       expect(agent.events()).not.toContainEqual(expect.objectContaining({ state: 'stale' }));
     },
@@ -149,8 +150,9 @@ describe.each(AGENTS)('%s', (name) => {
     if (name !== 'opencode') {
       const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
       expect(trust.kind).toBe('trust');
-      // Gemini runs an extension's hooks in any folder.
-      if (name === 'gemini') await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
+      // Gemini runs an extension's hooks in any folder, and Qwen those of its system defaults.
+      if (name === 'gemini' || name === 'qwen')
+        await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
       else expect(await channelOf(agent)).toBe('untrusted_workspace');
       expect(await agent.prompt(prompt, 'always')).toMatchObject({
         body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },

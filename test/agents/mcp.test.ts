@@ -12,6 +12,7 @@ import { reportTask, toolCall } from './rig/tools.ts';
 import { withSettings } from './rig/users/claude.ts';
 import { editConfig } from './rig/users/codex.ts';
 import { addSettings } from './rig/users/gemini.ts';
+import * as qwen from './rig/users/qwen.ts';
 
 const MATRIX = Boolean(process.env.MATRIX);
 
@@ -55,6 +56,7 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
         interlock_answer_decision: 'ask',
       },
     }),
+  qwen: (_, place) => qwen.addSettings(place, { permissions: { deny: ['mcp__interlock__list_agents'] } }),
 };
 
 /** Starts the agent for a task, which its model reports at once. `firstRequest` is the first that offers the tool. */
@@ -182,6 +184,8 @@ const ADDED_BY_HAND: typeof USERS = {
         notes: { type: 'local', command: [NOTES.command, ...NOTES.args] },
       },
     }),
+  qwen: (_, place) =>
+    qwen.addSettings(place, { mcpServers: { interlock: { ...BY_HAND, alwaysLoadTools: true }, notes: NOTES } }),
 };
 
 test.runIf(MATRIX).for(AGENTS)('%s has each tool once if the user has added the server by hand', async (name) => {

@@ -11,6 +11,7 @@ const ONE_TURN: Record<AgentName, string> = {
   gemini: 'gemini --model gemini-2.5-flash -p',
   kimi: 'kimi -p',
   opencode: 'opencode run',
+  qwen: 'qwen -p',
 };
 
 describe.each(AGENTS)('%s', (name) => {

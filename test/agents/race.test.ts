@@ -56,8 +56,13 @@ const RACES: Race[] = [
   {
     dialog: 'an edit',
     hookMs: 2000,
-    prepare({ file }) {
+    async prepare({ name, agent, model, file }) {
       writeFileSync(file, 'before\n');
+      // Qwen edits no file that it has not read.
+      if (name === 'qwen') {
+        model.answerNext({ calls: [{ name: 'read_file', input: { file_path: file } }] });
+        await agent.request(await agent.enqueue('Read it.'), 'completed');
+      }
       return `[held edit ${file}]`;
     },
     async answer({ agent, file }) {
@@ -90,6 +95,16 @@ const RACES: Race[] = [
       return '[held question]';
     },
     answer: ({ agent }) => decide(agent, 'Which colour', '2'),
+  },
+  {
+    dialog: 'a plan',
+    agents: ['qwen'],
+    hookMs: 2000,
+    async prepare({ agent }) {
+      await enterPlanMode(agent);
+      return '[held plan]';
+    },
+    answer: ({ agent }) => decide(agent, 'Paint the button', 'deny'),
   },
   {
     dialog: 'the offer to implement a plan',

@@ -16,6 +16,7 @@ const CONVERSATIONS = [
   '.gemini/tmp',
   '.kimi-code/sessions',
   '.local/share/opencode',
+  '.qwen/projects',
 ];
 
 test.for(AGENTS)('two of %s in one folder resume their own conversations, even once closed', async (name) => {

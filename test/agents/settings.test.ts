@@ -80,6 +80,19 @@ const USERS: Record<AgentName, User> = {
       files: { 'plugins/first.js': plugin('first'), 'second.js': plugin('second') },
     };
   },
+  /** The second hook is in a file of system defaults, whose variable is the one that Interlock sets. */
+  qwen(home, folder) {
+    renameSync(join(home, '.qwen'), folder);
+    const settings = readFileSync(join(folder, 'settings.json'), 'utf8');
+    return {
+      command: [],
+      env: { QWEN_HOME: folder, QWEN_CODE_SYSTEM_DEFAULTS_PATH: join(folder, 'defaults.json') },
+      files: {
+        'settings.json': `${settings.slice(0, -1)},${stopHook(`touch ${home}/first`).slice(1)}`,
+        'defaults.json': `// Ours.\n${stopHook(`touch ${home}/second`)}`,
+      },
+    };
+  },
 };
 
 test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
@@ -118,6 +131,7 @@ test.for([
   ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
   ['opencode', ['--continue']],
+  ['qwen', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
   async ([name, resume]) => {

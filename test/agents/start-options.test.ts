@@ -14,6 +14,7 @@ const MODELS: Record<AgentName, [string, RegExp]> = {
   gemini: ['gemini-2.5-pro', /^gemini-2.5-pro$/],
   kimi: ['mine', /^other$/],
   opencode: ['rig/other', /^other$/],
+  qwen: ['other', /^other$/],
 };
 
 /** What each agent shows of its other modes. Codex shows none, but tells its model. */
@@ -30,6 +31,10 @@ const SIGNS: [AgentName, PermissionMode, RegExp][] = [
   ['kimi', 'plan', /^ plan /im],
   ['kimi', 'auto', /Ask When Needed/],
   ['opencode', 'plan', /Plan · /],
+  ['qwen', 'plan', /plan mode \(/],
+  ['qwen', 'ask', /Ask permissions/],
+  ['qwen', 'edits', /auto-accept edits/],
+  ['qwen', 'auto', /Auto mode \(/],
 ];
 
 function startWith(name: AgentName, permission_mode: PermissionMode, model?: string) {

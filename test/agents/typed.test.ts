@@ -27,8 +27,8 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   expect([pane.name, title]).toEqual(['shell', `${label} (A first prompt.)`]);
 
   // Kimi Code is stopped and ended by signals, which covers an agent that has no say in either.
-  // Gemini CLI takes Ctrl+Z to undo.
-  const bySignal = name === 'kimi' || name === 'gemini';
+  // Gemini CLI and Qwen Code take Ctrl+Z to undo.
+  const bySignal = ['kimi', 'gemini', 'qwen'].includes(name);
   if (bySignal) process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTSTP');
   else await pane.type('\x1a');
   await pane.shows('Stopped');

@@ -26,6 +26,7 @@ const REPORTED = {
   gemini: { context_tokens: 40_000 },
   kimi: { context_tokens: 42_000, context_percent: 17 },
   opencode: { context_tokens: 42_000, context_window: 100_000, context_percent: 42, cost_usd: expect.closeTo(0.15) },
+  qwen: { context_tokens: 40_000, context_window: 200_000, context_percent: 20 },
 };
 
 const USERS: Partial<Record<AgentName, (setUp: SetUp, place: Place) => SetUp>> = {
@@ -57,6 +58,7 @@ const resumeAt = ({ gateway, agent }: Session, body = {}) => gateway.call('PUT',
 test.for(AGENTS)('%s reports its usage and its limit, and then goes on with every prompt once', async (name) => {
   const session = await start(name);
   const { agent, model } = session;
+  const namesNoReset = name === 'kimi' || name === 'qwen';
   const usage = async () => (await viewOf(session)).usage;
   model.report = { tokens: { input: 40_000, output: 2000 }, headers: allowanceHeaders(37, RESET) };
   await agent.enqueue('Warm up.');
@@ -66,10 +68,10 @@ test.for(AGENTS)('%s reports its usage and its limit, and then goes on with ever
 
   model.answer = () => LIMIT_REACHED[name](RESET);
   const [first, second] = [await agent.enqueue('Paint the door.'), await agent.enqueue('Oil the hinge.')];
-  await agent.until(async () => (name === 'kimi' ? (await usage()).limit : (await usage()).limit?.resets_at));
+  await agent.until(async () => (namesNoReset ? (await usage()).limit : (await usage()).limit?.resets_at));
   const { limit } = await usage();
   expect(limit.retries).toBe(name === 'opencode');
-  if (name === 'kimi') expect(limit.resets_at).toBeNull();
+  if (namesNoReset) expect(limit.resets_at).toBeNull();
   else expect(Math.abs(Date.parse(limit.resets_at) - RESET)).toBeLessThan(MINUTE);
   if (name === 'opencode') {
     expect(agent.events()).toContainEqual(expect.objectContaining({ kind: 'limit_awaited' }));
@@ -84,7 +86,7 @@ test.for(AGENTS)('%s reports its usage and its limit, and then goes on with ever
   }
   await agent.request(first, 'failed');
   expect((await usage()).limit.resets_at?.slice(0, 16)).toBe(limit.resets_at?.slice(0, 16));
-  expect((await agent.requests()).paused).toMatch(name === 'kimi' ? /usage limit\.$/ : /usage limit\. It resets /);
+  expect((await agent.requests()).paused).toMatch(namesNoReset ? /usage limit\.$/ : /usage limit\. It resets /);
 
   model.answer = undefined;
   expect((await resumeAt(session, { at: new Date(Date.now() + 500).toISOString() })).status).toBe(200);

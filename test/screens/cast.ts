@@ -93,4 +93,13 @@ export const CAST: Record<AgentName, Actor> = {
     },
     addNote: { name: 'notes_add_note', input },
   },
+  qwen: {
+    started: 'Type your message',
+    stillMs: 1000,
+    own: { interrupted: 'cancelled', 'Trust this folder': 'Do you trust' },
+    queueHiddenBy: ['trust'],
+    distrust: ({ home }) => put(join(home, '.qwen/trustedFolders.json'), '{}'),
+    connect: () => ['--mcp-config', JSON.stringify({ mcpServers: { notes: { ...NOTES, alwaysLoadTools: true } } })],
+    addNote: { name: 'mcp__notes__add_note', input },
+  },
 };

@@ -8,9 +8,10 @@ import { kimi } from './kimi/index.ts';
 import { opencode } from './opencode/index.ts';
 import { practice } from './practice/index.ts';
 import type { Provider } from './provider.ts';
+import { qwen } from './qwen/index.ts';
 import { shell } from './shell/index.ts';
 
-export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, opencode, practice, shell];
+export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, opencode, qwen, practice, shell];
 
 /** The agents that users install, and whose rules were made on a real program. */
 export const INSTALLABLE: readonly Provider[] = PROVIDERS.filter(({ tested }) => tested);

@@ -236,4 +236,24 @@ const opencode: Dialect = {
   plan: () => ({ calls: [{ name: 'plan_exit', input: {} }] }),
 };
 
-export const DIALECTS = [opencode, messages, responses, generateContent, generateWhole, chat];
+const qwen: Dialect = {
+  ...chat,
+  path: '/qwen/chat/completions',
+  // Its suggestions and its notes for later sessions are asked for with the whole conversation and its tools.
+  isAside: ({ tools, messages }) =>
+    !tools?.length ||
+    JSON.stringify(messages?.at(-1)).includes('SUGGESTION MODE') ||
+    JSON.stringify(messages?.[0]).includes('managed memory extraction'),
+  shell: generateContent.shell,
+  write: generateContent.write,
+  edit: (file_path, old_string, new_string) => ({ name: 'edit', input: { file_path, old_string, new_string } }),
+  question: () => ({ name: 'ask_user_question', input: { questions: [{ ...QUESTION, multiSelect: false }] } }),
+  // A sub-agent in the background is refused whatever would ask, so one with a command runs in its parent's turn.
+  subagent: (prompt) => ({
+    name: 'agent',
+    input: { description: 'Scripted errand', prompt, run_in_background: !prompt.includes('shell') },
+  }),
+  plan: (plan) => ({ calls: [{ name: 'exit_plan_mode', input: { plan } }] }),
+};
+
+export const DIALECTS = [qwen, opencode, messages, responses, generateContent, generateWhole, chat];

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { PermissionMode } from '../../../src/shared/agents.ts';
 
-const EVERY_AGENT = ['claude', 'codex', 'gemini', 'kimi', 'opencode'] as const;
+const EVERY_AGENT = ['claude', 'codex', 'gemini', 'kimi', 'opencode', 'qwen'] as const;
 export type AgentName = (typeof EVERY_AGENT)[number];
 
 /** Those that the tests for all agents run on. */
@@ -125,6 +125,27 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
         // It loads no plugin until it has fetched its plugin library, or failed to.
         npm_config_offline: 'true',
       },
+    };
+  },
+
+  qwen({ home, cwd, modelUrl }) {
+    const settings = {
+      // Qwen would otherwise note this in the file itself.
+      $version: 4,
+      general: { enableAutoUpdate: false },
+      ui: { hideTips: true },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: 'openai' }, folderTrust: { enabled: true } },
+      model: { generationConfig: { maxRetries: 0, modalities: { image: true } } },
+      // Its own ripgrep is made runnable by an install script, which is not run here.
+      tools: { approvalMode: 'default', useRipgrep: false },
+      permissions: { allow: ['agent'] },
+    };
+    put(join(home, '.qwen/settings.json'), JSON.stringify(settings));
+    put(join(home, '.qwen/trustedFolders.json'), JSON.stringify({ [cwd]: 'TRUST_FOLDER' }));
+    return {
+      command: ['qwen'],
+      env: { OPENAI_BASE_URL: `${modelUrl}/qwen`, OPENAI_API_KEY: 'made-up', OPENAI_MODEL: 'scripted' },
     };
   },
 };

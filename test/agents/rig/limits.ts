@@ -45,4 +45,8 @@ export const LIMIT_REACHED: Record<AgentName, (resetsAt: number) => Failure> = {
     headers: { 'retry-after': seconds(resetsAt - Date.now()) },
     error: { type: 'rate_limit_error', message: 'Usage limit reached.' },
   }),
+  qwen: () => ({
+    status: 403,
+    error: { type: 'insufficient_quota', message: "You've reached your usage limit for this billing cycle." },
+  }),
 };

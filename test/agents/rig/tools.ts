@@ -7,6 +7,7 @@ const PREFIX = {
   gemini: 'mcp_interlock_',
   kimi: 'mcp__plugin-interlock-hooks_interlock__',
   opencode: 'interlock_',
+  qwen: 'mcp__interlock__',
 };
 
 export function toolCall(agent: AgentName, tool: string, input: object = {}): Call {

@@ -5,8 +5,9 @@ import * as codex from './codex.ts';
 import * as gemini from './gemini.ts';
 import * as kimi from './kimi.ts';
 import * as opencode from './opencode.ts';
+import * as qwen from './qwen.ts';
 
-export const USERS = { claude, codex, gemini, kimi, opencode };
+export const USERS = { claude, codex, gemini, kimi, opencode, qwen };
 
 const delayFile = (home: string) => join(home, 'hook-seconds');
 
