@@ -56,6 +56,8 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
         interlock_answer_decision: 'ask',
       },
     }),
+  // The user's extension asks before the tools that drive another agent.
+  pi: ({ command }) => command.push('--exclude-tools', 'mcp__interlock__list_agents'),
   qwen: (_, place) => qwen.addSettings(place, { permissions: { deny: ['mcp__interlock__list_agents'] } }),
 };
 
@@ -184,6 +186,10 @@ const ADDED_BY_HAND: typeof USERS = {
         notes: { type: 'local', command: [NOTES.command, ...NOTES.args] },
       },
     }),
+  pi(_, { home }) {
+    const mcpServers = { interlock: { ...BY_HAND, exposure: 'direct' }, notes: { ...NOTES, exposure: 'direct' } };
+    put(join(home, '.pi/agent/mcp.json'), JSON.stringify({ mcpServers }));
+  },
   qwen: (_, place) =>
     qwen.addSettings(place, { mcpServers: { interlock: { ...BY_HAND, alwaysLoadTools: true }, notes: NOTES } }),
 };

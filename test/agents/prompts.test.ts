@@ -30,7 +30,7 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   test('hears three lines with CRLF, a tab, CJK and emoji as one prompt', async ({ session }) => {
-    const tab = name === 'claude' || name === 'kimi' ? '    ' : '\t';
+    const tab = ['claude', 'kimi', 'pi'].includes(name) ? '    ' : '\t';
     const afterPaste = name === 'opencode' ? ' ' : '';
     expect(await converse(session, 'one\r\ntwo\tcolumns\r\n日本語 👩‍💻 🎉')).toBe(
       `one\ntwo${tab}columns\n日本語 👩‍💻 🎉${afterPaste}`,
@@ -66,6 +66,8 @@ describe.each(AGENTS)('%s', (name) => {
     expect(await agent.prompt('Too early.')).toMatchObject({ body: { detail: { error_code: 'not_ready' } } });
     await agent.type('\x1b');
     if (name === 'opencode') await agent.shows('again to interrupt').then(() => agent.type('\x1b'));
+    // Qwen puts the prompt back in its composer.
+    if (name === 'qwen') await agent.shows(/^> \[quiet\]/m).then(() => agent.type('\x15'));
     await agent.ready();
     model.release();
     expect((await agent.state()).last_turn.result).toBe('interrupted');

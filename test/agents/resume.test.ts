@@ -16,6 +16,7 @@ const CONVERSATIONS = [
   '.gemini/tmp',
   '.kimi-code/sessions',
   '.local/share/opencode',
+  '.pi/agent/sessions',
   '.qwen/projects',
 ];
 

@@ -80,6 +80,16 @@ const USERS: Record<AgentName, User> = {
       files: { 'plugins/first.js': plugin('first'), 'second.js': plugin('second') },
     };
   },
+  pi(home, folder) {
+    renameSync(join(home, '.pi/agent'), folder);
+    const extension = (file: string) =>
+      `export default (pi) => pi.on('agent_end', () => pi.exec('touch', ['${home}/${file}']));`;
+    return {
+      command: ['-e', join(folder, 'second.js')],
+      env: { PI_CODING_AGENT_DIR: folder },
+      files: { 'extensions/first.js': extension('first'), 'second.js': extension('second') },
+    };
+  },
   /** The second hook is in a file of system defaults, whose variable is the one that Interlock sets. */
   qwen(home, folder) {
     renameSync(join(home, '.qwen'), folder);
@@ -131,6 +141,7 @@ test.for([
   ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
   ['opencode', ['--continue']],
+  ['pi', ['--continue']],
   ['qwen', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',

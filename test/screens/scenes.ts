@@ -99,6 +99,8 @@ export const SCENES: Scene[] = [
       { capture: 'quiet-stream', is: 'working' },
       { press: ESC },
       { shows: 'interrupted' },
+      // Qwen puts the prompt back in its composer.
+      { press: '\x15' },
       { capture: 'interrupted', is: 'idle', ending: 'interrupted' },
       { send: '/model' },
       { shows: 'select' },
@@ -126,6 +128,7 @@ export const SCENES: Scene[] = [
   },
   {
     name: 'files',
+    except: ['qwen'],
     steps: [
       { send: '[write notes.txt]' },
       OPTIONS_SHOW,
@@ -133,6 +136,24 @@ export const SCENES: Scene[] = [
       { press: '1' },
       TURN_ENDS,
       { send: '[edit notes.txt]' },
+      { fires: 'call_asking' },
+      OPTIONS_SHOW,
+      permission('edit'),
+    ],
+  },
+  {
+    name: 'files-by-whole-path',
+    only: ['qwen'],
+    steps: [
+      { send: 'Write it.', answer: (dialect, { cwd }) => ({ calls: [dialect.write(`${cwd}/notes.txt`, 'before\n')] }) },
+      OPTIONS_SHOW,
+      permission('write'),
+      { press: '1' },
+      TURN_ENDS,
+      {
+        send: 'Edit it.',
+        answer: (dialect, { cwd }) => ({ calls: [dialect.edit(`${cwd}/notes.txt`, 'before', 'after')] }),
+      },
       { fires: 'call_asking' },
       OPTIONS_SHOW,
       permission('edit'),
@@ -166,6 +187,7 @@ export const SCENES: Scene[] = [
   },
   {
     name: 'question',
+    except: ['pi'],
     steps: [
       { send: '/plan' },
       { shows: 'plan' },
@@ -175,7 +197,13 @@ export const SCENES: Scene[] = [
     ],
   },
   {
+    name: 'question-with-no-plan-mode',
+    only: ['pi'],
+    steps: [{ send: '[question]' }, OPTIONS_SHOW, { capture: 'question', is: 'blocked', dialog: 'question' }],
+  },
+  {
     name: 'plan',
+    except: ['pi'],
     steps: [
       { send: '/plan' },
       { shows: 'plan' },

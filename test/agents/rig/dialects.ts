@@ -236,6 +236,16 @@ const opencode: Dialect = {
   plan: () => ({ calls: [{ name: 'plan_exit', input: {} }] }),
 };
 
+/** pi has no sub-agents or plans, and its question is a tool from the user's extension. */
+const pi: Dialect = {
+  ...chat,
+  path: '/pi/chat/completions',
+  shell: opencode.shell,
+  write: (path, content) => ({ name: 'write', input: { path, content } }),
+  edit: (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } }),
+  question: () => ({ name: 'question', input: QUESTION }),
+};
+
 const qwen: Dialect = {
   ...chat,
   path: '/qwen/chat/completions',
@@ -256,4 +266,4 @@ const qwen: Dialect = {
   plan: (plan) => ({ calls: [{ name: 'exit_plan_mode', input: { plan } }] }),
 };
 
-export const DIALECTS = [qwen, opencode, messages, responses, generateContent, generateWhole, chat];
+export const DIALECTS = [qwen, pi, opencode, messages, responses, generateContent, generateWhole, chat];
