@@ -8,7 +8,7 @@ import { TEAM } from './rig/model.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, press, send } from './rig/user.ts';
 
-/** Kimi has no switch for its hooks. */
+/** Kimi has no switch for its hooks, and none of pi's turns off an extension that a flag names. */
 const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
   claude: ({ spec }) => ({ command: [...spec.command, '--settings', '{"disableAllHooks":true}'] }),
   codex: ({ spec }) => ({ command: [...spec.command, '--disable', 'hooks'] }),
@@ -18,6 +18,7 @@ const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
     return { cwd };
   },
   opencode: ({ spec }) => ({ command: [...spec.command, '--pure'] }),
+  qwen: ({ spec }) => ({ command: [...spec.command, '--safe-mode'] }),
 };
 
 const channelOf = async (agent: Agent) => (await agent.state()).observation_channels[0].state;
@@ -30,10 +31,13 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('counts no turn for starting up', async ({ agent }) => {
     expect(agent.events().filter(({ kind }) => kind.startsWith('turn_'))).toEqual([]);
-    expect(await channelOf(agent)).toBe(name === 'claude' || name === 'gemini' ? 'active' : 'unavailable');
+    expect(await channelOf(agent)).toBe(['claude', 'gemini', 'pi', 'qwen'].includes(name) ? 'active' : 'unavailable');
   });
 
-  test('finishes once, when three sub-agents and then their parent have', async ({ agent, model }) => {
+  // pi has no sub-agents.
+  const withSubagents = test.skipIf(name === 'pi');
+
+  withSubagents('finishes once, when three sub-agents and then their parent have', async ({ agent, model }) => {
     const before = endedTurns(agent).length;
     const ended = () => endedTurns(agent).slice(before);
     // Claude and Kimi end the parent's turn, and wake it for each report. Codex never wakes it, so it has to stay.
@@ -57,7 +61,7 @@ describe.each(AGENTS)('%s', (name) => {
     ]);
   });
 
-  test.for(['/compact', name === 'kimi' ? '/new' : '/clear'])(
+  test.for([name === 'qwen' ? '/compress' : '/compact', name === 'kimi' || name === 'pi' ? '/new' : '/clear'])(
     'is tracked by its hooks after %s',
     async (command, { agent, model }) => {
       await send(agent, 'Remember the heron.');
@@ -66,7 +70,7 @@ describe.each(AGENTS)('%s', (name) => {
       await send(agent, `What came before ${command}?`);
       await agent.ready();
       expect(model.timesHeard(`What came before ${command}?`)).toBe(1);
-      if (command !== '/compact') expect(model.lastRequest).not.toContain('heron');
+      if (!command.startsWith('/comp')) expect(model.lastRequest).not.toContain('heron');
       expect(endedTurns(agent).at(-1)).toMatchObject({ result: 'success', source: 'hook', work: 'clear' });
       expect(agent.events()).not.toContainEqual(expect.objectContaining({ state: 'stale' }));
     },
@@ -100,7 +104,7 @@ describe.each(AGENTS)('%s', (name) => {
       await agent.ready();
       expect(endedTurns(agent).slice(before)).toEqual([]);
     });
-  } else {
+  } else if (name in HOOKS_OFF) {
     test('is tracked by its screen when hooks are switched off, and says why', async ({ session, model }) => {
       const agent = await secondPane(session, HOOKS_OFF[name](session));
       await agent.ready(START_MS);
@@ -144,13 +148,16 @@ describe.each(AGENTS)('%s', (name) => {
     const [cwd, prompt] = [join(session.gateway.home, 'unknown'), 'The prompt that came early.'];
     // Codex asks only about a repository.
     put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+    // pi asks only about a folder with settings for it.
+    if (name === 'pi') put(join(cwd, '.pi/settings.json'), '{}');
     const agent = await secondPane(session, { cwd });
     // opencode asks about no folder.
     if (name !== 'opencode') {
       const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
       expect(trust.kind).toBe('trust');
-      // Gemini runs an extension's hooks in any folder.
-      if (name === 'gemini') await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
+      // Gemini runs an extension's hooks in any folder, and Qwen those of its system defaults.
+      if (name === 'gemini' || name === 'qwen')
+        await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
       else expect(await channelOf(agent)).toBe('untrusted_workspace');
       expect(await agent.prompt(prompt, 'always')).toMatchObject({
         body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },
@@ -167,7 +174,7 @@ describe.each(AGENTS)('%s', (name) => {
     expect(model.heard.filter((text) => text.includes(prompt))).toEqual([prompt]);
     expect([await agent.decisions(), await channelOf(agent)]).toEqual([[], 'active']);
 
-    await agent.prompt('/exit');
+    await agent.prompt(name === 'pi' ? '/quit' : '/exit');
     await agent.until(() => agent.events().some(({ kind }) => kind === 'agent_exited'));
     expect([await channelOf(agent), (await agent.prompt(prompt)).status]).toEqual(['stopped', 503]);
   });
@@ -177,7 +184,7 @@ describe.each(AGENTS)('%s', (name) => {
     await send(agent, '[held say]');
     await agent.until(() => model.holding);
     const { id } = (await agent.prompt('Never heard.', 'if_no_pending')).body.submission;
-    await agent.shows(/Queued|QUEUED|↑ to edit/);
+    await agent.shows(/Queued|QUEUED|↑ to edit|Follow-up:/);
     await agent.until(async () => (await agent.state()).stability.stable);
     await agent.close();
     const changes = agent.events().filter((event) => event.kind === 'submission_changed');

@@ -14,6 +14,8 @@ const MODELS: Record<AgentName, [string, RegExp]> = {
   gemini: ['gemini-2.5-pro', /^gemini-2.5-pro$/],
   kimi: ['mine', /^other$/],
   opencode: ['rig/other', /^other$/],
+  pi: ['rig/other', /^other$/],
+  qwen: ['other', /^other$/],
 };
 
 /** What each agent shows of its other modes. Codex shows none, but tells its model. */
@@ -30,6 +32,10 @@ const SIGNS: [AgentName, PermissionMode, RegExp][] = [
   ['kimi', 'plan', /^ plan /im],
   ['kimi', 'auto', /Ask When Needed/],
   ['opencode', 'plan', /Plan · /],
+  ['qwen', 'plan', /plan mode \(/],
+  ['qwen', 'ask', /Ask permissions/],
+  ['qwen', 'edits', /auto-accept edits/],
+  ['qwen', 'auto', /Auto mode \(/],
 ];
 
 function startWith(name: AgentName, permission_mode: PermissionMode, model?: string) {
@@ -39,6 +45,8 @@ function startWith(name: AgentName, permission_mode: PermissionMode, model?: str
     const providers = { rig: { type: 'openai', base_url: `${modelUrl}/v1`, api_key: 'made-up' } };
     const models = { mine: { provider: 'rig', model: 'other', max_context_size: 200_000 } };
     put(join(home, '.kimi-code/config.toml'), stringify({ providers, models }));
+    // pi has no permission modes. This flag is its user's extension's.
+    if (name === 'pi') return { ...setUp, command: [...setUp.command, '--unasked'], model };
     return { ...setUp, env: { ...setUp.env, IS_SANDBOX: '1' }, model, permission_mode };
   });
 }
