@@ -16,7 +16,7 @@ export default defineConfig({
     ...agents.test,
     include: ['test/releases/day.ts', 'test/agents/race.test.ts'],
     testNamePattern: /an ordinary day|never has a command answered/,
-    // For an agent that has no dialogs, the file of races is empty.
+    // The script has better words for an agent that the rig does not know.
     passWithNoTests: true,
     reporters: [new QuietReporter({})],
     silent: true,

@@ -18,7 +18,7 @@ export function stepsIn({ testResults: files }, status) {
   const messages = files.map(({ message }) => message).filter(Boolean);
   if (messages.length > 0) return { steps, problem: messages.join('\n') };
   if (day.length === 0) return { steps, problem: 'No step ran. Is this agent in test/agents/rig/homes.ts?' };
-  if (day.some(({ title }) => title === 'allow') && races.length === 0) {
+  if (races.length === 0) {
     return { steps, problem: 'The race did not run. Does vitest.releases.config.ts still name it?' };
   }
   if (status !== 0 && !steps.some(isBroken)) return { steps, problem: 'Something failed outside the steps.' };
