@@ -19,6 +19,7 @@ const UNASKED: Record<AgentName, string[]> = {
   opencode: ['--auto'],
   // A flag of the user's extension.
   pi: ['--unasked'],
+  qwen: ['--yolo'],
 };
 
 const hold = ({ gateway, agent }: Session, held: boolean) => gateway.call('PUT', `${agent.base}/hold`, { held });

@@ -23,6 +23,7 @@ const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
     return { cwd };
   },
   opencode: ({ spec }) => ({ command: [...spec.command, '--pure'] }),
+  qwen: ({ spec }) => ({ command: [...spec.command, '--safe-mode'] }),
 };
 
 const channelOf = async (agent: Agent) => (await agent.state()).observation_channels[0].state;
@@ -35,7 +36,7 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('counts no turn for starting up', async ({ agent }) => {
     expect(agent.events().filter(({ kind }) => kind.startsWith('turn_'))).toEqual([]);
-    expect(await channelOf(agent)).toBe(['claude', 'gemini', 'pi'].includes(name) ? 'active' : 'unavailable');
+    expect(await channelOf(agent)).toBe(['claude', 'gemini', 'pi', 'qwen'].includes(name) ? 'active' : 'unavailable');
   });
 
   // pi has no sub-agents.
@@ -47,11 +48,15 @@ describe.each(AGENTS)('%s', (name) => {
     // Claude and Kimi end the parent's turn, and wake it for each report. Codex never wakes it, so it has to stay.
     // Gemini's waits for them all inside its calls, which is no background work.
     const [wakes, waits] = [name !== 'codex' && name !== 'gemini', name === 'gemini'];
+    // Copilot wakes the parent once, when all have reported.
+    const turnsMeanwhile = name === 'copilot' ? 1 : TEAM.length;
     if (name === 'codex') model.holdUncued = 'parent';
     await send(agent, '[team]');
     await agent.until(() => TEAM.every((member) => model.holds(member)));
     for (const [reports, member] of TEAM.entries()) {
-      await agent.until(() => (wakes ? ended().length > reports : waits || model.holds('parent')));
+      await agent.until(() =>
+        wakes ? ended().length >= Math.min(reports + 1, turnsMeanwhile) : waits || model.holds('parent'),
+      );
       expect(await agent.state()).toMatchObject(waits ? { turn: { phase: 'active' } } : { work: 'pending' });
       model.release(member);
     }
@@ -60,12 +65,12 @@ describe.each(AGENTS)('%s', (name) => {
     await agent.until(() => ended().some(({ work }) => work === 'clear'));
     await agent.ready();
     expect(ended().map(({ result, work }) => `${result}, ${work}`)).toEqual([
-      ...(wakes ? TEAM.map(() => 'success, pending') : []),
+      ...(wakes ? Array(turnsMeanwhile).fill('success, pending') : []),
       'success, clear',
     ]);
   });
 
-  test.for(['/compact', name === 'kimi' || name === 'pi' ? '/new' : '/clear'])(
+  test.for([name === 'qwen' ? '/compress' : '/compact', name === 'kimi' || name === 'pi' ? '/new' : '/clear'])(
     'is tracked by its hooks after %s',
     async (command, { agent, model }) => {
       await send(agent, 'Remember the heron.');
@@ -74,7 +79,7 @@ describe.each(AGENTS)('%s', (name) => {
       await send(agent, `What came before ${command}?`);
       await agent.ready();
       expect(model.timesHeard(`What came before ${command}?`)).toBe(1);
-      if (command !== '/compact') expect(model.lastRequest).not.toContain('heron');
+      if (!command.startsWith('/comp')) expect(model.lastRequest).not.toContain('heron');
       expect(endedTurns(agent).at(-1)).toMatchObject({ result: 'success', source: 'hook', work: 'clear' });
       expect(agent.events()).not.toContainEqual(expect.objectContaining({ state: 'stale' }));
     },
@@ -159,8 +164,9 @@ describe.each(AGENTS)('%s', (name) => {
     if (name !== 'opencode') {
       const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
       expect(trust.kind).toBe('trust');
-      // Gemini runs an extension's hooks in any folder.
-      if (name === 'gemini') await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
+      // Gemini runs an extension's hooks in any folder, and Qwen those of its system defaults.
+      if (name === 'gemini' || name === 'qwen')
+        await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
       else expect(await channelOf(agent)).toBe('untrusted_workspace');
       expect(await agent.prompt(prompt, 'always')).toMatchObject({
         body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },

@@ -16,6 +16,7 @@ const MODELS: Record<AgentName, [string, RegExp]> = {
   kimi: ['mine', /^other$/],
   opencode: ['rig/other', /^other$/],
   pi: ['rig/other', /^other$/],
+  qwen: ['other', /^other$/],
 };
 
 /** What each agent shows of its other modes. Codex shows none, but tells its model. */
@@ -33,6 +34,10 @@ const SIGNS: [AgentName, PermissionMode, RegExp][] = [
   ['kimi', 'plan', /^ plan /im],
   ['kimi', 'auto', /Ask When Needed/],
   ['opencode', 'plan', /Plan · /],
+  ['qwen', 'plan', /plan mode \(/],
+  ['qwen', 'ask', /Ask permissions/],
+  ['qwen', 'edits', /auto-accept edits/],
+  ['qwen', 'auto', /Auto mode \(/],
 ];
 
 function startWith(name: AgentName, permission_mode: PermissionMode, model?: string) {

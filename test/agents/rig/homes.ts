@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { PermissionMode } from '../../../src/shared/agents.ts';
 
-const EVERY_AGENT = ['claude', 'codex', 'copilot', 'gemini', 'kimi', 'opencode', 'pi'] as const;
+const EVERY_AGENT = ['claude', 'codex', 'copilot', 'gemini', 'kimi', 'opencode', 'pi', 'qwen'] as const;
 export type AgentName = (typeof EVERY_AGENT)[number];
 
 /** Those that the tests for all agents run on. */
@@ -158,5 +158,25 @@ export const SET_UP: Record<AgentName, (place: Place) => SetUp> = {
     const gate = readFileSync(join(import.meta.dirname, 'users/pi-gate.js'), 'utf8');
     put(join(home, '.pi/agent/extensions/gate.js'), gate);
     return { command: ['pi', '--model', 'rig/scripted'], env: { PI_OFFLINE: '1' } };
+  },
+  qwen({ home, cwd, modelUrl }) {
+    const settings = {
+      // Qwen would otherwise note this in the file itself.
+      $version: 4,
+      general: { enableAutoUpdate: false },
+      ui: { hideTips: true },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: 'openai' }, folderTrust: { enabled: true } },
+      model: { generationConfig: { maxRetries: 0, modalities: { image: true } } },
+      // Its own ripgrep is made runnable by an install script, which is not run here.
+      tools: { approvalMode: 'default', useRipgrep: false },
+      permissions: { allow: ['agent'] },
+    };
+    put(join(home, '.qwen/settings.json'), JSON.stringify(settings));
+    put(join(home, '.qwen/trustedFolders.json'), JSON.stringify({ [cwd]: 'TRUST_FOLDER' }));
+    return {
+      command: ['qwen'],
+      env: { OPENAI_BASE_URL: `${modelUrl}/qwen`, OPENAI_API_KEY: 'made-up', OPENAI_MODEL: 'scripted' },
+    };
   },
 };

@@ -10,6 +10,8 @@ const ZERO_WIDTH_SPACE = '\u200B';
 
 export const KEYS: Keys = {
   submit: CTRL_Q,
+  // Ctrl+Q would leave a command such as `/exit` in the queue, even at rest.
+  submitCommand: '\r',
   harmless: [CTRL_Q],
   // The first Esc only offers to interrupt. Ctrl+C would drop the queued prompts too.
   interrupt: ESC.repeat(2),
