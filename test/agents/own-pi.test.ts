@@ -88,6 +88,11 @@ describe('pi', () => {
     expect([ended() - before, model.timesHeard('Never sent.')]).toEqual([2, 0]);
   });
 
+  test('does not take a reply that quotes an error for a failure', async ({ agent, model }) => {
+    model.answerNext({ text: ['`Error: 401`'] });
+    await agent.request(await agent.enqueue('What did it print?'), 'completed');
+  });
+
   test('is fenced after a reload, which loads each extension again', async ({ agent, made }) => {
     await runCommand(agent, 'reload');
     await agent.shows('Reloaded');

@@ -97,8 +97,10 @@ function dialogAsk({ text, options, tool, input }: Payload): Ask {
   const [title = '', ...rest] = subject.split('\n');
   const about = tool === null ? null : askOf({ tool_name: tool, tool_input: input, tool_use_id: null }, READERS);
   if (about && isYesOrNo(labels)) {
+    // The card shows the command or the file already.
     const more = rest.join('\n').trim();
-    return { ...about, title: title || about.title, subject, reason: more && more !== about.detail ? more : null };
+    const reason = `${more}\n`.startsWith(`${about.subject}\n`) ? more.slice(about.subject.length).trim() : more;
+    return { ...about, title: title || about.title, subject, reason: reason || null };
   }
   return {
     kind: labels.length > 0 ? 'question' : 'other',

@@ -58,7 +58,7 @@ export function read(frame: Frame): Reading {
       queued: queue.prompts,
       composer,
       dialog,
-      ending: rests ? endingOf(frame, conversation) : null,
+      ending: rests && state !== 'done' ? endingOf(frame, conversation) : null,
       signal,
       background: false,
       transcript: transcriptOf(frame, conversation),
@@ -93,13 +93,14 @@ function queueIn(rows: Rows): { top: number; prompts: string[] } {
   return { top, prompts: rows.slice(top, hint).map((row) => row.replace(QUEUED, '$1')) };
 }
 
-/** A reply can have the same words, but not in colour. */
+/** A reply can have the same words, but not all in one colour. The status escape, where there is one, rules it out too. */
 function endingOf(frame: Frame, conversation: Rows): Ending | null {
   const last = lastParagraph(conversation);
-  const first = frame.cells(Math.max(conversation.length - last.length, 0)).find(({ text }) => text.trim() !== '');
-  if (first?.color === -1) return null;
+  const top = conversation.length - last.length;
+  const cells = last.flatMap((_, y) => frame.cells(top + y).slice(0, -1));
+  const colours = new Set(cells.filter(({ text }) => text.trim() !== '').map(({ color }) => color));
+  if (colours.size !== 1 || colours.has(-1)) return null;
   const words = unwrapped(last);
-  if (/^(?:Error: )?(?:The )?operation (?:was )?aborted\.?$/i.test(words)) return INTERRUPTED;
-  // A tool's output can start in the same way, but then the time that it took follows.
+  if (words === 'Operation aborted') return INTERRUPTED;
   return words.startsWith('Error: ') ? failure(words) : null;
 }
