@@ -12,6 +12,7 @@ const ONE_TURN: Record<AgentName, string> = {
   kimi: 'kimi -p',
   opencode: 'opencode run',
   pi: 'pi --model rig/scripted -p',
+  qwen: 'qwen -p',
 };
 
 describe.each(AGENTS)('%s', (name) => {

@@ -66,6 +66,8 @@ describe.each(AGENTS)('%s', (name) => {
     expect(await agent.prompt('Too early.')).toMatchObject({ body: { detail: { error_code: 'not_ready' } } });
     await agent.type('\x1b');
     if (name === 'opencode') await agent.shows('again to interrupt').then(() => agent.type('\x1b'));
+    // Qwen puts the prompt back in its composer.
+    if (name === 'qwen') await agent.shows(/^> \[quiet\]/m).then(() => agent.type('\x15'));
     await agent.ready();
     model.release();
     expect((await agent.state()).last_turn.result).toBe('interrupted');

@@ -17,6 +17,7 @@ const CONVERSATIONS = [
   '.kimi-code/sessions',
   '.local/share/opencode',
   '.pi/agent/sessions',
+  '.qwen/projects',
 ];
 
 test.for(AGENTS)('two of %s in one folder resume their own conversations, even once closed', async (name) => {

@@ -90,6 +90,19 @@ const USERS: Record<AgentName, User> = {
       files: { 'extensions/first.js': extension('first'), 'second.js': extension('second') },
     };
   },
+  /** The second hook is in a file of system defaults, whose variable is the one that Interlock sets. */
+  qwen(home, folder) {
+    renameSync(join(home, '.qwen'), folder);
+    const settings = readFileSync(join(folder, 'settings.json'), 'utf8');
+    return {
+      command: [],
+      env: { QWEN_HOME: folder, QWEN_CODE_SYSTEM_DEFAULTS_PATH: join(folder, 'defaults.json') },
+      files: {
+        'settings.json': `${settings.slice(0, -1)},${stopHook(`touch ${home}/first`).slice(1)}`,
+        'defaults.json': `// Ours.\n${stopHook(`touch ${home}/second`)}`,
+      },
+    };
+  },
 };
 
 test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
@@ -129,6 +142,7 @@ test.for([
   ['kimi', ['--continue']],
   ['opencode', ['--continue']],
   ['pi', ['--continue']],
+  ['qwen', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
   async ([name, resume]) => {

@@ -8,6 +8,7 @@ const PREFIX = {
   kimi: 'mcp__plugin-interlock-hooks_interlock__',
   opencode: 'interlock_',
   pi: 'mcp__interlock__',
+  qwen: 'mcp__interlock__',
 };
 
 export function toolCall(agent: AgentName, tool: string, input: object = {}): Call {

@@ -6,8 +6,9 @@ import * as gemini from './gemini.ts';
 import * as kimi from './kimi.ts';
 import * as opencode from './opencode.ts';
 import * as pi from './pi.ts';
+import * as qwen from './qwen.ts';
 
-export const USERS = { claude, codex, gemini, kimi, opencode, pi };
+export const USERS = { claude, codex, gemini, kimi, opencode, pi, qwen };
 
 const delayFile = (home: string) => join(home, 'hook-seconds');
 
