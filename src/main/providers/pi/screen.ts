@@ -96,8 +96,8 @@ function queueIn(rows: Rows): { top: number; prompts: string[] } {
 /** A reply can have the same words, but not all in one colour. The status escape, where there is one, rules it out too. */
 function endingOf(frame: Frame, conversation: Rows): Ending | null {
   const last = lastParagraph(conversation);
-  const top = conversation.length - last.length;
-  const cells = last.flatMap((_, y) => frame.cells(top + y).slice(0, -1));
+  // Advice in another colour may follow the error, so only its first row is looked at.
+  const cells = last.length > 0 ? frame.cells(conversation.length - last.length).slice(0, -1) : [];
   const colours = new Set(cells.filter(({ text }) => text.trim() !== '').map(({ color }) => color));
   if (colours.size !== 1 || colours.has(-1)) return null;
   const words = unwrapped(last);
