@@ -13,9 +13,13 @@ const TIMEOUT_SECONDS = 8;
 const UNASKED: Record<AgentName, string[]> = {
   claude: ['--allowedTools', 'Bash'],
   codex: ['--dangerously-bypass-approvals-and-sandbox'],
+  copilot: ['--allow-all'],
   gemini: ['--yolo'],
   kimi: ['--auto'],
   opencode: ['--auto'],
+  // A flag of the user's extension.
+  pi: ['--unasked'],
+  qwen: ['--yolo'],
 };
 
 const hold = ({ gateway, agent }: Session, held: boolean) => gateway.call('PUT', `${agent.base}/hold`, { held });

@@ -13,9 +13,12 @@ async function takeTurn(agent: Agent, prompt: string) {
 const CONVERSATIONS = [
   '.claude/projects',
   '.codex/sessions',
+  '.copilot/session-state',
   '.gemini/tmp',
   '.kimi-code/sessions',
   '.local/share/opencode',
+  '.pi/agent/sessions',
+  '.qwen/projects',
 ];
 
 test.for(AGENTS)('two of %s in one folder resume their own conversations, even once closed', async (name) => {

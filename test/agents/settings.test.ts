@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { AGENTS, type AgentName, put, type SetUp } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
 import { send } from './rig/user.ts';
+import { hooksFile } from './rig/users/copilot.ts';
 
 /** A user with a settings folder in an unusual place and two hooks: one in it, and one from a flag or a plugin. */
 type User = (home: string, folder: string) => SetUp & { files: Record<string, string> };
@@ -39,6 +40,18 @@ const USERS: Record<AgentName, User> = {
       files: {
         'hooks.json': stopHook(first),
         'config.toml': `${config}[hooks.state]\n${codexTrust(join(folder, 'hooks.json'), first)}\n`,
+      },
+    };
+  },
+  copilot(home, folder) {
+    renameSync(join(home, '.copilot'), folder);
+    return {
+      command: ['--plugin-dir', join(folder, 'mine')],
+      env: { COPILOT_HOME: folder },
+      files: {
+        'hooks/first.json': hooksFile('agentStop', `touch ${home}/first`),
+        'mine/plugin.json': JSON.stringify({ name: 'mine', version: '1.0.0' }),
+        'mine/hooks.json': hooksFile('agentStop', `touch ${home}/second`),
       },
     };
   },
@@ -80,6 +93,29 @@ const USERS: Record<AgentName, User> = {
       files: { 'plugins/first.js': plugin('first'), 'second.js': plugin('second') },
     };
   },
+  pi(home, folder) {
+    renameSync(join(home, '.pi/agent'), folder);
+    const extension = (file: string) =>
+      `export default (pi) => pi.on('agent_end', () => pi.exec('touch', ['${home}/${file}']));`;
+    return {
+      command: ['-e', join(folder, 'second.js')],
+      env: { PI_CODING_AGENT_DIR: folder },
+      files: { 'extensions/first.js': extension('first'), 'second.js': extension('second') },
+    };
+  },
+  /** The second hook is in a file of system defaults, whose variable is the one that Interlock sets. */
+  qwen(home, folder) {
+    renameSync(join(home, '.qwen'), folder);
+    const settings = readFileSync(join(folder, 'settings.json'), 'utf8');
+    return {
+      command: [],
+      env: { QWEN_HOME: folder, QWEN_CODE_SYSTEM_DEFAULTS_PATH: join(folder, 'defaults.json') },
+      files: {
+        'settings.json': `${settings.slice(0, -1)},${stopHook(`touch ${home}/first`).slice(1)}`,
+        'defaults.json': `// Ours.\n${stopHook(`touch ${home}/second`)}`,
+      },
+    };
+  },
 };
 
 test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
@@ -115,9 +151,12 @@ test('claude reports its hooks past an HTTP proxy', async () => {
 test.for([
   ['claude', ['--continue']],
   ['codex', ['resume', '--last']],
+  ['copilot', ['--continue']],
   ['gemini', ['--resume', 'latest']],
   ['kimi', ['--continue']],
   ['opencode', ['--continue']],
+  ['pi', ['--continue']],
+  ['qwen', ['--continue']],
 ] as const)(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
   async ([name, resume]) => {

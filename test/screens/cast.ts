@@ -2,6 +2,7 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
+import { copilot } from '../../src/main/providers/copilot/index.ts';
 import { opencode } from '../../src/main/providers/opencode/index.ts';
 import type { DecisionKind } from '../../src/shared/decisions.ts';
 import type { Call } from '../agents/rig/dialects.ts';
@@ -53,6 +54,19 @@ export const CAST: Record<AgentName, Actor> = {
     },
     addNote: { name: 'add_note', namespace: 'mcp__notes', input },
   },
+  copilot: {
+    started: 'Manual Approval',
+    own: {
+      'step 70': 'lines]',
+      interrupted: 'cancelled',
+      '\x1b': copilot.keys.interrupt,
+      'Trust this folder': 'Do you trust',
+    },
+    queueHiddenBy: ['permission', 'question', 'plan', 'trust'],
+    distrust: ({ home }) => put(join(home, '.copilot/config.json'), '{}'),
+    connect: () => ['--additional-mcp-config', JSON.stringify({ mcpServers: { notes: NOTES } })],
+    addNote: { name: 'notes-add_note', input },
+  },
   gemini: {
     started: 'Type your message',
     stillMs: 2000,
@@ -92,5 +106,28 @@ export const CAST: Record<AgentName, Actor> = {
       return [];
     },
     addNote: { name: 'notes_add_note', input },
+  },
+  pi: {
+    started: 'scripted',
+    own: { ' 2. ': 'navigate', 1: '\r', interrupted: 'aborted', 'Trust this folder': 'Trust project', select: 'other' },
+    queueHiddenBy: ['permission', 'question', 'trust'],
+    distrust: ({ cwd }) => put(join(cwd, '.pi/settings.json'), '{}'),
+    connect({ home }) {
+      put(
+        join(home, '.pi/agent/mcp.json'),
+        JSON.stringify({ mcpServers: { notes: { ...NOTES, exposure: 'direct' } } }),
+      );
+      return [];
+    },
+    addNote: { name: 'mcp__notes__add_note', input },
+  },
+  qwen: {
+    started: 'Type your message',
+    stillMs: 1000,
+    own: { interrupted: 'cancelled', 'Trust this folder': 'Do you trust' },
+    queueHiddenBy: ['trust'],
+    distrust: ({ home }) => put(join(home, '.qwen/trustedFolders.json'), '{}'),
+    connect: () => ['--mcp-config', JSON.stringify({ mcpServers: { notes: { ...NOTES, alwaysLoadTools: true } } })],
+    addNote: { name: 'mcp__notes__add_note', input },
   },
 };

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
-import { prepareLaunch } from '../../src/main/agents/launch.ts';
+import { finishLaunch, prepareLaunch } from '../../src/main/agents/launch.ts';
 import { findVersion } from '../../src/main/agents/version.ts';
 import type { HookFact } from '../../src/main/providers/hook-event.ts';
 import { providerById } from '../../src/main/providers/registry.ts';
@@ -29,7 +29,7 @@ const POLL_MS = 20;
 /** No agent says when it has finished drawing, so a screen is taken once it has held still for this long. */
 const STILL_MS = 500;
 /** Spinners, logos, blinking bullets and running times, which never hold still. */
-const ANIMATED = /[\u2800-\u28ff🌑-🌘·✢✳✶✻✽*●•◦■⬝\s]|\d+s\b/gu;
+const ANIMATED = /[\u2800-\u28ff🌑-🌘·✢✳✶✻✽*●◉◎○•◦■⬝\s]|\d+s\b/gu;
 
 export type Stage = Awaited<ReturnType<typeof openStage>>;
 
@@ -115,7 +115,7 @@ export async function openStage(name: AgentName, { setting }: Scene, size: Size)
 
     async close() {
       await terminal.close();
-      launch.finish();
+      finishLaunch(launch.scratch);
       model.close();
       hooks.close().closeAllConnections();
       rmSync(home, { recursive: true, force: true, maxRetries: 5 });

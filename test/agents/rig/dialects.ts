@@ -236,4 +236,71 @@ const opencode: Dialect = {
   plan: () => ({ calls: [{ name: 'plan_exit', input: {} }] }),
 };
 
-export const DIALECTS = [opencode, messages, responses, generateContent, generateWhole, chat];
+const COPILOT_NOTES = /\s*<(current_datetime|system_reminder|mode_changed_notice|tagged_files)>.*?<\/\1>\s*/gs;
+
+const copilot: Dialect = {
+  ...chat,
+  path: '/copilot/chat/completions',
+  shell: (command) => ({ name: 'bash', input: { command, description: 'Run the scripted command' } }),
+  write: (path, file_text) => ({ name: 'create', input: { path, file_text } }),
+  edit: (path, old_str, new_str) => ({ name: 'edit', input: { path, old_str, new_str } }),
+  question() {
+    const oneOf = QUESTION.options.map(({ label, description }) => ({
+      const: label,
+      title: `${label}: ${description}`,
+    }));
+    const properties = { colour: { type: 'string', title: QUESTION.header, oneOf } };
+    return { name: 'ask_user', input: { message: QUESTION.question, requestedSchema: { properties } } };
+  },
+  subagent: (prompt) => ({
+    name: 'task',
+    input: {
+      description: 'Scripted errand',
+      name: newId('errand'),
+      prompt,
+      agent_type: 'general-purpose',
+      mode: 'background',
+    },
+  }),
+  planFile: (request) => /(?<= )\/[\w./-]+\/plan\.md/.exec(request)?.[0],
+  plan: (summary) => ({ calls: [{ name: 'exit_plan_mode', input: { summary } }] }),
+  // Copilot puts the time before each prompt, and its own notes around it.
+  conversation: ({ messages = [] }) =>
+    messages.map((message) =>
+      typeof message.content === 'string'
+        ? { ...message, content: message.content.replace(COPILOT_NOTES, '') }
+        : message,
+    ),
+};
+
+/** pi has no sub-agents or plans, and its question is a tool from the user's extension. */
+const pi: Dialect = {
+  ...chat,
+  path: '/pi/chat/completions',
+  shell: opencode.shell,
+  write: (path, content) => ({ name: 'write', input: { path, content } }),
+  edit: (path, oldText, newText) => ({ name: 'edit', input: { path, edits: [{ oldText, newText }] } }),
+  question: () => ({ name: 'question', input: QUESTION }),
+};
+
+const qwen: Dialect = {
+  ...chat,
+  path: '/qwen/chat/completions',
+  // Its suggestions and its notes for later sessions are asked for with the whole conversation and its tools.
+  isAside: ({ tools, messages }) =>
+    !tools?.length ||
+    JSON.stringify(messages?.at(-1)).includes('SUGGESTION MODE') ||
+    JSON.stringify(messages?.[0]).includes('managed memory extraction'),
+  shell: generateContent.shell,
+  write: generateContent.write,
+  edit: (file_path, old_string, new_string) => ({ name: 'edit', input: { file_path, old_string, new_string } }),
+  question: () => ({ name: 'ask_user_question', input: { questions: [{ ...QUESTION, multiSelect: false }] } }),
+  // A sub-agent in the background is refused whatever would ask, so one with a command runs in its parent's turn.
+  subagent: (prompt) => ({
+    name: 'agent',
+    input: { description: 'Scripted errand', prompt, run_in_background: !prompt.includes('shell') },
+  }),
+  plan: (plan) => ({ calls: [{ name: 'exit_plan_mode', input: { plan } }] }),
+};
+
+export const DIALECTS = [copilot, qwen, pi, opencode, messages, responses, generateContent, generateWhole, chat];

@@ -4,9 +4,12 @@ import type { AgentName } from './homes.ts';
 
 const PREFIX = {
   claude: 'mcp__interlock__',
+  copilot: 'interlock-',
   gemini: 'mcp_interlock_',
   kimi: 'mcp__plugin-interlock-hooks_interlock__',
   opencode: 'interlock_',
+  pi: 'mcp__interlock__',
+  qwen: 'mcp__interlock__',
 };
 
 export function toolCall(agent: AgentName, tool: string, input: object = {}): Call {
