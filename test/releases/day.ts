@@ -46,6 +46,8 @@ describe.each(AGENTS)('an ordinary day with %s', (name) => {
     await send(agent, '[quiet]');
     await agent.shows('Here is the first part.');
     await interrupt(agent);
+    // Qwen puts the prompt back in its composer, where it is a draft for the user to clear.
+    if (name === 'qwen') await agent.shows(/─\n> \[quiet\]/).then(() => agent.type('\x15'));
     model.release();
     await agent.ready();
   });

@@ -13,7 +13,7 @@ const SHELL_COMMAND = /^[\s\p{Cf}]*!/u;
 export const pi = realAgent(SYNTAX, {
   label: 'pi',
   runsToolsUnasked: true,
-  tested: { from: '1.11.0', to: '1.11.0' },
+  tested: { from: '1.0.3', to: '1.11.0' },
   envMarkers: ['PI_CODING_AGENT', 'PI_SESSION_ID', 'PI_SESSION_FILE'],
   launch,
   startOptions: {
