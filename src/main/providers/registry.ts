@@ -1,6 +1,7 @@
 /** Every kind of agent that is built in. A new one is a new folder and an entry here. */
 import { claude } from './claude/index.ts';
 import { codex } from './codex/index.ts';
+import { copilot } from './copilot/index.ts';
 import { gemini } from './gemini/index.ts';
 import { kimi } from './kimi/index.ts';
 import { opencode } from './opencode/index.ts';
@@ -10,7 +11,18 @@ import type { Provider } from './provider.ts';
 import { qwen } from './qwen/index.ts';
 import { shell } from './shell/index.ts';
 
-export const PROVIDERS: readonly Provider[] = [claude, codex, gemini, kimi, opencode, pi, qwen, practice, shell];
+export const PROVIDERS: readonly Provider[] = [
+  claude,
+  codex,
+  copilot,
+  gemini,
+  kimi,
+  opencode,
+  pi,
+  qwen,
+  practice,
+  shell,
+];
 
 /** The agents that users install, and whose rules were made on a real program. */
 export const INSTALLABLE: readonly Provider[] = PROVIDERS.filter(({ tested }) => tested);
