@@ -11,7 +11,7 @@ import { read } from './screen.ts';
 
 export const copilot = realAgent(SYNTAX, {
   label: 'Copilot CLI',
-  tested: { from: '1.0.102', to: '1.0.102' },
+  tested: { from: '1.0.92', to: '1.0.102' },
   envMarkers: ['COPILOT_CLI'],
   isInteractive,
   launch,
