@@ -1,4 +1,4 @@
-/** `npm run bench`: each figure of docs/performance.md beside its baseline. */
+/** `npm run bench`: each figure of docs/internals/performance.md beside its baseline. */
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,7 +1,7 @@
 /**
  * A simulated agent and the terminal between it and Interlock. It is as hazardous as the worst real one: its dialogs
  * take Enter at once and come any time after their hook, it reads and paints late, it freezes, and its user has hooks
- * that are slow and send it back to work. It keeps only the promises that docs/admission.md says the interlock relies on.
+ * that are slow and send it back to work. It keeps only the promises that docs/internals/admission.md says the interlock relies on.
  */
 import { Admission } from '../../src/main/admission/admission.ts';
 import type { Ask, HookFact } from '../../src/main/providers/hook-event.ts';

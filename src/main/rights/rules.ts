@@ -1,6 +1,6 @@
 /**
  * Every rule on who may do what. The operator may do everything but speak for a pane. A pane must not gain, through
- * Interlock or through another agent, what it would have had to ask the user for. docs/security.md has the same in words.
+ * Interlock or through another agent, what it would have had to ask the user for. docs/concepts/security.md has the same in words.
  */
 import { realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
