@@ -14,7 +14,7 @@ export function commandsPage(): string[] {
   };
   return [
     '# Commands',
-    'Every command of `interlock`. [The command line](../cli.md) explains rights, waiting and output.',
+    'Every command of `interlock`. [The command line](../topics/cli.md) explains rights, waiting and output.',
     table(
       ['For', 'Commands'],
       Array.from(groups, ([title, commands]) => [

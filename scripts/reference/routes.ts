@@ -74,10 +74,10 @@ export function routesPage(): string[] {
   const streams = entries.filter((entry) => !isServed(entry));
   return [
     '# Routes',
-    'Every operation of the gateway. [The gateway](../gateway.md) explains tokens, errors and the event log.',
+    'Every operation of the gateway. [The gateway](../topics/gateway.md) explains tokens, errors and the event log.',
     `- \`{agent}\` is an agent's name or id. The other input fields go in the JSON body, or in the query of a \`GET\`.
-- Every operation is also served [by its name](../gateway.md#calling-an-operation-by-name), as \`POST /v1/operations/{name}\`.
-- Any token will do, unless the operation says otherwise. A pane's token has [fewer rights](../security.md#the-gateway).
+- Every operation is also served [by its name](../topics/gateway.md#calling-an-operation-by-name), as \`POST /v1/operations/{name}\`.
+- Any token will do, unless the operation says otherwise. A pane's token has [fewer rights](../concepts/security.md#the-gateway).
 - Where no reply is given, it is \`{"status": "ok"}\`. Later releases may add fields to a reply.`,
     [...Object.keys(SECTIONS), 'Shapes', "The window's streams"].map((title) => link(title)).join(' · '),
     ...Object.keys(SECTIONS).flatMap((title) => [`## ${title}`, ...(sections.get(title) ?? []).flatMap(operation)]),
@@ -98,7 +98,7 @@ export function routesPage(): string[] {
 export function toolsPage(): string[] {
   return [
     '# MCP tools',
-    'Every tool of `interlock mcp`, with the description that an agent is given. [MCP server](../mcp.md) says how an agent gets them, and which run unasked.',
+    'Every tool of `interlock mcp`, with the description that an agent is given. [MCP server](../topics/mcp.md) says how an agent gets them, and which run unasked.',
     ...Object.entries(TOOLS).flatMap(([name, { description, input, readOnly }]) => [
       `## ${code(name)}`,
       sentences(description, readOnly && 'Read-only'),

@@ -7,7 +7,7 @@ import { code, sentences, table } from './markdown.ts';
 export function settingsPage(): string[] {
   return [
     '# Settings',
-    'Everything that `settings.jsonc` can hold. [Settings and keys](../settings.md) explains the file, and how a key is written.',
+    'Everything that `settings.jsonc` can hold. [Settings and keys](../topics/settings.md) explains the file, and how a key is written.',
     ...fieldsOf(schemaOf(Settings, 'input')).flatMap(([name, schema]) => [
       `## ${code(name)}`,
       sentences(schema.description),
