@@ -110,3 +110,45 @@ test('the lines of a flood come through a change of width', () => {
     `10099\r\n${numbered(3000, text)}`.split('\r\n').slice(0, -1),
   );
 });
+
+/** The numbers that begin the lines of a screen, where one does not follow the one before it. */
+function breaksIn(screen: Screen): string[] {
+  const numbers = screen.lines().flatMap((line) => /^\d+(?= )/.exec(line)?.map(Number) ?? []);
+  return numbers.flatMap((n, at) => (at === 0 || n === numbers[at - 1] + 1 ? [] : `${numbers[at - 1]}, ${n}`));
+}
+
+/** A tab keeps these lines from being plain, so all of them are parsed. */
+function writeParsed(screen: Screen, from: number, to: number, text = '') {
+  for (let n = from; n < to; n++) screen.write(`${n} \t${text}\r\n`);
+}
+
+test.each([
+  { change: 'narrower', count: 10_100, length: 25, cols: 12, rows: 15 },
+  { change: 'wider', count: 500, length: 900, cols: 1000, rows: 180 },
+])('a full scrollback has each line once when its terminal gets $change', ({ count, length, cols, rows }) => {
+  const screen = new Screen(40, ROWS);
+  onTestFinished(() => screen.dispose());
+  writeParsed(screen, 0, count, 'x'.repeat(length));
+  while (!screen.prepareSnapshot());
+  screen.resize(cols, rows);
+  screen.write('\x1b[H\x1b[2J');
+  expect(breaksIn(screen)).toEqual([]);
+  expect(screen.lines().length).toBeGreaterThan(count * 0.4);
+});
+
+test('lines that the scrollback has dropped do not come back when its terminal grows', () => {
+  const screen = new Screen(COLS, ROWS);
+  onTestFinished(() => screen.dispose());
+  writeParsed(screen, 0, 9000);
+  while (!screen.prepareSnapshot());
+  writeParsed(screen, 9000, 20_000);
+  screen.resize(COLS, 50);
+  expect(breaksIn(screen)).toEqual([]);
+});
+
+test.each(['\x1b[3J', '\x1b[?3J', '\x1bc'])('%j erases the lines that have become text too', (erase) => {
+  const screen = Screen.restore({ cols: COLS, rows: ROWS, title: '', ansi: '', scrollback: Array(600).fill('old') });
+  onTestFinished(() => screen.dispose());
+  screen.write(erase);
+  expect(screen.lines().length).toBe(0);
+});

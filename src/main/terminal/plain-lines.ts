@@ -1,5 +1,5 @@
 /**
- * Output that is put by unparsed, in a flood. A _plain line_ is text and colours that ends with the colours reset. Written on
+ * Output that is set aside unparsed, in a flood. A _plain line_ is text and colours that ends with the colours reset. Written on
  * a fresh row it changes nothing but that row, so one that scrolls away unseen never needs an emulator.
  */
 

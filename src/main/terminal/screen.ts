@@ -112,7 +112,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
 
   resize(cols: number, rows: number): void {
     this.#catchUp();
-    this.#xterm.resize(cols, rows);
+    this.#scrollback.resize(cols, rows);
   }
 
   /** A program that is killed leaves its title and status behind, and they must not be taken for the next one's. */
@@ -181,7 +181,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
     this.#xterm._core.writeSync(data);
   }
 
-  /** Gives the emulator the last of the lines that were put by. The others go into the scrollback as text. */
+  /** Gives the emulator the last of the lines that were set aside. The others go into the scrollback as text. */
   #catchUp(): void {
     if (!this.#unparsed) return;
     const { lines } = this.#unparsed;
@@ -214,7 +214,8 @@ export class Screen extends EventEmitter<ScreenEvents> {
       this.emit('cleared');
       return false;
     };
-    parser.registerCsiHandler({ final: 'J' }, ([part]) => part === 3 && buffer.active.type === 'normal' && cleared());
+    for (const erase of [{ final: 'J' }, { prefix: '?', final: 'J' }])
+      parser.registerCsiHandler(erase, ([part]) => part === 3 && buffer.active.type === 'normal' && cleared());
     parser.registerEscHandler({ final: 'c' }, cleared);
   }
 

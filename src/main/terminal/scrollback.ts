@@ -1,9 +1,9 @@
 /**
  * The lines that have left a screen. The latest are rows of the emulator. Earlier ones are text, as far as they have been
- * saved, shown or put by in a flood, since nothing but a view needs their cells.
+ * saved, shown or set aside in a flood, since nothing but a view needs their cells.
  */
 import type { IMarker } from '@xterm/headless';
-import { type Emulator, linesOf } from './serialize.ts';
+import { dropFirstRows, type Emulator, linesOf } from './serialize.ts';
 
 export const SCROLLBACK_LINES = 10_000;
 /** So many lines always stay rows. A terminal that grows takes rows from there, and none has more. */
@@ -43,10 +43,18 @@ export class Scrollback {
     this.replace(this.linesBefore(row), row);
   }
 
+  /** Resizes the emulator. Reflow can lose the join or move it onto the screen, so the rows above the join go first. */
+  resize(cols: number, rows: number): void {
+    this.#dropOverflow();
+    dropFirstRows(this.#xterm, this.#firstRow);
+    this.replace(this.#earlier, 0);
+    this.#xterm.resize(cols, rows);
+    this.#dropOverflow();
+  }
+
   /** Every line above this row of the main buffer, oldest first. */
   linesBefore(row: number): string[] {
-    const room = SCROLLBACK_LINES - this.#rows;
-    this.#earlier = room > 0 ? this.#earlier.slice(-room) : [];
+    this.#dropOverflow();
     const lines = this.#earlier.concat(linesOf(this.#xterm, this.#xterm.buffer.normal, this.#firstRow, row));
     let length = 0;
     const tooOld = lines.findLastIndex((line) => {
@@ -54,6 +62,12 @@ export class Scrollback {
       return length > MOST_CHARACTERS;
     });
     return lines.slice(tooOld + 1);
+  }
+
+  /** Keeps only the earlier lines that the rows leave room for. Once rows have been dropped, that is none. */
+  #dropOverflow(): void {
+    const room = SCROLLBACK_LINES - this.#rows;
+    this.#earlier = room > 0 ? this.#earlier.slice(-room) : [];
   }
 
   get #firstRow(): number {

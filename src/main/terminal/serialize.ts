@@ -17,13 +17,16 @@ interface Row {
 }
 
 interface InnerBuffer {
-  readonly lines: { get(y: number): Row | undefined };
+  readonly lines: { get(y: number): Row | undefined; trimStart(count: number): void };
+  /** The first row of the screen, and the first that is in view. */
+  ybase: number;
+  ydisp: number;
   /** The first and last rows that scroll, counted from 0. */
   readonly scrollTop: number;
   readonly scrollBottom: number;
   /** Where the cursor was saved. The row is counted from the top of the scrollback. */
   readonly savedX: number;
-  readonly savedY: number;
+  savedY: number;
   /** The marker follows that row through trimming and reflow. */
   addMarker(y: number): IMarker;
 }
@@ -144,6 +147,13 @@ export function isOnFreshLastRow(emulator: Emulator): boolean {
   const scrolls = scrollTop === 0 && scrollBottom === rows - 1 && modes.wraparoundMode && !modes.insertMode;
   const isPlain = pen.isAttributeDefault() && !core._charsetService.charset && parser.currentState === 0;
   return isThere && isFresh && scrolls && isPlain;
+}
+
+/** Takes the oldest rows out of the main buffer's scrollback, as xterm.js does when it erases all of them. */
+export function dropFirstRows({ _core: { buffers } }: Emulator, count: number): void {
+  const { normal } = buffers;
+  normal.lines.trimStart(count);
+  for (const row of ['ybase', 'ydisp', 'savedY'] as const) normal[row] = Math.max(0, normal[row] - count);
 }
 
 export function withoutBlankEnd(lines: string[]): string[] {
