@@ -1,6 +1,7 @@
 /**
  * The extension that pi loads for one launch. It passes on what pi does, and adds Interlock's MCP server. pi itself asks
- * no permission, but any extension can open a dialog at any time, so each dialog waits here for Interlock's word.
+ * no permission, but any extension can open a dialog at any time, so each dialog waits here for Interlock's word. Only
+ * one from a keyboard shortcut does not, since pi gives each of those a `ui` of its own.
  * src/main/providers/pi/hooks.ts reads the payloads.
  */
 import { AsyncLocalStorage } from 'node:async_hooks';
@@ -36,24 +37,27 @@ export default function interlock(pi) {
 function channelTo(url, timeoutMs, sessions) {
   let told = Promise.resolve();
 
-  /** pi sends `fetch` through the user's proxy, which must not get the hooks. */
+  /**
+   * Gives null for a post that was cut off, and an empty reply if Interlock has gone or its reply is not JSON.
+   * This does not use `fetch`, which pi sends through the user's proxy.
+   */
   function postOnce(body, signal) {
     const headers = { authorization: `Bearer ${process.env.INTERLOCK_TOKEN}`, 'content-type': 'application/json' };
     return new Promise((resolve, reject) => {
-      request(url, { method: 'POST', headers, signal, agent: false }, (reply) => resolve(json(reply).catch(() => ({}))))
+      request(url, { method: 'POST', headers, signal, agent: false }, (reply) => resolve(json(reply)))
         .on('error', reject)
         .end(body);
-    });
+    }).catch((error) => (error.syscall === 'connect' || error instanceof SyntaxError ? {} : null));
   }
 
-  /** Posts once all that was told before has been heard. Gives null for no reply, and pi then goes on without us. */
+  /** Posts once all that was told before has been heard. Gives null if no reply came. */
   async function ask(payload, signal = AbortSignal.timeout(timeoutMs)) {
     // A session with no file cannot be resumed.
     const body = JSON.stringify({ ...payload, session: sessions.getSessionFile() ? sessions.getSessionId() : null });
     await told;
     for (let tries = 0; tries < TRIES && !signal.aborted; tries++) {
       const postedAt = performance.now();
-      const reply = await postOnce(body, signal).catch(() => null);
+      const reply = await postOnce(body, signal);
       if (reply) return reply;
       if (performance.now() - postedAt > HEARD_MS) tries = 0;
     }
@@ -94,10 +98,9 @@ function report(pi, ctx, channel) {
   const announced = new Set();
   pi.on('tool_call', async ({ toolCallId: call, toolName: tool, input }, { signal }) => {
     announced.add(call);
-    const waiting = limit(signal);
-    const reply = await ask({ type: 'call_starting', call, tool, input, holdsDialogs }, waiting);
-    // A call that got no reply in all that time may be on hold, so it must not run.
-    const reason = reply?.refusal ?? (!reply && waiting.aborted ? NO_REPLY : undefined);
+    const reply = await ask({ type: 'call_starting', call, tool, input, holdsDialogs }, limit(signal));
+    // A call that got no reply may be on hold, so it must not run.
+    const reason = reply ? reply.refusal : NO_REPLY;
     return reason === undefined ? undefined : { block: true, reason };
   });
   pi.on('tool_execution_end', ({ toolCallId: call }) => {
@@ -188,9 +191,9 @@ function followTurns(pi, { ui, sessionManager }, { tell }) {
 function followDialogs(pi, ctx, { ask, limit }) {
   /** The call whose `tool_call` handlers are running. Calls run side by side, so the latest one may be another. */
   const checked = new AsyncLocalStorage();
-  wrap(pi, ExtensionRunner?.prototype, 'emitToolCall', (emit, event) => {
+  wrap(pi, ExtensionRunner?.prototype, 'emitToolCall', (emit, event, ...rest) => {
     const check = { event, signal: null };
-    return checked.run(check, () => emit(event)).finally(() => Object.assign(check, { event: null, signal: null }));
+    return checked.run(check, emit, event, ...rest).finally(() => Object.assign(check, { event: null, signal: null }));
   });
   pi.on('tool_call', (_, { signal }) => void Object.assign(checked.getStore() ?? {}, { signal }));
 
