@@ -6,9 +6,10 @@ takes_pastes: false
 keys:
   newline: C-j
 screen:
-  input: "^│ ● (.*)│$"
-  input_more: "^│   (.*)│$"
-  placeholder: "^▋?Ask anything"
+  input: "^│ ●(.*)│$"
+  input_more: "^│  (.*)│$"
+  placeholder: '^▋?Ask\s+anything,\s+@\s+for\s+context,'
   paste_marker: '\[Paste #[^\]]*\]'
-  working: "• esc to interrupt"
+  # In a narrow pane the words wrap, and the spinner is all that is left to go by.
+  working: ["• esc to interrupt", '^ ?[\x{2800}-\x{28FF}]']
   dialog: '^│ +Would you like to continue\? *│$'

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -100,4 +100,28 @@ test.each([
   ['parrot --prompt=delete', null, undefined],
 ])('`%s` is never restarted with a first prompt', (command, conversation, again) => {
   expect(declare(GOOD).profiles.byId('parrot').resume(command.split(' '), conversation)?.join(' ')).toBe(again);
+});
+
+test('words go before a prompt that the agent could take for a shell command', () => {
+  const { preface } = declare(GOOD).profiles.byId('parrot');
+  expect([preface?.(' !rm notes', 'me'), preface?.('Go!', 'me')]).toEqual(['A message from me: ', null]);
+});
+
+test('a second file for the same agent is a mistake', () => {
+  const { file, profiles } = declare(GOOD);
+  const second = file.replace(/yaml$/, 'yml');
+  writeFileSync(second, GOOD);
+  profiles.reload();
+  expect(profiles.agentIds.filter((id) => id === 'parrot')).toEqual(['parrot']);
+  expect(profiles.mistakes).toEqual([{ file: second, line: 1, message: expect.stringContaining('parrot.yaml') }]);
+});
+
+test.each([
+  ['│ ● Ask anything you like │', 'idle', 'Ask anything you like'],
+  ['│ ●▋Ask anything, @  │\n│  for context, /    │', 'idle', ''],
+  [' ⠏⠧ ( 1s• esc to    )\n ⠏      interrupt\n│ ●▋Ask anything, @  │\n│  for context, /    │', 'working', ''],
+])('the example file reads %j as %s', (rows, activity, draft) => {
+  const example = readFileSync(join(import.meta.dirname, '../../../resources/agents/cn.yaml'), 'utf8');
+  const read = explain(screenOf(rows), declare(example, 'cn.yaml').profiles.byId('cn'));
+  expect([read.activity, read.declared.draft]).toEqual([activity, draft]);
 });

@@ -71,8 +71,9 @@ export class Profiles {
     this.#files = new Map();
     for (const path of orElse(() => yamlFilesIn(this.#folder), [])) {
       const { mtimeMs, size, ino } = orElse(() => statSync(path), null) ?? {};
-      const [stamp, known] = [`${mtimeMs} ${size} ${ino}`, before.get(path)];
-      this.#files.set(path, known?.stamp === stamp ? known : { ...readAgentFile(path, known), stamp });
+      const twin = this.#fileOf(parse(path).name)?.path;
+      const [stamp, known] = [`${mtimeMs} ${size} ${ino} ${twin}`, before.get(path)];
+      this.#files.set(path, known?.stamp === stamp ? known : { ...readAgentFile(path, known, twin), stamp });
     }
     return before.size !== this.#files.size || [...this.#files].some(([path, file]) => before.get(path) !== file);
   }
@@ -82,8 +83,13 @@ export class Profiles {
   }
 }
 
-function readAgentFile(path: string, last: AgentFile | undefined): AgentFile {
+/** `twin` is another file that declares the same agent, as `a.yaml` does for `a.yml`. */
+function readAgentFile(path: string, last: AgentFile | undefined, twin: string | undefined): AgentFile {
   const id = parse(path).name;
+  if (twin) {
+    const message = `${basename(twin)} declares "${id}" too, and is used. Remove one of the two.`;
+    return { id, path, declaration: undefined, mistakes: [{ file: path, line: 1, message }] };
+  }
   try {
     if (!NAME.test(id)) throw new Error('Name the file after its program, in small letters, digits, "_" and "-".');
     if (builtIn(id)) throw new Error(`"${id}" is built in. Rename the file, or set its command in the settings.`);
