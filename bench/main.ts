@@ -13,6 +13,7 @@ const MEASURES: Record<string, () => Promise<Measure>> = {
   hooks: async () => (await import('./core/hooks.ts')).measure,
   keeper: async () => (await import('./core/keeper.ts')).measure,
   review: async () => (await import('./core/review.ts')).measure,
+  stalls: async () => (await import('./core/stalls.ts')).measure,
   visible: async () => (await import('./window/flood.ts')).measure,
   echo: async () => (await import('./window/echo.ts')).measure,
   remote: async () => (await import('./window/hosts.ts')).measureEcho,
@@ -22,7 +23,11 @@ const MEASURES: Record<string, () => Promise<Measure>> = {
 };
 
 const { values } = parseArgs({
-  options: { only: { type: 'string', multiple: true }, quick: { type: 'boolean', default: false } },
+  options: {
+    only: { type: 'string', multiple: true },
+    case: { type: 'string', multiple: true },
+    quick: { type: 'boolean', default: false },
+  },
 });
 const chosen = (values.only ?? Object.keys(MEASURES)).map((name) => {
   const load = MEASURES[name];

@@ -16,8 +16,11 @@ export type Target = { readonly of: 'times' | 'sooner' | 'added' | 'itself' } & 
   | { readonly atMost: number }
 );
 
-/** `quick` asks for a small input and few samples: enough to see that it works, or to profile. */
-export type Measure = (options: { readonly quick: boolean }) => Promise<Row[]>;
+/**
+ * `quick` asks for a small input and few samples: enough to see that it works, or to profile. `case` picks
+ * among the cases of a measure that has them.
+ */
+export type Measure = (options: { readonly quick: boolean; readonly case?: readonly string[] }) => Promise<Row[]>;
 
 export function percentile(samples: readonly number[], rank: number): number {
   return samples.toSorted((a, b) => a - b)[Math.ceil((rank / 100) * samples.length) - 1] ?? Number.NaN;

@@ -48,6 +48,7 @@ onLinux('a full disk refuses new work, holds the queue, and lets it go on once t
     await server.enqueue('one', 'refused'),
     await server.call('POST', '/v1/agents', scribe(home)),
     await server.call('POST', '/v1/tasks', { objective: 'refused', agent: scribe(home) }),
+    await server.call('DELETE', '/v1/agents/one'),
     await server.call('POST', '/v1/mail/send', { to: 'one', subject: 'Hello', body: '' }),
   ];
   const detail = expect.stringMatching(/could not be saved: .*disk.* Check the free space for .*interlock\.db/);

@@ -24,17 +24,12 @@ function hold({ url, token }: Gateway, method: string, path: string, headers = {
 }
 
 test('a body over the limit is refused before it is sent', PATIENCE, async ({ gateway, agent }) => {
-  for (const [path, token, mebibytes] of [
-    ['/v1/control/prompt', gateway.token, 8],
-    ['/v1/hooks/claude', agent.token, 64],
-  ] as const) {
-    const call = hold({ ...gateway, token }, 'POST', path, { 'content-length': mebibytes * 2 ** 20 + 1 });
-    call.flushHeaders();
-    const [response] = await once(call, 'response');
-    const reply = { status: response.statusCode, body: JSON.parse((await response.toArray()).join('')) };
-    expect(reply).toMatchObject(refusal(413, `limit of ${mebibytes * 2 ** 20} bytes`));
-    call.destroy();
-  }
+  const call = hold(gateway, 'POST', '/v1/control/prompt', { 'content-length': 8 * 2 ** 20 + 1 });
+  call.flushHeaders();
+  const [response] = await once(call, 'response');
+  const reply = { status: response.statusCode, body: JSON.parse((await response.toArray()).join('')) };
+  expect(reply).toMatchObject(refusal(413, `limit of ${8 * 2 ** 20} bytes`));
+  call.destroy();
   expect((await agent.prompt('x'.repeat(2 ** 20 + 1))).status).toBe(413);
 });
 

@@ -39,11 +39,11 @@ test('each refusal names its cause and leaves no branch behind', async () => {
 test('the diff holds committed and untracked work, and stages nothing', async () => {
   const { folder, worktrees } = setUp();
   const { id, path } = await worktrees.create({ folder, branch: 'a' });
-  expect(await worktrees.diff(id)).toBe('');
+  expect((await worktrees.diff(id)).join('')).toBe('');
   writeFileSync(join(path, 'src/retry.ts'), 'export const DELAY = 250;\n');
   git(path, 'commit', '-am', 'Retry sooner');
   writeFileSync(join(path, 'café.md'), 'notes\n');
-  expect(await worktrees.diff(id)).toMatch(/b\/café\.md.*\+notes.*\+export const DELAY = 250;\n$/s);
+  expect((await worktrees.diff(id)).join('')).toMatch(/b\/café\.md.*\+notes.*\+export const DELAY = 250;\n$/s);
   expect(git(path, 'status', '--porcelain')).toMatch(/^\?\? /);
 });
 
@@ -56,7 +56,7 @@ test('the diff holds an edit that kept the size, made in the second of the last 
   git(path, 'add', '.');
   writeFileSync(file, 'export const DELAY = 2500;\n');
   for (const each of [file, git(path, 'rev-parse', '--git-path', 'index')]) utimesSync(each, second, second);
-  expect(await worktrees.diff(id)).toContain('+export const DELAY = 2500');
+  expect((await worktrees.diff(id)).join('')).toContain('+export const DELAY = 2500');
 });
 
 test('a checkout that fails leaves no branch behind', async () => {
@@ -131,12 +131,12 @@ test('no hook, monitor, filter or diff program of a repository is run, even in a
   const { id, path } = await worktrees.create({ folder, branch: 'a' });
   writeFileSync(join(path, 'src/retry.ts'), 'export const DELAY = 2500;\n');
   writeFileSync(join(path, ':(top)--new.ts'), 'new\n');
-  expect(await worktrees.diff(id)).toMatch(/\+new.*\+export const DELAY = 2500/s);
+  expect((await worktrees.diff(id)).join('')).toMatch(/\+new.*\+export const DELAY = 2500/s);
   await expect(worktrees.remove(id)).rejects.toThrow('uncommitted work');
   writeFileSync(join(path, 'src/retry.ts'), 'export const DELAY = 1000;\n');
   rmSync(join(path, ':(top)--new.ts'));
   await worktrees.remove(id);
-  expect(await worktrees.diff(plain.id)).toContain('Subproject commit');
+  expect((await worktrees.diff(plain.id)).join('')).toContain('Subproject commit');
   await expect(worktrees.remove(plain.id)).rejects.toThrow('uncommitted work');
   expect(readFileSync(log, 'utf8')).toBe('');
 });
@@ -203,7 +203,7 @@ test('a file in a submodule’s empty folder is shown and kept', async () => {
   git(folder, 'submodule', 'deinit', 'vendor/lib');
   const { id, path } = await worktrees.create({ folder, branch: 'a' });
   write(path, { 'vendor/lib/notes.md': 'mine\n' });
-  expect(await worktrees.diff(id)).toMatch(/b\/vendor\/lib\/notes.md.*\+mine/s);
+  expect((await worktrees.diff(id)).join('')).toMatch(/b\/vendor\/lib\/notes.md.*\+mine/s);
   await expect(worktrees.remove(id)).rejects.toThrow('vendor/lib/notes.md');
   await worktrees.discard(id);
   expect(existsSync(path)).toBe(false);
@@ -216,11 +216,11 @@ test('a submodule is checked out, its edits are shown, and the worktree can go o
   addSubmodule(root, folder);
   const { id, path } = await worktrees.create({ folder, branch: 'a' });
   const inner = join(path, 'vendor/lib');
-  expect([await worktrees.diff(id), git(path, 'status', '--porcelain')]).toEqual(['', '']);
+  expect([(await worktrees.diff(id)).join(''), git(path, 'status', '--porcelain')]).toEqual(['', '']);
   expect(git(inner, 'remote', 'get-url', 'origin')).toBe(join(root, 'lib'));
 
   write(inner, { 'src/retry.ts': 'edited\n' });
-  expect(await worktrees.diff(id)).toMatch(/b\/vendor\/lib\/src\/retry.ts.*-export.*\+edited/s);
+  expect((await worktrees.diff(id)).join('')).toMatch(/b\/vendor\/lib\/src\/retry.ts.*-export.*\+edited/s);
   await expect(worktrees.remove(id)).rejects.toThrow('vendor/lib');
   git(inner, 'commit', '-am', 'Only here');
   git(path, 'commit', '-am', 'Move the submodule');
@@ -240,7 +240,7 @@ test('`git init` in a subfolder, a Latin-1 name and a 70 MB change hide nothing 
   write(path, { 'huge.log': 'another\n'.repeat(9e6) });
   if (process.platform === 'linux') writeFileSync(Buffer.from(join(path, 'café.txt'), 'latin1'), 'the rest\n');
 
-  const diff = await worktrees.diff(id);
+  const diff = (await worktrees.diff(id)).join('');
   expect(diff).toMatch(/committed.log differ.*huge.log differ.*\+the rest.*b\/spike\/try.txt.*\+trying/s);
   expect(diff.match(/\+the rest/g)).toHaveLength(process.platform === 'linux' ? 2 : 1);
   await expect(worktrees.discard(id)).rejects.toThrow('spike');
@@ -285,11 +285,11 @@ test('files outside a sparse checkout outlast a discard, even one called HEAD', 
   git(folder, 'sparse-checkout', 'set', 'src');
   const { id, path } = await worktrees.create({ folder, branch: 'a' });
   write(path, { 'docs/old.md': 'edited\n', 'docs/HEAD': 'new\n', HEAD: 'new\n' });
-  const before = await worktrees.diff(id);
+  const before = (await worktrees.diff(id)).join('');
   await worktrees.discard(id);
   await worktrees.restore(id);
   expect(before).toMatch(/docs\/HEAD.*\+edited\n$/s);
-  expect([await worktrees.diff(id), existsSync(join(path, 'docs/other.md'))]).toEqual([before, false]);
+  expect([(await worktrees.diff(id)).join(''), existsSync(join(path, 'docs/other.md'))]).toEqual([before, false]);
 });
 
 test('a discard that git refuses changes nothing, and one that deletes only part of the folder keeps the work', async () => {
@@ -318,7 +318,7 @@ test('the diff leaves out what the worktree took from the base’s upstream', as
   git(folder, 'remote', 'add', 'origin', folder);
   git(folder, 'update-ref', 'refs/remotes/origin/main', 'a');
   git(folder, 'branch', '--set-upstream-to', 'origin/main');
-  expect(await worktrees.diff(id)).toBe('');
+  expect((await worktrees.diff(id)).join('')).toBe('');
 });
 
 test('what an unfinished rebase has set aside outlasts the worktree', async () => {

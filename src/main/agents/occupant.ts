@@ -1,6 +1,7 @@
 /** One program in a pane, tracked and guarded. Frames, hooks and keys come in here, each under the lock. */
 import { createHash } from 'node:crypto';
 import { addAbortListener } from 'node:events';
+import { isAbridged } from '../../shared/abridged.ts';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { type Glance, startOf } from '../../shared/glance.ts';
@@ -275,9 +276,12 @@ export class Occupant implements Target {
     if (this.#ended) return {};
     this.#memory.changed();
     const events = this.#eventsOf(payload);
-    // What cannot be read may be a tool call, which an error would let through.
-    if (events instanceof Refusal && this.#hold.isOn) return { refusal: REFUSAL };
-    if (events instanceof Refusal) throw events;
+    if (events instanceof Refusal) {
+      // What cannot be read may be a tool call, which an error would let through.
+      await new Promise<void>((passed) => this.fence.pass(passed));
+      if (this.#hold.isOn) return { refusal: REFUSAL };
+      throw events;
+    }
     const replies = events.map((event) => this.#hear(event, payload, cancelled));
     this.refresh();
     return (await Promise.all(replies)).find((reply) => reply !== null) ?? {};
@@ -517,7 +521,8 @@ export class Occupant implements Target {
     return new Promise((reply) => {
       const waitingHook: WaitingHook = (answer) => {
         const carrying = answer && replyFor(answer);
-        if (answer && !carrying) return false;
+        // A reply may give the call's input back, and the agent must never act on an abridged one.
+        if (answer && (!carrying || isAbridged(JSON.stringify(carrying)))) return false;
         reply(carrying);
         return true;
       };

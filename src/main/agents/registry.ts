@@ -2,7 +2,7 @@
 import { delimiter, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec, AgentView } from '../../shared/agents.ts';
-import { systemClock } from '../../shared/clock.ts';
+import { Alarm, systemClock } from '../../shared/clock.ts';
 import type { AnswerRequest } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
@@ -19,6 +19,7 @@ import type { SettingsFile } from '../settings/file.ts';
 import { type Collection, unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
 import { type News, Topic } from '../store/news.ts';
+import { nextSlice } from '../store/slices.ts';
 import type { Store } from '../store/store.ts';
 import { inheritedOpening, newOpening, type Opening, paneClock } from './adoption.ts';
 import { HeadlessPane } from './headless-pane.ts';
@@ -33,6 +34,7 @@ const MAX_PANES = 256;
 /** Leaves room in a name for a number after it. */
 const LONGEST_STEM = 60;
 const REMEMBERED_SUBMISSIONS = 10_000;
+const SAVE_AGAIN_MS = 1000;
 
 /** Where Interlock is on this machine. */
 export interface Folders {
@@ -81,6 +83,8 @@ export class Registry {
   readonly #entries = new Map<string, Entry>();
   readonly #submissions = new Recent<string, SubmissionState>(REMEMBERED_SUBMISSIONS);
   readonly #ending = new Set<Promise<void>>();
+  readonly #closedUnsaved = new Set<string>();
+  readonly #nextSave = new Alarm(systemClock, () => this.#saveClosings());
   #stage: 'running' | 'released' | 'shut_down' = 'running';
 
   /** `env` is what panes inherit. */
@@ -259,12 +263,23 @@ export class Registry {
     return { id, state };
   }
 
+  /** For a caller who will be told that the pane is closed. It stays open if the disk will not take that change. */
+  async closeOrRefuse(idOrName: string): Promise<void> {
+    const { id } = this.get(idOrName);
+    // The window closes all the panes of a workspace at once, and each is a write to disk.
+    await nextSlice();
+    this.#saved.delete(this.get(id).id);
+    await this.close(id);
+  }
+
+  /** Closes the pane even on a full disk. Its record, which would start it again, then goes once there is room. */
   async close(idOrName: string): Promise<void> {
     const pane = this.get(idOrName);
     const origin = this.#entries.get(pane.id)?.origin;
     this.#entries.delete(pane.id);
     const ended = this.#end(pane);
-    unattended(() => this.#saved.delete(pane.id));
+    this.#closedUnsaved.add(pane.id);
+    this.#saveClosings();
     this.#screens.remove(pane.id);
     this.#record({ kind: 'agent_closed' }, pane);
     this.closed.publish(pane);
@@ -280,6 +295,7 @@ export class Registry {
   /** Ends every pane's processes, and keeps the panes for the next start. */
   async shutDown(): Promise<void> {
     this.#stage = 'shut_down';
+    this.#saveClosings();
     const panes = this.list();
     for (const pane of panes) this.#save(pane, { size: true });
     this.#entries.clear();
@@ -294,6 +310,7 @@ export class Registry {
   /** Leaves every pane running, for the next core. */
   release(): void {
     this.#stage = 'released';
+    this.#saveClosings();
     const panes = this.list();
     for (const pane of panes) this.#save(pane, { size: true });
     this.#entries.clear();
@@ -368,6 +385,15 @@ export class Registry {
     const now = snapshot(pane, entry.origin);
     const compared = size ? last : { ...last, spec: { ...last.spec, ...pane.terminal.size } };
     if (!isDeepStrictEqual(now, compared)) unattended(() => this.#saved.note(now));
+  }
+
+  #saveClosings(): void {
+    for (const id of this.#closedUnsaved) {
+      if (!this.#saved.get(id) || unattended(() => this.#saved.delete(id)) === null) this.#closedUnsaved.delete(id);
+    }
+    if (this.#closedUnsaved.size > 0 && this.#stage === 'running')
+      this.#nextSave.set(systemClock.now() + SAVE_AGAIN_MS);
+    else this.#nextSave.clear();
   }
 
   #end(pane: Pane): Promise<void> {

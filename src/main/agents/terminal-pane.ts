@@ -12,6 +12,7 @@ import { describe } from '../decisions/offer.ts';
 import type { Holding } from '../keeper/holding.ts';
 import type { Invocation, Launch, Provider } from '../providers/provider.ts';
 import type { Caller } from '../rights/caller.ts';
+import { nextSlice } from '../store/slices.ts';
 import { endProcessTree } from '../terminal/end-processes.ts';
 import type { Listener } from '../terminal/listeners.ts';
 import { commandOf } from '../terminal/processes.ts';
@@ -234,6 +235,8 @@ export class TerminalPane extends Pane {
     this.#occupants.end();
     const savedAt = turns.last.result === 'none' ? -Infinity : turns.endedAt + SAVING_MS;
     await sleep(Math.max(0, savedAt - this.options.clock.now()));
+    // Finding a pane's processes reads every process of the machine, and all panes can be closed together.
+    await nextSlice();
     await this.terminal.close({ isShell: !this.options.provider.isAgent });
     // It had exited under an earlier core, so the terminal knows nothing of it.
     if (this.#leader && !this.terminal.pid) await endProcessTree(this.#leader, { exited: true, isShell: false });

@@ -23,6 +23,8 @@ export interface Http<Reply> {
   readonly routes: readonly Route[];
   readonly status?: 201;
   readonly maxBodyBytes?: number;
+  /** Its `read` keeps to bounded memory, so no body is refused for its size. */
+  readonly readsAnySize?: true;
   /** For a request that is not a JSON object of the input's fields. */
   read?(request: Request): object | Promise<object>;
   /** For a reply that is plain text. */

@@ -3,6 +3,7 @@
  * The request itself stays as the agent gave it, since that is what a dialog is matched to.
  */
 import { resolve } from 'node:path';
+import { isAbridged } from '../../shared/abridged.ts';
 import { headerOf, hunksOf, withPaths } from '../providers/diffs.ts';
 import { isInHome, LARGEST_FILE, nameInside, realPath, textInside, withLineFeeds } from '../providers/folder.ts';
 import type { Ask, FileChange } from '../providers/hook-event.ts';
@@ -29,7 +30,7 @@ export function shownFrom(folder: string, ask: Ask): Shown | null {
     const after = before === null ? null : changed(before, ask.change);
     const hunks = before === null || after === null ? [] : hunksOf(before, after);
     detail = [...headerOf(name), ...(hunks.length > 0 ? hunks : ask.detail.split('\n').slice(2))].join('\n');
-    if (before === null && ask.change.kind === 'write') warnings.add(REPLACES_UNSEEN);
+    if (before !== '' && after === null && ask.change.kind === 'write') warnings.add(REPLACES_UNSEEN);
   } else if (ask.path !== undefined) {
     const name = nameOf(ask.path);
     if (detail === ask.path) detail = name;
@@ -42,6 +43,7 @@ export function shownFrom(folder: string, ask: Ask): Shown | null {
 
 /** Null where it is not certain what the agent will make of the edit. */
 function changed(before: string, change: FileChange): string | null {
+  if (isAbridged(change.text)) return null;
   const text = withLineFeeds(change.text);
   if (change.kind !== 'replace') return change.kind === 'append' ? before + text : text;
   if (change.old === '') return before === '' ? text : null;

@@ -1,4 +1,5 @@
 /** What a decision shows and offers, and whether an answer is among that. Pure. */
+import { isAbridged } from '../../shared/abridged.ts';
 import { type AnswerRequest, type Decision, OPTION_IDS, type Question } from '../../shared/decisions.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Answer, AnswerPart } from '../providers/answer.ts';
@@ -6,6 +7,8 @@ import type { PendingDecision } from './decisions.ts';
 
 /** An answer may be typed into a dialog's field. */
 const LONGEST_TEXT = 10_000;
+
+const TOO_LARGE = 'This request is too large to show in full. Allowing it allows the part that is left out too.';
 
 type Offer = Pick<Decision, 'options' | 'questions'>;
 
@@ -51,7 +54,14 @@ export function describe(
     detail: shown?.detail ?? detail,
     format: ask?.format ?? dialog?.format ?? 'text',
     reason: ask?.reason ?? dialog?.reason ?? null,
-    warnings: [...new Set([...(ask?.warnings ?? []), ...(shown?.warnings ?? []), ...(dialog?.warnings ?? [])])],
+    warnings: [
+      ...new Set([
+        ...(isAbridged(detail) ? [TOO_LARGE] : []),
+        ...(ask?.warnings ?? []),
+        ...(shown?.warnings ?? []),
+        ...(dialog?.warnings ?? []),
+      ]),
+    ],
     ...(unrecognised ? { options: [], questions: [] } : offerOf(decision)),
     needs_user: unrecognised || dialog !== null || decision.waitingHook !== null,
   };

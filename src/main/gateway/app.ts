@@ -8,20 +8,25 @@ import type { Registry } from '../agents/registry.ts';
 import type { Api } from '../api/api.ts';
 import type { Caller } from '../rights/caller.ts';
 import { requireAccess, requireNoBrowser } from '../rights/rules.ts';
+import { nextSlice } from '../store/slices.ts';
 import { hasHungUp } from '../terminal/kernel.ts';
+import type { Arrivals } from './arrivals.ts';
 import { errorResponse } from './errors.ts';
 import { identify } from './identify.ts';
+import { jsonReply } from './json-reply.ts';
 import { openApiDocument } from './openapi.ts';
 import { BY_NAME, type Route, routesOf, takesBody } from './routes.ts';
 
 /** Room for the largest prompt with every character escaped. */
 const MAX_BODY_BYTES = 8 * 1024 * 1024;
+/** A longer body is decoded, parsed and acted on in a slice each. */
+const LONG_BODY_BYTES = 2 * 1024 * 1024;
 /** The reply of an operation that has nothing else to say. */
 const DONE = { status: 'ok' };
 
 type Identified = { Bindings: HttpBindings; Variables: { caller: Caller } };
 
-export function createListener(api: Api, agents: Registry, operatorToken: string): RequestListener {
+export function createListener(api: Api, agents: Registry, operatorToken: string, arrivals: Arrivals): RequestListener {
   const app = new Hono<Identified>();
   app.onError((error) => errorResponse(error));
   app.notFound(({ req }) => errorResponse(new Refusal('not_found', `There is no route ${req.method} ${req.path}.`)));
@@ -46,20 +51,31 @@ export function createListener(api: Api, agents: Registry, operatorToken: string
     const call = { caller: http.get('caller'), signal: http.req.raw.signal };
     const input = await bodyOf(http);
     requireCallerPresent(http);
-    return http.json((await api.call(http.req.param('name'), input, call)) ?? DONE);
+    return jsonReply(http, (await api.call(http.req.param('name'), input, call)) ?? DONE);
   });
   for (const route of routes) {
-    app.on(route.method, route.path, limited(route), (http) => respond(route, http, api, agents));
+    app.on(route.method, route.path, limited(route), (http) => respond(route, http, api, agents, arrivals));
   }
   return getRequestListener(app.fetch);
 }
 
-function limited({ maxBodyBytes: maxSize = MAX_BODY_BYTES, errorFields }: Partial<Route> = {}): MiddlewareHandler {
+function limited({
+  maxBodyBytes: maxSize = MAX_BODY_BYTES,
+  readsAnySize,
+  errorFields,
+}: Partial<Route> = {}): MiddlewareHandler {
+  if (readsAnySize) return (_, next) => next();
   const tooLarge = new Refusal('too_large', `The body is over the limit of ${maxSize} bytes.`);
   return bodyLimit({ maxSize, onError: () => errorResponse(tooLarge, errorFields?.(null)) });
 }
 
-async function respond(route: Route, http: Context<Identified>, api: Api, agents: Registry): Promise<Response> {
+async function respond(
+  route: Route,
+  http: Context<Identified>,
+  api: Api,
+  agents: Registry,
+  arrivals: Arrivals,
+): Promise<Response> {
   const { name, entry, read, write } = route;
   const caller = http.get('caller');
   let sent: object | undefined;
@@ -71,8 +87,9 @@ async function respond(route: Route, http: Context<Identified>, api: Api, agents
     const input = { ...sent, ...http.req.param(), ...agent };
     if (entry.access !== 'pane') requireCallerPresent(http);
     if ('open' in entry) return serverSentEvents(api, name, input, caller);
+    arrivals.called(http.env.incoming);
     const reply = await api.call(name, input, { caller, signal: http.req.raw.signal });
-    return write ? http.text(write(reply)) : http.json(reply ?? DONE, route.status ?? 200);
+    return write ? http.text(write(reply)) : jsonReply(http, reply ?? DONE, route.status);
   } catch (error) {
     return errorResponse(error, route.errorFields?.(sent));
   }
@@ -88,10 +105,15 @@ function requireCallerPresent({ env }: Context<Identified>): void {
 
 async function bodyOf(http: Context): Promise<object> {
   const bytes = await http.req.arrayBuffer();
+  const isLong = bytes.byteLength > LONG_BODY_BYTES;
   let body: unknown;
   try {
+    if (isLong) await nextSlice();
     // Hono's own decoding would put U+FFFD in the place of what is not UTF-8, and the prompt would go on.
-    body = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes) || '{}');
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    if (isLong) await nextSlice();
+    body = JSON.parse(text || '{}');
+    if (isLong) await nextSlice();
   } catch (error) {
     throw new Refusal('invalid_request', `The body is not JSON: ${(error as Error).message}`);
   }

@@ -7,7 +7,7 @@ export class Arrivals {
   readonly #server: Server;
   /** Connections with no request under way. Whatever they have to read could be any pane's hook. */
   readonly #idle = new Set<Socket>();
-  /** Hooks whose payload is still being read. */
+  /** Hooks whose payload is still being read, or waits for its slice of the thread. */
   readonly #reading = new Set<IncomingMessage>();
 
   constructor(server: Server) {
@@ -22,10 +22,13 @@ export class Arrivals {
       response.once('close', () => socket.destroyed || this.#idle.add(socket));
       if (!request.url?.startsWith('/v1/hooks/')) return;
       this.#reading.add(request);
-      // The pane hears a payload within the turn of the event loop in which its last byte is read.
-      request.once('end', () => setImmediate(() => this.#reading.delete(request)));
       response.once('close', () => this.#reading.delete(request));
     });
+  }
+
+  /** Call as the request's operation begins. A pane hears a hook within that turn of the event loop. */
+  called(request: IncomingMessage): void {
+    if (this.#reading.has(request)) setImmediate(() => this.#reading.delete(request));
   }
 
   /** Whether a hook of the pane with this token may be waiting. */

@@ -87,7 +87,9 @@ export class Gateway implements HookListener {
     });
     this.#served.resolve(() => {
       if (!listener) called();
-      listener ??= this.loadRoutes().then(({ createListener }) => createListener(api, agents, this.token));
+      listener ??= this.loadRoutes().then(({ createListener }) =>
+        createListener(api, agents, this.token, this.#arrivals),
+      );
       return listener;
     });
   }

@@ -1,7 +1,18 @@
 /** What differs between a commit or an earlier snapshot and a snapshot, in the repositories inside it too. */
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { Refusal } from '../../shared/refusal.ts';
 import type { ChangedFile } from '../../shared/review.ts';
+import { nextSlice } from '../store/slices.ts';
 import { type Git, orNull } from './git.ts';
-import { emptyTree, LARGEST_SHOWN_BYTES, objectsEnv, type Snapshot, SUBMODULE_MODE } from './snapshot.ts';
+import {
+  emptyTree,
+  LARGEST_SHOWN_BYTES,
+  objectsEnv,
+  type Snapshot,
+  SUBMODULE_MODE,
+  scratchFolder,
+} from './snapshot.ts';
 
 const PLAIN = ['--no-color', '--no-ext-diff', '--no-textconv', '--submodule=short', '--ignore-submodules=none'];
 const SETTINGS = [
@@ -9,6 +20,9 @@ const SETTINGS = [
   'diff.suppressBlankEmpty=false',
   `core.bigFileThreshold=${LARGEST_SHOWN_BYTES}`,
 ].flatMap((setting) => ['-c', setting]);
+/** In characters. The core holds a patch in memory until its caller has read it. */
+const LONGEST_PATCH = 64 * 1024 * 1024;
+const FILES_PER_SLICE = 2000;
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 
 /** A file's side of a change. Its object stands in for its name, which may not survive being an argument. */
@@ -49,21 +63,32 @@ export class Comparison {
   async changes(): Promise<Change[]> {
     const changes: Change[][] = [];
     for (const { prefix, trees } of await this.#pairs(this.#before, this.#after, '')) {
-      changes.push(changesIn(await this.#diff('diff-tree', '-r', '-M', '-z', '--raw', '--numstat', ...trees), prefix));
+      changes.push(
+        await changesIn(await this.#diff('diff-tree', '-r', '-M', '-z', '--raw', '--numstat', ...trees), prefix),
+      );
     }
     return changes.flat().sort((one, other) => (one.file.path < other.file.path ? -1 : 1));
   }
 
-  /** All of it, as `git apply` takes it. */
-  async patch(): Promise<string> {
-    let patch = '';
+  /** All of it, as `git apply` takes it. It is in pieces, since making one string of megabytes holds up the terminals. */
+  async patch(): Promise<string[]> {
+    await using scratch = scratchFolder();
+    const file = join(scratch.path, 'patch');
+    const pieces: string[] = [];
+    let length = 0;
     for (const { prefix, trees } of await this.#pairs(this.#before, this.#after, '')) {
       const prefixes = [`--src-prefix=a/${prefix}`, `--dst-prefix=b/${prefix}`];
       // The lines that name a rename take no prefix.
-      const part = await this.#diff('diff-tree', '-p', prefix ? '--no-renames' : '-M', ...prefixes, ...trees);
-      patch += part && `${part}\n`;
+      await this.#diff('diff-tree', '-p', prefix ? '--no-renames' : '-M', `--output=${file}`, ...prefixes, ...trees);
+      for await (const piece of createReadStream(file, { encoding: 'utf8', highWaterMark: 256 * 1024 })) {
+        pieces.push(piece);
+        length += piece.length;
+        if (length > LONGEST_PATCH) {
+          throw new Refusal('conflict', `The diff is over the limit of ${LONGEST_PATCH} characters. Read it with git.`);
+        }
+      }
     }
-    return patch;
+    return pieces;
   }
 
   /** One file's hunks, with this many unchanged lines around each. */
@@ -108,7 +133,7 @@ function submoduleHunk([before, after]: Change['sides']): string {
 }
 
 /** git prints a record for each file, and then its counts in the same order. A rename has two paths in both. */
-function changesIn(printed: string, prefix: string): Change[] {
+async function changesIn(printed: string, prefix: string): Promise<Change[]> {
   const fields = printed.split('\0').reverse();
   const next = (): string => fields.pop() ?? '';
   const records = [];
@@ -120,17 +145,18 @@ function changesIn(printed: string, prefix: string): Change[] {
       { mode: oldMode, object: oldObject },
       { mode, object },
     ] as const;
-    records.push({ status, old_path, path: prefix + next(), sides });
+    if (records.push({ status, old_path, path: prefix + next(), sides }) % FILES_PER_SLICE === 0) await nextSlice();
   }
-  return records.map(({ sides, ...names }) => {
+  const changes: Change[] = [];
+  for (const { sides, ...names } of records) {
     const [added, removed] = next().split('\t');
     if (names.old_path !== null) fields.splice(-2);
     const [before, after] = sides;
     const modes = sides.every(exists) && before.mode !== after.mode ? `${before.mode} → ${after.mode}` : null;
     const counts = { added: Number(added) || 0, removed: Number(removed) || 0, is_binary: added === '-' };
-    return {
-      file: { ...names, ...counts, modes, version: `${before.object.slice(0, 12)}${after.object.slice(0, 12)}` },
-      sides,
-    };
-  });
+    const version = `${before.object.slice(0, 12)}${after.object.slice(0, 12)}`;
+    if (changes.push({ file: { ...names, ...counts, modes, version }, sides }) % FILES_PER_SLICE === 0)
+      await nextSlice();
+  }
+  return changes;
 }

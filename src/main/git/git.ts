@@ -117,8 +117,11 @@ async function run(
     if (code === 'ENOENT') {
       throw new Refusal('unavailable', `${program} was not found. Install it, or put it on the PATH.`);
     }
+    if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
+      throw new Refusal('invalid_request', `${program} printed more than the limit of ${MOST_OUTPUT_BYTES} bytes.`);
+    }
     const said = stderr.trim() || (typeof code === 'number' && stdout.trim()) || message;
     throw new Refusal('invalid_request', `${program}: ${said.replace(/^fatal: /m, '')}`);
   });
-  return stdout.replace(/\n$/, '');
+  return stdout.endsWith('\n') ? stdout.slice(0, -1) : stdout;
 }

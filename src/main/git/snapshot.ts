@@ -6,8 +6,8 @@ import { existsSync, lstatSync, mkdtempSync, readdirSync, type Stats } from 'nod
 import { cp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../../shared/refusal.ts';
+import { nextSlice } from '../store/slices.ts';
 import { orElse } from '../terminal/or-else.ts';
 import { entriesOf, type Git, listOf } from './git.ts';
 
@@ -160,7 +160,7 @@ async function statsOf(top: string, paths: Iterable<string>): Promise<Map<string
   for (const path of paths) {
     const stats = statOf(top, path);
     if (stats) found.set(path, stats);
-    if (++count % STATS_AT_ONCE === 0) await setImmediate();
+    if (++count % STATS_AT_ONCE === 0) await nextSlice();
   }
   return found;
 }

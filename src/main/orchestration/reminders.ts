@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Addressee } from '../../shared/agents.ts';
 import type { Clock } from '../../shared/clock.ts';
 import { newId } from '../../shared/ids.ts';
+import { MAX_PROMPT_BYTES } from '../../shared/prompts.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type ReminderSpec, ReminderView } from '../../shared/reminders.ts';
 import type { Pane } from '../agents/pane.ts';
@@ -16,9 +17,11 @@ import { Topic } from '../store/news.ts';
 import type { Store } from '../store/store.ts';
 import { isFinished, type Request } from './queue/ledger.ts';
 import type { Queues } from './queue/queues.ts';
-import { Timetable } from './timetable.ts';
+import { type Review, Timetable } from './timetable.ts';
 
 const MAX_PER_AGENT = 100;
+/** Two of the longest prompts. A window is sent an agent's whole list at each change. */
+const MAX_CHARACTERS_PER_AGENT = 2 * MAX_PROMPT_BYTES;
 
 const Reminder = ReminderView.omit({ reminder_id: true, sender: true, next_due_at_utc: true }).extend({
   id: z.string(),
@@ -44,6 +47,7 @@ export class Reminders {
   readonly #clock: Clock;
   readonly #stored: Collection<Reminder>;
   readonly #timetable: Timetable;
+  readonly #unannounced = new Set<string>();
 
   constructor(store: Store, events: EventLog, agents: Registry, queues: Queues, clock: Clock) {
     this.changed = new Topic(store.news);
@@ -52,11 +56,11 @@ export class Reminders {
     this.#agents = agents;
     this.#queues = queues;
     this.#clock = clock;
-    this.#stored = store.collection('reminders', Reminder);
+    this.#stored = store.collection('reminders', Reminder, ({ agent_id }) => agent_id);
     this.#timetable = new Timetable(clock, (now) => this.#review(now));
-    agents.opened.on(() => this.#timetable.review());
+    agents.opened.on(() => store.news.afterwards(this.#timetable.review));
     agents.closed.on((pane) => {
-      for (const reminder of this.#of(pane)) unattended(() => this.#forget(reminder));
+      unattended(() => store.transaction(() => this.#of(pane).map((reminder) => this.#forget(reminder))));
     });
     queues.moved.on((request) => unattended(() => this.#follow(request)));
   }
@@ -73,6 +77,7 @@ export class Reminders {
   add(pane: Pane, specs: ReminderSpec[], caller: Caller): ReminderView[] {
     if (this.#of(pane).length + specs.length > MAX_PER_AGENT)
       throw new Refusal('conflict', `An agent can have ${MAX_PER_AGENT} reminders at most.`);
+    this.#requireRoomFor(pane, charactersOf(specs));
     for (const { prompt } of specs) pane.check(prompt, caller);
     const now = this.#clock.now();
     const origin = {
@@ -90,6 +95,7 @@ export class Reminders {
 
   replace(pane: Pane, id: string, spec: ReminderSpec, caller: Caller): ReminderView {
     const reminder = this.#own(pane, id, caller);
+    this.#requireRoomFor(pane, spec.prompt.length - reminder.prompt.length);
     pane.check(spec.prompt, reminder.caller);
     return this.#change(reminder, scheduled(spec, this.#clock.now()), caller);
   }
@@ -114,9 +120,26 @@ export class Reminders {
     return viewOf(changed);
   }
 
-  #review(now: number): number[] {
+  /** Only growth is refused, so reminders that an earlier version took can still be changed. */
+  #requireRoomFor(pane: Pane, characters: number): void {
+    const total = charactersOf(this.#of(pane)) + characters;
+    if (characters <= 0 || total <= MAX_CHARACTERS_PER_AGENT) return;
+    const limit = `the limit is ${MAX_CHARACTERS_PER_AGENT}`;
+    throw new Refusal(
+      'conflict',
+      `The prompts of this agent's reminders would hold ${total} characters, and ${limit}.`,
+    );
+  }
+
+  *#review(now: number): Review {
     const armed = (): Reminder[] => this.#agents.list().flatMap((pane) => this.#of(pane).filter(isArmed));
-    for (const reminder of armed()) if (reminder.due <= now) unattended(() => this.#fire(reminder, now));
+    for (const { id } of armed().filter(({ due }) => due <= now)) {
+      // It may have been changed or deleted, or its pane closed, since the last slice.
+      const reminder = this.#stored.get(id);
+      if (!reminder || !isArmed(reminder) || reminder.due > now || !this.#agents.find(reminder.agent_id)) continue;
+      unattended(() => this.#fire(reminder, this.#clock.now()));
+      yield reminder.prompt.length;
+    }
     return armed().map(({ due }) => due);
   }
 
@@ -152,7 +175,7 @@ export class Reminders {
     if (over && reminder.mode === 'one_off' && reminder.request_id === request.id) this.#forget(reminder);
     // The user may have let its entry go to another agent, and its repeats follow.
     else if (request.state === 'running') this.#put({ ...reminder, addressee: request.addressee });
-    this.#timetable.review();
+    this.#store.news.afterwards(this.#timetable.review);
   }
 
   /** Takes its waiting entry out of the queue. The reminder forgets the entry, or a one-off would end along with it. */
@@ -165,8 +188,7 @@ export class Reminders {
   }
 
   #of(pane: Pane): Reminder[] {
-    const own = this.#stored.all().filter(({ agent_id }) => agent_id === pane.id);
-    return own.sort((a, b) => a.ranking - b.ranking || a.due - b.due);
+    return this.#stored.inGroup(pane.id).sort((a, b) => a.ranking - b.ranking || a.due - b.due);
   }
 
   #find(pane: Pane, id: string): Reminder {
@@ -184,14 +206,29 @@ export class Reminders {
   #put(reminder: Reminder): Reminder {
     if (isDeepStrictEqual(reminder, this.#stored.get(reminder.id))) return reminder;
     this.#stored.put(reminder);
-    this.changed.publish(reminder.agent_id);
+    this.#announce(reminder.agent_id);
     return reminder;
   }
 
   #forget({ id, agent_id }: Reminder): void {
     this.#stored.delete(id);
-    this.changed.publish(agent_id);
+    this.#announce(agent_id);
   }
+
+  /** Once for any number of changes in a step, since each listener reads the agent's whole list. */
+  #announce(agentId: string): void {
+    this.#unannounced.add(agentId);
+    this.#store.news.afterwards(this.#publish);
+  }
+
+  readonly #publish = (): void => {
+    for (const agentId of this.#unannounced) this.changed.publish(agentId);
+    this.#unannounced.clear();
+  };
+}
+
+function charactersOf(reminders: readonly { prompt: string }[]): number {
+  return reminders.reduce((sum, { prompt }) => sum + prompt.length, 0);
 }
 
 function scheduled(spec: ReminderSpec, now: number): Schedule {

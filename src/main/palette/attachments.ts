@@ -8,6 +8,7 @@ import { type Attachment, MAX_ATTACHMENT_BYTES, tooLargeToKeep } from '../../sha
 import type { Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { quotePath } from '../../shared/shell-words.ts';
+import { nextSlice } from '../store/slices.ts';
 
 const HOUR_MS = 3_600_000;
 /** An agent that was given a path may come back to it later in its conversation. */
@@ -15,6 +16,7 @@ const KEPT_MS = 7 * 24 * HOUR_MS;
 /** So young a file may be in a form or in an agent's own input box, where we cannot see it named. */
 const SAFE_MS = HOUR_MS;
 const ROOM_BYTES = 256 * 1024 * 1024;
+const HASHED_PER_SLICE = 2 * 1024 * 1024;
 
 /** The formats that the agents' models take, by their first bytes as Latin-1. Agents go by a file's extension. */
 const PICTURES = { png: /^\x89PNG/, jpg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF.{4}WEBP/s };
@@ -78,7 +80,12 @@ export class Attachments {
     if (bytes.length === 0) throw new Refusal('invalid_request', `${name} is empty.`);
     const [format] = Object.entries(PICTURES).find(([, start]) => start.test(bytes.toString('latin1', 0, 12))) ?? [];
     const file = plainName(name, format);
-    const id = createHash('sha256').update(file).update(bytes).digest('hex').slice(0, 16);
+    const hash = createHash('sha256').update(file);
+    for (let at = 0; at < bytes.length; at += HASHED_PER_SLICE) {
+      await nextSlice();
+      hash.update(bytes.subarray(at, at + HASHED_PER_SLICE));
+    }
+    const id = hash.digest('hex').slice(0, 16);
     const [folder, path] = [join(this.#folder, id), join(this.#folder, id, file)];
     await mkdir(this.#folder, { recursive: true, mode: 0o700 });
     if (!(await this.#shrinkTo(this.#roomBytes - bytes.length, id))) {

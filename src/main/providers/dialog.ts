@@ -4,6 +4,9 @@ import type { Ask } from './hook-event.ts';
 import { type Choice, type Dialog, squash } from './reading.ts';
 import { type Option, type Rows, unwrapped } from './rows.ts';
 
+/** More than a screen shows of a text. A request is matched at every frame, so only this much of each end is read. */
+const MOST_DRAWN = 32_000;
+
 export interface DrawnDialog {
   /** The first row that is no longer conversation. */
   readonly top: number;
@@ -58,7 +61,8 @@ function isWrappedText(rows: readonly string[], text: string, cut?: 'start' | 'e
     const letters = [...part.split(/\s+/).map(squash).filter(Boolean).join(' ')];
     return (cut === 'start' ? letters.reverse() : letters).join('');
   };
-  const whole = plain(text);
+  if (cut === undefined && text.length > MOST_DRAWN) return false;
+  const whole = plain(cut === 'start' ? text.slice(-MOST_DRAWN) : text.slice(0, MOST_DRAWN));
   let at = 0;
   for (const row of (cut === 'start' ? rows.toReversed() : rows).map(plain)) {
     if (whole[at] === ' ') at++;
@@ -85,7 +89,8 @@ function mayStart(path: string, start: string): boolean {
 function diffHas(diff: string, lines: readonly string[]): boolean {
   const wanted = lines.map(squash).filter((line) => line !== '');
   let found = 0;
-  for (const row of diff.split('\n')) {
+  const ends = diff.length > 2 * MOST_DRAWN ? `${diff.slice(0, MOST_DRAWN)}\n${diff.slice(-MOST_DRAWN)}` : diff;
+  for (const row of ends.split('\n')) {
     const [line, text] = [wanted[found], squash(row.slice(1))];
     if (line === text || (line?.endsWith('...') && text.startsWith(line.slice(0, -'...'.length)))) found++;
   }

@@ -66,7 +66,8 @@ export class Reviews {
     return reading.comparison.hunks(change, context);
   }
 
-  async patch(subject: Subject, scope: Scope): Promise<string> {
+  /** In pieces, to be joined with nothing between them. */
+  async patch(subject: Subject, scope: Scope): Promise<string[]> {
     const { before } = await this.#startOf(subject, scope);
     await using scratch = scratchFolder();
     const now = await takeSnapshot(this.#git, subject.top, { scratch: scratch.path });

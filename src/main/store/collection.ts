@@ -9,15 +9,19 @@ export class Collection<Item extends { id: string }> {
   readonly #name: string;
   readonly #schema: z.ZodType<Item>;
   readonly #items = new Map<string, Item>();
+  readonly #groupOf: ((item: Item) => string) | undefined;
+  readonly #groups = new Map<string, Map<string, Item>>();
   readonly #put: StatementSync;
   readonly #delete: StatementSync;
   /** Grows with every change, so that what was worked out from the records can tell that it is out of date. */
   revision = 0;
 
-  constructor(database: DatabaseSync, name: string, schema: z.ZodType<Item>) {
+  /** `groupOf` names a record's group, such as its agent, which must never change. */
+  constructor(database: DatabaseSync, name: string, schema: z.ZodType<Item>, groupOf?: (item: Item) => string) {
     this.#database = database;
     this.#name = name;
     this.#schema = schema;
+    this.#groupOf = groupOf;
     this.#put = database.prepare('INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body');
     this.#delete = database.prepare('DELETE FROM records WHERE collection = ? AND id = ?');
     this.load();
@@ -26,13 +30,14 @@ export class Collection<Item extends { id: string }> {
   /** Reads the records from the database: at the start, and again after a transaction has been undone. */
   load(): void {
     this.#items.clear();
+    this.#groups.clear();
     this.revision++;
     const rows = this.#database.prepare(
       'SELECT id, body FROM records WHERE collection = ? AND json_valid(body) ORDER BY rowid',
     );
     for (const { id, body } of rows.iterate(this.#name)) {
       const { data } = this.#schema.safeParse(JSON.parse(String(body)));
-      if (data) this.#items.set(data.id, data);
+      if (data) this.#remember(data);
       else console.error(`interlock: the record ${id} in ${this.#name} cannot be read. It is left in the database.`);
     }
   }
@@ -42,6 +47,11 @@ export class Collection<Item extends { id: string }> {
     return [...this.#items.values()];
   }
 
+  /** In the same order, and without a look at any other group's records. */
+  inGroup(group: string): Item[] {
+    return [...(this.#groups.get(group)?.values() ?? [])];
+  }
+
   get(id: string): Item | undefined {
     return this.#items.get(id);
   }
@@ -49,7 +59,7 @@ export class Collection<Item extends { id: string }> {
   /** Throws a refusal, and changes nothing, if the disk will not take it. */
   put(item: Item): Item {
     this.#write(this.#put, item.id, JSON.stringify(item));
-    this.#items.set(item.id, item);
+    this.#remember(item);
     return item;
   }
 
@@ -63,7 +73,18 @@ export class Collection<Item extends { id: string }> {
 
   delete(id: string): void {
     this.#write(this.#delete, id);
+    const item = this.#items.get(id);
     this.#items.delete(id);
+    const name = item && this.#groupOf?.(item);
+    if (name === undefined) return;
+    const group = this.#groups.get(name);
+    if (group?.delete(id) && group.size === 0) this.#groups.delete(name);
+  }
+
+  #remember(item: Item): void {
+    this.#items.set(item.id, item);
+    const name = this.#groupOf?.(item);
+    if (name !== undefined) this.#groups.set(name, (this.#groups.get(name) ?? new Map()).set(item.id, item));
   }
 
   #write(statement: StatementSync, ...values: string[]): void {

@@ -20,7 +20,7 @@ export class Store {
   /** For an owner whose data has tables of its own. All else is in a `collection`. */
   readonly database: DatabaseSync;
   readonly #file: string;
-  readonly #collections: Collection<{ id: string }>[] = [];
+  readonly #collections: Pick<Collection<{ id: string }>, 'revision' | 'load'>[] = [];
   /** Something that the user should be told about the state it was found in. */
   readonly notice: string | null = null;
 
@@ -37,8 +37,12 @@ export class Store {
   }
 
   /** Loads a collection. Each has one owner, which asks for it once. */
-  collection<Item extends { id: string }>(name: string, schema: z.ZodType<Item>): Collection<Item> {
-    const collection = new Collection(this.database, name, schema);
+  collection<Item extends { id: string }>(
+    name: string,
+    schema: z.ZodType<Item>,
+    groupOf?: (item: Item) => string,
+  ): Collection<Item> {
+    const collection = new Collection(this.database, name, schema, groupOf);
     this.#collections.push(collection);
     return collection;
   }

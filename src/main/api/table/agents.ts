@@ -94,7 +94,7 @@ export const AGENTS = {
     access: 'operator',
     http: 'DELETE /v1/agents/:agent',
     input: Agent,
-    handle: ({ agents }, { agent }) => agents.close(agent),
+    handle: ({ agents }, { agent }) => agents.closeOrRefuse(agent),
   }),
   'agents.state': operation({
     summary: 'The tracked state, and what ready_only would say now',

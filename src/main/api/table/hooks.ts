@@ -5,12 +5,10 @@ import type { Pane } from '../../agents/pane.ts';
 import type { Registry } from '../../agents/registry.ts';
 import type { TurnStarts } from '../../review/turn-starts.ts';
 import type { Caller } from '../../rights/caller.ts';
+import { abridgedJson } from '../abridged-json.ts';
 import { using } from '../operation.ts';
 
 const { operation } = using<{ agents: Registry; turnStarts: TurnStarts }>();
-
-/** A payload holds a tool's whole input and output, and one that is refused goes around the fence. */
-const MAX_PAYLOAD_BYTES = 64 * 1024 * 1024;
 
 const Launch = z.object({ command: z.array(z.string()).readonly(), env: z.record(z.string(), z.string()) });
 
@@ -21,10 +19,10 @@ export const HOOKS = {
     access: 'pane',
     http: {
       routes: ['POST /v1/hooks/:profile'],
-      maxBodyBytes: MAX_PAYLOAD_BYTES,
+      readsAnySize: true,
       read: async (request) => ({
         // The pane must hear of a payload that is not even JSON, since its hooks can then no longer be believed.
-        payload: await request.json().catch(() => null),
+        payload: await abridgedJson(request).catch(() => null),
         launch: new URL(request.url).searchParams.get('run') ?? undefined,
       }),
     },

@@ -7,6 +7,7 @@ import { NewComment, ReviewView, Scope } from '../../../shared/review.ts';
 import type { Comments } from '../../review/comments.ts';
 import type { Reviews } from '../../review/reviews.ts';
 import type { Subjects } from '../../review/subjects.ts';
+import { withLongText } from '../long-text.ts';
 import { using } from '../operation.ts';
 
 const { operation } = using<{ comments: Comments; reviews: Reviews; subjects: Subjects }>();
@@ -35,9 +36,8 @@ export const REVIEWS = {
     http: 'GET /v1/reviews/:id/diff',
     input: Scoped,
     output: z.object({ diff: z.string() }),
-    handle: async ({ reviews, subjects }, { id, scope }) => ({
-      diff: await reviews.patch(subjects.checkout(id), scope),
-    }),
+    handle: async ({ reviews, subjects }, { id, scope }) =>
+      withLongText('diff', await reviews.patch(subjects.checkout(id), scope)),
   }),
   'reviews.hunks': operation({
     summary: "One file's lines, as they were at a reading",

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { NewTask, TaskFollowUp, TaskReport, TaskView } from '../../../shared/tasks.ts';
 import type { Tasks } from '../../orchestration/tasks/tasks.ts';
+import { withLongText } from '../long-text.ts';
 import { Id, Nothing, using } from '../operation.ts';
 
 const { operation, stream } = using<{ tasks: Tasks }>();
@@ -86,7 +87,7 @@ export const TASKS = {
     http: 'GET /v1/tasks/:id/diff',
     input: Id,
     output: z.object({ diff: z.string() }),
-    handle: async ({ tasks }, { id }, { caller }) => ({ diff: await tasks.diff(id, caller) }),
+    handle: async ({ tasks }, { id }, { caller }) => withLongText('diff', await tasks.diff(id, caller)),
   }),
   'tasks.removeWorktree': operation({
     summary: "Remove a finished task's worktree and pane, unless work would be lost",

@@ -11,7 +11,7 @@ import { type Collection, unattended } from '../../store/collection.ts';
 import { Topic } from '../../store/news.ts';
 import type { Store } from '../../store/store.ts';
 import type { Queues } from '../queue/queues.ts';
-import { Timetable } from '../timetable.ts';
+import { type Review, Timetable } from '../timetable.ts';
 import type { Mail } from './mail.ts';
 
 const OWNER = 'mail-notifier';
@@ -43,7 +43,7 @@ export class MailNotifier {
     this.#timetable = new Timetable(clock, (now) => this.#review(now));
     mail.changed.on(() => this.#timetable.review());
     queues.moved.on(({ owner }) => owner === OWNER && this.#timetable.review());
-    agents.opened.on(() => this.#timetable.review());
+    agents.opened.on(() => store.news.afterwards(this.#timetable.review));
     agents.closed.on(({ id }) => unattended(() => this.#stored.delete(id)));
   }
 
@@ -67,10 +67,16 @@ export class MailNotifier {
     return this.#stored.get(id) ?? { id, enabled: false, interval_seconds: DEFAULT_INTERVAL_SECONDS, announced: [] };
   }
 
-  #review(now: number): number[] {
-    const panes = this.#agents.list().filter(({ id }) => this.#stored.get(id));
-    for (const pane of panes) unattended(() => this.#store.transaction(() => this.#updateWakeUp(pane, now)));
-    return panes.flatMap((pane) => this.#due(pane) ?? []);
+  *#review(now: number): Review {
+    const panes = (): Pane[] => this.#agents.list().filter(({ id }) => this.#stored.get(id));
+    for (const pane of panes()) {
+      // It may have been closed since the last slice.
+      if (!this.#agents.find(pane.id)) continue;
+      const { revision } = this.#stored;
+      unattended(() => this.#store.transaction(() => this.#updateWakeUp(pane, now)));
+      if (this.#stored.revision !== revision) yield 0;
+    }
+    return panes().flatMap((pane) => this.#due(pane) ?? []);
   }
 
   /** Queues the wake-up once it is due, keeps it current while it waits, and takes it back when no mail is left. */

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Addressee } from '../../../shared/agents.ts';
 import { newId } from '../../../shared/ids.ts';
+import { MAX_PROMPT_BYTES } from '../../../shared/prompts.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { FinalRequestState, type RequestChange, RequestView } from '../../../shared/requests.ts';
 import { describeLimit, describeResumption, UsageLimit } from '../../../shared/usage.ts';
@@ -11,6 +12,8 @@ import type { Store } from '../../store/store.ts';
 import { fingerprintOf, madeBefore } from '../repeats.ts';
 
 const MAX_QUEUE_DEPTH = 500;
+/** Sixteen of the longest prompts. Every queue is held in memory, and is read whole at each start. */
+const MAX_QUEUED_CHARACTERS = 16 * MAX_PROMPT_BYTES;
 const KEPT_WHEN_FINISHED = 100;
 
 export const Request = RequestView.omit({ request_id: true, sender: true }).extend({
@@ -58,6 +61,7 @@ export function describePause({ reason, limit, until }: Pause, date: number): st
 
 /** Where all the queues are kept. */
 export interface QueueStore extends Pick<Store, 'transaction' | 'news'> {
+  /** Grouped by agent. */
   readonly requests: Collection<Request>;
   readonly pauses: Collection<Pause>;
 }
@@ -101,7 +105,7 @@ export class Ledger {
   get all(): readonly Request[] {
     const { requests } = this.#store;
     if (this.#sorted.revision !== requests.revision) {
-      const own = requests.all().filter(({ agent_id }) => agent_id === this.#agentId);
+      const own = requests.inGroup(this.#agentId);
       this.#sorted = { revision: requests.revision, requests: own.sort((a, b) => a.rank - b.rank) };
     }
     return this.#sorted.requests;
@@ -124,8 +128,8 @@ export class Ledger {
   }
 
   get(id: string): Request {
-    const request = this.all.find((candidate) => candidate.id === id);
-    if (!request) throw new Refusal('not_found', `There is no request "${id}".`);
+    const request = this.#store.requests.get(id);
+    if (request?.agent_id !== this.#agentId) throw new Refusal('not_found', `There is no request "${id}".`);
     return request;
   }
 
@@ -141,6 +145,7 @@ export class Ledger {
     if (this.open.length >= MAX_QUEUE_DEPTH && !cancelsTask) {
       throw new Refusal('conflict', `The queue is full: it holds ${MAX_QUEUE_DEPTH} requests.`);
     }
+    this.#requireRoomFor(added.prompt.length);
     return this.#put({
       ...added,
       id: newId('req'),
@@ -170,9 +175,10 @@ export class Ledger {
   }
 
   edit(id: string, { position, ...change }: RequestChange & Pick<Request, 'held'>): Request {
-    const { state, rank } = this.get(id);
+    const { state, rank, prompt } = this.get(id);
     if (state !== 'accepted')
       throw new Refusal('conflict', `Only a waiting request can be changed, and this one is ${state}.`);
+    this.#requireRoomFor((change.prompt ?? prompt).length - prompt.length);
     return this.update(id, { ...change, rank: position === undefined ? rank : (this.#rankAt(position, id) ?? rank) });
   }
 
@@ -209,9 +215,21 @@ export class Ledger {
     if (this.pause) this.#store.pauses.delete(this.#agentId);
   }
 
-  clear(): void {
-    for (const { id } of this.all) this.#store.requests.delete(id);
+  /** Deletes every request. The unfinished ones are announced as canceled, which there is no need to store first. */
+  clear(detail: string): void {
+    for (const request of this.all) {
+      this.#store.requests.delete(request.id);
+      if (!isFinished(request)) this.#changed({ ...request, state: 'canceled', detail }, request);
+    }
     this.unpause();
+  }
+
+  /** Only growth is refused, so a queue that an earlier version filled beyond the limit can still be worked off. */
+  #requireRoomFor(characters: number): void {
+    const total = this.open.reduce((sum, { prompt }) => sum + prompt.length, characters);
+    if (characters <= 0 || total <= MAX_QUEUED_CHARACTERS) return;
+    const sizes = `its prompts would hold ${total} characters, and the limit is ${MAX_QUEUED_CHARACTERS}`;
+    throw new Refusal('conflict', `The queue is full: ${sizes}.`);
   }
 
   #rankAt(position: number, moving: string): number | undefined {

@@ -184,11 +184,7 @@ export class Queue {
   /** The pane was closed for good. */
   abandon(): void {
     this.stop();
-    this.#store.transaction(() => {
-      for (const { id } of this.#ledger.open)
-        this.#ledger.update(id, { state: 'canceled', detail: 'Its pane was closed.' });
-      this.#ledger.clear();
-    });
+    this.#store.transaction(() => this.#ledger.clear('Its pane was closed.'));
   }
 
   #goOn(): void {

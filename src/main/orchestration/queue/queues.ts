@@ -22,7 +22,7 @@ export class Queues {
   constructor(store: Store, events: EventLog, agents: Registry, clocks: Clocks) {
     this.moved = new Topic(store.news);
     this.#store = {
-      requests: store.collection('requests', Request),
+      requests: store.collection('requests', Request, ({ agent_id }) => agent_id),
       pauses: store.collection('queue_pauses', Pause),
       transaction: (work) => store.transaction(work),
       news: store.news,

@@ -93,7 +93,7 @@ export class Tasks {
     });
   }
 
-  async diff(id: string, caller: Caller): Promise<string> {
+  async diff(id: string, caller: Caller): Promise<string[]> {
     return this.#worktrees.diff(worktreeOf(this.#find(id, caller)).id);
   }
 

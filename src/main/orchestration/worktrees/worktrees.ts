@@ -69,8 +69,8 @@ export class Worktrees {
     return (await orNull(this.#git(path, ['merge-base', 'HEAD', ...notItsOwn]))) ?? base;
   }
 
-  /** A patch of all its work: committed, staged, unstaged and untracked. */
-  async diff(id: string): Promise<string> {
+  /** A patch of all its work: committed, staged, unstaged and untracked. It is in pieces. */
+  async diff(id: string): Promise<string[]> {
     const worktree = this.present(id);
     await using scratch = scratchFolder();
     const now = await takeSnapshot(this.#git, worktree.path, { scratch: scratch.path });
