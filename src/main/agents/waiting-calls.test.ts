@@ -33,7 +33,9 @@ async function scene(inherited?: Record<string, unknown>) {
     dialogsTakeTyping: true,
     keys: { submit: '\r', interrupt: 'Esc' },
     read: (frame) => frame.reading,
-    hookReader: () => (event) => [{ session: 's', turn: null, subagent: null, ...event }],
+    hookReader:
+      () =>
+      ({ kind, ...event }) => [{ session: 's', turn: null, subagent: null, kind, ...event }],
     shows: () => false,
   };
   const terminal = {
@@ -117,6 +119,18 @@ describe('a hold', () => {
     lift();
     await pass(SECOND);
     expect([replies, occupant.holdView()?.state]).toEqual([[], 'call_waits']);
+  });
+
+  test('is not needed for a hook that cannot be read to wait behind the fence', async () => {
+    const { occupant, pass } = await scene();
+    const lift = occupant.fence.raise();
+    const errors = [];
+    occupant.hook(null, new AbortController().signal).catch(({ code }) => errors.push(code));
+    await pass(SECOND);
+    expect(errors).toEqual([]);
+    lift();
+    await pass(SECOND);
+    expect(errors).toEqual(['invalid_request']);
   });
 
   test('counts the time that passed under the last core, and with none', async () => {

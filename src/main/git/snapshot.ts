@@ -3,7 +3,7 @@
  * there notices nothing. Paths in here are in `latin1`, a character for each byte.
  */
 import { existsSync, lstatSync, mkdtempSync, readdirSync, type Stats } from 'node:fs';
-import { cp, rm } from 'node:fs/promises';
+import { cp, readdir, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Refusal } from '../../shared/refusal.ts';
@@ -60,8 +60,12 @@ export function scratchFolder(): { path: string } & AsyncDisposable {
 }
 
 /** It can hold an object for each of thousands of files, so this leaves the main thread free. It never rejects. */
-export function deleteScratch(path: string): Promise<void> {
-  return rm(path, { recursive: true, force: true, maxRetries: 3 }).catch(console.error);
+export async function deleteScratch(path: string): Promise<void> {
+  const names = await readdir(path).catch(() => []);
+  // One folder at a time, since `rm` starts on all the files at once, and then hears of them all in one turn.
+  for (const each of [...names.map((name) => join(path, name)), path]) {
+    await rm(each, { recursive: true, force: true, maxRetries: 3 }).catch(console.error);
+  }
 }
 
 export function takeSnapshot(git: Git, top: string, purpose: Purpose = {}): Promise<Snapshot> {
