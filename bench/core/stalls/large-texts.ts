@@ -22,9 +22,11 @@ export const LARGE_TEXTS: Record<string, Case> = {
     const post = (count: number, fields: object): (() => Promise<unknown>) => {
       const file = bodyFile(gateway, { ...hook, ...fields });
       // Starting curl takes this thread some milliseconds, which must not add up to a stall of the benchmark's own.
-      const one = (index: number): Promise<unknown> =>
-        pause(index * 30).then(() => curl('POST', '/v1/hooks/claude', { file, token }));
-      return () => Promise.all(Array.from({ length: count }, (_, index) => one(index)));
+      const start = async (): Promise<{ replied: Promise<unknown> }> => {
+        await pause(5);
+        return { replied: curl('POST', '/v1/hooks/claude', { file, token }) };
+      };
+      return async () => Promise.all((await sample(count, start)).map(({ replied }) => replied));
     };
     const content = codeOf(sized(59 * MIB));
     await watch(`sixteen hooks of ${sized(63)} MiB at once`, post(16, { tool_input: { content } }));

@@ -18,7 +18,8 @@ const MEMBER_WEIGHT = 64;
 const CROWDED = { weight: 2048 * KIB, longestInner: 4 * KIB, members: 64 };
 /** No agent's payload comes near this after abridging, so one that does counts as unreadable. */
 const MOST_WEIGHT = 16_384 * KIB;
-const SLICE_BYTES = 512 * KIB;
+/** Each hook reads its share as it arrives, so the shares of all can fall into one turn of the event loop. */
+const SLICE_BYTES = 128 * KIB;
 
 const [QUOTE, BACKSLASH, COMMA, LETTER_U] = [0x22, 0x5c, 0x2c, 0x75];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
