@@ -61,6 +61,7 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('is not ready during a quiet pause, and is interrupted by Esc', async ({ agent, model }) => {
     await agent.prompt('[quiet]');
+    await agent.until(() => model.holding);
     await agent.shows('Here is the first part.');
     await agent.until(async () => (await agent.state()).stability.stable);
     expect(await agent.prompt('Too early.')).toMatchObject({ body: { detail: { error_code: 'not_ready' } } });

@@ -78,7 +78,7 @@ export class ScriptedModel {
   /** Holds the requests outside the conversation, such as a review, that have this text. */
   holdAsidesAbout: string | null = null;
   /** Gives the reply to a request outside the conversation, where a title will not do. */
-  answerAside: ((request: string) => string | undefined) | undefined;
+  answerAside: ((request: string) => string | Reply | undefined) | undefined;
   /** Each waiting reply, with its cue's argument as its name. */
   readonly #held = new Map<() => void, string>();
   /** An agent that was frozen past an idle connection's time-out would fail its next request on it. */
@@ -142,7 +142,8 @@ export class ScriptedModel {
     const body = (await json(request)) as ModelRequest;
     if (dialect.isAside(body)) {
       if (this.holdAsidesAbout && JSON.stringify(body).includes(this.holdAsidesAbout)) await this.#pause('aside');
-      return send(response, dialect, { text: [this.answerAside?.(JSON.stringify(body)) ?? '{"title":"Scripted"}'] });
+      const aside = this.answerAside?.(JSON.stringify(body)) ?? '{"title":"Scripted"}';
+      return send(response, dialect, typeof aside === 'string' ? { text: [aside] } : aside);
     }
 
     const said = newlySaid(dialect.conversation?.(body) ?? body.messages ?? body.input ?? []);

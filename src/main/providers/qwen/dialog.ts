@@ -16,9 +16,6 @@ const AUTO_EDIT = 'Switches to auto-edit mode: edits go unasked';
 /** The boxes that Qwen opens by itself. Any other is a picker that the user has opened. */
 const OWN_MENUS = /loop was detected|Welcome back|Do you want to (?:proceed|connect|continue)|MCP server/i;
 
-/** A tool waits for the user, and its dialog is out of view or of a shape that is not known. */
-const UNSEEN = terminalOnly('other', 'Qwen Code is waiting for you', '');
-
 export interface Page {
   /** The rows between the call's row and the options. */
   readonly above: Rows;
@@ -52,9 +49,10 @@ export function pageIn(rows: Rows): Page | null {
   };
 }
 
-export function toolDialog(rows: Rows): Dialog {
+/** Null while the dialog is out of view, or still to be drawn. */
+export function toolDialog(rows: Rows): Dialog | null {
   const page = pageIn(rows);
-  if (!page) return UNSEEN;
+  if (!page) return null;
   return page.list.some((row) => row.startsWith('   ❯')) ? questionOn(page) : requestOn(page);
 }
 

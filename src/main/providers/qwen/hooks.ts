@@ -4,6 +4,7 @@
  * comes when a pre-tool hook of the user's says to ask, and waits for `PreToolUse`. The fence holds both hooks.
  */
 import { z } from 'zod';
+import type { Memory } from '../../store/memory.ts';
 import { type AskReader, askOf, commandAsk, editAsk, planAsk, writeAsk } from '../asks.ts';
 import { CallLedger } from '../call-ledger.ts';
 import { summaryOf } from '../call-summary.ts';
@@ -38,6 +39,10 @@ type Call = z.infer<typeof Call>;
 const Payload = HookPayload.extend({
   ...Call.shape,
   agent_type: maybeText,
+  prompt_id: maybeText,
+  submitted_prompt: maybeText,
+  timestamp: maybeText,
+  stop_hook_active: z.boolean().catch(false),
   tool_calls: z.array(Call).catch([]),
   background_tasks: z.array(z.object({ status: maybeText })).catch([]),
   error: z.string().catch(''),
@@ -60,14 +65,32 @@ const ANYONE = { session: null, turn: null, subagent: null };
 
 export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   const requests = new CallLedger(running?.memory);
+  const isSentBack = sentBackPrompts(running?.memory);
   return (raw) => {
     const payload = Payload.parse(raw);
     const main = { session: payload.session_id, turn: null, subagent: null };
+    // A turn that a sub-agent's report starts has no prompt hook, and shares its `prompt_id` with the next turn. Its end
+    // is named by its time, so that it is not taken for the last turn's once more.
+    const turn = payload.hook_event_name === 'Stop' && !payload.stop_hook_active ? payload.timestamp : null;
+    if (isSentBack(payload)) return [];
     return [
       ...workFacts(payload, requests).map((fact) => ({ ...main, subagent: payload.agent_id || null, ...fact })),
       // These hooks are never a sub-agent's, but one that follows a sub-agent's report can still bear its id.
-      ...mainAgentFacts(payload).map((fact) => ({ ...main, ...fact })),
+      ...mainAgentFacts(payload).map((fact) => ({ ...main, turn, ...fact })),
     ];
+  };
+}
+
+/** When a stop hook sends Qwen back to work, its words come as a prompt, under the id of the prompt before. */
+function sentBackPrompts(memory?: Memory): (payload: Payload) => boolean {
+  let last = { id: null as string | null, hasStopped: false };
+  if (memory) ({ last } = memory.keep('last prompt', () => ({ last })));
+  return ({ hook_event_name: event, prompt_id: id, prompt, submitted_prompt: typed }) => {
+    if (event === 'Stop') last.hasStopped = true;
+    if (event !== 'UserPromptSubmit' || prompt === '') return false;
+    const isSentBack = last.hasStopped && id !== null && id === last.id && typed === null;
+    last = { id, hasStopped: false };
+    return isSentBack;
   };
 }
 

@@ -8,6 +8,8 @@ import { read } from './screen.ts';
 
 export const qwen = realAgent(SYNTAX, {
   label: 'Qwen Code',
+  // By default a model of its own decides what may run.
+  runsToolsUnasked: true,
   tested: { from: '0.24.4', to: '0.24.4' },
   envMarkers: ['QWEN_CODE', 'QWEN_CODE_SESSION_ID', 'QWEN_CODE_PROJECT_DIR', 'QWEN_CODE_AGENT_ID'],
   launch,

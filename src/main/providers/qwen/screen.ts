@@ -23,11 +23,13 @@ const QUEUE_NOTE = /^ {2}(?:Ctrl\+Q |\.\.\. \(\+\d+ more\)|Attachments:)/;
 interface View {
   readonly seen: Seen;
   readonly box: boolean;
+  readonly waits: boolean;
   readonly working: boolean;
 }
 
 const RULES: readonly Rule<View>[] = [
   ...dialogRules('qwen'),
+  { name: 'qwen.waiting', activity: 'blocked', when: ({ waits }) => waits },
   { name: 'qwen.picker', activity: 'unknown', when: ({ box }) => box },
   { name: 'qwen.spinner', activity: 'working', when: ({ working }) => working },
   { name: 'qwen.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
@@ -81,6 +83,7 @@ export function read(frame: Frame): Reading {
       ),
     },
     box,
+    waits,
     working,
   });
 }
