@@ -184,7 +184,7 @@ describe.each(AGENTS)('%s', (name) => {
     await send(agent, '[held say]');
     await agent.until(() => model.holding);
     const { id } = (await agent.prompt('Never heard.', 'if_no_pending')).body.submission;
-    await agent.shows(/Queued|QUEUED|↑ to edit|Follow-up:/);
+    await agent.shows(/Queued|QUEUED|1 queued|↑ to edit|Follow-up:/);
     await agent.until(async () => (await agent.state()).stability.stable);
     await agent.close();
     const changes = agent.events().filter((event) => event.kind === 'submission_changed');

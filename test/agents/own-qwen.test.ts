@@ -72,7 +72,10 @@ describe.runIf(AGENTS.includes('qwen'))('qwen', () => {
     await send(agent, 'Remember that I like herons.');
     await agent.until(() => readIt);
     await agent.ready();
-    const ends = agent.events().slice(before).filter(({ kind }) => kind === 'turn_ended');
+    const ends = agent
+      .events()
+      .slice(before)
+      .filter(({ kind }) => kind === 'turn_ended');
     expect(ends).toMatchObject([{ result: 'success', source: 'hook' }]);
   });
 });

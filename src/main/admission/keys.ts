@@ -66,7 +66,10 @@ export class Keyboard {
 
   async enterInsertMode(): Promise<void> {
     const done = (): boolean => !needsInsertMode(this.#target);
-    if (!done() && (await this.#press(this.#target.keys().insertMode ?? '', done))) await this.#waitFor(done);
+    // A change of mode that is seen leaves the screen settled, or `ready_only` would refuse the prompt that it is for.
+    if (done() || !(await this.#press(this.#target.keys().insertMode ?? '', done, { unsettles: false }))) return;
+    await this.#waitFor(done);
+    if (!done()) this.#target.tracker.keyPressed(this.#target.clock.now());
   }
 
   /** Clears a submission's text, reading the composer between keys. */
@@ -96,22 +99,22 @@ export class Keyboard {
   }
 
   /** Presses the key at the first safe moment, and says whether it was still needed then. */
-  async #press(key: string, isNeedless = (): boolean => false): Promise<boolean> {
+  async #press(key: string, isNeedless = (): boolean => false, { unsettles = true } = {}): Promise<boolean> {
     const { provider, tracker } = this.#target;
     const pressed = await this.#guard.whenSafe(this.#deadline, () => {
       if (isNeedless()) return false;
       this.#guard.refuseIfAny(menus({ isAgent: provider.isAgent, reading: tracker.reading }));
-      return this.#write(key) || undefined;
+      return this.#write(key, unsettles) || undefined;
     });
     if (pressed === undefined) throw this.#guard.timedOut();
     return pressed;
   }
 
   /** Only for use inside `Guard.whenSafe`. */
-  #write(key: string): boolean {
+  #write(key: string, unsettles = true): boolean {
     if (!this.#guard.write(key)) return false;
     this.pressedAt = this.#target.clock.now();
-    this.#target.tracker.keyPressed(this.pressedAt);
+    if (unsettles) this.#target.tracker.keyPressed(this.pressedAt);
     // A repaint may have another cause, so it does not end the fence's wait for this key.
     void fenceBehindKey(this.#target);
     return true;

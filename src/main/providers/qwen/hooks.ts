@@ -40,6 +40,7 @@ const Payload = HookPayload.extend({
   ...Call.shape,
   agent_type: maybeText,
   prompt_id: maybeText,
+  permission_mode: maybeText,
   submitted_prompt: maybeText,
   timestamp: maybeText,
   stop_hook_active: z.boolean().catch(false),
@@ -65,33 +66,48 @@ const ANYONE = { session: null, turn: null, subagent: null };
 
 export function hookReader(running?: RunningAgent): (payload: unknown) => HookEvent[] {
   const requests = new CallLedger(running?.memory);
-  const isSentBack = sentBackPrompts(running?.memory);
+  const mainAgent = new MainAgent(running?.memory);
   return (raw) => {
     const payload = Payload.parse(raw);
     const main = { session: payload.session_id, turn: null, subagent: null };
     // A turn that a sub-agent's report starts has no prompt hook, and shares its `prompt_id` with the next turn. Its end
     // is named by its time, so that it is not taken for the last turn's once more.
     const turn = payload.hook_event_name === 'Stop' && !payload.stop_hook_active ? payload.timestamp : null;
-    if (isSentBack(payload)) return [];
+    const subagent = payload.agent_id || (mainAgent.isHousekeeping(payload) ? 'housekeeping' : null);
+    const isSentBack = mainAgent.isSentBack(payload);
+    mainAgent.hear(payload);
+    if (isSentBack) return [];
     return [
-      ...workFacts(payload, requests).map((fact) => ({ ...main, subagent: payload.agent_id || null, ...fact })),
+      ...workFacts(payload, requests).map((fact) => ({ ...main, subagent, ...fact })),
       // These hooks are never a sub-agent's, but one that follows a sub-agent's report can still bear its id.
       ...mainAgentFacts(payload).map((fact) => ({ ...main, turn, ...fact })),
     ];
   };
 }
 
-/** When a stop hook sends Qwen back to work, its words come as a prompt, under the id of the prompt before. */
-function sentBackPrompts(memory?: Memory): (payload: Payload) => boolean {
-  let last = { id: null as string | null, hasStopped: false };
-  if (memory) ({ last } = memory.keep('last prompt', () => ({ last })));
-  return ({ hook_event_name: event, prompt_id: id, prompt, submitted_prompt: typed }) => {
-    if (event === 'Stop') last.hasStopped = true;
-    if (event !== 'UserPromptSubmit' || prompt === '') return false;
-    const isSentBack = last.hasStopped && id !== null && id === last.id && typed === null;
-    last = { id, hasStopped: false };
-    return isSentBack;
-  };
+/** What the main agent last said of itself, by which the hooks that only look like its own are known. */
+class MainAgent {
+  #last = { promptId: null as string | null, mode: null as string | null, hasStopped: false };
+
+  constructor(memory?: Memory) {
+    if (memory) this.#last = memory.keep('main agent', () => this.#last);
+  }
+
+  hear({ hook_event_name: event, prompt_id: promptId, prompt, permission_mode: mode }: Payload): void {
+    if (event === 'Stop' || event === 'StopFailure') this.#last = { ...this.#last, mode, hasStopped: true };
+    if (event !== 'UserPromptSubmit') return;
+    this.#last = prompt === '' ? { ...this.#last, mode } : { promptId, mode, hasStopped: false };
+  }
+
+  /** When a stop hook sends Qwen back to work, its words come as a prompt, under the id of the prompt before. */
+  isSentBack({ hook_event_name: event, prompt_id: id, submitted_prompt: typed }: Payload): boolean {
+    return event === 'UserPromptSubmit' && this.#last.hasStopped && id === this.#last.promptId && typed === null;
+  }
+
+  /** After a turn, Qwen updates its memory with an agent that has no id and runs in YOLO mode. Its calls are no turn. */
+  isHousekeeping({ permission_mode: mode }: Payload): boolean {
+    return mode === 'yolo' && (this.#last.hasStopped || this.#last.mode !== 'yolo');
+  }
 }
 
 function workFacts(payload: Payload, requests: CallLedger): HookFact[] {

@@ -13,7 +13,8 @@ export const KEYS: Keys = {
   newline: '\n',
   // Ctrl+U stops at the start of a line, so Backspace joins that to the one above.
   clearLine: '\x15\x7f',
-  insertMode: 'i',
+  // In normal mode, Enter would send a long paste's marker in place of its text.
+  insertMode: 'A',
 };
 
 /** Vim mode swallows Ctrl+Q and Ctrl+U. It leaves Ctrl+W, which deletes a word or a line end. */

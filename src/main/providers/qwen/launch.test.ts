@@ -5,7 +5,11 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { qwen } from './index.ts';
 
 const AUDIT = { hooks: [{ type: 'command', command: 'audit' }] };
-const POLICY = { hooks: { Stop: [AUDIT] }, permissions: { allow: ['glob'], deny: ['web_fetch'] }, ui: { theme: 'Ayu' } };
+const POLICY = {
+  hooks: { Stop: [AUDIT] },
+  permissions: { allow: ['glob'], deny: ['web_fetch'] },
+  ui: { theme: 'Ayu' },
+};
 
 let home: string;
 beforeEach(() => {
@@ -23,7 +27,13 @@ function put(name: string, text: string): string {
 function launch(variables = {}, flags: string[] = []) {
   const env = { HOME: home, QWEN_CODE_SYSTEM_SETTINGS_PATH: join(home, 'etc/settings.json'), ...variables };
   const ours = { appRoot: '/app', hookUrl: '', hookCommand: 'post', mcpServer: { command: 'serve', args: [] } };
-  return qwen.launch({ command: ['qwen', ...flags], cwd: home, env, scratch: mkdtempSync(join(home, 'run-')), ...ours });
+  return qwen.launch({
+    command: ['qwen', ...flags],
+    cwd: home,
+    env,
+    scratch: mkdtempSync(join(home, 'run-')),
+    ...ours,
+  });
 }
 
 const defaultsOf = ({ env }: ReturnType<typeof launch>) =>
@@ -52,7 +62,10 @@ test("another pane's hooks are not inherited", () => {
 });
 
 test('the pane says what has turned hooks off', () => {
-  expect([launch().silenced, launch({}, ['--bare']).silenced?.detail]).toEqual([undefined, 'Hooks are turned off by --bare']);
+  expect([launch().silenced, launch({}, ['--bare']).silenced?.detail]).toEqual([
+    undefined,
+    'Hooks are turned off by --bare',
+  ]);
   put('.qwen/settings.json', '{"disableAllHooks": true}');
   expect(launch().silenced?.detail).toBe('Hooks are turned off by disableAllHooks');
 });
