@@ -12,6 +12,11 @@ import { DOWN, press, send } from './rig/user.ts';
 const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
   claude: ({ spec }) => ({ command: [...spec.command, '--settings', '{"disableAllHooks":true}'] }),
   codex: ({ spec }) => ({ command: [...spec.command, '--disable', 'hooks'] }),
+  copilot({ gateway }) {
+    const cwd = join(gateway.cwd, 'hookless');
+    put(join(cwd, '.github/copilot/settings.json'), '{"disableAllHooks":true}');
+    return { cwd };
+  },
   gemini({ gateway }) {
     const cwd = join(gateway.cwd, 'hookless');
     put(join(cwd, '.gemini/settings.json'), '{"hooksConfig":{"enabled":false}}');
@@ -43,11 +48,15 @@ describe.each(AGENTS)('%s', (name) => {
     // Claude and Kimi end the parent's turn, and wake it for each report. Codex never wakes it, so it has to stay.
     // Gemini's waits for them all inside its calls, which is no background work.
     const [wakes, waits] = [name !== 'codex' && name !== 'gemini', name === 'gemini'];
+    // Copilot wakes the parent once, when all have reported.
+    const turnsMeanwhile = name === 'copilot' ? 1 : TEAM.length;
     if (name === 'codex') model.holdUncued = 'parent';
     await send(agent, '[team]');
     await agent.until(() => TEAM.every((member) => model.holds(member)));
     for (const [reports, member] of TEAM.entries()) {
-      await agent.until(() => (wakes ? ended().length > reports : waits || model.holds('parent')));
+      await agent.until(() =>
+        wakes ? ended().length >= Math.min(reports + 1, turnsMeanwhile) : waits || model.holds('parent'),
+      );
       expect(await agent.state()).toMatchObject(waits ? { turn: { phase: 'active' } } : { work: 'pending' });
       model.release(member);
     }
@@ -56,7 +65,7 @@ describe.each(AGENTS)('%s', (name) => {
     await agent.until(() => ended().some(({ work }) => work === 'clear'));
     await agent.ready();
     expect(ended().map(({ result, work }) => `${result}, ${work}`)).toEqual([
-      ...(wakes ? TEAM.map(() => 'success, pending') : []),
+      ...(wakes ? Array(turnsMeanwhile).fill('success, pending') : []),
       'success, clear',
     ]);
   });

@@ -5,6 +5,7 @@ import { ZodError } from 'zod';
 import { SCREEN_NAMES, savedScreen } from '../../../test/saved-screens.ts';
 import { Screen } from '../terminal/screen.ts';
 import { HOOKS as CLAUDE_HOOKS } from './claude/hooks.ts';
+import { HOOKS as COPILOT_HOOKS } from './copilot/hooks.ts';
 import { HOOKS as GEMINI_HOOKS } from './gemini/hooks.ts';
 import { HOOKS as KIMI_HOOKS } from './kimi/hooks.ts';
 import { PROVIDERS } from './registry.ts';
@@ -71,6 +72,13 @@ const payload = some({
   permission: fc.constantFrom('bash', 'edit', 'read', '__proto__'),
   metadata: some(texts('command filepath filePath diff')),
   ...texts('sessionID id'),
+  hook: fc.constantFrom(...COPILOT_HOOKS),
+  payload: some({
+    ...texts('sessionId agentId prompt message'),
+    toolName: fc.constantFrom('bash', 'edit', 'notes/add', 'ask_user'),
+    toolArgs: some(texts('command path message')),
+    toolInput: some(texts('command file_path diff')),
+  }),
   turn_id: fc.nat(2),
   tool_calls: few(some(call)),
   event: fc.constantFrom('session_start', 'prompt', 'pre_tool', 'permission', 'result', 'stop'),

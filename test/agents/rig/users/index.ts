@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { type AgentName, type Place, put, type SetUp } from '../homes.ts';
 import * as claude from './claude.ts';
 import * as codex from './codex.ts';
+import * as copilot from './copilot.ts';
 import * as gemini from './gemini.ts';
 import * as kimi from './kimi.ts';
 import * as opencode from './opencode.ts';
 import * as pi from './pi.ts';
 import * as qwen from './qwen.ts';
 
-export const USERS = { claude, codex, gemini, kimi, opencode, pi, qwen };
+export const USERS = { claude, codex, copilot, gemini, kimi, opencode, pi, qwen };
 
 const delayFile = (home: string) => join(home, 'hook-seconds');
 
