@@ -15,11 +15,9 @@ test.for(AGENTS)('%s runs headless: one turn at a time, in one conversation', as
     rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   });
   const spec = { ...SET_UP[name]({ home, cwd: gateway.cwd, modelUrl: model.url }), headless: true };
-  const unasked = name === 'qwen' || ['kimi', 'opencode', 'pi'].includes(name);
+  const unasked = ['kimi', 'opencode', 'pi'].includes(name);
   // As it is by default.
   if (name === 'opencode') spec.env.OPENCODE_PERMISSION = '{"bash":"allow","*_*_*":"allow"}';
-  // By default a model judges each call, which the scripted one cannot.
-  if (name === 'qwen') spec.command.push('--allowed-tools', 'run_shell_command');
   if (unasked)
     expect((await gateway.call('POST', '/v1/agents', spec)).body.detail.detail).toMatch(/allow_unasked_tools/);
   const agent = await gateway.launch({ ...spec, allow_unasked_tools: unasked });

@@ -44,7 +44,7 @@ export const startOptions: StartOptions = {
 };
 
 export const headless: Headless = {
-  runsToolsUnasked: true,
+  runsToolsUnasked: false,
   turn(command, conversation, prompt): HeadlessCommand {
     const flags = new CommandLine(command, SYNTAX).forRestart(conversation);
     return { command: [...flags, '--output-format', 'stream-json'], input: prompt };

@@ -70,7 +70,8 @@ export function read(frame: Frame): Reading {
   return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 || /⏳\s*\d/.test(footer) ? 'yes' : input || waits ? 'no' : 'unknown',
-      queued,
+      // At rest, a prompt only passes through the queue on its way to a turn of its own.
+      queued: spinner >= 0 ? queued : [],
       composer: input?.composer ?? null,
       dialog,
       ending: input && !scrolledBack ? endingOf(conversation) : null,
