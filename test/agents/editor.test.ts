@@ -18,9 +18,8 @@ const FILES = {
   'logo.png': 'damson',
 };
 /** The agents that take a picture as a picture. Each of the others has a tool that reads one by its path. */
-const ATTACHING = ['claude', 'codex', 'opencode'];
+const ATTACHING = ['claude', 'codex', 'copilot', 'opencode'];
 const READERS = {
-  copilot: (path: string) => ({ name: 'view', input: { path } }),
   gemini: (file_path: string) => ({ name: 'read_file', input: { file_path } }),
   kimi: (path: string) => ({ name: 'ReadMediaFile', input: { path } }),
   pi: (path: string) => ({ name: 'read', input: { path } }),
@@ -92,9 +91,13 @@ describe.each(AGENTS)('%s', (name) => {
       await takeTurn(session, `Foxtrot\n${first.replace('.png', '-gone.png')}`);
       expect(model.timesHeard('Foxtrot')).toBe(1);
 
-      for (const path of [first, second]) await agent.type(`\x1b[200~${quotePath(path)} \x1b[201~`);
+      for (const path of [first, second]) {
+        await agent.type(`\x1b[200~${quotePath(path)} \x1b[201~`);
+        // Copilot joins pastes that come together, and then attaches neither.
+        if (name === 'copilot') await agent.shows(/^┃ \[📷/m);
+      }
       await agent.until(
-        async () => (await agent.state()).stability.stable && /(\[Image #?\d+\] *){2}\n/.test(await agent.screen()),
+        async () => (await agent.state()).stability.stable && /(\[(Image #?\d+|📷 \S+)\] *){2}\n/.test(await agent.screen()),
       );
       await agent.type('\r');
       await agent.until(() => picturesSeen(session) - before === 5);

@@ -4,8 +4,9 @@ import { draftIn, holdsCursor } from '../draft.ts';
 import type { Composer } from '../reading.ts';
 import { type Rows, unwrapped, withoutTrailingBlanks } from '../rows.ts';
 
+/** A long paste, a paste that was saved to a file, and an attachment, as it is drawn and as its hook names it. */
 export const MARKERS =
-  /\[Paste\s+#\d+(?:\s+-\s+\d+\s+lines)?\]|\[Saved\s+pasted\s+content\s+to\s+workspace\s+\([^)]+\)\s+id=\d+\]/g;
+  /\[Paste\s+#\d+(?:\s+-\s+\d+\s+lines)?\]|\[Saved\s+pasted\s+content\s+to\s+workspace\s+\([^)]+\)\s+id=\d+\]|\[(?:📷|📄|image:|file:)\s[^\]]+\]/g;
 
 /** The second frame is for terminals without true colour. Both start in column 0, where no quoted text can. */
 const FRAMES = [
@@ -25,12 +26,14 @@ export interface DrawnComposer {
 
 export function composerIn(frame: Frame): DrawnComposer | null {
   const lines = withoutTrailingBlanks(frame.lines);
-  const bottom = lines.findLastIndex((row) => /^\S/.test(row));
-  const style = FRAMES.find((each) => each.bottom.test(lines[bottom] ?? ''));
-  const top = lines.findLastIndex((row, y) => y < bottom && style?.top.test(row));
+  const style = FRAMES.find((each) => lines.some((row) => each.bottom.test(row)));
+  if (!style) return null;
+  const bottom = lines.findLastIndex((row) => style.bottom.test(row));
+  const top = lines.findLastIndex((row, y) => y < bottom && style.top.test(row));
   const [first = '', ...rest] = lines.slice(top + 1, bottom);
+  // The user's own status line may be part of the footer, but a dialog's box may not.
   const footer = lines.slice(bottom + 1);
-  if (!style || top < 0 || footer.length === 0) return null;
+  if (top < 0 || footer.length === 0 || footer.some((row) => /^[╭╰]─{8}/.test(row))) return null;
   if (!style.first.test(first) || !rest.every((row) => style.rest.test(row))) return null;
 
   const area = { top: top + 1, bottom, left: LEFT };

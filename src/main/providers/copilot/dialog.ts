@@ -9,7 +9,6 @@ import {
   paragraphs,
   type Rows,
   unwrapped,
-  withoutTrailingBlanks,
 } from '../rows.ts';
 
 /** An option that wraps loses a column of its indent. */
@@ -34,8 +33,7 @@ export function dialogIn(lines: Rows): DrawnDialog | null {
 }
 
 export function boxIn(screen: Rows): Box | null {
-  const lines = withoutTrailingBlanks(screen);
-  if (!/^╰─+╯$/.test(lines.at(-1) ?? '')) return null;
+  const lines = downTo(screen, /^╰─+╯$/);
   const top = lines.slice(0, -1).findLastIndex((row) => !row.startsWith('│'));
   const rows = lines.slice(top + 1, -1).map(withoutBorders);
   const menu = lastMenu(rows, OPTION);
@@ -50,6 +48,11 @@ export function boxIn(screen: Rows): Box | null {
     body: above.slice(rule + 1),
     options: menu.options.map((option, index) => ({ ...option, label: labels[index] ?? option.label })),
   };
+}
+
+/** The rows down to a dialog's lower edge. The user's own status line may stand below that. */
+function downTo(screen: Rows, edge: RegExp): Rows {
+  return screen.slice(0, screen.findLastIndex((row) => edge.test(row)) + 1);
 }
 
 function withoutBorders(row: string): string {
@@ -106,9 +109,9 @@ function boxDialog({ title, body, options }: Box): Dialog {
 }
 
 function formIn(screen: Rows): DrawnDialog | null {
-  const lines = withoutTrailingBlanks(screen);
+  const lines = downTo(screen, RULE);
   const hints = unwrapped(lastParagraph(lines.slice(0, -1)));
-  if (!RULE.test(lines.at(-1) ?? '') || !/\bctrl\+d decline\b/.test(hints)) return null;
+  if (!/\bctrl\+d decline\b/.test(hints)) return null;
   const top = lines.slice(0, -1).findLastIndex((row) => RULE.test(row));
   const [heading = '', ...rest] = lines.slice(top + 1, -1);
   const isWhole = top >= 0 && FORM_HEADING.test(heading);

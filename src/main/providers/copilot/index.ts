@@ -26,4 +26,5 @@ export const copilot = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   paste,
+  pictures: 'pasted',
 });

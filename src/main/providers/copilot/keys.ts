@@ -25,8 +25,16 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
   return settingOf(invocation, 'editorMode')?.value === 'vim' ? { interrupt: ESC.repeat(3) } : {};
 }
 
+/** Copilot misjudges the width of letters with combining marks, and a row of them runs over its composer's frame. */
+const MISMEASURED = /(?!\p{Variation_Selector})\p{M}/u;
+/** With these, a paste is long enough to be drawn as a marker. */
+const COLLAPSING_LINES = '\n'.repeat(10);
+
 export const paste: Pasting = {
-  // Copilot trims a prompt before it looks for the `!` of a shell command, so a space does not keep it from running.
-  inert: (text) => text.replace(/^\s*(?=!)/, ZERO_WIDTH_SPACE),
+  inert(text: string): string {
+    // Copilot trims a prompt before it looks for the `!` of a shell command, so a space does not keep it from running.
+    const words = text.replace(/^\s*(?=!)/, ZERO_WIDTH_SPACE);
+    return MISMEASURED.test(text) && !text.startsWith('/') ? words + COLLAPSING_LINES : words;
+  },
   settleMs: 0,
 };

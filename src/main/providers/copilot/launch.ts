@@ -37,6 +37,9 @@ export const startOptions: StartOptions = {
   },
 };
 
+/** Copilot tells its model why a hook refused a call only if the reason comes as JSON. Our reasons need no escaping. */
+const REFUSE = `read -r why && printf '{"permissionDecision":"deny","permissionDecisionReason":"%s"}' "$why"`;
+
 export function isInteractive(command: readonly string[]): boolean {
   const line = new CommandLine(command, SYNTAX).without(SYNTAX.lists ?? []);
   const { isInteractive: holdsConversation, operand } = new CommandLine(line, SYNTAX);
@@ -49,7 +52,7 @@ export function launch(context: LaunchContext): Launch {
   const hooks = HOOKS.map((event) => {
     const { command, timeout } = commandHook(context, event === 'preToolUse');
     // Most payloads do not name their event, so the command wraps each with that name.
-    const bash = `exec ${command} < <(printf '{"hook":"${event}","payload":'; command -p cat; printf '}')`;
+    const bash = `exec ${command} < <(printf '{"hook":"${event}","payload":'; command -p cat; printf '}') 2> >(${REFUSE})`;
     return [event, [{ type: 'command', bash, timeoutSec: timeout }]];
   });
   writeJson(join(folder, 'plugin.json'), MANIFEST);
