@@ -97,7 +97,8 @@ describe.each(AGENTS)('%s', (name) => {
         if (name === 'copilot') await agent.shows(/^┃ \[📷/m);
       }
       await agent.until(
-        async () => (await agent.state()).stability.stable && /(\[(Image #?\d+|📷 \S+)\] *){2}\n/.test(await agent.screen()),
+        async () =>
+          (await agent.state()).stability.stable && /(\[(Image #?\d+|📷 \S+)\] *){2}\n/.test(await agent.screen()),
       );
       await agent.type('\r');
       await agent.until(() => picturesSeen(session) - before === 5);

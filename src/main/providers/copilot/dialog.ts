@@ -1,15 +1,7 @@
 /** Copilot's dialogs, which take the composer's place: a box with numbered options, or a form between two rules. */
 import { type DrawnDialog, keyOf, permissionChoices, terminalOnly } from '../dialog.ts';
 import type { Choice, Dialog, Subject } from '../reading.ts';
-import {
-  entries,
-  lastMenu,
-  lastParagraph,
-  type Option,
-  paragraphs,
-  type Rows,
-  unwrapped,
-} from '../rows.ts';
+import { entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 /** An option that wraps loses a column of its indent. */
 const OPTION = /^(?<pointer>❯ ?| {1,2})(?<key>\d)\. (?<label>.*)/;

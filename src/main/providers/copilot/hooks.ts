@@ -170,6 +170,8 @@ class Reader {
     switch (record.type) {
       case 'abort':
         return isOfThisTurn ? this.#ended(null, TURN_INTERRUPTED) : [];
+      case 'hook.end':
+        return isOfThisTurn ? [turnFailed('prompt_refused', record.data.output.reason)] : [];
       case 'session.error': {
         const { errorType, message } = record.data;
         return isOfThisTurn ? this.#ended(null, turnFailed(errorClassOf(`${errorType} ${message}`), message)) : [];

@@ -28,7 +28,7 @@ export function remappedKeys(invocation: Invocation): Partial<Keys> {
 /** Copilot misjudges the width of letters with combining marks, and a row of them runs over its composer's frame. */
 const MISMEASURED = /(?!\p{Variation_Selector})\p{M}/u;
 /** With these, a paste is long enough to be drawn as a marker. */
-const COLLAPSING_LINES = '\n'.repeat(10);
+const COLLAPSING_LINES = '\n'.repeat(12);
 
 export const paste: Pasting = {
   inert(text: string): string {

@@ -28,6 +28,13 @@ const LogRecord = z.discriminatedUnion('type', [
       input: z.object({ stop_hook_active: z.boolean().catch(false) }),
     }),
   }),
+  Stamped.extend({
+    type: z.literal('hook.end'),
+    data: z.object({
+      hookType: z.literal('userPromptSubmitted'),
+      output: z.object({ decision: z.literal('block'), reason: maybeText }),
+    }),
+  }),
   Stamped.extend({ type: z.literal('session.error'), data: z.object({ errorType: maybeText, message: z.string() }) }),
   Stamped.extend({ type: z.literal('session.usage_record'), data: z.object({ usage: Usage }) }),
   Stamped.extend({

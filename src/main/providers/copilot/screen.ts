@@ -99,7 +99,7 @@ function entriesOf(conversation: Rows): Rows[] {
   return entries(conversation, (row) => /^ \S/.test(row) || PROMPT.test(row));
 }
 
-/** A hook's refusal is a warning right under its prompt. */
+/** A hook's refusal looks like any warning, so only one right under a prompt counts. The log tells of the others. */
 function endingOf(conversation: Rows): Ending | null {
   const all = entriesOf(conversation);
   const last = unwrapped(all.at(-1) ?? []);
