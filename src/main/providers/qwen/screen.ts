@@ -23,11 +23,13 @@ const QUEUE_NOTE = /^ {2}(?:Ctrl\+Q |\.\.\. \(\+\d+ more\)|Attachments:)/;
 interface View {
   readonly seen: Seen;
   readonly box: boolean;
+  readonly waits: boolean;
   readonly working: boolean;
 }
 
 const RULES: readonly Rule<View>[] = [
   ...dialogRules('qwen'),
+  { name: 'qwen.waiting', activity: 'blocked', when: ({ waits }) => waits },
   { name: 'qwen.picker', activity: 'unknown', when: ({ box }) => box },
   { name: 'qwen.spinner', activity: 'working', when: ({ working }) => working },
   { name: 'qwen.misrouted', activity: 'unknown', when: ({ seen }) => seen.composer?.route === 'elsewhere' },
@@ -68,7 +70,8 @@ export function read(frame: Frame): Reading {
   return applyRules(RULES, {
     seen: {
       pendingInput: queued.length > 0 || /⏳\s*\d/.test(footer) ? 'yes' : input || waits ? 'no' : 'unknown',
-      queued,
+      // At rest, a prompt only passes through the queue on its way to a turn of its own.
+      queued: spinner >= 0 ? queued : [],
       composer: input?.composer ?? null,
       dialog,
       ending: input && !scrolledBack ? endingOf(conversation) : null,
@@ -81,6 +84,7 @@ export function read(frame: Frame): Reading {
       ),
     },
     box,
+    waits,
     working,
   });
 }
