@@ -10,7 +10,8 @@ export const MARKERS =
 
 /** The second frame is for terminals without true colour. Both start in column 0, where no quoted text can. */
 const FRAMES = [
-  { top: /^╻▄{8,}$/, first: /^┃/, rest: /^┃/, bottom: /^╹▀{8,}$/ },
+  // A row of the conversation whose width Copilot misjudged can run over the upper edge.
+  { top: /^╻/, first: /^┃/, rest: /^┃/, bottom: /^╹▀{8,}$/ },
   { top: /^─{8,}$/, first: /^[❯!]/, rest: /^(?: {2}|$)/, bottom: /^─{8,}$/ },
 ];
 const LEFT = 2;

@@ -18,7 +18,8 @@ export const KEYS: Keys = {
   newline: '\n',
   // Ctrl+U stops at the start of a line.
   clearLine: '\x15\x7f',
-  insertMode: 'i',
+  // After `i` the caret would stand before a draft's last letter, which Ctrl+U would then leave.
+  insertMode: 'A',
 };
 
 export function remappedKeys(invocation: Invocation): Partial<Keys> {
