@@ -1,16 +1,7 @@
 /** Copilot's dialogs, which take the composer's place: a box with numbered options, or a form between two rules. */
 import { type DrawnDialog, keyOf, permissionChoices, terminalOnly } from '../dialog.ts';
 import type { Choice, Dialog, Subject } from '../reading.ts';
-import {
-  entries,
-  lastMenu,
-  lastParagraph,
-  type Option,
-  paragraphs,
-  type Rows,
-  unwrapped,
-  withoutTrailingBlanks,
-} from '../rows.ts';
+import { entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 /** An option that wraps loses a column of its indent. */
 const OPTION = /^(?<pointer>❯ ?| {1,2})(?<key>\d)\. (?<label>.*)/;
@@ -34,8 +25,7 @@ export function dialogIn(lines: Rows): DrawnDialog | null {
 }
 
 export function boxIn(screen: Rows): Box | null {
-  const lines = withoutTrailingBlanks(screen);
-  if (!/^╰─+╯$/.test(lines.at(-1) ?? '')) return null;
+  const lines = downTo(screen, /^╰─+╯$/);
   const top = lines.slice(0, -1).findLastIndex((row) => !row.startsWith('│'));
   const rows = lines.slice(top + 1, -1).map(withoutBorders);
   const menu = lastMenu(rows, OPTION);
@@ -50,6 +40,11 @@ export function boxIn(screen: Rows): Box | null {
     body: above.slice(rule + 1),
     options: menu.options.map((option, index) => ({ ...option, label: labels[index] ?? option.label })),
   };
+}
+
+/** The rows down to a dialog's lower edge. The user's own status line may stand below that. */
+function downTo(screen: Rows, edge: RegExp): Rows {
+  return screen.slice(0, screen.findLastIndex((row) => edge.test(row)) + 1);
 }
 
 function withoutBorders(row: string): string {
@@ -106,9 +101,9 @@ function boxDialog({ title, body, options }: Box): Dialog {
 }
 
 function formIn(screen: Rows): DrawnDialog | null {
-  const lines = withoutTrailingBlanks(screen);
+  const lines = downTo(screen, RULE);
   const hints = unwrapped(lastParagraph(lines.slice(0, -1)));
-  if (!RULE.test(lines.at(-1) ?? '') || !/\bctrl\+d decline\b/.test(hints)) return null;
+  if (!/\bctrl\+d decline\b/.test(hints)) return null;
   const top = lines.slice(0, -1).findLastIndex((row) => RULE.test(row));
   const [heading = '', ...rest] = lines.slice(top + 1, -1);
   const isWhole = top >= 0 && FORM_HEADING.test(heading);
