@@ -27,8 +27,9 @@ function denying(key: string, message: string): Press[] {
   const fieldIn = (lines: Rows): string | undefined =>
     boxIn(lines)?.options.find((option) => option.key === key && option.highlighted)?.label;
   const holdsMessage = (label = ''): boolean => {
-    const drawn = squash(label.replace(/\(Esc to stop\)$/, ''));
-    return drawn !== '' && squash(line).endsWith(drawn);
+    // The hint beside the field wraps by itself, so only the words before it are the field's for certain.
+    const drawn = squash(label.replace(/\(Esc\b.*/, ''));
+    return drawn !== '' && !FIELD.test(label) && squash(line).includes(drawn);
   };
   return [
     // A field that holds the user's own words is left to them.
