@@ -42,7 +42,10 @@ const WAYS = {
   },
 };
 
-async function test(way, scratch) {
+/** These end in the same files as the way before them, so they skip the byte-exact regression. */
+const TWINS = ['git', 'deb'];
+
+async function test(way, scratch, files) {
   say(`Testing the install: ${way}`);
   const folder = mkdtempSync(join(scratch, 'install '));
   const launcher = WAYS[way] ? await WAYS[way](folder) : resolve(way);
@@ -51,14 +54,14 @@ async function test(way, scratch) {
   mkdirSync(cache, { recursive: true });
   await mustRun(launcher, ['--version'], { XDG_CACHE_HOME: cache, INTERLOCK_ELECTRON: undefined, DISPLAY: ':0' });
   const variables = [`INTERLOCK_UNDER_TEST=${launcher}`, `XDG_CACHE_HOME=${cache}`];
-  return runWithAgents(VITEST, { window: true, variables });
+  return runWithAgents([...VITEST, ...files], { window: true, variables });
 }
 
 await main(async (ways) => {
   const scratch = mkdtempSync(join(tmpdir(), 'interlock-installs-'));
   try {
     for (const way of ways.length > 0 ? ways : Object.keys(WAYS)) {
-      const status = await test(way, scratch);
+      const status = await test(way, scratch, ways.length === 0 && TWINS.includes(way) ? ['test/installs'] : []);
       if (status !== 0) return status;
     }
     return 0;

@@ -7,7 +7,7 @@ import { mentionOf } from '../../src/shared/mentions.ts';
 import { quotePath } from '../../src/shared/shell-words.ts';
 import { APP_ROOT } from '../support/gateway.ts';
 import { startStandIn } from '../support/stand-in.ts';
-import { AGENTS, put } from './rig/homes.ts';
+import { mainly, put } from './rig/homes.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 
 const PICTURE = readFileSync(join(APP_ROOT, 'resources/icon.png'), 'base64');
@@ -38,7 +38,7 @@ async function takeTurn({ agent }: Session, prompt: string) {
   await agent.ready();
 }
 
-describe.each(AGENTS)('%s', (name) => {
+describe.each(mainly('claude', 'gemini', 'copilot'))('%s', (name) => {
   const test = testWithSession(name, (setUp, { cwd }) => {
     for (const [file, text] of Object.entries(FILES)) put(join(cwd, file), text);
     return setUp;

@@ -5,7 +5,7 @@ import { expect as expectOnPage } from '@playwright/test';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Desktop } from '../../e2e/desktop.ts';
 import { until } from '../support/gateway.ts';
-import { AGENTS, SET_UP, scratchHome } from './rig/homes.ts';
+import { mainly, SET_UP, scratchHome } from './rig/homes.ts';
 import { ScriptedModel } from './rig/model.ts';
 import { START_MS } from './rig/session.ts';
 import { USERS } from './rig/users/index.ts';
@@ -28,7 +28,7 @@ afterAll(async () => {
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 });
 
-test.for(AGENTS)(
+test.for(mainly('claude', 'codex', 'opencode'))(
   '%s is prompted, allowed inline, refused by a hook and interrupted',
   async (name, { onTestFinished }) => {
     const place = { home, cwd: desktop.folder, modelUrl: model.url };

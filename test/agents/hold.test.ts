@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
-import { AGENTS, type AgentName, type SetUp } from './rig/homes.ts';
+import { type AgentName, mainly, type SetUp } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
 import { send } from './rig/user.ts';
 
@@ -41,7 +41,7 @@ async function callOnHold(session: Session, file: string) {
   return performance.now();
 }
 
-describe.each(AGENTS)('%s', (name) => {
+describe.each(mainly('claude', 'codex', 'kimi', 'pi', 'copilot'))('%s', (name) => {
   const test = testWithSession(
     name,
     ({ command, env }): SetUp => ({

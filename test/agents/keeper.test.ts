@@ -1,7 +1,7 @@
 /** Each agent goes on through a change of core, in the middle of a turn and in the middle of a permission. */
 import { expect, onTestFinished, test } from 'vitest';
 import { CHANGES, startKept } from '../support/kept.ts';
-import { AGENTS } from './rig/homes.ts';
+import { mainly } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
 import { decisionAbout } from './rig/user.ts';
 
@@ -11,38 +11,41 @@ async function start(name) {
   return session;
 }
 
-test.for(AGENTS)('%s outlasts `kill -9` and `restart`, during a turn and during a permission', async (name) => {
-  const { agent, model, gateway, made } = await start(name);
-  const [{ pid }] = await gateway.views();
+test.for(mainly('claude', 'kimi', 'opencode'))(
+  '%s outlasts `kill -9` and `restart`, during a turn and during a permission',
+  async (name) => {
+    const { agent, model, gateway, made } = await start(name);
+    const [{ pid }] = await gateway.views();
 
-  for (const [round, how] of CHANGES.entries()) {
-    const prompts = [`First ${round}. [held say]`, `Second ${round}. [shell file-${round}]`, `Third ${round}.`];
-    const ids = [];
-    for (const prompt of prompts) ids.push(await agent.enqueue(prompt));
-    await agent.until(() => model.holding);
-    const { turn_id } = await agent.until(async () =>
-      (await agent.requests()).requests.find((request) => request.request_id === ids[0] && request.turn_id),
-    );
-    await gateway.changeCore(how);
-    expect((await agent.state()).turn).toEqual({ phase: 'active', id: turn_id });
-    model.release();
-    expect(await agent.request(ids[0], 'completed')).toMatchObject({ turn_id, reply: 'That is done.' });
+    for (const [round, how] of CHANGES.entries()) {
+      const prompts = [`First ${round}. [held say]`, `Second ${round}. [shell file-${round}]`, `Third ${round}.`];
+      const ids = [];
+      for (const prompt of prompts) ids.push(await agent.enqueue(prompt));
+      await agent.until(() => model.holding);
+      const { turn_id } = await agent.until(async () =>
+        (await agent.requests()).requests.find((request) => request.request_id === ids[0] && request.turn_id),
+      );
+      await gateway.changeCore(how);
+      expect((await agent.state()).turn).toEqual({ phase: 'active', id: turn_id });
+      model.release();
+      expect(await agent.request(ids[0], 'completed')).toMatchObject({ turn_id, reply: 'That is done.' });
 
-    await agent.until(async () => (await agent.decision()).detail === `touch file-${round}`);
-    const card = await decisionAbout(agent, 'touch');
-    await gateway.changeCore(how);
-    expect((await agent.prompt('Go on.', 'always')).body.detail.error_code).toBe('AGENT_BUSY');
-    await agent.until(async () => (await agent.state()).stability.stable);
-    expect(await agent.decisions()).toEqual([card]);
-    expect(made(`file-${round}`)).toBe(false);
-    expect(await agent.answer(card, 'allow')).toMatchObject({ status: 200 });
+      await agent.until(async () => (await agent.decision()).detail === `touch file-${round}`);
+      const card = await decisionAbout(agent, 'touch');
+      await gateway.changeCore(how);
+      expect((await agent.prompt('Go on.', 'always')).body.detail.error_code).toBe('AGENT_BUSY');
+      await agent.until(async () => (await agent.state()).stability.stable);
+      expect(await agent.decisions()).toEqual([card]);
+      expect(made(`file-${round}`)).toBe(false);
+      expect(await agent.answer(card, 'allow')).toMatchObject({ status: 200 });
 
-    for (const id of ids) await agent.request(id, 'completed');
-    expect(made(`file-${round}`)).toBe(true);
-    expect(prompts.map((prompt) => model.timesHeard(prompt))).toEqual([1, 1, 1]);
-  }
-  expect(await gateway.views()).toMatchObject([{ pid, exit_code: null, state: { diagnostics: { fenced: true } } }]);
-});
+      for (const id of ids) await agent.request(id, 'completed');
+      expect(made(`file-${round}`)).toBe(true);
+      expect(prompts.map((prompt) => model.timesHeard(prompt))).toEqual([1, 1, 1]);
+    }
+    expect(await gateway.views()).toMatchObject([{ pid, exit_code: null, state: { diagnostics: { fenced: true } } }]);
+  },
+);
 
 test('Claude Code that was typed into a shell keeps its draft through a crash, and leaves a guarded shell', async () => {
   const { agent: launched, gateway, model, spec } = await start('claude');

@@ -1,9 +1,9 @@
 import { describe, expect } from 'vitest';
-import { AGENTS } from './rig/homes.ts';
+import { mainly } from './rig/homes.ts';
 import { testWithSession } from './rig/session.ts';
 import { press } from './rig/user.ts';
 
-describe.each(AGENTS)('%s', (name) => {
+describe.each(mainly('claude', 'gemini', 'pi'))('%s', (name) => {
   const test = testWithSession(name);
 
   test('takes Shift+Enter as a new line in the draft', async ({ session, agent, model }) => {

@@ -1,6 +1,6 @@
 /** An agent that runs its own program as a tool hands that one its environment, and with it the way to our hooks. */
 import { describe, expect } from 'vitest';
-import { AGENTS, type AgentName } from './rig/homes.ts';
+import { type AgentName, mainly } from './rig/homes.ts';
 import { START_MS, testWithSession } from './rig/session.ts';
 import { decide, send } from './rig/user.ts';
 
@@ -16,7 +16,7 @@ const ONE_TURN: Record<AgentName, string> = {
   qwen: 'qwen -p',
 };
 
-describe.each(AGENTS)('%s', (name) => {
+describe.each(mainly('claude', 'opencode', 'qwen'))('%s', (name) => {
   testWithSession(name)('is not spoken for by another that it runs', async ({ agent, model, session }) => {
     const conversation = () => session.gateway.core.agents.get(agent.id).view().conversation;
     model.answerNext((dialect) => ({ calls: [dialect.shell(`${ONE_TURN[name]} Nested. </dev/null`)] }));

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { AGENTS, type AgentName, put, type SetUp } from './rig/homes.ts';
+import { type AgentName, mainly, put, type SetUp } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
 import { send } from './rig/user.ts';
 import { hooksFile } from './rig/users/copilot.ts';
@@ -118,23 +118,26 @@ const USERS: Record<AgentName, User> = {
   },
 };
 
-test.for(AGENTS)("%s runs the user's own hooks beside ours, and their files stay as they were", async (name) => {
-  let files: [string, string][] = [];
-  const { agent, gateway, stop } = await startSession(name, (setUp, { home }) => {
-    const user = USERS[name](home, join(home, 'own'));
-    files = Object.entries(user.files).map(([file, text]) => [join(home, 'own', file), text]);
-    for (const [file, text] of files) put(file, text);
-    return { command: [...setUp.command, ...user.command], env: { ...setUp.env, ...user.env } };
-  });
-  onTestFinished(stop);
+test.for(mainly('claude', 'codex', 'gemini', 'kimi', 'qwen', 'pi'))(
+  "%s runs the user's own hooks beside ours, and their files stay as they were",
+  async (name) => {
+    let files: [string, string][] = [];
+    const { agent, gateway, stop } = await startSession(name, (setUp, { home }) => {
+      const user = USERS[name](home, join(home, 'own'));
+      files = Object.entries(user.files).map(([file, text]) => [join(home, 'own', file), text]);
+      for (const [file, text] of files) put(file, text);
+      return { command: [...setUp.command, ...user.command], env: { ...setUp.env, ...user.env } };
+    });
+    onTestFinished(stop);
 
-  await agent.prompt('Hello.');
-  await agent.until(() => ['first', 'second'].every((hook) => existsSync(join(gateway.home, hook))));
-  await agent.ready();
-  expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
-  expect((await agent.close()).status).toBeLessThan(300);
-  expect(files.map(([file]) => [file, readFileSync(file, 'utf8')])).toEqual(files);
-});
+    await agent.prompt('Hello.');
+    await agent.until(() => ['first', 'second'].every((hook) => existsSync(join(gateway.home, hook))));
+    await agent.ready();
+    expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
+    expect((await agent.close()).status).toBeLessThan(300);
+    expect(files.map(([file]) => [file, readFileSync(file, 'utf8')])).toEqual(files);
+  },
+);
 
 test('claude reports its hooks past an HTTP proxy', async () => {
   // The proxy is the scripted model, which knows nothing of hooks.

@@ -4,7 +4,7 @@ import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import type { PermissionMode } from '../../src/shared/agents.ts';
 import { startGateway } from '../support/gateway.ts';
-import { AGENTS, type AgentName, put } from './rig/homes.ts';
+import { type AgentName, mainly, put } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
 
 /** The name that the user gives, and the one that the API is then asked for. */
@@ -53,34 +53,37 @@ function startWith(name: AgentName, permission_mode: PermissionMode, model?: str
   });
 }
 
-test.for(AGENTS)('%s uses the chosen model and skips its permissions, after a resume too', async (name) => {
-  const session = await startWith(name, 'skip', MODELS[name][0]);
-  let { gateway } = session;
-  onTestFinished(async () => {
-    await gateway.stop();
-    await session.stop();
-  });
-  async function runsUnasked(file: string) {
-    const agent = gateway.attach(session.agent);
-    await agent.ready(START_MS);
-    // With no sandbox, Codex refuses a request to leave it.
-    if (name === 'codex')
-      session.model.answerNext({ calls: [{ name: 'exec_command', input: { cmd: `touch ${file}` } }] });
-    await agent.request(
-      await agent.enqueue(name === 'codex' ? `Make ${file}.` : `[shell ${file}]`),
-      'completed',
-      START_MS,
-    );
-    expect(session.made(file), await agent.screen()).toBe(true);
-    expect(session.model.lastModel).toMatch(MODELS[name][1]);
-  }
+test.for(mainly('codex', 'gemini', 'qwen'))(
+  '%s uses the chosen model and skips its permissions, after a resume too',
+  async (name) => {
+    const session = await startWith(name, 'skip', MODELS[name][0]);
+    let { gateway } = session;
+    onTestFinished(async () => {
+      await gateway.stop();
+      await session.stop();
+    });
+    async function runsUnasked(file: string) {
+      const agent = gateway.attach(session.agent);
+      await agent.ready(START_MS);
+      // With no sandbox, Codex refuses a request to leave it.
+      if (name === 'codex')
+        session.model.answerNext({ calls: [{ name: 'exec_command', input: { cmd: `touch ${file}` } }] });
+      await agent.request(
+        await agent.enqueue(name === 'codex' ? `Make ${file}.` : `[shell ${file}]`),
+        'completed',
+        START_MS,
+      );
+      expect(session.made(file), await agent.screen()).toBe(true);
+      expect(session.model.lastModel).toMatch(MODELS[name][1]);
+    }
 
-  await runsUnasked('first-file');
-  await gateway.stop();
-  gateway = await startGateway({ home: gateway.home });
-  await runsUnasked('second-file');
-  expect(session.model.lastRequest).toContain('first-file');
-});
+    await runsUnasked('first-file');
+    await gateway.stop();
+    gateway = await startGateway({ home: gateway.home });
+    await runsUnasked('second-file');
+    expect(session.model.lastRequest).toContain('first-file');
+  },
+);
 
 test.runIf(process.env.MATRIX).for(SIGNS)('%s starts in the mode %s', async ([name, mode, sign]) => {
   const { agent, model, stop } = await startWith(name, mode);

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
-import { AGENTS } from './rig/homes.ts';
+import { mainly } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
 import { addSettings } from './rig/users/gemini.ts';
 
@@ -21,21 +21,24 @@ const textsAbout = (picture: string) => [
   ['👨‍👩‍👧‍👦 🏳️‍🌈 👍🏽 🇯🇵 1️⃣ ❤️ 𠮷 from me@example.com', '👍🏽 🇯🇵'],
 ];
 
-test.concurrent.for(AGENTS)('%s takes any text', async (name, { expect, onTestFinished }) => {
-  const { agent, model, gateway, stop } = await startSession(name, (setUp, place) => {
-    if (name === 'gemini') addSettings(place, { ui: { escapePastedAtSymbols: true } });
-    return setUp;
-  });
-  onTestFinished(stop);
-  const picture = join(gateway.cwd, 'dot.png');
-  writeFileSync(picture, Buffer.from(PICTURE, 'base64'));
+test.concurrent.for(mainly('claude', 'codex', 'kimi', 'copilot'))(
+  '%s takes any text',
+  async (name, { expect, onTestFinished }) => {
+    const { agent, model, gateway, stop } = await startSession(name, (setUp, place) => {
+      if (name === 'gemini') addSettings(place, { ui: { escapePastedAtSymbols: true } });
+      return setUp;
+    });
+    onTestFinished(stop);
+    const picture = join(gateway.cwd, 'dot.png');
+    writeFileSync(picture, Buffer.from(PICTURE, 'base64'));
 
-  for (const [text, part] of textsAbout(picture)) {
-    const { body } = await agent.prompt(text);
-    expect(body, `${text}\n${await agent.screen()}`).toMatchObject({ sent: true });
-    const submission = () => gateway.call('GET', `/v1/submissions/${body.submission.id}`);
-    await agent.until(async () => (await submission()).body.state === 'confirmed', START_MS);
-    await agent.ready();
-    if (part) expect(model.timesHeard(part), part).toBe(1);
-  }
-});
+    for (const [text, part] of textsAbout(picture)) {
+      const { body } = await agent.prompt(text);
+      expect(body, `${text}\n${await agent.screen()}`).toMatchObject({ sent: true });
+      const submission = () => gateway.call('GET', `/v1/submissions/${body.submission.id}`);
+      await agent.until(async () => (await submission()).body.state === 'confirmed', START_MS);
+      await agent.ready();
+      if (part) expect(model.timesHeard(part), part).toBe(1);
+    }
+  },
+);

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../src/main/agents/environment.ts';
-import { AGENTS, type AgentName } from './rig/homes.ts';
+import { AGENTS, type AgentName, mainly } from './rig/homes.ts';
 import { startSession } from './rig/session.ts';
 
 const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
@@ -84,21 +84,24 @@ test.each([
   expect(model.timesHeard('A first line.\nA second line.')).toBe(1);
 });
 
-test.each(AGENTS)('%s typed by its path is tracked by its screen, and takes a prompt of many lines', async (name) => {
-  const { pane, model, gateway } = await typedAfter(
-    name,
-    () => '',
-    (path) => path,
-  );
-  const prompt = Array.from({ length: 1000 }, (_, line) => `Line ${line}.`).join('\n');
-  const sending = pane.promptOnceSettled(prompt);
-  // The core stalls between two lines. An agent that gave up on the paste would take the rest for keys.
-  const isMidPaste = pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
-  expect(await Promise.race([isMidPaste, sending])).toBe(true);
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
-  expect(await sending).toMatchObject({ status: 200 });
-  await pane.until(() => model.timesHeard(prompt));
-  await pane.ready();
-  expect(model.timesHeard(prompt)).toBe(1);
-  expect(await pane.state()).toMatchObject({ observation_channels: [{ state: 'screen_only' }] });
-});
+test.each(mainly('claude', 'codex', 'gemini'))(
+  '%s typed by its path is tracked by its screen, and takes a prompt of many lines',
+  async (name) => {
+    const { pane, model, gateway } = await typedAfter(
+      name,
+      () => '',
+      (path) => path,
+    );
+    const prompt = Array.from({ length: 1000 }, (_, line) => `Line ${line}.`).join('\n');
+    const sending = pane.promptOnceSettled(prompt);
+    // The core stalls between two lines. An agent that gave up on the paste would take the rest for keys.
+    const isMidPaste = pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
+    expect(await Promise.race([isMidPaste, sending])).toBe(true);
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1500);
+    expect(await sending).toMatchObject({ status: 200 });
+    await pane.until(() => model.timesHeard(prompt));
+    await pane.ready();
+    expect(model.timesHeard(prompt)).toBe(1);
+    expect(await pane.state()).toMatchObject({ observation_channels: [{ state: 'screen_only' }] });
+  },
+);

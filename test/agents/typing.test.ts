@@ -1,14 +1,14 @@
 /** A dialog that is due while the user types takes none of the draft's keys. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
-import { AGENTS } from './rig/homes.ts';
+import { mainly } from './rig/homes.ts';
 import { testWithSession } from './rig/session.ts';
 import { allowInTerminal, decisionAbout, send } from './rig/user.ts';
 
 /** The time before each key. The hesitation outlasts the second that Codex waits by itself. */
 const RHYTHM_MS = [150, 150, 150, 150, 1200, 150, 150];
 
-describe.each(AGENTS)('%s', (name) => {
+describe.each(mainly('gemini', 'kimi', 'qwen'))('%s', (name) => {
   const test = testWithSession(name);
 
   test('opens its dialog only after the typing, which all stays in the draft', async ({ agent, model, made }) => {

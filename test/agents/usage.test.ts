@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { NO_USAGE } from '../../src/shared/usage.ts';
-import { AGENTS, type AgentName, type Place, put, type SetUp } from './rig/homes.ts';
+import { type AgentName, mainly, type Place, put, type SetUp } from './rig/homes.ts';
 import { allowanceHeaders, LIMIT_REACHED } from './rig/limits.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
 import { press } from './rig/user.ts';
@@ -57,49 +57,52 @@ async function start(name: AgentName) {
 const viewOf = async ({ gateway }: Session) => (await gateway.call('GET', '/v1/agents')).body.agents[0];
 const resumeAt = ({ gateway, agent }: Session, body = {}) => gateway.call('PUT', `${agent.base}/timed-resume`, body);
 
-test.for(AGENTS)('%s reports its usage and its limit, and then goes on with every prompt once', async (name) => {
-  const session = await start(name);
-  const { agent, model } = session;
-  const namesNoReset = ['copilot', 'kimi', 'pi', 'qwen'].includes(name);
-  const usage = async () => (await viewOf(session)).usage;
-  model.report = { tokens: { input: 40_000, output: 2000 }, headers: allowanceHeaders(37, RESET) };
-  await agent.enqueue('Warm up.');
-  await agent.until(async () => (await agent.state()).last_turn.result === 'success', START_MS);
-  await expect.poll(usage).toEqual({ ...NO_USAGE, ...REPORTED[name] });
-  if (name === 'claude') await agent.shows('my own line');
+test.for(mainly('claude', 'codex', 'opencode', 'pi'))(
+  '%s reports its usage and its limit, and then goes on with every prompt once',
+  async (name) => {
+    const session = await start(name);
+    const { agent, model } = session;
+    const namesNoReset = ['copilot', 'kimi', 'pi', 'qwen'].includes(name);
+    const usage = async () => (await viewOf(session)).usage;
+    model.report = { tokens: { input: 40_000, output: 2000 }, headers: allowanceHeaders(37, RESET) };
+    await agent.enqueue('Warm up.');
+    await agent.until(async () => (await agent.state()).last_turn.result === 'success', START_MS);
+    await expect.poll(usage).toEqual({ ...NO_USAGE, ...REPORTED[name] });
+    if (name === 'claude') await agent.shows('my own line');
 
-  model.answer = () => LIMIT_REACHED[name](RESET);
-  const [first, second] = [await agent.enqueue('Paint the door.'), await agent.enqueue('Oil the hinge.')];
-  await agent.until(async () => (namesNoReset ? (await usage()).limit : (await usage()).limit?.resets_at));
-  const { limit } = await usage();
-  expect(limit.retries).toBe(name === 'opencode');
-  if (namesNoReset) expect(limit.resets_at).toBeNull();
-  else expect(Math.abs(Date.parse(limit.resets_at) - RESET)).toBeLessThan(MINUTE);
-  if (name === 'opencode') {
-    expect(agent.events()).toContainEqual(expect.objectContaining({ kind: 'limit_awaited' }));
-    await agent.request(await agent.enqueueInterrupt(), 'completed');
+    model.answer = () => LIMIT_REACHED[name](RESET);
+    const [first, second] = [await agent.enqueue('Paint the door.'), await agent.enqueue('Oil the hinge.')];
+    await agent.until(async () => (namesNoReset ? (await usage()).limit : (await usage()).limit?.resets_at));
+    const { limit } = await usage();
+    expect(limit.retries).toBe(name === 'opencode');
+    if (namesNoReset) expect(limit.resets_at).toBeNull();
+    else expect(Math.abs(Date.parse(limit.resets_at) - RESET)).toBeLessThan(MINUTE);
+    if (name === 'opencode') {
+      expect(agent.events()).toContainEqual(expect.objectContaining({ kind: 'limit_awaited' }));
+      await agent.request(await agent.enqueueInterrupt(), 'completed');
+      expect((await usage()).limit).toBeNull();
+      return;
+    }
+
+    if (name === 'gemini') {
+      await agent.shows('2. Stop');
+      await press(agent, '2');
+    }
+    await agent.request(first, 'failed');
+    expect((await usage()).limit.resets_at?.slice(0, 16)).toBe(limit.resets_at?.slice(0, 16));
+    expect((await agent.requests()).paused).toMatch(namesNoReset ? /usage limit\.$/ : /usage limit\. It resets /);
+
+    model.answer = undefined;
+    expect((await resumeAt(session, { at: new Date(Date.now() + 500).toISOString() })).status).toBe(200);
+    await agent.request(second, 'completed');
+    const asked = model.lastRequest.match(/Paint the door|Continue with it|Oil the hinge/g);
+    // Gemini CLI forgets the prompt that failed, and is told it again.
+    const stopped = name === 'gemini' ? ['Continue with it', 'Paint the door'] : ['Paint the door', 'Continue with it'];
+    expect(asked).toEqual([...stopped, 'Oil the hinge']);
+    expect(await agent.screen()).not.toContain('Continuing automatically at');
     expect((await usage()).limit).toBeNull();
-    return;
-  }
-
-  if (name === 'gemini') {
-    await agent.shows('2. Stop');
-    await press(agent, '2');
-  }
-  await agent.request(first, 'failed');
-  expect((await usage()).limit.resets_at?.slice(0, 16)).toBe(limit.resets_at?.slice(0, 16));
-  expect((await agent.requests()).paused).toMatch(namesNoReset ? /usage limit\.$/ : /usage limit\. It resets /);
-
-  model.answer = undefined;
-  expect((await resumeAt(session, { at: new Date(Date.now() + 500).toISOString() })).status).toBe(200);
-  await agent.request(second, 'completed');
-  const asked = model.lastRequest.match(/Paint the door|Continue with it|Oil the hinge/g);
-  // Gemini CLI forgets the prompt that failed, and is told it again.
-  const stopped = name === 'gemini' ? ['Continue with it', 'Paint the door'] : ['Paint the door', 'Continue with it'];
-  expect(asked).toEqual([...stopped, 'Oil the hinge']);
-  expect(await agent.screen()).not.toContain('Continuing automatically at');
-  expect((await usage()).limit).toBeNull();
-});
+  },
+);
 
 // Claude Code waits over a minute after the reset.
 test.runIf(process.env.MATRIX)('when Claude Code goes on by itself, it is not also asked to', async () => {
