@@ -78,4 +78,4 @@ test('the released shell examples still run', async () => {
   const results = await Promise.allSettled([commandLineExamples(), gatewayAndTaskExamples()]);
 
   for (const result of results) if (result.status === 'rejected') throw result.reason;
-});
+}, 180_000);

@@ -40,8 +40,8 @@ test.each(readdirSync(FOLDER))('%s opens with every record and every field', asy
 
   const loaded: Record<string, object[]> = {};
   const { collection } = Store.prototype;
-  vi.spyOn(Store.prototype, 'collection').mockImplementation(function (name, schema) {
-    const opened = collection.call(this, name, schema);
+  vi.spyOn(Store.prototype, 'collection').mockImplementation(function (name, ...rest) {
+    const opened = collection.call(this, name, ...rest);
     loaded[name] = opened.all();
     return opened;
   });

@@ -117,6 +117,7 @@ describe.each(mainly('claude', 'gemini', 'copilot'))('%s', (name) => {
         await agent.until(async () => (await agent.state()).stability.stable_for_seconds > 2);
         expect(await agent.answer(decision, 'allow')).toMatchObject({ status: 200 });
       }
+      if (name === 'qwen') await agent.answer(await agent.decision(), 'allow');
       await agent.request(request, 'completed');
       expect(model.lastRequest.split('Echo')).toHaveLength(2);
       expect(model.lastRequest).toMatch(/Echo\\n ?@?[\w./-]+\/Screen-shot-1\.png/);

@@ -23,6 +23,8 @@ function collection() {
   return {
     revision: 0,
     all: () => [...items.values()],
+    // There is one agent.
+    inGroup: () => [...items.values()],
     get: (id: string) => items.get(id),
     put(item) {
       items.set(item.id, item);
