@@ -12,6 +12,8 @@ const BOXED_OPTION = /^(?<pointer>[›● ]) (?<key>\d+)\. (?<label>.*)/;
 const CALL = /^ {2}\S /;
 const SCROLL_BAR = / *[█│]$/;
 const HIDDEN_LINES = /^\.\.\. last \d+ lines? hidden/;
+/** A plan's first option goes back to the mode that it names, which may be YOLO. Only that name is never translated. */
+const RESTORES_MODE = /Yes, restore previous|\((?:default|auto-edit|auto|yolo)\)$/;
 const AUTO_EDIT = 'Switches to auto-edit mode: edits go unasked';
 /** The boxes that Qwen opens by itself. Any other is a picker that the user has opened. */
 const OWN_MENUS = /loop was detected|Welcome back|Do you want to (?:proceed|connect|continue)|MCP server/i;
@@ -66,11 +68,11 @@ function questionOn({ above, call, options, list }: Page): Dialog {
   return questionDialog(question, offered, !options.at(-1)?.highlighted || isForm, call === null ? 'start' : undefined);
 }
 
-function requestOn({ above, call, options }: Page): Dialog {
+function requestOn({ above, call, options, list }: Page): Dialog {
   const asked = above.findLastIndex((row) => row !== '');
   const [title, body] = [above[asked]?.trim() ?? '', above.slice(0, Math.max(asked, 0))];
   const detail = body.some(Boolean) ? dedented(body) : '';
-  if (/^\? ExitPlanMode\b/.test(call ?? '') || keyOf(options, /^Yes, restore previous/)) {
+  if (/^\? ExitPlanMode\b/.test(call ?? '') || list.some((row) => RESTORES_MODE.test(row))) {
     return { kind: 'plan', title: 'Review the plan', detail, choices: planChoices(options), armed: true };
   }
   // In every language, the first option allows once and the last refuses. The list may be cut short, so Esc refuses.
