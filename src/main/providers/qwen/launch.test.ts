@@ -74,3 +74,11 @@ test('a restart keeps the flags, and replays no prompt', () => {
   const command = ['qwen', '-c', '-m', 'coder', '-i', 'fix it', '--yolo'];
   expect(qwen.resume?.(command, 'ID')).toEqual(['qwen', '-m', 'coder', '--yolo', '--resume', 'ID']);
 });
+
+test('a headless Qwen whose tools are sandboxed gets no MCP flag, which it would refuse to start with', () => {
+  const invocation = { command: ['qwen'], cwd: home, env: { HOME: home } };
+  const command = () => qwen.headless?.withMcpServer?.(invocation, { command: 'serve', args: [] }).command;
+  expect(command()).toContain('--mcp-config');
+  put('.qwen/settings.json', '{"tools": {"executionSandbox": {"filesystem": "read-only", "network": "closed"}}}');
+  expect(command()).toEqual(['qwen']);
+});

@@ -49,12 +49,14 @@ export const headless: Headless = {
     const flags = new CommandLine(command, SYNTAX).forRestart(conversation);
     return { command: [...flags, '--output-format', 'stream-json'], input: prompt };
   },
-  withMcpServer({ command }, server): Launch {
+  withMcpServer(invocation, server): Launch {
+    const { command } = invocation;
     const line = new CommandLine(command, SYNTAX);
     const config = JSON.stringify({ mcpServers: serversWith(server) });
     const flags = ['--mcp-config', config, '--allowed-tools', unaskedToolsOf().join(',')];
-    // Qwen takes only one such configuration, and the user's goes first.
-    return { command: line.has('--mcp-config') ? command : line.with(flags), env: {} };
+    // Qwen takes only one such configuration, and the user's goes first. In its sandbox for tools, one stops it starting.
+    const hasNoRoom = line.has('--mcp-config') || setting(invocation, (file) => file.tools?.executionSandbox);
+    return { command: hasNoRoom ? command : line.with(flags), env: {} };
   },
   read: readMessageLine,
 };

@@ -20,6 +20,7 @@ const Defaults = z.looseObject({
 const Settings = z.object({
   disableAllHooks: z.boolean().optional(),
   general: z.object({ vimMode: z.boolean().optional() }).optional(),
+  tools: z.object({ executionSandbox: z.unknown().optional() }).optional(),
   env: z.record(z.string(), z.unknown()).optional(),
 });
 type Settings = z.infer<typeof Settings>;
