@@ -1,9 +1,11 @@
 /** What only Qwen Code does: a dialog after approval, forms by keys, and work of its own between turns. */
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { describe, expect } from 'vitest';
+import { describe, expect, onTestFinished } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
-import { testWithSession } from './rig/session.ts';
-import { decide, decisionAbout, interrupt, send } from './rig/user.ts';
+import { START_MS, testWithSession } from './rig/session.ts';
+import { decide, decisionAbout, enterPlanMode, interrupt, send } from './rig/user.ts';
 import { hook } from './rig/users/gemini.ts';
 import { addSettings } from './rig/users/qwen.ts';
 
@@ -77,5 +79,78 @@ describe.runIf(AGENTS.includes('qwen'))('qwen', () => {
       .slice(before)
       .filter(({ kind }) => kind === 'turn_ended');
     expect(ends).toMatchObject([{ result: 'success', source: 'hook' }]);
+  });
+});
+
+describe.runIf(AGENTS.includes('qwen') && process.env.MATRIX)('qwen, as it is set up at first,', () => {
+  const test = testWithSession('qwen');
+
+  test('has our prompt cleared, which it puts back after our interrupt', async ({ agent, model }) => {
+    await send(agent, '[quiet] A first line,\nand a second.');
+    await agent.shows('Here is the first part.');
+    await interrupt(agent);
+    model.release();
+    await send(agent, 'The next prompt.');
+    await agent.until(() => model.heard.at(-1) === 'The next prompt.');
+  });
+
+  test('saves the rule that "always" names, and no wider one', async ({ session, agent, made }) => {
+    await send(agent, '[shell first]');
+    const { options } = await decide(agent, 'touch first', 'allow_always');
+    expect(options.find(({ id }) => id === 'allow_always').grants).toContain("'touch *'");
+    await send(agent, '[shell second]');
+    await agent.until(() => made('second'));
+    const saved = JSON.parse(readFileSync(join(session.gateway.cwd, '.qwen/settings.json'), 'utf8'));
+    expect(saved.permissions.allow).toEqual(['Bash(touch *)']);
+  });
+
+  test('lets edits go unasked after "all edits", but no command', async ({ session, agent, model, made }) => {
+    await send(agent, `[write ${join(session.gateway.cwd, 'asked.txt')}]`);
+    await decide(agent, 'before', 'allow_edits');
+    await send(agent, `[write ${join(session.gateway.cwd, 'unasked.txt')}]`);
+    await agent.until(() => made('unasked.txt'));
+    await agent.ready();
+    model.answerNext((dialect) => ({ calls: [dialect.shell('mkdir refused')] }));
+    await send(agent, 'Make a folder.');
+    await decide(agent, 'mkdir refused', 'deny');
+  });
+
+  for (const [option, mode] of Object.entries({ allow: 'Ask permissions', allow_edits: 'auto-accept edits' })) {
+    test(`leaves a plan for "${mode}"`, async ({ agent }) => {
+      await enterPlanMode(agent);
+      await send(agent, '[plan]');
+      await decide(agent, 'Paint the button', option);
+      await agent.ready();
+      expect((await agent.screen()).trimEnd().split('\n').slice(-2).join()).toContain(mode);
+    });
+  }
+
+  for (const [option, level] of Object.entries({ allow: 'TRUST_FOLDER', deny: 'DO_NOT_TRUST' })) {
+    test(`saves ${level} for just the folder on its card`, async ({ session: { gateway, spec } }) => {
+      const cwd = join(gateway.home, option);
+      mkdirSync(cwd);
+      const agent = await gateway.launch({ ...spec, cwd });
+      onTestFinished(async () => void (await agent.close()));
+      await agent.shows('Trust folder', START_MS);
+      expect(await agent.answer(await agent.decision(), option)).toMatchObject({ status: 200 });
+      await agent.ready(START_MS);
+      const saved = JSON.parse(readFileSync(join(gateway.home, '.qwen/trustedFolders.json'), 'utf8'));
+      expect([saved[cwd], saved[gateway.home]]).toEqual([level, undefined]);
+    });
+  }
+
+  test("keeps the user's --allowed-tools beside ours when headless", async ({
+    session: { gateway, spec },
+    model,
+    made,
+  }) => {
+    // Qwen also holds a command that changes files to its rules for edits, which it denies unless they are named.
+    const command = [...spec.command, '--allowed-tools', 'run_shell_command', 'edit', 'write_file'];
+    const agent = await gateway.launch({ ...spec, command, headless: true });
+    onTestFinished(async () => void (await agent.close()));
+    model.answerNext((dialect) => ({ calls: [dialect.shell('mkdir headless')] }));
+    await agent.enqueue('Make a folder.');
+    await agent.shows('That is done.', START_MS);
+    expect(made('headless')).toBe(true);
   });
 });
