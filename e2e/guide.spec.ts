@@ -27,6 +27,7 @@ test('the first ten minutes', async ({ desktop }) => {
   await expect(practice.card).toBeVisible();
   await expect(page.getByRole('button', { name: 'Resume' })).toBeVisible();
   await page.keyboard.press('Escape');
+  await expect(practice.card.getByRole('button', { name: 'Deny', exact: true })).toBeEnabled();
   await picture('parked');
   await desktop.press('inspect');
   await expect(page.getByText('Would refuse')).toHaveCount(3);

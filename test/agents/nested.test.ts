@@ -19,7 +19,11 @@ const ONE_TURN: Record<AgentName, string> = {
 describe.each(mainly('claude', 'opencode', 'qwen'))('%s', (name) => {
   testWithSession(name)('is not spoken for by another that it runs', async ({ agent, model, session }) => {
     const conversation = () => session.gateway.core.agents.get(agent.id).view().conversation;
-    model.answerNext((dialect) => ({ calls: [dialect.shell(`${ONE_TURN[name]} Nested. </dev/null`)] }));
+    // Copilot's tools get none of the variables that name its model.
+    const variables = Object.entries(name === 'copilot' ? session.spec.env : {}).map((pair) => `${pair.join('=')} `);
+    model.answerNext((dialect) => ({
+      calls: [dialect.shell(`${variables.join('')}${ONE_TURN[name]} Nested. </dev/null`)],
+    }));
     await send(agent, 'Ask another.');
     await decide(agent, 'Nested.', 'allow');
     const own = conversation();

@@ -1,5 +1,5 @@
 /** The window with no panes: which agents are on this machine, and one that needs nothing installed. */
-import { ArrowRight, CircleCheck, CircleDashed } from 'lucide-react';
+import { ArrowRight, CircleCheck } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import icon from '../../../resources/icon.svg';
 import type { ProfileView } from '../../shared/agents.ts';
@@ -15,6 +15,8 @@ const PRACTICE = 'practice';
 
 export function Welcome(): ReactNode {
   const [profiles, folder] = [useProfiles(HERE), useAgents((all) => all.folder)];
+  const listed = profiles.filter(({ id }) => id !== PRACTICE);
+  const missing = listed.filter(({ path }) => !path).map(({ label }) => label);
   // The user may have been away to install one.
   useEffect(() => {
     const look = (): void => findProfiles(HERE);
@@ -28,12 +30,13 @@ export function Welcome(): ReactNode {
         <h1>Run your agents side by side</h1>
         <p>Prompt them by hand or from a script. Automation never answers for you.</p>
         <ul aria-label="Agents on this machine">
-          {profiles
-            .filter(({ id }) => id !== PRACTICE)
+          {listed
+            .filter(({ path }) => path)
             .map((profile) => (
               <Found key={profile.id} profile={profile} />
             ))}
         </ul>
+        {missing.length > 0 && <p className="absent">Not found on your PATH: {missing.join(', ')}</p>}
         <div className="practice">
           <p>
             <strong>No agent or API key at hand?</strong>
@@ -62,15 +65,13 @@ export function Welcome(): ReactNode {
 function Found({ profile: { id, label, path } }: { profile: ProfileView }): ReactNode {
   return (
     <li>
-      <button type="button" disabled={!path} onClick={() => openPalette({ name: 'start', profile: id })}>
-        {path ? <CircleCheck className="found" /> : <CircleDashed />}
+      <button type="button" onClick={() => openPalette({ name: 'start', profile: id })}>
+        <CircleCheck className="found" />
         <span className="label">{label}</span>
-        <span className="path">{path ?? 'Not found on your PATH'}</span>
-        {path && (
-          <span className="go">
-            Start <ArrowRight />
-          </span>
-        )}
+        <span className="path">{path}</span>
+        <span className="go">
+          Start <ArrowRight />
+        </span>
       </button>
     </li>
   );
