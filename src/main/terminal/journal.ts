@@ -15,7 +15,7 @@ import type { Terminal } from './terminal.ts';
 const LEAST_OUTPUT = 128 * 1024;
 /** In a flood, snapshots are this far apart, unless the output since the last one reaches `MOST_OUTPUT`. */
 const SNAPSHOT_GAP_MS = 1000;
-const MOST_OUTPUT = 8 * 1024 * 1024;
+const MOST_OUTPUT = 32 * 1024 * 1024;
 
 type Entry = string | { cols: number; rows: number };
 
