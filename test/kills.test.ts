@@ -79,9 +79,13 @@ test('no pane dies, no dialog is answered, and no prompt is lost or doubled', {
       expect(pids.filter(isRunning)).toEqual(pids);
     }
     isLoading = false;
-    const isSettled = async () =>
-      (await kept.views()).every(({ queue, state }) => queue.entries.length === 0 && state.submit_ready);
-    await queued.until(isSettled, PATIENCE_MS);
+    for (const agent of [queued, raced]) {
+      const isSettled = async () => {
+        const { queue, state } = (await kept.views()).find(({ id }) => id === agent.id);
+        return queue.entries.length === 0 && state.submit_ready;
+      };
+      await agent.until(isSettled, PATIENCE_MS);
+    }
   } finally {
     isOver = true;
     await load;
