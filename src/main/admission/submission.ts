@@ -248,7 +248,7 @@ export class Submission {
 
   park(reason: ParkReason): void {
     const atEnter = reason === 'handed_back' ? null : this.#atEnter;
-    if (this.#stage.name === 'entered') this.#target.tracker.endExpectation(-Infinity);
+    if (this.#stage.name === 'entered') this.#target.tracker.dropExpectation();
     this.#become({ name: 'parked', reason, keys: this.#keyCount, atEnter, emptyUntil: Infinity });
   }
 

@@ -4,7 +4,10 @@ import { FakeClock } from '../../../test/support/fake-clock.ts';
 import { PERMISSION_OPTIONS } from '../../shared/decisions.ts';
 import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
 import { Admission } from '../admission/admission.ts';
+import { Prompt } from '../admission/prompt.ts';
+import { Submission } from '../admission/submission.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
+import { GATEWAY } from '../rights/caller.ts';
 import { Occupant } from './occupant.ts';
 
 const IDLE = {
@@ -214,6 +217,16 @@ test('background work and compaction leave admission open', async () => {
   await hook({ kind: 'compaction_started' });
   await pass(300);
   expect([state().work, refusals()]).toEqual(['pending', []]);
+});
+
+test('a prompt that is parked after its Enter stops counting as a turn at once, since no frame or timer need follow', async () => {
+  const { occupant, show, state } = await scene();
+  show({ ...IDLE, composer: { ...IDLE.composer, text: 'go' } });
+  const submission = new Submission(new Prompt('go', occupant.provider, GATEWAY), occupant, false);
+  submission.entered(occupant.clock.now());
+  expect(state().turn.phase).toBe('active');
+  submission.park('deadline');
+  expect(state().turn.phase).toBe('ready');
 });
 
 describe('a screen that is stuck on working', () => {

@@ -156,6 +156,11 @@ export class Tracker {
     };
   }
 
+  dropExpectation(): void {
+    this.#expectation = null;
+  }
+
+  /** `at` must be still to come, since no alarm rings for a moment that has passed. */
   endExpectation(at: number): void {
     if (this.#expectation) this.#expectation.until = at;
   }
