@@ -1,6 +1,8 @@
 /** An agent that the user declares in a file. It has no hooks, so all that is known of it comes from its screen. */
+
 import { isDeepStrictEqual } from 'node:util';
 import type { FileMistake } from '../../../shared/declared.ts';
+import { prefaceShellCommand } from '../preface.ts';
 import type { Keys, Provider } from '../provider.ts';
 import { type Reading, UNRECOGNISED } from '../reading.ts';
 import type { Declaration } from './declaration.ts';
@@ -8,8 +10,6 @@ import { matchesIn, read } from './screen.ts';
 
 /** A flag by itself. Any other word after the command may be a first prompt. */
 const SWITCH = /^--?[\w-]+$/;
-/** Many agents run what follows `!` in a shell, and some do so even behind a space. */
-const SHELL_COMMAND = /^[\s\p{Cf}]*!/u;
 const TAB = '    ';
 
 /** An agent's file as it was last read. `declaration` is its last good one, and is unset if it never had any. */
@@ -57,7 +57,7 @@ export function declaredAgent(current: () => AgentFile): Provider {
     },
     hookReader: () => () => [],
     shows: () => false,
-    preface: (prompt, sender) => (SHELL_COMMAND.test(prompt) ? `A message from ${sender}: ` : null),
+    preface: prefaceShellCommand,
     get keys(): Keys {
       const { submit = '\r', interrupt = '\x1b', newline = submit, clear_line } = declared().keys ?? {};
       return { submit, interrupt, newline, clearLine: clear_line };

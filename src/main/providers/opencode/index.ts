@@ -1,3 +1,4 @@
+import { messageFrom } from '../preface.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { keySteps } from './answers.ts';
@@ -33,5 +34,5 @@ export const opencode = realAgent(SYNTAX, {
   keys: KEYS,
   remappedKeys,
   pictures: 'pasted',
-  preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? `A message from ${sender}: ` : null),
+  preface: (prompt, sender) => (EXIT_WORDS.includes(prompt.trim()) ? messageFrom(sender) : null),
 });

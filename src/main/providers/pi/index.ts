@@ -1,3 +1,4 @@
+import { prefaceShellCommand } from '../preface.ts';
 import { COLLAPSED_PASTE } from '../reading.ts';
 import { realAgent } from '../real-agent.ts';
 import { shows } from './dialog.ts';
@@ -6,9 +7,6 @@ import { hookEvents } from './hooks.ts';
 import { KEYS, remappedKeys } from './keys.ts';
 import { launch, SYNTAX } from './launch.ts';
 import { MARKERS, read } from './screen.ts';
-
-/** pi trims a prompt before it looks for the `!` of a shell command, so a space in front does not stop that. */
-const SHELL_COMMAND = /^[\s\p{Cf}]*!/u;
 
 export const pi = realAgent(SYNTAX, {
   label: 'pi',
@@ -32,5 +30,5 @@ export const pi = realAgent(SYNTAX, {
   shows,
   keys: KEYS,
   remappedKeys,
-  preface: (prompt, sender) => (SHELL_COMMAND.test(prompt) ? `A message from ${sender}: ` : null),
+  preface: prefaceShellCommand,
 });
