@@ -27,6 +27,13 @@ test('send --wait prints the reply of its own turn, from a file with a BOM and C
   expect(await agent.received()).toBe(`${pasted('grüße\n世界')}\r`);
 });
 
+test('a wait that times out at once still names the decision that held it up', async ({ gateway, agent }) => {
+  await agent.prompt('first');
+  const { decision } = await agent.ask('make');
+  const { status, stderr } = await cliOf(gateway)('wait', agent.name, '--timeout', '0.001');
+  expect([status, stderr.split(decision.id).length - 1]).toEqual([5, 1]);
+});
+
 test('a busy agent refuses with 3, and a queued prompt from stdin waits past the turn before it', async ({
   gateway,
   agent,

@@ -24,6 +24,8 @@ export interface Wait {
 
 /** Longer than the stability window, for which an agent is not ready after a turn. */
 const SETTLE_MS = 2000;
+/** How long a wait that has timed out may still take to say why, should the core not answer. */
+const LAST_LOOK_MS = 3000;
 
 /** Lets a script's next prompt find the agent ready. An agent that has more to do, or has gone, is no failure. */
 export async function letSettle(client: Client, agentId: string): Promise<void> {
@@ -41,10 +43,18 @@ export async function waiting<Result>(
   const over = new AbortController();
   const giveUp = (): void => over.abort(new Failure('timeout', `Timed out waiting for ${what}.`, details));
   const timer = options.timeout === undefined ? undefined : setTimeout(giveUp, options.timeout * 1000);
-  // Whatever ends the notes ends the work too, which reports it.
-  if (concerns && !options.json) noteDecisions(client, concerns, over.signal).catch(() => {});
+  const noteDecisions = concerns && !options.json ? decisionNotes(client, concerns) : null;
+  if (noteDecisions) {
+    const isNew = ({ kind }: FollowedEvent): boolean => kind === 'decision_opened';
+    // Whatever ends the notes ends the work too, which reports it.
+    lookUntil(client, over.signal, isNew, () => noteDecisions(over.signal)).catch(() => {});
+  }
   try {
     return await work(over.signal);
+  } catch (error) {
+    // The time can be up before the first look is answered, and the user is still told what held the wait up.
+    if (over.signal.aborted) await noteDecisions?.(AbortSignal.timeout(LAST_LOOK_MS)).catch(() => {});
+    throw error;
   } finally {
     clearTimeout(timer);
     over.abort();
@@ -67,20 +77,16 @@ export async function lookUntil<Found>(
   return found;
 }
 
-async function noteDecisions(client: Client, concerns: Concern, signal: AbortSignal): Promise<void> {
+/** Gives a look at the open decisions, which tells the user of each one once. */
+function decisionNotes(client: Client, concerns: Concern): (signal: AbortSignal) => Promise<null> {
   const noted = new Set<string>();
-  await lookUntil(
-    client,
-    signal,
-    ({ kind }) => kind === 'decision_opened',
-    async () => {
-      const { decisions } = await client.call('decisions.list', {}, signal);
-      for (const { id, agent, agent_id, title } of decisions) {
-        if (!noted.has(id) && (await concerns(agent_id)))
-          note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);
-        noted.add(id);
-      }
-      return null;
-    },
-  );
+  return async (signal) => {
+    const { decisions } = await client.call('decisions.list', {}, signal);
+    for (const { id, agent, agent_id, title } of decisions) {
+      if (!(await concerns(agent_id)) || noted.has(id)) continue;
+      noted.add(id);
+      note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);
+    }
+    return null;
+  };
 }
