@@ -1,14 +1,13 @@
 /**
  * The extension that pi loads for one launch. It passes on what pi does, and adds Interlock's MCP server. pi itself asks
- * no permission, but any extension can open a dialog at any time, so each dialog waits here for Interlock's word. Only
- * one from a keyboard shortcut does not, since pi gives each of those a `ui` of its own.
+ * no permission, but any extension can open a dialog at any time, so each dialog waits here for Interlock's word.
  * src/main/providers/pi/hooks.ts reads the payloads.
  */
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { randomUUID } from 'node:crypto';
 import { request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { AgentSession, ExtensionRunner } from '@earendil-works/pi-coding-agent';
+import { AgentSession, ExtensionRunner, InteractiveMode } from '@earendil-works/pi-coding-agent';
 
 /** A post that is cut off, as when one core of Interlock gives way to another, is made again. */
 const TRIES = 10;
@@ -16,6 +15,7 @@ const TRIES = 10;
 const HEARD_MS = 1000;
 /** pi's default of a minute is less than a tool may wait for another agent. */
 const MCP_TIMEOUT_SECONDS = 3600;
+const DIALOGS = ['confirm', 'select', 'input', 'editor', 'custom'];
 const NO_REPLY = 'Interlock did not answer in time, so this tool call was not run.';
 
 export default function interlock(pi) {
@@ -187,7 +187,7 @@ function followTurns(pi, { ui, sessionManager }, { tell }) {
   });
 }
 
-/** All extensions share one `ui`. Says whether each of its dialogs now waits for Interlock. */
+/** All extensions share one `ui`, and a keyboard shortcut is lent its dialogs. Says whether each of its dialogs now waits for Interlock. */
 function followDialogs(pi, ctx, { ask, limit }) {
   /** The call whose `tool_call` handlers are running. Calls run side by side, so the latest one may be another. */
   const checked = new AsyncLocalStorage();
@@ -233,6 +233,9 @@ function followDialogs(pi, ctx, { ask, limit }) {
     ),
     ...['input', 'editor', 'custom'].map((name) =>
       wrap(pi, ctx.ui, name, (open, ...args) => show({ text: name === 'custom' ? '' : args[0] }, () => open(...args))),
+    ),
+    wrap(pi, InteractiveMode?.prototype, 'createExtensionUIContext', (create) =>
+      Object.assign(create(), Object.fromEntries(DIALOGS.map((name) => [name, ctx.ui[name]]))),
     ),
   ].every(Boolean);
 }

@@ -8,18 +8,19 @@ import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, decide, decisionAbout, interrupt, press, send } from './rig/user.ts';
 
 /** Each dialog's result is added to a file. The alarm rings as soon as a paste arrives, with no call or turn behind it. */
-const DIALOGS = `import { appendFileSync } from 'node:fs';
+const DIALOGS = `import { appendFileSync, writeFileSync } from 'node:fs';
 export default (pi) => {
   const note = (result) => appendFileSync('results', \`\${result};\`);
-  pi.registerCommand('alarm', {
-    async handler(_, { ui }) {
-      const stop = ui.onTerminalInput((keys) => {
-        if (!keys.includes('[200~')) return;
-        stop();
-        setTimeout(() => ui.confirm('Deploy now?', 'It is five.').then(note), 100);
-      });
-    },
-  });
+  function setAlarm({ ui }) {
+    const stop = ui.onTerminalInput((keys) => {
+      if (!keys.includes('[200~')) return;
+      stop();
+      setTimeout(() => ui.confirm('Deploy now?', 'It is five.').then(note), 100);
+    });
+    writeFileSync('results', 'set;');
+  }
+  pi.registerCommand('alarm', { handler: async (_, ctx) => setAlarm(ctx) });
+  pi.registerShortcut('alt+q', { handler: setAlarm });
   pi.registerCommand('field', { handler: (_, { ui }) => ui.input('Your name?').then(note) });
   pi.registerCommand('essay', { handler: (_, { ui }) => ui.editor('Your reasons?').then(note) });
 };`;
@@ -41,21 +42,29 @@ describe('pi', () => {
     return setUp;
   });
 
-  test('holds back a dialog that a timer opens between the paste and the key', async ({ session, agent, model }) => {
-    await runCommand(agent, 'alarm');
-    await agent.ready();
-    expect(await agent.prompt('In time.', 'ready_only', { submit_delay_ms: 600 })).toMatchObject({ status: 200 });
-    const card = await decisionAbout(agent, 'It is five.');
-    expect([card.kind, card.options.map(({ label }) => label), results(session)]).toEqual([
-      'question',
-      ['Yes', 'No'],
-      '',
-    ]);
-    await agent.answer(card, '2');
-    await agent.ready();
-    expect([results(session), model.timesHeard('In time.')]).toEqual(['false;', 1]);
-    expect((await agent.state()).diagnostics.fenced).toBe(true);
-  });
+  test.for([
+    ['command', (agent) => runCommand(agent, 'alarm')],
+    ['shortcut', (agent) => agent.type('\x1bq')],
+  ])(
+    'holds back a dialog that a %s’s timer opens between the paste and the key',
+    async ([by, setAlarm], { session, agent, model }) => {
+      await setAlarm(agent);
+      await agent.until(() => results(session) === 'set;');
+      await agent.ready();
+      const text = `In time for the ${by}.`;
+      expect(await agent.prompt(text, 'ready_only', { submit_delay_ms: 600 })).toMatchObject({ status: 200 });
+      const card = await decisionAbout(agent, 'It is five.');
+      expect([card.kind, card.options.map(({ label }) => label), results(session)]).toEqual([
+        'question',
+        ['Yes', 'No'],
+        'set;',
+      ]);
+      await agent.answer(card, '2');
+      await agent.ready();
+      expect([results(session), model.timesHeard(text)]).toEqual(['set;false;', 1]);
+      expect((await agent.state()).diagnostics.fenced).toBe(true);
+    },
+  );
 
   test.for([
     ['field', 'Your name?'],

@@ -4,7 +4,11 @@ import { createServer, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 
-vi.mock('@earendil-works/pi-coding-agent', () => ({ AgentSession: undefined, ExtensionRunner: undefined }));
+vi.mock('@earendil-works/pi-coding-agent', () => ({
+  AgentSession: undefined,
+  ExtensionRunner: undefined,
+  InteractiveMode: undefined,
+}));
 
 /** Starts a session. `answer` replies to each post about a tool call, and `call` gives what pi is told to do with one. */
 async function start(answer: (reply: ServerResponse) => void) {
