@@ -95,6 +95,17 @@ test.each(['opencode2', 'npx @opencode/cli@latest'])('`%s` is known by its name'
   expect(await channelOf(agent)).toMatchObject(SCREEN_ONLY);
 });
 
+test.each([
+  ['opencode.exe serve --service', 403],
+  ['opencode serve --port 1', 200],
+  ['other serve --service', 200],
+])('a tool of `%s`, started past the wrappers, gets %i with the pane’s token', async (line, status) => {
+  const tool = `curl -q --noproxy '*' -so /dev/null -w 'got %{http_code}\\n' -H "Authorization: Bearer $INTERLOCK_TOKEN" "$INTERLOCK_URL/v1/agents"`;
+  const shell = await typeInShell(`~/tools/${line}`, install(`${tool}\ntrue`, `tools/${line.split(' ')[0]}`));
+  await shell.shows('got ');
+  expect(await shell.screen()).toContain(`got ${status}`);
+});
+
 test('a model and the plan mode become settings, since it has no flags for them', async () => {
   await gateway.launch({ profile: 'opencode', env: install(SECOND), model: 'rig/other', permission_mode: 'plan' });
   expect(await started()).toMatchObject({

@@ -37,7 +37,11 @@ export function createListener(api: Api, agents: Registry, operatorToken: string
   });
   app.get('/health', (http) => http.json(DONE));
   app.use(async (http, next) => {
-    http.set('caller', await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, agents));
+    const isHook = http.req.path.startsWith('/v1/hooks/');
+    http.set(
+      'caller',
+      await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, agents, { isHook }),
+    );
     return next();
   });
 

@@ -93,6 +93,10 @@ export interface SharedServer {
   readonly versionStamp: RegExp;
   /** How to run this command so that no shared server gets the token. Null if this version has none. */
   avoid(command: readonly string[], version: string | null): Launch | null;
+  /** Whether a running process is that server, which may have been started past `avoid`. */
+  isProcess(command: readonly string[]): boolean;
+  /** Why a call from that server's tools is refused, and what to do. */
+  readonly refusal: string;
 }
 
 export interface Declared {

@@ -42,6 +42,11 @@ export const sharedServer: SharedServer = {
     if (!line.isInteractive && line.operand !== 'run') return { command, env: NO_TOKEN };
     return { command: line.has('--standalone', '--server') ? command : line.with(['--standalone']), env: {} };
   },
+
+  isProcess: (command) => /(?:^|\/)opencode2?(?:\.exe)? serve --service(?: |$)/.test(command.join(' ')),
+  refusal:
+    'This call comes from the server that opencode 2 shares among all terminals, so it belongs to no pane. ' +
+    'Start opencode with --standalone.',
 };
 
 function isOwnName(word: string): boolean {
