@@ -91,7 +91,7 @@ test('with it off, a screen still outlasts a crash, and no file has its text', a
 });
 
 test.for([
-  ['cut short', (text) => `${text}"half a li`, upTo(5)],
+  ['cut short', (text) => `${text}\xff{"cols":3`, upTo(5)],
   ['emptied', () => '', []],
   ['overwritten', () => '\0\xff{]\n', []],
 ])('a pane whose file was %s still opens', async ([, damage, numbers]) => {
@@ -102,16 +102,28 @@ test.for([
   await shell.shows(/^5$/m);
   await first.stop();
   const [file] = filesIn(first);
-  writeFileSync(file, damage(readFileSync(file, 'utf8')));
+  writeFileSync(file, damage(readFileSync(file, 'latin1')), 'latin1');
 
   const pane = (await start(home)).core.agents.get(shell.id);
   expect([pane.view().exit_code, numbersIn(pane.terminal.screen)]).toEqual([null, numbers]);
 });
 
+test('bytes that are no text, and characters that come in halves, are restored as they were shown', async () => {
+  const gateway = await start();
+  const halves = String.raw`printf 'a\377{"cols":9,"rows":2}\nb\360\237'; read -r _; printf '\230\200 c\n'; cat`;
+  const pane = await gateway.launch({ command: ['sh', '-c', `stty -echo; ${halves}`] });
+  await pane.shows(/^b$/m);
+  await gateway.operate('terminal.resize', { agent: pane.id, cols: 50, rows: 9 });
+  await pane.type('\r');
+  await pane.shows('b😀 c');
+  const { lines, cols } = replay(filesIn(gateway)[0]).frame();
+  expect([cols, ...lines.slice(0, 2)]).toEqual([50, 'a\uFFFD{"cols":9,"rows":2}', 'b😀 c']);
+});
+
 test('a file in the released format opens', () => {
-  const file = join(scratchHome(), 'pane.jsonl');
+  const file = join(scratchHome(), 'pane.journal');
   const snapshot = '{"cols":20,"rows":3,"title":"T","ansi":"2\\u001b[2;1H","scrollback":["\\u001b[0;31m1\\u001b[0m"]}';
-  writeFileSync(file, `${snapshot}\n"3\\r\\n"\n{"cols":30,"rows":4}\n"4"\n`);
+  writeFileSync(file, `${snapshot}\n3\r\n\xff{"cols":30,"rows":4}\n4`, 'latin1');
   const screen = replay(file);
   expect([numbersIn(screen), screen.size, screen.frame().title]).toEqual([upTo(4), { cols: 30, rows: 4 }, 'T']);
 });

@@ -17,7 +17,7 @@ export class SavedScreens {
   }
 
   placeOf(paneId: string): JournalPlace {
-    return { path: join(this.#folder, `${paneId}.jsonl`), mayUseDisk: this.#isAllowed };
+    return { path: join(this.#folder, `${paneId}.journal`), mayUseDisk: this.#isAllowed };
   }
 
   /** What the pane had shown when its program last ran. */

@@ -1,6 +1,7 @@
 /**
- * A terminal's screen in a file, from which another core can bring it back at any moment. The file is lines of JSON:
- * a snapshot, and then each piece of output and each new size since. Once those have grown long, a new file begins.
+ * A terminal's screen in a file, from which another core can bring it back at any moment. The file has _sections_: a line of
+ * JSON, and then output as the program wrote it. The first line is a snapshot, and each later one a new size. Once the output
+ * has grown long, a new file begins.
  */
 import { closeSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
@@ -16,8 +17,12 @@ const LEAST_OUTPUT = 128 * 1024;
 /** In a flood, snapshots are this far apart, unless the output since the last one reaches `MOST_OUTPUT`. */
 const SNAPSHOT_GAP_MS = 1000;
 const MOST_OUTPUT = 32 * 1024 * 1024;
+const REPLAY_PIECE = 32 * 1024;
 
-type Entry = string | { cols: number; rows: number };
+/** Comes between two sections. It is no part of any character, so output has no use for it. */
+const DIVIDER = 0xff;
+
+type Size = Pick<Snapshot, 'cols' | 'rows'>;
 
 export interface JournalPlace {
   /** Where the journal outlasts a reboot. */
@@ -52,11 +57,11 @@ export class Journal {
     this.#file = inherited ?? this.#begin();
     if (inherited !== null) {
       this.#outputLength = sizeOf(inherited);
-      // Its last line may have been cut short. And the snapshot that is due can wait until the core has started.
-      this.#write('\n');
+      // Its last section may have been cut short. And the snapshot that is due can wait until the core has started.
+      this.#write(sectionFor(terminal.size));
       this.#snapshot.at = clock.now();
     }
-    terminal.on('read', this.#append).on('resized', this.#append).on('output', this.#snapshotIfDue);
+    terminal.on('read', this.#noteOutput).on('resized', this.#noteSize).on('output', this.#snapshotIfDue);
     terminal.screen.on('cleared', () => {
       this.#isStale = true;
     });
@@ -72,7 +77,7 @@ export class Journal {
   }
 
   close(): void {
-    this.#terminal.off('read', this.#append).off('resized', this.#append).off('output', this.#snapshotIfDue);
+    this.#terminal.off('read', this.#noteOutput).off('resized', this.#noteSize).off('output', this.#snapshotIfDue);
     this.#nextSnapshot.clear();
     if (this.#file !== null) closeSync(this.#file);
     this.#file = null;
@@ -88,15 +93,21 @@ export class Journal {
     return this.#mayUseDisk !== this.#place.mayUseDisk();
   }
 
-  readonly #append = (entry: Entry): void => {
-    if (this.#hasMoved) this.#beginAnew();
-    if (entry !== '') this.#write(`${JSON.stringify(entry)}\n`);
-  };
+  /** Decoding turns a stray divider into the replacement character, which is what the screen gets too. */
+  readonly #noteOutput = (bytes: Buffer): void =>
+    this.#append(bytes.includes(DIVIDER) ? Buffer.from(bytes.toString()) : bytes);
 
-  #write(text: string): void {
-    this.#outputLength += text.length;
+  readonly #noteSize = (size: Size): void => this.#append(sectionFor(size));
+
+  #append(bytes: Buffer): void {
+    if (this.#hasMoved) this.#beginAnew();
+    this.#write(bytes);
+  }
+
+  #write(bytes: Buffer): void {
+    this.#outputLength += bytes.length;
     try {
-      if (this.#file !== null) writeFileSync(this.#file, text);
+      if (this.#file !== null) writeFileSync(this.#file, bytes);
     } catch {
       this.#isStale = true;
     }
@@ -137,15 +148,31 @@ export class Journal {
 export function replay(journal: number | string): Screen | null {
   return orElse(() => {
     const bytes = typeof journal === 'number' ? readAt(journal, 0) : readFileSync(journal);
-    const [first = '', ...rest] = bytes.toString().split('\n');
-    const screen = Screen.restore(JSON.parse(first) as Snapshot);
-    for (const line of rest) {
-      const entry = orElse(() => JSON.parse(line) as Entry, '');
-      if (typeof entry === 'string') screen.write(entry);
-      else screen.resize(entry.cols, entry.rows);
+    let screen: Screen | null = null;
+    for (const { heading, output } of sectionsOf(bytes)) {
+      const size = screen && orElse(() => JSON.parse(heading) as Size, null);
+      screen ??= Screen.restore(JSON.parse(heading) as Snapshot);
+      if (size) screen.resize(size.cols, size.rows);
+      // In pieces, so that a flood's plain lines are passed over here too.
+      for (let at = 0; at < output.length; at += REPLAY_PIECE) screen.write(output.slice(at, at + REPLAY_PIECE));
     }
     return screen;
   }, null);
+}
+
+function sectionFor({ cols, rows }: Size): Buffer {
+  return Buffer.concat([Buffer.of(DIVIDER), Buffer.from(`${JSON.stringify({ cols, rows })}\n`)]);
+}
+
+function* sectionsOf(bytes: Buffer): Generator<{ heading: string; output: string }> {
+  for (let start = 0; start < bytes.length; ) {
+    const divider = bytes.indexOf(DIVIDER, start);
+    const end = divider === -1 ? bytes.length : divider;
+    const text = bytes.toString('utf8', start, end);
+    const [heading = ''] = text.split('\n', 1);
+    yield { heading, output: text.slice(heading.length + 1) };
+    start = end + 1;
+  }
 }
 
 function replaceFile(path: string, text: string): number {

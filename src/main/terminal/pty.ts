@@ -48,7 +48,7 @@ export class Pty {
   /** Reads a piece of the output that is waiting, and says whether there was any. */
   readonly readNow: () => boolean;
 
-  constructor(source: Program | Running, on: { output(data: string): void; exit(code: number): void }) {
+  constructor(source: Program | Running, on: { output(piece: Buffer): void; exit(code: number): void }) {
     const exited = (code: number): void => {
       if (this.#state === 'released') return;
       this.#state = 'exited';

@@ -1,6 +1,6 @@
 /**
  * A program, its screen and its keyboard. Each read is parsed before the next is made, so output never piles up here:
- * the kernel holds back a program that floods, and other panes get their turn every millisecond.
+ * the kernel holds back a program that floods, and other panes get their turn after each piece.
  */
 import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
@@ -25,7 +25,7 @@ const ERASE_SCROLLBACK = '\x1b[3J';
 interface TerminalEvents {
   frame: [frame: Frame];
   /** Output that has just been read, before the time that it takes to parse. */
-  read: [data: string];
+  read: [bytes: Buffer];
   resized: [size: { cols: number; rows: number }];
   /** Output that has just been parsed, so that a snapshot and what follows it neither overlap nor miss. */
   output: [data: string];
@@ -61,7 +61,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
     this.#restoreSize = new Alarm(clock, () => this.#pty?.resize(this.size.cols, this.size.rows));
     this.screen = screen;
-    const on = { output: (data: string) => this.print(data), exit: (code: number) => this.emit('exit', code) };
+    const on = { output: (piece: Buffer) => this.#take(piece), exit: (code: number) => this.emit('exit', code) };
     this.#pty = 'command' in program || 'fd' in program ? new Pty(program, on) : null;
     // The last core may have stopped half-way through a resize or a redraw.
     if ('fd' in program) this.#pty?.resize(screen.size.cols, screen.size.rows);
@@ -180,9 +180,14 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.emit('notification', notice);
   }
 
-  print(data: string): void {
+  print(text: string): void {
+    this.#take(Buffer.from(text));
+  }
+
+  #take(bytes: Buffer): void {
     if (this.#closed) return;
-    this.emit('read', data);
+    this.emit('read', bytes);
+    const data = bytes.toString();
     this.#unframedSince ??= this.#clock.now();
     const latest = this.#unframedSince + LONGEST_FRAME_MS;
     this.screen.write(data);
