@@ -18,10 +18,13 @@ import { recall } from './palette/memory.ts';
 import { closePalette } from './palette/pages.ts';
 import { followRuns } from './recipes/runs.ts';
 import { followTasks } from './tasks/store.ts';
-import { loadTerminalFont, recallTextZoom } from './terminal/appearance.ts';
-import { followWorkspaces, passKeyboardOn } from './workspaces/follow.ts';
+import { loadPromptSymbols, loadTerminalFont, recallTextZoom } from './terminal/appearance.ts';
+import { followBranches, followWorkspaces, passKeyboardOn } from './workspaces/follow.ts';
 import { followWorktrees } from './worktrees/store.ts';
 import './styles/index.css';
+
+/** The terminals are drawn by this long after the page is. */
+const FIRST_SCREEN_MS = 150;
 
 // The first reply waits for the core to start, which leaves time for the font.
 await Promise.all([
@@ -41,6 +44,11 @@ followPresence();
 seeOnReveal();
 recallTextZoom();
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
+// Decoding the large font and starting git would each hold up the first terminals.
+setTimeout(() => {
+  void loadPromptSymbols();
+  followBranches();
+}, FIRST_SCREEN_MS);
 await follow('window.signals', {}, (signal) => {
   if (signal.kind === 'command') return runFromKeyOrMenu(signal.command);
   if (signal.kind === 'problem') return complain(signal.message);

@@ -1,6 +1,6 @@
 import xterm from '@xterm/headless';
 import { expect, test } from 'vitest';
-import { countWidthsAsAgentsDo } from './character-widths.ts';
+import { countWidthsAsAgentsDo, widthOf } from './character-widths.ts';
 
 async function drawn(text) {
   const terminal = new xterm.Terminal({ allowProposedApi: true });
@@ -14,9 +14,11 @@ test.each(['🎉', '👩‍💻', '👨‍👩‍👧', '🏃🏽‍♀️', '�
   '%s takes two cells',
   async (text) => {
     expect(await drawn(`a${text}b`)).toEqual({ text: `a${text}b`, cells: 4 });
+    expect(widthOf(`a${text}b`)).toBe(4);
   },
 );
 
 test.each(['⚠', '✳', '─', 'e\u0301'])('%s takes one cell', async (text) => {
   expect(await drawn(`a${text}b`)).toEqual({ text: `a${text}b`, cells: 3 });
+  expect(widthOf(`a${text}b`)).toBe(3);
 });

@@ -40,6 +40,18 @@ export function countWidthsAsAgentsDo(unicode: IUnicodeHandling): void {
   unicode.activeVersion = WIDTHS.version;
 }
 
+/** How many cells a pane gives this text. */
+export function widthOf(text: string): number {
+  const cellsIn = (properties: number): number => (properties & (NARROW | WIDE)) >> 1;
+  let [width, preceding] = [0, 0];
+  for (const character of text) {
+    const properties = WIDTHS.charProperties(character.codePointAt(0) ?? 0, preceding);
+    width += cellsIn(properties) - (properties & JOINS ? cellsIn(preceding) : 0);
+    preceding = properties;
+  }
+  return width;
+}
+
 /** The add-on hands out its table only by registering it. */
 function unicode11(): IUnicodeVersionProvider {
   let table!: IUnicodeVersionProvider;

@@ -73,9 +73,11 @@ export function watchAppearance(changed: () => void): () => void {
 /** xterm.js measures each character once, so the fonts have to be there first. */
 export async function loadTerminalFont(): Promise<void> {
   await document.fonts.load(`1em ${bundledFonts()}`, FONT_SAMPLE);
-  void document.fonts
-    .load(`1em ${PROMPT_SYMBOLS.family}`, PROMPT_SYMBOLS.sample)
-    .then(() => usePromptSymbols.setState({ isLoaded: true }));
+}
+
+export async function loadPromptSymbols(): Promise<void> {
+  await document.fonts.load(`1em ${PROMPT_SYMBOLS.family}`, PROMPT_SYMBOLS.sample);
+  usePromptSymbols.setState({ isLoaded: true });
 }
 
 function fontSize(change = 0): number {

@@ -12,10 +12,7 @@ import { reconcile, useWorkspaces } from './store.ts';
 export async function followWorkspaces(): Promise<void> {
   const { layout, home } = await request('layout.load', {});
   usePlaces.setState({ home });
-  useWorkspaces.subscribe((changed) => {
-    act('layout.save', changed);
-    followBranches(changed.workspaces.map(({ folder }) => folder));
-  });
+  useWorkspaces.subscribe((changed) => act('layout.save', changed));
   reconcile(layout ?? undefined);
   for (const store of [useAgents, useHosts]) store.subscribe(() => reconcile());
 }
@@ -28,7 +25,14 @@ export function passKeyboardOn(agent: string): void {
 /** By folder, the way to stop following its branch. */
 const followed = new Map<string, () => void>();
 
-function followBranches(folders: string[]): void {
+/** Keeps each workspace's branch current for as long as the page lives. */
+export function followBranches(): void {
+  useWorkspaces.subscribe(followEachFolder);
+  followEachFolder();
+}
+
+function followEachFolder(): void {
+  const folders = useWorkspaces.getState().workspaces.map(({ folder }) => folder);
   for (const [folder, stop] of followed) {
     if (folders.includes(folder)) continue;
     stop();

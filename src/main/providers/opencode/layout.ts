@@ -1,5 +1,5 @@
 /** Where things are on opencode's screen: its sidebar, a menu that floats over everything, and boxes with a left edge. */
-import stringWidth from 'string-width';
+import { widthOf } from '../../../shared/character-widths.ts';
 import type { Frame } from '../../terminal/frame.ts';
 import type { Rows } from '../rows.ts';
 
@@ -75,14 +75,14 @@ export function inside(rows: Rows): Rows {
 }
 
 function withoutScrollBar(row: string, width: number): string {
-  const isBar = /[█▀▄]$/.test(row) && stringWidth(row) === width - SCROLL_BAR.margin;
+  const isBar = /[█▀▄]$/.test(row) && widthOf(row) === width - SCROLL_BAR.margin;
   return isBar ? row.replace(SCROLL_BAR.thumb, '') : row;
 }
 
 function upToColumn(row: string, columns: number): string {
   let [kept, width] = ['', 0];
   for (const character of row) {
-    width += /[ -~\u2500-\u259f]/.test(character) ? 1 : stringWidth(character);
+    width += widthOf(character);
     if (width > columns) break;
     kept += character;
   }
