@@ -37,6 +37,7 @@ const SILENT_SUCCESS = ['', '', [0, null]];
 
 test.each([
   ['marks that a shell or printf would read', '{"a":"%s %n \\n $(id) `id` \'"}'],
+  ['the bytes that bash marks its own text with', '{"a":"\x7f\x01\x7f \\\x7f"}'],
   ['several lines', '{\r\n\t"a": 1\n}'],
   ['megabytes of wide characters', JSON.stringify('語🙂'.repeat(500_000))],
 ])('a payload with %s arrives whole, and the command waits for the reply', async (_, payload) => {

@@ -25,12 +25,19 @@ const answered = new Map<string, string>();
 export function judgeVersion({ tested }: Provider, found: string | null): AgentVersion | null {
   if (!tested) return null;
   const { from, to } = tested;
-  const inOrder = (low: string, high: string): boolean => low.localeCompare(high, 'en', { numeric: true }) <= 0;
   return {
     found,
     tested: from === to ? from : `${from} to ${to}`,
     in_range: found === null ? null : inOrder(from, found) && inOrder(found, to),
   };
+}
+
+/** Kept, since each view of a pane compares versions and a collator is slow to make. */
+let byNumbers: Intl.Collator | undefined;
+
+function inOrder(low: string, high: string): boolean {
+  byNumbers ??= new Intl.Collator('en', { numeric: true });
+  return byNumbers.compare(low, high) <= 0;
 }
 
 /** Never fails. */
