@@ -1,8 +1,11 @@
-/** Takes each measure beside its baseline, and prints a table. `--only NAME`, repeatable, picks measures. */
+/**
+ * Takes each measure beside its baseline, and prints a table. `--only NAME`, repeatable, picks measures, and `--runs N` gives
+ * the median of that many runs.
+ */
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import type { Measure } from './measure.ts';
-import { HEADING, tableLine } from './report.ts';
+import { type Measure, sample } from './measure.ts';
+import { HEADING, medianRows, tableLine } from './report.ts';
 
 /** Each is loaded only when it is taken. `idle` is first, since it weighs this very process. */
 const MEASURES: Record<string, () => Promise<Measure>> = {
@@ -26,9 +29,14 @@ const { values } = parseArgs({
   options: {
     only: { type: 'string', multiple: true },
     case: { type: 'string', multiple: true },
+    runs: { type: 'string', default: '1' },
     quick: { type: 'boolean', default: false },
   },
 });
+if (!/^[1-9]\d*$/.test(values.runs)) {
+  console.error(`--runs takes a whole number from 1 up, and was given "${values.runs}".`);
+  process.exit(2);
+}
 const chosen = (values.only ?? Object.keys(MEASURES)).map((name) => {
   const load = MEASURES[name];
   if (load) return load;
@@ -40,5 +48,6 @@ console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, Electron ${
 console.log(HEADING);
 for (const load of chosen) {
   const measure = await load();
-  for (const row of await measure(values)) console.log(tableLine(row));
+  const runs = await sample(Number(values.runs), () => measure(values));
+  for (const row of medianRows(runs)) console.log(tableLine(row));
 }

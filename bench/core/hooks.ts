@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { PASTE_END, PASTE_START } from '../../src/main/admission/hygiene.ts';
+import { mcpServerIn } from '../../src/main/providers/mcp-server.ts';
 import { providerById } from '../../src/main/providers/registry.ts';
 import type { Call, Dialect } from '../../test/agents/rig/dialects.ts';
 import { AGENTS, type AgentName } from '../../test/agents/rig/homes.ts';
@@ -21,9 +22,12 @@ const PASTE_TO_ENTER_MS = 300;
 const UNASKED: Record<AgentName, string[]> = {
   claude: ['--allowedTools', 'Bash'],
   codex: ['--sandbox', 'danger-full-access', '--no-daemon'],
+  copilot: ['--allow-all-tools'],
   gemini: ['--yolo'],
   kimi: ['--yolo'],
   opencode: ['--auto'],
+  pi: ['--unasked'],
+  qwen: ['--yolo'],
 };
 
 export const measure: Measure = async ({ quick }) => {
@@ -42,8 +46,8 @@ export const measure: Measure = async ({ quick }) => {
 async function measureAgent(name: AgentName, sinkUrl: string, turns: number): Promise<Row[]> {
   const session = await startSession(name, (setUp) => ({ ...setUp, command: [...setUp.command, ...UNASKED[name]] }));
   try {
-    const bare = await startUntracked(session, session.spec);
-    const idle = await startUntracked(session, withIdleHooks(name, session, sinkUrl));
+    const bare = await startUntracked(name, session, session.spec);
+    const idle = await startUntracked(name, session, withIdleHooks(name, session, sinkUrl));
     // An agent's first turn loads much of its code.
     const [, ...times] = await sample(turns, async () => ({
       ours: await timeCalls(name, session, session.agent),
@@ -53,15 +57,19 @@ async function measureAgent(name: AgentName, sinkUrl: string, turns: number): Pr
     const medianOf = (kind: 'ours' | 'idle' | 'bare'): number => median(times.flatMap((turn) => turn[kind]));
     const row = { what: `A tool call of ${name}, median`, unit: 'ms', ours: medianOf('ours') };
     return [
-      { ...row, baseline: { name: 'no hooks', value: medianOf('bare') }, target: { of: 'added', atMost: 25 } },
-      { ...row, baseline: { name: 'hooks that do nothing', value: medianOf('idle') } },
+      { ...row, baseline: { name: 'no hooks', value: medianOf('bare') } },
+      {
+        ...row,
+        baseline: { name: 'hooks that do nothing', value: medianOf('idle') },
+        target: { of: 'added', atMost: 11 },
+      },
     ];
   } finally {
     await session.stop();
   }
 }
 
-/** The same hooks, as `true` or as a post that is answered at once: what the agent itself spends on having them. */
+/** The same launch, with hooks that are `true` or a post that is answered at once: what the agent spends on having them. */
 function withIdleHooks(name: AgentName, { gateway: { home, cwd }, spec }: Session, hookUrl: string): Session['spec'] {
   const { command, env } = providerById(name).launch({
     command: spec.command,
@@ -71,14 +79,16 @@ function withIdleHooks(name: AgentName, { gateway: { home, cwd }, spec }: Sessio
     hookUrl,
     hookCommand: 'true',
     appRoot: APP_ROOT,
+    mcpServer: mcpServerIn(APP_ROOT),
   });
   return { ...spec, command: [...command], env: { ...spec.env, ...env } };
 }
 
 /** The shell profile adds nothing to a command. */
-async function startUntracked({ gateway }: Session, spec: Session['spec']): Promise<Agent> {
+async function startUntracked(name: AgentName, { gateway }: Session, spec: Session['spec']): Promise<Agent> {
   const agent = await gateway.launch({ ...spec, profile: 'shell' });
-  await agent.shows(/^\W*[❯›>](\s|$)|Type your message|Ask anything/m, START_MS);
+  const { screen } = gateway.core.agents.get(agent.id).terminal;
+  await agent.until(() => providerById(name).read(screen.frame()).activity === 'idle', START_MS);
   await agent.until(async () => (await agent.state()).stability.stable);
   return agent;
 }
