@@ -152,6 +152,20 @@ test.each([
   expect(existsSync(join(gateway.cwd, 'ran'))).toBe(false);
 });
 
+test('no line of a paste runs in a shell that follows the agent on one command line', async () => {
+  const shell = await openShell(['bash']);
+  const pid = await shell.startAgent(`claude --stay; stty sane; PS1='next> ' bash --norc`);
+  const inFlight = shell.prompt('first\ntouch ran\nlast', 'always');
+  await shell.until(() => read('agent.read'));
+  process.kill(pid, 'SIGKILL');
+  expect(await inFlight).toMatchObject(UNAVAILABLE);
+  await shell.shows(/killed[\s\S]*next>/i);
+  await shell.type('\x03');
+  await shell.shows(/next>.*\nnext>\s*$/);
+  await shell.run('echo all" "read', 'all read');
+  expect(existsSync(join(gateway.cwd, 'ran'))).toBe(false);
+});
+
 test('a prompt that goes line by line gets its Enter, however long its lines take', async () => {
   // It is slow enough that the lines outlast the time that any other prompt has. Then it shows them.
   const reader = `stty -icanon -icrnl -echo; printf '\\033[?2004hreading\\n'

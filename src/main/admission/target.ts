@@ -34,7 +34,7 @@ export interface Target {
   readonly typedAt: number;
   /** How many keys send-keys has pressed. Like the user's, any of them may have edited or sent a prompt. */
   sentKeys: number;
-  /** Input that it leaves unread would go to a shell that is not known to throw it away. */
+  /** Input that it leaves unread would go to a shell, or to whatever that runs next, as in `claude; bash`. */
   readonly needsLineByLine: boolean;
   /** The agent's keys, as the user's settings have them now. */
   keys(): Keys;

@@ -62,10 +62,10 @@ export interface OccupantProgram {
   readonly group: number | null;
   /** False where automatic keys must not go to it, whichever group has the keyboard. */
   isReachable(): boolean;
-  /** Set for an agent that was typed into a shell, which would run as commands whatever input the agent leaves. */
+  /** It was typed into a shell, which would run as commands whatever input it leaves. */
+  readonly isTyped?: boolean;
+  /** Set if that shell was started with our scripts, which throw such input away. */
   readonly drainFlag?: DrainFlag;
-  /** Set for a typed agent whose shell may not heed that flag. */
-  readonly needsLineByLine?: boolean;
 }
 
 export class Occupant implements Target {
@@ -166,7 +166,7 @@ export class Occupant implements Target {
   }
 
   get needsLineByLine(): boolean {
-    return this.#program.needsLineByLine ?? false;
+    return this.#program.isTyped ?? false;
   }
 
   state(): Omit<AgentState, 'queue_depth'> {
@@ -227,8 +227,8 @@ export class Occupant implements Target {
   }
 
   mayWrite(): boolean {
-    const { drainFlag } = this.#program;
-    if (!drainFlag && !this.needsLineByLine) return true;
+    const { isTyped, drainFlag } = this.#program;
+    if (!isTyped) return true;
     return (drainFlag?.raise() ?? true) && this.foreground() !== null;
   }
 

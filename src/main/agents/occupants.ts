@@ -1,5 +1,4 @@
 /** Who is in a pane: the program that it was opened with, or an agent that the user typed into that shell. */
-import { isDeepStrictEqual } from 'node:util';
 import { Alarm } from '../../shared/clock.ts';
 import { newId } from '../../shared/ids.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -8,7 +7,6 @@ import type { Profiles } from '../providers/profiles.ts';
 import type { Invocation, Launch } from '../providers/provider.ts';
 import type { Memory } from '../store/memory.ts';
 import type { Frame } from '../terminal/frame.ts';
-import { startOf } from '../terminal/process-start.ts';
 import { folderOf, groupOf, isRunning } from '../terminal/processes.ts';
 import { agentIn } from './foreground-agent.ts';
 import { finishLaunch, type LaunchRequest, prepareLaunch } from './launch.ts';
@@ -32,15 +30,12 @@ interface TypedLaunch extends TypedCommand {
   readonly launchId: string;
   /** Null for an agent that was found already running, and so has no hooks. */
   readonly scratch: string | null;
-  readonly needsLineByLine?: boolean;
 }
 
 /** The pane's own program, if that is a shell for the user to type into. */
 export interface TypedInto {
   /** Set if it was started with our scripts. Only then can an agent be given hooks. */
   readonly drainFlag: DrainFlag | undefined;
-  /** What it was started as. */
-  readonly command: readonly string[];
 }
 
 /** An agent that the user typed into the pane's shell. */
@@ -181,12 +176,8 @@ export class Occupants {
     const identity = { INTERLOCK_URL, INTERLOCK_TOKEN };
     const request = { provider, command, cwd, env: { ...env, ...identity }, runDir, appRoot, getsMcpServer, version };
     const launch = prepareLaunch(request, launchId);
-    const needsLineByLine = hasReplacedItself(this.#terminal.pid, this.#shell);
     this.#terminal.screen.forgetSignals();
-    this.#welcome(
-      { ...typed, profile: provider.id, group, launchId, scratch: launch.scratch, needsLineByLine },
-      launch.silenced,
-    );
+    this.#welcome({ ...typed, profile: provider.id, group, launchId, scratch: launch.scratch }, launch.silenced);
     return { command: launch.command, env: { ...identity, ...launch.env } };
   }
 
@@ -219,7 +210,7 @@ export class Occupants {
       provider.declared?.lacks ??
       `Interlock can only watch the screen of this ${provider.label}, as it was not started by its name in the pane’s ` +
         `own shell. Prompts wait until it is idle, and it cannot be put on hold. To change that, start it from “Start an agent”.`;
-    this.#welcome({ ...launch, scratch: null, needsLineByLine: true }, { state: 'screen_only', detail });
+    this.#welcome({ ...launch, scratch: null }, { state: 'screen_only', detail });
   }
 
   #welcome(launch: TypedLaunch, silenced: Launch['silenced']): void {
@@ -232,13 +223,13 @@ export class Occupants {
   }
 
   #track(launch: TypedLaunch): TypedAgent {
-    const { profile, pid, group, launchId, needsLineByLine } = launch;
+    const { profile, pid, group, launchId } = launch;
     const program = {
       invocation: launch,
       group,
       isReachable: (): boolean => isRunning(pid),
       drainFlag: this.#shell?.drainFlag,
-      needsLineByLine,
+      isTyped: true,
     };
     const memory = this.#memory.part(launchId);
     return {
@@ -276,13 +267,4 @@ export class Occupants {
 
 function hasKeyboard({ occupant }: TypedAgent): boolean {
   return occupant.foreground() !== null;
-}
-
-/**
- * After an `exec`, our scripts may be gone from a shell. `exec $SHELL` leaves its command as it was, but has it start
- * with a variable that only those scripts set.
- */
-function hasReplacedItself(pid: number, shell: TypedInto): boolean {
-  const { command, env } = startOf(pid);
-  return env.INTERLOCK_SHELL_PID === String(pid) || !isDeepStrictEqual(command, shell.command);
 }

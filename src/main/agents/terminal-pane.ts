@@ -67,7 +67,7 @@ export class TerminalPane extends Pane {
     const prompted = (text: string): void => options.said({ role: 'prompt', text });
     const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
     const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
-    const shell = isTypedInto ? { drainFlag: this.#drainFlag, command: launch.command } : null;
+    const shell = isTypedInto ? { drainFlag: this.#drainFlag } : null;
     this.#occupants = new Occupants(options, options.profiles, shell, this.terminal, services, memory);
     this.deposit();
     if (this.isAdopted) this.#carryOn();
