@@ -95,15 +95,9 @@ test.each(['opencode2', 'npx @opencode/cli@latest'])('`%s` is known by its name'
   expect(await channelOf(agent)).toMatchObject(SCREEN_ONLY);
 });
 
-test.each([
-  ['opencode.exe serve --service', 403],
-  ['opencode serve --port 1', 200],
-  ['other serve --service', 200],
-])('a tool of `%s`, started past the wrappers, gets %i with the pane’s token', async (line, status) => {
-  const tool = `curl -q --noproxy '*' -so /dev/null -w 'got %{http_code}\\n' -H "Authorization: Bearer $INTERLOCK_TOKEN" "$INTERLOCK_URL/v1/agents"`;
-  const shell = await typeInShell(`~/tools/${line}`, install(`${tool}\ntrue`, `tools/${line.split(' ')[0]}`));
-  await shell.shows('got ');
-  expect(await shell.screen()).toContain(`got ${status}`);
+test('typed as `opencode2`, it is watched', async () => {
+  const shell = await typeInShell('opencode2', install('stty -icanon; echo up; read -r _', 'tools/opencode2'));
+  await shell.until(() => gateway.core.agents.get(shell.id).view().profile === 'opencode');
 });
 
 test('a model and the plan mode become settings, since it has no flags for them', async () => {

@@ -32,6 +32,7 @@ export interface Provider {
   /** Adds our hooks and our MCP server to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
   readonly sharedServer?: SharedServer;
+  readonly daemon?: Daemon;
   readonly startOptions?: StartOptions;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   isInteractive?(command: readonly string[]): boolean;
@@ -93,10 +94,14 @@ export interface SharedServer {
   readonly versionStamp: RegExp;
   /** How to run this command so that no shared server gets the token. Null if this version has none. */
   avoid(command: readonly string[], version: string | null): Launch | null;
-  /** Whether a running process is that server, which may have been started past `avoid`. */
-  isProcess(command: readonly string[]): boolean;
-  /** Why a call from that server's tools is refused, and what to do. */
-  readonly refusal: string;
+}
+
+/** A process that runs the tools of all this agent's terminals. Our launches keep out of it, but one by its path does not. */
+export interface Daemon {
+  /** Matches its command line. */
+  readonly command: RegExp;
+  /** The flag with which the agent does without it. */
+  readonly avoidedBy: string;
 }
 
 export interface Declared {

@@ -11,19 +11,21 @@ import { launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 import { startOptions } from './start-options.ts';
 import { SYNTAX } from './syntax.ts';
-import { sharedServer } from './version-2.ts';
+import { daemon, sharedServer } from './version-2.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
 const EXIT_WORDS = ['exit', 'quit', ':q'];
 
 export const opencode = realAgent(SYNTAX, {
   label: 'opencode',
+  processTitle: 'opencode2',
   runsToolsUnasked: true,
   tested: { from: '1.18.33', to: '1.19.5' },
   envMarkers: ['OPENCODE', 'OPENCODE_PID'],
   resume,
   launch,
   sharedServer,
+  daemon,
   startOptions,
   headless,
   read,

@@ -6,7 +6,7 @@
 import { basename } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import type { Launch, LaunchContext, SharedServer } from '../provider.ts';
+import type { Daemon, Launch, LaunchContext, SharedServer } from '../provider.ts';
 import { withMcpServer } from './mcp.ts';
 import { SYNTAX as FIRST } from './syntax.ts';
 
@@ -42,11 +42,11 @@ export const sharedServer: SharedServer = {
     if (!line.isInteractive && line.operand !== 'run') return { command, env: NO_TOKEN };
     return { command: line.has('--standalone', '--server') ? command : line.with(['--standalone']), env: {} };
   },
+};
 
-  isProcess: (command) => /(?:^|\/)opencode2?(?:\.exe)? serve --service(?: |$)/.test(command.join(' ')),
-  refusal:
-    'This call comes from the server that opencode 2 shares among all terminals, so it belongs to no pane. ' +
-    'Start opencode with --standalone.',
+export const daemon: Daemon = {
+  command: /(?:^|\/)opencode2?(?:\.exe)? serve --service(?: |$)/,
+  avoidedBy: '--standalone',
 };
 
 function isOwnName(word: string): boolean {
