@@ -1,6 +1,6 @@
 /** For an agent that the user declares: what each pattern of its file finds on the screen now. */
 import { type ReactNode, useEffect, useState } from 'react';
-import { type DeclaredView, describeMistake } from '../../shared/declared.ts';
+import type { DeclaredView } from '../../shared/declared.ts';
 import { request } from '../app/bridge.ts';
 import { shortFolder } from '../workspaces/places.ts';
 
@@ -26,9 +26,9 @@ export function Declared({ agent }: { agent: string }): ReactNode {
     <section className="declared" aria-label="Its file">
       <h3>Its file</h3>
       <p className="note">{shortFolder(file)} applies as soon as you save it.</p>
-      {mistakes.map(describeMistake).map((mistake) => (
-        <p key={mistake} className="mismatch" role="alert">
-          {mistake.replace(`${file}:`, 'Line ')}
+      {mistakes.map(({ line, message }) => (
+        <p key={`${line} ${message}`} className="mismatch" role="alert">
+          Line {line}: {message}
         </p>
       ))}
       <dl className="rows">
