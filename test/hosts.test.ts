@@ -52,7 +52,9 @@ test('a far machine has terminals, cards, notices, tasks, review and merge, all 
   const repository = withAuthor(makeRepository(join(far.home, 'shop')));
   const agent = { ...witnessed(far.home).spec, cwd: 'box:~/shop' };
   const { id } = await core.call('tasks.create', { objective: 'Edit the retry', agent, worktree: true });
-  const decision = await until(() => panes.at(-1).agent.decisions.find(({ needs_user }) => needs_user));
+  const decision = await until(() =>
+    panes.flatMap(({ agent }) => agent.decisions).find(({ needs_user }) => needs_user),
+  );
   await until(() => boards.at(-1).notices.find((notice) => notice.agent === decision.agent_id));
   await core.call('decisions.answer', { id: decision.id, option_id: 'allow' });
   const { worktree } = await until(() => tasks.find((task) => task.id === id && task.state === 'completed'));
@@ -155,8 +157,12 @@ test('an answer to a card that went during an outage does nothing to the next', 
   const agent = gatewayAt(far.home).attach({ id: id.replace('box:', ''), name: 'practice' });
   await agent.enqueue('run: rm -rf build');
   await agent.answer(await agent.decision(), 'deny');
-  await agent.shows('rm -rf build');
-  const next = await agent.decision();
+  // A dialog can be drawn before its hook has come, which then gives the card its format.
+  const next = await agent.until(async () =>
+    (await agent.decisions()).find(
+      ({ detail, format, needs_user }) => needs_user && detail === 'rm -rf build' && format === 'command',
+    ),
+  );
   far.link.isUp = true;
   await window.connect();
   await expect(core.call('decisions.answer', { id: old.id, option_id: 'allow' })).rejects.toMatchObject({

@@ -40,13 +40,13 @@ async function create(gateway: Gateway, agent: object, rest = {}) {
 }
 
 /** The worker draws nothing, and so gets no prompt, until the test says. */
-async function standInTask(gateway: Gateway) {
+async function standInTask(gateway: Gateway, wrapper: string[] = []) {
   let task!: Awaited<ReturnType<typeof create>>;
   const launch = async (spec) => {
     task = await create(gateway, { ...spec, cols: COLS });
     return gateway.attach({ id: task.created.agent_id, name: task.created.agent });
   };
-  const worker = await startStandIn({ ...gateway, launch }, { draws: false, rule: '─'.repeat(COLS) });
+  const worker = await startStandIn({ ...gateway, launch }, { draws: false, rule: '─'.repeat(COLS), wrapper });
   return { task, worker };
 }
 
@@ -251,8 +251,9 @@ test('a failed spawn, an exit, a closed pane and an agent that is never ready ea
 
 test('a task waits, past its time-out, behind a screen that no rule knows, and needs the user', async ({ gateway }) => {
   await configure(gateway, { ready_timeout_seconds: 4 });
-  const { task, worker } = await standInTask(gateway);
-  worker.draw({ overlay: ['Make auto mode your default?', '> Yes', '  No'] });
+  // The time-out runs while the screen is blank, so the question is drawn ahead of the stand-in's slow start.
+  const asking = ['sh', '-c', String.raw`printf 'Make auto mode your default?\n> Yes\n  No\n'; exec "$@"`, 'sh'];
+  const { task, worker } = await standInTask(gateway, asking);
   expect((await task.reaches('input_required', 'agent_held_up')).detail).toContain('Answer or close it');
   worker.draw({ overlay: null });
   await task.reaches('working');
