@@ -105,8 +105,8 @@ async function approvalOf(details: RecipePreview, options: CommonOptions): Promi
 }
 
 function endOf(client: Client, { id }: RunView, options: WaitOptions): Promise<RunView> {
-  const concerns = async (agentId: string): Promise<boolean> => {
-    const { steps } = await client.call('runs.get', { id });
+  const concerns = async (agentId: string, signal: AbortSignal): Promise<boolean> => {
+    const { steps } = await client.call('runs.get', { id }, signal);
     return steps.some(({ turns }) => turns.some(({ agent_id }) => agent_id === agentId));
   };
   return waiting(client, options, { what: id, details: { run_id: id }, concerns }, (signal) =>

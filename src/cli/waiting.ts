@@ -11,7 +11,7 @@ export interface WaitOptions extends OutputOptions {
   readonly timeout?: number;
 }
 
-type Concern = (agentId: string) => boolean | Promise<boolean>;
+type Concern = (agentId: string, signal: AbortSignal) => boolean | Promise<boolean>;
 
 export interface Wait {
   /** Ends the sentence "Timed out waiting for ...". */
@@ -83,7 +83,7 @@ function decisionNotes(client: Client, concerns: Concern): (signal: AbortSignal)
   return async (signal) => {
     const { decisions } = await client.call('decisions.list', {}, signal);
     for (const { id, agent, agent_id, title } of decisions) {
-      if (!(await concerns(agent_id)) || noted.has(id)) continue;
+      if (!(await concerns(agent_id, signal)) || noted.has(id)) continue;
       noted.add(id);
       note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);
     }

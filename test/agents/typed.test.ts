@@ -78,7 +78,7 @@ test.each([
   ['exec fish', () => 'exec fish'],
 ])('claude typed behind %s is hooked', async (_, rc) => {
   const { pane, model } = await typedAfter('claude', rc, () => 'claude');
-  expect(await pane.prompt('A first line.\nA second line.')).toMatchObject(CONFIRMED);
+  expect(await pane.promptOnceSettled('A first line.\nA second line.')).toMatchObject(CONFIRMED);
   await pane.ready();
   expect(await pane.state()).toMatchObject({ last_turn: { source: 'hook' }, diagnostics: { fenced: true } });
   expect(model.timesHeard('A first line.\nA second line.')).toBe(1);

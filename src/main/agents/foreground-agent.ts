@@ -39,6 +39,13 @@ function agentAt(pid: number, providers: readonly Provider[]): FoundAgent | unde
   return provider?.isInteractive?.(command) ? { provider, pid, command, env } : undefined;
 }
 
+/** The agent whose shared server this process is. */
+export function sharedServerAt(pid: number, providers: readonly Provider[]): Provider | undefined {
+  const [program = '', ...args] = withoutInterpreter(startOf(pid).command);
+  const command = [basename(program), ...args].join(' ');
+  return providers.find(({ sharedServer }) => sharedServer?.command.test(command));
+}
+
 /** A script and its arguments. What follows a shell's flag, such as `-c` or `--rcfile`, is no script. */
 function withoutInterpreter(words: readonly string[]): readonly string[] {
   const [program = '', ...args] = words;

@@ -56,7 +56,10 @@ export function prepareLaunch(request: LaunchRequest, launchId?: string): Prepar
 /** How a headless agent's turns are started. It has no hooks, and so no private folder. */
 export function headlessInvocation(request: LaunchRequest): Invocation {
   const { provider, appRoot, getsMcpServer } = request;
-  const apart = changedBy(provider.sharedServer?.avoid(request.command, versionForLaunch(provider, request)), request);
+  const apart = changedBy(
+    provider.sharedServer?.byVersion?.avoid(request.command, versionForLaunch(provider, request)),
+    request,
+  );
   const hasServer = getsMcpServer?.(provider.id);
   return changedBy(hasServer ? provider.headless?.withMcpServer?.(apart, mcpServerIn(appRoot)) : null, apart);
 }

@@ -206,7 +206,8 @@ export class TerminalPane extends Pane {
     const [found, ours] = [meant, own].map(({ command: [name = ''], env, cwd }) => findProgram(name, env, cwd));
     if (found === ours) await learnVersionForLaunch(provider, own);
     const version = versionForLaunch(provider, meant);
-    const untracked = !provider.isInteractive?.(typed.command) && provider.sharedServer?.avoid(typed.command, version);
+    const untracked =
+      !provider.isInteractive?.(typed.command) && provider.sharedServer?.byVersion?.avoid(typed.command, version);
     if (untracked) return untracked;
     const launch = this.#occupants.adopt(typed, version);
     if (found === ours) void this.#learnVersion(this.#occupant, own);

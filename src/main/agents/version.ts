@@ -55,7 +55,7 @@ export async function findVersion(provider: Provider, invocation: Invocation): P
 
 /** For an agent whose launch depends on its version: what is known without running anything. */
 export function versionForLaunch(provider: Provider, invocation: Invocation): string | null {
-  const stamp = provider.sharedServer?.versionStamp;
+  const stamp = provider.sharedServer?.byVersion?.stamp;
   const program = stamp && programOf(provider, invocation);
   if (!program) return null;
   return answered.get(program.key) ?? orElse(() => stamp.exec(endOf(program.path))?.[1], null) ?? null;
@@ -63,7 +63,7 @@ export function versionForLaunch(provider: Provider, invocation: Invocation): st
 
 /** Comes before a launch. It waits only where the file tells nothing, as a version manager's script does, and then once. */
 export async function learnVersionForLaunch(provider: Provider, invocation: Invocation): Promise<void> {
-  if (!provider.sharedServer || versionForLaunch(provider, invocation) !== null) return;
+  if (!provider.sharedServer?.byVersion || versionForLaunch(provider, invocation) !== null) return;
   await Promise.race([findVersion(provider, invocation), sleep(BEFORE_LAUNCH_MS, null, { ref: false })]);
 }
 

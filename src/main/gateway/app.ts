@@ -37,10 +37,10 @@ export function createListener(api: Api, agents: Registry, operatorToken: string
   });
   app.get('/health', (http) => http.json(DONE));
   app.use(async (http, next) => {
-    const isHook = http.req.path.startsWith('/v1/hooks/');
+    const isOurOwn = /^\/v1\/(?:hooks|shell)\//.test(http.req.path);
     http.set(
       'caller',
-      await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, agents, { isHook }),
+      await identify(http.req.raw.headers, http.env.incoming.socket, operatorToken, agents, { isOurOwn }),
     );
     return next();
   });

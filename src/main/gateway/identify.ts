@@ -2,31 +2,32 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { Refusal } from '../../shared/refusal.ts';
+import { sharedServerAt } from '../agents/foreground-agent.ts';
 import type { Pane } from '../agents/pane.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { Provider } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
 import { type Caller, GATEWAY } from '../rights/caller.ts';
 import { peerOf } from '../terminal/peer.ts';
-import { startOf } from '../terminal/process-start.ts';
 import { ancestryOf } from '../terminal/processes.ts';
 
 /** The process that made a connection, with all that started it. */
 interface Peer {
   readonly ancestry: readonly number[];
-  /** Set if one of them is this agent's daemon. */
-  readonly daemonOf: Provider | undefined;
+  /** Set if one of them is this agent's shared server. */
+  readonly serverOf: Provider | undefined;
 }
 
 /** Each open connection's peer is looked up once. */
 const peers = new WeakMap<Socket, Promise<Peer>>();
 
+/** `isOurOwn` is for our hooks and wrappers, which no shared server runs, and which cannot spare the time to look for one. */
 export async function identify(
   headers: Headers,
   socket: Socket,
   operatorToken: string,
   agents: Registry,
-  { isHook = false } = {},
+  { isOurOwn = false } = {},
 ): Promise<Caller> {
   const [, token = ''] = /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '') ?? [];
   if (timingSafeEqual(digest(token), digest(operatorToken))) return withOperatorsToken(socket, agents.list());
@@ -37,29 +38,29 @@ export async function identify(
       'Send "Authorization: Bearer TOKEN", with the token in gateway.json or INTERLOCK_TOKEN.',
     );
   }
-  // A daemon has the token of whichever pane happened to start it. None has our hooks, which cannot spare the time to look.
-  const daemonOf = isHook ? undefined : (await peerBehind(socket)).daemonOf;
-  if (daemonOf) throw refusalOfDaemon(daemonOf);
+  // A shared server has the token of whichever pane started it.
+  const serverOf = isOurOwn ? undefined : (await peerBehind(socket)).serverOf;
+  if (serverOf) throw refusalOfServer(serverOf);
   return asCaller(pane);
 }
 
 /** An agent acts as its pane even with the operator's token, which it can come by through a flag or a lost variable. */
 async function withOperatorsToken(socket: Socket, panes: readonly Pane[]): Promise<Caller> {
   if (panes.every(({ agentPids }) => agentPids.length === 0)) return GATEWAY;
-  const { ancestry, daemonOf } = await peerBehind(socket);
-  if (daemonOf && panes.some((pane) => mayUseDaemon(pane, daemonOf))) throw refusalOfDaemon(daemonOf);
+  const { ancestry, serverOf } = await peerBehind(socket);
+  if (serverOf && panes.some((pane) => mayUseServer(pane, serverOf))) throw refusalOfServer(serverOf);
   const pane = panes.find(({ agentPids }) => agentPids.some((pid) => ancestry.includes(pid)));
   return pane ? asCaller(pane) : GATEWAY;
 }
 
-function mayUseDaemon(pane: Pane, { id }: Provider): boolean {
+function mayUseServer(pane: Pane, { id }: Provider): boolean {
   const { profile, state } = pane.view();
   return profile === id && state.observation_channels.some((channel) => channel.state === 'screen_only');
 }
 
-function refusalOfDaemon({ label, daemon }: Provider): Refusal {
+function refusalOfServer({ label, sharedServer }: Provider): Refusal {
   const cause = `This call comes from the server that ${label} shares among all terminals, so nothing shows whose it is.`;
-  return new Refusal('forbidden', `${cause} Start ${label} with ${daemon?.avoidedBy}.`);
+  return new Refusal('forbidden', `${cause} Start ${label} with ${sharedServer?.avoidedBy}.`);
 }
 
 function asCaller({ name, id }: Pane): Caller {
@@ -77,13 +78,8 @@ function describePeer(pid: number | null): Peer {
   const ancestry = pid === null ? [] : ancestryOf(pid);
   // What started this core has no part in the calls of its panes.
   const core = ancestry.indexOf(process.pid);
-  const commands = [...new Set(core === -1 ? ancestry : ancestry.slice(0, core))].map((each) =>
-    startOf(each).command.join(' '),
-  );
-  return {
-    ancestry,
-    daemonOf: PROVIDERS.find(({ daemon }) => commands.some((command) => daemon?.command.test(command))),
-  };
+  const own = new Set(core === -1 ? ancestry : ancestry.slice(0, core));
+  return { ancestry, serverOf: [...own].map((each) => sharedServerAt(each, PROVIDERS)).find(Boolean) };
 }
 
 function digest(token: string): Buffer {

@@ -32,7 +32,6 @@ export interface Provider {
   /** Adds our hooks and our MCP server to one launch. The user's own files are never changed. */
   launch(context: LaunchContext): Launch;
   readonly sharedServer?: SharedServer;
-  readonly daemon?: Daemon;
   readonly startOptions?: StartOptions;
   /** Whether this command opens a conversation in its terminal. With this, the agent is tracked when typed into a shell. */
   isInteractive?(command: readonly string[]): boolean;
@@ -86,22 +85,21 @@ export interface Provider {
 }
 
 /**
- * For an agent that, in some of its versions, does the work of all terminals in one background server. That server must
- * not inherit a pane's token, so the version has to be known before the agent starts.
+ * A background process that runs the tools of all an agent's terminals, and keeps the token of whichever pane started it.
+ * Our launches keep out of it, but an agent that is started by its path does not.
  */
 export interface SharedServer {
-  /** Finds the version in the end of the program's file, which is quicker than asking the program. */
-  readonly versionStamp: RegExp;
-  /** How to run this command so that no shared server gets the token. Null if this version has none. */
-  avoid(command: readonly string[], version: string | null): Launch | null;
-}
-
-/** A process that runs the tools of all this agent's terminals. Our launches keep out of it, but one by its path does not. */
-export interface Daemon {
-  /** Matches its command line. */
+  /** Matches its program's name and its arguments. */
   readonly command: RegExp;
   /** The flag with which the agent does without it. */
   readonly avoidedBy: string;
+  /** Set if only some versions have it, so that the version has to be known before the agent starts. */
+  readonly byVersion?: {
+    /** Finds the version in the end of the program's file, which is quicker than asking the program. */
+    readonly stamp: RegExp;
+    /** How to run this command so that no shared server gets the token. Null if this version has none. */
+    avoid(command: readonly string[], version: string | null): Launch | null;
+  };
 }
 
 export interface Declared {
@@ -176,7 +174,7 @@ export interface LaunchContext extends Invocation {
   readonly hookCommand: string;
   /** Not set if the user has turned the server off for this agent. */
   readonly mcpServer?: McpServer | undefined;
-  /** Known this early only for an agent with a `sharedServer`. */
+  /** Known this early only where a `sharedServer` depends on it. */
   readonly version?: string | null;
 }
 

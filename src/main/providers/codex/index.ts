@@ -17,7 +17,7 @@ export const codex = realAgent(SYNTAX, {
   isInteractive,
   resume,
   launch,
-  daemon: { command: /(?:^|\/)codex app-server .*--managed-daemon/, avoidedBy: '--no-daemon' },
+  sharedServer: { command: /^codex app-server .*--managed-daemon/, avoidedBy: '--no-daemon' },
   startOptions,
   headless,
   read,

@@ -11,7 +11,7 @@ import { launch, resume } from './launch.ts';
 import { read } from './screen.ts';
 import { startOptions } from './start-options.ts';
 import { SYNTAX } from './syntax.ts';
-import { daemon, sharedServer } from './version-2.ts';
+import { sharedServer } from './version-2.ts';
 
 /** Each of these, as a whole prompt, makes opencode exit. */
 const EXIT_WORDS = ['exit', 'quit', ':q'];
@@ -25,7 +25,6 @@ export const opencode = realAgent(SYNTAX, {
   resume,
   launch,
   sharedServer,
-  daemon,
   startOptions,
   headless,
   read,

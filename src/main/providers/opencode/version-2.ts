@@ -6,7 +6,7 @@
 import { basename } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { CommandLine, type Syntax, words } from '../command-line.ts';
-import type { Daemon, Launch, LaunchContext, SharedServer } from '../provider.ts';
+import type { Launch, LaunchContext, SharedServer } from '../provider.ts';
 import { withMcpServer } from './mcp.ts';
 import { SYNTAX as FIRST } from './syntax.ts';
 
@@ -32,22 +32,19 @@ const SCREEN_ONLY = {
 } as const;
 
 export const sharedServer: SharedServer = {
-  // Both versions are built with Bun, which keeps this flag near the end of the file.
-  versionStamp: /--user-agent=opencode\/(?:[a-z]+\/)?(\d+\.\d+\.\d+(?:-[\w.]+)?)/,
-
-  avoid(command, version): Launch | null {
-    if (!command.some(isOwnName) && !(Number.parseInt(version ?? '', 10) >= 2)) return null;
-    const line = new CommandLine(command, SYNTAX);
-    // A command such as `auth login` runs no tools, but may start the shared server all the same.
-    if (!line.isInteractive && line.operand !== 'run') return { command, env: NO_TOKEN };
-    return { command: line.has('--standalone', '--server') ? command : line.with(['--standalone']), env: {} };
-  },
-};
-
-export const daemon: Daemon = {
-  command: /(?:^|\/)opencode2?(?:\.exe)? serve --service(?: |$)/,
+  command: /^opencode2?(?:\.exe)? serve --service(?: |$)/,
   avoidedBy: '--standalone',
+  // Both versions are built with Bun, which keeps this flag near the end of the file.
+  byVersion: { stamp: /--user-agent=opencode\/(?:[a-z]+\/)?(\d+\.\d+\.\d+(?:-[\w.]+)?)/, avoid: apartFromServer },
 };
+
+function apartFromServer(command: readonly string[], version: string | null): Launch | null {
+  if (!command.some(isOwnName) && !(Number.parseInt(version ?? '', 10) >= 2)) return null;
+  const line = new CommandLine(command, SYNTAX);
+  // A command such as `auth login` runs no tools, but may start the shared server all the same.
+  if (!line.isInteractive && line.operand !== 'run') return { command, env: NO_TOKEN };
+  return { command: line.has('--standalone', '--server') ? command : line.with(['--standalone']), env: {} };
+}
 
 function isOwnName(word: string): boolean {
   return OWN_NAMES.test(word.startsWith('@') ? word : basename(word));
@@ -62,7 +59,7 @@ export function withSubcommand(command: readonly string[], subcommand: string): 
 
 /** Null for opencode 1. */
 export function launchVersion2({ command, version, env, mcpServer }: LaunchContext): Launch | null {
-  const apart = sharedServer.avoid(command, version ?? null);
+  const apart = apartFromServer(command, version ?? null);
   if (!apart) return null;
   let line = new CommandLine(apart.command, SYNTAX);
   if (!line.isInteractive) return apart;

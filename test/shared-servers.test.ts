@@ -28,6 +28,7 @@ test.for([
   ['opencode.exe serve --service', 403],
   ['codex app-server', 200],
   ['opencode serve --port 1', 200],
+  ['other why does /bin/opencode serve --service hang', 200],
   ['other serve --service', 200],
 ])('a tool of `%s` gets %i with a pane’s token', async ([line, status], { gateway }) => {
   expect(await statusOfTool(gateway, line, '$INTERLOCK_TOKEN')).toBe(status);
