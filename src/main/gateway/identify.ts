@@ -8,6 +8,7 @@ import type { Registry } from '../agents/registry.ts';
 import type { Provider } from '../providers/provider.ts';
 import { PROVIDERS } from '../providers/registry.ts';
 import { type Caller, GATEWAY } from '../rights/caller.ts';
+import { refuseSharedServer } from '../rights/rules.ts';
 import { peerOf } from '../terminal/peer.ts';
 import { ancestryOf } from '../terminal/processes.ts';
 
@@ -40,7 +41,7 @@ export async function identify(
   }
   // A shared server has the token of whichever pane started it.
   const serverOf = isOurOwn ? undefined : (await peerBehind(socket)).serverOf;
-  if (serverOf) throw refusalOfServer(serverOf);
+  if (serverOf) refuseSharedServer(serverOf);
   return asCaller(pane);
 }
 
@@ -48,7 +49,7 @@ export async function identify(
 async function withOperatorsToken(socket: Socket, panes: readonly Pane[]): Promise<Caller> {
   if (panes.every(({ agentPids }) => agentPids.length === 0)) return GATEWAY;
   const { ancestry, serverOf } = await peerBehind(socket);
-  if (serverOf && panes.some((pane) => mayUseServer(pane, serverOf))) throw refusalOfServer(serverOf);
+  if (serverOf && panes.some((pane) => mayUseServer(pane, serverOf))) refuseSharedServer(serverOf);
   const pane = panes.find(({ agentPids }) => agentPids.some((pid) => ancestry.includes(pid)));
   return pane ? asCaller(pane) : GATEWAY;
 }
@@ -56,11 +57,6 @@ async function withOperatorsToken(socket: Socket, panes: readonly Pane[]): Promi
 function mayUseServer(pane: Pane, { id }: Provider): boolean {
   const { profile, state } = pane.view();
   return profile === id && state.observation_channels.some((channel) => channel.state === 'screen_only');
-}
-
-function refusalOfServer({ label, sharedServer }: Provider): Refusal {
-  const cause = `This call comes from the server that ${label} shares among all terminals, so nothing shows whose it is.`;
-  return new Refusal('forbidden', `${cause} Start ${label} with ${sharedServer?.avoidedBy}.`);
 }
 
 function asCaller({ name, id }: Pane): Caller {

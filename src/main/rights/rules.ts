@@ -45,6 +45,12 @@ export function requireNoAgentBehind(ancestry: readonly number[], panes: readonl
   if (isBehind) forbid('Only the operator may reach another machine.');
 }
 
+/** For a call from the server in which this agent runs the tools of all its terminals. */
+export function refuseSharedServer({ label, sharedServer }: Provider): never {
+  const cause = `This call comes from the server that ${label} shares among all terminals, so nothing shows whose it is.`;
+  forbid(`${cause} Start ${label} with ${sharedServer?.avoidedBy}.`);
+}
+
 // What a pane may see
 
 /** A pane may read any screen, and so any fact that a screen shows. */
