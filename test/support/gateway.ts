@@ -49,7 +49,20 @@ export async function startGateway(
     await core.close();
     if (!options.home) rmSync(home, { recursive: true, force: true });
   }
-  return { ...gatewayAt(home, INSTALLED ? undefined : () => core.events.since(0)), core, operate, stop };
+
+  /** Waits until the tracker has read what the screen shows, which two repaints close together could otherwise hide from it. */
+  async function tracked(id: string) {
+    const terminalNow = () => core.agents.find(id)?.terminal;
+    const terminal = terminalNow();
+    if (!terminal || terminal.settled) return;
+    let isFramed = false;
+    terminal.once('frame', () => {
+      isFramed = true;
+    });
+    await until(() => isFramed || terminalNow() !== terminal);
+  }
+  const inside = INSTALLED ? [] : [() => core.events.since(0), tracked];
+  return { ...gatewayAt(home, ...inside), core, operate, stop };
 }
 
 export function loggedEvents(dataDir: string): RecordedEvent[] {
@@ -58,7 +71,11 @@ export function loggedEvents(dataDir: string): RecordedEvent[] {
 }
 
 /** Calls the Interlock that runs on the data folder in this home. */
-export function gatewayAt(home: string, events = () => loggedEvents(join(home, 'data'))) {
+export function gatewayAt(
+  home: string,
+  events = () => loggedEvents(join(home, 'data')),
+  tracked = async (_id: string) => {},
+) {
   const [dataDir, cwd] = [join(home, 'data'), join(home, 'demo')];
   mkdirSync(cwd, { recursive: true });
   const { url, token } = JSON.parse(readFileSync(join(dataDir, 'gateway.json'), 'utf8'));
@@ -123,11 +140,14 @@ export function gatewayAt(home: string, events = () => loggedEvents(join(home, '
           typeof answer === 'string' ? { option_id: answer } : answer,
         ),
       ready: (timeout?: number) => agent.until(async () => (await agent.state()).submit_ready, timeout),
-      shows: (text: string | RegExp, timeout?: number) =>
-        agent.until(async () => {
+      async shows(text: string | RegExp, timeout?: number) {
+        await agent.until(async () => {
           const screen = await agent.screen();
           return typeof text === 'string' ? screen.includes(text) : text.test(screen);
-        }, timeout),
+        }, timeout);
+        await tracked(id);
+        return true;
+      },
       events: () => events().filter((event) => event.agent_id === id),
       close: () => call('DELETE', base),
       /** As `until`, with the screen and the state in the failure. */
