@@ -55,6 +55,19 @@ test('a permission takes two keystrokes from another workspace, but none that is
   await expect(pane.screen).toContainText('42 passed');
 });
 
+test("a card's key that is pressed in its terminal goes to the card, and answers nothing yet", async ({ desktop }) => {
+  const { page } = desktop;
+  const pane = await desktop.startPractice('scout');
+  await desktop.prompt('scout', 'test');
+  await expect(pane.card.getByRole('button', ALLOW)).toBeEnabled();
+  await pane.keyboard.focus();
+  await page.keyboard.press(chord('n'));
+  await expect(pane.root.locator('.cards')).toBeFocused();
+  await expect(pane.card.getByRole('button', ALLOW)).toBeEnabled();
+  await page.keyboard.press(chord('y'));
+  await expect(pane.screen).toContainText('42 passed');
+});
+
 test('the inbox takes one keystroke for each permission, and a held one answers only the first', async ({
   desktop,
 }) => {

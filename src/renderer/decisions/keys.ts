@@ -27,7 +27,14 @@ export function chordShortcutOf(action: string): string | undefined {
   return letter && `${MAC ? 'Meta+' : ''}Alt+${letter}`;
 }
 
-export function chordAction({ key, code, altKey, metaKey, ctrlKey, shiftKey }: KeyboardEvent): string | undefined {
+export function chordAction({
+  key,
+  code,
+  altKey,
+  metaKey,
+  ctrlKey,
+  shiftKey,
+}: KeyboardEvent | KeyboardEvent['nativeEvent']): string | undefined {
   if (!altKey || metaKey !== MAC || ctrlKey || shiftKey) return undefined;
   // The key's place counts only where it types no ASCII, as in a Russian layout, or with Option on macOS.
   const pressed = /^[ -~]$/.test(key) ? key.toUpperCase() : code.replace('Key', '');

@@ -53,6 +53,8 @@ function Dock({ workspace }: { workspace: string }): ReactNode {
           defaultTabComponent={Tab}
           rightHeaderActionsComponent={Details}
           disableFloatingGroups
+          // It would read out a new pane's id.
+          announcements={false}
           onReady={(event) => {
             api.current = event.api;
           }}

@@ -5,7 +5,7 @@ import type { AgentView } from '../../shared/agents.ts';
 import { useShortcut } from '../app/shortcuts.ts';
 import { useOnScreen } from '../attention/unread.ts';
 import { useArmed } from '../controls/armed.ts';
-import type { KeyTaker } from '../decisions/keys.ts';
+import { chordAction, type KeyTaker } from '../decisions/keys.ts';
 import { Request } from '../decisions/request.tsx';
 import { activeAgent, reveal, useActiveAgent } from '../layout/dock.ts';
 import { openPalette } from '../palette/pages.ts';
@@ -38,6 +38,21 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
     const terminal = ref.current?.closest('.pane')?.querySelector('.terminal-host');
     return terminal && hasDecision ? foldOnTurningTo(terminal, agent.id) : undefined;
   }, [ref, agent.id, hasDecision]);
+
+  // The agent would take a key that the card shows, such as Alt+Y, for Esc and a letter, and cancel its call.
+  const options = decision?.options;
+  useEffect(() => {
+    const terminal = ref.current?.closest('.pane')?.querySelector<HTMLElement>('.terminal-host');
+    const turnToCard = (event: KeyboardEvent): void => {
+      const action = chordAction(event);
+      if (!options?.some(({ id }) => id === action || action === 'write')) return;
+      event.preventDefault();
+      event.stopPropagation();
+      reveal(agent.id, 'cards');
+    };
+    terminal?.addEventListener('keydown', turnToCard, true);
+    return () => terminal?.removeEventListener('keydown', turnToCard, true);
+  }, [ref, agent.id, options]);
 
   // A card that has the keyboard is open, also when another request takes its place.
   const decisionId = decision?.id;
