@@ -197,7 +197,10 @@ test('in a small pane the card is a bar, which opens on demand and takes no answ
   await expect(pane.screen).toContainText('how long to wait');
 
   await expect.poll(() => desktop.isSettled('one')).toBe(true);
+  const rows = async () => (await desktop.call('GET', '/agents/one/screen')).body.rows;
+  const rowsBefore = await rows();
   await page.setViewportSize({ width: 1280, height: 600 });
+  await expect.poll(rows).toBeLessThan(rowsBefore);
   await desktop.prompt('one', 'edit');
   await pane.card.getByRole('button', { name: 'Show the request' }).click();
   await expect(pane.card.locator('.diff-line').first()).not.toBeInViewport({ ratio: 0.5 });

@@ -151,8 +151,13 @@ export class Desktop {
     return this.pane(name);
   }
 
-  prompt(name: string, prompt: string) {
-    return this.call('POST', `/agents/${encodeURIComponent(name)}/control/prompt`, { prompt });
+  /** The window can size a pane at any moment. A prompt that is refused for that redraw alone goes once the screen is still. */
+  async prompt(name: string, prompt: string) {
+    const base = `/agents/${encodeURIComponent(name)}`;
+    const reply = await this.call('POST', `${base}/control/prompt`, { prompt });
+    if (!reply.body.detail?.detail?.endsWith('(stability.stable=false)')) return reply;
+    await expect.poll(async () => (await this.call('GET', `${base}/state`)).body.stability.stable).toBe(true);
+    return this.prompt(name, prompt);
   }
 
   /** The agent's turn is over and its screen is still, whatever its composer holds. */
