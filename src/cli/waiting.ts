@@ -79,13 +79,15 @@ export async function lookUntil<Found>(
 
 /** Gives a look at the open decisions, which tells the user of each one once. */
 function decisionNotes(client: Client, concerns: Concern): (signal: AbortSignal) => Promise<null> {
-  const noted = new Set<string>();
+  const seen = new Set<string>();
   return async (signal) => {
     const { decisions } = await client.call('decisions.list', {}, signal);
     for (const { id, agent, agent_id, title } of decisions) {
-      if (!(await concerns(agent_id, signal)) || noted.has(id)) continue;
-      noted.add(id);
-      note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);
+      if (seen.has(id)) continue;
+      const holdsUp = await concerns(agent_id, signal);
+      // The last look can overlap the one before it.
+      if (holdsUp && !seen.has(id)) note({}, `${agent} waits for a decision: ${speltLine(title)} (${id})`);
+      seen.add(id);
     }
     return null;
   };
