@@ -57,7 +57,7 @@ async function measureAgent(name: AgentName, sinkUrl: string, turns: number): Pr
     const medianOf = (kind: 'ours' | 'idle' | 'bare'): number => median(times.flatMap((turn) => turn[kind]));
     const row = { what: `A tool call of ${name}, median`, unit: 'ms', ours: medianOf('ours') };
     return [
-      { ...row, baseline: { name: 'no hooks', value: medianOf('bare') } },
+      { ...row, baseline: { name: 'no hooks', value: medianOf('bare') }, target: { of: 'added', atMost: 25 } },
       {
         ...row,
         baseline: { name: 'hooks that do nothing', value: medianOf('idle') },
