@@ -9,6 +9,7 @@ import type { Memory } from '../store/memory.ts';
 import { Terminal } from '../terminal/terminal.ts';
 import type { Writer } from '../terminal/writer.ts';
 import { answer } from './answer.ts';
+import { AutomaticWriter } from './automatic-writer.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, REPLY_DEADLINE_MS, submitKeyOf } from './interlock.ts';
 import { needsInsertMode, withKeyboard } from './keys.ts';
@@ -16,7 +17,7 @@ import { DEADLINE, HANDING_OVER, IN_FLIGHT, type Objection, objections, refusalO
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
 import { Submission } from './submission.ts';
-import type { AutomaticWrite, Target } from './target.ts';
+import type { Target } from './target.ts';
 
 /** A half-drawn screen is no reason to refuse, so a repaint under way gets this long to finish. */
 const REPAINT_MS = 150;
@@ -24,6 +25,8 @@ const REPAINT_MS = 150;
 const STOP_MS = 10_000;
 /** How long an agent gets to show what became of a prompt that the last core was sending. */
 const AFTERMATH_MS = 1500;
+/** Nothing tells us of `fg`, so an agent that was suspended in the middle of a paste is looked for this often. */
+const CUT_PASTE_LOOK_MS = 250;
 /** Submissions that never got an outcome are given up on beyond this many. */
 const MAX_FOLLOWED = 64;
 
@@ -39,7 +42,7 @@ export class GuardedTerminal extends Terminal {
 
 export class Admission {
   readonly #target: Target;
-  readonly #write: AutomaticWrite;
+  readonly #writer: AutomaticWriter;
   /** The submissions that something can still happen to, oldest first, each with the policy that admitted it. */
   readonly #followed = new Map<Submission, AdmissionPolicy>();
   /** The submission whose text the action in flight is putting into the composer. */
@@ -51,11 +54,7 @@ export class Admission {
 
   constructor(target: Target, writer: Writer, memory: Memory) {
     this.#target = target;
-    this.#write = (bytes): boolean => {
-      memory.changed();
-      const isRead = target.needsLineByLine ? (): boolean => target.terminal.hasReadInput() : undefined;
-      return writer.sendNow(bytes, () => target.mayWrite(), isRead);
-    };
+    this.#writer = new AutomaticWriter(target, writer, memory);
     const { followed } = memory.keep('submissions', () => ({
       followed: Array.from(this.#followed, ([{ saved }, policy]) => ({ saved, policy })),
     }));
@@ -63,11 +62,12 @@ export class Admission {
   }
 
   /**
-   * Sees out the attempt that the last core was making, and writes nothing. Its Enter may or may not have gone in, so
-   * the prompt ends up confirmed, unconfirmed, or parked if its text is still there.
+   * Sees out the attempt that the last core was making, and sends nothing. If its paste was whole, its Enter may or may
+   * not have gone in, so the prompt ends up confirmed, unconfirmed, or parked if its text is still there.
    */
   async carryOn(): Promise<void> {
     const { clock, lock } = this.#target;
+    if (this.#writer.isPasteCut) this.#giveUpCutPrompt();
     const submission = this.#followed.keys().find(({ isInFlight }) => isInFlight);
     if (!submission) return;
     if (submission.stage === 'pasted') submission.entered(clock.now());
@@ -101,7 +101,8 @@ export class Admission {
   }
 
   get deadlines(): number[] {
-    return Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline);
+    const nextLook = this.#writer.isPasteCut ? this.#target.clock.now() + CUT_PASTE_LOOK_MS : Infinity;
+    return [nextLook, ...Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline)];
   }
 
   /** What a policy would say to the operator now. */
@@ -179,7 +180,7 @@ export class Admission {
   /** Unlike the other actions, an answer does not wait for the one in flight. */
   async answer(decisionId: string, request: AnswerRequest, caller: Caller): Promise<void> {
     const { lock, clock } = this.#target;
-    const unsaid = await answer(this.#target, this.#write, decisionId, request, caller);
+    const unsaid = await answer(this.#target, this.#writer.write, decisionId, request, caller);
     if (unsaid === null) return;
     // A lock hears of a change before a queue does, so these words go ahead of whatever is queued.
     await lock.until(clock.now() + STOP_MS, () => this.verdict('ready_only').reasons.length === 0 || undefined);
@@ -206,6 +207,7 @@ export class Admission {
 
   /** Follows the submissions, and clears away a text that the agent has put back after a refusal or an interrupt. */
   observe(now: number): void {
+    if (!this.#busy && this.#writer.closeCutPaste()) this.#giveUpCutPrompt();
     for (const submission of this.#followed.keys()) {
       submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.leftComposer);
       if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
@@ -216,6 +218,12 @@ export class Admission {
     void this.#restoreComposer(() =>
       withKeyboard(this.#guard(), (keyboard) => keyboard.clear(returned)).finally(() => returned.cleared(clock.now())),
     );
+  }
+
+  /** An agent may draw part of a long paste just as it would the whole, so that part is left to the user, as a draft. */
+  #giveUpCutPrompt(): void {
+    const cut = this.#followed.keys().filter(({ entersWritten, stage }) => entersWritten === 0 && stage !== 'over');
+    for (const submission of cut) submission.end('unconfirmed');
   }
 
   /** Puts the composer back as it was found. If those keys are refused, what is left is a draft like any other. */
@@ -301,7 +309,7 @@ export class Admission {
   }
 
   #guard(): Guard {
-    return new Guard(this.#target, this.#write);
+    return new Guard(this.#target, this.#writer.write);
   }
 
   #parkedBy(caller: Caller): Submission {

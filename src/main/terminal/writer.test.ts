@@ -37,12 +37,12 @@ test.for([0, 3])('a key that cannot be written now is never written (room for %i
 test('the rest of a paste is dropped once its gate closes, and what the user typed is kept', async () => {
   const { clock, kernel, writer } = crampedWriter(3);
   let isOpen = true;
-  expect(writer.sendNow('<paste>', () => isOpen)).toBe(true);
+  expect(writer.sendNow('<paste>', { gate: () => isOpen })).toBe(true);
   writer.send('x');
   isOpen = false;
   kernel.room = 100;
   await clock.pass(1000);
-  expect(writer.sendNow('\r', () => isOpen)).toBe(false);
+  expect(writer.sendNow('\r', { gate: () => isOpen })).toBe(false);
   expect(kernel.read).toBe('<pax');
 });
 

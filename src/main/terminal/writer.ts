@@ -13,6 +13,19 @@ export interface Sink {
   write(bytes: Uint8Array): number | null;
 }
 
+/** How an automatic write goes on, if the terminal does not take all of it at once. */
+export interface Pacing {
+  /** Asked before each piece, since another program may have come to read the terminal. False drops the rest. */
+  gate?(): boolean;
+  /**
+   * With this, a line break is written only once all before it has been read. A shell that inherits what is unread then
+   * never finds a command along with the line break that would run it.
+   */
+  readonly isRead?: (() => boolean) | undefined;
+  /** Called when the last byte has been written, and so never if the rest was dropped. */
+  finished?(): void;
+}
+
 export class Writer {
   readonly #sink: Sink;
   readonly #clock: Clock;
@@ -22,10 +35,8 @@ export class Writer {
   #waitingBytes = 0;
   #retryMs = FIRST_RETRY_MS;
   #advancedAt = -Infinity;
-  /** The gate of the first waiting entry, if that entry is the rest of a `sendNow`. */
-  #restGate: (() => boolean) | null = null;
-  /** Set if that entry goes line by line. */
-  #restIsRead: (() => boolean) | undefined;
+  /** The pacing of the first waiting entry, if that entry is the rest of a `sendNow`. */
+  #pacing: Pacing = {};
 
   /** `drained` is called when bytes that had to wait have all been written. */
   constructor(sink: Sink, clock: Clock, drained: () => void) {
@@ -61,22 +72,18 @@ export class Writer {
     if (this.#waiting.length === 1) this.#flush();
   }
 
-  /**
-   * The automatic write: the first byte goes now, or nothing does. What has been begun is finished, unless `gate` says no.
-   * That is asked before each piece, since another program may have come to read the terminal.
-   *
-   * With `isRead`, a line break is written only once all before it has been read. A shell that inherits what is unread
-   * then never finds a command along with the line break that would run it.
-   */
-  sendNow(data: string, gate = (): boolean => true, isRead?: () => boolean): boolean {
-    if (!this.idle || !gate()) return false;
+  /** The automatic write: the first byte goes now, or nothing does. What has been begun is finished, unless its gate closes. */
+  sendNow(data: string, pacing: Pacing = {}): boolean {
+    if (!this.idle || pacing.gate?.() === false) return false;
     const bytes = Buffer.from(data);
-    const taken = this.#sink.write(isRead ? firstLineOf(bytes) : bytes);
+    const taken = this.#sink.write(pacing.isRead ? firstLineOf(bytes) : bytes);
     if (!taken) return false;
-    if (taken === bytes.length) return true;
-    this.#restGate = gate;
-    this.#restIsRead = isRead;
-    this.send(bytes.subarray(taken));
+    if (taken === bytes.length) {
+      pacing.finished?.();
+    } else {
+      this.#pacing = pacing;
+      this.send(bytes.subarray(taken));
+    }
     return true;
   }
 
@@ -102,16 +109,19 @@ export class Writer {
         return;
       }
       this.#waiting.shift();
-      this.#restGate = null;
-      this.#restIsRead = undefined;
+      this.#pacing.finished?.();
+      this.#pacing = {};
     }
   }
 
   /** Says how many of these bytes are done with, whether written or dropped. */
   #writeSome(bytes: Uint8Array): number | null {
     // Asked first, so that the gate also vouches for who has read it.
-    const isRead = this.#restIsRead?.();
-    if (this.#restGate?.() === false) return bytes.length;
+    const isRead = this.#pacing.isRead?.();
+    if (this.#pacing.gate?.() === false) {
+      this.#pacing = {};
+      return bytes.length;
+    }
     if (isRead === undefined) return this.#sink.write(bytes);
     return isRead ? this.#sink.write(firstLineOf(bytes)) : 0;
   }
