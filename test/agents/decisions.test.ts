@@ -19,7 +19,7 @@ describe.each(AGENTS)('%s', (name) => {
   const test = testWithSession(name);
 
   test.for(['allow', 'deny'])('takes %s for a command', async (option, { agent, made }) => {
-    await agent.prompt(`[shell ${option}]`);
+    await send(agent, `[shell ${option}]`);
     // Kimi's dialog can be seen a moment before its hook gives the exact command.
     await agent.until(async () => (await agent.decision()).detail === `touch ${option}`);
     const decision = await decide(agent, 'touch', option);
@@ -31,17 +31,17 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('shows a new file and an edit as diffs', async ({ agent, session }) => {
     const file = join(session.gateway.cwd, 'notes.txt');
-    await agent.prompt(`[write ${file}]`);
+    await send(agent, `[write ${file}]`);
     expect(await decide(agent, '\n+before', 'allow')).toMatchObject({ format: 'diff' });
     await agent.ready();
-    await agent.prompt(`[edit ${file}]`);
+    await send(agent, `[edit ${file}]`);
     await decide(agent, '\n-before\n+after', 'allow');
     await agent.ready();
     expect(readFileSync(file, 'utf8')).toBe('after\n');
   });
 
   test('asks about two calls in one reply separately', async ({ agent, made }) => {
-    await agent.prompt('[pair twin]');
+    await send(agent, '[pair twin]');
     const first = await agent.decision();
     const other = first.detail.includes('twin-1') ? 'twin-2' : 'twin-1';
     expect(await agent.answer(first, 'allow')).toMatchObject({ status: 200 });
@@ -104,7 +104,7 @@ describe.each(AGENTS)('%s', (name) => {
   const unlessPi = test.skipIf(name === 'pi');
 
   unlessPi("takes an answer for a sub-agent, even after its parent's turn", async ({ agent, model, made }) => {
-    await agent.prompt('[subagent errand]');
+    await send(agent, '[subagent errand]');
     await agent.until(() => model.holding);
     // Gemini's sub-agents run inside their parent's turn, and so do those of Qwen's that may ask.
     if (name !== 'gemini' && name !== 'qwen') {
@@ -134,9 +134,9 @@ describe.each(AGENTS)('%s', (name) => {
 
   unlessPi('takes no prompt while a plan waits for the user', async ({ agent }) => {
     await enterPlanMode(agent);
-    await agent.prompt('[draft]');
+    await send(agent, '[draft]');
     await agent.ready();
-    await agent.prompt('[plan]');
+    await send(agent, '[plan]');
     expect(await agent.decision()).toMatchObject({ kind: 'plan' });
     expect(await agent.prompt('Go on.', 'always')).toMatchObject({ body: { detail: { error_code: 'AGENT_BUSY' } } });
   });

@@ -8,11 +8,10 @@ import { paste } from '../../src/main/providers/gemini/paste.ts';
 import type { Agent } from '../support/gateway.ts';
 import { put } from './rig/homes.ts';
 import { START_MS, testWithSession } from './rig/session.ts';
-import { DOWN, decide, highlighted, press, send } from './rig/user.ts';
+import { DOWN, decide, highlighted, press, send, sendConfirmed } from './rig/user.ts';
 
 const test = testWithSession('gemini');
 
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const pasted = (agent: Agent, text: string) => agent.type(PASTE_START + text + PASTE_END);
 const shell = (command: string) => ({ calls: [{ name: 'run_shell_command', input: { command } }] });
 
@@ -62,7 +61,7 @@ test.for([
   ['the shortest collapsed paste', 'a\nb\nc\nd\ne\nf'],
 ])('the model gets %s as it was written', async ([, prompt], { agent, model, session }) => {
   put(join(session.gateway.cwd, 'notes.txt'), 'Not for the model.');
-  expect(await agent.prompt(prompt)).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, prompt);
   await agent.ready();
   expect(model.heard.at(-1)).toBe(prompt);
 });
@@ -119,7 +118,7 @@ test('a card answers a question of yes or no, and a request to fetch', async ({ 
 
 test.for(['/plan', '/plan ', '/pla'])('%j is run as written, and never completed', async (command, { agent }) => {
   await agent.ready();
-  expect(await agent.prompt(command)).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, command);
   await agent.ready();
   const sent = (await agent.screen()).match(/(?<=^ > )\/.*/gm);
   expect(sent.at(-1).trim()).toBe(command.trim());
@@ -128,7 +127,7 @@ test.for(['/plan', '/plan ', '/pla'])('%j is run as written, and never completed
 test('takes a prompt while its terminal has no focus', async ({ agent }) => {
   await agent.type('\x1b[O');
   await agent.ready();
-  expect(await agent.prompt('Nobody is looking.')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'Nobody is looking.');
   await agent.type('\x1b[I');
 });
 
@@ -147,7 +146,7 @@ test("a setting that it saves reaches the user's home, and nothing of ours does"
   await send(agent, '/vim');
   await agent.until(() => readFileSync(join(home, 'settings.json'), 'utf8').includes('"vimMode": true'));
   await agent.ready();
-  expect(await agent.prompt('In vim mode.')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'In vim mode.');
   await agent.close();
   expect(readFileSync(join(home, 'settings.json'), 'utf8')).not.toMatch(/hooks/i);
   expect(readdirSync(home)).not.toContain('extensions');

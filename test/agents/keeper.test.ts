@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { CHANGES, startKept } from '../support/kept.ts';
 import { mainly } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
-import { decisionAbout } from './rig/user.ts';
+import { decisionAbout, promptOnceSettled, sendConfirmed } from './rig/user.ts';
 
 async function start(name) {
   const session = await startSession(name, undefined, startKept);
@@ -64,8 +64,35 @@ test('Claude Code that was typed into a shell keeps its draft through a crash, a
   await pane.request(id, 'completed');
   expect(['Half a thought', 'From the queue.'].map((text) => model.timesHeard(text))).toEqual([1, 1]);
   await pane.ready();
-  await pane.prompt('/exit');
+  await promptOnceSettled(pane, '/exit');
   await pane.until(async () => (await gateway.views())[0].profile === 'shell');
   await gateway.changeCore('kill -9');
   expect((await pane.prompt('touch exited', 'always')).status).toBe(503);
 });
+
+test.for(mainly('claude', 'codex'))(
+  '%s takes keys again after a crash in mid-paste, and hears none of it',
+  async (name) => {
+    const { agent: launched, gateway, model, spec } = await start(name);
+    const pane = await gateway.launch({ ...spec, command: ['bash', '--norc'], env: { ...spec.env, PS1: 'ready> ' } });
+    await launched.close();
+    await pane.shows('ready>');
+    await pane.type(`${spec.command.join(' ')}\r`);
+    await pane.ready(START_MS);
+    // A typed agent gets these one by one, which takes far longer than the crash.
+    const id = await pane.enqueue('A line.\n'.repeat(50_000));
+    await pane.until(async () => (await pane.requests()).requests[0].submission_id);
+    // Claude Code first gets a preface, as a paste of its own.
+    if (name === 'claude')
+      await pane.shows('Please carry it out').then(() => pane.until(async () => (await pane.state()).stability.stable));
+    await gateway.changeCore('kill -9');
+
+    await pane.until(async () => (await pane.requests()).needs_user?.includes('draft'));
+    expect((await pane.resume()).status).toBe(409);
+    await pane.type('\x03');
+    await pane.request(id, 'uncertain');
+    await sendConfirmed(pane, 'The next prompt.');
+    await pane.until(() => model.heard.length > 0);
+    expect(model.heard).toEqual(['The next prompt.']);
+  },
+);

@@ -6,7 +6,7 @@ import type { Agent } from '../support/gateway.ts';
 import { AGENTS, put } from './rig/homes.ts';
 import { TEAM } from './rig/model.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
-import { DOWN, press, send } from './rig/user.ts';
+import { DOWN, press, promptOnceSettled, send, sendConfirmed } from './rig/user.ts';
 
 /** Kimi has no switch for its hooks, and none of pi's turns off an extension that a flag names. */
 const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
@@ -75,7 +75,7 @@ describe.each(AGENTS)('%s', (name) => {
     async (command, { agent, model }) => {
       await send(agent, 'Remember the heron.');
       await agent.ready();
-      expect(await agent.prompt(command)).toMatchObject({ body: { submission: { state: 'confirmed' } } });
+      await sendConfirmed(agent, command);
       await send(agent, `What came before ${command}?`);
       await agent.ready();
       expect(model.timesHeard(`What came before ${command}?`)).toBe(1);
@@ -183,7 +183,7 @@ describe.each(AGENTS)('%s', (name) => {
     expect(model.heard.filter((text) => text.includes(prompt))).toEqual([prompt]);
     expect([await agent.decisions(), await channelOf(agent)]).toEqual([[], 'active']);
 
-    await agent.prompt(name === 'pi' ? '/quit' : '/exit');
+    await promptOnceSettled(agent, name === 'pi' ? '/quit' : '/exit');
     await agent.until(() => agent.events().some(({ kind }) => kind === 'agent_exited'));
     expect([await channelOf(agent), (await agent.prompt(prompt)).status]).toEqual(['stopped', 503]);
   });

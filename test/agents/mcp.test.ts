@@ -1,9 +1,9 @@
 /** Each real agent has Interlock's MCP server with no set-up: it reports a task, uses mail, and drives another agent. */
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
-import { until } from '../support/gateway.ts';
+import { APP_ROOT, startGateway, until } from '../support/gateway.ts';
 import type { Call } from './rig/dialects.ts';
 import { AGENTS, type AgentName, type Place, put, SET_UP, type SetUp } from './rig/homes.ts';
 import { ScriptedModel } from './rig/model.ts';
@@ -32,8 +32,6 @@ const USERS: Record<AgentName, (setUp: SetUp, place: Place) => unknown> = {
     editConfig(place, (config) => {
       delete config.sandbox_mode;
       delete config.approval_policy;
-      // Its own wait for a server is too short for a machine that runs other tests.
-      config.mcp_optional_startup_grace_ms = 10_000;
       config.mcp_servers = { interlock: { command: 'replaced-by-the-launch', disabled_tools: ['list_agents'] } };
     }),
   copilot: ({ command }) => command.push('--deny-tool=interlock(list_agents)'),
@@ -74,12 +72,10 @@ async function startWorker(name: AgentName, customise: (setUp: SetUp, place: Pla
     },
     undefined,
     async (spec, { gateway, model }) => {
-      // Claude Code waits only briefly for a server. On a busy machine a later request has its tools.
-      model.answer = () => {
+      model.answerOnceOffered('report_task', () => {
         firstRequest = model.lastRequest;
-        if (firstRequest.includes('report_task"')) model.answer = undefined;
         return { calls: [report] };
-      };
+      });
       // Tall enough that a warning from the start is still in view after the first turn.
       const agent = { ...spec, name: 'lead', cwd: gateway.cwd, rows: 70 };
       const { id } = (await gateway.call('POST', '/v1/tasks', { objective: 'Paint it.', agent })).body;
@@ -155,6 +151,34 @@ test.for(AGENTS)(
     const answering = calling('answer_decision', { decision_id: decision.id, option_id: 'allow' });
     expect(await use(session, answering, 'allow')).toContain('Only the operator may do this.');
     expect([made('driven'), (await worker.decision()).id, await lead.decisions()]).toEqual([false, decision.id, []]);
+  },
+);
+
+/** Starts an Interlock whose MCP server comes up only once there is a file `go` in the home. */
+function startWithLateServer(home: string) {
+  const appRoot = join(home, 'install');
+  mkdirSync(join(appRoot, 'bin'), { recursive: true });
+  for (const entry of readdirSync(APP_ROOT))
+    if (entry !== 'bin') symlinkSync(join(APP_ROOT, entry), join(appRoot, entry));
+  const launcher = `#!/bin/sh\nuntil [ -e ${home}/go ]; do sleep 0.05; done\nexec ${APP_ROOT}/bin/interlock "$@"`;
+  writeFileSync(join(appRoot, 'bin/interlock'), launcher, { mode: 0o755 });
+  return startGateway({ home, appRoot });
+}
+
+// The other agents wait for their servers before a turn.
+test.for(AGENTS.filter((name) => ['claude', 'codex', 'qwen'].includes(name)))(
+  '%s gets the tools within its turn if the server comes up after that has begun',
+  async (name) => {
+    const { agent, model, gateway, stop } = await startSession(name, undefined, startWithLateServer);
+    onTestFinished(stop);
+    const letter = toolCall(name, 'send_mail', { to: 'operator', subject: 'Late', body: 'I have the tools.' });
+    model.answerOnceOffered('send_mail', { calls: [letter] });
+    const request = await agent.enqueue('Write to me.');
+    await agent.until(() => model.timesHeard('Write to me.'));
+    put(join(gateway.home, 'go'), '');
+    await agent.request(request, 'completed');
+    expect((await gateway.call('GET', '/v1/mail')).body.messages).toMatchObject([{ body: 'I have the tools.' }]);
+    expect(agent.events().filter(({ kind }) => kind === 'turn_started')).toHaveLength(1);
   },
 );
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { put } from './rig/homes.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
-import { decide, decisionAbout, press, RIGHT, send } from './rig/user.ts';
+import { decide, decisionAbout, press, RIGHT, send, sendConfirmed } from './rig/user.ts';
 
 const test = testWithSession('opencode');
 const BUSY = { body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false } } } };
@@ -24,7 +24,7 @@ test('takes no prompt into its palette', async ({ agent }) => {
 });
 
 test.for(['exit', ':q'])('hears %s as a word, and stays', async (word, { agent, model }) => {
-  expect(await agent.prompt(word)).toMatchObject({ body: { submission: { state: 'confirmed' } } });
+  await sendConfirmed(agent, word);
   await agent.ready();
   expect(model.heard.at(-1)?.trimEnd()).toBe(`A message from me: ${word}`);
 });

@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Agent } from '../support/gateway.ts';
 import { put } from './rig/homes.ts';
 import { type Session, startSession, testWithSession } from './rig/session.ts';
-import { decide, decisionAbout, enterPlanMode, interrupt, press, send } from './rig/user.ts';
+import { decide, decisionAbout, enterPlanMode, interrupt, press, promptOnceSettled, send } from './rig/user.ts';
 import {
   heavyUser,
   withChatKeys,
@@ -51,7 +51,7 @@ describe('a heavy user, with the title switched off', () => {
     ['a short prompt', 'FORBIDDEN'],
     ['a prompt that scrolls the refusal out of view', 'FORBIDDEN\n'.repeat(60)],
   ])("has %s fail with the hook's words", async ([, prompt], { agent, model }) => {
-    expect(await agent.prompt(prompt)).toMatchObject({ status: 200 });
+    expect(await promptOnceSettled(agent, prompt)).toMatchObject({ status: 200 });
     await agent.ready();
     expect((await agent.state()).last_turn).toMatchObject({ error_class: 'prompt_refused', detail: 'Not on my watch' });
     expect(model.timesHeard('FORBIDDEN')).toBe(0);
@@ -111,7 +111,7 @@ describe('a user with a survey, a goal and a permission hook', () => {
 
   test('has the prompt 1 reach the model, and not the survey', async ({ agent, model }) => {
     await agent.shows('1: Bad');
-    expect(await agent.prompt('1', 'ready_only', { submit_delay_ms: 800 })).toMatchObject({ status: 200 });
+    expect(await promptOnceSettled(agent, '1', { submit_delay_ms: 800 })).toMatchObject({ status: 200 });
     await agent.until(() => model.heard.length > 0);
     expect(model.heard).toEqual(['1']);
     expect(await agent.screen()).not.toMatch(/thanks/i);
@@ -251,7 +251,7 @@ test('a policy that bans plugin flags does not stop it, and the pane says what i
     return { profile: 'claude', command: ['bwrap', ...mounts.split(' '), ...command], env };
   });
   onTestFinished(stop);
-  await agent.prompt('Hello.');
+  await send(agent, 'Hello.');
   await agent.until(() => model.timesHeard('Hello.') === 1);
   expect((await agent.state()).observation_channels).toMatchObject([
     { state: 'disabled_by_policy', detail: expect.stringContaining('disableSideloadFlags') },

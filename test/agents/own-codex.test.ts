@@ -4,10 +4,9 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'v
 import type { Agent } from '../support/gateway.ts';
 import { put, SET_UP } from './rig/homes.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
-import { decide, interrupt, press } from './rig/user.ts';
+import { decide, interrupt, press, send, sendConfirmed } from './rig/user.ts';
 import { addHook, editConfig, heavyUser } from './rig/users/codex.ts';
 
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const ALLOW = { hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } } };
 const ESCALATED = { sandbox_permissions: 'require_escalated', justification: 'Run it?' };
 
@@ -37,13 +36,13 @@ async function anotherPane(command: string[], env = {}) {
 async function startLongCommand(pane: Agent, file: string, rest = {}) {
   const input = { cmd: `touch ${file}; sleep 600`, yield_time_ms: 30_000, ...rest };
   model.answerNext({ calls: [{ name: 'exec_command', input }] });
-  await pane.prompt('Run the long one.');
+  await send(pane, 'Run the long one.');
 }
 
 /** The interrupt hands the queued prompt back, in vim's normal mode. */
 async function expectReachableDuring(pane: Agent, file: string) {
   await pane.until(async () => session.made(file) && (await pane.decisions()).length === 0);
-  expect(await pane.prompt(`During ${file}.\nAnd more.`, 'if_no_pending')).toMatchObject(CONFIRMED);
+  await sendConfirmed(pane, `During ${file}.\nAnd more.`, 'if_no_pending');
   await interrupt(pane);
   await pane.until(async () => (await pane.state()).parked_submission);
   expect(await pane.discard()).toMatchObject({ status: 200 });
@@ -90,7 +89,7 @@ test('takes them during one that auto-review allowed', async () => {
 
 test("pastes nothing while an MCP server could open a form, which is the user's to answer", async () => {
   model.answerNext({ calls: [{ name: 'look_up', namespace: 'mcp__notes', input: {} }] });
-  await agent.prompt('Look it up.');
+  await send(agent, 'Look it up.');
   await agent.until(() => session.made('called'));
   expect(await agent.prompt('Meanwhile.', 'if_no_pending')).toMatchObject({
     body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false } } },
@@ -110,12 +109,12 @@ test("denies and interrupts with the user's keys, in raw output with no alternat
     'keymap.chat.interrupt_turn=f12',
   ];
   const pane = await anotherPane(['codex', '--no-alt-screen', ...settings.flatMap((each) => ['-c', `tui.${each}`])]);
-  await pane.prompt('[shell denied]');
+  await send(pane, '[shell denied]');
   await decide(pane, 'touch denied', 'deny');
   await pane.ready();
   expect(session.made('denied')).toBe(false);
 
-  await pane.prompt('[held say]');
+  await send(pane, '[held say]');
   await pane.until(() => model.holding);
   await interrupt(pane);
   model.release();
@@ -125,7 +124,7 @@ test('starts at 0.146, with its hooks and no question about them', async () => {
   const { home, cwd } = session.gateway;
   SET_UP.codex({ home: join(home, 'old'), cwd, modelUrl: model.url });
   const pane = await anotherPane([process.env.INTERLOCK_OLD_CODEX], { CODEX_HOME: join(home, 'old/.codex') });
-  await pane.prompt('[shell old]');
+  await send(pane, '[shell old]');
   await decide(pane, 'touch old', 'allow');
   await pane.ready();
   expect([session.made('old'), await pane.state()]).toMatchObject([
@@ -133,7 +132,7 @@ test('starts at 0.146, with its hooks and no question about them', async () => {
     { last_turn: { result: 'success', source: 'hook' }, diagnostics: { fenced: true } },
   ]);
 
-  await pane.prompt('[held say]');
+  await send(pane, '[held say]');
   await pane.until(() => model.holding);
   await interrupt(pane);
   model.release();

@@ -6,11 +6,10 @@ import { describe, expect, onTestFinished } from 'vitest';
 import type { Agent } from '../support/gateway.ts';
 import { type Place, put, type SetUp } from './rig/homes.ts';
 import { type Session, startSession, testWithSession } from './rig/session.ts';
-import { decide, interrupt, press, send } from './rig/user.ts';
+import { decide, interrupt, press, send, sendConfirmed } from './rig/user.ts';
 import { addSettings, heavyUser, hook, REFUSAL, REFUSES, SENDS_BACK_ONCE, SENT_BACK } from './rig/users/gemini.ts';
 
 const MATRIX = Boolean(process.env.MATRIX);
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const NOT_PASTED = { body: { detail: { details: { paste_delivered: false } } } };
 const NOTES = { command: 'node', args: [join(import.meta.dirname, '../screens/notes-server.mjs')] };
 const call = (name: string, input: object) => ({ calls: [{ name, input }] });
@@ -99,14 +98,14 @@ describe('a heavy user', () => {
     ['FORBIDDEN', REFUSAL],
     ['HALT_PROMPT', HALT.stopReason],
   ])("the prompt %s fails with the hook's words", async ([prompt, detail], { agent, model }) => {
-    expect(await agent.prompt(prompt)).toMatchObject(CONFIRMED);
+    await sendConfirmed(agent, prompt);
     await agent.until(async () => (await agent.state()).last_turn.detail === detail);
     expect((await agent.state()).last_turn.error_class).toBe('prompt_refused');
     expect(model.timesHeard(prompt)).toBe(0);
   });
 
   test('a prompt that a hook adds to is confirmed', async ({ agent, model }) => {
-    expect(await agent.prompt('WITH_CONTEXT')).toMatchObject(CONFIRMED);
+    await sendConfirmed(agent, 'WITH_CONTEXT');
     await agent.until(() => model.lastRequest.includes('It is Tuesday.'));
   });
 
@@ -135,7 +134,7 @@ describe('a heavy user', () => {
       await decide(agent, command, 'allow');
     }
     await agent.shows(new RegExp(`[⊶⊷] +Shell ${command}`));
-    expect(await agent.prompt(`After ${command}.`, 'if_no_pending')).toMatchObject(CONFIRMED);
+    await sendConfirmed(agent, `After ${command}.`, 'if_no_pending');
     const { body } = await session.gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' });
     await agent.request(body.request_id, 'completed');
     await agent.until(() => model.timesHeard(`After ${command}.`) === 1);

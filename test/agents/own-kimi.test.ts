@@ -4,10 +4,9 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { put } from './rig/homes.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
-import { press } from './rig/user.ts';
+import { press, send, sendConfirmed } from './rig/user.ts';
 import { heavyUser, withPreToolHook, withSurvey } from './rig/users/kimi.ts';
 
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 /** While there is a file `hold`, the user's hook makes the file `held` and waits. */
 const HOLDING_HOOK = 'sleep 1; while [ -e hold ]; do touch held; sleep 0.05; done';
 
@@ -51,10 +50,10 @@ async function interrupt() {
 }
 
 test('takes the prompt 1 under its survey as a prompt', async () => {
-  await agent.prompt('Hello.');
+  await send(agent, 'Hello.');
   await agent.shows('How is Kimi doing this session?');
   await agent.ready();
-  expect(await agent.prompt('1')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, '1');
   await agent.ready();
   expect(model.heard.filter((text) => text === '1')).toHaveLength(1);
   expect(await agent.screen()).not.toContain('Feedback');
@@ -76,7 +75,7 @@ test('fails a refused prompt with the hook’s words, and goes on', async () => 
     expect(JSON.stringify(await agent.request(await agent.enqueue(prompt), 'failed'))).toContain('Not on my watch');
     await agent.ready();
   }
-  expect(await agent.prompt('Allowed fruit.')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'Allowed fruit.');
   await agent.ready();
   expect([model.timesHeard('Allowed fruit.'), endedTurns().map(({ result }) => result)]).toEqual([
     1,
@@ -85,7 +84,7 @@ test('fails a refused prompt with the hook’s words, and goes on', async () => 
 });
 
 test('needs its user when a refusal strands the prompts queued behind it', async () => {
-  await agent.prompt('[held say]');
+  await send(agent, '[held say]');
   await agent.until(() => model.holding);
   for (const prompt of ['FORBIDDEN word.', 'Stranded.']) await agent.prompt(prompt, 'always');
   model.release();
@@ -98,12 +97,12 @@ test('needs its user when a refusal strands the prompts queued behind it', async
 test('takes no prompt while the user’s hook runs, and takes one once the command does', async () => {
   put(pathOf('hold'), '');
   model.answerNext({ calls: [longCommand('long')] });
-  await agent.prompt('Run it.');
+  await send(agent, 'Run it.');
   await agent.until(() => session.made('held'));
   expect(await agent.prompt('Too soon.', 'if_no_pending')).toMatchObject({ status: 409 });
   rmSync(pathOf('hold'));
   await agent.until(() => session.made('long'));
-  expect(await agent.prompt('In good time.', 'if_no_pending')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'In good time.', 'if_no_pending');
   await interrupt();
   expect([model.timesHeard('Too soon.'), model.timesHeard('In good time.')]).toEqual([0, 1]);
   expect(endedTurns()).toMatchObject([{ result: 'interrupted' }, { result: 'success' }]);
@@ -111,7 +110,7 @@ test('takes no prompt while the user’s hook runs, and takes one once the comma
 
 test('is interrupted during a sub-agent’s long command', async () => {
   model.answerNext({ calls: [subagent('Run it.')] }, { calls: [longCommand('errand')] });
-  await agent.prompt('Delegate it.');
+  await send(agent, 'Delegate it.');
   await agent.until(() => session.made('errand'));
   await interrupt();
   expect(endedTurns()).toMatchObject([{ result: 'interrupted' }]);
@@ -120,15 +119,15 @@ test('is interrupted during a sub-agent’s long command', async () => {
 
 test('takes a prompt after Esc in the user’s hook, while a background agent works on', async () => {
   model.answerNext({ calls: [subagent('[held say background]', true)] });
-  await agent.prompt('Delegate it.');
+  await send(agent, 'Delegate it.');
   await agent.until(() => model.holds('background'));
   await agent.ready();
   put(pathOf('hold'), '');
-  await agent.prompt('[shell never]');
+  await send(agent, '[shell never]');
   await agent.until(() => session.made('held'));
   await agent.type('\x1b');
   await agent.ready();
-  expect(await agent.prompt('Never mind.')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'Never mind.');
   expect(await agent.state()).toMatchObject({ subagents: 1, diagnostics: { fenced: true } });
   model.release();
   await agent.until(async () => (await agent.state()).work === 'clear');

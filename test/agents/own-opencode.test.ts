@@ -5,10 +5,9 @@ import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'v
 import type { Agent } from '../support/gateway.ts';
 import { put } from './rig/homes.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
-import { decide, decisionAbout, interrupt } from './rig/user.ts';
+import { decide, decisionAbout, interrupt, send, sendConfirmed } from './rig/user.ts';
 import { heavyUser, withPreToolHook } from './rig/users/opencode.ts';
 
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const UNPASTED = { body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false } } } };
 /** While there is a file `hold`, the user's plugin makes the file `held` and waits. */
 const HOLDING_HOOK = 'while [ -e hold ]; do touch held; sleep 0.05; done';
@@ -33,9 +32,9 @@ const bash = (command: string, rest = {}) => ({ calls: [{ name: 'bash', input: {
 
 test('takes a prompt and an interrupt during a long command that needed no leave', async () => {
   model.answerNext(bash('touch free; sleep 600'));
-  await agent.prompt('Run the long one.');
+  await send(agent, 'Run the long one.');
   await agent.until(() => session.made('free'), START_MS);
-  expect(await agent.prompt('Meanwhile.', 'if_no_pending')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'Meanwhile.', 'if_no_pending');
   await interrupt(agent);
 });
 
@@ -43,7 +42,7 @@ test("pastes nothing while a plugin after ours holds a call, nor between the cal
   put(pathOf('hold'), '');
   put(pathOf('../outside/notes.txt'), '');
   model.answerNext(bash('touch ../demo/asked; sleep 600', { workdir: pathOf('../outside') }));
-  await agent.prompt('Run it outside.');
+  await send(agent, 'Run it outside.');
   await agent.until(() => session.made('held'));
   expect(await agent.prompt('Too early.', 'if_no_pending')).toMatchObject(UNPASTED);
   rmSync(pathOf('hold'));
@@ -53,27 +52,27 @@ test("pastes nothing while a plugin after ours holds a call, nor between the cal
   expect(session.made('asked')).toBe(false);
   await decide(agent, 'touch ../demo/asked', 'allow');
   await agent.until(async () => session.made('asked') && (await agent.state()).turn.phase === 'active');
-  expect(await agent.prompt('Meanwhile.', 'if_no_pending')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'Meanwhile.', 'if_no_pending');
   await interrupt(agent);
 });
 
 test('takes a prompt and an interrupt while it waits for a sub-agent', async () => {
   const input = { description: 'Errand', prompt: '[held say]', subagent_type: 'general' };
   model.answerNext({ calls: [{ name: 'task', input }] });
-  await agent.prompt('Delegate it.');
+  await send(agent, 'Delegate it.');
   await agent.until(() => model.holding);
-  expect(await agent.prompt('Meanwhile.', 'if_no_pending')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, 'Meanwhile.', 'if_no_pending');
   await interrupt(agent);
   model.release();
 });
 
 test('holds back its question about a repeated call while a prompt goes in', async () => {
-  expect(await agent.promptOnceSettled('[held repeat]')).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, '[held repeat]');
   await agent.until(() => model.holding);
-  const prompted = agent.prompt('In the gap.', 'if_no_pending', { submit_delay_ms: 2000 });
+  const prompted = sendConfirmed(agent, 'In the gap.', 'if_no_pending', { submit_delay_ms: 2000 });
   await agent.shows('In the gap.');
   model.release();
-  expect(await prompted).toMatchObject(CONFIRMED);
+  await prompted;
   expect(await decisionAbout(agent, 'glob')).toMatchObject({ title: 'Repeat the same call again' });
   await decide(agent, 'glob', 'allow');
   await agent.ready();
@@ -91,7 +90,7 @@ test("with --mini has cards, a plugin's own words for a refusal, and an interrup
   const pane = await session.gateway.launch({ ...session.spec, command: ['opencode', '--mini'] });
   onTestFinished(() => pane.close());
   await pane.ready(START_MS);
-  await pane.prompt('[shell small]');
+  await send(pane, '[shell small]');
   // Its dialog is drawn in steps, and each is a decision of its own until the plugin has reported the request.
   await pane.until(async () => (await pane.decisions()).length > 0 && (await pane.state()).stability.stable);
   await decide(pane, 'touch small', 'allow');
@@ -101,7 +100,7 @@ test("with --mini has cards, a plugin's own words for a refusal, and an interrup
   const { detail } = await pane.request(await pane.enqueue('FORBIDDEN fruit'), 'failed');
   expect(detail).toMatch(/: Not on my watch$/);
   await pane.ready();
-  await pane.prompt('[quiet]');
+  await send(pane, '[quiet]');
   await pane.shows('first part');
   await interrupt(pane);
   model.release();

@@ -5,7 +5,7 @@ import { describe, expect } from 'vitest';
 import { findProgram } from '../../src/main/agents/environment.ts';
 import { put } from './rig/homes.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
-import { DOWN, decide, decisionAbout, interrupt, press, send } from './rig/user.ts';
+import { DOWN, decide, decisionAbout, interrupt, press, promptOnceSettled, send } from './rig/user.ts';
 
 /** Each dialog's result is added to a file. The alarm rings as soon as a paste arrives, with no call or turn behind it. */
 const DIALOGS = `import { appendFileSync, writeFileSync } from 'node:fs';
@@ -52,7 +52,7 @@ describe('pi', () => {
       await agent.until(() => results(session) === 'set;');
       await agent.ready();
       const text = `In time for the ${by}.`;
-      expect(await agent.prompt(text, 'ready_only', { submit_delay_ms: 600 })).toMatchObject({ status: 200 });
+      expect(await promptOnceSettled(agent, text, { submit_delay_ms: 600 })).toMatchObject({ status: 200 });
       const card = await decisionAbout(agent, 'It is five.');
       expect([card.kind, card.options.map(({ label }) => label), results(session)]).toEqual([
         'question',

@@ -2,15 +2,14 @@ import { readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
-import { decide, press, send } from './rig/user.ts';
+import { decide, press, send, sendConfirmed } from './rig/user.ts';
 
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const LINE_START = '\x01';
 
 /** Sends a prompt, waits out its turn, and gives what the model heard in it. */
 async function converse({ agent, model }: Session, prompt: string) {
   const before = model.heard.length;
-  expect(await agent.prompt(prompt)).toMatchObject(CONFIRMED);
+  await sendConfirmed(agent, prompt);
   await agent.ready();
   return model.heard.slice(before).join('\n');
 }
@@ -54,9 +53,9 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   test('does not run a leading ! that was queued while it worked', async ({ agent, model, made }) => {
-    await agent.prompt('[quiet]');
+    await send(agent, '[quiet]');
     await agent.until(() => model.holding);
-    expect(await agent.prompt('!touch queued-bang', 'always')).toMatchObject(CONFIRMED);
+    await sendConfirmed(agent, '!touch queued-bang', 'always');
     model.release();
     await agent.until(() => model.timesHeard('!touch queued-bang') > 0 || made('queued-bang'));
     await agent.ready();
@@ -64,7 +63,7 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   test('is not ready during a quiet pause, and is interrupted by Esc', async ({ agent, model }) => {
-    await agent.prompt('[quiet]');
+    await send(agent, '[quiet]');
     await agent.until(() => model.holding);
     await agent.shows('Here is the first part.');
     await agent.until(async () => (await agent.state()).stability.stable);

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { type Agent, startGateway } from '../support/gateway.ts';
 import { mainly } from './rig/homes.ts';
 import { START_MS, startSession } from './rig/session.ts';
+import { send } from './rig/user.ts';
 
 async function takeTurn(agent: Agent, prompt: string) {
   await agent.ready(START_MS);
@@ -49,7 +50,7 @@ test.for(mainly('claude', 'codex', 'pi'))(
 
     // Its flags and hooks came back with it, or it would not ask.
     const resumed = gateway.attach(panes[0]);
-    await resumed.prompt('[shell resumed]');
+    await send(resumed, '[shell resumed]');
     expect((await resumed.decision()).kind).toBe('permission');
 
     // What was typed by hand is found as well, and a closed pane comes back in its conversation.

@@ -130,7 +130,7 @@ test.for(mainly('claude', 'codex', 'gemini', 'kimi', 'qwen', 'pi'))(
     });
     onTestFinished(stop);
 
-    await agent.prompt('Hello.');
+    await send(agent, 'Hello.');
     await agent.until(() => ['first', 'second'].every((hook) => existsSync(join(gateway.home, hook))));
     await agent.ready();
     expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
@@ -146,7 +146,7 @@ test('claude reports its hooks past an HTTP proxy', async () => {
     env: { ...env, HTTP_PROXY: modelUrl, HTTPS_PROXY: modelUrl },
   }));
   onTestFinished(stop);
-  await agent.prompt('Hello.');
+  await send(agent, 'Hello.');
   await agent.ready();
   expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
 });
@@ -165,7 +165,7 @@ test.for([
   async ([name, resume]) => {
     const { agent, model, gateway, spec, stop } = await startSession(name);
     onTestFinished(stop);
-    await agent.prompt('Remember the heron.');
+    await send(agent, 'Remember the heron.');
     await agent.until(() => model.timesHeard('Remember the heron.') > 0, START_MS);
     await agent.ready();
     await agent.close();

@@ -29,7 +29,7 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
   const model = await ScriptedModel.start();
   const [codex, claude] = [SET_UP.codex, SET_UP.claude].map((setUp) => setUp({ home, cwd, modelUrl: model.url }));
   // Each edits its own folder unasked, as it does by default in a folder that is trusted or once the user has said so.
-  codex.command.push('--sandbox', 'workspace-write', '-c', 'mcp_optional_startup_grace_ms=10000');
+  codex.command.push('--sandbox', 'workspace-write');
   claude.command = ['claude', '--permission-mode', 'acceptEdits'];
   write(home, { 'data/settings.jsonc': JSON.stringify({ agents: { codex, claude } }) });
   const desktop = await Desktop.launch(home);
@@ -52,9 +52,10 @@ test('Codex and Claude Code each take a task through set-up, a report and a comm
     let wasSetUp = false;
     const writes = (dialect: Dialect) => {
       wasSetUp = existsSync(join(path, 'installed'));
+      model.answerOnceOffered('report_task', reportTask(name, 'I added the limit.'), DONE);
       return { calls: [dialect.write(file, 'export const LIMIT = draft;\n')] };
     };
-    model.answerNext(writes, reportTask(name, 'I added the limit.'), DONE);
+    model.answerNext(writes);
     await desktop.runCommand('New task');
     await page.keyboard.type(`Add the ${name} limit`);
     await palette.getByRole('radio', { name: label }).check();

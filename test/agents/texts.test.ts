@@ -3,7 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { mainly } from './rig/homes.ts';
-import { START_MS, startSession } from './rig/session.ts';
+import { startSession } from './rig/session.ts';
+import { sendConfirmed } from './rig/user.ts';
 import { addSettings } from './rig/users/gemini.ts';
 
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -33,10 +34,7 @@ test.concurrent.for(mainly('claude', 'codex', 'kimi', 'copilot'))(
     writeFileSync(picture, Buffer.from(PICTURE, 'base64'));
 
     for (const [text, part] of textsAbout(picture)) {
-      const { body } = await agent.prompt(text);
-      expect(body, `${text}\n${await agent.screen()}`).toMatchObject({ sent: true });
-      const submission = () => gateway.call('GET', `/v1/submissions/${body.submission.id}`);
-      await agent.until(async () => (await submission()).body.state === 'confirmed', START_MS);
+      await sendConfirmed(agent, text);
       await agent.ready();
       if (part) expect(model.timesHeard(part), part).toBe(1);
     }

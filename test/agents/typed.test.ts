@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findProgram } from '../../src/main/agents/environment.ts';
 import { AGENTS, type AgentName, mainly } from './rig/homes.ts';
 import { startSession } from './rig/session.ts';
+import { promptOnceSettled, sendConfirmed } from './rig/user.ts';
 
-const CONFIRMED = { status: 200, body: { submission: { state: 'confirmed' } } };
 const UNAVAILABLE = { status: 503, body: { detail: { error_code: 'unavailable' } } };
 
 test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and leaves a guarded shell', async (name) => {
@@ -19,7 +19,8 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   await pane.ready(60_000);
   expect(profile()).toBe(name);
 
-  expect(await pane.promptOnceSettled('A first prompt.')).toMatchObject(CONFIRMED);
+  model.answerOnceOffered('report_task', { text: ['I have the tools.'] });
+  await sendConfirmed(pane, 'A first prompt.');
   await pane.ready();
   expect((await pane.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
   expect(model.lastRequest).toContain('report_task');
@@ -36,9 +37,9 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   await pane.type('fg\r');
   if (!bySignal) {
     await pane.ready();
-    expect(await pane.promptOnceSettled('A second prompt.')).toMatchObject(CONFIRMED);
+    await sendConfirmed(pane, 'A second prompt.');
     await pane.ready();
-    await pane.prompt(name === 'pi' ? '/quit' : '/exit');
+    await promptOnceSettled(pane, name === 'pi' ? '/quit' : '/exit');
   } else {
     await pane.until(async () => !(await pane.state()).refusal_reasons.includes('foreground=false'));
     process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTERM');
@@ -78,7 +79,7 @@ test.each([
   ['exec fish', () => 'exec fish'],
 ])('claude typed behind %s is hooked', async (_, rc) => {
   const { pane, model } = await typedAfter('claude', rc, () => 'claude');
-  expect(await pane.promptOnceSettled('A first line.\nA second line.')).toMatchObject(CONFIRMED);
+  await sendConfirmed(pane, 'A first line.\nA second line.');
   await pane.ready();
   expect(await pane.state()).toMatchObject({ last_turn: { source: 'hook' }, diagnostics: { fenced: true } });
   expect(model.timesHeard('A first line.\nA second line.')).toBe(1);
@@ -93,7 +94,7 @@ test.each(mainly('claude', 'codex', 'gemini'))(
       (path) => path,
     );
     const prompt = Array.from({ length: 1000 }, (_, line) => `Line ${line}.`).join('\n');
-    const sending = pane.promptOnceSettled(prompt);
+    const sending = promptOnceSettled(pane, prompt);
     // The core stalls between two lines. An agent that gave up on the paste would take the rest for keys.
     const isMidPaste = pane.until(() => !gateway.core.agents.get(pane.id).terminal.hasWrittenAll);
     expect(await Promise.race([isMidPaste, sending])).toBe(true);

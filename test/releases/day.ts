@@ -3,7 +3,7 @@ import { describe, expect } from 'vitest';
 import { AGENTS } from '../agents/rig/homes.ts';
 import { START_MS, testWithSession } from '../agents/rig/session.ts';
 import { reportTask } from '../agents/rig/tools.ts';
-import { decide, decisionAbout, interrupt, send } from '../agents/rig/user.ts';
+import { decide, decisionAbout, interrupt, send, sendConfirmed } from '../agents/rig/user.ts';
 import { until } from '../support/gateway.ts';
 
 describe.each(AGENTS)('an ordinary day with %s', (name) => {
@@ -20,9 +20,7 @@ describe.each(AGENTS)('an ordinary day with %s', (name) => {
   });
 
   test('prompt', async ({ agent, model }) => {
-    expect(await agent.promptOnceSettled('Good morning.')).toMatchObject({
-      body: { submission: { state: 'confirmed' } },
-    });
+    await sendConfirmed(agent, 'Good morning.');
     await agent.ready();
     expect(model.timesHeard('Good morning.')).toBe(1);
     expect(await agent.state()).toMatchObject({
@@ -79,11 +77,7 @@ describe.each(AGENTS)('an ordinary day with %s', (name) => {
 
   test('report a task', async ({ model, session }) => {
     const { call, attach, cwd } = session.gateway;
-    // An agent may send its first requests before it has the MCP server's tools.
-    model.answer = () => {
-      if (model.lastRequest.includes('report_task"')) model.answer = undefined;
-      return reportTask(name, 'Painted.');
-    };
+    model.answerOnceOffered('report_task', reportTask(name, 'Painted.'));
     const agent = { ...session.spec, name: 'worker', cwd };
     const { id } = (await call('POST', '/v1/tasks', { objective: 'Paint it.', agent })).body;
     const task = async () => (await call('GET', `/v1/tasks/${id}`)).body;

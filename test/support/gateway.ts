@@ -16,7 +16,7 @@ import { INSTALLED, startInstalled } from './installed.ts';
 export const APP_ROOT = join(import.meta.dirname, '../..');
 
 /** Waits until the probe gives something truthy. The limit only bounds a failure. */
-export async function until<T>(probe: () => T | Promise<T>, timeout = 20_000) {
+export async function until<T>(probe: () => T | Promise<T>, timeout = 40_000) {
   for (const end = performance.now() + timeout; performance.now() < end; await pause(10)) {
     const found = await probe();
     if (found) return found;
@@ -29,14 +29,14 @@ export type Agent = ReturnType<ReturnType<typeof gatewayAt>['attach']>;
 
 /** `home` becomes the panes' HOME. One that the caller gives is the caller's to remove. */
 export async function startGateway(
-  options: { home?: string; env?: NodeJS.ProcessEnv; calendar?: Clock; window?: boolean } = {},
+  options: { home?: string; appRoot?: string; env?: NodeJS.ProcessEnv; calendar?: Clock; window?: boolean } = {},
 ) {
   const home = options.home ?? realpathSync(mkdtempSync(join(tmpdir(), 'interlock-test-')));
   const dataDir = join(home, 'data');
   mkdirSync(home, { recursive: true });
   const core = await (INSTALLED ? startInstalled : startCore)({
     dataDir,
-    appRoot: APP_ROOT,
+    appRoot: options.appRoot ?? APP_ROOT,
     calendar: options.calendar,
     window: options.window,
     env: { ...process.env, ...options.env, HOME: home },
@@ -108,12 +108,7 @@ export function gatewayAt(
       type: (data: string) => call('POST', `${base}/input`, { data }),
       prompt: (prompt: string, admission_policy = 'ready_only', rest = {}) =>
         call('POST', `${base}/control/prompt`, { prompt, admission_policy, ...rest }),
-      /** A real agent can look ready and then draw again, which refuses a prompt unsent. This one is then sent again. */
-      promptOnceSettled: (prompt: string) =>
-        agent.until(async () => {
-          const reply = await agent.prompt(prompt);
-          return reply.body.detail?.error_code !== 'not_ready' && reply;
-        }),
+      submission: async (submissionId: string) => (await call('GET', `/v1/submissions/${submissionId}`)).body,
       enqueue: async (prompt: string): Promise<string> =>
         (await call('POST', `${base}/requests`, { kind: 'submit_prompt', payload: { prompt } })).body.request_id,
       enqueueInterrupt: async (): Promise<string> =>

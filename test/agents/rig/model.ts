@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DIALECTS, type Dialect, type Message, type ModelRequest, type Reply, type Tokens } from './dialects.ts';
 
 interface Turn {
@@ -59,6 +60,8 @@ interface Report {
 }
 
 const SLIGHT: Report = { tokens: { input: 1, output: 1 } };
+/** A reply that only passes the time takes this long, which leaves the machine to whatever the model waits for. */
+const IDLE_REPLY_MS = 500;
 
 export class ScriptedModel {
   /** Everything that a user said to the model, in order. */
@@ -74,7 +77,7 @@ export class ScriptedModel {
   /** Holds the next request that has no cue, such as one that brings a tool's result, under this name. */
   holdUncued: string | null = null;
   /** While set, it answers in place of the cues: a reply, or an HTTP error. */
-  answer: ((dialect: Dialect) => Reply | Failure) | undefined;
+  answer: ((dialect: Dialect) => Reply | Failure | Promise<Reply>) | undefined;
   /** Holds the requests outside the conversation, such as a review, that have this text. */
   holdAsidesAbout: string | null = null;
   /** Gives the reply to a request outside the conversation, where a title will not do. */
@@ -132,6 +135,22 @@ export class ScriptedModel {
     };
   }
 
+  /**
+   * As `answerNext`, from the first request that offers this tool. Claude Code, Codex and Qwen Code begin a turn before
+   * their MCP servers are up, so until then the model passes the time with calls that do nothing.
+   */
+  answerOnceOffered(tool: string, ...replies: Parameters<ScriptedModel['answerNext']>) {
+    let requests = 0;
+    this.answer = (dialect) => {
+      const { tools } = JSON.parse(this.lastRequest);
+      // Each has a name of its own, or the agent would take them for a loop.
+      if (!JSON.stringify(tools ?? []).includes(`${tool}"`))
+        return sleep(IDLE_REPLY_MS, { calls: [{ name: `no_such_tool_${requests++}`, input: {} }] });
+      this.answerNext(...replies);
+      return this.answer(dialect);
+    };
+  }
+
   #pause(name: string) {
     return new Promise<void>((resume) => this.#held.set(resume, name));
   }
@@ -150,7 +169,7 @@ export class ScriptedModel {
     this.heard.push(...said);
     this.lastRequest = JSON.stringify(body);
     this.lastModel = body.model ?? /models\/(.*):/.exec(request.url)?.[1];
-    const set = this.answer?.(dialect);
+    const set = await this.answer?.(dialect);
     if (set) return 'status' in set ? fail(response, dialect, set) : send(response, dialect, set, this.report);
     const [cue, held, script = 'say', argument = ''] = [...(said.at(-1) ?? '').matchAll(CUE)].at(-1) ?? [];
     const pause = () => this.#pause(argument);

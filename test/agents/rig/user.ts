@@ -18,6 +18,21 @@ export function send(agent: Agent, prompt: string) {
   return agent.until(async () => (await agent.state()).submit_ready && (await agent.prompt(prompt)).status === 200);
 }
 
+/** A real agent can look ready and then draw again, which refuses a prompt unsent. This one is then sent again. */
+export function promptOnceSettled(agent: Agent, prompt: string, rest = {}) {
+  return agent.until(async () => {
+    const reply = await agent.prompt(prompt, 'ready_only', rest);
+    return reply.body.detail?.error_code !== 'not_ready' && reply;
+  });
+}
+
+/** Sees a prompt admitted, and then confirmed. On a busy machine that can come after the reply, which is due in 5 s. */
+export async function sendConfirmed(agent: Agent, prompt: string, policy?: 'if_no_pending' | 'always', rest = {}) {
+  const reply = await (policy ? agent.prompt(prompt, policy, rest) : promptOnceSettled(agent, prompt, rest));
+  expect(reply, prompt.slice(0, 200)).toMatchObject({ status: 200 });
+  await agent.until(async () => (await agent.submission(reply.body.submission.id)).state === 'confirmed');
+}
+
 /** Presses a key once the screen is still, since a dialog may drop the keys of its first moments. */
 export async function press(agent: Agent, key: string) {
   await agent.until(async () => (await agent.state()).stability.stable);
