@@ -1,7 +1,4 @@
 /** One program in a pane, tracked and guarded. Frames, hooks and keys come in here, each under the lock. */
-import { createHash } from 'node:crypto';
-import { addAbortListener } from 'node:events';
-import { isAbridged } from '../../shared/abridged.ts';
 import { Alarm, type Clock } from '../../shared/clock.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { type Glance, startOf } from '../../shared/glance.ts';
@@ -12,16 +9,16 @@ import type { Timings } from '../../shared/settings.ts';
 import type { AgentState } from '../../shared/state.ts';
 import type { Usage } from '../../shared/usage.ts';
 import type { Admission, GuardedTerminal } from '../admission/admission.ts';
-import { DialogQueue, Fence } from '../admission/fence.ts';
-import { echoedAt, fenceBehindKey, untilRead } from '../admission/guard.ts';
-import { Hold, REFUSAL, type WaitingCall } from '../admission/hold.ts';
+import { Fence } from '../admission/fence.ts';
+import { fenceBehindKey, untilRead } from '../admission/guard.ts';
+import { Hold, REFUSAL } from '../admission/hold.ts';
+import { HookReplies } from '../admission/hook-replies.ts';
 import { Lock } from '../admission/lock.ts';
 import { dialogs, menus } from '../admission/policy.ts';
 import type { Target } from '../admission/target.ts';
-import { TypingPause } from '../admission/typing.ts';
-import { Decisions, type WaitingHook } from '../decisions/decisions.ts';
+import { Decisions } from '../decisions/decisions.ts';
 import { shownFrom } from '../decisions/files.ts';
-import type { HookEvent, HookReply } from '../providers/hook-event.ts';
+import type { HookEvent } from '../providers/hook-event.ts';
 import { hookLimits } from '../providers/hook-setup.ts';
 import type { Invocation, Keys, Provider } from '../providers/provider.ts';
 import { UNRECOGNISED } from '../providers/reading.ts';
@@ -83,9 +80,8 @@ export class Occupant implements Target {
   readonly #memory: Memory;
   readonly #progress: Progress;
   readonly #alarm: Alarm;
-  readonly #dialogQueue = new DialogQueue();
   readonly #hold: Hold;
-  readonly #typing: TypingPause;
+  readonly #replies: HookReplies;
   readonly #meter: UsageMeter;
   /** False for an agent that an older version started, whose hooks take no refusal. */
   readonly #hooksCanRefuse: boolean;
@@ -132,13 +128,11 @@ export class Occupant implements Target {
     );
     this.tracker.keepIn(memory);
     this.decisions.keepIn(memory, clock.now());
-    this.#dialogQueue.keepIn(memory);
     const limits = memory.once('hook limits', () => hookLimits(program.invocation.env));
     this.#hooksCanRefuse = memory.once('hooks can refuse', () => !memory.isInherited);
     this.#hold = new Hold(limits, (event) => this.report(event));
     this.#hold.keepIn(memory);
-    // A call may come here from a hold that was released at its last moment.
-    this.#typing = new TypingPause(limits.refuseMs - limits.endTurnMs);
+    this.#replies = new HookReplies(this, this.#hold, limits, memory);
     const kept = memory.keep('occupant', () => {
       const { version, forgettablePrompt, frames, keystrokes, sentKeys } = this;
       return { version, forgettablePrompt, frames, keystrokes, sentKeys };
@@ -265,7 +259,7 @@ export class Occupant implements Target {
   typed(): void {
     this.#memory.changed();
     this.keystrokes++;
-    if (this.provider.dialogsTakeTyping) this.#typing.typed(this.tracker.reading, this.clock.now());
+    this.#replies.typed(this.clock.now());
     this.tracker.keyPressed(this.clock.now());
     if (this.typedAt < Infinity) void this.#noteWhenRead();
     this.refresh();
@@ -295,17 +289,14 @@ export class Occupant implements Target {
       tracker.advance({ deciding: decisions.pending.length > 0, isCurrent: () => this.isCurrent() }, now);
       admission.observe(now);
       tracker.finishWork(this.provider.isAgent, now);
-      this.#typing.observe(tracker.reading, now >= echoedAt(this), now);
-      this.#dialogQueue.observe(tracker.reading, now);
+      this.#replies.observe(now);
       this.#observeHold(now);
       const moments = [
         tracker.nextDeadline(now),
         decisions.nextDeadline,
         ...admission.deadlines,
-        this.#dialogQueue.nextDeadline,
+        ...this.#replies.deadlines,
         this.#hold.nextDeadline,
-        this.#typing.nextDeadline,
-        this.#typing.nextDeadline < Infinity ? echoedAt(this) : Infinity,
       ];
       this.#alarm.set(Math.min(...moments.filter((moment) => moment > now)));
     }
@@ -319,8 +310,7 @@ export class Occupant implements Target {
     this.#ended = true;
     this.#untilEnded.abort();
     this.#alarm.clear();
-    this.#typing.open();
-    this.#dialogQueue.open();
+    this.#replies.close();
     this.fence.open();
     this.#hold.close();
     this.decisions.closeAll();
@@ -431,108 +421,19 @@ export class Occupant implements Target {
         if (this.provider.forgetsFailedPrompt) this.forgettablePrompt = event.text;
         if (event.subagent === null) this.admission.heardPrompt(event.text, this.tracker.turns.count > turns);
         if (this.tracker.turns.count > turns) this.#hold.prompted();
-        return null;
+        break;
       case 'limit_awaited':
         if (event.subagent === null && event.until) this.report({ kind: 'limit_awaited', resets_at: event.until });
-        return null;
+        break;
       case 'subagent_ended':
         this.#hold.subagentEnded(event.subagent);
-        return null;
-      case 'call_starting':
-        return this.#admitCall(event, payload, cancelled);
-      case 'call_settled':
-        // The next call's dialog may wait behind this hook.
-        return new Promise((reply) => this.fence.pass(() => reply(null)));
-      case 'call_asking':
-        return event.reply ? this.#awaitAnswer(event, event.reply, cancelled) : this.#admitDialog(event, cancelled);
-      default:
-        return null;
+        break;
     }
+    return this.#replies.to(event, payload, cancelled);
   }
 
   #asWritten(event: HookEvent): HookEvent {
     if (event.kind !== 'prompt_submitted') return event;
     return { ...event, text: this.provider.withoutPreface?.(event.text) ?? event.text };
-  }
-
-  /** A call passes, in this order: a hold, the user's typing, any dialog that it would replace, and the fence. */
-  #admitCall(
-    event: HookEvent & { kind: 'call_starting' },
-    payload: unknown,
-    cancelled: AbortSignal,
-  ): Promise<object | null> {
-    const { call, subagent, asks, asksByHook, replacesDialog, summary } = event;
-    const [turn, heardAt] = [this.tracker.turns.open, this.clock.now()];
-    const fingerprint = (): string => createHash('sha256').update(JSON.stringify(payload)).digest('base64');
-    return new Promise((reply) => {
-      const refuse = (): void => reply({ refusal: REFUSAL });
-      const goesOnHold = (): boolean =>
-        summary !== undefined &&
-        this.#putOnHold({ fingerprint, summary, subagent, turn, heardAt, cancelled, proceed: admit, refuse });
-      const passFence = (): void =>
-        this.fence.pass(() => {
-          // A hold may have begun while the call waited for something else.
-          if (goesOnHold()) return;
-          this.tracker.calls.released(call, this.clock.now());
-          if (asks && !cancelled.aborted) this.decisions.ask({ call, subagent, ask: asks }, null);
-          reply(null);
-        });
-      const passDialogs = (): void => (replacesDialog ? this.#dialogQueue.wait(passFence) : passFence());
-      const admit = (): void => {
-        if (goesOnHold()) return;
-        // Such a call's dialog waits for a later hook, so the call itself need not wait for the user.
-        if (asksByHook) passDialogs();
-        else this.#typing.pass(passDialogs, this.clock.now());
-      };
-      admit();
-    });
-  }
-
-  /** Says whether there is a hold for the call to wait in. */
-  #putOnHold(call: WaitingCall): boolean {
-    if (!this.#hold.isOn) return false;
-    this.#hold.add(call, this.clock.now());
-    this.#memory.changed();
-    addAbortListener(call.cancelled, () => this.refresh());
-    // A fence that comes down lets calls by from outside any refresh, or from the middle of one.
-    queueMicrotask(() => this.refresh());
-    return true;
-  }
-
-  /** A request that is answered by keys. If its dialog waits for this hook, it counts only once the fence lets it by. */
-  #admitDialog(event: HookEvent & { kind: 'call_asking' }, cancelled: AbortSignal): Promise<null> {
-    const { call, subagent, ask, holdsDialog, replacesDialog } = event;
-    return new Promise((reply) => {
-      const admit = (): void => {
-        if (!holdsDialog || !cancelled.aborted) this.decisions.ask({ call, subagent, ask }, null);
-        if (replacesDialog) this.#dialogQueue.wait(() => this.fence.pass(() => reply(null)));
-        else reply(null);
-      };
-      if (holdsDialog) this.#typing.pass(() => this.fence.pass(admit), this.clock.now());
-      else admit();
-    });
-  }
-
-  #awaitAnswer(
-    { call, subagent, ask }: HookEvent & { kind: 'call_asking' },
-    replyFor: HookReply,
-    cancelled: AbortSignal,
-  ): Promise<object | null> {
-    return new Promise((reply) => {
-      const waitingHook: WaitingHook = (answer) => {
-        const carrying = answer && replyFor(answer);
-        // A reply may give the call's input back, and the agent must never act on an abridged one.
-        if (answer && (!carrying || isAbridged(JSON.stringify(carrying)))) return false;
-        reply(carrying);
-        return true;
-      };
-      this.decisions.ask({ call, subagent, ask }, waitingHook);
-      addAbortListener(cancelled, () => {
-        // A cancelled permission hook is all that some agents say of a denial.
-        if (this.decisions.abandon(waitingHook, this.clock.now())) this.tracker.turns.stoppedBy('cancelled_hook');
-        reply(null);
-        this.refresh();
-      });
-    });
   }
 }
