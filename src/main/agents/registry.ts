@@ -1,8 +1,7 @@
 /** Every open pane, by id, by name and by token. Panes are adopted from the last core, or else started again. */
 import { delimiter, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import type { AgentSpec, AgentView } from '../../shared/agents.ts';
-import { Alarm, systemClock } from '../../shared/clock.ts';
+import { systemClock } from '../../shared/clock.ts';
 import type { AnswerRequest } from '../../shared/decisions.ts';
 import type { AgentEvent } from '../../shared/events.ts';
 import { newId } from '../../shared/ids.ts';
@@ -16,7 +15,7 @@ import { Profiles } from '../providers/profiles.ts';
 import type { Caller } from '../rights/caller.ts';
 import { requireRightToChooseCommand, requireRightToFolder, requireRightToStart } from '../rights/rules.ts';
 import type { SettingsFile } from '../settings/file.ts';
-import { type Collection, unattended } from '../store/collection.ts';
+import { unattended } from '../store/collection.ts';
 import type { EventLog } from '../store/event-log.ts';
 import { type News, Topic } from '../store/news.ts';
 import { nextSlice } from '../store/slices.ts';
@@ -24,9 +23,10 @@ import type { Store } from '../store/store.ts';
 import { inheritedOpening, newOpening, type Opening, paneClock } from './adoption.ts';
 import { HeadlessPane } from './headless-pane.ts';
 import type { Pane, PaneOptions, Said } from './pane.ts';
+import { SavedPanes, snapshot } from './saved-panes.ts';
 import { SavedScreens } from './saved-screens.ts';
 import { copyScripts } from './scripts.ts';
-import { type Plan, SavedPane, Starter, withoutStartOptions } from './starter.ts';
+import { type Plan, type SavedPane, Starter } from './starter.ts';
 import { TerminalPane } from './terminal-pane.ts';
 import { learnVersionForLaunch } from './version.ts';
 
@@ -35,7 +35,6 @@ const MAX_PANES = 256;
 /** Leaves room in a name for a number after it. */
 const LONGEST_STEM = 60;
 const REMEMBERED_SUBMISSIONS = 10_000;
-const SAVE_AGAIN_MS = 1000;
 
 /** Where Interlock is on this machine. */
 export interface Folders {
@@ -80,12 +79,10 @@ export class Registry {
   readonly #keeper: Keeper;
   readonly #screens: SavedScreens;
   readonly #scriptsRoot: string;
-  readonly #saved: Collection<SavedPane>;
+  readonly #saved: SavedPanes;
   readonly #entries = new Map<string, Entry>();
   readonly #submissions = new Recent<string, SubmissionState>(REMEMBERED_SUBMISSIONS);
   readonly #ending = new Set<Promise<void>>();
-  readonly #closedUnsaved = new Set<string>();
-  readonly #nextSave = new Alarm(systemClock, () => this.#saveClosings());
   #stage: 'running' | 'released' | 'shut_down' = 'running';
 
   /** `env` is what panes inherit. */
@@ -113,7 +110,7 @@ export class Registry {
     this.#keeper = keeper;
     this.#screens = new SavedScreens(folders.dataDir, settings);
     this.#scriptsRoot = copyScripts(folders.appRoot, folders.dataDir, { isAlone: keeper.lastCore === null });
-    this.#saved = store.collection('panes', SavedPane);
+    this.#saved = new SavedPanes(store);
     events.on(({ kind, agent_id }) => {
       const pane = kind === 'agent_exited' && this.find(agent_id);
       if (!pane || !this.isLeftShell(pane)) return;
@@ -208,11 +205,11 @@ export class Registry {
   }
 
   #add(saved: SavedPane, plan: Plan): Pane {
-    this.#saved.put(saved);
+    this.#saved.records.put(saved);
     try {
       return this.#launch(saved, plan);
     } catch (error) {
-      unattended(() => this.#saved.delete(saved.id));
+      unattended(() => this.#saved.records.delete(saved.id));
       throw new Refusal('unavailable', cannotStart(error));
     }
   }
@@ -226,8 +223,9 @@ export class Registry {
       else this.#awaitEnding(deposit.abandon());
     }
     // A damaged database has started afresh, which is no reason to end what still runs.
-    for (const [id, { opening }] of held) if (!this.#saved.get(id)) unattended(() => this.#saved.put(opening.origin));
-    const all = this.#saved.all();
+    for (const [id, { opening }] of held)
+      if (!this.#saved.records.get(id)) unattended(() => this.#saved.records.put(opening.origin));
+    const all = this.#saved.records.all();
     this.#screens.keepOnly(all.map(({ id }) => id));
     for (const saved of all) {
       const { opening, deposit } = held.get(saved.id) ?? {};
@@ -238,7 +236,7 @@ export class Registry {
 
   async restart(idOrName: string, { fresh = false } = {}): Promise<Pane> {
     const pane = this.get(idOrName);
-    const last = this.#saved.get(pane.id);
+    const last = this.#saved.records.get(pane.id);
     if (!last || pane.view().exit_code === null) throw new Refusal('conflict', `${pane.name} is still running.`);
     const saved = fresh ? { ...last, conversation: null, cut_short: false } : last;
     const plan = await this.#planAgain(saved);
@@ -276,7 +274,7 @@ export class Registry {
     const { id } = this.get(idOrName);
     // The window closes all the panes of a workspace at once, and each is a write to disk.
     await nextSlice();
-    this.#saved.delete(this.get(id).id);
+    this.#saved.records.delete(this.get(id).id);
     await this.close(id);
   }
 
@@ -286,8 +284,7 @@ export class Registry {
     const origin = this.#entries.get(pane.id)?.origin;
     this.#entries.delete(pane.id);
     const ended = this.#end(pane);
-    this.#closedUnsaved.add(pane.id);
-    this.#saveClosings();
+    this.#saved.forget(pane.id);
     this.#screens.remove(pane.id);
     this.#record({ kind: 'agent_closed' }, pane);
     this.closed.publish(pane);
@@ -303,10 +300,7 @@ export class Registry {
   /** Ends every pane's processes, and keeps the panes for the next start. */
   async shutDown(): Promise<void> {
     this.#stage = 'shut_down';
-    this.#saveClosings();
-    const panes = this.list();
-    for (const pane of panes) this.#save(pane, { size: true });
-    this.#entries.clear();
+    const panes = this.#saveAndClear();
     await Promise.all([...this.#ending, ...panes.map((pane) => this.#end(pane))]);
   }
 
@@ -318,11 +312,7 @@ export class Registry {
   /** Leaves every pane running, for the next core. */
   release(): void {
     this.#stage = 'released';
-    this.#saveClosings();
-    const panes = this.list();
-    for (const pane of panes) this.#save(pane, { size: true });
-    this.#entries.clear();
-    for (const pane of panes) pane.release();
+    for (const pane of this.#saveAndClear()) pane.release();
   }
 
   /** A pane that cannot start, as on a full disk, stays and says why. */
@@ -375,7 +365,7 @@ export class Registry {
         this.#news.deliverLater(() => pane && this.said.publish({ ...said, pane: snapshot(pane, origin) })),
       changed: () => {
         if (!pane || this.#entries.get(id)?.pane !== pane) return;
-        this.#save(pane, { size: false });
+        this.#saved.update(pane, origin, { size: false });
         this.changed.publish(pane);
       },
     });
@@ -386,22 +376,13 @@ export class Registry {
     return pane;
   }
 
-  /** A size changes many times in one drag, so it is not by itself worth a write to disk. */
-  #save(pane: Pane, { size }: { size: boolean }): void {
-    const [entry, last] = [this.#entries.get(pane.id), this.#saved.get(pane.id)];
-    if (!entry || !last) return;
-    const now = snapshot(pane, entry.origin);
-    const compared = size ? last : { ...last, spec: { ...last.spec, ...pane.terminal.size } };
-    if (!isDeepStrictEqual(now, compared)) unattended(() => this.#saved.note(now));
-  }
-
-  #saveClosings(): void {
-    for (const id of this.#closedUnsaved) {
-      if (!this.#saved.get(id) || unattended(() => this.#saved.delete(id)) === null) this.#closedUnsaved.delete(id);
-    }
-    if (this.#closedUnsaved.size > 0 && this.#stage === 'running')
-      this.#nextSave.set(systemClock.now() + SAVE_AGAIN_MS);
-    else this.#nextSave.clear();
+  /** Saves every pane as it is now, and takes them all off the list. */
+  #saveAndClear(): Pane[] {
+    const panes = this.list();
+    this.#saved.stop();
+    for (const { pane, origin } of this.#entries.values()) this.#saved.update(pane, origin, { size: true });
+    this.#entries.clear();
+    return panes;
   }
 
   #end(pane: Pane): Promise<void> {
@@ -430,18 +411,6 @@ export class Registry {
     if (event.kind === 'submission_changed') this.#submissions.set(event.submission_id, event.state);
     this.#events.publish({ ...event, agent: name, agent_id: id });
   }
-}
-
-/** The pane as it is now. One with a conversation typed into its shell comes back as that agent. */
-function snapshot(pane: Pane, { spec }: SavedPane): SavedPane {
-  const { id, name, profile, cwd, conversation } = pane.view();
-  const typed = conversation && pane.typedCommand ? { profile, command: [...pane.typedCommand] } : null;
-  return {
-    id,
-    spec: { ...(typed ? withoutStartOptions(spec) : spec), ...typed, name, cwd, ...pane.terminal.size },
-    conversation,
-    cut_short: pane.turnUnfinished,
-  };
 }
 
 function cannotStart(error: unknown): string {
