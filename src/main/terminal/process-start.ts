@@ -22,6 +22,11 @@ export function startOf(pid: number): ProcessStart {
   return { command, env: Object.fromEntries(entries) };
 }
 
+/** The command alone. On Linux this leaves the environment, and any key in it, unread. */
+export function commandOf(pid: number): string[] {
+  return sysctl ? fromMac(pid)[0] : fromProc(pid, 'cmdline');
+}
+
 function fromProc(pid: number, file: string): string[] {
   return orElse(() => readFileSync(`/proc/${pid}/${file}`, 'utf8').replace(/\0$/, '').split('\0'), []);
 }

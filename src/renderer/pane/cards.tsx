@@ -35,14 +35,14 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
 
   const hasDecision = decision !== undefined;
   useEffect(() => {
-    const terminal = ref.current?.closest('.pane')?.querySelector('.terminal-host');
+    const terminal = terminalUnder(ref.current);
     return terminal && hasDecision ? foldOnTurningTo(terminal, agent.id) : undefined;
   }, [ref, agent.id, hasDecision]);
 
   // The agent would take a key that the card shows, such as Alt+Y, for Esc and a letter, and cancel its call.
   const options = decision?.options;
   useEffect(() => {
-    const terminal = ref.current?.closest('.pane')?.querySelector<HTMLElement>('.terminal-host');
+    const terminal = terminalUnder(ref.current);
     const turnToCard = (event: KeyboardEvent): void => {
       const action = chordAction(event);
       if (!options?.some(({ id }) => id === action || action === 'write')) return;
@@ -163,4 +163,8 @@ export function Cards({ agent, edge, ref }: CardsProps): ReactNode {
       )}
     </div>
   );
+}
+
+function terminalUnder(cards: HTMLElement | null): HTMLElement | null | undefined {
+  return cards?.closest('.pane')?.querySelector<HTMLElement>('.terminal-host');
 }
