@@ -14,9 +14,11 @@ test('the first ten minutes', async ({ desktop }) => {
   await page.getByRole('button', { name: 'Try the practice agent' }).click();
   await expect(practice.status).toHaveText('Ready');
 
+  await expect(practice.keyboard).toBeFocused();
   await page.keyboard.type('test\n');
   await expect(practice.card.getByRole('button', { name: 'Allow', exact: true })).toBeEnabled();
   await desktop.press('review');
+  await expect(practice.root.locator('.cards')).toBeFocused();
   await page.keyboard.press('Alt+Y');
   await expect(practice.card).toBeHidden();
   await expect(practice.status).toHaveText('Ready');
@@ -34,6 +36,7 @@ test('the first ten minutes', async ({ desktop }) => {
   await picture('inspector');
   await desktop.press('inspect');
   await practice.card.getByRole('button', { name: 'Deny', exact: true }).click();
+  await expect.poll(() => desktop.isSettled('practice')).toBe(true);
   await page.getByRole('button', { name: 'Resume' }).click();
   await expect(page.getByRole('button', { name: 'Resume' })).toBeHidden();
 

@@ -24,7 +24,7 @@ test('the main process refuses a malformed request and names the field', async (
 
 test('a program in view gets one answer to each query, and plain Ctrl+letter keys', async ({ desktop }) => {
   const queries = String.raw`\033[c\033[>c\033[6n\033[?2004$p\033P$qm\033\\`;
-  const script = `stty raw -echo; printf waiting; head -c1 >/dev/null; printf '${queries}asked'; cat >input`;
+  const script = `stty raw -echo; printf waiting; head -c1 >/dev/null; exec 3>input; printf '${queries}asked'; cat >&3`;
   await desktop.call('POST', '/agents', { name: 'probe', command: ['sh', '-c', script], cwd: desktop.folder });
   const pane = desktop.pane('probe');
   await expect(pane.screen).toContainText('waiting');

@@ -13,9 +13,19 @@ const POINTED = ['→ Yes', '→ No'];
 /** A dialog's row for the option with this number, while the highlight is on it. */
 export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${option}\\.|${BUTTONS}|${POINTED[option - 1]}`);
 
-/** Sends a prompt once the agent is ready. Background work may start a turn at any moment, so it tries again. */
+/**
+ * Sends a prompt once the agent is ready. Background work may start a turn at any moment, so it tries again, which also
+ * resumes a text that was parked. With no hooks, a dialog can cover the input box before Enter is seen to have worked.
+ */
 export function send(agent: Agent, prompt: string) {
-  return agent.until(async () => (await agent.state()).submit_ready && (await agent.prompt(prompt)).status === 200);
+  let isPasted = false;
+  return agent.until(async () => {
+    const { submit_ready, parked_submission } = await agent.state();
+    if (!submit_ready && !(isPasted && parked_submission)) return false;
+    const { status, body } = await agent.prompt(prompt);
+    isPasted ||= body.detail?.details?.paste_delivered === true;
+    return status === 200 || body.detail.details?.enter_written === true;
+  });
 }
 
 /** A real agent can look ready and then draw again, which refuses a prompt unsent. This one is then sent again. */
