@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, vi } from 'vitest';
+import { orElse } from '../src/main/terminal/or-else.ts';
 import { quoteForSh } from '../src/shared/shell-words.ts';
 import { test } from './support/fixtures.ts';
 import { until } from './support/gateway.ts';
@@ -160,6 +161,8 @@ test.runIf(process.platform === 'linux')("a headless agent holds no pane's termi
   const pid = await agent.until(
     () => existsSync(`${gateway.cwd}/pid`) && readFileSync(`${gateway.cwd}/pid`, 'utf8').trim(),
   );
-  const held = readdirSync(`/proc/${pid}/fd`).map((fd) => readlinkSync(`/proc/${pid}/fd/${fd}`));
+  // It may still be starting, and close a file between the listing and the look at it.
+  const held = readdirSync(`/proc/${pid}/fd`).map((fd) => orElse(() => readlinkSync(`/proc/${pid}/fd/${fd}`), ''));
+  expect(held.some(Boolean)).toBe(true);
   expect(held.filter((file) => file.includes('ptmx'))).toEqual([]);
 });

@@ -24,6 +24,13 @@ async function lastTurn(agent) {
   return (await agent.state()).last_turn;
 }
 
+/** Waits for the turn around a parked prompt to be over. A screen also counts as stable while only its spinner moves. */
+function restsWithParkedPrompt(agent) {
+  return agent.until(async () =>
+    gateway.core.agents.get(agent.id).canResume((await agent.state()).parked_submission?.id),
+  );
+}
+
 test.each([
   ['a plain prompt', 'Why do\nretries pile up?'],
   ['a prompt that scrolls the composer', 'a line\n'.repeat(40)],
@@ -45,6 +52,8 @@ test.each([
   const agent = await start();
   await agent.prompt(prompt);
   const decision = await agent.decision();
+  // A dialog can be drawn before its hook has come, and only the hook gives a format.
+  if ('format' in asked) await agent.until(async () => (await agent.decision()).format !== 'text');
   expect(await agent.decisions()).toMatchObject([asked]);
   expect(await agent.answer(decision, option)).toMatchObject({ status: 200 });
   await agent.shows(reply);
@@ -77,7 +86,7 @@ test.each(['ready_only', 'if_no_pending', 'always'])('"race" under %s is parked,
   expect((await agent.prompt('race', policy)).body.detail).toMatchObject({ error_code: 'AGENT_BUSY', details });
   await agent.answer(await agent.decision(), 'deny');
   await agent.shows("I won't push");
-  await agent.until(async () => (await agent.state()).stability.stable);
+  await restsWithParkedPrompt(agent);
   expect(await agent.resume()).toMatchObject(CONFIRMED);
   await agent.shows('arrived, once and whole');
   expect((await agent.screen()).match(/› race|forced update/g)).toEqual(['› race']);
@@ -88,7 +97,7 @@ test('a parked "race" can be discarded', async () => {
   await agent.prompt('race\nwith a second line');
   await agent.answer(await agent.decision(), 'allow');
   await agent.shows('still in the composer');
-  await agent.until(async () => (await agent.state()).stability.stable);
+  await restsWithParkedPrompt(agent);
   expect(await agent.discard()).toMatchObject({ status: 200 });
   await agent.ready();
   expect(await agent.screen()).not.toContain('second line');

@@ -53,6 +53,8 @@ test('a permission between paste and Enter stays unanswered, and the queue resum
   };
   const id = await agent.enqueue('hello');
   await agent.request(id, 'parked');
+  // A paste that has not been drawn soon after the answer counts as swallowed.
+  await agent.shows('hello');
   expect(await agent.received()).toBe(pasted('hello'));
 
   await agent.answer(await agent.decision(), 'deny');

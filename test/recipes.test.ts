@@ -61,6 +61,8 @@ test('a permission between paste and Enter stays unanswered', async ({ gateway, 
   const run = await start(gateway, 'ask-all', { question: 'Why?' });
   await agent.until(async () => (await agent.requests()).requests[0]?.state === 'parked');
   await run.reaches('input_required');
+  // A paste that has not been drawn soon after the answer counts as swallowed.
+  await agent.shows('Why?');
   expect(await agent.received()).toBe(pasted('Why?'));
 
   await agent.answer(await agent.decision(), 'deny');

@@ -59,6 +59,8 @@ async function parkedTask(gateway: Gateway, interruption: (worker) => Promise<un
   };
   worker.draw();
   await until(async () => (await task.get()).prompt_state === 'parked');
+  // A paste that has not been drawn soon after an answer counts as swallowed.
+  await worker.shows(OBJECTIVE);
   return { task, worker };
 }
 
@@ -255,6 +257,8 @@ test('a task waits, past its time-out, behind a screen that no rule knows, and n
   const asking = ['sh', '-c', String.raw`printf 'Make auto mode your default?\n> Yes\n  No\n'; exec "$@"`, 'sh'];
   const { task, worker } = await standInTask(gateway, asking);
   expect((await task.reaches('input_required', 'agent_held_up')).detail).toContain('Answer or close it');
+  // The time-out starts again once the question has gone.
+  await configure(gateway, { ready_timeout_seconds: 60 });
   worker.draw({ overlay: null });
   await task.reaches('working');
 });

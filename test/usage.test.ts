@@ -114,6 +114,7 @@ test('`list` and `overview` call a limit by its name, with its reset', async ({ 
     return [list.stdout.split('\n')[1], overview.stdout];
   };
   await hitLimit(agent, 'one');
+  await agent.ready();
   expect(await printed()).toEqual([
     expect.stringMatching(/ usage limit .* It resets on .*Jan.*\d:\d\d/),
     expect.stringMatching(/^\S+: usage limit .*\n {2}Usage limit\. It resets on .*Jan.*\n$/),

@@ -70,10 +70,10 @@ test('the tmux socket that start-up files are told of can be no file, since tmux
   expect([socket.startsWith(tmpdir()), existsSync(dirname(socket))]).toEqual([true, false]);
 });
 
-test('what a start-up file hangs in is ended with its shell', { timeout: 20_000 }, async () => {
+test('what a start-up file hangs in is ended with its shell', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'interlock-hang-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  await withProfile(`sh -c 'echo $$ >${folder}/pid; exec sleep 15'`, {});
+  await withProfile(`sh -c 'echo $$ >${folder}/pid; exec sleep 120'`, {});
   const pid = Number(readFileSync(join(folder, 'pid'), 'utf8'));
-  await expect.poll(() => isRunning(pid)).toBe(false);
+  await expect.poll(() => isRunning(pid), { timeout: 30_000 }).toBe(false);
 });

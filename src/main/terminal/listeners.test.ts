@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { fromLsof, listeners } from './listeners.ts';
+import { fromLsof, listeners, socketsOf } from './listeners.ts';
 
 const LSOF = ['/usr/sbin/lsof', '/usr/bin/lsof'].find(existsSync) ?? '';
 
@@ -15,8 +15,10 @@ async function listen(address: string) {
 
 test.runIf(process.platform === 'linux')('a server on one address is not said to be at localhost', async () => {
   const [own, other] = [await listen('127.0.0.1'), await listen('127.0.0.2')];
-  const hosts = new Map((await listeners()).map(({ port, host }) => [port, host]));
-  expect([hosts.get(own), hosts.get(other)]).toEqual(['localhost', '127.0.0.2']);
+  // Another server may have the same port on another address.
+  const held = socketsOf(process.pid);
+  const found = (await listeners()).filter(({ id }) => held.includes(id)).map(({ host, port }) => `${host}:${port}`);
+  expect(found.sort()).toEqual([`127.0.0.2:${other}`, `localhost:${own}`]);
 });
 
 test('a server that names no address, and so has IPv6 where there is any, is at localhost', async () => {
