@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -78,7 +78,11 @@ test("in a sandbox with a network of its own, a report's error names the sandbox
   const closed = createServer().listen(0, '127.0.0.1');
   await once(closed, 'listening');
   const pane = { INTERLOCK_URL: `http://127.0.0.1:${closed.address().port}`, SANDBOX_RUNTIME: '1' };
-  await once(closed.close(), 'close');
+  // A connection keeps the port from being given to another test's server.
+  const holder = connect(closed.address().port, '127.0.0.1');
+  onTestFinished(() => void holder.destroy());
+  await once(closed, 'connection');
+  closed.close();
   const report = [CLI, 'task', 'report', '--status', 'completed'];
   const { status, stderr } = spawnSync(process.execPath, report, { env: { ...env, ...pane }, encoding: 'utf8' });
   expect([status, stderr]).toEqual([1, expect.stringMatching(/A sandbox keeps .* report_task/)]);

@@ -5,7 +5,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isGone } from '../src/main/terminal/processes.ts';
-import { CLI } from './support/cli.ts';
+import { CLI, COMMAND } from './support/cli.ts';
 import { until } from './support/gateway.ts';
 import { type Kept, startKept } from './support/kept.ts';
 import { program } from './support/program.ts';
@@ -196,8 +196,11 @@ onLinux('a stop during a restart ends the core that was to follow too', async ()
   const kept = await startKept();
   await kept.launch({ command: ['cat'] });
   await kept.core();
-  const { pid } = (await kept.call('POST', '/v1/core/restart', {})).body;
+  // The next core is held back, so that it cannot have taken over before the stop.
+  const cli = [...program(kept.home, 'until [ -e "$HOME/go" ]; do sleep 0.05; done; exec "$@"'), ...COMMAND];
+  const { pid } = (await kept.call('POST', '/v1/core/restart', { cli })).body;
   await kept.first.kill('SIGTERM');
+  writeFileSync(join(kept.home, 'go'), '');
   await until(() => isGone(pid) && leftOver(kept).length === 0);
 });
 
@@ -205,6 +208,7 @@ onLinux('`stop` ends what a pane that exited under an earlier core left running'
   const kept = await startKept();
   await kept.launch({ command: program(kept.home, 'trap "" HUP; MARK=$HOME sleep 1000 &') });
   await until(async () => (await kept.views())[0].exit_code === 0);
+  await until(() => processesWith(`MARK=${kept.home}`).length === 1);
   await kept.changeCore('kill -9');
   expect(processesWith(`MARK=${kept.home}`)).toHaveLength(1);
   await kept.cli('stop');

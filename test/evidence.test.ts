@@ -3,9 +3,11 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect } from 'vitest';
+import { test as alone, describe, expect } from 'vitest';
+import { waitFor } from '../src/main/terminal/kernel.ts';
+import { isRunning } from '../src/main/terminal/processes.ts';
 import { test } from './support/fixtures.ts';
-import type { Gateway } from './support/gateway.ts';
+import { type Gateway, startGateway } from './support/gateway.ts';
 import { pasted, permissionDialog, type StandIn, startStandIn } from './support/stand-in.ts';
 
 const MAKE = { tool_name: 'Bash', tool_input: { command: 'make' }, tool_use_id: 'make' };
@@ -14,27 +16,61 @@ const paneOf = (gateway: Gateway, agent: StandIn) => gateway.core.agents.get(age
 const sendKeys = (gateway: Gateway, agent: StandIn, sequence: string) =>
   gateway.call('POST', `${agent.base}/control/send-keys`, { sequence });
 
-/** Stalls the core between taking the frame that shows `text` and acting on it. The stall is the experiment. */
-function stallOn(gateway: Gateway, agent: StandIn, text: string, meanwhile: () => void) {
+/** A paste into such a screen waits for it to hold still, which would count against the prompt's deadline. */
+const restsUnrecognised = (agent: StandIn) =>
+  agent.until(async () => {
+    const { diagnostics, stability } = await agent.state();
+    return diagnostics.rule === 'unrecognised' && stability.stable;
+  });
+
+/** For a test that stalls this process. Side by side, the stalls would use up each other's deadlines. */
+function testAlone(name: string, run: (fixtures: { gateway: Gateway; agent: StandIn }) => Promise<void>) {
+  alone(name, async ({ onTestFinished }) => {
+    const gateway = await startGateway();
+    onTestFinished(gateway.stop);
+    await run({ gateway, agent: await startStandIn(gateway) });
+  });
+}
+
+const block = (ms: number) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+
+/** As `until`, but the core does nothing meanwhile. */
+function blockUntil(probe: () => boolean) {
+  for (const end = performance.now() + 40_000; !probe(); block(10))
+    if (performance.now() > end) throw new Error(`Still not so: ${probe}`);
+}
+
+/** Runs between the core's taking the frame that shows `text` and its acting on it. */
+function onShowing(gateway: Gateway, agent: StandIn, text: string, meanwhile: () => void) {
   const { terminal } = paneOf(gateway, agent);
-  terminal.prependListener('frame', function stall({ lines }) {
+  terminal.prependListener('frame', function look({ lines }) {
     if (!lines.join().includes(text)) return;
-    terminal.off('frame', stall);
+    terminal.off('frame', look);
     meanwhile();
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 900);
+  });
+}
+
+/** Stalls the core at that moment. The stall is the experiment. */
+function stallOn(gateway: Gateway, agent: StandIn, text: string, meanwhile: () => void) {
+  onShowing(gateway, agent, text, () => {
+    meanwhile();
+    block(900);
   });
 }
 
 describe('no automatic key', () => {
-  test('meets a dialog that was drawn while the core was stalled', async ({ gateway, agent }) => {
-    stallOn(gateway, agent, 'next step', () => agent.draw({ overlay: permissionDialog('rm -rf build') }));
+  testAlone('meets a dialog that was drawn while the core was stalled', async ({ gateway, agent }) => {
+    stallOn(gateway, agent, 'next step', () => {
+      agent.draw({ overlay: permissionDialog('rm -rf build') });
+      blockUntil(() => waitFor(paneOf(gateway, agent).terminal.running.fd, 'input', 0));
+    });
     const { body } = await agent.prompt('next step');
 
     expect(body.detail.details).toMatchObject({ reason: 'decision_pending', paste_delivered: true });
     expect(await agent.received()).toBe(pasted('next step'));
   });
 
-  test('meets a request whose hook arrived while the core was stalled', async ({ gateway, agent }) => {
+  testAlone('meets a request whose hook arrived while the core was stalled', async ({ gateway, agent }) => {
     const socket = connect(Number(new URL(gateway.url).port), '127.0.0.1');
     await once(socket, 'connect');
     const payload = JSON.stringify({ hook_event_name: 'PermissionRequest', ...MAKE });
@@ -64,7 +100,7 @@ describe('no automatic key', () => {
     expect((await sendKeys(gateway, agent, '1')).status).toBe(200);
   });
 
-  test('is left unread behind a lifted fence, however long the agent is frozen', async ({ gateway, agent }) => {
+  testAlone('is left unread behind a lifted fence, however long the agent is frozen', async ({ gateway, agent }) => {
     const { terminal } = paneOf(gateway, agent);
     await agent.prompt('first');
     stallOn(gateway, agent, 'second', () => process.kill(terminal.pid, 'SIGSTOP'));
@@ -83,7 +119,7 @@ describe('no automatic key', () => {
     async (text, { agent }) => {
       const menu = ['Pick a plan', '> 1) Pro', '  2) Free'];
       agent.draw({ overlay: menu });
-      await agent.until(async () => (await agent.state()).diagnostics.rule === 'unrecognised');
+      await restsUnrecognised(agent);
       agent.onPaste = async () => agent.draw({ overlay: [...menu, 'Choose 1 or 2, then press Enter.'] });
       const { body } = await agent.prompt(text, 'always');
 
@@ -95,11 +131,12 @@ describe('no automatic key', () => {
   test('reaches the script that started an agent which was killed', async ({ gateway }) => {
     const wrapper = ['sh', '-c', 'exec 3<&0; "$@" <&3 & echo $! >pid; wait; head -c 1 >answered', 'sh'];
     const agent = await startStandIn(gateway, { wrapper });
-    agent.onPaste = async (text) => {
-      agent.draw({ composer: text });
-      await agent.shows(text);
-      process.kill(Number(readFileSync(join(gateway.cwd, 'pid'), 'utf8')), 'SIGKILL');
-    };
+    const pidFile = join(gateway.cwd, 'pid');
+    const pid = await agent.until(() => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')));
+    onShowing(gateway, agent, 'next step', () => {
+      process.kill(pid, 'SIGKILL');
+      blockUntil(() => !isRunning(pid));
+    });
 
     expect((await agent.prompt('next step', 'ready_only', { submit_delay_ms: 2000 })).status).toBe(503);
     // Input is ordered, so the script reads the user's key only if none of ours came before it.
@@ -111,15 +148,13 @@ describe('no automatic key', () => {
   test('reaches the script that started an agent which has exited', async ({ gateway }) => {
     const wrapper = ['sh', '-c', '"$@"; touch left; read -r line; touch answered', 'sh'];
     const agent = await startStandIn(gateway, { wrapper });
-    agent.onPaste = async (text) => {
-      agent.draw({ composer: text });
-      await agent.shows(text);
-      agent.socket.end();
-    };
+    onShowing(gateway, agent, 'next step', () => {
+      agent.socket.destroy();
+      blockUntil(() => existsSync(join(gateway.cwd, 'left')));
+    });
     const { status } = await agent.prompt('next step', 'ready_only', { submit_delay_ms: 2000 });
 
     expect(status).toBe(503);
-    await agent.until(() => existsSync(join(gateway.cwd, 'left')));
     expect((await agent.prompt('next step', 'always')).body.detail.detail).toContain('bracketed_paste=false');
     expect(existsSync(join(gateway.cwd, 'answered'))).toBe(false);
   });
@@ -127,7 +162,7 @@ describe('no automatic key', () => {
 
 test('always presses Enter on a screen that no rule knows, once that shows the text', async ({ agent }) => {
   agent.draw({ overlay: ['Your name:'] });
-  await agent.until(async () => (await agent.state()).diagnostics.rule === 'unrecognised');
+  await restsUnrecognised(agent);
   agent.onPaste = async (text) => agent.draw({ overlay: [`Your name: ${text}`] });
   await agent.prompt('Ada', 'always');
   expect(await agent.received()).toBe(`${pasted('Ada')}\r`);
@@ -166,6 +201,7 @@ describe('a queued prompt', () => {
     };
     const id = await agent.enqueue('hello');
     await agent.request(id, 'parked');
+    await agent.shows('hello');
     await sendKeys(gateway, agent, '<[Enter]>');
 
     await agent.request(id, 'taken_over');

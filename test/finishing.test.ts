@@ -341,6 +341,8 @@ test('of a fan-out, the winner is merged and the rest are discarded, and can be 
   const inputs = { task: 'Back off sooner', profiles: ['practice', 'practice', 'practice'] };
   const { id } = (await call('POST', '/v1/recipes/fan-out/run', { cwd, inputs })).body;
   await until(async () => (await call('GET', `/v1/runs/${id}`)).body.state === 'completed');
+  // An agent reports before its turn ends, and a merge waits for no agent.
+  await until(() => gateway.core.agents.list().every((pane) => pane.state().submit_ready && pane.queue.depth === 0));
   const [winner, loser] = (await call('GET', `/v1/worktrees/${id}/attempts`)).body.attempts.map(
     ({ worktree }) => worktree,
   );

@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmdirSync, statSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { startCore } from '../src/main/core.ts';
+import { isRunning } from '../src/main/terminal/processes.ts';
 import { test } from './support/fixtures.ts';
 import { APP_ROOT, until } from './support/gateway.ts';
 import { permissionDialog, startStandIn } from './support/stand-in.ts';
@@ -151,9 +152,9 @@ test('closing a pane ends even a process that ignores signals', async ({ gateway
     command: ['bash', '-c', "trap '' HUP TERM; sleep 1000 & echo child $!.; wait"],
   });
   await shell.shows(/child \d+\./);
-  const pid = /child (\d+)/.exec(await shell.screen())?.[1];
+  const pid = Number(/child (\d+)/.exec(await shell.screen())[1]);
 
   await shell.close();
-  await until(() => !existsSync(`/proc/${pid}`) || readFileSync(`/proc/${pid}/stat`, 'utf8').includes(') Z'));
+  await until(() => !isRunning(pid));
   expect((await gateway.call('GET', '/v1/agents')).body.agents).toEqual([]);
 });

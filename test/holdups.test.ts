@@ -76,9 +76,12 @@ test('an open call holds an interrupt up, which then spares the next turn', asyn
   const { body } = await gateway.call('POST', `${agent.base}/requests`, { kind: 'interrupt' });
   expect(await holdup(gateway, agent)).toContain('Stop the agent in its terminal');
 
-  await agent.until(async () => (await agent.requests()).requests[0].state === 'accepted');
+  // It is tried again every second, and a try between these two hooks would rightly stop the first turn.
+  const pause = (paused: boolean) => gateway.call('PATCH', `${agent.base}/requests/${body.request_id}`, { paused });
+  await agent.until(async () => (await pause(true)).status === 200);
   await agent.hook('Stop', { last_assistant_message: 'Done.' });
   await agent.hook('UserPromptSubmit', { prompt: 'other', prompt_id: 'later' });
+  await pause(false);
   await agent.request(body.request_id, 'completed');
   expect(await agent.received()).toMatch(/\r$/);
 });

@@ -34,6 +34,11 @@ test('a command has the output and the exit code that it has on that machine, an
   const agent = gatewayAt(far.home).attach(await afar('wait', 'a:b', '--until', 'decision', '--json').json());
   const decision = await agent.decision();
   expect(decision.detail).toBe('echo "$HOME"');
+  // A refusal lists its facts, which change as the dialog is drawn and as the screen settles.
+  await agent.until(async () => {
+    const [[{ format }], { diagnostics, stability }] = [await agent.decisions(), await agent.state()];
+    return format === 'command' && diagnostics.activity === 'blocked' && stability.stable;
+  });
 
   const statuses = [];
   for (const args of [

@@ -56,7 +56,8 @@ describe.for(['ready_only', 'if_no_pending', 'always'])('under %s', (policy) => 
 
   test('a draft is left as it is', async ({ agent }) => {
     await agent.type('half a thought');
-    await agent.until(async () => (await agent.state()).stability.stable && agent.composer === 'half a thought');
+    await agent.shows('half a thought');
+    await agent.until(async () => (await agent.state()).stability.stable);
     const { body } = await agent.prompt('next step', policy);
 
     expect(body.detail.error_code).toBe(policy === 'always' ? 'AGENT_BUSY' : 'draft_present');

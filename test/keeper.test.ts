@@ -156,6 +156,8 @@ test('a hook that a crash cuts off is posted again, and its agent waits for the 
   const decision = await agent.decision();
 
   await kept.changeCore('kill -9');
+  // Until its hook is back, a request behind an unknown screen may need the user and offer nothing.
+  await agent.until(async () => (await agent.decision()).options.length > 0);
   expect(await agent.decision()).toEqual(decision);
   expect(await agent.decisions()).toHaveLength(1);
   await agent.answer(decision, 'allow');

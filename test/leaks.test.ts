@@ -1,10 +1,11 @@
 /** Opens and closes panes, and looks at what is left. PANES sets how many. */
 import { createHook } from 'node:async_hooks';
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test } from 'vitest';
 import { Topic } from '../src/main/store/news.ts';
+import { orElse } from '../src/main/terminal/or-else.ts';
 import type { AgentSpec } from '../src/shared/agents.ts';
 import { startGateway, until } from './support/gateway.ts';
 import { heldBytes, MIB } from './support/memory.ts';
@@ -35,8 +36,8 @@ function descriptors() {
     .split('\n')
     .map((row) => `socket:[${row.trim().split(/\s+/)[9]}]`);
   const paths = readdirSync('/proc/self/fd').map((fd) => `/proc/self/fd/${fd}`);
-  // The one that listed the folder is closed by now.
-  const targets = paths.filter((path) => lstatSync(path, { throwIfNoEntry: false })).map((path) => readlinkSync(path));
+  // The one that listed the folder is closed by now, and another thread may close others.
+  const targets = paths.flatMap((path) => orElse(() => readlinkSync(path), []));
   return targets.filter((target) => !connections.includes(target)).sort();
 }
 
