@@ -48,6 +48,8 @@ export async function raceWithPermission(agent: StandIn, send: () => Promise<unk
   await send();
   const { request_id, prompt, source } = await agent.until(async () => (await agent.requests()).requests[0]);
   await agent.request(request_id, 'parked');
+  // A paste that has not been drawn soon after the answer counts as swallowed.
+  await agent.until(async () => (await agent.state()).surface.editing_input === 'yes');
   const beforeAnswer = await agent.received();
   await agent.answer(await agent.decision(), 'deny');
   await agent.request(request_id, 'running');
