@@ -182,22 +182,26 @@ test('a prompt that goes line by line gets its Enter, however long its lines tak
   expect(await shell.until(() => read('key'))).toBe('\r');
 });
 
-test('a paste that a suspend cut short is closed after fg, and its part is never sent', async () => {
-  const reader = `stty -icanon -icrnl -echo; printf '\\033[?2004hreading\\n'; read -r first
+test.for(['one\ntwo', 'one\ntwo\nthree\nfour'])(
+  '%j is closed after fg if a suspend cut it short, and is never sent',
+  async (prompt) => {
+    const reader = `stty -icanon -icrnl -echo; printf '\\033[?2004hreading\\n'; read -r first
     kill -TSTP $$; stty -icanon -icrnl -echo; echo back; exec cat >~/rest`;
-  writeFileSync(inHome('kimi'), reader);
-  const shell = await openShell(['bash']);
-  await shell.run('sh ~/kimi', 'reading');
-  await shell.becomes('kimi');
-  expect(await shell.prompt('one\ntwo\nthree\nfour', 'always')).toMatchObject(UNAVAILABLE);
-  await shell.shows('Stopped');
-  await shell.until(() => gateway.core.agents.get(shell.id).terminal.hasWrittenAll);
-  await shell.atPrompt();
-  await shell.run('fg', 'back');
-  await shell.until(() => read('rest').endsWith('…\x1b[201~'));
-  expect(await shell.resume()).toMatchObject({ status: 409 });
-  expect(read('rest')).toBe('…\x1b[201~');
-});
+    writeFileSync(inHome('kimi'), reader);
+    const shell = await openShell(['bash']);
+    await shell.run('sh ~/kimi', 'reading');
+    await shell.becomes('kimi');
+    expect(await shell.prompt(prompt, 'always')).toMatchObject(UNAVAILABLE);
+    await shell.shows('Stopped');
+    await shell.until(() => gateway.core.agents.get(shell.id).terminal.hasWrittenAll);
+    await shell.atPrompt();
+    await shell.run('fg', 'back');
+    await shell.until(() => read('rest').endsWith('…\x1b[201~'));
+    expect(shell.events().findLast(({ kind }) => kind === 'submission_changed')).toMatchObject({ reason: 'cut_short' });
+    expect(await shell.resume()).toMatchObject({ status: 409 });
+    expect(read('rest')).toBe('…\x1b[201~');
+  },
+);
 
 test('programs that only resemble an agent are passed over', async () => {
   const shell = await openShell(['bash']);

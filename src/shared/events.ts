@@ -63,7 +63,8 @@ export type AgentEvent =
       kind: 'submission_changed';
       submission_id: string;
       state: SubmissionState;
-      reason: ParkReason | null;
+      /** Why it is parked, or that it is unconfirmed because only part of it was pasted. */
+      reason: ParkReason | 'cut_short' | null;
       lost: boolean;
     }
   /** The turn that takes a submission up. */

@@ -87,10 +87,13 @@ test.for(mainly('claude', 'codex'))(
       await pane.shows('Please carry it out').then(() => pane.until(async () => (await pane.state()).stability.stable));
     await gateway.changeCore('kill -9');
 
-    await pane.until(async () => (await pane.requests()).needs_user?.includes('draft'));
+    expect((await pane.request(id, 'uncertain')).detail).toMatch(/^Only part/);
+    // A long part is drawn as a marker.
+    await pane.shows(/…|\[paste/i);
+    await pane.until(async () => (await pane.state()).stability.stable);
     expect((await pane.resume()).status).toBe(409);
     await pane.type('\x03');
-    await pane.request(id, 'uncertain');
+    await pane.ready();
     await sendConfirmed(pane, 'The next prompt.');
     await pane.until(() => model.heard.length > 0);
     expect(model.heard).toEqual(['The next prompt.']);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect } from 'vitest';
 import { AGENTS } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
-import { decide, press, send, sendConfirmed } from './rig/user.ts';
+import { decide, press, promptOnceSettled, send, sendConfirmed } from './rig/user.ts';
 
 const LINE_START = '\x01';
 
@@ -19,7 +19,10 @@ describe.each(AGENTS)('%s', (name) => {
 
   test('hears a prompt once, when idle and when finished', async ({ session, agent }) => {
     expect(await converse(session, 'A first prompt.')).toBe('A first prompt.');
-    expect(await converse(session, 'A second prompt.')).toBe('A second prompt.');
+    // Once an agent is warm, the reply itself has the confirmation.
+    expect((await promptOnceSettled(agent, 'A second prompt.')).body.submission.state).toBe('confirmed');
+    await agent.ready();
+    expect(session.model.heard).toEqual(['A first prompt.', 'A second prompt.']);
     expect(await agent.state()).toMatchObject({
       last_turn: { result: 'success', source: 'hook' },
       observation_channels: [{ state: 'active' }],

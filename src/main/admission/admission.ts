@@ -13,7 +13,16 @@ import { AutomaticWriter } from './automatic-writer.ts';
 import { Guard, KEY_DEADLINE_MS } from './guard.ts';
 import { type Attempt, Interlock, REPLY_DEADLINE_MS, submitKeyOf } from './interlock.ts';
 import { needsInsertMode, withKeyboard } from './keys.ts';
-import { DEADLINE, HANDING_OVER, IN_FLIGHT, type Objection, objections, refusalOf, verdictOf } from './policy.ts';
+import {
+  CUT_PASTE,
+  DEADLINE,
+  HANDING_OVER,
+  IN_FLIGHT,
+  type Objection,
+  objections,
+  refusalOf,
+  verdictOf,
+} from './policy.ts';
 import { Prompt } from './prompt.ts';
 import { type KeyAction, keysRefused, promptRefused, promptSubmitted } from './record.ts';
 import { Submission } from './submission.ts';
@@ -67,7 +76,7 @@ export class Admission {
    */
   async carryOn(): Promise<void> {
     const { clock, lock } = this.#target;
-    if (this.#writer.isPasteCut) this.#giveUpCutPrompt();
+    this.#observePaste();
     const submission = this.#followed.keys().find(({ isInFlight }) => isInFlight);
     if (!submission) return;
     if (submission.stage === 'pasted') submission.entered(clock.now());
@@ -101,7 +110,7 @@ export class Admission {
   }
 
   get deadlines(): number[] {
-    const nextLook = this.#writer.isPasteCut ? this.#target.clock.now() + CUT_PASTE_LOOK_MS : Infinity;
+    const nextLook = this.#writer.paste === 'cut' ? this.#target.clock.now() + CUT_PASTE_LOOK_MS : Infinity;
     return [nextLook, ...Array.from(this.#followed.keys(), ({ nextDeadline }) => nextDeadline)];
   }
 
@@ -207,7 +216,7 @@ export class Admission {
 
   /** Follows the submissions, and clears away a text that the agent has put back after a refusal or an interrupt. */
   observe(now: number): void {
-    if (!this.#busy && this.#writer.closeCutPaste()) this.#giveUpCutPrompt();
+    this.#observePaste();
     for (const submission of this.#followed.keys()) {
       submission.observe(now, this.#pasting !== null && this.#pasting !== submission && !this.#pasting.leftComposer);
       if (submission.stage === 'over' || this.#followed.size > MAX_FOLLOWED) this.#followed.delete(submission);
@@ -220,10 +229,13 @@ export class Admission {
     );
   }
 
-  /** An agent may draw part of a long paste just as it would the whole, so that part is left to the user, as a draft. */
-  #giveUpCutPrompt(): void {
-    const cut = this.#followed.keys().filter(({ entersWritten, stage }) => entersWritten === 0 && stage !== 'over');
-    for (const submission of cut) submission.end('unconfirmed');
+  /** A prompt whose paste was cut short is given up, and its part is left to the user, as a draft. */
+  #observePaste(): void {
+    this.#writer.observe();
+    if (this.#writer.paste !== 'cut') return;
+    for (const submission of this.#followed.keys()) submission.cutShort();
+    // The action in flight must not find the part drawn, and take it for the whole.
+    if (!this.#busy) this.#writer.closeCutPaste();
   }
 
   /** Puts the composer back as it was found. If those keys are refused, what is left is a draft like any other. */
@@ -283,6 +295,7 @@ export class Admission {
 
   async #keyAction<Result>(action: KeyAction, caller: Caller, act: () => Promise<Result>): Promise<Result> {
     try {
+      if (this.#writer.paste === 'cut' && this.#target.foreground() !== null) throw this.#guard().refusal(CUT_PASTE);
       return await this.#exclusively(this.#target.clock.now(), act);
     } catch (error) {
       if (error instanceof Refusal) this.#target.report(keysRefused(error, action, caller));
@@ -341,6 +354,7 @@ export class Admission {
       // An agent that exits leaves its screen and its modes behind, for whatever reads the terminal next.
       bracketedPaste: takesText && !(provider.isAgent && terminal.isInLineMode()),
       submitIsHarmless: submitKeyOf(this.#lastKeys ?? provider.keys, isCommand, reading).isHarmless,
+      hasCutPaste: this.#writer.paste === 'cut' || this.#writer.paste === 'closed',
       decisionId: decisions.pending[0]?.id ?? null,
       text: isOwn ? 'own' : occupied ? 'draft' : 'none',
     });

@@ -14,6 +14,8 @@ export interface Situation {
   readonly submitIsHarmless: boolean;
   /** Another submission is on its way in. */
   readonly inFlight: boolean;
+  /** Part of a prompt has gone in, and does not show as a draft yet. */
+  readonly hasCutPaste: boolean;
   readonly decisionId: string | null;
   /** Whose text is in the composer. Any that the submission did not put there itself is a draft. */
   readonly text: 'none' | 'own' | 'draft';
@@ -40,6 +42,11 @@ export const HANDING_OVER = objection(
 );
 export const IN_FLIGHT = objection('not_ready', 'submission.in_flight=true', 'Another prompt is being submitted.');
 export const DRAFT = busy('draft', 'surface.editing_input=yes', 'The composer holds a draft.');
+export const CUT_PASTE = busy(
+  'draft',
+  'paste.cut_short=true',
+  'The agent got only part of an earlier prompt. Clear that in its terminal.',
+);
 export const USER_INPUT = busy('user_input', 'user_input=true', 'Somebody is typing in the pane.');
 export const PASTE_NOT_SEEN = busy('paste_not_seen', 'paste.seen=false', 'The composer does not show the pasted text.');
 export const DEADLINE = busy('deadline', 'fence.settled=false', 'No safe moment came in time.');
@@ -60,6 +67,7 @@ export function objections(policy: AdmissionPolicy, situation: Situation): Objec
     ...(conditional ? hookGates(policy, situation) : []),
     ...dialogs(situation),
     ...menus(situation),
+    ...(situation.hasCutPaste ? [CUT_PASTE] : []),
     ...composerFaults(policy, situation),
     ...unfenced(situation),
   ];

@@ -262,6 +262,19 @@ export class Submission {
     else this.end('confirmed');
   }
 
+  /** A paste has been cut short. If the agent does not have this prompt yet, that paste may have been its own. */
+  cutShort(): void {
+    if (!['pasted', 'parked', 'missing'].includes(this.stage)) return;
+    this.#stage = { name: 'over', state: 'unconfirmed' };
+    this.#target.report({
+      kind: 'submission_changed',
+      submission_id: this.id,
+      state: this.state,
+      reason: 'cut_short',
+      lost: false,
+    });
+  }
+
   end(state: SubmissionState): void {
     this.#become({ name: 'over', state });
   }

@@ -24,6 +24,8 @@ export async function textOf(reply: Reply): Promise<string | null> {
 export interface Fate {
   readonly state: SubmissionState;
   readonly parkedFor: ParkReason | null;
+  /** Only part of the prompt was pasted. */
+  readonly wasCutShort?: boolean;
   /** The prompt is proven not to have reached the model. */
   readonly lost: boolean;
   /** The turn that took the prompt up. */
@@ -83,7 +85,8 @@ export class Fates {
         const { submission_id, state, reason, lost } = event;
         this.#fates.set(submission_id, {
           state,
-          parkedFor: reason,
+          parkedFor: reason === 'cut_short' ? null : reason,
+          wasCutShort: reason === 'cut_short',
           lost,
           turnId: null,
           work: null,

@@ -1,7 +1,7 @@
 /** Finds an agent that a shell started past our wrappers, as by its path, through `npx` or from a script. */
 import { basename, dirname, join } from 'node:path';
 import type { Environment, Provider } from '../providers/provider.ts';
-import { commandOf, startOf } from '../terminal/process-start.ts';
+import { startCommandOf, startOf } from '../terminal/process-start.ts';
 import { isOnTerminal, membersOf } from '../terminal/processes.ts';
 
 const SHELL = /^(ba|da|z)?sh$/;
@@ -41,7 +41,7 @@ function agentAt(pid: number, providers: readonly Provider[]): FoundAgent | unde
 
 /** The agent whose shared server this process is. */
 export function sharedServerAt(pid: number, providers: readonly Provider[]): Provider | undefined {
-  const [program = '', ...args] = withoutInterpreter(commandOf(pid));
+  const [program = '', ...args] = withoutInterpreter(startCommandOf(pid));
   const command = [basename(program), ...args].join(' ');
   return providers.find(({ sharedServer }) => sharedServer?.command.test(command));
 }

@@ -23,7 +23,7 @@ export function startOf(pid: number): ProcessStart {
 }
 
 /** The command alone. On Linux this leaves the environment, and any key in it, unread. */
-export function commandOf(pid: number): string[] {
+export function startCommandOf(pid: number): string[] {
   return sysctl ? fromMac(pid)[0] : fromProc(pid, 'cmdline');
 }
 

@@ -104,6 +104,7 @@ export function describeEvent(event: AgentEvent): Description {
         tone: 'trouble',
       };
     case 'submission_changed':
+      if (event.reason === 'cut_short') return { text: 'Only part of the prompt was pasted', tone: 'asks' };
       return { ...SUBMISSIONS[event.state], note: event.reason && `Because ${STOPPED_BECAUSE[event.reason]}` };
     case 'submission_bound':
       return { text: 'A turn took the prompt up' };

@@ -20,11 +20,11 @@ export const highlighted = (option: number) => new RegExp(`[❯›▶●] ${opti
 export function send(agent: Agent, prompt: string) {
   let isPasted = false;
   return agent.until(async () => {
-    const { submit_ready, parked_submission } = await agent.state();
+    const { submit_ready, parked_submission, diagnostics } = await agent.state();
     if (!submit_ready && !(isPasted && parked_submission)) return false;
     const { status, body } = await agent.prompt(prompt);
     isPasted ||= body.detail?.details?.paste_delivered === true;
-    return status === 200 || body.detail.details?.enter_written === true;
+    return status === 200 || (!diagnostics.fenced && body.detail.details?.enter_written === true);
   });
 }
 

@@ -10,6 +10,7 @@ import type { Request } from './ledger.ts';
 const LEFT_TO_THE_USER: readonly ParkReason[] = ['user_input', 'handed_back'];
 /** After this many automatic resumes, parked text is left to the user. */
 const MAX_RESUMES = 3;
+const CUT_SHORT = 'Only part of this was pasted, so Enter was not pressed. Clear that part from the input box.';
 
 /** What a delivery needs of an agent. */
 export type Recipient = Pick<Pane, 'state' | 'verdict' | 'canResume' | 'prompt' | 'resume' | 'fateOf'>;
@@ -55,6 +56,7 @@ export class Delivery {
     if (fate?.state !== 'confirmed' && this.#calling) return { state: 'submitting', submission_id: id };
     if (id === null) return this.#refused();
     const known = { submission_id: id, turn_id: fate?.turnId ?? null };
+    if (fate?.wasCutShort) return { ...known, state: 'uncertain', detail: CUT_SHORT };
     switch (fate?.state) {
       case 'confirmed':
         return { ...known, ...this.#confirmed(fate) };
