@@ -548,6 +548,25 @@ describe('an ending on screen that was there before the turn', () => {
     expect([byUser.ends(), byUs.ends()]).toEqual([['interrupted by hook'], ['interrupted by screen']]);
   });
 
+  test("is not the turn's though its prompt was drawn while the agent still looked idle", async () => {
+    const { show, hook, ends } = await scene();
+    show(OLD);
+    show({ ...IDLE, transcript: 'refused, and the next prompt' });
+    await hook(PROMPT);
+    show({ ...WORKING, transcript: 'refused, and the next prompt' });
+    show(OLD);
+    await hook({ ...STOP, result: 'interrupted' });
+    expect(ends()).toEqual(['interrupted by hook']);
+  });
+
+  test("is not the turn's after our interrupt key, though it comes back wrapped otherwise", async () => {
+    const { occupant, show, pass, ends } = await rewound();
+    occupant.tracker.turns.stoppedBy('screen');
+    show({ ...OLD, transcript: 'ref\nused' });
+    await pass(500);
+    expect(ends()).toEqual(['interrupted by screen']);
+  });
+
   test('is the same failure again if nothing says otherwise', async () => {
     const { show, pass, ends } = await rewound();
     show(OLD);

@@ -55,7 +55,7 @@ interface Turn {
    * transcript changes, the ending that it shows is not this turn's.
    */
   transcriptWithOldEnding: string | null;
-  /** The transcript when the agent last rested before this turn. An early interrupt can bring that back, ending and all. */
+  /** The transcript when the agent last rested on an ending. An early interrupt can bring that back, ending and all. */
   readonly transcriptBefore: string | null;
   signalledWork: boolean;
   /** Something happened that ends a turn with no stop hook: a cancelled permission hook, or our interrupt key. */
@@ -215,7 +215,7 @@ export class Turns {
 
   observe(reading: Reading, context: TurnContext, now: number): void {
     const turn = this.#turn ?? this.#beginFromScreen(reading, now);
-    if (!turn && reading.activity === 'idle') this.#transcriptAtRest = reading.transcript;
+    if (!turn && reading.activity === 'idle' && reading.ending) this.#transcriptAtRest = reading.transcript;
     if (!turn) return;
     if (reading.signal === 'working') turn.signalledWork = true;
     if (reading.composer && reading.transcript !== turn.transcriptWithOldEnding) turn.transcriptWithOldEnding = null;
@@ -225,7 +225,7 @@ export class Turns {
     // An agent that was sent back to work can still fail, or be interrupted, with no hook to say so.
     const screenDecides = idle || turn.claim?.mayHaveFailed;
     const shown = screenDecides && turn.transcriptWithOldEnding === null ? reading.ending : null;
-    if (shown && (turn.claim || reading.transcript !== turn.transcriptBefore)) {
+    if (shown && (turn.claim || !mayBeOld(shown, reading.transcript, turn))) {
       this.#end(this.#outcome(shownEnd(shown)), reading, now);
       return;
     }
@@ -390,6 +390,11 @@ function shownEnd({ result, errorClass, words }: Ending): TurnEnd {
 
 function withWords(end: TurnEnd, words: string | null | undefined): TurnEnd {
   return end.error_class === 'prompt_refused' && words ? { ...end, detail: words.slice(0, LONGEST_DETAIL) } : end;
+}
+
+/** An interrupt can take its prompt off the screen again, which leaves the turn before at the end of the transcript. */
+function mayBeOld({ result }: Ending, transcript: string, turn: Turn): boolean {
+  return transcript === turn.transcriptBefore || (turn.stoppedBy === 'screen' && result !== 'interrupted');
 }
 
 function interruptionOf({ stoppedBy }: Turn): TurnEnd | null {
