@@ -7,7 +7,8 @@ import { type AgentName, mainly, type SetUp } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
 import { send } from './rig/user.ts';
 
-const TIMEOUT_SECONDS = 8;
+/** Our refusal then comes 3 s before the hook's own, of which a hook that counts in whole seconds can lose one. */
+const TIMEOUT_SECONDS = 24;
 
 /** With these, no dialog stands between a call's hook and its running. */
 const UNASKED: Record<AgentName, string[]> = {
