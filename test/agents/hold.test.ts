@@ -60,8 +60,11 @@ describe.each(mainly('claude', 'codex', 'kimi', 'pi', 'copilot'))('%s', (name) =
     // No automatic key goes in while the user types, so this time it is the hook's reply that stops the call.
     const since = await callOnHold(session, 'refused');
     await agent.until(async () => {
-      await agent.type('x');
-      await sleep(50);
+      // Each letter is taken back, so that the draft never outgrows the one line that Ctrl+U clears.
+      for (const key of ['x', '\x7f']) {
+        await agent.type(key);
+        await sleep(50);
+      }
       return model.lastRequest.split('tee -a refused')[1]?.includes('put this session on hold');
     });
     await agent.until(async () => (await agent.state()).turn.phase === 'ready');
