@@ -9,8 +9,8 @@ const RULE = /^─.*─$/;
 const PROMPT = /^[›!](?: |$)/;
 /** The vim mode's name, at the right of the footer, alone or among other notes. */
 const VIM_MODE = /(?: {2}|[·|] |Vim: )(INSERT|NORMAL|REPLACE|(?<=Vim: )\w+)(?:$| {2}| [·|] )/;
-/** The footer has a row that names the model, and a row of hints. */
-const FOOTER_ROWS = 2;
+/** The footer names the model, the folder and the conversation, wrapped over up to three rows, and then has a row of hints. */
+const FOOTER_ROWS = 4;
 
 interface ComposerBand {
   /** The rule or the blank row above the text. */
