@@ -79,6 +79,8 @@ export class Admission {
     this.#observePaste();
     const submission = this.#followed.keys().find(({ isInFlight }) => isInFlight);
     if (!submission) return;
+    // No Enter follows a paste that is still unread, and a suspend may yet cut that paste short.
+    if (submission.stage === 'pasted' && this.#writer.paste === 'written') return void submission.park('deadline');
     if (submission.stage === 'pasted') submission.entered(clock.now());
     await this.#exclusively(clock.now(), async () => {
       await lock.until(clock.now() + AFTERMATH_MS, () => !submission.isInFlight || undefined);

@@ -13,8 +13,9 @@ const LONG = 'x'.repeat(5000);
 const CLOSED = /x…\x1b\[201~$/;
 const SENDER = { caller: GATEWAY, source: 'direct' };
 
-function frameWith(text: string) {
-  const composer = { text, clipped: false, route: 'agent' };
+/** With no text, the composer is out of view. */
+function frameWith(text: string | null) {
+  const composer = text === null ? null : { text, clipped: false, route: 'agent' };
   const reading = { ...UNRECOGNISED, rule: 'idle', activity: 'idle', pendingInput: 'no', composer };
   return { reading, lines: [text], title: '', bracketedPaste: true };
 }
@@ -30,11 +31,17 @@ async function startAgent({ preface = undefined, isTyped = false } = {}) {
     preface,
   };
   const events = [];
+  /** What the keeper has now, and what it had when the kernel last took any input. */
+  const saved = { now: {}, atWrite: {} };
 
   function startCore(inherited?: Record<string, unknown>) {
-    const memory = new Memory(inherited);
+    const saveNow = () => {
+      if (memory === core.memory) saved.now = structuredClone(memory.contents());
+    };
+    const memory = new Memory(inherited, () => queueMicrotask(saveNow));
     const write = (bytes: Uint8Array) => {
       const taken = memory === core.memory ? Math.min(kernel.room, bytes.length) : 0;
+      if (taken > 0) saved.atWrite = saved.now;
       kernel.room -= taken;
       kernel.written += Buffer.from(bytes.subarray(0, taken));
       return taken;
@@ -56,7 +63,7 @@ async function startAgent({ preface = undefined, isTyped = false } = {}) {
     const report = (event) => memory === core.memory && events.push(event);
     const services = { clock, timings: () => DEFAULT_SETTINGS.timings, mayHaveHook: () => false, report, changed() {} };
     const program = { invocation: { env: {} }, group: 1, isReachable: () => true, isTyped };
-    const occupant = new Occupant(provider, program, terminal, services, memory);
+    const occupant = new Occupant(provider, program, terminal, { ...services, saveNow }, memory);
     return { memory, writer, occupant };
   }
 
@@ -70,9 +77,14 @@ async function startAgent({ preface = undefined, isTyped = false } = {}) {
     type: () => core.occupant.typed(),
     send: (prompt: string) =>
       core.occupant.admission.submit({ prompt, admission_policy: 'if_no_pending' }, SENDER).catch((error) => error),
-    show(text: string) {
+    show(text: string | null) {
       core.occupant.see(frameWith(text));
       return clock.pass(15_000);
+    },
+    /** The core dies in the very step of its last write, so nothing since that write was saved. */
+    crashInLastWrite(text = '') {
+      core = startCore(saved.atWrite);
+      core.occupant.carryOn(frameWith(text), { crashed: true });
     },
     /** `reply` answers a query in the output that waited for the next core. */
     crash(text = '', reply = '') {
@@ -108,6 +120,29 @@ test('after a crash the part is closed, and no prompt joins it, even before it i
   agent.type();
   await agent.show('');
   expect([agent.lastChange(), agent.reasons()]).toMatchObject([CUT, []]);
+});
+
+test('no prompt joins the part after a crash in the step that began its paste', async () => {
+  const agent = await halfPasted();
+  agent.kernel.room = Infinity;
+  agent.crashInLastWrite();
+  await agent.show('');
+  void agent.send('The next one.');
+  await agent.clock.pass(100);
+  await agent.show(COLLAPSED_PASTE);
+  expect(agent.kernel.written.slice(-40)).toMatch(CLOSED);
+});
+
+test('a prompt is not resumed after a crash in the step that began its second paste', async () => {
+  const agent = await startAgent({ preface: () => 'Preface. ' });
+  agent.kernel.room = 1000;
+  void agent.send(LONG);
+  await agent.clock.pass(10);
+  await agent.show('Preface.');
+  agent.kernel.room = Infinity;
+  agent.crashInLastWrite('Preface.');
+  await agent.show('Preface.');
+  expect([agent.lastChange(), agent.admission().parked]).toMatchObject([CUT, null]);
 });
 
 test('the part is given up though other input waits behind it', async () => {
@@ -149,6 +184,21 @@ test('a typed agent that is suspended before it has read the end gets another af
   agent.kernel.foreground = 1;
   await agent.clock.pass(1000);
   expect([agent.lastChange(), agent.kernel.written]).toMatchObject([CUT, expect.stringMatching(CLOSED)]);
+});
+
+test('a typed agent that is suspended after a crash, with the end still unread, does not have its part parked', async () => {
+  const agent = await startAgent({ isTyped: true });
+  void agent.send(LONG);
+  await agent.clock.pass(0);
+  agent.kernel.isRead = false;
+  agent.crash();
+  await agent.clock.pass(100);
+  agent.kernel.foreground = 2;
+  await agent.show(null);
+  Object.assign(agent.kernel, { isRead: true, foreground: 1 });
+  await agent.clock.pass(1000);
+  await agent.show(COLLAPSED_PASTE);
+  expect([agent.lastChange(), agent.admission().parked]).toMatchObject([CUT, null]);
 });
 
 test('keys are refused, with the reason, for as long as the paste cannot be closed', async () => {

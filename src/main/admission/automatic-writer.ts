@@ -48,6 +48,8 @@ export class AutomaticWriter {
     if (before.name === 'open' || before.name === 'cut') return false;
     if (!this.#target.provider.isAgent || !bytes.startsWith(PASTE_START)) return this.#send(bytes);
     this.#become({ name: 'open' });
+    // A next core that knew nothing of this paste would let a later one join it, and press Enter on both.
+    this.#target.saveNow();
     const hasBegun = this.#send(bytes, () => this.#become({ name: this.#target.needsLineByLine ? 'written' : 'none' }));
     if (!hasBegun) this.#become(before);
     return hasBegun;

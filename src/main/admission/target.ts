@@ -44,6 +44,8 @@ export interface Target {
   isCurrent(): boolean;
   /** Asked before each piece of an automatic write. False means that some other program could come to read it. */
   mayWrite(): boolean;
+  /** Saves what the next core must know at once, and not only when the present step is over. */
+  saveNow(): void;
   report(event: AgentEvent): void;
   /** Brings everything up to date after a change that admission made. Not for use inside a step. */
   refresh(): void;

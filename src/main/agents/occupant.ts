@@ -48,6 +48,8 @@ export interface PaneServices {
   report(event: AgentEvent): void;
   /** The agent has taken a prompt, whether it was typed or sent. */
   prompted?(text: string): void;
+  /** Saves the pane's memory before it returns, if a keeper holds one. */
+  saveNow?(): void;
   /** The state may be different now. */
   changed(): void;
 }
@@ -224,6 +226,10 @@ export class Occupant implements Target {
     const { isTyped, drainFlag } = this.#program;
     if (!isTyped) return true;
     return (drainFlag?.raise() ?? true) && this.foreground() !== null;
+  }
+
+  saveNow(): void {
+    this.#services.saveNow?.();
   }
 
   report(event: AgentEvent): void {

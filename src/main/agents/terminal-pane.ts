@@ -65,7 +65,8 @@ export class TerminalPane extends Pane {
       if (event.kind === 'turn_ended') void this.#learnReply();
     };
     const prompted = (text: string): void => options.said({ role: 'prompt', text });
-    const services = { clock, timings, mayHaveHook, report, prompted, changed: () => this.announce() };
+    const saveNow = (): void => deposit.save();
+    const services = { clock, timings, mayHaveHook, report, prompted, saveNow, changed: () => this.announce() };
     const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
     const shell = isTypedInto ? { drainFlag: this.#drainFlag } : null;
     this.#occupants = new Occupants(options, options.profiles, shell, this.terminal, services, memory);
