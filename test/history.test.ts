@@ -3,12 +3,11 @@ import { mkdirSync, readdirSync, readFileSync, rmdirSync, statSync, symlinkSync,
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect } from 'vitest';
-import { SavedPane } from '../src/main/agents/starter.ts';
 import { BOUNDS, Conversations } from '../src/main/history/conversations.ts';
-import { Store } from '../src/main/store/store.ts';
+import { HISTORY, Store } from '../src/main/store/store.ts';
 import { cliOf } from './support/cli.ts';
 import { test } from './support/fixtures.ts';
-import { type Gateway, until } from './support/gateway.ts';
+import { type Gateway, startGateway, until } from './support/gateway.ts';
 import { program } from './support/program.ts';
 import { type StandIn, startStandIn } from './support/stand-in.ts';
 
@@ -46,7 +45,7 @@ async function takeTurn(agent: StandIn, send: () => Promise<unknown>, reply: str
 
 function databaseFiles({ dataDir }: Gateway) {
   return readdirSync(dataDir)
-    .filter((name) => name.startsWith('interlock.db'))
+    .filter((name) => /^(interlock|history)\.db/.test(name))
     .map((name) => join(dataDir, name));
 }
 
@@ -139,7 +138,7 @@ test("erased text is gone from the database's files, whichever way it had been s
   await gateway.operate('palette.shelve', { text: 'marzipan' });
   const words = ['xylophone', 'quokka', 'gazebo', 'mint', 'marzipan'];
   expect(onDisk(gateway, words)).toEqual(words);
-  expect(databaseFiles(gateway).map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600, 0o600]);
+  expect(databaseFiles(gateway).map((file) => statSync(file).mode & 0o777)).toEqual(Array(6).fill(0o600));
 
   await gateway.call('DELETE', `/v1/history/${(await search(gateway, 'quokka'))[0].id}`);
   expect(onDisk(gateway, words)).toEqual(['gazebo', 'mint', 'marzipan']);
@@ -210,21 +209,50 @@ test('the command line searches, reopens and clears, and says when the agent has
   expect(await search(gateway)).toEqual([]);
 });
 
-test('a damaged search index costs no pane or queue, and clearing the history mends it', async ({
+test('what is said during an erasure is kept', async ({ gateway, agent }) => {
+  await takeTurn(agent, () => agent.prompt('xylophone'), 'quokka');
+  // An erasure waits for whoever is reading.
+  using reader = new DatabaseSync(join(gateway.dataDir, 'history.db'));
+  reader.exec('BEGIN; SELECT count(*) FROM messages');
+  const erasing = gateway.call('DELETE', '/v1/history');
+  await until(async () => (await search(gateway)).length === 0);
+  await takeTurn(agent, () => agent.prompt('marzipan'), 'walrus');
+
+  expect((await erasing).body.detail.detail).toMatch(/Another program is reading .*history\.db/);
+  await until(async () => (await search(gateway, 'walrus'))[0]);
+  expect(await search(gateway)).toMatchObject([{ title: 'marzipan', message_count: 2 }]);
+  reader.exec('COMMIT');
+  await gateway.call('DELETE', '/v1/history');
+  expect(onDisk(gateway, ['xylophone', 'quokka', 'marzipan', 'walrus'])).toEqual([]);
+});
+
+test('a damaged search index costs no conversation, and clearing the history mends it', async ({
   gateway,
   onTestFinished,
 }) => {
   await inConversation(gateway);
   const folder = join(gateway.home, 'copy');
   mkdirSync(folder);
-  gateway.core.store.database.prepare('VACUUM INTO ?').run(join(folder, 'interlock.db'));
-  const database = new DatabaseSync(join(folder, 'interlock.db'), { defensive: false });
+  using original = new DatabaseSync(join(gateway.dataDir, 'history.db'));
+  original.prepare('VACUUM INTO ?').run(join(folder, 'history.db'));
+  const database = new DatabaseSync(join(folder, 'history.db'), { defensive: false });
   database.exec("UPDATE message_words_data SET block = x'ffffffff' WHERE id > 10");
   database.close();
 
-  const store = new Store(folder);
+  const store = new Store(folder, HISTORY);
   onTestFinished(() => store.close());
-  expect([store.notice, store.collection('panes', SavedPane).all().length]).toEqual([null, 1]);
-  store.erase(() => new Conversations(store.database, BOUNDS).clear());
+  const conversations = new Conversations(store, BOUNDS);
+  expect([store.notice, conversations.latest(9).length]).toEqual([null, 1]);
+  await conversations.eraseAll();
   expect(store.database.prepare('PRAGMA integrity_check').get()).toEqual({ integrity_check: 'ok' });
+});
+
+test('a damaged history is kept aside, and costs no pane', async ({ gateway, onTestFinished }) => {
+  await gateway.launch({ name: 'kept', command: ['sh'] });
+  await gateway.core.close();
+  writeFileSync(join(gateway.dataDir, 'history.db'), 'This is no database. '.repeat(100));
+  const { core, stop } = await startGateway({ home: gateway.home });
+  onTestFinished(stop);
+  expect(core.notices).toEqual([expect.stringMatching(/^The history was damaged.*history\.db\.damaged-/)]);
+  expect(core.agents.list().map(({ name }) => name)).toEqual(['kept']);
 });

@@ -5,7 +5,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Placement } from '../src/main/desktop/placement.ts';
 import { Pause } from '../src/main/orchestration/queue/ledger.ts';
-import { MIGRATIONS } from '../src/main/store/migrations.ts';
+import { HISTORY_MIGRATIONS, MIGRATIONS } from '../src/main/store/migrations.ts';
 import { Store } from '../src/main/store/store.ts';
 import { startGateway } from './support/gateway.ts';
 import { scratchHome } from './support/server.ts';
@@ -14,8 +14,11 @@ vi.mock('electron', () => ({}));
 
 const FOLDER = join(import.meta.dirname, 'fixtures/store');
 
-test("there is a fixture of today's format", () => {
-  expect(readdirSync(FOLDER)).toContain(`format-${MIGRATIONS.length}.sql`);
+const fixtures = (kind: string) => readdirSync(FOLDER).filter((name) => name.startsWith(kind));
+
+test("there are fixtures of today's formats", () => {
+  expect(fixtures('format')).toContain(`format-${MIGRATIONS.length}.sql`);
+  expect(fixtures('history')).toContain(`history-${HISTORY_MIGRATIONS.length}.sql`);
 });
 
 /** Writes a fixture's database, and gives its records by collection. */
@@ -31,7 +34,7 @@ function recordsOf(fixture: string, file: string, home: string) {
 }
 
 /** The fixtures hold the same things, each in its own format. */
-test.each(readdirSync(FOLDER))('%s opens with every record and every field', async (fixture) => {
+test.each(fixtures('format'))('%s opens with every record and every field', async (fixture) => {
   const home = scratchHome();
   mkdirSync(join(home, 'data'));
   writeFileSync(join(home, 'agent'), '#!/bin/sh\nexec cat\n', { mode: 0o755 });
@@ -59,12 +62,23 @@ test.each(readdirSync(FOLDER))('%s opens with every record and every field', asy
   expect((await operate('tasks.list')).tasks).toMatchObject([{ state: 'completed', summary: 'Done.' }]);
   expect(await operate('palette.recall')).toMatchObject({ draft: { text: 'Half a thought', mode: 'queue' } });
 
-  // The history came with format 3.
-  const past = ['format-1.sql', 'format-2.sql'].includes(fixture)
-    ? []
-    : [{ name: 'reviewer', title: 'Review the Café menu' }];
-  expect((await operate('history.list', { query: 'café 问题' })).conversations).toMatchObject(past);
-  expect((await operate('closed.list')).closed).toMatchObject(past);
+  // Closed panes came with format 3.
+  const closed = ['format-1.sql', 'format-2.sql'].includes(fixture) ? [] : [{ name: 'reviewer' }];
+  expect((await operate('closed.list')).closed).toMatchObject(closed);
+});
+
+test.each(fixtures('history'))('%s opens with its conversation, which can be searched for', async (fixture) => {
+  const home = scratchHome();
+  mkdirSync(join(home, 'data'));
+  const database = new DatabaseSync(join(home, 'data/history.db'));
+  database.exec(readFileSync(join(FOLDER, fixture), 'utf8'));
+  database.close();
+  const { operate, stop } = await startGateway({ home });
+  onTestFinished(stop);
+
+  expect((await operate('history.list', { query: 'café 问题' })).conversations).toMatchObject([
+    { name: 'reviewer', title: 'Review the Café menu', message_count: 2 },
+  ]);
 });
 
 test("a pause of format 1 that Interlock made is not taken for the operator's", () => {

@@ -52,7 +52,7 @@ import { SettingsFile } from './settings/file.ts';
 import { claimDataDir } from './store/claim.ts';
 import { EventLog } from './store/event-log.ts';
 import { clearLeftovers } from './store/leftovers.ts';
-import { Store } from './store/store.ts';
+import { HISTORY, Store } from './store/store.ts';
 import { followTheme } from './terminal/colours.ts';
 
 /** The agents' files are polled, as the settings are, which survives renames and a folder that is made later. */
@@ -64,6 +64,8 @@ export interface Core {
   /** The same for a window, whose calls can also be for its hosts. */
   readonly router: Router;
   readonly store: Store;
+  /** What the user should be told about the state that the stores were found in. */
+  readonly notices: readonly string[];
   readonly settings: SettingsFile;
   readonly events: EventLog;
   readonly agents: Registry;
@@ -104,9 +106,11 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     keeper?.close();
   });
   let stage: 'starting' | 'running' | Farewell = 'starting';
-  const store = new Store(dataDir);
-  opened.defer(() => (stage === 'starting' ? store.undoUpgrade() : store.close()));
-  if (store.notice) console.error(`interlock: ${store.notice}`);
+  const closeStore = (each: Store): void => (stage === 'starting' ? each.undoUpgrade() : each.close());
+  const store = opened.adopt(new Store(dataDir), closeStore);
+  const archive = opened.adopt(new Store(dataDir, HISTORY), closeStore);
+  const notices = [store, archive].flatMap(({ notice }) => notice ?? []);
+  for (const notice of notices) console.error(`interlock: ${notice}`);
   const machine = { platform: process.platform, profiles: PROVIDERS.map(({ id }) => id) };
   const settings = opened.adopt(new SettingsFile(dataDir, machine, store.news), (file) => file.close());
   followTheme(() => settings.current.theme);
@@ -149,7 +153,8 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   const deliver = deliveryAnywhere(deliverHere, hosts, attachments);
   const outbox = new Outbox(store, deliver);
   const replyDrafts = new ReplyDrafts(store, deliver, (id) => Boolean(hostOf(id) || agents.find(id)));
-  const history = new History(store, settings, agents, [promptHistory, queues, replyDrafts], calendar);
+  const history = new History(store, archive, settings, agents, [promptHistory, queues, replyDrafts], calendar);
+  opened.defer(() => history.idle());
   const cleaner = new Cleaner(worktrees, commands, agents, supervisor);
   const tasks = new Tasks(store, agents, worktrees, cleaner, supervisor);
   const api = Api.of(TABLE, {
@@ -223,7 +228,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
   supervisor.start();
   deposit.open(() => ({ leader: null, files: { listener: gateway.socket } }));
   publishAddress(dataDir, { url: gateway.url, token: gateway.token, pid: process.pid });
-  store.keepUpgrade();
+  for (const each of [store, archive]) each.keepUpgrade();
   stage = 'running';
   const startKeeper = (): void => void (host && stage === 'running' && keeper?.start());
   gateway.serve(api, router, agents, host, startKeeper);
@@ -250,6 +255,7 @@ export async function startCore(options: CoreOptions): Promise<Core> {
     api,
     router,
     store,
+    notices,
     settings,
     events,
     agents,

@@ -62,8 +62,8 @@ async function run(): Promise<void> {
   // The app goes when its host does, however often a quit is asked for, and whichever windows are open.
   app.on('before-quit', (event) => event.preventDefault()).on('window-all-closed', () => {});
   const ending = await host
-    .run(({ router, agents, store, keeper }) => {
-      if (store.notice) desktop.complain(store.notice);
+    .run(({ router, agents, notices, keeper }) => {
+      for (const notice of notices) desktop.complain(notice);
       keeper.failed.on(desktop.complain);
       return desktop.open({ service: router, ownPanes: () => agents.list() }, host);
     })

@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { BOUNDS, Conversations } from '../../../src/main/history/conversations.ts';
 import { GATEWAY } from '../../../src/main/rights/caller.ts';
+import { HISTORY, Store } from '../../../src/main/store/store.ts';
 import { type Agent, type Gateway, until } from '../../../test/support/gateway.ts';
 import { makeRepository, write } from '../../../test/support/repository.ts';
 import { sample } from '../../measure.ts';
@@ -17,9 +18,9 @@ async function pausedAgent({ launch, operate }: Gateway): Promise<Agent> {
   return agent;
 }
 
-/** Six letters, whose first is as often one as another. */
+/** Six letters, of which the first is always the same: the worst case for a search of words that start so. */
 function wordOf(number: number): string {
-  return `${String.fromCharCode(97 + (number % 26))}${number.toString(36).padStart(5, 'x')}`;
+  return `w${String.fromCharCode(97 + (number % 26))}${number.toString(36).padStart(4, 'x')}`;
 }
 
 export const MANY_THINGS: Record<string, Case> = {
@@ -59,8 +60,8 @@ export const MANY_THINGS: Record<string, Case> = {
   },
 
   async history({ gateway, curl, sized, watch }) {
-    const { store } = gateway.core;
-    const conversations = new Conversations(store.database, BOUNDS);
+    const store = new Store(gateway.dataDir, HISTORY);
+    const conversations = new Conversations(store, BOUNDS);
     const count = sized(BOUNDS.messages);
     store.transaction(() => {
       for (let index = 0; index < count; index++) {
@@ -71,7 +72,11 @@ export const MANY_THINGS: Record<string, Case> = {
       }
     });
     const [latest] = conversations.latest(1);
-    await watch(`searching ${count} messages`, () => curl('GET', '/v1/history?query=s+t'));
+    store.close();
+    await watch(`searching ${count} messages`, () => curl('GET', '/v1/history?query=ws+wt'));
+    await watch('a search that every word matches', () => curl('GET', '/v1/history?query=w'));
+    for (let index = 0; index < 200; index++)
+      await gateway.operate('palette.shelve', { text: `${wordOf(index)} ${wordOf(index + 1)} ws` });
     await watch('erasing one of their conversations', () => curl('DELETE', `/v1/history/${latest?.id}`));
     await watch('erasing them all', () => curl('DELETE', '/v1/history'));
   },

@@ -2,15 +2,18 @@ import { DatabaseSync } from 'node:sqlite';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { termsOf } from '../../shared/words.ts';
-import { MIGRATIONS } from '../store/migrations.ts';
+import { HISTORY_MIGRATIONS } from '../store/migrations.ts';
 import { BOUNDS, Conversations } from './conversations.ts';
 
 function open(bounds = {}) {
   const database = new DatabaseSync(':memory:');
-  database.exec(MIGRATIONS.join(';'));
-  const conversations = new Conversations(database, { ...BOUNDS, ...bounds });
+  database.exec(HISTORY_MIGRATIONS.join(';'));
+  // No other thread can open a database in memory. test/history.test.ts has the real store.
+  const queryApart = async (queries) => queries.map(([sql, ...values]) => database.prepare(sql).get(...values));
+  const conversations = new Conversations({ database, queryApart }, { ...BOUNDS, ...bounds });
   let now = 0;
   return {
+    conversations,
     add(name: string, text: string) {
       const pane = { id: name, spec: { name, profile: 'claude', cwd: '/src/shop' }, conversation: name };
       conversations.add(pane, 'Claude Code', 'prompt', text, new Date(now++).toISOString());
@@ -63,6 +66,17 @@ test('any text is a query, and finds itself if it has a word', async () => {
     }),
     { seed: 1, numRuns: 150 },
   );
+});
+
+test('a conversation quotes the texts that are in one of its own messages', async () => {
+  const { add, conversations } = open();
+  add('other', 'Water the plants');
+  add('one', 'Please tidy the Gazebo!');
+  const texts = ['Water the plants', 'tidy the gazebo', 'the tidy', '', '?!', 'Please ti'];
+  expect([...(await conversations.quotedIn(conversations.latest(1)[0].id, texts))]).toEqual([
+    'tidy the gazebo',
+    'Please ti',
+  ]);
 });
 
 test('the words may be spread over a conversation and its name, and those in one message come first', async () => {

@@ -1,11 +1,13 @@
-/** Past conversations, their messages and the full-text index over those, as tables in the store. */
+/** Past conversations, their messages and the full-text index over those, as tables in the history's store. */
 import { basename } from 'node:path';
-import type { DatabaseSync, SQLInputValue } from 'node:sqlite';
-import { setImmediate as pause } from 'node:timers/promises';
+import type { SQLInputValue } from 'node:sqlite';
 import type { PastMessage, Role } from '../../shared/history.ts';
 import { newId } from '../../shared/ids.ts';
 import { type Term, wordsOf } from '../../shared/words.ts';
 import { SavedPane } from '../agents/starter.ts';
+import type { Statement } from '../store/apart.ts';
+import { nextSlice } from '../store/slices.ts';
+import type { Store } from '../store/store.ts';
 
 export interface Bounds {
   readonly conversations: number;
@@ -62,13 +64,16 @@ interface Hits {
   readonly messages: ReadonlySet<number>;
 }
 
-/** Its caller makes each change one transaction. Deleting a conversation deletes its messages, and they their words. */
+/**
+ * Its caller makes one change at a time, and each `add` one transaction. Deleting a conversation deletes its messages, and
+ * they their words.
+ */
 export class Conversations {
-  readonly #database: DatabaseSync;
+  readonly #store: Store;
   readonly #bounds: Bounds;
 
-  constructor(database: DatabaseSync, bounds: Bounds) {
-    this.#database = database;
+  constructor(store: Store, bounds: Bounds) {
+    this.#store = store;
     this.#bounds = bounds;
   }
 
@@ -88,14 +93,12 @@ export class Conversations {
   /** Those with the most terms in one message come first, and then the latest. */
   async search(terms: readonly Term[], limit: number): Promise<Found[]> {
     if (terms.length === 0) return [];
-    const hits: Hits[] = [];
-    for (const phrase of terms.map((term) => term.join(' '))) {
-      const sql = 'SELECT json_group_array(rowid) AS ids FROM message_words(?)';
-      const [row] = this.#all<{ ids: string }>(sql, startingWith(phrase));
-      hits.push({ phrase, messages: new Set(JSON.parse(row?.ids ?? '[]')) });
-      // This thread also runs the terminals.
-      await pause();
-    }
+    const phrases = terms.map((term) => term.join(' '));
+    const sql = 'SELECT json_group_array(rowid) AS ids FROM message_words(?)';
+    const rows = await this.#store.queryApart(phrases.map((phrase) => [sql, startingWith(phrase)]));
+    const hits = phrases.map(
+      (phrase, index): Hits => ({ phrase, messages: new Set(JSON.parse(String(rows[index]?.ids))) }),
+    );
     const matches = this.#all<{ id: string; words: string; messages: string }>(OUTLINES).flatMap(
       ({ id, words, messages }) => {
         const best = bestMatch(hits, words, JSON.parse(messages));
@@ -120,11 +123,17 @@ export class Conversations {
     return this.#all(`SELECT id, role, at, text FROM messages WHERE id IN (${nearest}) ORDER BY id`, id, around, limit);
   }
 
-  /** Whether one of its messages has this text in it. */
-  quotes(id: string, text: string): boolean {
-    const opening = wordsOf(text.slice(0, OPENING.characters)).slice(0, OPENING.words).join(' ');
+  /** Those of the texts that are in one of its messages. */
+  async quotedIn(id: string, texts: readonly string[]): Promise<Set<string>> {
     const sql = 'SELECT 1 FROM message_words(?) CROSS JOIN messages ON id = message_words.rowid WHERE conversation = ?';
-    return opening !== '' && this.#all(`${sql} LIMIT 1`, startingWith(opening), id).length > 0;
+    const queries: Statement[] = [];
+    for (const text of texts) {
+      await nextSlice();
+      const opening = wordsOf(text.slice(0, OPENING.characters)).slice(0, OPENING.words).join(' ');
+      queries.push([sql, startingWith(opening), id]);
+    }
+    const rows = await this.#store.queryApart(queries);
+    return new Set(texts.filter((_, index) => rows[index]));
   }
 
   add(pane: SavedPane, label: string, role: Role, whole: string, at: string): void {
@@ -149,16 +158,20 @@ export class Conversations {
     this.#run(update, JSON.stringify(pane), words, profile, pane.conversation);
   }
 
-  delete(id: string): void {
-    this.#run('DELETE FROM conversations WHERE id = ?', id);
-    // Until it is rewritten, the index only marks the words as deleted.
-    this.#run("INSERT INTO message_words (message_words) VALUES ('optimize')");
+  erase(id: string): Promise<void> {
+    return this.#store.eraseApart(
+      ['DELETE FROM conversations WHERE id = ?', id],
+      // Until it is rewritten, the index only marks the words as deleted.
+      ["INSERT INTO message_words (message_words) VALUES ('optimize')"],
+    );
   }
 
-  clear(): void {
-    // First, so that it works on a damaged index too.
-    this.#run("INSERT INTO message_words (message_words) VALUES ('delete-all')");
-    this.#run('DELETE FROM conversations');
+  eraseAll(): Promise<void> {
+    return this.#store.eraseApart(
+      // First, so that it works on a damaged index too.
+      ["INSERT INTO message_words (message_words) VALUES ('delete-all')"],
+      ['DELETE FROM conversations'],
+    );
   }
 
   #begin(pane: SavedPane, firstText: string, at: string): string {
@@ -172,7 +185,7 @@ export class Conversations {
 
   /** A conversation goes with the last of its messages. */
   #dropOldest(): void {
-    const totals = this.#database.prepare('SELECT count(*) AS count, total(bytes) AS bytes FROM messages').get();
+    const totals = this.#store.database.prepare('SELECT count(*) AS count, total(bytes) AS bytes FROM messages').get();
     let [count, bytes] = [Number(totals?.count), Number(totals?.bytes)];
     for (; count > this.#bounds.messages || bytes > this.#bounds.bytes; count--) {
       const drop = 'DELETE FROM messages WHERE id = (SELECT min(id) FROM messages) RETURNING conversation, bytes';
@@ -189,11 +202,11 @@ export class Conversations {
   }
 
   #all<Selected>(sql: string, ...values: SQLInputValue[]): Selected[] {
-    return this.#database.prepare(sql).all(...values) as Selected[];
+    return this.#store.database.prepare(sql).all(...values) as Selected[];
   }
 
   #run(sql: string, ...values: SQLInputValue[]): void {
-    this.#database.prepare(sql).run(...values);
+    this.#store.database.prepare(sql).run(...values);
   }
 }
 

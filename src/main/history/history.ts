@@ -1,6 +1,7 @@
 /** What was said to and by the agents, and which panes were closed: kept, searched and cleared. */
 import type { Clock } from '../../shared/clock.ts';
 import type { ClosedPane, ConversationView, FoundConversation, PastMessage, PastPane } from '../../shared/history.ts';
+import { OneAtATime } from '../../shared/one-at-a-time.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { snippetOf, termsOf } from '../../shared/words.ts';
 import { textOf } from '../agents/fates.ts';
@@ -16,6 +17,8 @@ import { BOUNDS, type Conversation, Conversations } from './conversations.ts';
 
 /** Another service that holds prompts or replies once it is done with them. They go when the history does. */
 export interface Copies {
+  /** Those that `erase` may take. */
+  erasable(): string[];
   erase(isToGo: (text: string) => boolean): void;
 }
 
@@ -23,6 +26,10 @@ export class History {
   /** The list of closed panes is different, or text has been erased. */
   readonly changed: Topic<'closed_panes' | 'erased'>;
   readonly #store: Store;
+  /** The conversations' own. */
+  readonly #archive: Store;
+  /** Changes to the archive. One that comes during an erasure has to wait for it. */
+  readonly #changes = new OneAtATime();
   readonly #settings: SettingsFile;
   readonly #agents: Registry;
   readonly #copies: readonly Copies[];
@@ -30,14 +37,22 @@ export class History {
   readonly #conversations: Conversations;
   readonly #closed: ClosedPanes;
 
-  constructor(store: Store, settings: SettingsFile, agents: Registry, copies: readonly Copies[], calendar: Clock) {
+  constructor(
+    store: Store,
+    archive: Store,
+    settings: SettingsFile,
+    agents: Registry,
+    copies: readonly Copies[],
+    calendar: Clock,
+  ) {
     this.changed = new Topic(store.news);
     this.#store = store;
+    this.#archive = archive;
     this.#settings = settings;
     this.#agents = agents;
     this.#copies = copies;
     this.#calendar = calendar;
-    this.#conversations = new Conversations(store.database, BOUNDS);
+    this.#conversations = new Conversations(archive, BOUNDS);
     this.#closed = new ClosedPanes(store.database);
     agents.said.on((said) => void this.#keepMessage(said).catch(console.error));
     agents.closedAs.on((pane) => this.#keepClosed(withoutFirstPrompt(pane)));
@@ -82,36 +97,48 @@ export class History {
   }
 
   noteReopened(pane: SavedPane): void {
-    this.#note(() => this.#closed.remove(pane));
+    note(this.#store, () => this.#closed.remove(pane));
     this.changed.publish('closed_panes');
   }
 
   noteRefusal(pane: SavedPane): void {
-    this.#note(() => this.#closed.noteRefusal(pane));
+    note(this.#store, () => this.#closed.noteRefusal(pane));
   }
 
-  forget(id: string): void {
-    const { pane } = this.conversation(id);
-    this.#erase(() => {
-      for (const copies of this.#copies) copies.erase((text) => this.#conversations.quotes(id, text));
-      this.#closed.remove(pane);
-      this.#conversations.delete(id);
+  forget(id: string): Promise<void> {
+    return this.#erasing(async () => {
+      const { pane } = this.conversation(id);
+      const quoted = await this.#conversations.quotedIn(
+        id,
+        this.#copies.flatMap((copies) => copies.erasable()),
+      );
+      // The conversation goes last, so that the user can erase it again if this fails.
+      this.#store.erase(() => {
+        for (const copies of this.#copies) copies.erase((text) => quoted.has(text));
+        this.#closed.remove(pane);
+      });
+      await this.#conversations.erase(id);
     });
   }
 
-  clear(): void {
-    this.#erase(() => {
-      for (const copies of this.#copies) copies.erase(() => true);
-      this.#closed.clear();
-      this.#conversations.clear();
+  clear(): Promise<void> {
+    return this.#erasing(async () => {
+      this.#store.erase(() => {
+        for (const copies of this.#copies) copies.erase(() => true);
+        this.#closed.clear();
+      });
+      await this.#conversations.eraseAll();
     });
   }
 
-  #erase(deletions: () => void): void {
-    this.#store.erase(() => {
-      deletions();
-      this.changed.publish('erased');
-    });
+  /** Resolves when every change that was asked for has been made. */
+  idle(): Promise<void> {
+    return this.#changes.run(() => {});
+  }
+
+  /** One that fails may have erased a part. */
+  #erasing(erase: () => Promise<void>): Promise<void> {
+    return this.#changes.run(erase).finally(() => this.changed.publish('erased'));
   }
 
   /** A message outside any conversation is not kept, since nothing could be resumed from it. */
@@ -119,21 +146,19 @@ export class History {
     if (!this.isOn || pane.conversation === null) return;
     const at = this.#now;
     const text = (await textOf(told))?.trim();
-    if (text) this.#note(() => this.#conversations.add(withoutFirstPrompt(pane), describe(pane).label, role, text, at));
+    if (text)
+      this.#archiving(() => this.#conversations.add(withoutFirstPrompt(pane), describe(pane).label, role, text, at));
   }
 
   #keepClosed(pane: SavedPane): void {
     if (!this.isOn) return;
-    this.#note(() => {
-      this.#closed.add(pane, this.#now);
-      this.#conversations.notePane(pane, describe(pane).label);
-    });
+    note(this.#store, () => this.#closed.add(pane, this.#now));
+    this.#archiving(() => this.#conversations.notePane(pane, describe(pane).label));
     this.changed.publish('closed_panes');
   }
 
-  /** A reply may be found only after the core has stopped. */
-  #note(write: () => void): void {
-    if (this.#store.database.isOpen) unattended(() => this.#store.note(write));
+  #archiving(write: () => void): void {
+    void this.#changes.run(() => note(this.#archive, write));
   }
 
   #view({ id, title, updatedAt, messageCount, pane }: Conversation): ConversationView {
@@ -153,6 +178,11 @@ export class History {
   get #now(): string {
     return new Date(this.#calendar.now()).toISOString();
   }
+}
+
+/** A reply may be found only after the core has stopped. */
+function note(store: Store, write: () => void): void {
+  if (store.database.isOpen) unattended(() => store.note(write));
 }
 
 function describe({ spec: { name, profile, cwd } }: SavedPane): PastPane {

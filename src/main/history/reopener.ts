@@ -1,5 +1,7 @@
 /** The way back to a closed pane or a past conversation. No conversation is ever opened twice. */
+
 import type { Reopened } from '../../shared/history.ts';
+import { OneAtATime } from '../../shared/one-at-a-time.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Registry } from '../agents/registry.ts';
 import type { SavedPane } from '../agents/starter.ts';
@@ -8,7 +10,8 @@ import type { History } from './history.ts';
 export class Reopener {
   readonly #history: History;
   readonly #agents: Registry;
-  #last: Promise<unknown> = Promise.resolve();
+  /** So that a second press of the key sees what the first has opened. */
+  readonly #reopenings = new OneAtATime();
 
   constructor(history: History, agents: Registry) {
     this.#history = history;
@@ -17,11 +20,13 @@ export class Reopener {
 
   /** By its id or its name, or else the last that was closed. */
   reopen(idOrName: string | undefined): Promise<Reopened> {
-    return this.#inTurn(() => (idOrName === undefined ? this.#lastClosed() : this.#closedAs(idOrName)));
+    return this.#reopenings.run(() =>
+      this.#bringBack(idOrName === undefined ? this.#lastClosed() : this.#closedAs(idOrName)),
+    );
   }
 
   resume(conversationId: string): Promise<Reopened> {
-    return this.#inTurn(() => this.#history.conversation(conversationId).pane);
+    return this.#reopenings.run(() => this.#bringBack(this.#history.conversation(conversationId).pane));
   }
 
   /** A pane that was refused is passed over, or it would stand in the way of all that were closed before it. */
@@ -37,13 +42,6 @@ export class Reopener {
     const found = this.#history.closed.find(({ pane }) => pane.id === idOrName || pane.spec.name === idOrName);
     if (!found) throw new Refusal('not_found', `There is no closed pane "${idOrName}".`);
     return found.pane;
-  }
-
-  /** One at a time, so that a second press of the key sees what the first has opened. */
-  #inTurn(choose: () => SavedPane): Promise<Reopened> {
-    const reopening = this.#last.then(() => this.#bringBack(choose()));
-    this.#last = reopening.catch(() => {});
-    return reopening;
   }
 
   async #bringBack(saved: SavedPane): Promise<Reopened> {

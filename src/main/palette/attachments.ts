@@ -6,6 +6,7 @@ import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from 'n
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { type Attachment, MAX_ATTACHMENT_BYTES, tooLargeToKeep } from '../../shared/attachments.ts';
 import type { Clock } from '../../shared/clock.ts';
+import { OneAtATime } from '../../shared/one-at-a-time.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { quotePath } from '../../shared/shell-words.ts';
 import { nextSlice } from '../store/slices.ts';
@@ -33,7 +34,8 @@ export class Attachments {
   readonly #calendar: Pick<Clock, 'now'>;
   readonly #waitingTexts: () => string[];
   readonly #roomBytes: number;
-  #last: Promise<unknown> = Promise.resolve();
+  /** So that two files cannot both take the last of the room. */
+  readonly #changes = new OneAtATime();
 
   /** `waitingTexts` gives every prompt that is still to be sent. */
   constructor(dataDir: string, calendar: Pick<Clock, 'now'>, waitingTexts: () => string[], roomBytes = ROOM_BYTES) {
@@ -44,14 +46,16 @@ export class Attachments {
   }
 
   keep(name: string, bytes: Buffer): Promise<Attachment> {
-    return this.#inTurn(() => this.#keep(name, bytes)).catch((error: Error) => {
-      throw error instanceof Refusal ? error : new Refusal('unavailable', `${name} was not kept: ${error.message}`);
-    });
+    return this.#changes
+      .run(() => this.#keep(name, bytes))
+      .catch((error: Error) => {
+        throw error instanceof Refusal ? error : new Refusal('unavailable', `${name} was not kept: ${error.message}`);
+      });
   }
 
   /** Removes every file that no prompt can still need. */
   async removeUnused(): Promise<void> {
-    if (existsSync(this.#folder)) await this.#inTurn(() => this.#shrinkTo(0));
+    if (existsSync(this.#folder)) await this.#changes.run(() => this.#shrinkTo(0));
   }
 
   /** The paths of the kept files that a text names, with their spaces escaped or not. */
@@ -66,13 +70,6 @@ export class Attachments {
     const bytes = isOurs && (await readFile(path).catch(() => null));
     if (!bytes) throw new Refusal('not_found', `${basename(path)} is no longer kept.`);
     return bytes;
-  }
-
-  /** One at a time, so that two files cannot both take the last of the room. */
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const done = this.#last.then(work);
-    this.#last = done.catch(() => {});
-    return done;
   }
 
   async #keep(name: string, bytes: Buffer): Promise<Attachment> {

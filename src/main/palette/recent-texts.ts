@@ -36,6 +36,10 @@ export class RecentTexts {
     return [...new Set([...this.#inMemory, ...onDisk.reverse()])];
   }
 
+  erasable(): string[] {
+    return this.list();
+  }
+
   erase(isToGo: (text: string) => boolean): void {
     this.#inMemory = this.#inMemory.filter((text) => !isToGo(text));
     for (const { id, text } of this.#entries.all()) if (isToGo(text)) this.#entries.delete(id);

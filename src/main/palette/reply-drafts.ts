@@ -28,9 +28,17 @@ export class ReplyDrafts {
     return this.#saved.all().map(({ text }) => text);
   }
 
-  /** A reply to a closed pane only waits for a window to put it among the earlier prompts, and so goes with those. */
+  erasable(): string[] {
+    return this.#toClosedPanes.map(({ text }) => text);
+  }
+
   erase(isToGo: (text: string) => boolean): void {
-    for (const { id, text } of this.#saved.all()) if (!this.#isOpen(id) && isToGo(text)) this.#saved.delete(id);
+    for (const { id, text } of this.#toClosedPanes) if (isToGo(text)) this.#saved.delete(id);
+  }
+
+  /** These only wait for a window to put them among the earlier prompts, and so are erased with those. */
+  get #toClosedPanes(): ReplyDraft[] {
+    return this.#saved.all().filter(({ id }) => !this.#isOpen(id));
   }
 
   /** An edit drops the last receipt, unless that holds the attempt under which the text may have reached another machine. */

@@ -7,11 +7,13 @@
  *
  * Only an attempt that the user has just asked for may put a question to them. Their keys could be on their way to a pane.
  */
+
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AnyTable, type Connection, isRepeatable } from '../../shared/connection.ts';
 import { describeOutage, type HostState, type HostView, type SshQuestion } from '../../shared/hosts.ts';
 import { newId } from '../../shared/ids.ts';
+import { OneAtATime } from '../../shared/one-at-a-time.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { RELEASE } from '../../shared/release.ts';
 import { interlockThere, linkThrough, NoLink } from './far-side.ts';
@@ -55,7 +57,7 @@ export class RemoteHost {
   #asking: { readonly question: SshQuestion; answer(text: string): void } | null = null;
   #agreeToInstall: (() => void) | null = null;
   #retryMs = RETRY_MS.first;
-  #lastCallApart: Promise<unknown> = Promise.resolve();
+  readonly #callsApart = new OneAtATime();
 
   /** `home` is known for a host that has been connected before. */
   constructor(name: string, home: string | null, surroundings: Surroundings) {
@@ -114,12 +116,10 @@ export class RemoteHost {
    * sshd allows ten sessions on a connection, and ssh would sign in again for each one more.
    */
   callApart(name: string, input: object): Promise<unknown> {
-    const reply = this.#lastCallApart.then(async () => {
+    return this.#callsApart.run(async () => {
       const { link } = await linkThrough(this.#requireLink().tunnel.run(ATTACH), this.name);
       return link.connection.call(name, input).finally(() => link.close());
     });
-    this.#lastCallApart = reply.catch(() => {});
-    return reply;
   }
 
   /** Gives the port of this machine that leads to `ADDRESS:PORT` there. */

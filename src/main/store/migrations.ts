@@ -1,6 +1,6 @@
 /**
- * The store's schema, one step per version. A released step never changes. A record is JSON, so a new field with a
- * default in its schema needs no step.
+ * The schemas of the two stores, one step per version. A released step never changes. A record is JSON, so a new field
+ * with a default in its schema needs no step.
  */
 export const MIGRATIONS: readonly string[] = [
   `CREATE TABLE records (
@@ -16,14 +16,17 @@ export const MIGRATIONS: readonly string[] = [
    UPDATE records
      SET body = json_remove(json_set(body, '$.mode', body ->> 'manner'), '$.manner')
      WHERE collection = 'prompt_draft' AND json_valid(body)`,
-  // The history. Its words come split and folded from shared/words.ts, so the index need only part them at spaces.
   `CREATE TABLE closed_panes (
      id TEXT PRIMARY KEY,
      closed_at TEXT NOT NULL,
      was_refused INTEGER NOT NULL,
      pane TEXT NOT NULL
-   ) STRICT;
-   CREATE TABLE conversations (
+   ) STRICT`,
+];
+
+export const HISTORY_MIGRATIONS: readonly string[] = [
+  // The words come split and folded from shared/words.ts, so the index need only part them at spaces.
+  `CREATE TABLE conversations (
      id TEXT PRIMARY KEY,
      profile TEXT NOT NULL,
      agents_own_id TEXT NOT NULL,

@@ -1,11 +1,12 @@
-/** What outlives the process: one SQLite file in the data folder. */
+/** What outlives the process: a SQLite file in the data folder. */
 import { closeSync, existsSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import type { z } from 'zod';
 import { Refusal } from '../../shared/refusal.ts';
-import { Collection, saving, withoutSync } from './collection.ts';
-import { MIGRATIONS } from './migrations.ts';
+import { type Row, runApart, type Statement } from './apart.ts';
+import { Collection, notSaved, saving, withoutSync } from './collection.ts';
+import { HISTORY_MIGRATIONS, MIGRATIONS } from './migrations.ts';
 import { News } from './news.ts';
 
 const SQLITE_CORRUPT = 11;
@@ -13,6 +14,30 @@ const SQLITE_NOTADB = 26;
 /** Table by table, to leave out the words in the search index: they are slow to check, and no pane or queue needs them. */
 const FIND_DAMAGE = `SELECT 1 FROM pragma_table_list AS tables, pragma_quick_check(tables.name)
   WHERE tables.schema = 'main' AND type != 'virtual' AND quick_check != 'ok'`;
+
+/** Deleted text stays in free pages until the file is rebuilt, and in the log until that is emptied. */
+const REBUILD = 'VACUUM';
+const EMPTY_LOG = 'PRAGMA wal_checkpoint(TRUNCATE)';
+
+interface Kind {
+  readonly fileName: string;
+  readonly migrations: readonly string[];
+  /** What the user is told if the file was damaged. */
+  readonly loss: string;
+}
+
+const MAIN: Kind = {
+  fileName: 'interlock.db',
+  migrations: MIGRATIONS,
+  loss: 'The database was damaged, so Interlock has started afresh.',
+};
+
+/** The conversations are most of what is stored. In a file of their own, rebuilding them holds up no queue's write. */
+export const HISTORY: Kind = {
+  fileName: 'history.db',
+  migrations: HISTORY_MIGRATIONS,
+  loss: 'The history was damaged, so Interlock has begun a new one.',
+};
 
 export class Store {
   /** It belongs to the store, since news of a change must not get out if the change is undone. */
@@ -24,14 +49,13 @@ export class Store {
   /** Something that the user should be told about the state it was found in. */
   readonly notice: string | null = null;
 
-  constructor(dataDir: string) {
-    const file = join(dataDir, 'interlock.db');
+  constructor(dataDir: string, { fileName, migrations, loss } = MAIN) {
+    const file = join(dataDir, fileName);
     this.#file = file;
     undoUpgradeOf(file);
-    const sound = open(file);
-    if (!sound)
-      this.notice = `The database was damaged, so Interlock has started afresh. It is kept as ${setAside(file)}.`;
-    const database = sound ?? open(file);
+    const sound = open(file, migrations);
+    if (!sound) this.notice = `${loss} It is kept as ${setAside(file)}.`;
+    const database = sound ?? open(file, migrations);
     if (!database) throw new Refusal('unavailable', `Cannot create a sound database at ${file}.`);
     this.database = database;
   }
@@ -76,15 +100,21 @@ export class Store {
   erase(deletions: () => void): void {
     const { database } = this;
     saving(database, () => this.transaction(deletions));
-    // Deleted text stays in free pages until the file is rebuilt, and in the log until that is emptied.
-    saving(database, () => database.exec('VACUUM'));
-    if (database.prepare('PRAGMA wal_checkpoint(TRUNCATE)').get()?.busy) {
-      const advice = 'Close that program, and clear the history again.';
-      throw new Refusal(
-        'conflict',
-        `Another program is reading ${this.#file}, so the deleted text is still in it. ${advice}`,
-      );
-    }
+    saving(database, () => database.exec(REBUILD));
+    this.#requireEmptied(database.prepare(EMPTY_LOG).get());
+  }
+
+  /** As `erase`, on another thread. Nothing may be written to this store until it has ended. */
+  async eraseApart(...deletions: Statement[]): Promise<void> {
+    const rows = await runApart(this.#file, [['BEGIN'], ...deletions, ['COMMIT'], [REBUILD], [EMPTY_LOG]]).catch(
+      (error: Error) => Promise.reject(notSaved(this.#file, error)),
+    );
+    this.#requireEmptied(rows.at(-1));
+  }
+
+  /** The first row of each query, found on another thread. */
+  queryApart(queries: readonly Statement[]): Promise<(Row | undefined)[]> {
+    return runApart(this.#file, queries);
   }
 
   close(): void {
@@ -101,6 +131,15 @@ export class Store {
     this.close();
     undoUpgradeOf(this.#file);
   }
+
+  #requireEmptied(log: Row | undefined): void {
+    if (!log?.busy) return;
+    const advice = 'Close that program, and clear the history again.';
+    throw new Refusal(
+      'conflict',
+      `Another program is reading ${this.#file}, so the deleted text is still in it. ${advice}`,
+    );
+  }
 }
 
 /** A copy that is still there shows that the version which made it never came to run. */
@@ -115,16 +154,16 @@ function beforeUpgrade(file: string): string {
 }
 
 /** The database, brought up to date; null if it is damaged. */
-function open(file: string): DatabaseSync | null {
+function open(file: string, migrations: readonly string[]): DatabaseSync | null {
   let database: DatabaseSync | undefined;
   try {
     // It holds prompts and the environments of panes, so it is private from its first moment.
     closeSync(openSync(file, 'a', 0o600));
     database = new DatabaseSync(file);
     const version = Number(database.prepare('PRAGMA user_version').get()?.user_version);
-    if (version > MIGRATIONS.length) {
+    if (version > migrations.length) {
       throw new Error(
-        `a newer Interlock wrote it (format ${version}; this one reads up to ${MIGRATIONS.length}). Update Interlock, or pass another --data-dir.`,
+        `a newer Interlock wrote it (format ${version}; this one reads up to ${migrations.length}). Update Interlock, or pass another --data-dir.`,
       );
     }
     if (database.prepare(FIND_DAMAGE).get()) {
@@ -132,14 +171,14 @@ function open(file: string): DatabaseSync | null {
     }
     // Fully synchronous: if a power cut could undo "this is being sent", a prompt could go out twice.
     database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-    if (version > 0 && version < MIGRATIONS.length) {
+    if (version > 0 && version < migrations.length) {
       const draft = `${beforeUpgrade(file)}.new`;
       closeSync(openSync(draft, 'w', 0o600));
       database.prepare('VACUUM INTO ?').run(draft);
       renameSync(draft, beforeUpgrade(file));
     }
-    const steps = MIGRATIONS.slice(version).join(';');
-    if (steps) database.exec(`BEGIN; ${steps}; PRAGMA user_version = ${MIGRATIONS.length}; COMMIT`);
+    const steps = migrations.slice(version).join(';');
+    if (steps) database.exec(`BEGIN; ${steps}; PRAGMA user_version = ${migrations.length}; COMMIT`);
     return database;
   } catch (error) {
     database?.close();

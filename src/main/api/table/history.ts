@@ -81,7 +81,7 @@ export const HISTORY = {
     http: 'DELETE /v1/history',
     input: Nothing,
     handle: async ({ attachments, history }) => {
-      history.clear();
+      await history.clear();
       await attachments.removeUnused();
     },
   }),

@@ -44,16 +44,24 @@ export class Queues {
     return this.#queueOf(this.#agents.get(agent));
   }
 
+  erasable(): string[] {
+    return this.#erasableRequests.flatMap(({ prompt, reply }) => [prompt, reply ?? '']);
+  }
+
   /** A finished request loses its text but stays, so that a repeat of it is still known for one. */
   erase(isToGo: (text: string) => boolean): void {
     const { requests } = this.#store;
-    // A task's own record follows its requests.
-    for (const request of requests.all().filter((each) => isFinished(each) && each.source !== 'task')) {
+    for (const request of this.#erasableRequests) {
       const prompt = isToGo(request.prompt) ? '' : request.prompt;
       const reply = request.reply !== null && isToGo(request.reply) ? null : request.reply;
       if (prompt !== request.prompt || reply !== request.reply) requests.put({ ...request, prompt, reply });
     }
     for (const { queue } of this.#byAgent.values()) queue.wake();
+  }
+
+  /** A task's own record follows its requests. */
+  get #erasableRequests(): Request[] {
+    return this.#store.requests.all().filter((each) => isFinished(each) && each.source !== 'task');
   }
 
   /** Before the panes go to another core: what is on its way is followed, and nothing more is sent. */

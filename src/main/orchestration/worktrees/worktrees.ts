@@ -1,8 +1,10 @@
 /** Git worktrees in a folder of Interlock's, so that agents can work on one repository without meeting. No panes here. */
+
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { newId } from '../../../shared/ids.ts';
+import { OneAtATime } from '../../../shared/one-at-a-time.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import type { Contents } from '../../../shared/worktrees.ts';
 import { atCommit, Comparison } from '../../git/changes.ts';
@@ -37,7 +39,8 @@ export class Worktrees {
   /** Holds the ignored files of discarded worktrees. Those may be secrets, which must stay out of git. */
   readonly #keptRoot: string;
   readonly #git: Git;
-  #lastCreation: Promise<unknown> = Promise.resolve();
+  /** Two at once could pick the same folder, branch or ports, or meet at git's locks. */
+  readonly #creations = new OneAtATime();
 
   constructor(store: Store, dataDir: string, git: Git) {
     this.records = new WorktreeRecords(store, git);
@@ -47,7 +50,7 @@ export class Worktrees {
   }
 
   create(request: WorktreeRequest): Promise<Worktree> {
-    return this.#inTurn(() => this.#create(request));
+    return this.#creations.run(() => this.#create(request));
   }
 
   /** Takes back a worktree that was only just made, and its branch, before anything has worked in it. */
@@ -152,7 +155,7 @@ export class Worktrees {
 
   /** Makes a discarded worktree again, with its commits on its branch and the rest uncommitted. */
   restore(id: string): Promise<Worktree> {
-    return this.#inTurn(async () => {
+    return this.#creations.run(async () => {
       const old = this.records.get(id);
       const { kept, git_dir } = old;
       if (!kept) throw new Refusal('conflict', `${old.branch} is not discarded.`);
@@ -174,13 +177,6 @@ export class Worktrees {
     if (!worktree.kept) throw new Refusal('conflict', `${worktree.branch} is not discarded.`);
     await this.#dropKept(worktree);
     this.records.delete(id);
-  }
-
-  /** One at a time, since two could pick the same folder, branch or ports, or meet at git's locks. */
-  #inTurn(make: () => Promise<Worktree>): Promise<Worktree> {
-    const made = this.#lastCreation.then(make);
-    this.#lastCreation = made.catch(() => undefined);
-    return made;
   }
 
   async #create(request: WorktreeRequest): Promise<Worktree> {
