@@ -201,6 +201,18 @@ test('a typed agent that is suspended after a crash, with the end still unread, 
   expect([agent.lastChange(), agent.admission().parked]).toMatchObject([CUT, null]);
 });
 
+test("a typed agent's prompt is not parked after a crash in the step that pressed its Enter", async () => {
+  const agent = await startAgent({ isTyped: true });
+  void agent.send(LONG);
+  await agent.clock.pass(0);
+  void agent.show(COLLAPSED_PASTE);
+  expect(agent.kernel.written.at(-1)).toBe('\r');
+  agent.kernel.isRead = false;
+  agent.crashInLastWrite(COLLAPSED_PASTE);
+  await agent.clock.pass(0);
+  expect(agent.admission().parked).toBeNull();
+});
+
 test('keys are refused, with the reason, for as long as the paste cannot be closed', async () => {
   const agent = await halfPasted();
   Object.assign(agent.kernel, { room: Infinity, isInLineMode: true });

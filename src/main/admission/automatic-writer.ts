@@ -63,7 +63,11 @@ export class AutomaticWriter {
       // Asked first, so that the foreground also vouches for who has read it.
       const isRead = target.terminal.hasReadInput();
       if (target.foreground() === null) this.#become({ name: 'cut' });
-      else if (isRead) this.#become({ name: 'none' });
+      else if (isRead) {
+        this.#become({ name: 'none' });
+        // Its Enter may follow in this step, and a next core takes `written` as proof that none has.
+        target.saveNow();
+      }
     }
     // From here on the part is a draft like any other.
     if (paste.name === 'closed' && (target.tracker.reading.composer?.text || target.keystrokes !== paste.keystrokes))
