@@ -75,6 +75,7 @@ test('closed panes come back, and past conversations are searched, resumed and e
     await expect(options).toHaveCount(1);
     await palette.getByRole('button', { name: 'Erase this conversation' }).press('Enter');
     await page.getByRole('alertdialog').getByRole('button', { name: 'Erase' }).click();
+    await expect(desktop.toast).toHaveText('The conversation is erased.');
     await expect(palette.getByRole('status')).toHaveText('Nothing matches.');
     await expect(palette.getByRole('combobox')).toBeFocused();
     await page.keyboard.press('Escape');

@@ -26,10 +26,12 @@ export class History {
   /** The list of closed panes is different, or text has been erased. */
   readonly changed: Topic<'closed_panes' | 'erased'>;
   readonly #store: Store;
-  /** The conversations' own. */
+  /** The store that holds the conversations: `history.db`. */
   readonly #archive: Store;
   /** Changes to the archive. One that comes during an erasure has to wait for it. */
   readonly #changes = new OneAtATime();
+  /** Each search takes a thread. */
+  readonly #searches = new OneAtATime();
   readonly #settings: SettingsFile;
   readonly #agents: Registry;
   readonly #copies: readonly Copies[];
@@ -67,7 +69,8 @@ export class History {
     if (query.trim() === '')
       return this.#conversations.latest(limit).map((each) => ({ ...this.#view(each), match: null }));
     const terms = termsOf(query);
-    return (await this.#conversations.search(terms, limit)).map(({ conversation, message }) => ({
+    const found = await this.#searches.run(() => this.#conversations.search(terms, limit));
+    return found.map(({ conversation, message }) => ({
       ...this.#view(conversation),
       match: message && { id: message.id, role: message.role, at: message.at, snippet: snippetOf(message.text, terms) },
     }));
@@ -112,7 +115,7 @@ export class History {
         id,
         this.#copies.flatMap((copies) => copies.erasable()),
       );
-      // The conversation goes last, so that the user can erase it again if this fails.
+      // The conversation goes last, since its copies could not be found without it.
       this.#store.erase(() => {
         for (const copies of this.#copies) copies.erase((text) => quoted.has(text));
         this.#closed.remove(pane);
@@ -131,9 +134,10 @@ export class History {
     });
   }
 
-  /** Resolves when every change that was asked for has been made. */
-  idle(): Promise<void> {
-    return this.#changes.run(() => {});
+  /** Resolves when every search and change that was asked for has ended. */
+  async idle(): Promise<void> {
+    await this.#searches.run(() => {});
+    await this.#changes.run(() => {});
   }
 
   /** One that fails may have erased a part. */

@@ -1,5 +1,4 @@
 /** The way back to a closed pane or a past conversation. No conversation is ever opened twice. */
-
 import type { Reopened } from '../../shared/history.ts';
 import { OneAtATime } from '../../shared/one-at-a-time.ts';
 import { Refusal } from '../../shared/refusal.ts';

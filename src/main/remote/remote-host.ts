@@ -7,7 +7,6 @@
  *
  * Only an attempt that the user has just asked for may put a question to them. Their keys could be on their way to a pane.
  */
-
 import { EventEmitter, once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AnyTable, type Connection, isRepeatable } from '../../shared/connection.ts';

@@ -18,6 +18,8 @@ const PROGRAM = `
 
 /** Runs the statements on a thread and a connection of their own, and gives the first row of each. */
 export async function runApart(file: string, statements: readonly Statement[]): Promise<(Row | undefined)[]> {
-  const [rows] = await once(new Worker(PROGRAM, { eval: true, workerData: { file, statements } }), 'message');
+  // Each thread would warn afresh that SQLite is experimental.
+  const worker = new Worker(PROGRAM, { eval: true, execArgv: ['--no-warnings'], workerData: { file, statements } });
+  const [rows] = await once(worker, 'message');
   return rows;
 }

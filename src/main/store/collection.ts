@@ -109,12 +109,10 @@ export function saving(database: DatabaseSync, write: () => void): void {
   try {
     write();
   } catch (error) {
-    throw error instanceof Refusal ? error : notSaved(database.location(), error as Error);
+    if (error instanceof Refusal) throw error;
+    const advice = `Check the free space for ${database.location()}.`;
+    throw new Refusal('unavailable', `The change could not be saved: ${(error as Error).message}. ${advice}`);
   }
-}
-
-export function notSaved(file: string | null, { message }: Error): Refusal {
-  return new Refusal('unavailable', `The change could not be saved: ${message}. Check the free space for ${file}.`);
 }
 
 /** A full disk fails every write in the same way, which is worth saying only this often. */

@@ -1,11 +1,11 @@
-/** What outlives the process: a SQLite file in the data folder. */
+/** What outlives the process: one of the two SQLite files in the data folder. */
 import { closeSync, existsSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import type { z } from 'zod';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Row, runApart, type Statement } from './apart.ts';
-import { Collection, notSaved, saving, withoutSync } from './collection.ts';
+import { Collection, saving, withoutSync } from './collection.ts';
 import { HISTORY_MIGRATIONS, MIGRATIONS } from './migrations.ts';
 import { News } from './news.ts';
 
@@ -107,7 +107,7 @@ export class Store {
   /** As `erase`, on another thread. Nothing may be written to this store until it has ended. */
   async eraseApart(...deletions: Statement[]): Promise<void> {
     const rows = await runApart(this.#file, [['BEGIN'], ...deletions, ['COMMIT'], [REBUILD], [EMPTY_LOG]]).catch(
-      (error: Error) => Promise.reject(notSaved(this.#file, error)),
+      (error: Error) => Promise.reject(this.#notErased(error)),
     );
     this.#requireEmptied(rows.at(-1));
   }
@@ -130,6 +130,12 @@ export class Store {
   undoUpgrade(): void {
     this.close();
     undoUpgradeOf(this.#file);
+  }
+
+  /** The rows may be gone and their text still in free pages, which any later erasure clears. */
+  #notErased({ message }: Error): Refusal {
+    const advice = 'Check the free space for it. The text may stay in that file until an erasure succeeds.';
+    return new Refusal('unavailable', `Could not erase from ${this.#file}: ${message}. ${advice}`);
   }
 
   #requireEmptied(log: Row | undefined): void {

@@ -24,9 +24,11 @@ export function resume({ id }: ConversationView): Promise<void> {
 
 export async function forget({ id, label }: ConversationView): Promise<void> {
   const losses = [`Its prompts and replies are erased from Interlock’s history. ${label} keeps its own files.`];
-  if (await confirmLoss({ title: 'Erase this conversation?', losses, verb: 'Erase' })) {
-    await request('history.forget', { id });
-  }
+  if (!(await confirmLoss({ title: 'Erase this conversation?', losses, verb: 'Erase' }))) return;
+  // In a full history it takes seconds.
+  announce('Erasing the conversation…');
+  await request('history.forget', { id });
+  announce('The conversation is erased.');
 }
 
 export async function clearHistory(): Promise<void> {

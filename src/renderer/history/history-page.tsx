@@ -17,7 +17,7 @@ import { Transcript } from './transcript.tsx';
 import { When } from './when.tsx';
 
 const LABEL = 'Search past prompts and replies';
-/** A search runs in the thread that guards the panes, so it waits for a pause in typing. */
+/** Searches take turns, so one waits for a pause in typing. */
 const PAUSE_MS = 100;
 
 interface Results {

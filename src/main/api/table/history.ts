@@ -69,14 +69,14 @@ export const HISTORY = {
     handle: ({ reopener }, { id }) => reopener.resume(id),
   }),
   'history.forget': operation({
-    summary: "Erase one conversation from the database's files",
+    summary: "Erase one conversation from Interlock's files",
     access: 'operator',
     http: 'DELETE /v1/history/:id',
     input: Id,
     handle: ({ history }, { id }) => history.forget(id),
   }),
   'history.clear': operation({
-    summary: "Erase every conversation, the closed panes and the palette's earlier prompts from the database's files",
+    summary: "Erase every conversation, the closed panes and the palette's earlier prompts from Interlock's files",
     access: 'operator',
     http: 'DELETE /v1/history',
     input: Nothing,

@@ -1,5 +1,4 @@
 /** Git worktrees in a folder of Interlock's, so that agents can work on one repository without meeting. No panes here. */
-
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
