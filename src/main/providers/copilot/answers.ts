@@ -4,7 +4,7 @@ import { arrows } from '../form-pages.ts';
 import type { Ask } from '../hook-event.ts';
 import { type Dialog, type Reading, squash } from '../reading.ts';
 import { paragraphs, type Rows } from '../rows.ts';
-import { boxIn, FIELD } from './dialog.ts';
+import { boxIn, isEmptyField } from './dialog.ts';
 
 /** Copilot denies only with some words for its model. Esc denies too, but it drops the prompts that are queued. */
 const PLAIN_DENIAL = 'Do not do this. Stop, and wait for my next message.';
@@ -29,13 +29,13 @@ function denying(key: string, message: string): Press[] {
   const holdsMessage = (label = ''): boolean => {
     // The hint beside the field wraps by itself, so only the words before it are the field's for certain.
     const drawn = squash(label.replace(/\(Esc\b.*/, ''));
-    return drawn !== '' && !FIELD.test(label) && squash(line).includes(drawn);
+    return drawn !== '' && !isEmptyField(label) && squash(line).includes(drawn);
   };
   return [
     // A field that holds the user's own words is left to them.
     (lines) =>
-      boxIn(lines)?.options.some((option) => option.key === key && FIELD.test(option.label)) ? key : undefined,
-    (lines) => (FIELD.test(fieldIn(lines) ?? '') ? pasted(line) : undefined),
+      boxIn(lines)?.options.some((option) => option.key === key && isEmptyField(option.label)) ? key : undefined,
+    (lines) => (isEmptyField(fieldIn(lines) ?? '') ? pasted(line) : undefined),
     (lines) => (holdsMessage(fieldIn(lines)) ? '\r' : undefined),
   ];
 }

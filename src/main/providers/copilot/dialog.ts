@@ -1,13 +1,15 @@
 /** Copilot's dialogs, which take the composer's place: a box with numbered options, or a form between two rules. */
 import { type DrawnDialog, keyOf, permissionChoices, terminalOnly } from '../dialog.ts';
-import type { Choice, Dialog, Subject } from '../reading.ts';
+import { type Choice, type Dialog, type Subject, squash } from '../reading.ts';
 import { entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 /** An option that wraps loses a column of its indent. */
 const OPTION = /^(?<pointer>❯ ?| {1,2})(?<key>\d)\. (?<label>.*)/;
 const RULE = /^─{8,}$/;
 /** The options that are text fields. Each shows these words while it is empty. */
-export const FIELD = /^(?:No, and tell Copilot what to do differently|Suggest changes)/;
+const PLACEHOLDERS = ['No, and tell Copilot what to do differently', 'Suggest changes'];
+/** The hint beside a field that has the highlight. The two wrap apart, so its words stand among the field's. */
+const FIELD_HINT = /\(Esc\b|\bto\b|\bstop\)/g;
 export const FORM_HEADING = /^ \S.* needs information\.$/;
 
 interface Box {
@@ -30,7 +32,10 @@ export function boxIn(screen: Rows): Box | null {
   const rows = lines.slice(top + 1, -1).map(withoutBorders);
   const menu = lastMenu(rows, OPTION);
   if (!menu?.options.some(({ highlighted }) => highlighted)) return null;
-  const [list = []] = paragraphs(rows.slice(menu.top));
+  // An option that fills its last row is followed by a blank one.
+  const list = paragraphs(rows.slice(menu.top))
+    .filter(([first = '']) => OPTION.test(first))
+    .flat();
   const labels = entries(list, (row) => OPTION.test(row)).map((option) => unwrapped(option).replace(/^\D*\d\. /, ''));
   const above = rows.slice(0, menu.top);
   const rule = lines[top]?.startsWith('╭') ? above.findIndex((row) => RULE.test(row)) : -1;
@@ -40,6 +45,11 @@ export function boxIn(screen: Rows): Box | null {
     body: above.slice(rule + 1),
     options: menu.options.map((option, index) => ({ ...option, label: labels[index] ?? option.label })),
   };
+}
+
+export function isEmptyField(label: string): boolean {
+  const drawn = squash(label.replace(FIELD_HINT, ''));
+  return PLACEHOLDERS.some((words) => drawn.startsWith(squash(words.replace(FIELD_HINT, ''))));
 }
 
 /** The rows down to a dialog's lower edge. The user's own status line may stand below that. */
@@ -84,7 +94,7 @@ function boxDialog({ title, body, options }: Box): Dialog {
   }
   if (!/^Do you want to /.test(question) || yes === undefined) return terminalOnly('other', title ?? question, detail);
 
-  const refuses = last && (FIELD.test(last.label) || last.label.endsWith('(Esc to stop)'));
+  const refuses = last && (isEmptyField(last.label) || last.label.endsWith('(Esc to stop)'));
   const choices = permissionChoices(yes, no ?? (refuses ? last.key : undefined)).map(takingMessage);
   const dialog = { kind: 'permission', title: title ?? question, detail, choices, armed } as const;
   if (question === 'Do you want to run this command?') {
