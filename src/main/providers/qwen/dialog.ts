@@ -1,15 +1,20 @@
 /** Qwen Code's dialogs. A tool's is drawn in the conversation, under its call's row. The others are boxes below it. */
 import { ALL_EDITS } from '../asks.ts';
 import { keyOf, permissionChoices, questionDialog, terminalOnly } from '../dialog.ts';
-import type { Choice, Dialog, Subject } from '../reading.ts';
+import { type Choice, type Dialog, type Subject, squash } from '../reading.ts';
 import { dedented, indentOf, lastMenu, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
 /** A sub-agent's dialog is indented further, and has no blank rows. */
 const OPTION = /^ {3}(?<pointer>[›❯ ]) (?:\[[ ✓]\] )?(?<key>\d+)\. (?<label>.*)/;
 const SUBAGENT_OPTION = /^ {5}(?<pointer>[› ]) (?<key>\d+)\. (?<label>.*)/;
 const BOXED_OPTION = /^(?<pointer>[›● ]) (?<key>\d+)\. (?<label>.*)/;
-/** The row of the call that asks. It ends in an arrow, perhaps after wrapping. */
+/** The row of the call that asks. It may wrap, and its first row ends in an arrow. */
 const CALL = /^ {2}\S /;
+const ARROW = / +←$/;
+/** What the call's row has after a command: its description, in brackets. */
+const DESCRIPTION = /\s\((?:[^()]|\([^()]*\))*\)$/;
+/** Qwen wraps a dialog's command this many columns wider than it draws it, so a full row loses its end. */
+const CLIPPED_COLUMNS = 4;
 const SCROLL_BAR = / *[█│]$/;
 const HIDDEN_LINES = /^\.\.\. last \d+ lines? hidden/;
 /** A plan's first option goes back to the mode that it names, which may be YOLO. Only that name is never translated. */
@@ -21,7 +26,7 @@ const OWN_MENUS = /loop was detected|Welcome back|Do you want to (?:proceed|conn
 export interface Page {
   /** The rows between the call's row and the options. */
   readonly above: Rows;
-  /** The call's rows as one line. Null if they have scrolled out of view. */
+  /** The call's rows, a line each, without the arrow. Null if they have scrolled out of view. */
   readonly call: string | null;
   readonly options: readonly Option[];
   /** The rows from the first option on. */
@@ -41,11 +46,18 @@ export function pageIn(rows: Rows): Page | null {
   const menu = pointer < 0 ? null : lastMenu(own, isSubagents ? SUBAGENT_OPTION : OPTION);
   if (!menu?.options.some(({ highlighted }) => highlighted)) return null;
   const start = own.findLastIndex((row, y) => y < menu.top && CALL.test(row));
-  const end = start < 0 ? 0 : own.findIndex((row, y) => y > start && (row === '' || indentOf(row) > 4));
+  const end =
+    start < 0 ? 0 : own.findIndex((row, y) => y > start && (row === '' || (isSubagents && indentOf(row) > 4)));
   const above = own.slice(end, menu.top);
   return {
     above: isSubagents ? above.filter((row) => indentOf(row) > 5 || row === above.at(-1)) : above,
-    call: start < 0 ? null : unwrapped(own.slice(start, end)),
+    call:
+      start < 0
+        ? null
+        : own
+            .slice(start, end)
+            .map((row) => row.replace(ARROW, '').trim())
+            .join('\n'),
     options: menu.options,
     list: own.slice(menu.top),
   };
@@ -78,21 +90,45 @@ function requestOn({ above, call, options, list }: Page): Dialog {
   // In every language, the first option allows once and the last refuses. The list may be cut short, so Esc refuses.
   const [allow, deny] = permissionChoices(options[0]?.key === '1' ? '1' : undefined, '\x1b');
   const choices = allow && deny ? [allow, ...widerChoices(title, options), deny] : [];
-  return { kind: 'permission', title, detail, choices, armed: true, subject: subjectOf(title, call, detail) };
+  return { kind: 'permission', title, detail, choices, armed: true, subject: subjectOf(title, call, body) };
 }
 
-function subjectOf(title: string, call: string | null, detail: string): Subject | undefined {
+function subjectOf(title: string, call: string | null, body: Rows): Subject | undefined {
+  const own = call === null ? withoutEndOfCall(body) : body;
+  const detail = own.some(Boolean) ? dedented(own) : '';
   const [, server, tool] = /^MCP Server: (.+)\nTool: (.+)$/.exec(detail) ?? [];
   if (tool) return { kind: 'tool', heading: `${server} ${tool}` };
-  const [, name = '', rest = ''] = /^\? (\S+) (.*) ←$/.exec(call ?? '') ?? [];
-  if (name === 'WriteFile') return { kind: 'files', paths: [rest.replace(/^Writing to /, '')] };
-  if (name === 'Edit') return { kind: 'files', paths: [rest.replace(/^Create /, '').replace(/: .*/, '')] };
+  const [, name = '', rest = ''] = /^\? (\S+)\s(.*)$/s.exec(call ?? '') ?? [];
+  if (name === 'WriteFile') return { kind: 'files', paths: [rest.replace(/^Writing\sto\s/, '')] };
+  if (name === 'Edit') return { kind: 'files', paths: [rest.replace(/^Create\s/, '').replace(/:\s.*/s, '')] };
   // The row names a tool as `WebFetch` where its hooks say `web_fetch`.
   if (name && name !== 'Shell') return { kind: 'tool', heading: name.replace(/\B[A-Z]/g, '_$&').toLowerCase() };
   if (title.startsWith('Apply this change')) return undefined;
   const rows = detail.split(/\n+⚠/)[0]?.split('\n') ?? [];
   if (HIDDEN_LINES.test(rows.at(-1) ?? '')) return { kind: 'command', rows: rows.slice(0, -1), cut: 'end' };
-  return { kind: 'command', rows, ...(call === null && { cut: 'start' }) };
+  return call === null ? { kind: 'command', rows, cut: 'start' } : { kind: 'command', rows: unclipped(rows, rest) };
+}
+
+/** A call's later rows stay in view when its first has scrolled away. They are indented by one less than a command. */
+function withoutEndOfCall(body: Rows): Rows {
+  const gap = body.indexOf('');
+  return gap > 0 && body.slice(0, gap).some((row) => indentOf(row) === 4) ? body.slice(gap) : body;
+}
+
+/** The command as its call's row has it, if that is the dialog's `rows` with their lost ends. Otherwise those rows. */
+function unclipped(rows: Rows, called: string): Rows {
+  const drawn = rows.map(squash);
+  if (squash(called) === drawn.join('')) return rows;
+  const command = called.replace(DESCRIPTION, '');
+  const letters = squash(command);
+  if (letters === drawn.join('')) return rows;
+  // Each place in the command where the next row could begin.
+  let places = [0];
+  for (const row of drawn) {
+    const ends = places.filter((at) => letters.startsWith(row, at)).map((at) => at + row.length);
+    places = [...new Set(ends.flatMap((end) => Array.from({ length: CLIPPED_COLUMNS + 1 }, (_, lost) => end + lost)))];
+  }
+  return places.includes(letters.length) ? command.split('\n') : rows;
 }
 
 function widerChoices(title: string, options: readonly Option[]): Choice[] {
