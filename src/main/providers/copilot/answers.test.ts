@@ -3,11 +3,20 @@ import { readScreen, savedScreen, withFrame } from '../../../../test/saved-scree
 import { keySteps } from './answers.ts';
 import { read } from './screen.ts';
 
-test('a denial goes into its field when the hint about Esc stands amid the wrapped placeholder', () => {
-  const name = 'copilot-permission-field-62x17';
-  const steps = keySteps({ kind: 'option', id: 'deny', message: 'Not now' }, readScreen(name).dialog, null);
-  const keys = withFrame(savedScreen(name), (frame) => steps.map((step) => step.keys(read(frame), frame.lines)));
-  expect(keys).toEqual(['3', '\x1b[200~Not now\x1b[201~', undefined]);
+const MESSAGE = 'Please use the staging database for this and not production';
+const PASTE = `\x1b[200~${MESSAGE}\x1b[201~`;
+
+test.each([
+  ['field-62x17', ['3', PASTE, undefined]],
+  ['field-30x36', ['3', PASTE, undefined]],
+  ['field-filled-40x20', [undefined, undefined, '\r']],
+])('a denial goes on in %s, where the hint about Esc stands amid the field’s words', (screen, expected) => {
+  const { dialog } = readScreen('copilot-permission-field-62x17');
+  const steps = keySteps({ kind: 'option', id: 'deny', message: MESSAGE }, dialog, null);
+  const keys = withFrame(savedScreen(`copilot-permission-${screen}`), (frame) =>
+    steps.map((step) => step.keys(read(frame), frame.lines)),
+  );
+  expect(keys).toEqual(expected);
 });
 
 test('a blank row after an option that fills its last row does not end the list', () => {

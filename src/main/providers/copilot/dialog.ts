@@ -3,11 +3,11 @@ import { type DrawnDialog, keyOf, permissionChoices, terminalOnly } from '../dia
 import { type Choice, type Dialog, type Subject, squash } from '../reading.ts';
 import { entries, lastMenu, lastParagraph, type Option, paragraphs, type Rows, unwrapped } from '../rows.ts';
 
-/** An option that wraps loses a column of its indent. */
-const OPTION = /^(?<pointer>❯ ?| {1,2})(?<key>\d)\. (?<label>.*)/;
+/** An option that wraps loses a column of its indent, and a field that wraps can lose the space after its number. */
+const OPTION = /^(?<pointer>❯ ?| {1,2})(?<key>\d)\.(?: |(?<=❯\d\.))(?<label>.*)/;
 const RULE = /^─{8,}$/;
-/** The options that are text fields. Each shows these words while it is empty. */
-const PLACEHOLDERS = ['No, and tell Copilot what to do differently', 'Suggest changes'];
+/** The options that are text fields. Each begins with these words while it is empty. */
+const PLACEHOLDERS = ['No, and tell Copilot what', 'Suggest changes'];
 /** The hint beside a field that has the highlight. The two wrap apart, so its words stand among the field's. */
 const FIELD_HINT = /\(Esc\b|\bto\b|\bstop\)/g;
 export const FORM_HEADING = /^ \S.* needs information\.$/;
@@ -36,7 +36,7 @@ export function boxIn(screen: Rows): Box | null {
   const list = paragraphs(rows.slice(menu.top))
     .filter(([first = '']) => OPTION.test(first))
     .flat();
-  const labels = entries(list, (row) => OPTION.test(row)).map((option) => unwrapped(option).replace(/^\D*\d\. /, ''));
+  const labels = entries(list, (row) => OPTION.test(row)).map((option) => unwrapped(option).replace(/^\D*\d\. ?/, ''));
   const above = rows.slice(0, menu.top);
   const rule = lines[top]?.startsWith('╭') ? above.findIndex((row) => RULE.test(row)) : -1;
   return {
@@ -49,7 +49,7 @@ export function boxIn(screen: Rows): Box | null {
 
 export function isEmptyField(label: string): boolean {
   const drawn = squash(label.replace(FIELD_HINT, ''));
-  return PLACEHOLDERS.some((words) => drawn.startsWith(squash(words.replace(FIELD_HINT, ''))));
+  return PLACEHOLDERS.some((words) => drawn.startsWith(squash(words)));
 }
 
 /** The rows down to a dialog's lower edge. The user's own status line may stand below that. */
