@@ -5,6 +5,8 @@ import { startOf } from '../../../shared/glance.ts';
 const BRANCH_PREFIX = 'interlock/';
 /** The width that a commit's first line is expected to keep to. */
 const LONGEST_TITLE = 72;
+/** What is left of a word at the cut. A longer run, as in a script without spaces, is kept. */
+const CUT_WORD = / \S{1,20}…$/;
 const LONGEST_SLUG = 32;
 const FILLERS = new Set(['a', 'an', 'the', 'please', 'to', 'of', 'so', 'that', 'it', 'and', 'in', 'for']);
 
@@ -12,7 +14,12 @@ export function titleOf(purpose: string): string {
   const [line = ''] = splitPictures(purpose)
     .text.trim()
     .split(/\n|(?<=\p{L}{2})\. /u);
-  return startOf(line.replace(/^#+ |\.$/g, ''), LONGEST_TITLE - 1) ?? 'Work';
+  const sentence = line.replace(/^#+ |\.$/g, '');
+  const start = startOf(sentence, LONGEST_TITLE - 1) ?? 'Work';
+  const whole = startOf(sentence, Infinity) ?? start;
+  if (start === whole) return start;
+  const endsWithinWord = whole[start.length - 1] !== ' ';
+  return (endsWithinWord ? start.replace(CUT_WORD, '…') : start).replace(/[,;:]…$/, '…');
 }
 
 /** `suffix` tells apart the branches of several agents that have one purpose. */
