@@ -43,3 +43,22 @@ test('a row says what its pane is about, and a port opens by pointer and by keyb
   await expect(desktop.pane('build').title).toHaveText('buildReady');
   await expect(row('build')).toContainText('Practice agent');
 });
+
+test('in a split, a topic gives way to the state, and has room in the list of recipients', async ({ desktop }) => {
+  const { page } = desktop;
+  await page.setViewportSize({ width: 1130, height: 720 });
+  const agent = await desktop.startPractice('practice');
+  await desktop.prompt('practice', 'Please run: make all of the packages, and then their documentation');
+  await expect(agent.status).toHaveText('Needs you');
+  await desktop.press('split_right');
+  await expect(desktop.pane('shell').keyboard).toBeFocused();
+  await expect.poll(async () => (await agent.root.boundingBox())?.width).toBeLessThan(460);
+  await agent.title.locator('strong').click();
+  await expect(agent.title).toBeInViewport({ ratio: 0.99 });
+  await expect(agent.title.locator('.topic')).toBeVisible();
+  await expect(page.locator('.dv-tabs-overflow-dropdown-default')).toHaveCount(0);
+
+  await desktop.press('prompt');
+  const name = desktop.palette.getByRole('listitem', { name: /^practice/ }).locator('strong');
+  await expect.poll(async () => (await name.boundingBox())?.width).toBeGreaterThan(180);
+});
