@@ -11,10 +11,13 @@ export const STOPPED_BECAUSE: Record<ParkReason, string> = {
   no_composer: 'the input box was not on screen',
   no_fence: 'the agent is at work with no hooks to hold its dialogs back',
   user_input: 'you were typing in the pane',
-  paste_not_seen: 'the text did not show up in the input box',
+  paste_not_seen: 'the text could not be made out in the input box',
   deadline: 'no safe moment came in time',
   handed_back: 'the agent handed it back',
 };
+
+/** A small pane hides what Interlock has to see before it presses a key. */
+export const TRY_ZOOMING = 'If the pane is small, zoom it and try again.';
 
 export const KEY_ACTIONS = { send_keys: 'Keys', interrupt: 'Interrupt', discard: 'Discard' };
 

@@ -1,6 +1,8 @@
 /** Carries the user's answer to the agent: through the hook that waits for it, or else by keys, to that dialog alone. */
+
 import type { AnswerRequest } from '../../shared/decisions.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { TRY_ZOOMING } from '../../shared/wording.ts';
 import type { PendingDecision } from '../decisions/decisions.ts';
 import { checkedAnswer, offerOf } from '../decisions/offer.ts';
 import type { Answer, KeyStep } from '../providers/answer.ts';
@@ -59,7 +61,10 @@ class Answering {
     const since = clock.now();
     const rest = await this.#begin(since);
     if (!rest)
-      throw new Refusal('conflict', 'Its dialog is not on screen, or is not taking keys. Nothing was answered.');
+      throw new Refusal(
+        'conflict',
+        `Its dialog is not on screen, or is not taking keys. Nothing was answered. ${TRY_ZOOMING}`,
+      );
     target.refresh();
     if (rest.length > 0) await fenced(target, () => this.#finish(rest));
     const effectMs = this.#decision.dialog?.kind === 'trust' ? TRUST_EFFECT_MS : EFFECT_MS;

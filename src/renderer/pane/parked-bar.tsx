@@ -1,7 +1,9 @@
 import { CirclePause } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ParkReason } from '../../shared/state.ts';
-import { STOPPED_BECAUSE } from '../../shared/wording.ts';
+import { STOPPED_BECAUSE, TRY_ZOOMING } from '../../shared/wording.ts';
+
+const OUT_OF_VIEW: readonly ParkReason[] = ['no_composer', 'paste_not_seen'];
 
 interface ParkedBarProps {
   reason: ParkReason;
@@ -20,6 +22,7 @@ export function ParkedBar({ reason, armed, blocked, onResume, onDiscard }: Parke
         <strong>Pasted, not sent</strong>
         <span className="note">
           Stopped because {STOPPED_BECAUSE[reason]}.{blocked && ' Answer it first.'}
+          {!blocked && OUT_OF_VIEW.includes(reason) && ` ${TRY_ZOOMING}`}
         </span>
       </p>
       <div className="buttons">
