@@ -63,7 +63,8 @@ onLinux('a full disk refuses new work, holds the queue, and lets it go on once t
   await until(async () => (await server.get('/v1/agents/one/requests')).requests[0].state === 'completed');
   expect(takenIn(home)).toEqual(['draft', 'held']);
   await until(async () => (await server.get(`/v1/tasks/${task.id}`)).status_reason?.reason === 'agent_exited');
-  expect(server.stderr().match(/could not be saved/g)).toHaveLength(1);
+  const reports = server.stderr().match(/could not be saved.*/g);
+  expect(reports.map((line) => /\w+\.db/.exec(line)?.[0]).sort()).toEqual(['history.db', 'interlock.db']);
 
   disk.fill(server);
   await server.cutPower();
