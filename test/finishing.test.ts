@@ -276,36 +276,42 @@ testAlone('a pull request is pushed and opened with the user’s gh, once', asyn
   }
 });
 
-test('any pane in a repository shows all its changes or its last turn’s, and writes nothing there', async ({
-  gateway,
-}) => {
-  const { cwd, call } = gateway;
-  const agent = await startStandIn(gateway);
-  const review = async (scope: string) => (await call('GET', `/v1/reviews/${agent.name}?scope=${scope}`)).body;
-  expect((await review('all')).detail.detail).toMatch(/no git repository/);
-  git(makeRepository(cwd), 'switch', '-c', 'feature');
-  git(cwd, 'mv', 'src/retry.ts', 'src/again.ts');
-  git(cwd, 'commit', '-m', 'Rename');
-  write(cwd, { 'notes.md': 'one\n' });
-  const objects = git(cwd, 'count-objects');
-  expect((await review('turn')).detail.detail).toMatch(/not known/);
+// A turn's snapshot is given up after 3 s, for which the other tests' calls of git can hold this thread.
+testAlone(
+  'any pane in a repository shows all its changes or its last turn’s, and writes nothing there',
+  async ({ onTestFinished }) => {
+    const gateway = await startGateway();
+    onTestFinished(gateway.stop);
+    const { cwd, call } = gateway;
+    const agent = await startStandIn(gateway);
+    const review = async (scope: string) => (await call('GET', `/v1/reviews/${agent.name}?scope=${scope}`)).body;
+    expect((await review('all')).detail.detail).toMatch(/no git repository/);
+    git(makeRepository(cwd), 'switch', '-c', 'feature');
+    git(cwd, 'mv', 'src/retry.ts', 'src/again.ts');
+    git(cwd, 'commit', '-m', 'Rename');
+    write(cwd, { 'notes.md': 'one\n' });
+    const objects = git(cwd, 'count-objects');
+    expect((await review('turn')).detail.detail).toMatch(/not known/);
 
-  await agent.ready();
-  await agent.prompt('Add to the notes');
-  await agent.hook('PreToolUse', { tool_name: 'Write', tool_use_id: 'one', tool_input: {} });
-  write(cwd, { 'notes.md': 'one\ntwo\n' });
-  expect(await review('all')).toMatchObject({
-    against: 'main',
-    files: [
-      { path: 'notes.md', status: 'added', added: 2 },
-      { path: 'src/again.ts', old_path: 'src/retry.ts', status: 'renamed' },
-    ],
-  });
-  const { files, reading } = await review('turn');
-  expect(files).toMatchObject([{ path: 'notes.md', status: 'modified', added: 1, removed: 0 }]);
-  expect(await gateway.operate('reviews.hunks', { reading, file: 0 })).toEqual({ hunks: '@@ -1 +1,2 @@\n one\n+two' });
-  expect(git(cwd, 'count-objects')).toBe(objects);
-});
+    await agent.ready();
+    await agent.prompt('Add to the notes');
+    await agent.hook('PreToolUse', { tool_name: 'Write', tool_use_id: 'one', tool_input: {} });
+    write(cwd, { 'notes.md': 'one\ntwo\n' });
+    expect(await review('all')).toMatchObject({
+      against: 'main',
+      files: [
+        { path: 'notes.md', status: 'added', added: 2 },
+        { path: 'src/again.ts', old_path: 'src/retry.ts', status: 'renamed' },
+      ],
+    });
+    const { files, reading } = await review('turn');
+    expect(files).toMatchObject([{ path: 'notes.md', status: 'modified', added: 1, removed: 0 }]);
+    expect(await gateway.operate('reviews.hunks', { reading, file: 0 })).toEqual({
+      hunks: '@@ -1 +1,2 @@\n one\n+two',
+    });
+    expect(git(cwd, 'count-objects')).toBe(objects);
+  },
+);
 
 test('comments go as one prompt, after a report too, and the task stays completed', async ({ gateway }) => {
   const cli = cliOf(gateway);
