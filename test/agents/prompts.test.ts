@@ -40,11 +40,19 @@ describe.each(AGENTS)('%s', (name) => {
     );
   });
 
-  test('hears 100 KB whole', async ({ session }) => {
+  test('hears 100 KB whole', async ({ agent, model }) => {
     const prompt = Array.from({ length: 2000 }, (_, line) => `Line ${line} `.padEnd(50, '.')).join('\n');
     // Copilot saves a paste of this size, and gives its model the file.
     const saved = (_: string, file: string) => readFileSync(file, 'utf8');
-    const heard = (await converse(session, prompt)).replace(/<pasted_content file="(.+?)".*\/>/, saved);
+    const earlier = model.heard.length;
+    // On a busy machine Qwen reads it for longer than a reply may take. It is then parked, and `send` resumes it.
+    await send(agent, prompt);
+    await agent.until(() => model.heard.length > earlier);
+    await agent.ready();
+    const heard = model.heard
+      .slice(earlier)
+      .join('\n')
+      .replace(/<pasted_content file="(.+?)".*\/>/, saved);
     const [before, ...after] = heard.split(prompt);
     expect(after).toHaveLength(1);
     expect(before).toMatch(name === 'claude' ? /^The pasted text is a request from .+<pasted_content/s : /^\s*$/);
