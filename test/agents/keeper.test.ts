@@ -82,9 +82,13 @@ test.for(mainly('claude', 'codex'))(
     // A typed agent gets these one by one, which takes far longer than the crash.
     const id = await pane.enqueue('A line.\n'.repeat(50_000));
     await pane.until(async () => (await pane.requests()).requests[0].submission_id);
-    // Claude Code first gets a preface, as a paste of its own.
+    // Claude Code first gets a preface, as a paste of its own. After a crash right behind that, the prompt would go on.
     if (name === 'claude')
-      await pane.shows('Please carry it out').then(() => pane.until(async () => (await pane.state()).stability.stable));
+      await pane.until(async () => {
+        const { surface, stability, refusal_reasons } = await pane.state();
+        const hasSeenPreface = surface.editing_input === 'yes' && stability.stable_for_seconds >= 1;
+        return hasSeenPreface && refusal_reasons.includes('submission.in_flight=true');
+      });
     await gateway.changeCore('kill -9');
 
     expect((await pane.request(id, 'uncertain')).detail).toMatch(/^Only part/);
