@@ -32,7 +32,8 @@ test.each(AGENTS)('%s typed into a shell is hooked, survives suspension, and lea
   const bySignal = ['kimi', 'gemini', 'qwen'].includes(name);
   if (bySignal) process.kill(-Number(gateway.core.agents.get(pane.id).terminal.foregroundGroup()), 'SIGTSTP');
   else await pane.type('\x1a');
-  await pane.shows('Stopped');
+  // The shell may throw away what is typed before its prompt.
+  await pane.shows(/Stopped[\s\S]*ready>/);
   expect(await pane.prompt('touch suspended', 'always')).toMatchObject(UNAVAILABLE);
   await pane.type('fg\r');
   if (!bySignal) {

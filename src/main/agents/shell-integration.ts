@@ -17,7 +17,8 @@ const USUAL_DATA_DIRS = '/usr/local/share:/usr/share';
  */
 export class DrainFlag {
   readonly #file: string;
-  #confirmed: string | null = null;
+  /** Since the last write, this prompt has been either confirmed or reported as submitted. A slow agent turns that order round. */
+  #halfDone: string | null = null;
 
   /** `scratch` is the shell's private folder. */
   constructor(scratch: string) {
@@ -26,6 +27,7 @@ export class DrainFlag {
 
   /** Comes before every automatic write to a typed agent. False if it failed, and then nothing may be written. */
   raise(): boolean {
+    this.#halfDone = null;
     try {
       writeFileSync(this.#file, '');
       return true;
@@ -36,10 +38,10 @@ export class DrainFlag {
 
   /** Lowers the flag once a prompt is confirmed: it was read to its last byte, so what the user types ahead can stay. */
   hear(event: AgentEvent): void {
-    if (event.kind === 'submission_changed' && event.state === 'confirmed') this.#confirmed = event.submission_id;
-    if (event.kind === 'control_prompt_submitted' && event.submission_id === this.#confirmed) {
-      rmSync(this.#file, { force: true });
-    }
+    const isConfirmed = event.kind === 'submission_changed' && event.state === 'confirmed';
+    if (!isConfirmed && event.kind !== 'control_prompt_submitted') return;
+    if (event.submission_id === this.#halfDone) rmSync(this.#file, { force: true });
+    else this.#halfDone = event.submission_id;
   }
 }
 
