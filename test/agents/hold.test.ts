@@ -60,16 +60,14 @@ describe.each(mainly('claude', 'codex', 'kimi', 'pi', 'copilot'))('%s', (name) =
     // No automatic key goes in while the user types, so this time it is the hook's reply that stops the call.
     const since = await callOnHold(session, 'refused');
     await agent.until(async () => {
-      // Each letter is taken back, so that the draft never outgrows the one line that Ctrl+U clears.
-      for (const key of ['x', '\x7f']) {
-        await agent.type(key);
-        await sleep(50);
-      }
-      return model.lastRequest.split('tee -a refused')[1]?.includes('put this session on hold');
+      // Backspace draws nothing. On a busy machine, an agent that has letters to draw falls ever further behind.
+      await agent.type('\x7f');
+      await sleep(50);
+      return agent.events().some(({ kind }) => kind === 'control_keys_refused');
     });
+    await agent.until(() => model.lastRequest.split('tee -a refused')[1]?.includes('put this session on hold'));
     await agent.until(async () => (await agent.state()).turn.phase === 'ready');
     expect((await agent.state()).last_turn.result).toBe('interrupted');
-    await agent.type('\x15');
     // The point is that nothing happens when the hook would have timed out, and no event marks that moment.
     await sleep(since + TIMEOUT_SECONDS * 1000 + 500 - performance.now());
 
