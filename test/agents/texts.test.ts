@@ -9,15 +9,18 @@ import { addSettings } from './rig/users/gemini.ts';
 
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 
+const THAI = 'ทำน้ำให้ที่นี่ ຄຳນ້ຳ ພາສາລາວ';
+const HINDI = 'हिन्दी क्षत्रिय नमस्ते श्री';
+
 /** Each text, and a part of it that the model must hear once. */
 const textsAbout = (picture: string) => [
   ['See [Image #1], [paste #1 +30 lines], [Pasted Text: 9 lines] and [Image 1]', 'See [Image #1], [paste'],
   [`Look at this:\n${picture}\nWhat is it?`, 'What is it?'],
   [`Look:\n1\n2\n3\n${picture}\nWhat of it?`, 'What of it?'],
   [picture],
-  ['ทำน้ำให้ที่นี่ ຄຳນ້ຳ ພາສາລາວ', 'ทำน้ำให้ที่นี่'],
+  [THAI, 'ทำน้ำให้ที่นี่'],
   ['हिन्दी क्षत्रिय தமிழ் கொண்டு বাংলা മലയാളം ශ්‍රී မြန်မာ ខ្មែរ བོད་སྐད', 'தமிழ் கொண்டு বাংলা'],
-  [`${'हिन्दी क्षत्रिय नमस्ते श्री '.repeat(12)}अंत`, 'श्री अंत'],
+  [`${`${HINDI} `.repeat(12)}अंत`, 'श्री अंत'],
   ['مَرْحَبًا بالعالم שָׁלוֹם עולם 한국어 ｶﾞｷﾞ Sil\u00ADben', 'עולם 한국어'],
   ['👨‍👩‍👧‍👦 🏳️‍🌈 👍🏽 🇯🇵 1️⃣ ❤️ 𠮷 from me@example.com', '👍🏽 🇯🇵'],
 ];
@@ -40,3 +43,20 @@ test.concurrent.for(mainly('claude', 'codex', 'kimi', 'copilot'))(
     }
   },
 );
+
+test.for([
+  ['its usual', {}],
+  ['its plain', { COLORTERM: '' }],
+])('copilot keeps %s frame under rows that it has mismeasured', async ([, colours], { expect, onTestFinished }) => {
+  const { agent, stop } = await startSession('copilot', (setUp) => ({
+    ...setUp,
+    rows: 14,
+    env: { ...setUp.env, ...colours },
+  }));
+  onTestFinished(stop);
+  for (const text of [`${THAI} 1`, 'In plain letters.', `${THAI} `.repeat(7), `${HINDI} `.repeat(7), `${HINDI} 2`]) {
+    await sendConfirmed(agent, text);
+    await agent.ready();
+    expect(await agent.screen()).toMatch(/\n ~\/demo *\n(?:╻▄+\n┃\n╹▀+|─+\n❯\n─+)\n.*scripted\s*$/);
+  }
+});

@@ -7,6 +7,7 @@ import { Alarm, type Clock } from '../../shared/clock.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
 import { type Program, Pty, type Running } from './pty.ts';
+import { RowClipper } from './row-clipper.ts';
 import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
 
@@ -43,6 +44,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   protected readonly writer: Writer;
   readonly #pty: Pty | null;
   readonly #clock: Clock;
+  readonly #clipper: RowClipper;
   readonly #nextFrame: Alarm;
   readonly #restoreSize: Alarm;
   #noticeTimes: number[] = [];
@@ -61,6 +63,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
     this.#restoreSize = new Alarm(clock, () => this.#pty?.resize(this.size.cols, this.size.rows));
     this.screen = screen;
+    this.#clipper = new RowClipper(screen);
     const on = { output: (piece: Buffer) => this.#take(piece), exit: (code: number) => this.emit('exit', code) };
     this.#pty = 'command' in program || 'fd' in program ? new Pty(program, on) : null;
     // The last core may have stopped half-way through a resize or a redraw.
@@ -152,6 +155,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#restoreSize.set(this.#clock.now() + REDRAW_MS);
   }
 
+  /** While `isWanted`, a row that the program may have mismeasured is cut at the edge, and does not wrap. */
+  clipRowsWhile(isWanted: () => boolean): void {
+    this.#clipper.isWanted = isWanted;
+  }
+
   /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
   clear(): void {
     this.print(ERASE_SCROLLBACK);
@@ -184,8 +192,9 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#take(Buffer.from(text));
   }
 
-  #take(bytes: Buffer): void {
+  #take(piece: Buffer): void {
     if (this.#closed) return;
+    const bytes = this.#clipper.pass(piece);
     this.emit('read', bytes);
     const data = bytes.toString();
     this.#unframedSince ??= this.#clock.now();

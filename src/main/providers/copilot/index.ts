@@ -18,6 +18,7 @@ export const copilot = realAgent(SYNTAX, {
   startOptions,
   headless,
   read,
+  overrunsRows: true,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   findReply,
