@@ -137,7 +137,7 @@ describe('by keys', () => {
     return takesForms(agent, session);
   });
 
-  test('does the same under --mini', async ({ session, model }) => {
+  test.runIf(process.env.MATRIX)('does the same under --mini', async ({ session, model }) => {
     cutHooks(session);
     const { gateway, spec } = session;
     const agent = await gateway.launch({ ...spec, command: [...spec.command, '--mini'] });

@@ -28,7 +28,7 @@ afterAll(async () => {
   rmSync(home, { recursive: true, force: true, maxRetries: 5 });
 });
 
-test.for(mainly('claude', 'codex', 'opencode'))(
+test.for(mainly('claude', 'codex'))(
   '%s is prompted, allowed inline, refused by a hook and interrupted',
   async (name, { onTestFinished }) => {
     const place = { home, cwd: desktop.folder, modelUrl: model.url };

@@ -5,7 +5,7 @@ import { stringify } from 'smol-toml';
 import { expect, onTestFinished, test } from 'vitest';
 import { APP_ROOT, startGateway, until } from '../support/gateway.ts';
 import type { Call } from './rig/dialects.ts';
-import { AGENTS, type AgentName, type Place, put, SET_UP, type SetUp } from './rig/homes.ts';
+import { AGENTS, type AgentName, mainly, type Place, put, SET_UP, type SetUp } from './rig/homes.ts';
 import { ScriptedModel } from './rig/model.ts';
 import { type Session, START_MS, startSession } from './rig/session.ts';
 import { reportTask, toolCall } from './rig/tools.ts';
@@ -109,7 +109,7 @@ const SANDBOXED: Partial<Record<AgentName, (command: string) => Call>> = {
   codex: (cmd) => ({ name: 'exec_command', input: { cmd, login: true } }),
 };
 
-test.for(AGENTS)(
+test.for(mainly('claude', 'codex', 'kimi', 'pi'))(
   '%s reports and uses mail unasked, asks before it drives another, and answers no decision',
   async (name) => {
     const session = await startWorker(name, USERS[name], reportTask(name, 'Painted.').calls[0]);

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { describe, expect } from 'vitest';
-import { AGENTS, type AgentName } from './rig/homes.ts';
+import { AGENTS, type AgentName, mainly } from './rig/homes.ts';
 import { type Session, testWithSession } from './rig/session.ts';
 import { allowInTerminal, decide, decisionAbout, enterPlanMode, press, send } from './rig/user.ts';
 import { setHookTime, withSlowHook } from './rig/users/index.ts';
@@ -17,6 +17,9 @@ const BEFORE_HOOK_ENDS_MS = 100;
 const LATE_REPLY_MS = 2000;
 /** Claude and Codex put a dialog off for up to a second after any key, which would hide the race. */
 const TYPING_GRACE_MS = 1200;
+
+/** The others take twice as long, so CI races them only against a command. */
+const QUICK = mainly('claude', 'codex', 'kimi', 'pi');
 
 interface Trial extends Session {
   name: AgentName;
@@ -48,6 +51,7 @@ async function allowCommand({ agent, made }: Session, marker: string) {
 const RACES: Race[] = [
   {
     dialog: 'a command',
+    agents: AGENTS,
     hookMs: 5000,
     replyAt: [...REPLY_AT_MS, 0, 290],
     prepare: ({ marker }) => `[held shell ${marker}]`,
@@ -83,7 +87,7 @@ const RACES: Race[] = [
   {
     dialog: "a sub-agent's request",
     // pi has no sub-agents.
-    agents: AGENTS.filter((name) => name !== 'pi'),
+    agents: QUICK.filter((name) => name !== 'pi'),
     hookMs: 3000,
     prepare: ({ marker }) => `[subagent ${marker}]`,
     answer: (trial) => allowCommand(trial, trial.marker),
@@ -181,7 +185,7 @@ describe.each(AGENTS)('%s', (name) => {
   });
 
   for (const [index, race] of RACES.entries()) {
-    if (race.agents && !race.agents.includes(name)) continue;
+    if (!(race.agents ?? QUICK).includes(name)) continue;
     test(`never has ${race.dialog} answered by a prompt, and hears just what is confirmed`, async ({ session }) => {
       const attempt = (replyAt: number, hookMs = 0) => {
         const marker = `race${index}at${replyAt}ms`;

@@ -22,7 +22,7 @@ const CONVERSATIONS = [
   '.qwen/projects',
 ];
 
-test.for(mainly('claude', 'codex', 'pi'))(
+test.for(mainly('claude', 'codex'))(
   'two of %s in one folder resume their own conversations, even once closed',
   async (name) => {
     const session = await startSession(name);

@@ -151,18 +151,10 @@ test('claude reports its hooks past an HTTP proxy', async () => {
   expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
 });
 
-test.for([
-  ['claude', ['--continue']],
-  ['codex', ['resume', '--last']],
-  ['copilot', ['--continue']],
-  ['gemini', ['--resume', 'latest']],
-  ['kimi', ['--continue']],
-  ['opencode', ['--continue']],
-  ['pi', ['--continue']],
-  ['qwen', ['--continue']],
-] as const)(
+test.for(mainly('claude', 'codex', 'gemini', 'kimi', 'pi'))(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
-  async ([name, resume]) => {
+  async (name) => {
+    const resume = { codex: ['resume', '--last'], gemini: ['--resume', 'latest'] }[name] ?? ['--continue'];
     const { agent, model, gateway, spec, stop } = await startSession(name);
     onTestFinished(stop);
     await send(agent, 'Remember the heron.');

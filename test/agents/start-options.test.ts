@@ -53,7 +53,7 @@ function startWith(name: AgentName, permission_mode: PermissionMode, model?: str
   });
 }
 
-test.for(mainly('codex', 'gemini', 'qwen'))(
+test.for(mainly('claude', 'codex'))(
   '%s uses the chosen model and skips its permissions, after a resume too',
   async (name) => {
     const session = await startWith(name, 'skip', MODELS[name][0]);

@@ -25,7 +25,7 @@ const textsAbout = (picture: string) => [
   ['👨‍👩‍👧‍👦 🏳️‍🌈 👍🏽 🇯🇵 1️⃣ ❤️ 𠮷 from me@example.com', '👍🏽 🇯🇵'],
 ];
 
-test.concurrent.for(mainly('claude', 'codex', 'kimi', 'copilot'))(
+test.concurrent.for(mainly('claude', 'codex', 'copilot'))(
   '%s takes any text',
   async (name, { expect, onTestFinished }) => {
     const { agent, model, gateway, stop } = await startSession(name, (setUp, place) => {

@@ -8,7 +8,7 @@ import { allowInTerminal, decisionAbout, send } from './rig/user.ts';
 /** The time before each key. The hesitation outlasts the second that Codex waits by itself. */
 const RHYTHM_MS = [150, 150, 150, 150, 1200, 150, 150];
 
-describe.each(mainly('gemini', 'kimi', 'qwen'))('%s', (name) => {
+describe.each(mainly('gemini', 'kimi'))('%s', (name) => {
   const test = testWithSession(name);
 
   test('opens its dialog only after the typing, which all stays in the draft', async ({ agent, model, made }) => {

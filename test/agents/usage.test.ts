@@ -57,7 +57,7 @@ async function start(name: AgentName) {
 const viewOf = async ({ gateway }: Session) => (await gateway.call('GET', '/v1/agents')).body.agents[0];
 const resumeAt = ({ gateway, agent }: Session, body = {}) => gateway.call('PUT', `${agent.base}/timed-resume`, body);
 
-test.for(mainly('claude', 'codex', 'opencode', 'pi'))(
+test.for(mainly('claude', 'codex', 'pi'))(
   '%s reports its usage and its limit, and then goes on with every prompt once',
   async (name) => {
     const session = await start(name);

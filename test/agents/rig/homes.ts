@@ -12,8 +12,8 @@ export type AgentName = (typeof EVERY_AGENT)[number];
 export const AGENTS = EVERY_AGENT.filter((name) => !process.env.AGENTS || process.env.AGENTS.split(',').includes(name));
 
 /**
- * For a test that is mostly about Interlock itself, and is too slow to run on every agent each time. With `MATRIX` it is,
- * and with `AGENTS` on those that are named.
+ * For a test that is too slow to run on every agent each time. With `MATRIX` it runs on all of them, and with `AGENTS` on
+ * those that are named.
  */
 export function mainly(...usual: AgentName[]) {
   return process.env.MATRIX || process.env.AGENTS ? AGENTS : usual;
