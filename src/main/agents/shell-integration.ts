@@ -36,12 +36,15 @@ export class DrainFlag {
     }
   }
 
-  /** Lowers the flag once a prompt is confirmed: it was read to its last byte, so what the user types ahead can stay. */
-  hear(event: AgentEvent): void {
+  /**
+   * Lowers the flag once a prompt is confirmed and read to its last byte, so that what the user types ahead can stay. A
+   * prompt can be confirmed while a second Enter still waits, so `isAllRead` is asked too.
+   */
+  hear(event: AgentEvent, isAllRead: () => boolean): void {
     const isConfirmed = event.kind === 'submission_changed' && event.state === 'confirmed';
     if (!isConfirmed && event.kind !== 'control_prompt_submitted') return;
-    if (event.submission_id === this.#halfDone) rmSync(this.#file, { force: true });
-    else this.#halfDone = event.submission_id;
+    if (event.submission_id !== this.#halfDone) this.#halfDone = event.submission_id;
+    else if (isAllRead()) rmSync(this.#file, { force: true });
   }
 }
 

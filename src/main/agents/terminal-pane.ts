@@ -60,7 +60,7 @@ export class TerminalPane extends Pane {
     })));
     this.terminal = this.#openTerminal();
     const report = (event: AgentEvent): void => {
-      this.#drainFlag?.hear(event);
+      this.#drainFlag?.hear(event, () => this.terminal.hasWrittenAll && this.terminal.hasReadInput());
       this.report(event);
       if (event.kind === 'turn_ended') void this.#learnReply();
     };
