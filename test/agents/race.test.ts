@@ -18,7 +18,7 @@ const LATE_REPLY_MS = 2000;
 /** Claude and Codex put a dialog off for up to a second after any key, which would hide the race. */
 const TYPING_GRACE_MS = 1200;
 
-/** The others take twice as long, so CI races them only against a command. */
+/** Those that a race runs on, unless it names its own. The others take twice as long. */
 const QUICK = mainly('claude', 'codex', 'kimi', 'pi');
 
 interface Trial extends Session {

@@ -89,6 +89,16 @@ export class Screen extends EventEmitter<ScreenEvents> {
     return this.#xterm.modes.synchronizedOutputMode;
   }
 
+  /** A full-screen program has the screen. */
+  get isAlternate(): boolean {
+    return this.#xterm.buffer.active.type === 'alternate';
+  }
+
+  /** Text that reaches the right edge goes on in the next row. */
+  get wraps(): boolean {
+    return this.#xterm.modes.wraparoundMode;
+  }
+
   /** The output so far has stopped inside an escape sequence, whose first half no snapshot would have. */
   get isMidSequence(): boolean {
     this.#catchUp();

@@ -44,11 +44,11 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   protected readonly writer: Writer;
   readonly #pty: Pty | null;
   readonly #clock: Clock;
-  readonly #clipper: RowClipper;
   readonly #nextFrame: Alarm;
   readonly #restoreSize: Alarm;
   #noticeTimes: number[] = [];
   #closed = false;
+  #clipper: RowClipper | undefined;
   /** When the oldest output came that no frame shows yet. Null while the last frame shows all of it. */
   #unframedSince: number | null = null;
 
@@ -63,7 +63,6 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#nextFrame = new Alarm(clock, () => this.#takeFrame());
     this.#restoreSize = new Alarm(clock, () => this.#pty?.resize(this.size.cols, this.size.rows));
     this.screen = screen;
-    this.#clipper = new RowClipper(screen);
     const on = { output: (piece: Buffer) => this.#take(piece), exit: (code: number) => this.emit('exit', code) };
     this.#pty = 'command' in program || 'fd' in program ? new Pty(program, on) : null;
     // The last core may have stopped half-way through a resize or a redraw.
@@ -157,7 +156,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   /** While `isWanted`, a row that the program may have mismeasured is cut at the edge, and does not wrap. */
   clipRowsWhile(isWanted: () => boolean): void {
-    this.#clipper.isWanted = isWanted;
+    this.#clipper = new RowClipper(this.screen, isWanted);
   }
 
   /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
@@ -194,7 +193,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   #take(piece: Buffer): void {
     if (this.#closed) return;
-    const bytes = this.#clipper.pass(piece);
+    const bytes = this.#clipper?.pass(piece) ?? piece;
     this.emit('read', bytes);
     const data = bytes.toString();
     this.#unframedSince ??= this.#clock.now();
