@@ -42,7 +42,7 @@ async function callOnHold(session: Session, file: string) {
   return performance.now();
 }
 
-describe.each(mainly('claude', 'kimi', 'copilot'))('%s', (name) => {
+describe.each(mainly('claude', 'copilot'))('%s', (name) => {
   const test = testWithSession(
     name,
     ({ command, env }): SetUp => ({

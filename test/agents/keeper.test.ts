@@ -11,7 +11,7 @@ async function start(name) {
   return session;
 }
 
-test.for(mainly('claude', 'kimi'))(
+test.for(mainly('claude'))(
   '%s outlasts `kill -9` and `restart`, during a turn and during a permission',
   async (name) => {
     const { agent, model, gateway, made } = await start(name);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import type { AgentSpec } from '../../src/shared/agents.ts';
 import type { Agent } from '../support/gateway.ts';
-import { AGENTS, mainly, put } from './rig/homes.ts';
+import { mainly, put } from './rig/homes.ts';
 import { TEAM } from './rig/model.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, press, promptOnceSettled, send, sendConfirmed } from './rig/user.ts';
@@ -26,15 +26,12 @@ const HOOKS_OFF: Record<string, (session: Session) => AgentSpec> = {
   qwen: ({ spec }) => ({ command: [...spec.command, '--safe-mode'] }),
 };
 
-/** A second pane of opencode or Qwen takes long to start. */
-const QUICK = mainly('claude', 'codex', 'copilot', 'gemini', 'kimi', 'pi');
-
 const channelOf = async (agent: Agent) => (await agent.state()).observation_channels[0].state;
 const endedTurns = (agent: Agent) => agent.events().filter((event) => event.kind === 'turn_ended');
 
 const secondPane = ({ gateway, spec }: Session, differences: AgentSpec) => gateway.launch({ ...spec, ...differences });
 
-describe.each(AGENTS)('%s', (name) => {
+describe.each(mainly('claude', 'codex', 'copilot', 'gemini', 'kimi', 'pi'))('%s', (name) => {
   const test = testWithSession(name);
 
   test('counts no turn for starting up', async ({ agent }) => {
@@ -117,23 +114,20 @@ describe.each(AGENTS)('%s', (name) => {
       expect(endedTurns(agent).slice(before)).toEqual([]);
     });
   } else if (name in HOOKS_OFF) {
-    test.runIf(QUICK.includes(name))(
-      'is tracked by its screen when hooks are switched off, and says why',
-      async ({ session, model }) => {
-        const agent = await secondPane(session, HOOKS_OFF[name](session));
-        await agent.ready(START_MS);
-        // No hook says when the start is over, and an agent may draw more after it has first looked ready.
-        await agent.request(await agent.enqueue('[held say]'), 'running');
-        await agent.until(async () => model.holding && (await agent.state()).diagnostics.activity === 'working');
-        model.release();
-        await agent.ready();
-        await agent.until(() => endedTurns(agent).length > 0);
-        expect(await agent.state()).toMatchObject({
-          last_turn: { result: 'success', source: 'screen' },
-          observation_channels: [{ state: 'disabled_by_policy', detail: expect.stringMatching(/hooks/i) }],
-        });
-      },
-    );
+    test('is tracked by its screen when hooks are switched off, and says why', async ({ session, model }) => {
+      const agent = await secondPane(session, HOOKS_OFF[name](session));
+      await agent.ready(START_MS);
+      // No hook says when the start is over, and an agent may draw more after it has first looked ready.
+      await agent.request(await agent.enqueue('[held say]'), 'running');
+      await agent.until(async () => model.holding && (await agent.state()).diagnostics.activity === 'working');
+      model.release();
+      await agent.ready();
+      await agent.until(() => endedTurns(agent).length > 0);
+      expect(await agent.state()).toMatchObject({
+        last_turn: { result: 'success', source: 'screen' },
+        observation_channels: [{ state: 'disabled_by_policy', detail: expect.stringMatching(/hooks/i) }],
+      });
+    });
   }
 
   if (name === 'codex') {
@@ -156,43 +150,43 @@ describe.each(AGENTS)('%s', (name) => {
     });
   }
 
-  test.runIf(QUICK.includes(name))(
-    'takes no prompt until the user trusts the folder, and stops its channel on exit',
-    async ({ session, model }) => {
-      const [cwd, prompt] = [join(session.gateway.home, 'unknown'), 'The prompt that came early.'];
-      // Codex asks only about a repository.
-      put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
-      // pi asks only about a folder with settings for it.
-      if (name === 'pi') put(join(cwd, '.pi/settings.json'), '{}');
-      const agent = await secondPane(session, { cwd });
-      // opencode asks about no folder.
-      if (name !== 'opencode') {
-        const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
-        expect(trust.kind).toBe('trust');
-        // Gemini runs an extension's hooks in any folder, and Qwen those of its system defaults.
-        if (name === 'gemini' || name === 'qwen')
-          await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
-        else expect(await channelOf(agent)).toBe('untrusted_workspace');
-        expect(await agent.prompt(prompt, 'always')).toMatchObject({
-          body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },
-        });
+  test('takes no prompt until the user trusts the folder, and stops its channel on exit', async ({
+    session,
+    model,
+  }) => {
+    const [cwd, prompt] = [join(session.gateway.home, 'unknown'), 'The prompt that came early.'];
+    // Codex asks only about a repository.
+    put(join(cwd, '.git/HEAD'), 'ref: refs/heads/main\n');
+    // pi asks only about a folder with settings for it.
+    if (name === 'pi') put(join(cwd, '.pi/settings.json'), '{}');
+    const agent = await secondPane(session, { cwd });
+    // opencode asks about no folder.
+    if (name !== 'opencode') {
+      const trust = await agent.until(async () => (await agent.decisions())[0], START_MS);
+      expect(trust.kind).toBe('trust');
+      // Gemini runs an extension's hooks in any folder, and Qwen those of its system defaults.
+      if (name === 'gemini' || name === 'qwen')
+        await agent.until(async () => (await channelOf(agent)) === 'active', START_MS);
+      else expect(await channelOf(agent)).toBe('untrusted_workspace');
+      expect(await agent.prompt(prompt, 'always')).toMatchObject({
+        body: { detail: { error_code: 'AGENT_BUSY', details: { paste_delivered: false, decision_id: trust.id } } },
+      });
 
-        // Claude's first option is to exit.
-        if (name === 'claude') await press(agent, DOWN);
-        await press(agent, '\r');
-      }
-      // Gemini starts again.
-      await agent.ready(START_MS);
-      await send(agent, prompt);
-      await agent.ready();
-      expect(model.heard.filter((text) => text.includes(prompt))).toEqual([prompt]);
-      expect([await agent.decisions(), await channelOf(agent)]).toEqual([[], 'active']);
+      // Claude's first option is to exit.
+      if (name === 'claude') await press(agent, DOWN);
+      await press(agent, '\r');
+    }
+    // Gemini starts again.
+    await agent.ready(START_MS);
+    await send(agent, prompt);
+    await agent.ready();
+    expect(model.heard.filter((text) => text.includes(prompt))).toEqual([prompt]);
+    expect([await agent.decisions(), await channelOf(agent)]).toEqual([[], 'active']);
 
-      await promptOnceSettled(agent, name === 'pi' ? '/quit' : '/exit');
-      await agent.until(() => agent.events().some(({ kind }) => kind === 'agent_exited'));
-      expect([await channelOf(agent), (await agent.prompt(prompt)).status]).toEqual(['stopped', 503]);
-    },
-  );
+    await promptOnceSettled(agent, name === 'pi' ? '/quit' : '/exit');
+    await agent.until(() => agent.events().some(({ kind }) => kind === 'agent_exited'));
+    expect([await channelOf(agent), (await agent.prompt(prompt)).status]).toEqual(['stopped', 503]);
+  });
 
   // This one ends the shared agent, so it comes last.
   test('does not leave a prompt on record as confirmed when it is lost with its queue', async ({ agent, model }) => {

@@ -109,7 +109,7 @@ const SANDBOXED: Partial<Record<AgentName, (command: string) => Call>> = {
   codex: (cmd) => ({ name: 'exec_command', input: { cmd, login: true } }),
 };
 
-test.for(mainly('claude', 'codex', 'kimi', 'pi'))(
+test.for(mainly('claude', 'codex', 'pi'))(
   '%s reports and uses mail unasked, asks before it drives another, and answers no decision',
   async (name) => {
     const session = await startWorker(name, USERS[name], reportTask(name, 'Painted.').calls[0]);

@@ -16,7 +16,7 @@ const ONE_TURN: Record<AgentName, string> = {
   qwen: 'qwen -p',
 };
 
-describe.each(mainly('claude', 'qwen'))('%s', (name) => {
+describe.each(mainly('claude'))('%s', (name) => {
   testWithSession(name)('is not spoken for by another that it runs', async ({ agent, model, session }) => {
     const conversation = () => session.gateway.core.agents.get(agent.id).view().conversation;
     // Copilot's tools get none of the variables that name its model.

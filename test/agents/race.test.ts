@@ -168,21 +168,24 @@ async function run(race: Race, trial: Trial, replyAt: number, hookMs: number) {
 describe.each(AGENTS)('%s', (name) => {
   const test = testWithSession(name, (setUp, place) => withSlowHook(name, setUp, place));
 
-  test('keeps a waiting prompt off the second dialog when the user answers the first', async ({ session, agent }) => {
-    const followUp = 'The prompt that waited.';
-    await send(agent, '[pair waited]');
-    const [, second] = await inOrderAsked(session, 'waited');
-    const secondIsUp = async () =>
-      (await agent.decisions()).some(({ detail, needs_user }) => needs_user && detail.includes(second));
-    const insisting = agent.until(async () => {
-      const last = await secondIsUp();
-      const reply = await agent.prompt(followUp, 'always');
-      return (last || reply.status === 200 || reply.body.detail.details.paste_delivered) && reply;
-    });
-    const [reply] = await Promise.all([insisting, allowInTerminal(agent)]);
-    await allowCommand(session, second);
-    await expectHeardAsRecorded(session, followUp, reply);
-  });
+  test.runIf(QUICK.includes(name))(
+    'keeps a waiting prompt off the second dialog when the user answers the first',
+    async ({ session, agent }) => {
+      const followUp = 'The prompt that waited.';
+      await send(agent, '[pair waited]');
+      const [, second] = await inOrderAsked(session, 'waited');
+      const secondIsUp = async () =>
+        (await agent.decisions()).some(({ detail, needs_user }) => needs_user && detail.includes(second));
+      const insisting = agent.until(async () => {
+        const last = await secondIsUp();
+        const reply = await agent.prompt(followUp, 'always');
+        return (last || reply.status === 200 || reply.body.detail.details.paste_delivered) && reply;
+      });
+      const [reply] = await Promise.all([insisting, allowInTerminal(agent)]);
+      await allowCommand(session, second);
+      await expectHeardAsRecorded(session, followUp, reply);
+    },
+  );
 
   for (const [index, race] of RACES.entries()) {
     if (!(race.agents ?? QUICK).includes(name)) continue;

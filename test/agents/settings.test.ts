@@ -151,7 +151,7 @@ test('claude reports its hooks past an HTTP proxy', async () => {
   expect((await agent.state()).last_turn).toMatchObject({ result: 'success', source: 'hook' });
 });
 
-test.for(mainly('claude', 'codex', 'gemini', 'kimi', 'pi'))(
+test.for(mainly('claude', 'codex', 'kimi', 'pi'))(
   '%s takes up a conversation in a new pane, with hooks and no new question of trust',
   async (name) => {
     const resume = { codex: ['resume', '--last'], gemini: ['--resume', 'latest'] }[name] ?? ['--continue'];

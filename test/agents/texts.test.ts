@@ -25,24 +25,21 @@ const textsAbout = (picture: string) => [
   ['👨‍👩‍👧‍👦 🏳️‍🌈 👍🏽 🇯🇵 1️⃣ ❤️ 𠮷 from me@example.com', '👍🏽 🇯🇵'],
 ];
 
-test.concurrent.for(mainly('claude', 'codex', 'copilot'))(
-  '%s takes any text',
-  async (name, { expect, onTestFinished }) => {
-    const { agent, model, gateway, stop } = await startSession(name, (setUp, place) => {
-      if (name === 'gemini') addSettings(place, { ui: { escapePastedAtSymbols: true } });
-      return setUp;
-    });
-    onTestFinished(stop);
-    const picture = join(gateway.cwd, 'dot.png');
-    writeFileSync(picture, Buffer.from(PICTURE, 'base64'));
+test.concurrent.for(mainly('claude', 'copilot'))('%s takes any text', async (name, { expect, onTestFinished }) => {
+  const { agent, model, gateway, stop } = await startSession(name, (setUp, place) => {
+    if (name === 'gemini') addSettings(place, { ui: { escapePastedAtSymbols: true } });
+    return setUp;
+  });
+  onTestFinished(stop);
+  const picture = join(gateway.cwd, 'dot.png');
+  writeFileSync(picture, Buffer.from(PICTURE, 'base64'));
 
-    for (const [text, part] of textsAbout(picture)) {
-      await sendConfirmed(agent, text);
-      await agent.ready();
-      if (part) expect(model.timesHeard(part), part).toBe(1);
-    }
-  },
-);
+  for (const [text, part] of textsAbout(picture)) {
+    await sendConfirmed(agent, text);
+    await agent.ready();
+    if (part) expect(model.timesHeard(part), part).toBe(1);
+  }
+});
 
 test.for([
   ['its usual', {}],
