@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished } from 'vitest';
 import type { Agent } from '../support/gateway.ts';
-import { put } from './rig/homes.ts';
+import { mainly, put } from './rig/homes.ts';
 import type { ScriptedModel } from './rig/model.ts';
 import { type Session, START_MS, testWithSession } from './rig/session.ts';
 import { DOWN, decide, decisionAbout, enterPlanMode, press, RIGHT, send } from './rig/user.ts';
@@ -137,7 +137,7 @@ describe('by keys', () => {
     return takesForms(agent, session);
   });
 
-  test.runIf(process.env.MATRIX)('does the same under --mini', async ({ session, model }) => {
+  test.runIf(mainly().includes('opencode'))('does the same under --mini', async ({ session, model }) => {
     cutHooks(session);
     const { gateway, spec } = session;
     const agent = await gateway.launch({ ...spec, command: [...spec.command, '--mini'] });
