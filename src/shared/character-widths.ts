@@ -28,7 +28,7 @@ const MOST_JOINED = 11;
 const UNICODE_11 = unicode11();
 
 /** One for all terminals, so that V8 sees a single `charProperties` and inlines it into xterm.js's printing loop. */
-const WIDTHS: IUnicodeVersionProvider = {
+export const WIDTHS: IUnicodeVersionProvider = {
   version: UNICODE_11.version,
   wcwidth: (code) => UNICODE_11.wcwidth(code),
   charProperties: (code, preceding) =>
@@ -50,6 +50,15 @@ export function widthOf(text: string): number {
     preceding = properties;
   }
   return width;
+}
+
+/** The properties of a character that goes into the cell before it, and leaves that cell as wide as it was. */
+export function joinedTo(preceding: number): number {
+  return withBoundedCell(JOINS | (preceding & (NARROW | WIDE)), preceding);
+}
+
+export function joins(properties: number): boolean {
+  return (properties & JOINS) !== 0;
 }
 
 /** The add-on hands out its table only by registering it. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'vitest';
 import { mainly } from './rig/homes.ts';
 import { startSession } from './rig/session.ts';
-import { sendConfirmed } from './rig/user.ts';
+import { decide, sendConfirmed } from './rig/user.ts';
 import { addSettings } from './rig/users/gemini.ts';
 
 const PICTURE = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
@@ -44,7 +44,7 @@ test.concurrent.for(mainly('claude', 'copilot'))('%s takes any text', async (nam
 test.for([
   ['its usual', {}],
   ['its plain', { COLORTERM: '' }],
-])('copilot keeps %s frame under rows that it has mismeasured', async ([, colours], { expect, onTestFinished }) => {
+])('copilot keeps %s frame under rows with vowel signs', async ([, colours], { expect, onTestFinished }) => {
   const { agent, stop } = await startSession('copilot', (setUp) => ({
     ...setUp,
     rows: 14,
@@ -56,4 +56,16 @@ test.for([
     await agent.ready();
     expect(await agent.screen()).toMatch(/\n ~\/demo *\n(?:╻▄+\n┃\n╹▀+|─+\n❯\n─+)\n.*scripted\s*$/);
   }
+});
+
+test('copilot shows the whole of a command with vowel signs, and its card answers', async ({ onTestFinished }) => {
+  const { agent, model, made, stop } = await startSession('copilot');
+  onTestFinished(stop);
+  model.answerNext((dialect) => ({
+    calls: [dialect.shell(`echo ${'ทำ'.repeat(36)} is the word for it; touch the-tail`)],
+  }));
+  await sendConfirmed(agent, 'Go on.');
+  await agent.shows(/│ │ echo .* touch the-tail +│ │/);
+  await decide(agent, 'touch the-tail', 'allow');
+  await agent.until(() => made('the-tail'));
 });

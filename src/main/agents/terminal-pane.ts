@@ -70,7 +70,9 @@ export class TerminalPane extends Pane {
     const isTypedInto = launch && (launch.isIntegratedShell || options.isOwnShell);
     const shell = isTypedInto ? { drainFlag: this.#drainFlag } : null;
     this.#occupants = new Occupants(options, options.profiles, shell, this.terminal, services, memory);
-    this.terminal.clipRowsWhile(() => this.provider.overrunsRows === true && this.#occupant.foreground() !== null);
+    this.terminal.countClustersWhile(
+      () => this.provider.countsClusters === true && this.#occupant.foreground() !== null,
+    );
     this.deposit();
     if (this.isAdopted) this.#carryOn();
     else this.#begin();

@@ -51,8 +51,8 @@ export interface Provider {
   readonly dropsQueueWhenCancelled?: true;
   /** For an agent whose hooks carry no message: what it said last in a turn that has just ended, or null. */
   findReply?(turn: EndedTurn): Promise<string | null>;
-  /** It draws a row with vowel signs wider than the pane, and then puts all later rows in the wrong place. */
-  readonly overrunsRows?: true;
+  /** It gives a letter and its vowel signs one cell, so its pane must too. */
+  readonly countsClusters?: true;
   /** Whether the dialog on screen is the one for this request. In doubt, it is not. */
   shows(dialog: Dialog, ask: Ask): boolean;
   /** How to give an answer that takes more than the keys of its choice: one with a message, or a form. */

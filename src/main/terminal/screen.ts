@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import xterm from '@xterm/headless';
 import type { SavedScreen } from '../../shared/agents.ts';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
+import { countsClusters, followClusterMode } from '../../shared/cluster-widths.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import { answerColourQueries } from './colours.ts';
 import type { Cell, Frame } from './frame.ts';
@@ -51,6 +52,7 @@ export class Screen extends EventEmitter<ScreenEvents> {
     }) as Emulator;
     this.#scrollback = new Scrollback(this.#xterm);
     countWidthsAsAgentsDo(this.#xterm.unicode);
+    followClusterMode(this.#xterm);
     guardParser(this.#xterm);
     // Nothing here reads links, and xterm.js would keep each one for as long as its row lasts.
     this.#xterm.parser.registerOscHandler(HYPERLINK, () => true);
@@ -89,14 +91,9 @@ export class Screen extends EventEmitter<ScreenEvents> {
     return this.#xterm.modes.synchronizedOutputMode;
   }
 
-  /** A full-screen program has the screen. */
-  get isAlternate(): boolean {
-    return this.#xterm.buffer.active.type === 'alternate';
-  }
-
-  /** Text that reaches the right edge goes on in the next row. */
-  get wraps(): boolean {
-    return this.#xterm.modes.wraparoundMode;
+  /** A full-screen program has the screen, and its vowel signs get cells of their own. */
+  get couldCountClusters(): boolean {
+    return this.#xterm.buffer.active.type === 'alternate' && !countsClusters(this.#xterm);
   }
 
   /** The output so far has stopped inside an escape sequence, whose first half no snapshot would have. */

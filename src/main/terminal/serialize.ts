@@ -3,6 +3,7 @@
  * times as long, and loses styles that the screen rules read, such as bold after dim.
  */
 import type { IBuffer, IBufferCell, IMarker, IModes, Terminal } from '@xterm/headless';
+import { COUNT_CLUSTERS, countsClusters } from '../../shared/cluster-widths.ts';
 
 /** A row beyond its published type. Two cells look alike if both of their numbers are equal. */
 interface Row {
@@ -94,7 +95,9 @@ export function screenOf(emulator: Emulator, first: number): string {
   const pen = styleOf(core._inputHandler._curAttrData);
   return [
     drawn(normal, first),
-    active.type === 'alternate' && moveTo(normal.cursorX, normal.cursorY) + ALTERNATE_SCREEN + drawn(alternate, 0),
+    active.type === 'alternate' && moveTo(normal.cursorX, normal.cursorY) + ALTERNATE_SCREEN,
+    countsClusters(emulator) && COUNT_CLUSTERS,
+    active.type === 'alternate' && drawn(alternate, 0),
     (savedX > 0 || savedY > active.baseY) && moveTo(savedX, Math.max(0, savedY - active.baseY)) + SAVE_CURSOR,
     (scrollTop > 0 || scrollBottom < rows - 1) && `\x1b[${scrollTop + 1};${scrollBottom + 1}r`,
     modes.originMode && '\x1b[?6h',

@@ -4,10 +4,10 @@
  */
 import { EventEmitter } from 'node:events';
 import { Alarm, type Clock } from '../../shared/clock.ts';
+import { COUNT_CLUSTERS } from '../../shared/cluster-widths.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Frame } from './frame.ts';
 import { type Program, Pty, type Running } from './pty.ts';
-import { RowClipper } from './row-clipper.ts';
 import { type ProgramNotice, Screen } from './screen.ts';
 import { Writer } from './writer.ts';
 
@@ -22,6 +22,7 @@ const REDRAW_MS = 250;
 /** More than a terminal can hold, so that a program that floods does not keep a core from starting. */
 const CATCH_UP_READS = 32;
 const ERASE_SCROLLBACK = '\x1b[3J';
+const FULL_SCREEN = '\x1b[?1049h';
 
 interface TerminalEvents {
   frame: [frame: Frame];
@@ -48,7 +49,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
   readonly #restoreSize: Alarm;
   #noticeTimes: number[] = [];
   #closed = false;
-  #clipper: RowClipper | undefined;
+  #wantsClusters = (): boolean => false;
   /** When the oldest output came that no frame shows yet. Null while the last frame shows all of it. */
   #unframedSince: number | null = null;
 
@@ -154,9 +155,9 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.#restoreSize.set(this.#clock.now() + REDRAW_MS);
   }
 
-  /** While `isWanted`, a row that the program may have mismeasured is cut at the edge, and does not wrap. */
-  clipRowsWhile(isWanted: () => boolean): void {
-    this.#clipper = new RowClipper(this.screen, isWanted);
+  /** A full screen that is drawn while `isWanted` gives a letter and its vowel signs one cell. */
+  countClustersWhile(isWanted: () => boolean): void {
+    this.#wantsClusters = isWanted;
   }
 
   /** Drops the scrollback, here and for every viewer. The live screen stays, since its program would not redraw it. */
@@ -193,7 +194,7 @@ export class Terminal extends EventEmitter<TerminalEvents> {
 
   #take(piece: Buffer): void {
     if (this.#closed) return;
-    const bytes = this.#clipper?.pass(piece) ?? piece;
+    const bytes = this.#wantsClusters() ? this.#withClusterMode(piece) : piece;
     this.emit('read', bytes);
     const data = bytes.toString();
     this.#unframedSince ??= this.#clock.now();
@@ -201,6 +202,12 @@ export class Terminal extends EventEmitter<TerminalEvents> {
     this.screen.write(data);
     this.emit('output', data);
     this.#nextFrame.set(this.screen.repainting ? latest : Math.min(latest, this.#clock.now() + QUIET_MS));
+  }
+
+  /** The program may have taken the full screen before it was known for what it is. */
+  #withClusterMode(piece: Buffer): Buffer {
+    const start = this.screen.couldCountClusters && !this.screen.isMidSequence ? COUNT_CLUSTERS : '';
+    return Buffer.from(start + piece.toString().replaceAll(FULL_SCREEN, FULL_SCREEN + COUNT_CLUSTERS));
   }
 
   #takeFrame(): void {

@@ -5,6 +5,7 @@ import { SearchAddon } from '@xterm/addon-search';
 import { Terminal } from '@xterm/xterm';
 import { createStore } from 'zustand';
 import { countWidthsAsAgentsDo } from '../../shared/character-widths.ts';
+import { followClusterMode } from '../../shared/cluster-widths.ts';
 import { hostOf } from '../../shared/host-names.ts';
 import { guardParser } from '../../shared/parser-guards.ts';
 import type { Refusal } from '../../shared/refusal.ts';
@@ -69,6 +70,7 @@ export class TerminalView {
     xterm.loadAddon(this.#fit);
     xterm.loadAddon(this.search);
     countWidthsAsAgentsDo(xterm.unicode);
+    followClusterMode(xterm);
     guardParser(xterm);
     swallowQueries(xterm.parser);
     connectClipboard(xterm, this.#element, hostOf(agent));

@@ -18,7 +18,7 @@ export const copilot = realAgent(SYNTAX, {
   startOptions,
   headless,
   read,
-  overrunsRows: true,
+  countsClusters: true,
   asDrawn: (text) => text.replace(MARKERS, COLLAPSED_PASTE),
   hookReader,
   findReply,
