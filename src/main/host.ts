@@ -21,7 +21,7 @@ const PATIENCE_MS = 60_000;
 /** Nothing tells a process that a stranger has exited, or that a lock is free. */
 const LOOK_EVERY_MS = 10;
 /** Electron says this of an app that it cannot load, and then waits for somebody to close a message box. */
-const LOAD_FAILURE = 'App threw an error during load';
+const LOAD_FAILURE = /App threw an error during load[\s\S]*^\w*Error\b/m;
 const LOOK_AT_LOG_MS = 250;
 /** How long a core that was started on demand waits for its caller. */
 const EXPECTED_WITHIN_MS = 30_000;
@@ -121,8 +121,7 @@ export class Host implements CoreHost {
     this.#successor = { pid, child, logLength };
     const deadline = performance.now() + PATIENCE_MS;
     const watch = setInterval(() => {
-      if (performance.now() > deadline || readLog(logOf(dataDir), logLength).includes(LOAD_FAILURE))
-        child.kill('SIGKILL');
+      if (performance.now() > deadline || LOAD_FAILURE.test(readLog(logOf(dataDir), logLength))) child.kill('SIGKILL');
     }, LOOK_AT_LOG_MS).unref();
     child.once('exit', () => {
       clearInterval(watch);
